@@ -1,0 +1,1 @@
+|b|for _ in*b{for i in 0..90usize{let c=b[i]as usize;if c<43&&c!=10{for j in 0..90{if(i/10).abs_diff(j/10).max((i%10).abs_diff(j%10))<=c/20{b[j]%=43}}b[i]=45}}}

@@ -1,1 +1,1 @@
-use std::io::*;fn main(){let b=&mut[0u8;90];stdin().read(b);for _ in*b{for i in 0..90usize{let c=b[i]as usize;if c<43&&c!=10{for j in 0..90{if(i/10).abs_diff(j/10).max((i%10).abs_diff(j%10))<=c/20{b[j]%=43}}b[i]=45}}}stdout().write(b);}
+use std::io::*;fn main(){let b=&mut[0;90];stdin().read(b);for _ in*b{for i in 0..90{if 169%b[i]<5{for d in 27..36{b[89.min((i+d/3*7+d)%101)]%=240%(b[i]|45)*4}b[i]=45}}}stdout().write(b);}

@@ -1,2 +1,1 @@
-|s|s.bytes().zip(1..).map(move|(c,i)|(0..9).flat_map(|d|s.bytes().nth(i+(d/3+8191)*(s.find("
-")?+1)-d%3&8191)).fold(c/16*44%50+10,|a,e|a+(a&e)/48))
+|s|(0..s.len()).map(move|i|(0..9).flat_map(|d|s.get(i+(d/3+8191)*(4..).find(|w|s[w-4]<11)?-d+4&8191)).fold(42/s[i]*7+46&58,|a,e|a+(a&e)/48))

@@ -1,1 +1,1 @@
-use std::io::*;fn main(){let b=&mut[0;8192];stdin().read(b);for w in 1..{if b[w-1]<11{for i in 0..{print!("{}",(0..9).fold((b[i]-1+1)/16*44%50+10,|a,d|a+(a&b[i+d/3*w+d%3+8191-w&8191])/48)as char)}}}}
+use std::io::*;fn main(){let b=&mut[0;8192];stdin().read(b);for w in 4..{if b[w-4]<11{for i in 0..{print!("{}",(0..9).fold(42/b[i]*7+46&58,|a,d|a+(a&b[8196+i+d/3*w-w-d&8191])/48)as char)}}}}

@@ -1,0 +1,132 @@
+//! What each rewrite makes of a small source, were the judge to accept every edit.
+
+use std::cmp::Reverse;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Code, compact, table};
+
+/// Lines of `rewrite: before ~> after`. With nothing after the arrow, the source must stay as it is.
+const EXAMPLES: &str = r#"
+short names: let len=v.len();print!("{len:len$}{{len}}") ~> let l=v.len();print!("{l:l$}{{len}}")
+short names: struct Pair{left:u8}fn new(left:u8){Pair{left}.left;Vec::new()} ~> struct P{l:u8}fn n(l:u8){P{l}.l;Vec::new()}
+short names: fn main(){'outer:for row in r{break 'outer}} ~> fn main(){'o:for a in r{break 'o}}
+needless punctuation: f((a*b)+c,(a+b)*c,a-(b-c),(a,b),) ~> f(a*b+c,(a+b)*c,a-(b-c),(a,b))
+needless punctuation: (a as u8)<b&&(a<b)==c ~>
+needless punctuation: match a{1=>{b}_=>{c}} ~> match a{1=>b,_=>c}
+needless punctuation: if a{b;}else{if c{return d}} ~> if a{b}else if c{return d}
+needless punctuation: let a={b;c};d ~> b;let a=c;d
+needless types: let a:Vec<u8>=f(|b:u8|b.sum::<u8>()); ~> let a=f(|b|b.sum());
+shorter literals: [b'*',0x10,1_000u32,2.0,48+1,2+3*a] ~> [42,16,1000,2.,49,2+3*a]
+shorter literals: print!("\\n{}",a) ~> print!("\\n{a}")
+shorter bounds: [0..=8,0..=n-1,0..n+1,a<=n+1,a>=1,a>n-1] ~> [0..9,0..n,0..=n,a<n+2,a>0,a>=n]
+shorter bounds: [0..=n,0..=n*2,a<=8*n,0..=n<<1,0..100] ~>
+shorter statements: x[i]=x[i]+1;a=!(b<c||d) ~> x[i]+=1;a=b>=c&&!d
+shorter calls: [v.is_empty(),a&v.is_none()] ~> [v=="",a&(v==None)]
+< or > for == and !=: [a==0,a!=0,a==42,a!=b] ~> [a<1,a>0,a<43,a<b]
+< or > for == and !=: while i!=99{if j==50{break}} ~>
+& and | for && and ||: [a&&!b,a||f(b),a<b&&c] ~> [a&!b,a|f(b),a<b&&c]
+inlined bindings: let a=b+c;a*2 ~> (b+c)*2
+inlined bindings: const N:usize=9;fn f(){[0;N];0..N} ~> fn f(){[0;9];0..9}
+inlined bindings: let a=f(b);for a in a{g(a)} ~> for a in f(b){g(a)}
+inlined bindings: let a=f(b);b=1;g(a) ~>
+inlined bindings: let a=f(b);g(|b|a) ~>
+inlined bindings: let a=f(b);print!("{a}") ~> print!("{}",f(b))
+inlined helpers: fn f(a:&[u8],b:u8)->u8{a[b]+b}fn main(){f(&v,i)} ~> fn main(){{v[i]+i}}
+inlined helpers: fn f(a:u8){f(a)}fn main(){f(1)} ~>
+closures for functions: fn f(s:&str)->usize{s.len()} ~> |s|{s.len()}
+imports: use std::mem::swap;swap(a,b) ~> std::mem::swap(a,b)
+imports: std::io::read_to_string(std::io::stdin()) ~> use std::io::*;read_to_string(stdin())
+borrowing once: let mut v=g();f(&mut v) ~> let v=&mut g();f(v)
+shared lets: let a=f();let b=a;let c=0; ~> let(a,c)=(f(),0);let b=a;
+bytes for characters: s.chars().any(|c|c=='*') ~> s.bytes().any(|c|c==42)
+printing directly: let mut s=String::new();s.push(c);println!("{s}") ~> print!("{}",c);println!()
+"#;
+
+fn rewritten(name: &str, source: &str) -> String {
+    let code = Code::read(source, 2024).unwrap();
+    let rewrite = table()
+        .into_iter()
+        .find(|rewrite| rewrite.name == name)
+        .unwrap();
+    let mut edits: Vec<_> = (0..code.len())
+        .flat_map(|at| rewrite.edits(&code, at))
+        .collect();
+    edits.sort_by_key(|edit| Reverse(edit.saving(&code)));
+    code.with(&code.compatible(edits))
+}
+
+#[test]
+fn each_rewrite_does_what_its_name_says() {
+    for line in EXAMPLES.trim().lines() {
+        let (name, example) = line.split_once(": ").unwrap();
+        let (before, after) = example.split_once(" ~>").unwrap();
+        let expected = after.strip_prefix(' ').unwrap_or(before);
+        assert_eq!(rewritten(name, before), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_newline_is_written_as_itself() {
+    assert_eq!(
+        rewritten("shorter literals", r#"f("a\n",'\n')"#),
+        "f(\"a\n\",\"\n\")"
+    );
+}
+
+#[test]
+fn letters_are_shared_once_they_run_out() {
+    let source: String = (0..60)
+        .map(|n| format!("{{let name{n}=0;f(name{n})}}"))
+        .collect();
+    assert_eq!(
+        rewritten("short names", &source).len(),
+        60 * "{let a=0;f(a)}".len()
+    );
+}
+
+#[test]
+fn deep_nesting_needs_no_stack() {
+    let source = "({".repeat(50_000) + &"})".repeat(50_000);
+    assert_eq!(compact(&source, 2024).unwrap(), source);
+    let code = Code::read(&source, 2024).unwrap();
+    assert!(
+        table()
+            .iter()
+            .any(|rewrite| rewrite.edits(&code, 0).count() == 1)
+    );
+}
+
+/// Tokens in any order, with brackets that balance.
+fn soup() -> impl Strategy<Value = String> {
+    let words = "let let mut fn use const if else for in while return as a b name main self std \
+        println print String new chars usize 0 1 b'a' 'é' \"{a}\" \"é{\" 'a ; ; , : :: . = = == != < > \
+        >= <= .. ..= + - ! & && | || -> => #";
+    let word = prop::sample::select(Vec::from_iter(words.split(' '))).prop_map(String::from);
+    word.prop_recursive(4, 200, 16, |inner| {
+        let brackets = prop::sample::select(&[("(", ")"), ("[", "]"), ("{", "}"), ("", "")]);
+        (brackets, prop::collection::vec(inner, 0..16))
+            .prop_map(|((open, close), words)| format!("{open}{}{close}", words.join(" ")))
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_edit_of_any_tokens_is_shorter(source in soup()) {
+        let code = Code::read(&source, 2024).unwrap();
+        let length = code.with(&[]).len();
+        for rewrite in table() {
+            for edit in (0..code.len()).flat_map(|at| rewrite.edits(&code, at)) {
+                let edited = code.with(&code.compatible(vec![edit]));
+                prop_assert!(edited.len() < length, "{}: {edited}", rewrite.name);
+            }
+        }
+    }
+}

@@ -196,7 +196,7 @@ impl Search<'_> {
 
     fn try_each(&self, test: Test, code: &Code, batches: &[Vec<Edit>]) -> Result<Vec<bool>> {
         let sources: Vec<_> = batches.iter().map(|edits| code.with(edits)).collect();
-        self.ask(test, &sources, code.with(&[]).len())
+        self.ask(test, &sources, code.with(&[]).len().min(self.best.len()))
     }
 
     /// Tests sources side by side. One of `limit` bytes or more fails, as do all once time is up.

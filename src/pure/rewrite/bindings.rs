@@ -3,7 +3,10 @@
 use super::code::{Code, Level, Span};
 use super::edit::Edit;
 use super::format::{names_in, respell};
-use super::scope::{captured, mentions, uses, variables};
+use super::scope::{captured, keeps_value, uses, variables};
+
+/// How many parts of a tuple, or later statements, are looked at. Each costs a scan of the block.
+const LOOKAHEAD: usize = 16;
 
 /// A `let`, `const` or `static` statement.
 struct Statement {
@@ -76,10 +79,14 @@ fn each_name(
     let Some(statement) = Statement::read(code, at) else {
         return Vec::new();
     };
-    let edits = statement.bindings.iter().filter_map(|binding| {
-        let name = binding.pattern.clone().find(|&at| code.at(at) != "mut")?;
-        (name + 1 == binding.pattern.end).then(|| edit(&statement, binding, code.at(name)))?
-    });
+    let edits = statement
+        .bindings
+        .iter()
+        .take(LOOKAHEAD)
+        .filter_map(|binding| {
+            let name = binding.pattern.clone().find(|&at| code.at(at) != "mut")?;
+            (name + 1 == binding.pattern.end).then(|| edit(&statement, binding, code.at(name)))?
+        });
     edits.collect()
 }
 
@@ -122,20 +129,6 @@ pub(super) fn inline(code: &Code, at: usize) -> Vec<Edit> {
             .collect();
         edits.map(Edit::merge)
     })
-}
-
-/// Whether an expression looks the same after `gap`: none of its names is assigned or bound again.
-fn keeps_value(code: &Code, value: Span, gap: Span) -> bool {
-    let names = variables(code, value.clone());
-    let assigned = |at| {
-        let next = code.onward(at + 1).find(|&at| code.at(at) != "[");
-        next.is_some_and(|at| {
-            code.level(at) == Some(Level::Assign) && code.until(at, &[";"]) < gap.end
-        })
-    };
-    !gap.clone()
-        .any(|at| names.contains(code.at(at)) && assigned(at))
-        && !captured(code, value, gap.start, gap.end)
 }
 
 /// Replaces one mention of `name`, unless it is in a format string that cannot take the value.
@@ -199,10 +192,12 @@ pub(super) fn share(code: &Code, at: usize) -> Option<Edit> {
     let first = plain(at)?;
     let independent = |next: &Statement| {
         let (earlier, own) = (at..next.whole.start, next.whole.clone());
-        let mentioned = |names: &Span, span: &Span| {
-            variables(code, names.clone())
-                .iter()
-                .any(|name| mentions(code, name, span.clone()).next().is_some())
+        let mentioned = |pattern: &Span, span: &Span| {
+            let names = variables(code, pattern.clone());
+            let mut words = span
+                .clone()
+                .flat_map(|at| names_in(code, at).into_iter().chain([code.at(at)]));
+            words.any(|word| names.contains(word))
         };
         let constant = |binding: &Binding| variables(code, binding.value.clone()).is_empty();
         match earlier.end == first.whole.end {
@@ -219,6 +214,7 @@ pub(super) fn share(code: &Code, at: usize) -> Option<Edit> {
     let next = code
         .onward(first.whole.end)
         .filter_map(plain)
+        .take(LOOKAHEAD)
         .find(independent)?;
     let list = |part: fn(&Binding) -> &Span| {
         let both = first.bindings.iter().chain(&next.bindings);

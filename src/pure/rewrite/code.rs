@@ -220,7 +220,13 @@ impl Code {
     }
 
     pub(super) fn loosest(&self, span: Span) -> Level {
-        let levels = self.outermost(span).filter_map(|at| self.level(at));
+        // The operators in the head of an `if` or a `match` do not reach outside it.
+        let mut in_head = false;
+        let outside = self.outermost(span).filter(|&at| {
+            in_head = matches!(self.at(at), "if" | "match") || in_head && self.at(at) != "{";
+            !in_head
+        });
+        let levels = outside.filter_map(|at| self.level(at));
         levels.min().unwrap_or(Level::Postfix)
     }
 

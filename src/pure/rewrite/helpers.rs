@@ -7,6 +7,9 @@ use super::code::{Code, Level, Span};
 use super::edit::Edit;
 use super::scope::{captured, uses};
 
+/// The most parameters, and uses of each, that are substituted. Each costs a scan of the body.
+const MOST: usize = 24;
+
 /// A `fn`, or a closure that a `let` names.
 struct Helper {
     whole: Span,
@@ -71,7 +74,11 @@ pub(super) fn inline(code: &Code, at: usize) -> Option<Edit> {
     let leaves = code
         .words(body.clone())
         .any(|word| matches!(word, "return" | "?"));
-    if leaves || code.at(call + 1) != "(" || arguments.len() != parameters.len() {
+    if leaves
+        || code.at(call + 1) != "("
+        || arguments.len() != parameters.len()
+        || parameters.len() > MOST
+    {
         return None;
     }
     let (mut edits, mut patterns, mut values) = (Vec::new(), Vec::new(), Vec::new());
@@ -106,7 +113,8 @@ fn pass(code: &Code, parameter: Span, argument: Span, body: Span) -> Option<Edit
         .clone()
         .find(|&at| !matches!(code.at(at), "&" | "mut"))?..argument.end;
     let hidden = |&place: &usize| captured(code, argument.clone(), body.start, place);
-    if lent.len() > 1 && places.len() > 1 || places.iter().any(hidden) {
+    let most = if lent.len() == 1 { MOST } else { 1 };
+    if places.len() > most || places.iter().any(hidden) {
         return None;
     }
     let edits = places.into_iter().map(|at| {

@@ -5,6 +5,8 @@ use super::edit::Edit;
 
 /// The most segments of a path that are worth importing from.
 const SEGMENTS: usize = 3;
+/// The most names of one `use` that are spelled out. Each costs a scan of the source.
+const LEAVES: usize = 16;
 
 pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
     if code.at(at) == "use" {
@@ -86,7 +88,7 @@ fn replace(code: &Code, at: usize) -> Vec<Edit> {
         let named = places(code, name..name + 1).filter(|_| code.is_name(name));
         Edit::merge(named.map(|place| Edit::new(place, &[&full])))
     };
-    let spelled = Edit::merge(leaves.into_iter().map(spell_out)).and(at..end + 1, &[]);
+    let spelled = Edit::merge(leaves.into_iter().take(LEAVES).map(spell_out)).and(at..end + 1, &[]);
     let star = Edit::merge([strip(code, path.clone()), strip(code, module..last)]);
     vec![
         spelled,

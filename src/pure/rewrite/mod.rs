@@ -37,7 +37,7 @@ pub(crate) enum Stage {
     First,
     /// It nearly always keeps the meaning if it compiles.
     Safe,
-    /// It often changes the meaning, so each edit may cost a run.
+    /// It often changes the meaning, or is best judged once the safe ones are done.
     Guess,
     /// It hides the shapes that the others look for.
     Last,
@@ -79,8 +79,8 @@ pub(crate) fn table() -> Vec<Rewrite> {
         (Guess, "< or > for == and !=", finder(operators::inequality)),
         (Guess, "& and | for && and ||", finder(operators::eager)),
         (Guess, "reused bindings", finder(bindings::reuse)),
-        (Last, "imports", finder(imports::shorten)),
-        (Last, "imports", finder(imports::alias)),
+        (Guess, "imports", finder(imports::shorten)),
+        (Last, "a name for usize", finder(imports::alias)),
         (Last, "borrowing once", finder(bindings::borrow)),
         (Last, "shared lets", finder(bindings::share)),
     ];

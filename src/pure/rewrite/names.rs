@@ -13,6 +13,8 @@ use super::format::{names_in, respell};
 use crate::pure::tokens::Kind;
 
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// The most names that are proposed at a time.
+const MOST_NAMES: usize = 256;
 const RESERVED: &str = "_ main self super crate std true false bool char str f32 f64 i8 i16 i32 \
     i64 i128 isize u8 u16 u32 u64 u128 usize 'static '_";
 
@@ -69,7 +71,9 @@ pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
     places.sort_by_key(|(_, places)| Reverse(places.len()));
     let mut edits = Vec::new();
     for (name, mut places) in places {
-        if let Some(short) = spell(name, reach(name, &places), &mut taken) {
+        if edits.len() < MOST_NAMES
+            && let Some(short) = spell(name, reach(name, &places), &mut taken)
+        {
             places.dedup();
             let respelled = |at| Edit::new(at..at + 1, &[&respell(code, at, name, &short)]);
             edits.push(Edit::merge(places.into_iter().map(respelled)));

@@ -68,7 +68,7 @@ pub(super) fn inequality(code: &Code, at: usize) -> Vec<Edit> {
     sides.iter().filter_map(edit).collect()
 }
 
-/// Whether a comparison is in the condition of a `while`, or of an `if` that breaks.
+/// Whether a comparison is in the condition of a `while`, or of an `if` that leaves.
 fn ends_loop(code: &Code, mut at: usize) -> bool {
     while let Some(open) = code.parent(at).filter(|&open| code.at(open) == "(") {
         at = open;
@@ -76,7 +76,10 @@ fn ends_loop(code: &Code, mut at: usize) -> bool {
     let block = code.until(at, &["{", ";"]);
     let mut head = (0..at).rev().map(|at| code.at(at));
     head.find(|word| matches!(*word, "while" | "{" | ";")) == Some("while")
-        || code.onward(block + 1).any(|at| code.at(at) == "break") && code.at(block) == "{"
+        || code
+            .onward(block + 1)
+            .any(|at| matches!(code.at(at), "break" | "return"))
+            && code.at(block) == "{"
 }
 
 /// `&&` as `&` and `||` as `|`, where the operands bind tightly enough.

@@ -1,13 +1,14 @@
-//! Where a name is bound and where it is used.
+//! Where a name is bound, used and changed.
 
 use std::collections::HashSet;
 
-use super::code::{Code, Span};
+use super::code::{Code, Level, Span};
 use super::format::names_in;
 use crate::pure::tokens::Kind;
 
 /// The longest pattern that is looked through, in tokens.
 const PATTERN: usize = 40;
+const RESIZING: &str = "push pop insert remove extend clear truncate retain drain dedup resize";
 
 /// The `let`, `for` or opening bar whose pattern holds the token at `at`.
 pub(super) fn binder(code: &Code, at: usize) -> Option<usize> {
@@ -44,7 +45,7 @@ fn is_variable(code: &Code, at: usize) -> bool {
 }
 
 /// The tokens that mention a variable, format strings included.
-pub(super) fn mentions(code: &Code, name: &str, span: Span) -> impl Iterator<Item = usize> {
+fn mentions(code: &Code, name: &str, span: Span) -> impl Iterator<Item = usize> {
     span.filter(move |&at| match code.is(at, Kind::Literal) {
         true => names_in(code, at).contains(&name),
         false => code.at(at) == name && is_variable(code, at),
@@ -74,6 +75,32 @@ pub(super) fn captured(code: &Code, value: Span, start: usize, place: usize) -> 
     rebound
         .filter_map(|at| binder(code, at))
         .any(|binder| scope(code, binder).contains(&place))
+}
+
+/// Whether an expression seems to have the same value after `gap` as before it. Moving one that
+/// does not could lower a loop bound unnoticed, as in `let n=v.len();v.pop();for _ in 0..n`.
+pub(super) fn keeps_value(code: &Code, value: Span, gap: Span) -> bool {
+    let names = variables(code, value.clone());
+    let is_length = code.text(value.clone()).ends_with(".len()");
+    // A loop that is under way comes round again, so all of it lies in between.
+    let repeated = gap.clone().find_map(|at| {
+        let keyword = matches!(code.at(at), "for" | "while" | "loop").then(|| code.at(at))?;
+        let body = code.inside(code.until(at, &["{"]));
+        (gap.end < body.end && (keyword == "while" || body.start <= gap.end)).then_some(body.end)
+    });
+    let end = repeated.unwrap_or(gap.end);
+    let changes = |at: usize| {
+        let next = code
+            .onward(at + 1)
+            .find(|&at| code.at(at) != "[")
+            .unwrap_or(at);
+        let assigned = code.level(next) == Some(Level::Assign) && !(is_length && next > at + 1);
+        let resized =
+            code.at(next) == "." && RESIZING.split(' ').any(|name| name == code.at(next + 1));
+        (assigned || resized) && code.until(next, &[";"]) <= end
+    };
+    let changed = (gap.start..end).any(|at| names.contains(code.at(at)) && changes(at));
+    !changed && !captured(code, value, gap.start, gap.end)
 }
 
 pub(super) fn variables(code: &Code, span: Span) -> HashSet<&str> {

@@ -1,7 +1,7 @@
 //! The spaces that tokens cannot do without.
 
 /// Pairs of characters that would be read as one operator, or as the start of a comment.
-const FUSING: &str = ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << .. .= <- // /* ## #\"";
+const FUSING: &str = ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << .. <- // /* ## #\"";
 
 /// Joins tokens, or runs of them, with as few spaces as the edition allows.
 pub(super) fn glue<'a>(pieces: impl IntoIterator<Item = &'a str>, edition: u16) -> String {
@@ -35,7 +35,7 @@ fn needs_space(left: &str, right: &str, edition: u16) -> bool {
     match (left, right) {
         // The compiler splits `>=` again where it closes generics.
         (">", "=") => false,
-        (">", _) if right.starts_with(">=") => true,
+        ("..", _) if start == '=' => true,
         ("&&" | "||" | "<<", _) => start == '=',
         _ => FUSING.split(' ').any(|pair| pair.chars().eq([end, start])),
     }

@@ -15,7 +15,7 @@ short names: fn main(){'outer:for row in r{break 'outer}} ~> fn main(){'o:for a 
 needless punctuation: f((a*b)+c,(a+b)*c,a-(b-c),(a,b),) ~> f(a*b+c,(a+b)*c,a-(b-c),(a,b))
 needless punctuation: (a as u8)<b&&(a<b)==c ~>
 needless punctuation: match a{1=>{b}_=>{c}} ~> match a{1=>b,_=>c}
-needless punctuation: if a{b;}else{if c{return d}} ~> if a{b}else if c{return d}
+needless punctuation: if a{b;}else{if c{return d}} ~> if a{b}else if c{d}
 needless punctuation: let a={b;c};d ~> b;let a=c;d
 needless types: let a:Vec<u8>=f(|b:u8|b.sum::<u8>()); ~> let a=f(|b|b.sum());
 shorter literals: [b'*',0x10,1_000u32,2.0,48+1,2+3*a] ~> [42,16,1000,2.,49,2+3*a]
@@ -32,6 +32,8 @@ inlined bindings: const N:usize=9;fn f(){[0;N];0..N} ~> fn f(){[0;9];0..9}
 inlined bindings: let a=f(b);for a in a{g(a)} ~> for a in f(b){g(a)}
 inlined bindings: let a=f(b);b=1;g(a) ~>
 inlined bindings: let a=f(b);g(|b|a) ~>
+inlined bindings: let n=v.len();while i<n{v.pop();} ~>
+inlined bindings: let(a,b)=(f(),g());b+b+b+b+a ~> let(b)=(g());b+b+b+b+f()
 inlined bindings: let a=f(b);print!("{a}") ~> print!("{}",f(b))
 inlined helpers: fn f(a:&[u8],b:u8)->u8{a[b]+b}fn main(){f(&v,i)} ~> fn main(){{v[i]+i}}
 inlined helpers: fn f(a:u8){f(a)}fn main(){f(1)} ~>

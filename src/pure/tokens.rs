@@ -4,8 +4,8 @@ use proc_macro2::{TokenStream, TokenTree};
 
 /// The operators of several characters. Each less its last character is an operator too.
 const OPERATORS: [&str; 24] = [
-    "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "^=", "&=",
-    "|=", "<<", ">>", "<<=", ">>=", "..", "...", "..=",
+    "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>",
+    "<<=", ">>=", "..", "...", "..=",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,12 +49,7 @@ fn flatten(source: &str, trees: TokenStream) -> Vec<Token> {
         };
         let span = tree.span().byte_range();
         let depth = groups.len() - 1;
-        let token = |kind, start, end| Token {
-            kind,
-            text: source[start..end].to_owned(),
-            start,
-            depth,
-        };
+        let token = |kind, start, end| Token { kind, text: source[start..end].to_owned(), start, depth };
         // A doc comment arrives as the tokens of an attribute, each spanning the whole comment.
         let text = &source[span.clone()];
         if text.starts_with("//") || text.starts_with("/*") {

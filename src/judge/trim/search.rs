@@ -39,12 +39,7 @@ pub(crate) struct Step {
 }
 
 /// The steps from `source` to the shortest rewrite found, each shorter than the last.
-pub(crate) fn shorten(
-    source: &str,
-    edition: u16,
-    jobs: usize,
-    referee: &dyn Referee,
-) -> Result<Vec<Step>> {
+pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Referee) -> Result<Vec<Step>> {
     let mut search = Search {
         referee,
         edition,
@@ -106,11 +101,7 @@ impl Search<'_> {
             let edits = self.sift(Test::TypeCheck, &code, vec![edits])?;
             if !edits.is_empty() {
                 sources.push(code.with(&edits));
-                drafts.push(Draft {
-                    rewrite: name,
-                    code,
-                    edits,
-                });
+                drafts.push(Draft { rewrite: name, code, edits });
                 // A guess is too likely to fail to build on.
                 if stage == Stage::Guess {
                     break;
@@ -142,16 +133,12 @@ impl Search<'_> {
             edits.sort_by_cached_key(|edit| Reverse(edit.saving(code)));
             code.compatible(edits)
         };
-        [Stage::First, Stage::Safe, Stage::Guess, Stage::Last]
-            .into_iter()
-            .find_map(|stage| {
-                let rewrites = self.table.iter().filter(|rewrite| rewrite.stage == stage);
-                let batches = rewrites.map(|rewrite| (rewrite, batch(rewrite)));
-                let batches = batches.filter(|(_, edits)| !edits.is_empty());
-                batches.max_by_key(|(_, edits)| {
-                    edits.iter().map(|edit| edit.saving(code)).sum::<usize>()
-                })
-            })
+        [Stage::First, Stage::Safe, Stage::Guess, Stage::Last].into_iter().find_map(|stage| {
+            let rewrites = self.table.iter().filter(|rewrite| rewrite.stage == stage);
+            let batches = rewrites.map(|rewrite| (rewrite, batch(rewrite)));
+            let batches = batches.filter(|(_, edits)| !edits.is_empty());
+            batches.max_by_key(|(_, edits)| edits.iter().map(|edit| edit.saving(code)).sum::<usize>())
+        })
     }
 
     /// As many of the edits as pass a test together.
@@ -186,11 +173,7 @@ impl Search<'_> {
             self.refused.insert(edit.fingerprint(code));
             return Vec::new();
         }
-        let size = if batch.len() <= FEW {
-            1
-        } else {
-            batch.len().div_ceil(3)
-        };
+        let size = if batch.len() <= FEW { 1 } else { batch.len().div_ceil(3) };
         batch.chunks(size).map(<[Edit]>::to_vec).collect()
     }
 
@@ -224,9 +207,7 @@ impl Search<'_> {
         };
         let mut verdicts = vec![false; sources.len()];
         thread::scope(|scope| {
-            let workers: Vec<_> = (0..self.jobs.min(sources.len()))
-                .map(|_| scope.spawn(work))
-                .collect();
+            let workers: Vec<_> = (0..self.jobs.min(sources.len())).map(|_| scope.spawn(work)).collect();
             for worker in workers {
                 for index in worker.join().unwrap_or_else(|panic| resume_unwind(panic))? {
                     verdicts[index] = true;
@@ -239,11 +220,7 @@ impl Search<'_> {
     fn keep(&mut self, rewrite: &'static str, source: String) {
         let saved = self.best.len() - source.len();
         self.best.clone_from(&source);
-        let step = Step {
-            rewrite,
-            saved,
-            source,
-        };
+        let step = Step { rewrite, saved, source };
         self.referee.kept(&step);
         self.steps.push(step);
     }
@@ -284,10 +261,7 @@ mod tests {
     fn steps(needed: &'static str, steps: usize) -> Vec<(usize, String)> {
         let steps_left = Mutex::new(steps);
         let steps = shorten(SOURCE, 2024, 2, &Fake { needed, steps_left }).unwrap();
-        steps
-            .into_iter()
-            .map(|step| (step.saved, step.source))
-            .collect()
+        steps.into_iter().map(|step| (step.saved, step.source)).collect()
     }
 
     #[test]
@@ -298,10 +272,7 @@ mod tests {
             (1, "|t|[t==0,t!=0,0..9]"),
             (1, "|t|[t==0,t>0,0..9]"),
         ];
-        assert_eq!(
-            steps("==", 9),
-            expected.map(|(saved, text)| (saved, text.into()))
-        );
+        assert_eq!(steps("==", 9), expected.map(|(saved, text)| (saved, text.into())));
     }
 
     #[test]

@@ -26,30 +26,19 @@ impl Statement {
         if !matches!(code.at(at), "let" | "const" | "static") || !code.starts_statement(at) {
             return None;
         }
-        let (colon, equals) = (
-            code.until(at, &[":", "=", ";"]),
-            code.until(at, &["=", ";"]),
-        );
+        let (colon, equals) = (code.until(at, &[":", "=", ";"]), code.until(at, &["=", ";"]));
         let end = code.until(at, &[";"]);
         let (pattern, value) = (at + 1..colon, equals + 1..end);
-        let tuple =
-            |span: &Span| code.at(span.start) == "(" && code.partner(span.start) + 1 == span.end;
+        let tuple = |span: &Span| code.at(span.start) == "(" && code.partner(span.start) + 1 == span.end;
         let (patterns, values) = (code.list(pattern.start), code.list(value.start));
-        let parts = match tuple(&pattern)
-            && tuple(&value)
-            && patterns.len() == values.len()
-            && colon == equals
-        {
+        let parts = match tuple(&pattern) && tuple(&value) && patterns.len() == values.len() && colon == equals {
             true => patterns.into_iter().zip(values).collect(),
             false => vec![(pattern, value)],
         };
         (code.at(equals) == "=" && code.at(end) == ";").then(|| Self {
             whole: at..end + 1,
             annotation: colon + 1..equals,
-            bindings: parts
-                .into_iter()
-                .map(|(pattern, value)| Binding { pattern, value })
-                .collect(),
+            bindings: parts.into_iter().map(|(pattern, value)| Binding { pattern, value }).collect(),
         })
     }
 
@@ -71,22 +60,14 @@ impl Statement {
 }
 
 /// What `edit` makes of each plain name that the statement at `at` binds.
-fn each_name(
-    code: &Code,
-    at: usize,
-    edit: impl Fn(&Statement, &Binding, &str) -> Option<Edit>,
-) -> Vec<Edit> {
+fn each_name(code: &Code, at: usize, edit: impl Fn(&Statement, &Binding, &str) -> Option<Edit>) -> Vec<Edit> {
     let Some(statement) = Statement::read(code, at) else {
         return Vec::new();
     };
-    let edits = statement
-        .bindings
-        .iter()
-        .take(LOOKAHEAD)
-        .filter_map(|binding| {
-            let name = binding.pattern.clone().find(|&at| code.at(at) != "mut")?;
-            (name + 1 == binding.pattern.end).then(|| edit(&statement, binding, code.at(name)))?
-        });
+    let edits = statement.bindings.iter().take(LOOKAHEAD).filter_map(|binding| {
+        let name = binding.pattern.clone().find(|&at| code.at(at) != "mut")?;
+        (name + 1 == binding.pattern.end).then(|| edit(&statement, binding, code.at(name)))?
+    });
     edits.collect()
 }
 
@@ -98,14 +79,8 @@ pub(super) fn inline(code: &Code, at: usize) -> Vec<Edit> {
             places.extend(uses(code, name, code.block(at).start..at));
         }
         let mut text = code.text(value.clone());
-        if let Some(call) = text
-            .strip_suffix(".collect()")
-            .filter(|_| !statement.annotation.is_empty())
-        {
-            text = format!(
-                "{call}.collect::<{}>()",
-                code.text(statement.annotation.clone())
-            );
+        if let Some(call) = text.strip_suffix(".collect()").filter(|_| !statement.annotation.is_empty()) {
+            text = format!("{call}.collect::<{}>()", code.text(statement.annotation.clone()));
         }
         let sound = match places[..] {
             // A call may be there for its effect.
@@ -120,34 +95,20 @@ pub(super) fn inline(code: &Code, at: usize) -> Vec<Edit> {
             [.., last] => keeps_value(code, value.clone(), rest.start..last),
         };
         let level = code.loosest(value);
-        let edits = sound
-            .then_some(places)?
-            .into_iter()
-            .map(|at| substitute(code, at, name, &text, level));
-        let edits: Option<Vec<_>> = edits
-            .chain([Some(statement.without(code, binding))])
-            .collect();
+        let edits = sound.then_some(places)?.into_iter().map(|at| substitute(code, at, name, &text, level));
+        let edits: Option<Vec<_>> = edits.chain([Some(statement.without(code, binding))]).collect();
         edits.map(Edit::merge)
     })
 }
 
 /// Replaces one mention of `name`, unless it is in a format string that cannot take the value.
-pub(super) fn substitute(
-    code: &Code,
-    at: usize,
-    name: &str,
-    value: &str,
-    level: Level,
-) -> Option<Edit> {
+pub(super) fn substitute(code: &Code, at: usize, name: &str, value: &str, level: Level) -> Option<Edit> {
     if code.at(at) == name {
         Some(Edit::default().and_value(code, at..at + 1, value, level))
     } else if value.chars().all(char::is_alphabetic) {
         Some(Edit::new(at..at + 1, &[&respell(code, at, name, value)]))
     } else {
-        let count = names_in(code, at)
-            .iter()
-            .filter(|&&other| other == name)
-            .count();
+        let count = names_in(code, at).iter().filter(|&&other| other == name).count();
         let alone = count == 1 && code.at(at + 1) == ")";
         alone.then(|| Edit::new(at..at + 1, &[&respell(code, at, name, ""), ",", value]))
     }
@@ -159,10 +120,8 @@ pub(super) fn reuse(code: &Code, at: usize) -> Vec<Edit> {
         let rest = statement.rest_of_block(code);
         let level = code.loosest(value.clone());
         let mut places = rest.clone().map(|at| at..at + value.len());
-        let place = places.find(|place| {
-            code.words(place.clone()).eq(code.words(value.clone()))
-                && code.fits(place.clone(), level)
-        })?;
+        let place = places
+            .find(|place| code.words(place.clone()).eq(code.words(value.clone())) && code.fits(place.clone(), level))?;
         let sound = pattern.len() == 1
             && keeps_value(code, value.clone(), rest.start..place.start)
             && !captured(code, pattern.clone(), rest.start, place.start);
@@ -186,46 +145,26 @@ pub(super) fn borrow(code: &Code, at: usize) -> Vec<Edit> {
 
 /// `let a=1;let b=2;` as `let(a,b)=(1,2);`. A constant value may come from further down.
 pub(super) fn share(code: &Code, at: usize) -> Option<Edit> {
-    let plain = |at| {
-        Statement::read(code, at).filter(|next| code.at(at) == "let" && next.annotation.is_empty())
-    };
+    let plain = |at| Statement::read(code, at).filter(|next| code.at(at) == "let" && next.annotation.is_empty());
     let first = plain(at)?;
     let independent = |next: &Statement| {
         let (earlier, own) = (at..next.whole.start, next.whole.clone());
         let mentioned = |pattern: &Span, span: &Span| {
             let names = variables(code, pattern.clone());
-            let mut words = span
-                .clone()
-                .flat_map(|at| names_in(code, at).into_iter().chain([code.at(at)]));
+            let mut words = span.clone().flat_map(|at| names_in(code, at).into_iter().chain([code.at(at)]));
             words.any(|word| names.contains(word))
         };
         let constant = |binding: &Binding| variables(code, binding.value.clone()).is_empty();
         match earlier.end == first.whole.end {
-            true => first
-                .bindings
-                .iter()
-                .all(|binding| !mentioned(&binding.pattern, &own)),
-            false => next
-                .bindings
-                .iter()
-                .all(|binding| constant(binding) && !mentioned(&binding.pattern, &earlier)),
+            true => first.bindings.iter().all(|binding| !mentioned(&binding.pattern, &own)),
+            false => next.bindings.iter().all(|binding| constant(binding) && !mentioned(&binding.pattern, &earlier)),
         }
     };
-    let next = code
-        .onward(first.whole.end)
-        .filter_map(plain)
-        .take(LOOKAHEAD)
-        .find(independent)?;
+    let next = code.onward(first.whole.end).filter_map(plain).take(LOOKAHEAD).find(independent)?;
     let list = |part: fn(&Binding) -> &Span| {
         let both = first.bindings.iter().chain(&next.bindings);
-        both.map(|binding| code.text(part(binding).clone()))
-            .collect::<Vec<_>>()
-            .join(",")
+        both.map(|binding| code.text(part(binding).clone())).collect::<Vec<_>>().join(",")
     };
-    let shared = format!(
-        "let({})=({});",
-        list(|binding| &binding.pattern),
-        list(|binding| &binding.value)
-    );
+    let shared = format!("let({})=({});", list(|binding| &binding.pattern), list(|binding| &binding.value));
     Some(Edit::new(first.whole.clone(), &[&shared]).and(next.whole.clone(), &[]))
 }

@@ -78,11 +78,9 @@ impl Code {
             // A `<` or `|` that is still open here was an operator after all.
             while open.pop_if(|&mut at| self.is(at, Kind::Punct)).is_some() {}
         }
-        let closes =
-            kind == Kind::Close || text == "|" && open.last().is_some_and(|&at| self.at(at) == "|");
+        let closes = kind == Kind::Close || text == "|" && open.last().is_some_and(|&at| self.at(at) == "|");
         let before = self.before(at);
-        let names_type =
-            before.starts_with(char::is_uppercase) && before.contains(char::is_lowercase);
+        let names_type = before.starts_with(char::is_uppercase) && before.contains(char::is_lowercase);
         let opens = kind == Kind::Open
             || text == "|" && !self.follows_operand(at)
             || text == "<" && (names_type || before == "::");
@@ -146,8 +144,7 @@ impl Code {
 
     /// All that shares a token's brackets.
     pub(super) fn block(&self, at: usize) -> Span {
-        self.parent(at)
-            .map_or(0..self.len(), |open| self.inside(open))
+        self.parent(at).map_or(0..self.len(), |open| self.inside(open))
     }
 
     /// The tokens from `start` to the end of their brackets, stepping over inner brackets.
@@ -162,9 +159,7 @@ impl Code {
 
     /// The first of `stops` from `start` onward, or else the end of the brackets.
     pub(super) fn until(&self, start: usize, stops: &[&str]) -> usize {
-        let before = self
-            .onward(start)
-            .take_while(|&at| !stops.contains(&self.at(at)));
+        let before = self.onward(start).take_while(|&at| !stops.contains(&self.at(at)));
         before.last().map_or(start, |at| self.partner(at) + 1)
     }
 
@@ -243,19 +238,12 @@ impl Code {
     /// The operands of the binary operator at `at`, as far as the next one that is no tighter.
     pub(super) fn operands(&self, at: usize) -> (Span, Span) {
         let belongs = |&other: &usize| match self.level(other) {
-            None => {
-                self.is(other, Kind::Literal)
-                    || self.is_name(other)
-                    || matches!(self.at(other), "(" | "[" | "<")
-            }
+            None => self.is(other, Kind::Literal) || self.is_name(other) || matches!(self.at(other), "(" | "[" | "<"),
             level => level > self.level(at),
         };
         let back = |&at: &usize| Some(self.partner(at.checked_sub(1)?)).filter(|&start| start < at);
         let start = successors(back(&at), back).take_while(belongs).last();
         let last = self.onward(at + 1).take_while(belongs).last();
-        (
-            start.unwrap_or(at)..at,
-            at + 1..self.partner(last.unwrap_or(at)) + 1,
-        )
+        (start.unwrap_or(at)..at, at + 1..self.partner(last.unwrap_or(at)) + 1)
     }
 }

@@ -21,9 +21,7 @@ impl Edit {
 
     pub(super) fn and(mut self, span: Span, pieces: &[&str]) -> Self {
         let place = |span: &Span| (span.start, span.end);
-        let index = self
-            .splices
-            .partition_point(|(other, _)| place(other) <= place(&span));
+        let index = self.splices.partition_point(|(other, _)| place(other) <= place(&span));
         let pieces = pieces.iter().map(|&piece| piece.to_owned()).collect();
         self.splices.insert(index, (span, pieces));
         self
@@ -52,10 +50,7 @@ impl Edit {
             pieces.extend(new.iter().map(String::as_str));
             next = old.end;
         }
-        glue(
-            pieces.into_iter().chain(code.words(next..span.end)),
-            code.edition,
-        )
+        glue(pieces.into_iter().chain(code.words(next..span.end)), code.edition)
     }
 
     /// The bytes that it saves, or 0 if it saves none or overlaps itself.
@@ -90,11 +85,7 @@ impl Code {
     pub(crate) fn compatible(&self, mut edits: Vec<Edit>) -> Vec<Edit> {
         let mut taken = vec![false; self.len() + 1];
         edits.retain(|edit| {
-            let places = || {
-                edit.splices
-                    .iter()
-                    .flat_map(|(span, _)| span.start..=span.end)
-            };
+            let places = || edit.splices.iter().flat_map(|(span, _)| span.start..=span.end);
             let free = places().all(|at| taken.get(at) == Some(&false));
             places().filter(|_| free).for_each(|at| taken[at] = true);
             free

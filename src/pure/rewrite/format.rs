@@ -7,17 +7,12 @@ use super::code::Code;
 /// The byte ranges between the braces of a format string. Any other token has none.
 pub(super) fn fields(code: &Code, at: usize) -> Vec<Range<usize>> {
     let text = code.at(at);
-    let in_macro = code
-        .parent(at)
-        .is_some_and(|open| code.before(open) == "!" && code.at(open) == "(");
+    let in_macro = code.parent(at).is_some_and(|open| code.before(open) == "!" && code.at(open) == "(");
     let mut fields = Vec::new();
     if in_macro && text.starts_with(['"', 'r']) {
         let mut braces = text.match_indices(['{', '}']).peekable();
         while let Some((start, brace)) = braces.next() {
-            if brace == "{"
-                && braces.next_if_eq(&(start + 1, "{")).is_none()
-                && !text[..start].ends_with("\\u")
-            {
+            if brace == "{" && braces.next_if_eq(&(start + 1, "{")).is_none() && !text[..start].ends_with("\\u") {
                 fields.extend(braces.next().map(|(end, _)| start + 1..end));
             }
         }
@@ -45,10 +40,7 @@ fn captures(code: &Code, at: usize) -> Vec<Range<usize>> {
 }
 
 pub(super) fn names_in(code: &Code, at: usize) -> Vec<&str> {
-    captures(code, at)
-        .into_iter()
-        .map(|name| &code.at(at)[name])
-        .collect()
+    captures(code, at).into_iter().map(|name| &code.at(at)[name]).collect()
 }
 
 /// A token that is the name `old`, or a format string that captures it, with `new` in its place.

@@ -36,21 +36,14 @@ fn helper(code: &Code, at: usize) -> Option<Helper> {
     let mut calls = uses(code, name, end..block.end);
     if code.at(at) == "fn" {
         // A method is called in ways that are not looked for, and a closure cannot recurse.
-        let method = code
-            .parent(at)
-            .is_some_and(|open| code.at(open.wrapping_sub(2)) == "impl");
+        let method = code.parent(at).is_some_and(|open| code.at(open.wrapping_sub(2)) == "impl");
         if method || !uses(code, name, body.clone()).is_empty() {
             return None;
         }
         calls.splice(0..0, uses(code, name, block.start..at));
     }
     let parameters = code.list(open);
-    Some(Helper {
-        whole: at..end,
-        parameters,
-        body,
-        calls,
-    })
+    Some(Helper { whole: at..end, parameters, body, calls })
 }
 
 /// A parameter without its type.
@@ -59,26 +52,15 @@ fn pattern(code: &Code, parameter: &Span) -> Span {
 }
 
 pub(super) fn inline(code: &Code, at: usize) -> Option<Edit> {
-    let Helper {
-        whole,
-        parameters,
-        body,
-        calls,
-    } = helper(code, at)?;
+    let Helper { whole, parameters, body, calls } = helper(code, at)?;
     let [call] = calls[..] else {
         // With no `main`, the function that nothing calls is the solution.
         let unused = calls.is_empty() && code.onward(0).any(|at| code.at(at) == "main");
         return unused.then(|| Edit::new(whole, &[]));
     };
     let arguments = code.list(call + 1);
-    let leaves = code
-        .words(body.clone())
-        .any(|word| matches!(word, "return" | "?"));
-    if leaves
-        || code.at(call + 1) != "("
-        || arguments.len() != parameters.len()
-        || parameters.len() > MOST
-    {
+    let leaves = code.words(body.clone()).any(|word| matches!(word, "return" | "?"));
+    if leaves || code.at(call + 1) != "(" || arguments.len() != parameters.len() || parameters.len() > MOST {
         return None;
     }
     let (mut edits, mut patterns, mut values) = (Vec::new(), Vec::new(), Vec::new());
@@ -95,11 +77,7 @@ pub(super) fn inline(code: &Code, at: usize) -> Option<Edit> {
     let mut text = Edit::merge(edits).render(code, body.clone());
     let mut level = code.loosest(body);
     if !patterns.is_empty() {
-        text = format!(
-            "{{let({})=({});{text}}}",
-            patterns.join(","),
-            values.join(",")
-        );
+        text = format!("{{let({})=({});{text}}}", patterns.join(","), values.join(","));
         level = Level::Postfix;
     }
     Some(Edit::new(whole, &[]).and_value(code, call..code.partner(call + 1) + 1, &text, level))
@@ -109,9 +87,7 @@ pub(super) fn inline(code: &Code, at: usize) -> Option<Edit> {
 fn pass(code: &Code, parameter: Span, argument: Span, body: Span) -> Option<Edit> {
     let name = (parameter.len() == 1).then(|| code.at(parameter.start))?;
     let places = uses(code, name, body.clone());
-    let lent = argument
-        .clone()
-        .find(|&at| !matches!(code.at(at), "&" | "mut"))?..argument.end;
+    let lent = argument.clone().find(|&at| !matches!(code.at(at), "&" | "mut"))?..argument.end;
     let hidden = |&place: &usize| captured(code, argument.clone(), body.start, place);
     let most = if lent.len() == 1 { MOST } else { 1 };
     if places.len() > most || places.iter().any(hidden) {
@@ -119,18 +95,8 @@ fn pass(code: &Code, parameter: Span, argument: Span, body: Span) -> Option<Edit
     }
     let edits = places.into_iter().map(|at| {
         // A field, a method or an index needs no `&`.
-        let value = if matches!(code.at(at + 1), "." | "[") {
-            &lent
-        } else {
-            &argument
-        };
-        substitute(
-            code,
-            at,
-            name,
-            &code.text(value.clone()),
-            code.loosest(value.clone()),
-        )
+        let value = if matches!(code.at(at + 1), "." | "[") { &lent } else { &argument };
+        substitute(code, at, name, &code.text(value.clone()), code.loosest(value.clone()))
     });
     Some(Edit::merge(edits.collect::<Option<Vec<_>>>()?))
 }
@@ -142,35 +108,17 @@ pub(super) fn closure(code: &Code, at: usize) -> Vec<Edit> {
         return Vec::new();
     };
     let home = |call: &usize| successors(code.parent(*call), |&open| code.parent(open)).last();
-    let (first, last) = (
-        helper.calls.first().and_then(home),
-        helper.calls.last().and_then(home),
-    );
+    let (first, last) = (helper.calls.first().and_then(home), helper.calls.last().and_then(home));
     let (place, head, tail) = match first {
         _ if helper.calls.is_empty() => (code.len(), String::new(), ""),
-        _ if code.parent(at).is_some() => (
-            code.block(at).start,
-            format!("let {}=", code.at(at + 1)),
-            ";",
-        ),
+        _ if code.parent(at).is_some() => (code.block(at).start, format!("let {}=", code.at(at + 1)), ";"),
         Some(open) if first == last => (open + 1, format!("let {}=", code.at(at + 1)), ";"),
         _ => return Vec::new(),
     };
-    let untyped = helper
-        .parameters
-        .iter()
-        .map(|parameter| pattern(code, parameter))
-        .collect();
+    let untyped = helper.parameters.iter().map(|parameter| pattern(code, parameter)).collect();
     let edit = |parameters: &Vec<Span>| {
-        let parameters: Vec<_> = parameters
-            .iter()
-            .map(|span| code.text(span.clone()))
-            .collect();
-        let closure = format!(
-            "{head}|{}|{}{tail}",
-            parameters.join(","),
-            code.text(helper.body.clone())
-        );
+        let parameters: Vec<_> = parameters.iter().map(|span| code.text(span.clone())).collect();
+        let closure = format!("{head}|{}|{}{tail}", parameters.join(","), code.text(helper.body.clone()));
         Edit::new(helper.whole.clone(), &[]).and(place..place, &[&closure])
     };
     vec![edit(&untyped), edit(&helper.parameters)]

@@ -16,16 +16,12 @@ pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
         return Vec::new();
     }
     // Only a module or an enum has anything to import with `*`.
-    let is_enum = || {
-        (0..code.len()).any(|other| code.before(other) == "enum" && code.at(other) == code.at(at))
-    };
+    let is_enum = || (0..code.len()).any(|other| code.before(other) == "enum" && code.at(other) == code.at(at));
     if code.at(at) != "std" && !is_enum() {
         return Vec::new();
     }
     let ends = (1..=SEGMENTS).map(|segments| at + 2 * segments);
-    let paths = ends
-        .take_while(|&end| code.before(end) == "::")
-        .map(|end| at..end);
+    let paths = ends.take_while(|&end| code.before(end) == "::").map(|end| at..end);
     let import = |path: Span| {
         let first = places(code, path.clone()).next()?.start == at;
         first.then(|| strip(code, path.clone()).and(0..0, &["use", &code.text(path), "*;"]))
@@ -49,16 +45,12 @@ pub(super) fn alias(code: &Code, at: usize) -> Option<Edit> {
 /// Everywhere outside a `use` that a path begins with the tokens of `path`.
 fn places(code: &Code, path: Span) -> impl Iterator<Item = Span> {
     let length = path.len();
-    (0..code.len())
-        .map(move |at| at..at + length)
-        .filter(move |place| {
-            let imported = code
-                .parent(place.start)
-                .is_some_and(|open| code.before(open) == "::" && code.at(open) == "{");
-            code.words(place.clone()).eq(code.words(path.clone()))
-                && !matches!(code.before(place.start), "::" | "." | "use")
-                && !imported
-        })
+    (0..code.len()).map(move |at| at..at + length).filter(move |place| {
+        let imported = code.parent(place.start).is_some_and(|open| code.before(open) == "::" && code.at(open) == "{");
+        code.words(place.clone()).eq(code.words(path.clone()))
+            && !matches!(code.before(place.start), "::" | "." | "use")
+            && !imported
+    })
 }
 
 fn strip(code: &Code, path: Span) -> Edit {
@@ -80,19 +72,12 @@ fn replace(code: &Code, at: usize) -> Vec<Edit> {
     let spell_out = |leaf: Span| {
         let (name, full) = match code.at(leaf.start) {
             "self" => (module, code.text(path.start..module + 1)),
-            _ => (
-                leaf.end.max(1) - 1,
-                code.text(path.clone()) + &code.text(leaf),
-            ),
+            _ => (leaf.end.max(1) - 1, code.text(path.clone()) + &code.text(leaf)),
         };
         let named = places(code, name..name + 1).filter(|_| code.is_name(name));
         Edit::merge(named.map(|place| Edit::new(place, &[&full])))
     };
     let spelled = Edit::merge(leaves.into_iter().take(LEAVES).map(spell_out)).and(at..end + 1, &[]);
     let star = Edit::merge([strip(code, path.clone()), strip(code, module..last)]);
-    vec![
-        spelled,
-        star.and(last..end, &["*"]),
-        Edit::new(last..end, &["*"]),
-    ]
+    vec![spelled, star.and(last..end, &["*"]), Edit::new(last..end, &["*"])]
 }

@@ -16,10 +16,7 @@ pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
         // Most methods that take a character take a string too, and only that may span lines.
         spellings.push("\"\n\"".to_owned());
     } else if text.starts_with('"') || text.starts_with("b\"") {
-        let runs: Vec<_> = text
-            .split(r"\\")
-            .map(|run| run.replace(r"\n", "\n"))
-            .collect();
+        let runs: Vec<_> = text.split(r"\\").map(|run| run.replace(r"\n", "\n")).collect();
         spellings.push(runs.join(r"\\"));
     } else if let Some((value, suffix)) = number(text) {
         spellings.extend([value.to_string(), format!("{value}{suffix}")]);
@@ -47,9 +44,8 @@ fn fold(code: &Code, at: usize) -> Option<Edit> {
 /// Reads the text as bytes, so that the characters that it is tested against become numbers.
 pub(super) fn bytes(code: &Code, at: usize) -> Option<Edit> {
     let respell = |at| {
-        let tested = [code.before(at), code.at(at + 1)]
-            .iter()
-            .any(|word| matches!(*word, "==" | "!=" | "=" | "=>" | "|"));
+        let tested =
+            [code.before(at), code.at(at + 1)].iter().any(|word| matches!(*word, "==" | "!=" | "=" | "=>" | "|"));
         let new = match code.at(at) {
             "chars" => "bytes".to_owned(),
             "char" if code.before(at) != "as" && code.at(at + 1) != "::" => "u8".to_owned(),

@@ -88,57 +88,34 @@ pub(crate) fn table() -> Vec<Rewrite> {
     for (stage, name, finder) in functions.into_iter().chain(sections()) {
         match table.iter_mut().find(|rewrite| rewrite.name == name) {
             Some(rewrite) => rewrite.finders.push(finder),
-            None => table.push(Rewrite {
-                name,
-                stage,
-                finders: vec![finder],
-            }),
+            None => table.push(Rewrite { name, stage, finders: vec![finder] }),
         }
     }
     table
 }
 
-fn finder<Edits: IntoIterator<Item = Edit>>(
-    find: impl Fn(&Code, usize) -> Edits + 'static,
-) -> Finder {
+fn finder<Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Code, usize) -> Edits + 'static) -> Finder {
     Box::new(move |code, at| find(code, at).into_iter().collect())
 }
 
 /// The sections of `rules.txt`. It is part of the build, so any test finds a line that is broken.
 fn sections() -> impl Iterator<Item = (Stage, &'static str, Finder)> {
-    include_str!("rules.txt")
-        .split("\n# ")
-        .skip(1)
-        .map(|section| {
-            let mut lines = section
-                .lines()
-                .filter(|line| !line.is_empty() && !line.starts_with("//"));
-            let heading = lines.next().and_then(|line| line.split_once(": "));
-            let rules: Vec<_> = lines.map(|line| Rule::read(line).expect(line)).collect();
-            let each = move |code: &Code, at| -> Vec<_> {
-                rules
-                    .iter()
-                    .filter_map(|rule| rule.edit(code, at))
-                    .collect()
-            };
-            match heading {
-                Some(("safe", name)) => (Stage::Safe, name, finder(each)),
-                Some(("guess", name)) => (Stage::Guess, name, finder(each)),
-                Some(("last", name)) => (Stage::Last, name, finder(each)),
-                Some(("everywhere", name)) => {
-                    let all =
-                        move |code: &Code| {
-                            Edit::merge(code.compatible(
-                                (0..code.len()).flat_map(|at| each(code, at)).collect(),
-                            ))
-                        };
-                    (
-                        Stage::Guess,
-                        name,
-                        finder(move |code, at| (at == 0).then(|| all(code))),
-                    )
-                }
-                _ => panic!("rules.txt has a bad heading: {section}"),
+    include_str!("rules.txt").split("\n# ").skip(1).map(|section| {
+        let mut lines = section.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
+        let heading = lines.next().and_then(|line| line.split_once(": "));
+        let rules: Vec<_> = lines.map(|line| Rule::read(line).expect(line)).collect();
+        let each = move |code: &Code, at| -> Vec<_> { rules.iter().filter_map(|rule| rule.edit(code, at)).collect() };
+        match heading {
+            Some(("safe", name)) => (Stage::Safe, name, finder(each)),
+            Some(("guess", name)) => (Stage::Guess, name, finder(each)),
+            Some(("last", name)) => (Stage::Last, name, finder(each)),
+            Some(("everywhere", name)) => {
+                let all = move |code: &Code| {
+                    Edit::merge(code.compatible((0..code.len()).flat_map(|at| each(code, at)).collect()))
+                };
+                (Stage::Guess, name, finder(move |code, at| (at == 0).then(|| all(code))))
             }
-        })
+            _ => panic!("rules.txt has a bad heading: {section}"),
+        }
+    })
 }

@@ -31,15 +31,9 @@ pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
     if at > 0 {
         return Vec::new();
     }
-    let roles: HashSet<_> = (0..code.len())
-        .filter_map(|at| Some((code.at(at), role(code, at)?)))
-        .collect();
+    let roles: HashSet<_> = (0..code.len()).filter_map(|at| Some((code.at(at), role(code, at)?))).collect();
     let has = |name, role| roles.contains(&(name, role));
-    let global = |name| {
-        [Role::Field, Role::Method, Role::Item]
-            .iter()
-            .any(|&role| has(name, role))
-    };
+    let global = |name| [Role::Field, Role::Method, Role::Item].iter().any(|&role| has(name, role));
     let mut places: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for at in 0..code.len() {
         let (name, next) = (code.at(at), code.at(at + 1));
@@ -52,10 +46,7 @@ pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
             }
             _ => global(name) || has(name, Role::Local) && !matches!(next, "::" | "!"),
         };
-        for name in names_in(code, at)
-            .into_iter()
-            .chain(declared.then_some(name))
-        {
+        for name in names_in(code, at).into_iter().chain(declared.then_some(name)) {
             places.entry(name).or_default().push(at);
         }
     }
@@ -89,21 +80,11 @@ fn spell(name: &str, reach: Span, taken: &mut HashMap<String, Vec<Span>>) -> Opt
         return None;
     }
     let initial = name.chars().find(char::is_ascii_alphabetic);
-    let letters = || {
-        initial
-            .into_iter()
-            .chain(LETTERS.chars())
-            .map(|letter| format!("{quote}{letter}"))
-    };
+    let letters = || initial.into_iter().chain(LETTERS.chars()).map(|letter| format!("{quote}{letter}"));
     // No keyword begins with a capital.
-    let pairs = ('A'..='Z')
-        .flat_map(|first| ('A'..='Z').map(move |second| format!("{quote}{first}{second}")));
+    let pairs = ('A'..='Z').flat_map(|first| ('A'..='Z').map(move |second| format!("{quote}{first}{second}")));
     let apart = |other: &Span| other.end <= reach.start || reach.end <= other.start;
-    let free = |short: &String| {
-        taken
-            .get(short)
-            .is_none_or(|others| others.iter().all(apart))
-    };
+    let free = |short: &String| taken.get(short).is_none_or(|others| others.iter().all(apart));
     let unused = letters().find(|short| !taken.contains_key(short));
     let short = unused.or_else(|| letters().chain(pairs).find(free))?;
     taken.entry(short.clone()).or_default().push(reach);
@@ -116,15 +97,11 @@ fn role(code: &Code, at: usize) -> Option<Role> {
     if !named || RESERVED.split(' ').any(|word| word == name) {
         return None;
     }
-    let owner = code
-        .parent(at)
-        .map_or("", |open| code.at(open.wrapping_sub(2)));
+    let owner = code.parent(at).map_or("", |open| code.at(open.wrapping_sub(2)));
     let takes_self = || code.words(at + 2..at + 5).any(|word| word == "self");
     match code.before(at) {
         "fn" if takes_self() => Some(Role::Method),
-        "fn" | "const" | "static" | "struct" | "enum" | "type" | "trait" | "mod" => {
-            Some(Role::Item)
-        }
+        "fn" | "const" | "static" | "struct" | "enum" | "type" | "trait" | "mod" => Some(Role::Item),
         "!" if code.before(at - 1) == "macro_rules" => Some(Role::Item),
         "mut" if code.before(at - 1) == "static" => Some(Role::Item),
         "{" | "," if owner == "enum" => Some(Role::Item),

@@ -22,8 +22,7 @@ pub(super) fn punctuation(code: &Code, at: usize) -> Option<Edit> {
 
 fn ends_let(code: &Code, semicolon: usize) -> bool {
     let earlier = code.outermost(code.block(semicolon).start..semicolon);
-    let marks = earlier
-        .filter(|&at| code.at(at) == ";" || code.at(at) == "let" && code.starts_statement(at));
+    let marks = earlier.filter(|&at| code.at(at) == ";" || code.at(at) == "let" && code.starts_statement(at));
     marks.last().is_some_and(|at| code.at(at) == "let")
 }
 
@@ -52,34 +51,22 @@ fn braces(code: &Code, open: usize) -> Option<Edit> {
         let ended = code.starts_statement(close) || matches!(next, "}" | ";");
         return Some(unwrap(code, open, if ended { "" } else { ";" }));
     }
-    let begins =
-        |&at: &usize| code.starts_statement(at) && !matches!(code.at(at), "else" | "{" | ".");
+    let begins = |&at: &usize| code.starts_statement(at) && !matches!(code.at(at), "else" | "{" | ".");
     if let Some(tail) = code.outermost(inside.clone()).skip(1).filter(begins).last() {
         // `let x={a;b}` as `a;let x=b`.
-        let start = binder(code, open.checked_sub(2)?)
-            .filter(|&at| code.at(at) == "let" && code.before(open) == "=")?;
+        let start =
+            binder(code, open.checked_sub(2)?).filter(|&at| code.at(at) == "let" && code.before(open) == "=")?;
         let head = code.text(start..open);
-        return Some(
-            Edit::new(start..open + 1, &[])
-                .and(tail..tail, &[&head])
-                .and(close..close + 1, &[]),
-        );
+        return Some(Edit::new(start..open + 1, &[]).and(tail..tail, &[&head]).and(close..close + 1, &[]));
     }
-    let operand = code
-        .level(open - 1)
-        .is_some_and(|level| level != Level::Range)
-        && !code.follows_operand(open);
+    let operand = code.level(open - 1).is_some_and(|level| level != Level::Range) && !code.follows_operand(open);
     match code.before(open) {
         _ if inside.is_empty() || code.until(inside.start, &[",", ";"]) < close => None,
         "else" => (code.at(open + 1) == "if").then(|| unwrap(code, open, "")),
-        "=>" => Some(unwrap(
-            code,
-            open,
-            if matches!(next, "}" | ",") { "" } else { "," },
-        )),
-        before if operand || matches!(before, "(" | "[" | "," | "in" | "if") => code
-            .fits(open..close + 1, code.loosest(inside))
-            .then(|| unwrap(code, open, "")),
+        "=>" => Some(unwrap(code, open, if matches!(next, "}" | ",") { "" } else { "," })),
+        before if operand || matches!(before, "(" | "[" | "," | "in" | "if") => {
+            code.fits(open..close + 1, code.loosest(inside)).then(|| unwrap(code, open, ""))
+        }
         _ => None,
     }
 }
@@ -92,9 +79,7 @@ pub(super) fn types(code: &Code, at: usize) -> Vec<Edit> {
         "->" if matches!(code.before(at), "|" | "||") => code.until(at, &["{"]),
         _ => return Vec::new(),
     };
-    let generics = (at..end)
-        .filter(|&at| code.at(at) == "<")
-        .flat_map(|open| code.list(open));
+    let generics = (at..end).filter(|&at| code.at(at) == "<").flat_map(|open| code.list(open));
     let inferred = generics.map(|argument| Edit::new(argument, &["_"]));
     inferred.chain([Edit::new(at..end, &[])]).collect()
 }

@@ -26,17 +26,8 @@ pub(super) fn bound(code: &Code, at: usize) -> Option<Edit> {
     if code.level(last - 1) != Some(Level::Sum) || code.loosest(right) != Level::Sum {
         return None;
     }
-    let offset = if code.before(last) == "-" {
-        -value
-    } else {
-        value
-    }
-    .checked_add(shift)?;
-    let offset = if offset == 0 {
-        String::new()
-    } else {
-        format!("{offset:+}")
-    };
+    let offset = if code.before(last) == "-" { -value } else { value }.checked_add(shift)?;
+    let offset = if offset == 0 { String::new() } else { format!("{offset:+}") };
     Some(edit.and(last - 1..last + 1, &[&offset]))
 }
 
@@ -76,10 +67,7 @@ fn ends_loop(code: &Code, mut at: usize) -> bool {
     let block = code.until(at, &["{", ";"]);
     let mut head = (0..at).rev().map(|at| code.at(at));
     head.find(|word| matches!(*word, "while" | "{" | ";")) == Some("while")
-        || code
-            .onward(block + 1)
-            .any(|at| matches!(code.at(at), "break" | "return"))
-            && code.at(block) == "{"
+        || code.onward(block + 1).any(|at| matches!(code.at(at), "break" | "return")) && code.at(block) == "{"
 }
 
 /// `&&` as `&` and `||` as `|`, where the operands bind tightly enough.
@@ -101,17 +89,13 @@ pub(super) fn negation(code: &Code, at: usize) -> Option<Edit> {
     }
     let inside = code.inside(at + 1);
     let joint = code.loosest(inside.clone()).min(Level::And);
-    let joints = code
-        .outermost(inside.clone())
-        .filter(|&at| code.level(at) == Some(joint));
+    let joints = code.outermost(inside.clone()).filter(|&at| code.level(at) == Some(joint));
     let mut edit = Edit::new(at..at + 1, &[]);
     let mut start = inside.start;
     for end in joints.chain([inside.end]) {
         let level = code.loosest(start..end);
         edit = if level == Level::Compare {
-            let at = code
-                .outermost(start..end)
-                .find(|&at| code.level(at) == Some(level))?;
+            let at = code.outermost(start..end).find(|&at| code.level(at) == Some(level))?;
             edit.and(at..at + 1, &[opposite(code.at(at))?])
         } else if level < Level::Prefix {
             edit.and(start..start, &["!("]).and(end..end, &[")"])
@@ -126,9 +110,7 @@ pub(super) fn negation(code: &Code, at: usize) -> Option<Edit> {
         start = end + 1;
     }
     if code.fits(at..inside.end + 1, Level::Or) {
-        edit = edit
-            .and(at + 1..at + 2, &[])
-            .and(inside.end..inside.end + 1, &[]);
+        edit = edit.and(at + 1..at + 2, &[]).and(inside.end..inside.end + 1, &[]);
     }
     Some(edit)
 }

@@ -31,23 +31,15 @@ pub(super) fn capture_argument(code: &Code, at: usize) -> Vec<Edit> {
 /// Prints the pieces of a string as they come, where it is only built up to be printed.
 pub(super) fn unbuffer(code: &Code, at: usize) -> Option<Edit> {
     let name = code.at(at + 2);
-    if !code.words(at..at + 10).eq([
-        "let", "mut", name, "=", "String", "::", "new", "(", ")", ";",
-    ]) {
+    if !code.words(at..at + 10).eq(["let", "mut", name, "=", "String", "::", "new", "(", ")", ";"]) {
         return None;
     }
     let whole = format!("\"{{{name}}}\"");
     let print = |at: usize| match [code.at(at), code.at(at + 1), code.at(at + 2)] {
-        [_, ".", "push"] => Some(
-            match code
-                .at(at + 4)
-                .strip_prefix('\'')
-                .and_then(|text| text.strip_suffix('\''))
-            {
-                Some(mark) => Edit::new(at..at + 5, &["print!(", &format!("\"{mark}\"")]),
-                None => Edit::new(at..at + 4, &["print!(\"{}\","]),
-            },
-        ),
+        [_, ".", "push"] => Some(match code.at(at + 4).strip_prefix('\'').and_then(|text| text.strip_suffix('\'')) {
+            Some(mark) => Edit::new(at..at + 5, &["print!(", &format!("\"{mark}\"")]),
+            None => Edit::new(at..at + 4, &["print!(\"{}\","]),
+        }),
         [_, "+=", _] => {
             let end = code.until(at, &[";"]);
             Some(Edit::new(at..at + 2, &["print!(\"{}\","]).and(end..end, &[")"]))
@@ -58,10 +50,7 @@ pub(super) fn unbuffer(code: &Code, at: usize) -> Option<Edit> {
         }),
         _ => None,
     };
-    let edits: Option<Vec<_>> = uses(code, name, at + 10..code.block(at).end)
-        .into_iter()
-        .map(print)
-        .collect();
+    let edits: Option<Vec<_>> = uses(code, name, at + 10..code.block(at).end).into_iter().map(print).collect();
     Some(Edit::merge(edits?).and(at..at + 10, &[]))
 }
 
@@ -71,9 +60,7 @@ pub(super) fn print(code: &Code, at: usize) -> Vec<Edit> {
         return Vec::new();
     }
     let bare = Edit::new(at..at + 1, &["print"]);
-    let ended = code
-        .at(at + 3)
-        .strip_suffix('"')
-        .map(|text| bare.clone().and(at + 3..at + 4, &[&format!("{text}\n\"")]));
+    let ended =
+        code.at(at + 3).strip_suffix('"').map(|text| bare.clone().and(at + 3..at + 4, &[&format!("{text}\n\"")]));
     [bare].into_iter().chain(ended).collect()
 }

@@ -19,10 +19,7 @@ pub(super) struct Rule {
 impl Rule {
     pub(super) fn read(line: &str) -> Option<Self> {
         let (pattern, template) = line.split_once("~>")?;
-        Some(Self {
-            pattern: Code::read(pattern, 2024)?,
-            template: Code::read(template, 2024)?,
-        })
+        Some(Self { pattern: Code::read(pattern, 2024)?, template: Code::read(template, 2024)? })
     }
 
     pub(super) fn edit(&self, code: &Code, start: usize) -> Option<Edit> {
@@ -92,13 +89,10 @@ fn ends(placeholder: &str, code: &Code, start: usize) -> Vec<usize> {
         ("M" | "N", _) => at == start && code.is(at, Kind::Literal),
         ("X" | "Y" | "Z", "(" | "[") if at == start => !code.follows_operand(at),
         ("X" | "Y" | "Z", _) if at == start => code.is_name(at) || code.is(at, Kind::Literal),
-        ("X" | "Y" | "Z", _) => {
-            code.level(at) == Some(Level::Postfix) || matches!(code.before(at), "." | "::")
-        }
+        ("X" | "Y" | "Z", _) => code.level(at) == Some(Level::Postfix) || matches!(code.before(at), "." | "::"),
         ("C" | "D", "{" | "let" | "=") => false,
         ("A" | "B", _) => {
-            code.level(at).is_none_or(|level| level > Level::Compare)
-                && !matches!(code.at(at), "{" | "," | ";" | "=>")
+            code.level(at).is_none_or(|level| level > Level::Compare) && !matches!(code.at(at), "{" | "," | ";" | "=>")
         }
         (_, text) => !matches!(text, "," | ";"),
     };

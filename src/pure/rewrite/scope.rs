@@ -13,13 +13,8 @@ const RESIZING: &str = "push pop insert remove extend clear truncate retain drai
 /// The `let`, `for` or opening bar whose pattern holds the token at `at`.
 pub(super) fn binder(code: &Code, at: usize) -> Option<usize> {
     let in_pattern = |at| {
-        let punctuation = matches!(
-            code.at(at),
-            "mut" | "ref" | "&" | "," | ":" | "(" | ")" | "[" | "]"
-        );
-        punctuation
-            || code.is_name(at)
-            || matches!(code.at(at), "<" | ">") && code.partner(at) != at
+        let punctuation = matches!(code.at(at), "mut" | "ref" | "&" | "," | ":" | "(" | ")" | "[" | "]");
+        punctuation || code.is_name(at) || matches!(code.at(at), "<" | ">") && code.partner(at) != at
     };
     let start = (0..at).rev().take(PATTERN).find(|&at| !in_pattern(at))?;
     let bar = code.at(start) == "|" && code.is(start, Kind::Open);
@@ -30,18 +25,14 @@ pub(super) fn binder(code: &Code, at: usize) -> Option<usize> {
 fn scope(code: &Code, binder: usize) -> Span {
     match code.at(binder) {
         "|" => binder..code.until(binder, &[",", ";"]),
-        "let" if code.starts_statement(binder) => {
-            code.until(binder, &[";"])..code.block(binder).end
-        }
+        "let" if code.starts_statement(binder) => code.until(binder, &[";"])..code.block(binder).end,
         _ => code.inside(code.until(binder, &["{"])),
     }
 }
 
 /// Whether the token is a name in its own right, and not a field, a method, a macro or a path.
 fn is_variable(code: &Code, at: usize) -> bool {
-    code.is_name(at)
-        && !matches!(code.before(at), "." | "::")
-        && !matches!(code.at(at + 1), "!" | "::")
+    code.is_name(at) && !matches!(code.before(at), "." | "::") && !matches!(code.at(at + 1), "!" | "::")
 }
 
 /// The tokens that mention a variable, format strings included.
@@ -72,9 +63,7 @@ pub(super) fn uses(code: &Code, name: &str, span: Span) -> Vec<usize> {
 pub(super) fn captured(code: &Code, value: Span, start: usize, place: usize) -> bool {
     let names = variables(code, value);
     let rebound = (start..place).filter(|&at| names.contains(code.at(at)));
-    rebound
-        .filter_map(|at| binder(code, at))
-        .any(|binder| scope(code, binder).contains(&place))
+    rebound.filter_map(|at| binder(code, at)).any(|binder| scope(code, binder).contains(&place))
 }
 
 /// Whether an expression seems to have the same value after `gap` as before it. Moving one that
@@ -90,13 +79,9 @@ pub(super) fn keeps_value(code: &Code, value: Span, gap: Span) -> bool {
     });
     let end = repeated.unwrap_or(gap.end);
     let changes = |at: usize| {
-        let next = code
-            .onward(at + 1)
-            .find(|&at| code.at(at) != "[")
-            .unwrap_or(at);
+        let next = code.onward(at + 1).find(|&at| code.at(at) != "[").unwrap_or(at);
         let assigned = code.level(next) == Some(Level::Assign) && !(is_length && next > at + 1);
-        let resized =
-            code.at(next) == "." && RESIZING.split(' ').any(|name| name == code.at(next + 1));
+        let resized = code.at(next) == "." && RESIZING.split(' ').any(|name| name == code.at(next + 1));
         (assigned || resized) && code.until(next, &[";"]) <= end
     };
     let changed = (gap.start..end).any(|at| names.contains(code.at(at)) && changes(at));
@@ -104,7 +89,5 @@ pub(super) fn keeps_value(code: &Code, value: Span, gap: Span) -> bool {
 }
 
 pub(super) fn variables(code: &Code, span: Span) -> HashSet<&str> {
-    span.filter(|&at| is_variable(code, at))
-        .map(|at| code.at(at))
-        .collect()
+    span.filter(|&at| is_variable(code, at)).map(|at| code.at(at)).collect()
 }

@@ -48,15 +48,9 @@ mod tests {
     #[test]
     fn only_needed_spaces_stay() {
         for (spaced, tight) in [
-            (
-                "let x : Vec < Vec < u8 > > = y ; // z",
-                "let x:Vec<Vec<u8>>=y;",
-            ),
+            ("let x : Vec < Vec < u8 > > = y ; // z", "let x:Vec<Vec<u8>>=y;"),
             ("a < - 1 && & b & & c / * d", "a< -1&&&b& &c/ *d"),
-            (
-                "1. .. 2. as f32 + 0 . max ( t . 0 )",
-                "1. ..2. as f32+0.max(t.0)",
-            ),
+            ("1. .. 2. as f32 + 0 . max ( t . 0 )", "1. ..2. as f32+0.max(t.0)"),
             ("\"a  b\" as & 'a str", "\"a  b\" as&'a str"),
         ] {
             assert_eq!(compact(spaced, 2024).unwrap(), tight);

@@ -48,13 +48,8 @@ printing directly: let mut s=String::new();s.push(c);println!("{s}") ~> print!("
 
 fn rewritten(name: &str, source: &str) -> String {
     let code = Code::read(source, 2024).unwrap();
-    let rewrite = table()
-        .into_iter()
-        .find(|rewrite| rewrite.name == name)
-        .unwrap();
-    let mut edits: Vec<_> = (0..code.len())
-        .flat_map(|at| rewrite.edits(&code, at))
-        .collect();
+    let rewrite = table().into_iter().find(|rewrite| rewrite.name == name).unwrap();
+    let mut edits: Vec<_> = (0..code.len()).flat_map(|at| rewrite.edits(&code, at)).collect();
     edits.sort_by_key(|edit| Reverse(edit.saving(&code)));
     code.with(&code.compatible(edits))
 }
@@ -71,21 +66,13 @@ fn each_rewrite_does_what_its_name_says() {
 
 #[test]
 fn a_newline_is_written_as_itself() {
-    assert_eq!(
-        rewritten("shorter literals", r#"f("a\n",'\n')"#),
-        "f(\"a\n\",\"\n\")"
-    );
+    assert_eq!(rewritten("shorter literals", r#"f("a\n",'\n')"#), "f(\"a\n\",\"\n\")");
 }
 
 #[test]
 fn letters_are_shared_once_they_run_out() {
-    let source: String = (0..60)
-        .map(|n| format!("{{let name{n}=0;f(name{n})}}"))
-        .collect();
-    assert_eq!(
-        rewritten("short names", &source).len(),
-        60 * "{let a=0;f(a)}".len()
-    );
+    let source: String = (0..60).map(|n| format!("{{let name{n}=0;f(name{n})}}")).collect();
+    assert_eq!(rewritten("short names", &source).len(), 60 * "{let a=0;f(a)}".len());
 }
 
 #[test]
@@ -93,11 +80,7 @@ fn deep_nesting_needs_no_stack() {
     let source = "({".repeat(50_000) + &"})".repeat(50_000);
     assert_eq!(compact(&source, 2024).unwrap(), source);
     let code = Code::read(&source, 2024).unwrap();
-    assert!(
-        table()
-            .iter()
-            .any(|rewrite| rewrite.edits(&code, 0).count() == 1)
-    );
+    assert!(table().iter().any(|rewrite| rewrite.edits(&code, 0).count() == 1));
 }
 
 /// Tokens in any order, with brackets that balance.

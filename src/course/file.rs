@@ -1,0 +1,89 @@
+//! A file of a course, and the limits on how much of one is read.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::walk;
+use crate::pure::text::amount;
+
+/// The most bytes that each sort of file may have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sizes {
+    pub(crate) source: Limit,
+    pub(crate) case: Limit,
+    pub(crate) board: Limit,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    pub(crate) bytes: u64,
+    /// The flag that moves it.
+    pub(crate) flag: &'static str,
+}
+
+impl Limit {
+    pub(crate) fn check(self, length: usize, name: &Path) -> Result<()> {
+        let (limit, flag) = (amount(self.bytes), self.flag);
+        ensure!(length as u64 <= self.bytes, "{}: over the size limit of {limit}; {flag} raises it", name.display());
+        Ok(())
+    }
+
+    /// Stops one byte past the limit, so that an endless input is refused too.
+    pub(crate) fn read(self, reader: impl Read, name: &Path) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let outcome = reader.take(self.bytes.saturating_add(1)).read_to_end(&mut bytes);
+        outcome.with_context(|| format!("{}: cannot read it", name.display()))?;
+        self.check(bytes.len(), name).map(|()| bytes)
+    }
+
+    pub(crate) fn read_file(self, path: &Path) -> Result<Vec<u8>> {
+        let file = std::fs::File::open(path).with_context(|| format!("{}: cannot read it", path.display()))?;
+        self.read(file, path)
+    }
+}
+
+pub(super) struct File {
+    pub(super) path: PathBuf,
+    /// The path below the folder that was searched.
+    pub(super) relative: PathBuf,
+    embedded: Option<&'static [u8]>,
+}
+
+impl File {
+    pub(super) fn all_under(folder: &Path, warnings: &mut Vec<String>) -> Vec<File> {
+        let found = if folder.exists() { walk::files(folder) } else { Vec::new() };
+        let file = |relative: PathBuf| File { path: folder.join(&relative), relative, embedded: None };
+        found.into_iter().filter_map(|found| found.map_err(|warning| warnings.push(warning)).ok()).map(file).collect()
+    }
+
+    /// The embedded file, if it is under `folder`.
+    pub(super) fn embedded(folder: &Path, path: &Path, bytes: &'static [u8]) -> Option<File> {
+        let relative = path.strip_prefix(folder).ok()?.to_owned();
+        Some(File { path: path.to_owned(), relative, embedded: Some(bytes) })
+    }
+
+    pub(super) fn read(&self, limit: Limit) -> Result<Vec<u8>> {
+        match self.embedded {
+            Some(bytes) => limit.read(bytes, &self.path),
+            None => limit.read_file(&self.path),
+        }
+    }
+
+    /// The relative path without its extension.
+    pub(super) fn stem(&self) -> String {
+        self.relative.with_extension("").to_string_lossy().into_owned()
+    }
+
+    /// Documents may sit among cases and solutions without a warning.
+    pub(super) fn is_document(&self) -> bool {
+        let name = self.relative.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        name.starts_with("readme") || name.starts_with("license") || name.ends_with(".md") && !name.contains(".case")
+    }
+}
+
+/// In lower case, and empty if there is none.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

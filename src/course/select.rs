@@ -1,0 +1,169 @@
+//! From the paths and holes on a command line to the solutions to judge.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Course, Hole, Listed, Solution, file, solution, walk};
+use crate::pure::settings::Settings;
+
+#[derive(Default)]
+pub(crate) struct Request {
+    /// Paths and names of holes. With none, the whole course.
+    pub(crate) targets: Vec<PathBuf>,
+    pub(crate) hole: Option<String>,
+    pub(crate) flags: Settings,
+}
+
+pub(crate) struct Group {
+    pub(crate) hole: Hole,
+    pub(crate) solutions: Vec<Listed>,
+}
+
+#[derive(Default)]
+pub(crate) struct Selection {
+    pub(crate) groups: Vec<Group>,
+    /// The name of each hole that could not be read, and why.
+    pub(crate) bad_holes: Vec<(String, String)>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// For each hole, the name and path of each solution.
+type Wanted = BTreeMap<String, Vec<(String, PathBuf)>>;
+
+impl Course {
+    pub(crate) fn select(&self, request: &Request) -> Result<Selection> {
+        let mut selection = Selection::default();
+        let mut wanted = Wanted::new();
+        let hole = request.hole.as_deref().map(|name| self.known(name)).transpose()?;
+        let mut picker = Picker {
+            course: self,
+            hole,
+            flags: &request.flags,
+            wanted: &mut wanted,
+            warnings: &mut selection.warnings,
+        };
+        if request.targets.is_empty() {
+            picker.whole_course()?;
+        }
+        for target in &request.targets {
+            picker.target(target)?;
+        }
+        for (name, mut paths) in wanted {
+            let read = self.hole(&name).and_then(|mut hole| {
+                selection.warnings.append(&mut hole.warnings);
+                hole.require_cases().map(|()| hole)
+            });
+            let mut seen = HashSet::new();
+            paths.retain(|(_, path)| seen.insert(path.clone()));
+            let listed = |(name, path): (String, PathBuf)| {
+                let trusted = self.below("golf", path.parent().unwrap_or(&path)).is_some();
+                let read = Solution::read(&path, trusted, &request.flags, self.sizes, &mut selection.warnings);
+                Listed { name, path, solution: read.map_err(|error| format!("{error:#}")) }
+            };
+            match read {
+                Ok(hole) => selection.groups.push(Group { hole, solutions: paths.into_iter().map(listed).collect() }),
+                Err(error) => selection.bad_holes.push((name, format!("{error:#}"))),
+            }
+        }
+        Ok(selection)
+    }
+
+    /// Where a folder is within a part of the course, if it is.
+    fn below(&self, part: &str, folder: &Path) -> Option<PathBuf> {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        Some(real(folder)?.strip_prefix(real(&self.root.as_ref()?.join(part))?).ok()?.to_owned())
+    }
+}
+
+struct Picker<'a> {
+    course: &'a Course,
+    hole: Option<String>,
+    flags: &'a Settings,
+    wanted: &'a mut Wanted,
+    warnings: &'a mut Vec<String>,
+}
+
+impl Picker<'_> {
+    fn whole_course(&mut self) -> Result<()> {
+        if let Some(hole) = self.hole.clone() {
+            self.whole_hole(hole);
+            return Ok(());
+        }
+        self.course.hole_names().into_iter().for_each(|hole| self.whole_hole(hole));
+        let Some(root) = &self.course.root else { return Ok(()) };
+        let parts =
+            ["cases", "golf"].into_iter().flat_map(|part| std::fs::read_dir(root.join(part))).flatten().flatten();
+        for loose in parts.filter(|entry| entry.path().is_file()) {
+            let name = loose.file_name().to_string_lossy().into_owned();
+            if !walk::is_clutter(&name) && !name.ends_with(".md") {
+                self.warnings
+                    .push(format!("{}: skipped, as it is not in the folder of a hole", loose.path().display()));
+            }
+        }
+        ensure!(
+            !self.wanted.is_empty(),
+            "{}: no cases found; each hole is a folder of them",
+            root.join("cases").display()
+        );
+        Ok(())
+    }
+
+    fn whole_hole(&mut self, hole: String) {
+        let folder = self.course.root.as_ref().map(|root| root.join("golf").join(&hole));
+        let found = folder.map(|folder| solution::find(&folder, self.flags, self.warnings));
+        self.wanted.entry(hole).or_default().extend(found.into_iter().flatten());
+    }
+
+    fn target(&mut self, target: &Path) -> Result<()> {
+        let as_hole = self.course.known(&target.to_string_lossy());
+        if !target.exists() || as_hole.is_ok() && self.hole.is_none() && !target.is_file() {
+            let is_like_a_path = target.extension().is_some() || target.components().count() > 1;
+            ensure!(as_hole.is_ok() || !is_like_a_path, "{}: no such file or folder", target.display());
+            self.whole_hole(as_hole?);
+            return Ok(());
+        }
+        if !target.is_dir() {
+            if matches!(file::extension(target).as_str(), "toml" | "case") {
+                bail!("{}: this is not a solution; name a solution, a folder of them or a hole", target.display());
+            }
+            let name = target.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            return self.file(name, target.to_owned());
+        }
+        let is_top = |part: &str| self.course.below(part, target).is_some_and(|rest| rest.as_os_str().is_empty());
+        if ["", "cases", "golf"].into_iter().any(is_top) {
+            return self.whole_course();
+        }
+        if let Some(hole) = self.course.below("cases", target).as_deref().and_then(|rest| rest.iter().next()) {
+            self.whole_hole(hole.to_string_lossy().into_owned());
+            return Ok(());
+        }
+        let found = solution::find(target, self.flags, self.warnings);
+        ensure!(!found.is_empty(), "{}: nothing to run, as it holds no solutions", target.display());
+        found.into_iter().try_for_each(|(name, path)| self.file(name, path))
+    }
+
+    fn file(&mut self, name: String, path: PathBuf) -> Result<()> {
+        let hole = match &self.hole {
+            Some(hole) => hole.clone(),
+            None => self.hole_from(&path)?,
+        };
+        self.wanted.entry(hole).or_default().push((name, path));
+        Ok(())
+    }
+
+    /// The hole of a file under some `golf/<hole>/`.
+    fn hole_from(&self, path: &Path) -> Result<String> {
+        let whole = std::path::absolute(path)?;
+        let folder = whole.parent().unwrap_or(&whole);
+        let in_course = self.course.below("golf", folder).and_then(|rest| Some(rest.iter().next()?.to_owned()));
+        let is_under_golf = |folder: &&Path| folder.parent().is_some_and(|above| above.ends_with("golf"));
+        let elsewhere = || folder.ancestors().find(is_under_golf)?.file_name().map(ToOwned::to_owned);
+        let name = in_course.or_else(elsewhere).map(|name| name.to_string_lossy().into_owned());
+        name.and_then(|name| self.course.known(&name).ok()).with_context(|| {
+            let holes = Vec::from_iter(self.course.hole_names()).join(", ");
+            format!("{}: which hole is it for? Add --hole with one of: {holes}", path.display())
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! The entry layer: the command line, one file a command, and the test runner.
+
+mod add;
+mod check;
+pub(crate) mod conformance;
+mod hunt;
+mod init;
+mod new;
+mod options;
+mod score;
+mod session;
+mod solve;
+mod trim;
+mod watch;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::report;
+use options::Options;
+use session::Session;
+
+/// Judge code-golf solutions, and find the smallest board that one gets wrong.
+#[derive(Parser)]
+#[command(name = "caddie", version, after_help = "Exit status: 0 all pass, 1 a solution is wrong, 2 anything else.")]
+struct Line {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the cases, then a quick hunt
+    Check(check::Check),
+    /// Search at length for a board that a solution gets wrong
+    Hunt(hunt::Hunt),
+    /// Show the leaderboard
+    Score(score::Score),
+    /// Print the reference's answer for a board
+    Solve(solve::Solve),
+    /// Save a board as a case, with the reference's answer
+    Add(add::Add),
+    /// Print the shortest rewrite found that still passes
+    Trim(trim::Trim),
+    /// Write out a course with the built-in holes
+    Init(init::Init),
+    /// Start a hole of your own
+    New(new::New),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Pass = 0,
+    Wrong = 1,
+    Trouble = 2,
+}
+
+pub(crate) fn main() -> ExitCode {
+    let matches = Line::command().get_matches();
+    let line = Line::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    line.options.choose_colour();
+    let flags = matches.subcommand().map(|(_, given)| options::to_repeat(given)).unwrap_or_default();
+    let status = run(line, flags).unwrap_or_else(|error| {
+        report::error(&format!("{error:#}"));
+        Status::Trouble
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(line: Line, flags: String) -> Result<Status> {
+    let session = || Session::new(&line.options, flags);
+    match line.command {
+        Command::Check(check) => check.run(&session()?),
+        Command::Hunt(hunt) => hunt.run(&session()?),
+        Command::Score(score) => score.run(&session()?),
+        Command::Solve(solve) => solve.run(&session()?),
+        Command::Add(add) => add.run(&session()?),
+        Command::Trim(trim) => trim.run(&session()?),
+        Command::Init(init) => init.run(line.options.course.as_deref()),
+        Command::New(new) => new.run(&session()?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Line::command(), "caddie", &mut script);
+            report::print_data(&script).map(|()| Status::Pass)
+        }
+    }
+}

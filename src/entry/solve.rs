@@ -1,0 +1,43 @@
+//! `caddie solve`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::Status;
+use super::session::Session;
+use crate::report;
+
+#[derive(clap::Args)]
+pub(super) struct Solve {
+    /// The hole
+    hole: String,
+    /// The board [default: stdin]
+    file: Option<PathBuf>,
+    /// Draw each wave of a chain reaction
+    #[arg(long)]
+    steps: bool,
+}
+
+impl Solve {
+    pub(super) fn run(&self, session: &Session) -> Result<Status> {
+        let hole = session.course.hole(&self.hole)?;
+        let steps = self
+            .steps
+            .then(|| hole.puzzle().and_then(|puzzle| puzzle.steps).context("--steps is for chain-reaction only"))
+            .transpose()?;
+        let board = session.board(&hole, self.file.as_deref())?;
+        let Some((steps, grid)) = steps.zip(board.grid.as_ref()) else {
+            return report::print_data(&session.solve(hole, &board)?).map(|()| Status::Pass);
+        };
+        let mut waves = steps(grid).enumerate().take_while(|_| !report::reader_left()).peekable();
+        if waves.peek().is_none() {
+            report::print_data(&[b"nothing goes off\n", &board.text[..]].concat())?;
+        }
+        for (index, land) in waves {
+            let heading = format!("{}step {}\n", if index > 0 { "\n" } else { "" }, index + 1);
+            report::print_data(&[heading.into_bytes(), land.text()].concat())?;
+        }
+        Ok(Status::Pass)
+    }
+}

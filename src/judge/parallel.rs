@@ -1,0 +1,26 @@
+//! Work on several cores.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Runs `work` on each of `jobs` threads, and returns the results.
+pub(crate) fn on_each_core<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    std::thread::scope(|scope| {
+        let others: Vec<_> = (1..jobs).map(|_| scope.spawn(&work)).collect();
+        let own = work();
+        let others =
+            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        others.chain([own]).collect()
+    })
+}
+
+/// Calls `work` with each number below `count`, in order of starting, until one call fails.
+pub(crate) fn for_each(
+    jobs: usize,
+    count: usize,
+    work: impl Fn(usize) -> anyhow::Result<()> + Sync,
+) -> anyhow::Result<()> {
+    let next = AtomicUsize::new(0);
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < count);
+    let share = || std::iter::from_fn(take).try_for_each(&work).inspect_err(|_| next.store(count, Ordering::Relaxed));
+    on_each_core(jobs.min(count), share).into_iter().collect()
+}

@@ -1,0 +1,116 @@
+//! Judging all that was selected. One solution's trouble never stops the others.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::{Failure, Judge, Judgement, parallel};
+use crate::course::{Listed, Selection, Solution};
+use crate::run::{Missing, Workshop, interrupt};
+
+pub(crate) struct Round {
+    pub(crate) groups: Vec<(Judge, Vec<Listed>)>,
+    /// The name of each hole that could not be read, and why.
+    pub(crate) bad_holes: Vec<(String, String)>,
+}
+
+pub(crate) struct Outcome<'a> {
+    pub(crate) judge: &'a Judge,
+    pub(crate) solution: &'a Solution,
+    pub(crate) judgement: Judgement,
+}
+
+pub(crate) enum Event<'a> {
+    /// What follows is about this hole.
+    Hole(&'a Judge),
+    /// Something kept caddie from its job.
+    Problem(String),
+    /// The reference does not give a case's output.
+    Dispute(&'a Judge, Box<Failure>),
+    /// Its interpreter is not installed.
+    Ignored(&'a Path, Missing),
+    Judged(Box<Outcome<'a>>),
+}
+
+/// Judges one solution on so many cores.
+pub(crate) type Play<'a> = dyn Fn(&Judge, &Solution, usize) -> Result<Judgement> + Sync + 'a;
+
+impl Round {
+    pub(crate) fn new(selection: Selection, workshop: &Arc<Workshop>, shared_run: Option<&str>) -> Round {
+        let groups = selection.groups.into_iter();
+        let groups = groups
+            .map(|group| (Judge::new(group.hole, workshop.clone(), shared_run.map(str::to_owned)), group.solutions));
+        Round { groups: groups.collect(), bad_holes: selection.bad_holes }
+    }
+
+    /// Judges up to `abreast` solutions at once on `jobs` cores in all. `tell` hears each event
+    /// as soon as all before it are known. Ctrl-C ends the round early.
+    pub(crate) fn play(
+        &self,
+        jobs: usize,
+        abreast: usize,
+        play: &Play<'_>,
+        tell: &(dyn Fn(&Event<'_>) -> Result<()> + Sync),
+    ) -> Result<Vec<Event<'_>>> {
+        let mut events: Vec<Event<'_>> = self.bad_holes.iter().map(|(_, why)| Event::Problem(why.clone())).collect();
+        events.iter().try_for_each(tell)?;
+        for (judge, solutions) in &self.groups {
+            let (opening, can_judge) = open(judge, jobs);
+            if interrupt::is_raised() {
+                break;
+            }
+            opening.iter().try_for_each(tell)?;
+            events.extend(opening);
+            let abreast = abreast.min(solutions.len()).max(1);
+            let queue = Mutex::new((0, BTreeMap::new(), &mut events));
+            parallel::for_each(abreast, if can_judge { solutions.len() } else { 0 }, |turn| {
+                let event = judge_one(judge, &solutions[turn], play, (jobs / abreast).max(1));
+                let (told, waiting, events) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+                waiting.insert(turn, event);
+                while let Some(event) = waiting.remove(told) {
+                    *told += 1;
+                    event.iter().try_for_each(tell)?;
+                    events.extend(event);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(events)
+    }
+}
+
+/// What there is to say of a hole's cases, and whether its reference works.
+fn open(judge: &Judge, jobs: usize) -> (Vec<Event<'_>>, bool) {
+    /// So many disputes point at the reference, and more diffs would not help.
+    const MOST_DISPUTES: usize = 20;
+    let mut events = vec![Event::Hole(judge)];
+    events.extend(judge.hole.bad_cases.iter().map(|(_, why)| Event::Problem(why.clone())));
+    let disputes = (0..judge.hole.cases.len()).filter_map(|case| judge.dispute(case, jobs).transpose());
+    for dispute in disputes.take(MOST_DISPUTES) {
+        match dispute {
+            Ok(failure) => events.push(Event::Dispute(judge, Box::new(failure))),
+            Err(error) => {
+                events.push(Event::Problem(format!("{error:#}")));
+                return (events, false);
+            }
+        }
+    }
+    (events, !judge.hole.cases.is_empty())
+}
+
+/// None if it was interrupted.
+fn judge_one<'a>(judge: &'a Judge, listed: &'a Listed, play: &Play<'_>, jobs: usize) -> Option<Event<'a>> {
+    let solution = match &listed.solution {
+        _ if interrupt::is_raised() => return None,
+        Ok(solution) => solution,
+        Err(why) => return Some(Event::Problem(why.clone())),
+    };
+    match play(judge, solution, jobs).map_err(anyhow::Error::downcast::<Missing>) {
+        Ok(judgement) => Some(Event::Judged(Box::new(Outcome { judge, solution, judgement }))),
+        Err(Ok(missing)) => Some(Event::Ignored(&listed.path, missing)),
+        Err(Err(_)) if interrupt::is_raised() => None,
+        Err(Err(error)) => Some(Event::Problem(format!("{} was not judged: {error:#}", listed.path.display()))),
+    }
+}

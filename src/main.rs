@@ -1,0 +1,5 @@
+//! The `caddie` command.
+
+fn main() -> std::process::ExitCode {
+    caddie::main()
+}

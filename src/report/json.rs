@@ -1,0 +1,133 @@
+//! `--format json`. Scripts rely on these fields: add, but never rename or remove.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::escape::unicode;
+use super::leaderboard::Line;
+use crate::judge::{Event, Origin, Outcome};
+use crate::pure::settings::Overflow;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    version: u32,
+    solutions: Vec<Solution<'a>>,
+    ignored: Vec<Ignored<'a>>,
+    errors: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Ignored<'a> {
+    path: Cow<'a, str>,
+    reason: String,
+}
+
+#[derive(Serialize)]
+struct Solution<'a> {
+    hole: &'a str,
+    path: Cow<'a, str>,
+    bytes: usize,
+    chars: usize,
+    verdict: &'static str,
+    boards: u64,
+    failure: Option<Failure>,
+    cases: usize,
+    hunt: Option<Hunt>,
+    signature: Option<String>,
+    zero: Option<char>,
+    edition: Option<u16>,
+    overflow: Option<&'static str>,
+    command: Option<String>,
+    build: Option<String>,
+    author: Option<&'a str>,
+    source: Option<&'a str>,
+    rank: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Hunt {
+    seed: u64,
+    largest: usize,
+    backed_off: bool,
+    interrupted: bool,
+    fast: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Failure {
+    input: String,
+    expected: String,
+    actual: String,
+    case: Option<String>,
+    message: String,
+}
+
+/// `board` gives the solutions in their order, ranked or not.
+pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result<String> {
+    let mut report =
+        Report { version: 1, solutions: board.iter().map(solution).collect(), ignored: Vec::new(), errors: Vec::new() };
+    for event in events {
+        match event {
+            Event::Problem(why) => report.errors.push(why.clone()),
+            Event::Dispute(_, failure) => report
+                .errors
+                .extend(case(&failure.origin).map(|case| case + ": the case's output disagrees with the reference")),
+            Event::Ignored(path, why) => {
+                report.ignored.push(Ignored { path: path.to_string_lossy(), reason: why.to_string() })
+            }
+            Event::Hole(_) | Event::Judged(_) => {}
+        }
+    }
+    // JSON may hold DEL and the C1 controls as they are, but a terminal acts on them.
+    let escape = |found: char| {
+        if found.is_control() && found != '\n' { format!("\\u{:04x}", u32::from(found)) } else { found.into() }
+    };
+    Ok(serde_json::to_string_pretty(&report)?.chars().map(escape).collect::<String>() + "\n")
+}
+
+fn case(origin: &Origin) -> Option<String> {
+    if let Origin::Case(path) = origin { Some(path.to_string_lossy().into_owned()) } else { None }
+}
+
+fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
+    let Outcome { judge, solution, judgement } = line.outcome;
+    let (settings, recipe) = (&solution.settings, judgement.reading.recipe.as_ref());
+    let failure = judgement.failure.as_ref().map(|failure| Failure {
+        input: unicode(&failure.input),
+        expected: unicode(&failure.expected),
+        actual: unicode(&failure.ran.stdout),
+        case: case(&failure.origin).filter(|_| failure.shrunk_from.is_none()),
+        message: format!("it {}\n{}", failure.ran.end, unicode(&failure.ran.stderr)).trim_end().to_owned(),
+    });
+    let refusal = judgement.refusal.as_ref().map(|refusal| {
+        let errors: Vec<String> = refusal.diagnostics.iter().take(20).map(|error| error.line(&solution.path)).collect();
+        Failure { message: errors.join("\n"), ..Failure::default() }
+    });
+    Solution {
+        hole: &judge.hole.name,
+        path: solution.path.to_string_lossy(),
+        bytes: solution.source.bytes,
+        chars: solution.source.chars,
+        verdict: judgement.verdict().name(),
+        boards: judgement.boards(),
+        failure: failure.or(refusal),
+        cases: judgement.cases_run,
+        hunt: judgement.coverage.as_ref().map(|coverage| Hunt {
+            seed: coverage.seed,
+            largest: coverage.largest.0,
+            backed_off: coverage.backed_off_to.is_some(),
+            interrupted: coverage.was_interrupted,
+            fast: coverage.is_fast,
+        }),
+        signature: recipe.and_then(|recipe| Some(recipe.call.as_ref()?.signature.to_string())),
+        zero: judgement.reading.zero.map(|zero| zero.mark().into()),
+        edition: recipe.map(|recipe| recipe.edition),
+        overflow: recipe.map(|recipe| if recipe.overflow == Overflow::Wrap { "wrap" } else { "panic" }),
+        command: settings.command.as_ref().map(ToString::to_string),
+        build: settings.build.as_ref().map(ToString::to_string),
+        author: settings.author.as_deref(),
+        source: settings.source.as_deref(),
+        rank: line.rank,
+    }
+}

@@ -1,0 +1,73 @@
+//! The report layer: diffs, tables, JSON and progress. It alone prints, and it decides no verdict.
+
+mod diff;
+pub(crate) mod escape;
+pub(crate) mod json;
+pub(crate) mod leaderboard;
+pub(crate) mod progress;
+pub(crate) mod verdict;
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+const STRONG: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
+
+static READER_LEFT: AtomicBool = AtomicBool::new(false);
+
+fn paint(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// A closed pipe is no error: the reader has seen enough, and the exit status still counts.
+fn finish(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => READER_LEFT.store(true, Ordering::Relaxed),
+        other => other.context("cannot write the output")?,
+    }
+    Ok(())
+}
+
+/// Whether stdout has been closed, so that there is no point in going on.
+pub(crate) fn reader_left() -> bool {
+    READER_LEFT.load(Ordering::Relaxed)
+}
+
+/// Prints a whole report to stdout at once, in colour if that is wanted.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    finish(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Prints data byte for byte, except that a terminal gets it escaped.
+pub(crate) fn print_data(data: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    let escaped = stdout.is_terminal().then(|| escape::lines(data));
+    finish(stdout.write_all(escaped.as_ref().map_or(data, String::as_bytes)).and_then(|()| stdout.flush()))
+}
+
+/// Prints to stderr. If that fails there is nowhere left to say so.
+pub(crate) fn aside(text: &str) {
+    let _ = anstream::stderr().lock().write_all(text.as_bytes());
+}
+
+pub(crate) fn error(message: &str) {
+    aside(&format!("{}: {}\n", paint(BAD, "error"), escape::lines(message.as_bytes()).replace('\n', "\n  ")));
+}
+
+pub(crate) fn warning(message: &str) {
+    aside(&format!("{}: {}\n", paint(WARNING, "warning"), escape::text(message)));
+}
+
+/// Says once what the sandbox lacks here.
+pub(crate) fn missing_guards(missing: &[&str]) {
+    if !missing.is_empty() {
+        warning(&format!("this system lacks {}; --require-sandbox refuses to run like this", missing.join(", and ")));
+    }
+}

@@ -1,0 +1,67 @@
+//! All of caddie's `unsafe` and platform code: guards, limits, and accounting for processes.
+#![allow(unsafe_code)]
+
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
+mod system;
+
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit, setsid};
+
+pub(super) use system::{Cage, Guards, data_file, input_file, strays, usage};
+
+/// What the processes of one run are using, together.
+#[derive(Default)]
+pub(super) struct Usage {
+    pub(super) time: Duration,
+    pub(super) memory: u64,
+    pub(super) processes: usize,
+    pub(super) threads: usize,
+    /// Whether any of them is running, or waiting for a core or a disk.
+    pub(super) is_busy: bool,
+}
+
+/// Makes the command start in a session of its own, under these resource limits, in this cage.
+pub(super) fn confine(command: &mut Command, limits: Vec<(Resource, u64)>, cage: Arc<Cage>) {
+    let enter = move || {
+        setsid()?;
+        for &(resource, wanted) in &limits {
+            let most = Some(getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
+            // macOS refuses some of these; there the time and output limits still hold.
+            setrlimit(resource, Rlimit { current: most, maximum: most })
+                .or_else(|error| if cfg!(target_os = "linux") { Err(error) } else { Ok(()) })?;
+        }
+        cage.enter()
+    };
+    // SAFETY: between fork and exec the closure only makes system calls: no allocation, no lock.
+    unsafe { command.pre_exec(enter) };
+}
+
+/// Kills and reaps a process and its group. Returns how it ended, and the CPU time of them all.
+pub(super) fn end_group(leader: Pid) -> (ExitStatus, Duration) {
+    // This fails only if nothing is left to kill.
+    let _ = kill_process_group(leader, Signal::KILL);
+    let (mut leader_status, mut time) = (0, Duration::ZERO);
+    let mut awaited = leader.as_raw_pid();
+    loop {
+        let mut status = 0;
+        // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
+        let (reaped, used) = unsafe {
+            let mut used: libc::rusage = std::mem::zeroed();
+            (libc::wait4(awaited, &raw mut status, 0, &raw mut used), used)
+        };
+        if reaped < 0 && std::io::Error::last_os_error().kind() != std::io::ErrorKind::Interrupted {
+            return (ExitStatus::from_raw(leader_status), time);
+        }
+        for spent in [used.ru_utime, used.ru_stime] {
+            time += Duration::from_secs(spent.tv_sec as u64) + Duration::from_micros(spent.tv_usec as u64);
+        }
+        if reaped == leader.as_raw_pid() {
+            (leader_status, awaited) = (status, -reaped);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Systems other than Linux: no guards, and no accounting while a program runs.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use rustix::process::Pid;
+
+use super::Usage;
+
+pub(crate) struct Guards {
+    is_on: bool,
+}
+
+impl Guards {
+    pub(crate) fn new(is_on: bool) -> anyhow::Result<Guards> {
+        Ok(Guards { is_on })
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.is_on
+    }
+
+    pub(crate) fn missing(&self) -> Vec<&'static str> {
+        Vec::from_iter(
+            self.is_on.then_some("Linux's Landlock and seccomp, so files, the network and other processes are open"),
+        )
+    }
+
+    pub(crate) fn cage(&self, _readable: &[PathBuf], _writable: Option<&Path>) -> anyhow::Result<Cage> {
+        Ok(Cage)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Cage;
+
+impl Cage {
+    pub(crate) fn enter(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub(crate) fn holds_the_group(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) fn data_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub(crate) fn input_file(bytes: &[u8]) -> io::Result<File> {
+    let mut file = data_file()?;
+    file.write_all(bytes)?;
+    file.rewind().map(|()| file)
+}
+
+pub(crate) fn usage(_session: Pid) -> Usage {
+    Usage::default()
+}
+
+pub(crate) fn strays(_live: &[Pid]) -> Vec<Pid> {
+    Vec::new()
+}

@@ -24,8 +24,8 @@ pub(crate) struct Group {
 #[derive(Default)]
 pub(crate) struct Selection {
     pub(crate) groups: Vec<Group>,
-    /// The name of each hole that could not be read, and why.
-    pub(crate) bad_holes: Vec<(String, String)>,
+    /// What is wrong with each hole that could not be read.
+    pub(crate) bad_holes: Vec<String>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -64,7 +64,7 @@ impl Course {
             };
             match read {
                 Ok(hole) => selection.groups.push(Group { hole, solutions: paths.into_iter().map(listed).collect() }),
-                Err(error) => selection.bad_holes.push((name, format!("{error:#}"))),
+                Err(error) => selection.bad_holes.push(format!("{error:#}")),
             }
         }
         Ok(selection)

@@ -46,9 +46,11 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     // cargo-nextest runs each trial as a process, and gives them all one id.
     let round = session.round(&Request::default(), std::env::var("NEXTEST_RUN_ID").ok().as_deref())?;
 
+    // A filter would hide a failing trial, and a hole that cannot be read has no trials to name.
+    ensure!(round.bad_holes.is_empty(), "{}", round.bad_holes.join("\n"));
+
     let failing = |name: String, why: String| trial(name, move || Err(anyhow!(why)));
-    let mut trials: Vec<Trial> =
-        round.bad_holes.into_iter().map(|(hole, why)| failing(format!("{hole}::reference::cases"), why)).collect();
+    let mut trials: Vec<Trial> = Vec::new();
     for (judge, solutions) in round.groups {
         let judge = Arc::new(judge);
         let hole = &judge.hole;

@@ -33,7 +33,7 @@ impl Trim {
         ensure!(self.path.is_file(), "{}: no such file; trim takes one solution", self.path.display());
         let round = session.round(&self.settings.request(vec![self.path.clone()])?, None)?;
         let Some((judge, solutions)) = round.groups.first() else {
-            bail!("{}", round.bad_holes.iter().map(|(_, why)| why.as_str()).collect::<String>());
+            bail!("{}", round.bad_holes.concat());
         };
         if let Some((_, why)) = judge.hole.bad_cases.first() {
             bail!("{why}");

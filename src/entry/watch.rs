@@ -80,8 +80,7 @@ impl Watch<'_> {
     }
 
     fn judge(&mut self, mut selection: Selection) -> Result<()> {
-        let bad_holes = selection.bad_holes.drain(..).map(|(_, why)| why);
-        self.say_once(selection.warnings.drain(..).chain(bad_holes).collect());
+        self.say_once(selection.warnings.drain(..).chain(selection.bad_holes.drain(..)).collect());
         for group in &mut selection.groups {
             let hole = group.hole.stamp();
             group.solutions.retain(|listed| {

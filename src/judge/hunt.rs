@@ -14,6 +14,7 @@ use super::player::Player;
 use super::supply::Supply;
 use super::{Coverage, Failure, Judge, Origin, parallel};
 use crate::pure::board::Board;
+use crate::pure::grid::Size;
 use crate::pure::verdict::Verdict;
 use crate::run::interrupt::Interrupted;
 
@@ -193,7 +194,7 @@ impl Hunt<'_> {
         coverage.boards += passed.len() as u64;
         coverage.is_fast &= is_fast;
         let measure = |board: &Board| (board.cells(), board.grid.as_ref().map(|grid| grid.size()));
-        let order = |&(cells, size): &(usize, Option<crate::pure::grid::Size>)| (cells, size.map(|size| size.columns));
+        let order = |&(cells, size): &(usize, Option<Size>)| (cells, size.map(|size| size.columns));
         coverage.largest = passed.iter().map(measure).chain([coverage.largest]).max_by_key(order).unwrap_or_default();
         (self.plan.progress)(coverage.boards);
     }
@@ -217,7 +218,7 @@ impl Hunt<'_> {
                 Some(_) => {}
             }
         }
-        self.ceiling.fetch_min((board.cells() * 2 / 3).max(judge.largest_case()), Relaxed);
+        self.ceiling.fetch_min((board.cells() / 2).max(judge.largest_case()), Relaxed);
         Ok(None)
     }
 }

@@ -12,8 +12,7 @@ use crate::run::{Missing, Workshop, interrupt};
 
 pub(crate) struct Round {
     pub(crate) groups: Vec<(Judge, Vec<Listed>)>,
-    /// The name of each hole that could not be read, and why.
-    pub(crate) bad_holes: Vec<(String, String)>,
+    pub(crate) bad_holes: Vec<String>,
 }
 
 pub(crate) struct Outcome<'a> {
@@ -54,7 +53,7 @@ impl Round {
         play: &Play<'_>,
         tell: &(dyn Fn(&Event<'_>) -> Result<()> + Sync),
     ) -> Result<Vec<Event<'_>>> {
-        let mut events: Vec<Event<'_>> = self.bad_holes.iter().map(|(_, why)| Event::Problem(why.clone())).collect();
+        let mut events: Vec<Event<'_>> = self.bad_holes.iter().cloned().map(Event::Problem).collect();
         events.iter().try_for_each(tell)?;
         for (judge, solutions) in &self.groups {
             let (opening, can_judge) = open(judge, jobs);

@@ -31,10 +31,14 @@ impl Judge {
         // A solution may take its time on every board, to start up or to save a byte.
         let first = self.hole.cases.iter().find(|case| self.hole.covers(&case.board));
         let usual = first.map(|case| player.timed(&case.board, &case.output, limit, None)).transpose()?;
-        let slow = (usual.map_or(quick, |(time, _)| time * 2).max(quick) * 4).min(limit);
+        let usual = usual.map_or(Duration::ZERO, |(time, _)| time);
+        let is_small = board.cells() <= self.largest_case();
+        if !is_small && usual > quick {
+            return Ok(None);
+        }
+        let slow = ((usual * 2).max(quick) * 4).min(limit);
         let deadline = Instant::now() + SEARCH_TIME;
         let (mut smallest, mut largest_quick) = (board.clone(), Vec::new());
-        let is_small = board.cells() <= self.largest_case();
         let mut is_smooth = false;
         supply.shrink(board, 0, &mut |candidate| {
             if Instant::now() > deadline {

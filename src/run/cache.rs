@@ -155,6 +155,6 @@ mod tests {
             get(&cache, &key.to_string(), &[0; 3 << 19]);
         }
         let sizes = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
-        assert!((3 << 20..=8 << 20).contains(&sizes.sum()));
+        assert!((3 << 20..=8 << 20).contains(&sizes.sum::<u64>()));
     }
 }

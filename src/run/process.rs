@@ -124,26 +124,30 @@ impl Launch {
         let mut ran = Ran::nothing(End::Exit(0));
         let mut watch = Watch::new(allowance);
         let mut nap = Duration::from_micros(20);
-        let mut stopped = None;
+        let (mut stopped, mut dribbles) = (None, 0_u64);
         while stopped.is_none() && ran.stdout.len() <= allowance.output && !process.has_ended()? {
             if pipes.iter().all(Option::is_none) {
                 // It has closed its output, and is most likely on its way out.
                 std::thread::sleep(nap);
                 nap = TICK.min(nap * 2);
             }
-            self.read(&mut pipes, &mut ran, TICK)?;
+            if self.read(&mut pipes, &mut ran, TICK)? < 256 {
+                // Waking for each byte would cost the program far more CPU time than writing it.
+                dribbles += 1;
+                std::thread::sleep(Duration::from_micros(if dribbles > 32 { 500 } else { 0 }));
+            }
             interrupt::check()?;
             stopped = watch.look(&process);
         }
         let (status, time) = process.end();
-        while ran.stdout.len() <= allowance.output && self.read(&mut pipes, &mut ran, Duration::ZERO)? {}
+        while ran.stdout.len() <= allowance.output && self.read(&mut pipes, &mut ran, Duration::ZERO)? > 0 {}
         let exhausted =
             ["memory allocation of", "MemoryError", "out of memory", "Out of memory", "Cannot allocate memory"];
         ran.time = time;
         ran.end = match (stopped, status.code()) {
             _ if ran.stdout.len() > allowance.output => End::OutOfOutput,
             (Some(end), _) => end,
-            _ if time > allowance.time => End::OutOfTime,
+            _ if time > allowance.time || status.signal() == Some(libc::SIGXCPU) => End::OutOfTime,
             _ if !status.success() && ran.complains_of(&exhausted) => End::OutOfMemory,
             (_, Some(code)) => End::Exit(code),
             _ => End::Signal(status.signal().unwrap_or(0)),
@@ -152,22 +156,23 @@ impl Launch {
         Ok(ran)
     }
 
-    /// Reads once from each pipe that is ready, and says whether any was.
-    fn read(&self, pipes: &mut [Option<File>; 2], ran: &mut Ran, wait: Duration) -> io::Result<bool> {
+    /// Reads once from each pipe that is ready, and returns the bytes read.
+    fn read(&self, pipes: &mut [Option<File>; 2], ran: &mut Ran, wait: Duration) -> io::Result<usize> {
         let open: Vec<BorrowedFd<'_>> = pipes.iter().flatten().map(AsFd::as_fd).collect();
         let ready = if open.is_empty() { Vec::new() } else { readable(&open, wait)? };
         let open = pipes.iter_mut().zip([&mut ran.stdout, &mut ran.stderr]).filter(|(pipe, _)| pipe.is_some());
+        let mut total = 0;
         for ((pipe, kept), _) in open.zip(&ready).filter(|(_, ready)| **ready) {
             let mut buffer = [0; 16 << 10];
-            match pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(&mut buffer))? {
-                0 => *pipe = None,
-                count => kept.extend_from_slice(&buffer[..count]),
-            }
+            let count = pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(&mut buffer))?;
+            pipe.take_if(|_| count == 0);
+            kept.extend_from_slice(&buffer[..count]);
+            total += count;
         }
         if ran.stderr.len() > self.stderr + 1024 {
             ran.stderr.drain(self.stderr..ran.stderr.len() - 1024);
         }
-        Ok(ready.contains(&true))
+        Ok(total)
     }
 }
 
@@ -237,8 +242,8 @@ pub(super) struct Process {
 impl Process {
     pub(super) fn start(mut command: Command, launch: &Launch, time: Option<Duration>) -> Result<Process> {
         let mut limits = vec![(Resource::Core, 0), (Resource::Data, launch.memory), (Resource::Stack, launch.stack)];
-        // The kernel counts whole seconds of one process, so this only backs the watch up.
-        limits.extend(time.map(|time| (Resource::Cpu, time.as_secs() + 2)));
+        // The kernel's count is a rough sample of one process, so it only backs the watch up.
+        limits.extend(time.map(|time| (Resource::Cpu, 2 * time.as_secs() + 2)));
         limits.extend(launch.file_size.map(|size| (Resource::Fsize, size)));
         platform::confine(&mut command, limits, launch.cage.clone());
         let _starting = STARTING.read().unwrap_or_else(PoisonError::into_inner);

@@ -131,7 +131,7 @@ impl Workshop {
                 None => is_complete = true,
             }
         }
-        if is_complete {
+        if is_complete && !errors.iter().flatten().any(is_trick) {
             return Ok(Ok(errors));
         }
         Ok(Err(match errors.into_iter().find(|found| !found.is_empty()) {
@@ -178,14 +178,14 @@ fn refusal(built: &Built, wrapped: &Wrapped) -> Refusal {
     blame(diagnostics)
 }
 
+fn is_trick(error: &Diagnostic) -> bool {
+    let starts = ["couldn't read `", "environment variable `", "file not found for module"];
+    starts.iter().any(|start| error.message.starts_with(start))
+}
+
 /// A disguised trick that the sandbox stopped is still named as one.
 fn blame(diagnostics: Vec<Diagnostic>) -> Refusal {
-    let is_trick = |error: &&Diagnostic| {
-        ["couldn't read `", "environment variable `", "file not found for module"]
-            .iter()
-            .any(|start| error.message.starts_with(start))
-    };
-    match diagnostics.iter().find(is_trick) {
+    match diagnostics.iter().find(|error| is_trick(error)) {
         Some(error) => Refusal::outright(
             error.at,
             tricks::refusal(&format!("it reaches outside itself with `include!`, `mod` or `env!` ({})", error.message)),

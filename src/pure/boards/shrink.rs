@@ -17,6 +17,10 @@ use crate::pure::rules::Rules;
 const MOST_TRIALS: usize = 40_000;
 /// Moving marks about is worth its trials only while they are this few.
 const FEW: usize = 12;
+/// With more marks than this, clearing them one by one can wait.
+const MANY: usize = 64;
+/// Rough edits stop at runs of about a sixteenth.
+const ROUGH: usize = 4;
 
 /// Says whether a draft still fails, or None to stop with the best so far.
 pub(crate) type Fails<'a> = dyn FnMut(&Grid) -> Result<Option<bool>> + 'a;
@@ -25,11 +29,16 @@ pub(crate) type Fails<'a> = dyn FnMut(&Grid) -> Result<Option<bool>> + 'a;
 pub(crate) fn shrink(draft: Grid, rules: &Rules, fresh: usize, fails: &mut Fails<'_>) -> Result<()> {
     let mut shrinker = Shrinker::new(draft, rules, fails);
     let mut dice = Dice::new(0, 0);
-    shrinker.edit()?;
+    shrinker.rough_out()?;
     let tiny = Tiny::new(rules);
     for draft in (0..fresh as u64).map_while(|number| tiny.nth(number)) {
         shrinker.offer(|_| draft)?;
     }
+    // Fine edits to a large board take long, and are wasted if a smaller one turns up.
+    while shrinker.weight[1] > MANY && shrinker.draw_smaller(fresh / 4, &mut dice)? {
+        shrinker.rough_out()?;
+    }
+    shrinker.edit()?;
     while shrinker.draw_smaller(fresh, &mut dice)? {
         shrinker.edit()?;
     }
@@ -102,12 +111,24 @@ impl<'a, 'f> Shrinker<'a, 'f> {
         })
     }
 
+    /// The edits that gain most for their trials.
+    fn rough_out(&mut self) -> Result<()> {
+        self.cut(ROUGH)?;
+        self.clear_marks(ROUGH)?;
+        self.cut(ROUGH)
+    }
+
+    /// `depth` is how often the length of a run is halved.
+    fn cut(&mut self, depth: usize) -> Result<()> {
+        self.cut_lines(depth, |start, count| [start..start + count, 0..0], |size| size.rows)?;
+        self.cut_lines(depth, |start, count| [0..0, start..start + count], |size| size.columns)
+    }
+
     fn edit(&mut self) -> Result<()> {
         loop {
             let before = self.weight;
-            self.cut_lines(|start, count| [start..start + count, 0..0], |size| size.rows)?;
-            self.cut_lines(|start, count| [0..0, start..start + count], |size| size.columns)?;
-            self.clear_marks()?;
+            self.cut(usize::MAX)?;
+            self.clear_marks(usize::MAX)?;
             self.simplify_marks()?;
             self.move_marks()?;
             if self.weight[1] <= FEW && self.weight[0] <= 400 {
@@ -139,10 +160,11 @@ impl<'a, 'f> Shrinker<'a, 'f> {
     /// Cuts runs of rows or of columns, long runs first, from the far end back.
     fn cut_lines(
         &mut self,
+        depth: usize,
         run: fn(usize, usize) -> [std::ops::Range<usize>; 2],
         side: fn(Size) -> usize,
     ) -> Result<()> {
-        for count in halves(side(self.best.size())) {
+        for count in halves(side(self.best.size())).take(depth) {
             let mut end = side(self.best.size());
             while end >= count {
                 end -= count;
@@ -152,9 +174,9 @@ impl<'a, 'f> Shrinker<'a, 'f> {
         Ok(())
     }
 
-    fn clear_marks(&mut self) -> Result<()> {
+    fn clear_marks(&mut self, depth: usize) -> Result<()> {
         let blank = self.blank();
-        for count in halves(2 * self.weight[1]) {
+        for count in halves(2 * self.weight[1]).take(depth) {
             for run in self.marks().rchunks(count) {
                 self.offer_change(run.iter().map(|&at| (at, blank)))?;
             }

@@ -30,9 +30,11 @@ pub(super) fn confine(command: &mut Command, limits: Vec<(Resource, u64)>, cage:
     let enter = move || {
         setsid()?;
         for &(resource, wanted) in &limits {
-            let most = Some(getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
+            let within = |limit: u64| Some(getrlimit(resource).maximum.map_or(limit, |hard| hard.min(limit)));
+            // With a second to spare the signal is SIGXCPU, which says why.
+            let spare = u64::from(resource == Resource::Cpu);
             // macOS refuses some of these; there the time and output limits still hold.
-            setrlimit(resource, Rlimit { current: most, maximum: most })
+            setrlimit(resource, Rlimit { current: within(wanted), maximum: within(wanted + spare) })
                 .or_else(|error| if cfg!(target_os = "linux") { Err(error) } else { Ok(()) })?;
         }
         cage.enter()

@@ -1,0 +1,144 @@
+//! The hunt finds mistakes, shrinks them, and raises no false alarm.
+
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::*;
+
+/// The boards of the quick hunt, without its time budget, so that a busy machine changes nothing.
+fn exposes_and_shrinks(hole: &str) {
+    let course = Course::examples(hole);
+    let mistakes: Vec<Mistake> = Mistake::all().into_iter().filter(|mistake| mistake.hole == hole).collect();
+    assert!(mistakes.len() >= 10);
+    for mistake in mistakes {
+        let found = course.judge(&mistake.source(), &format!("hunt --hole {hole} --boards 4000"));
+        let passes_the_examples = found["hunt"].is_object();
+        assert!(passes_the_examples && found["failure"].is_object(), "{}: {found}", mistake.name);
+        let size = Mistake::size(&found).unwrap();
+        assert!(mistake.smallest.is_none_or(|smallest| size * 4 <= smallest * 5), "{}: {size}", mistake.name);
+    }
+}
+
+#[test]
+fn chain_reaction_mistakes_are_exposed_and_shrunk() {
+    exposes_and_shrinks("chain-reaction");
+}
+
+#[test]
+fn minesweeper_mistakes_are_exposed_and_shrunk() {
+    exposes_and_shrinks("minesweeper-complement");
+}
+
+#[test]
+fn min_bombs_mistakes_are_exposed_and_shrunk() {
+    exposes_and_shrinks("min-bombs");
+}
+
+#[test]
+fn min_bombs_mixed_mistakes_are_exposed_and_shrunk() {
+    exposes_and_shrinks("min-bombs-mixed");
+}
+
+#[test]
+fn the_programs_that_the_mistakes_come_from_are_right() {
+    let programs: std::collections::BTreeSet<_> =
+        Mistake::all().into_iter().map(|mistake| (mistake.hole, mistake.program)).collect();
+    for (hole, program) in programs {
+        let found = Course::none().judge(&fixture(&format!("right/{program}")), &format!("check --hole {hole}"));
+        assert_eq!(found["verdict"], "pass", "{program}: {found}");
+    }
+}
+
+#[test]
+fn awkward_programs_pass_plainly_and_on_the_fast_path_alike() {
+    let course = Course::none();
+    for file in std::fs::read_dir(repository().join("tests/fixtures/awkward")).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let found = course.judge(&fixture(&format!("awkward/{name}")), "hunt --hole min-bombs --boards 500");
+        assert_eq!(found["verdict"], "pass", "{name}: {found}");
+        assert_eq!(found["boards"].as_u64(), Some(500 + found["cases"].as_u64().unwrap()), "{name}");
+        // The fast path is given up as soon as it disagrees with a plain run.
+        let can_be_fast = cfg!(all(target_os = "linux", target_arch = "x86_64")) && name != "big-static.rs";
+        assert_eq!(found["hunt"]["fast"], can_be_fast, "{name}");
+    }
+}
+
+#[test]
+fn state_from_an_earlier_board_hides_no_mistake() {
+    let course = Course::examples("min-bombs");
+    // Each is wrong on wide boards in a fresh process, and would be right on a second run in one.
+    for is_first_run in [
+        "unsafe{static mut N:u8=0;N+=1;N==1}",
+        "{thread_local!(static N:std::cell::Cell<bool>=true.into());N.replace(false)}",
+        "unsafe{let unset=std::env::var(\"N\").is_err();std::env::set_var(\"N\",\"\");unset}",
+        "unsafe{unsafe extern\"C\"{fn rand()->i32;fn srand(s:u32);}let n=rand();srand(1);let first=rand();n==first}",
+    ] {
+        let found = course.judge(
+            &min_bombs_after(&format!("if({is_first_run})&&s>99{{return}}")),
+            "hunt --hole min-bombs --boards 500",
+        );
+        assert_eq!(found["failure"]["input"].as_str().map(str::len), Some(100), "{is_first_run}");
+    }
+}
+
+#[test]
+fn the_result_does_not_depend_on_the_cores() {
+    let course = Course::examples("chain-reaction");
+    let mistake = Mistake::all().into_iter().find(|mistake| mistake.name == "sweep-skips-the-corner").unwrap();
+    for source in [mistake.source(), right("chain-reaction")] {
+        let hunt = |jobs: u8| {
+            course.judge(&source, &format!("hunt --hole chain-reaction --seed 7 --boards 20000 --jobs {jobs}"))
+        };
+        assert_eq!(hunt(1), hunt(5));
+    }
+}
+
+#[test]
+fn a_failing_case_is_shrunk_and_can_be_saved() {
+    let course = Course::examples("min-bombs");
+    course.write("golf/min-bombs/a.rs", edited(&right("min-bombs"), "groups += 1", "groups = 1"));
+    let said = course.caddie("hunt --save").exits(1).says("shrunk from 6 cells");
+    let path = said.stderr.trim().strip_prefix("saved ").unwrap();
+    assert!(course.read(path).ends_with("=== input\nxx\n=== output\n2\n"));
+    course.caddie("hunt --save").exits(1).says("a case already");
+    course.caddie("check").exits(1).says(&format!("fails {path}"));
+}
+
+#[test]
+fn slow_on_big_boards_is_not_wrong() {
+    let source = min_bombs_after("for i in 0..board.len().pow(3){std::hint::black_box(i);}");
+    let course = Course::examples("min-bombs");
+    course
+        .write("a.rs", source)
+        .caddie("hunt a.rs --hole min-bombs --boards 30 --time-limit 1")
+        .exits(0)
+        .says("backed off");
+}
+
+#[test]
+fn stuck_is_a_timeout_on_a_small_board_or_past_a_cliff() {
+    let course = Course::examples("min-bombs");
+    for (deed, cells) in [("while s==2{}", 1..=4), ("while s>200{}", 200..=300)] {
+        let found = course.judge(&min_bombs_after(deed), "hunt --hole min-bombs --boards 100 --time-limit 1");
+        assert_eq!(found["verdict"], "timeout", "{deed}: {found}");
+        assert!(cells.contains(&found["failure"]["input"].as_str().unwrap().replace('\n', "").len()), "{found}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_prints_what_was_covered_and_leaves_nothing() {
+    let course = Course::examples("chain-reaction");
+    course.write("golf/chain-reaction/a.rs", right("chain-reaction"));
+    let child = course.command("hunt --seconds 1000").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let is_worker = |process: std::fs::DirEntry| {
+        std::fs::read_link(process.path().join("cwd")).is_ok_and(|cwd| cwd.starts_with(course.path(".tmp")))
+            && std::fs::read_link(process.path().join("fd/0"))
+                .is_ok_and(|input| input.to_string_lossy().starts_with("socket"))
+    };
+    eventually("the hunt starts", || std::fs::read_dir("/proc").unwrap().flatten().any(is_worker));
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    Said::from(child.wait_with_output().unwrap()).exits(2).says("7 cases and ").says("seed 1; interrupted");
+    course.assert_nothing_is_left();
+}

@@ -1,0 +1,42 @@
+//! `check --watch`.
+
+use std::fs::{self, File};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::*;
+
+/// Ends the watch even if an assertion fails.
+struct Watching(std::process::Child);
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+fn each_save_is_judged_against_the_last_pass_and_the_best() {
+    let course = Course::empty();
+    course.caddie("new hashes").exits(0);
+    course.write("work/a.rs", "|board|board.matches('#').count()");
+    let log = File::create(course.path("log")).unwrap();
+    let mut command = course.command("check --watch work/a.rs --hole hashes");
+    let mut watching = Watching(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+    let sees = |text: &str| eventually(text, || course.read("log").contains(text));
+    sees("33 bytes; the best in the course is 25 (golf/hashes/first.rs), so +8\nwatching");
+
+    course.write("work/.a.rs.new", "|s|s.matches('#').count()%9");
+    fs::rename(course.path("work/.a.rs.new"), course.path("work/a.rs")).unwrap();
+    sees("the hunt found it");
+    sees("27 bytes, -6 since the last pass (33)");
+
+    course.write("work/a.rs", "|s|s.matches('#').count().min(8)");
+    sees("fails a board that broke an earlier version");
+    sees("32 bytes, -1 since the last pass (33)");
+
+    kill_process(Pid::from_child(&watching.0), Signal::INT).unwrap();
+    assert_eq!(watching.0.wait().unwrap().code(), Some(0));
+    course.assert_nothing_is_left();
+}

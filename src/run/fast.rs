@@ -7,15 +7,16 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::ops::Range;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::process::{Allowance, Launch, Process, TICK, Watch, readable};
+use super::process::{Allowance, Launch, readable};
 use super::program::{PATIENCE, Program};
+use super::supervise::{Process, TICK, Watch};
 use super::{Workshop, interrupt, platform};
 
 include!("templates/protocol.rs");
@@ -176,10 +177,10 @@ impl<'a> Worker<'a> {
         let (control, theirs) = UnixStream::pair()?;
         let shared = platform::data_file()?;
         shared.set_len(SHARED_SIZE as u64)?;
-        let mut command = launch.command();
-        command.env("CADDIE_WORKER", if mode == Mode::Loop { "loop" } else { "child" });
-        command.stdin(OwnedFd::from(theirs)).stdout(shared.try_clone()?).stderr(platform::data_file()?);
-        let process = Process::start(command, &Launch { file_size: Some(SHARED_SIZE as u64), ..launch.clone() }, None)?;
+        let streams = [theirs.into(), shared.try_clone()?.into(), platform::data_file()?.into()];
+        let mut start = Launch { file_size: Some(SHARED_SIZE as u64), ..launch.clone() }.start(streams, None);
+        start.environment.push(("CADDIE_WORKER".into(), if mode == Mode::Loop { "loop" } else { "child" }.into()));
+        let process = Process::new(start, launch.memory)?;
         let mut worker = Worker { launch, process, control, shared };
         // It speaks first. If it dies instead, the first batch finds that out.
         worker.wait(Allowance { time: Duration::from_secs(10), output: 0, until: None })?;

@@ -10,6 +10,7 @@ mod platform;
 mod process;
 mod program;
 mod rust;
+mod supervise;
 mod toolchain;
 mod tools;
 mod wrapper;

@@ -1,26 +1,20 @@
-//! One process, from start to end, under its limits. Nothing that it starts outlives it.
+//! One run of a program: its input, its output, and how it ended.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, waitid, waitpid};
+use rustix::process::Resource;
 
-use super::platform::{self, Cage};
+use super::platform::{self, Cage, Confinement, Start};
+use super::supervise::{MOST_PROCESSES, MOST_THREADS, Process, TICK, Watch};
 use super::{building::Folder, interrupt};
-
-/// How often a running program is checked against its limits.
-pub(super) const TICK: Duration = Duration::from_millis(20);
-const MOST_PROCESSES: usize = 64;
-const MOST_THREADS: usize = 1024;
 
 /// How to start a program.
 #[derive(Clone)]
@@ -99,28 +93,32 @@ impl Ran {
 }
 
 impl Launch {
-    pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        if let Ok(own) = self.program.strip_prefix(self.folder.path()) {
-            command.arg0(own);
+    /// `time` is the CPU time that it may take, if there is an end to that.
+    pub(super) fn start(&self, streams: [OwnedFd; 3], time: Option<Duration>) -> Start {
+        let mut limits = vec![(Resource::Core, 0), (Resource::Data, self.memory), (Resource::Stack, self.stack)];
+        // The kernel's count is a rough sample of one process, so it only backs the watch up.
+        limits.extend(time.map(|time| (Resource::Cpu, 2 * time.as_secs() + 2)));
+        limits.extend(self.file_size.map(|size| (Resource::Fsize, size)));
+        let name = self.program.strip_prefix(self.folder.path()).unwrap_or(&self.program);
+        Start {
+            program: self.program.clone(),
+            arguments: [name.into()].into_iter().chain(self.arguments.iter().cloned()).collect(),
+            environment: self.environment.clone(),
+            folder: self.folder.path().to_owned(),
+            streams,
+            confinement: Confinement { limits, cage: self.cage.clone() },
         }
-        command
-            .args(&self.arguments)
-            .env_clear()
-            .envs(self.environment.iter().cloned())
-            .current_dir(self.folder.path());
-        command
     }
 
     /// A fresh process, with `input` as a file on stdin.
     pub(super) fn run(&self, arguments: &[String], input: &[u8], allowance: Allowance) -> Result<Ran> {
         interrupt::check()?;
-        let mut command = self.command();
-        command.args(arguments).stdin(platform::input_file(input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = Process::start(command, self, Some(allowance.time))?;
-        let mut pipes =
-            [process.child.stdout.take().map(OwnedFd::from), process.child.stderr.take().map(OwnedFd::from)]
-                .map(|pipe| pipe.map(File::from));
+        let ((stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
+        let mut start =
+            self.start([platform::input_file(input)?.into(), to_stdout.into(), to_stderr.into()], Some(allowance.time));
+        start.arguments.extend(arguments.iter().map(OsString::from));
+        let mut process = Process::new(start, self.memory)?;
+        let mut pipes = [Some(stdout), Some(stderr)];
         let mut ran = Ran::nothing(End::Exit(0));
         let mut watch = Watch::new(allowance);
         let mut nap = Duration::from_micros(20);
@@ -157,7 +155,7 @@ impl Launch {
     }
 
     /// Reads once from each pipe that is ready, and returns the bytes read.
-    fn read(&self, pipes: &mut [Option<File>; 2], ran: &mut Ran, wait: Duration) -> io::Result<usize> {
+    fn read(&self, pipes: &mut [Option<PipeReader>; 2], ran: &mut Ran, wait: Duration) -> io::Result<usize> {
         let open: Vec<BorrowedFd<'_>> = pipes.iter().flatten().map(AsFd::as_fd).collect();
         let ready = if open.is_empty() { Vec::new() } else { readable(&open, wait)? };
         let open = pipes.iter_mut().zip([&mut ran.stdout, &mut ran.stderr]).filter(|(pipe, _)| pipe.is_some());
@@ -182,122 +180,5 @@ pub(super) fn readable(files: &[BorrowedFd<'_>], wait: Duration) -> io::Result<V
     match poll(&mut files, Timespec::try_from(wait).ok().as_ref()) {
         Ok(_) | Err(rustix::io::Errno::INTR) => Ok(files.iter().map(|file| !file.revents().is_empty()).collect()),
         Err(error) => Err(error.into()),
-    }
-}
-
-/// The limits that hold for a process and its children together, which the kernel does not keep.
-pub(super) struct Watch {
-    allowance: Allowance,
-    started: Instant,
-    looked: Instant,
-    time: Duration,
-    /// Time spent neither running nor waiting to. A busy machine adds nothing to it.
-    idle: Duration,
-}
-
-impl Watch {
-    pub(super) fn new(allowance: Allowance) -> Watch {
-        let now = Instant::now();
-        Watch { allowance, started: now, looked: now, time: Duration::ZERO, idle: Duration::ZERO }
-    }
-
-    pub(super) fn look(&mut self, process: &Process) -> Option<End> {
-        let (now, limit) = (Instant::now(), self.allowance.time);
-        if now < self.looked + TICK {
-            return None;
-        }
-        let usage = platform::usage(process.id);
-        if !usage.is_busy && usage.time <= self.time {
-            // Capped, so that a suspended caddie does not blame the program.
-            self.idle += (now - self.looked).min(5 * TICK);
-        }
-        (self.looked, self.time) = (now, usage.time);
-        let wall = limit.saturating_mul(3).saturating_add(Duration::from_secs(2));
-        let is_starved = self.idle < wall && now - self.started > wall.saturating_mul(20);
-        if usage.processes > MOST_PROCESSES || usage.threads > MOST_THREADS {
-            Some(End::TooManyProcesses)
-        } else if usage.memory > process.memory {
-            Some(End::OutOfMemory)
-        } else if usage.time > limit || self.idle > wall || is_starved {
-            Some(End::OutOfTime)
-        } else {
-            self.allowance.until.filter(|&until| now > until).map(|_| End::Abandoned)
-        }
-    }
-}
-
-/// The runs in progress. `STARTING` is read-locked from a fork until its process is listed here.
-static LIVE: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
-static STARTING: RwLock<()> = RwLock::new(());
-
-/// A started process. Dropping it ends it and all that it started.
-pub(super) struct Process {
-    child: Child,
-    id: Pid,
-    memory: u64,
-    may_have_strays: bool,
-    ended: Option<(ExitStatus, Duration)>,
-}
-
-impl Process {
-    pub(super) fn start(mut command: Command, launch: &Launch, time: Option<Duration>) -> Result<Process> {
-        let mut limits = vec![(Resource::Core, 0), (Resource::Data, launch.memory), (Resource::Stack, launch.stack)];
-        // The kernel's count is a rough sample of one process, so it only backs the watch up.
-        limits.extend(time.map(|time| (Resource::Cpu, 2 * time.as_secs() + 2)));
-        limits.extend(launch.file_size.map(|size| (Resource::Fsize, size)));
-        platform::confine(&mut command, limits, launch.cage.clone());
-        let _starting = STARTING.read().unwrap_or_else(PoisonError::into_inner);
-        let mut started = command.spawn();
-        // Another thread's fork holds a file that was just written, until that fork has exec'd.
-        for _ in 0..2000 {
-            if !started.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::ExecutableFileBusy) {
-                break;
-            }
-            std::thread::sleep(Duration::from_millis(1));
-            started = command.spawn();
-        }
-        let child = started.with_context(|| {
-            let is_own = launch.program.starts_with(launch.folder.path());
-            let hint = if is_own { " (if programs may not run from there, set TMPDIR)" } else { "" };
-            format!("cannot start {}{hint}", launch.program.display())
-        })?;
-        let id = Pid::from_child(&child);
-        LIVE.lock().unwrap_or_else(PoisonError::into_inner).push(id);
-        Ok(Process { child, id, memory: launch.memory, may_have_strays: !launch.cage.holds_the_group(), ended: None })
-    }
-
-    /// It is not reaped yet, so that its id still names its group.
-    fn has_ended(&self) -> io::Result<bool> {
-        Ok(waitid(WaitId::Pid(self.id), WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT)?
-            .is_some())
-    }
-
-    fn end(&mut self) -> (ExitStatus, Duration) {
-        *self.ended.get_or_insert_with(|| {
-            let ended = platform::end_group(self.id);
-            LIVE.lock().unwrap_or_else(PoisonError::into_inner).retain(|&live| live != self.id);
-            if self.may_have_strays {
-                end_strays();
-            }
-            ended
-        })
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.end();
-    }
-}
-
-/// Ends what left its group. Ending one may orphan more, so this goes on until none is left.
-fn end_strays() {
-    let _no_starts = STARTING.write().unwrap_or_else(PoisonError::into_inner);
-    loop {
-        let strays = platform::strays(&LIVE.lock().unwrap_or_else(PoisonError::into_inner));
-        let ended = strays.into_iter().filter(|&stray| kill_process(stray, Signal::KILL).is_ok());
-        if ended.map(|stray| waitpid(Some(stray), WaitOptions::empty())).count() == 0 {
-            return;
-        }
     }
 }

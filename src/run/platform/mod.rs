@@ -5,14 +5,17 @@
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod system;
 
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
+use std::ffi::OsString;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit, setsid};
 
-pub(super) use system::{Cage, Guards, data_file, input_file, strays, usage};
+pub(super) use system::{Cage, Guards, data_file, input_file, spawn, strays, usage};
 
 /// What the processes of one run are using, together.
 #[derive(Default)]
@@ -25,11 +28,29 @@ pub(super) struct Usage {
     pub(super) is_busy: bool,
 }
 
-/// Makes the command start in a session of its own, under these resource limits, in this cage.
-pub(super) fn confine(command: &mut Command, limits: Vec<(Resource, u64)>, cage: Arc<Cage>) {
-    let enter = move || {
+/// All that it takes to start a process.
+pub(super) struct Start {
+    pub(super) program: PathBuf,
+    /// Its own name comes first.
+    pub(super) arguments: Vec<OsString>,
+    pub(super) environment: Vec<(OsString, OsString)>,
+    pub(super) folder: PathBuf,
+    /// Stdin, stdout and stderr.
+    pub(super) streams: [OwnedFd; 3],
+    pub(super) confinement: Confinement,
+}
+
+#[derive(Clone)]
+pub(super) struct Confinement {
+    pub(super) limits: Vec<(Resource, u64)>,
+    pub(super) cage: Arc<Cage>,
+}
+
+impl Confinement {
+    /// Runs in the child before exec, so it makes system calls alone.
+    fn enter(&self) -> std::io::Result<()> {
         setsid()?;
-        for &(resource, wanted) in &limits {
+        for &(resource, wanted) in &self.limits {
             let within = |limit: u64| Some(getrlimit(resource).maximum.map_or(limit, |hard| hard.min(limit)));
             // With a second to spare the signal is SIGXCPU, which says why.
             let spare = u64::from(resource == Resource::Cpu);
@@ -37,10 +58,8 @@ pub(super) fn confine(command: &mut Command, limits: Vec<(Resource, u64)>, cage:
             setrlimit(resource, Rlimit { current: within(wanted), maximum: within(wanted + spare) })
                 .or_else(|error| if cfg!(target_os = "linux") { Err(error) } else { Ok(()) })?;
         }
-        cage.enter()
-    };
-    // SAFETY: between fork and exec the closure only makes system calls: no allocation, no lock.
-    unsafe { command.pre_exec(enter) };
+        self.cage.enter()
+    }
 }
 
 /// Kills and reaps a process and its group. Returns how it ended, and the CPU time of them all.

@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use rustix::process::Pid;
 
-use super::Usage;
+use super::{Start, Usage};
 
 pub(crate) struct Guards {
     is_on: bool,
@@ -43,6 +45,18 @@ impl Cage {
     pub(crate) fn holds_the_group(&self) -> bool {
         false
     }
+}
+
+pub(crate) fn spawn(start: &Start) -> io::Result<Pid> {
+    let [stdin, stdout, stderr] = &start.streams;
+    let mut command = Command::new(&start.program);
+    command.arg0(&start.arguments[0]).args(&start.arguments[1..]).current_dir(&start.folder);
+    command.env_clear().envs(start.environment.iter().cloned());
+    command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let confinement = start.confinement.clone();
+    // SAFETY: between fork and exec the closure only makes system calls: no allocation, no lock.
+    unsafe { command.pre_exec(move || confinement.enter()) };
+    command.spawn().map(|child| Pid::from_child(&child))
 }
 
 pub(crate) fn data_file() -> io::Result<File> {

@@ -2,6 +2,7 @@
 
 mod census;
 mod filter;
+mod spawn;
 
 use std::fs::File;
 use std::io;
@@ -20,6 +21,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabiliti
 use seccompiler::BpfProgram;
 
 pub(crate) use census::{strays, usage};
+pub(crate) use spawn::spawn;
 
 /// What every program may read. Not all of `/usr`: containers keep projects in `/usr/src`.
 const SYSTEM: &[&str] = &[
@@ -117,7 +119,7 @@ pub(crate) struct Cage {
 }
 
 impl Cage {
-    /// Runs between fork and exec.
+    /// Runs in the child, before exec.
     pub(crate) fn enter(&self) -> io::Result<()> {
         if self.drops_privileges {
             set_no_new_privs(true)?;

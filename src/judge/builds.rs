@@ -164,14 +164,16 @@ impl Builds {
         // The first fit of every argument goes before the second fit of any.
         let mut found = Vec::new();
         for call in self.check(workshop, edition, calls)? {
-            let siblings = self
-                .offered
-                .iter()
-                .filter(|other| other.function == call.function && other.signature.argument == call.signature.argument);
+            let siblings = self.offered.iter().filter(|other| {
+                other.function == call.function
+                    && Signature { answer: call.signature.answer.clone(), ..other.signature.clone() }
+                        .acts_like(&call.signature)
+            });
             let is_number = |call: &Call| matches!(call.signature.answer, Answer::Number(_));
             let has_enough =
                 is_number(&call) && siblings.clone().filter(|other| is_number(other)).count() >= MOST_NUMBERS;
-            if !has_enough && !self.offered.contains(&call) {
+            let is_alike = |other: &Call| other.function == call.function && other.signature.acts_like(&call.signature);
+            if !has_enough && !self.offered.iter().any(is_alike) {
                 found.push((siblings.count(), call.clone()));
                 self.offered.push(call);
             }

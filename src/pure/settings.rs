@@ -76,6 +76,7 @@ impl Settings {
             ("build", _) => self.build = Some(value.parse()?),
             ("encoding", _) => self.encoding = Some(value.parse()?),
             ("final-newline", truth) => self.final_newline = Some(truth.parse().map_err(|_| not("`true` or `false`"))?),
+            ("author" | "source", "") => {}
             ("author", _) => self.author = Some(value.to_owned()),
             ("source", _) => self.source = Some(value.to_owned()),
             _ => return Err(format!("`{key}` is not a setting")),
@@ -208,7 +209,7 @@ mod tests {
         let clean =
             Settings::read(b"zero = \"0\"\nedition = 2021\nfinal-newline = false\ncommand = \"a 'b c' {}\"\n").unwrap();
         assert_eq!(clean.command, Some(Words(vec!["a".into(), "b c".into(), "{}".into()])));
-        let typed = "\u{feff}```toml\r\n  zero = 0 \r\n\r\nEdition = '2021'\r\nfinal_newline = false\r\ncommand = ['a', 'b c', '{}']\r\n```";
+        let typed = "\u{feff}```toml\r\n  zero = 0 \r\n\r\nEdition\u{a0}= '2021'\r\nfinal_newline = false\r\nauthor = ''\r\ncommand = ['a', 'b c', '{}']\r\n```";
         let utf16: Vec<u8> = typed.encode_utf16().flat_map(u16::to_be_bytes).collect();
         assert_eq!(Settings::read(typed.as_bytes()).unwrap(), clean);
         assert_eq!(Settings::read(&utf16).unwrap(), clean);

@@ -124,6 +124,20 @@ impl Signature {
         std::iter::once(self.clone()).chain((self.answer == Answer::ChangesArgument).then_some(prints)).collect()
     }
 
+    /// Whether the two differ only in how they hold the same items, as a slice and a `Vec` do. A
+    /// source that compiles with both then gives the same answers with both.
+    pub(crate) fn acts_like(&self, other: &Signature) -> bool {
+        let items = |holder: &str| {
+            let depth = holder.matches("Vec<").count() + holder.matches('[').count();
+            (depth, holder.contains("u8"), holder.contains("char"))
+        };
+        items(&self.argument) == items(&other.argument)
+            && match (&self.answer, &other.answer) {
+                (Answer::Value(one), Answer::Value(other)) => items(one) == items(other),
+                (one, other) => one == other,
+            }
+    }
+
     /// Whether a hole with boards of this size, or of many, can supply the argument.
     pub(crate) fn fits(&self, size: Option<Size>) -> bool {
         sized(ARGUMENTS, size).contains(&self.argument)

@@ -18,7 +18,9 @@ pub(super) fn read(
     let line = |offset: usize| position(&bytes, offset).0;
     let text = str::from_utf8(&bytes)
         .map_err(|error| Flaw::new(line(error.valid_up_to()), "the file is not UTF-8; save it as UTF-8"))?;
-    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error: toml::de::Error| {
+    // Text copied from a web page has no-break spaces. Two spaces keep the offsets as they are.
+    let parsed = toml::from_str(text).or_else(|_: toml::de::Error| toml::from_str(&text.replace('\u{a0}', "  ")));
+    let table: BTreeMap<Spanned<String>, Value> = parsed.map_err(|error: toml::de::Error| {
         let hint = if text.contains(['“', '‘']) { "; use straight quotes" } else { "" };
         let cause = format!("not valid TOML: {}{hint}", error.message().trim());
         Flaw::new(line(error.span().map_or(0, |span| span.start)), cause)

@@ -83,6 +83,8 @@ fn an_older_edition_is_used_only_if_it_must_be_and_is_named() {
         course.caddie("check a.rs --hole min-bombs").exits(0).says(&format!("edition {edition}"));
     }
     course.caddie("check a.rs --hole min-bombs --edition 2024").exits(1).says("compile-error");
+    let old = "|s|{let async=s.replace('a',\"A\");async.replace('B',\"b\")}";
+    assert_eq!(flip().judge(old, "check --hole flip")["edition"], 2015);
     let closure = "|s|{static mut N:u8=0;unsafe{N.clone()};s.replace('a',\"A\").replace('B',\"b\")}";
     assert_eq!(flip().judge(closure, "check --hole flip")["edition"], 2021);
 }

@@ -1,9 +1,5 @@
 //! The hunt finds mistakes, shrinks them, and raises no false alarm.
 
-use std::process::Stdio;
-
-use rustix::process::{Pid, Signal, kill_process};
-
 use crate::support::*;
 
 /// The boards of the quick hunt, without its time budget, so that a busy machine changes nothing.
@@ -129,6 +125,7 @@ fn stuck_is_a_timeout_on_a_small_board_or_past_a_cliff() {
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_prints_what_was_covered_and_leaves_nothing() {
+    use std::process::Stdio;
     let course = Course::examples("chain-reaction");
     course.write("golf/chain-reaction/a.rs", right("chain-reaction"));
     let child = course.command("hunt --seconds 1000").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -138,7 +135,7 @@ fn ctrl_c_prints_what_was_covered_and_leaves_nothing() {
                 .is_ok_and(|input| input.to_string_lossy().starts_with("socket"))
     };
     eventually("the hunt starts", || std::fs::read_dir("/proc").unwrap().flatten().any(is_worker));
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    press_ctrl_c(&child);
     Said::from(child.wait_with_output().unwrap()).exits(2).says("7 cases and ").says("seed 1; interrupted");
     course.assert_nothing_is_left();
 }

@@ -5,8 +5,6 @@ use std::net::TcpListener;
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process};
-
 use crate::support::*;
 
 /// The program is wrong if its deed `succeeds`. It tries on the cases and on hunted boards alike.
@@ -114,7 +112,7 @@ fn ctrl_c_leaves_no_process_and_no_file() {
     course.write("golf/min-bombs/a.rs", "fn main(){loop{}}");
     let child = course.command("check --time-limit 100").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually("something runs", || course.processes() > 0);
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    press_ctrl_c(&child);
     Said::from(child.wait_with_output().unwrap()).exits(2).says("interrupted").never_says("timeout");
     course.assert_nothing_is_left();
 }

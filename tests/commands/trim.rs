@@ -3,8 +3,6 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process};
-
 use crate::support::*;
 
 const READABLE: &str = "// Counts the marks.
@@ -82,7 +80,7 @@ fn ctrl_c_gives_the_best_so_far() {
         .unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap());
     progress.read_line(&mut String::new()).unwrap();
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    press_ctrl_c(&child);
     let trimmed = Said::from(child.wait_with_output().unwrap()).exits(0).stdout;
     assert!(trimmed.len() < plain.len());
     assert_eq!(course.judge(&trimmed, "check --hole min-bombs")["verdict"], "pass");

@@ -2,8 +2,6 @@
 
 use std::fs::{self, File};
 
-use rustix::process::{Pid, Signal, kill_process};
-
 use crate::support::*;
 
 /// Ends the watch even if an assertion fails.
@@ -36,7 +34,7 @@ fn each_save_is_judged_against_the_last_pass_and_the_best() {
     sees("fails a board that broke an earlier version");
     sees("32 bytes, -1 since the last pass (33)");
 
-    kill_process(Pid::from_child(&watching.0), Signal::INT).unwrap();
+    press_ctrl_c(&watching.0);
     assert_eq!(watching.0.wait().unwrap().code(), Some(0));
     course.assert_nothing_is_left();
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 pub(crate) const HOLES: [&str; 4] = ["chain-reaction", "min-bombs", "min-bombs-mixed", "minesweeper-complement"];
@@ -76,6 +77,10 @@ pub(crate) fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "never happened: {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+pub(crate) fn press_ctrl_c(child: &std::process::Child) {
+    kill_process(Pid::from_child(child), Signal::INT).unwrap();
 }
 
 pub(crate) struct Course {

@@ -99,8 +99,11 @@ fn a_bad_case_fails_the_references_trial() {
     course
         .write("cases/min-bombs/slip.case", case("+0+\n", "1\n"))
         .write("cases/min-bombs/ragged.case", case("++\n+\n", "1\n"));
-    let said =
-        run(&course, "").exits(101).says("2 failed").says("---- min-bombs::reference::slip ----").says("-   1 1\n");
+    let said = run(&course, "")
+        .exits(101)
+        .says("2 failed; 1 ignored")
+        .says("---- min-bombs::reference::slip ----")
+        .says("-   1 1\n");
     said.says("---- min-bombs::reference::ragged ----\ncases/min-bombs/ragged.case:4: row has 1 cell");
 }
 

@@ -71,12 +71,16 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     Ok(trials)
 }
 
+/// Why a solution's trial is not run: the reference's trial fails for that case.
+const DISPUTED: &str = "the case disagrees with the reference";
+
 /// `test` returns the report of a failure, or None for a pass.
 fn trial(name: String, test: impl FnOnce() -> Result<Option<String>> + Send + 'static) -> Trial {
     Trial::ignorable_test(escape::text(&name), move || {
         match interrupt::check().map_err(Into::into).and_then(|()| test()) {
             _ if interrupt::is_raised() => Ok(Completion::ignored_with("interrupted")),
             Ok(None) => Ok(Completion::Completed),
+            Ok(Some(report)) if report == DISPUTED => Ok(Completion::ignored_with(DISPUTED)),
             Ok(Some(report)) => Err(Failed::from(report)),
             Err(error) => Err(Failed::from(escape::lines(format!("{error:#}").as_bytes()))),
         }
@@ -147,8 +151,7 @@ impl Entry {
                 };
                 match card.verdict(case) {
                     Some(Verdict::Pass) => return Ok(None),
-                    // The reference's trial fails for this one, and the golfer is not to blame.
-                    None if judge.dispute(case, self.jobs)?.is_some() => return Ok(None),
+                    None if judge.dispute(case, self.jobs)?.is_some() => return Ok(Some(DISPUTED.to_owned())),
                     None => return Ok(Some("not run, as an earlier case ran out of time".to_owned())),
                     Some(_) if card.failed().next() == Some(case) => judge.judgement(&self.entrant, card)?,
                     Some(found) if !self.is_filtered => {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::escape::unicode;
+use super::escape::{is_invisible, unicode};
 use super::leaderboard::Line;
 use crate::judge::{Event, Origin, Outcome};
 use crate::pure::settings::Overflow;
@@ -79,9 +79,9 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
             Event::Hole(_) | Event::Judged(_) => {}
         }
     }
-    // JSON may hold DEL and the C1 controls as they are, but a terminal acts on them.
+    // JSON may hold some invisible characters as they are, but a terminal acts on them.
     let escape = |found: char| {
-        if found.is_control() && found != '\n' { format!("\\u{:04x}", u32::from(found)) } else { found.into() }
+        if is_invisible(found) && found != '\n' { format!("\\u{:04x}", u32::from(found)) } else { found.into() }
     };
     Ok(serde_json::to_string_pretty(&report)?.chars().map(escape).collect::<String>() + "\n")
 }

@@ -108,7 +108,7 @@ mod tests {
     fn a_quick_hunt_has_the_longest_chain_reactions() {
         let puzzle = named("chain-reaction").unwrap();
         let waves = first(&(puzzle.rules)(), 2000).iter().map(|board| puzzle.steps.unwrap()(board).count()).max();
-        assert!(waves >= Some(39), "{waves:?}");
+        assert_eq!(waves, Some(41));
     }
 
     #[test]

@@ -29,6 +29,8 @@ pub(crate) struct Plan<'a> {
     pub(crate) seed: u64,
     pub(crate) boards: Option<u64>,
     pub(crate) time: Option<Duration>,
+    /// So many boards are tried even past the time, lest a slow starter pass on two or three.
+    pub(crate) least_boards: u64,
     pub(crate) shrink_time: Duration,
     /// Whether a failing case is shrunk as a hunted board would be.
     pub(crate) shrinks_cases: bool,
@@ -44,6 +46,7 @@ impl Plan<'_> {
         seed: Plan::SEED,
         boards: Some(4000),
         time: Some(Duration::from_secs(2)),
+        least_boards: 12,
         shrink_time: Duration::from_secs(3),
         shrinks_cases: false,
         suspects: &[],
@@ -52,6 +55,7 @@ impl Plan<'_> {
     pub(crate) const LONG: Plan<'static> = Plan {
         boards: None,
         time: Some(Duration::from_secs(10)),
+        least_boards: 0,
         shrink_time: Duration::from_secs(10),
         shrinks_cases: true,
         ..Plan::QUICK
@@ -123,7 +127,8 @@ impl Hunt<'_> {
     }
 
     fn goes_on_at(&self, number: u64) -> bool {
-        number < self.end.load(Relaxed) && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+        let has_time = self.deadline.is_none_or(|deadline| Instant::now() < deadline);
+        number < self.end.load(Relaxed) && (has_time || number < self.plan.least_boards)
     }
 
     /// How long a large board may take: no one board gets more than a quarter of the budget.

@@ -89,7 +89,10 @@ pub(crate) fn tried(judgement: &Judgement) -> String {
     else {
         return format!("{cases}, no hunt");
     };
-    let largest = largest.1.map_or_else(|| count(largest.0, "byte"), |size| format!("{}×{}", size.rows, size.columns));
+    let largest = largest.1.map_or_else(
+        || count(largest.0, "byte"),
+        |size| format!("{} ({}×{})", count(largest.0, "cell"), size.rows, size.columns),
+    );
     let mut line = format!("{cases} and {} up to {largest}, seed {seed}", count(*boards, "board"));
     line.extend(short_of.map(|wanted| format!("; there was time for only these, of {}", count(wanted, "board"))));
     line.extend(

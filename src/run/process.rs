@@ -151,6 +151,11 @@ impl Launch {
             _ => End::Signal(status.signal().unwrap_or(0)),
         };
         ran.stdout.truncate(allowance.output);
+        // An interpreter names the source by its temporary path, which means nothing to the user.
+        let folder = format!("{}/", self.folder.path().display());
+        if ran.complains_of(&[&folder]) {
+            ran.stderr = String::from_utf8_lossy(&ran.stderr).replace(&folder, "").into_bytes();
+        }
         Ok(ran)
     }
 

@@ -9,7 +9,9 @@ fn a_right_file_passes_anywhere_and_the_report_says_what_was_tried() {
     let course = Course::none();
     course.write("my.rs", right("chain-reaction"));
     let said = course.caddie("check my.rs --hole chain-reaction").exits(0);
-    said.says("pass  my.rs  599 bytes\n").says(" boards up to 9×9, seed 1").says("5 of them for the reference only");
+    said.says("pass  my.rs  599 bytes\n")
+        .says(" boards up to 81 cells (9×9), seed 1")
+        .says("5 of them for the reference only");
     course.assert_nothing_is_left();
 }
 

@@ -113,6 +113,14 @@ fn slow_on_big_boards_is_not_wrong() {
 }
 
 #[test]
+fn a_slow_starter_gets_a_few_varied_boards_and_the_report_says_how_few() {
+    let course = Course::examples("min-bombs");
+    course.write("a.rs", min_bombs_after("std::thread::sleep(std::time::Duration::from_millis(300))"));
+    let said = course.caddie("check a.rs --hole min-bombs --jobs 1").exits(0);
+    said.says("3 cases and 12 boards").says("there was time for only these, of 4,000 boards");
+}
+
+#[test]
 fn stuck_is_a_timeout_on_a_small_board_or_past_a_cliff() {
     let course = Course::examples("min-bombs");
     for (deed, cells) in [("while s==2{}", 1..=4), ("while s>200{}", 200..=300)] {

@@ -39,6 +39,7 @@ fn bash() {
 #[ignore = "needs Python"]
 fn python() {
     is_judged("a.py", "import json,re;print(open(0).read().count('#'))");
+    hashes().write("a.py", "1/0").caddie("check a.py --hole hashes").exits(1).says("File \"main.py\", line 1");
 }
 
 #[test]

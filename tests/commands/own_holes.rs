@@ -49,7 +49,7 @@ fn compare_loosens_what_counts_as_equal() {
 fn new_writes_a_hole_that_works_with_every_command() {
     let course = Course::none();
     course.caddie("new hashes").exits(0);
-    assert_eq!(course.caddie("check").exits(0).says("boards up to 12×12").stderr, "");
+    assert_eq!(course.caddie("check").exits(0).says("boards up to 144 cells (12×12)").stderr, "");
     assert_eq!(course.piped("solve hashes", "['##', '.#']").stdout, "3\n");
     course.piped("add hashes full", "##\r\n").exits(0);
     course.piped("add hashes bad", "#?").exits(2).says("unknown mark");

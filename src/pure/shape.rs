@@ -62,8 +62,10 @@ fn form(tokens: &[Token]) -> Form {
         return Form::Program;
     }
     // A helper is called by another function. Among the rest, the solution usually comes last.
+    if names.iter().any(|&(is_helper, _)| !is_helper) {
+        names.retain(|&(is_helper, _)| !is_helper);
+    }
     names.reverse();
-    names.sort_by_key(|&(is_helper, _)| is_helper);
     Form::Named(names.into_iter().take(3).map(|(_, name)| name.to_owned()).collect())
 }
 
@@ -79,7 +81,8 @@ mod tests {
             ("fn f(){}use f as main;", Form::Program),
             ("|s|\"fn main(){}\"", Form::Closure),
             ("use std::*;fn g(){}move|s|1// fn main", Form::Closure),
-            ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f", "g"])),
+            ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
+            ("fn f(){g()}fn g(){f()}", named(&["g", "f"])),
             ("|s|0};fn x(){", Form::Program),
         ] {
             assert_eq!(Shape::of(source).form, form, "{source}");

@@ -37,6 +37,12 @@ fn each_kind_of_function_is_detected_and_named() {
 }
 
 #[test]
+fn a_right_helper_does_not_excuse_the_function_that_calls_it() {
+    let source = "fn g(s:&str)->String{s.replace('a',\"A\").replace('B',\"b\")}fn f(s:&str)->String{g(s)+\"!\"}";
+    assert_eq!(flip().judge(source, "check --hole flip")["verdict"], "wrong");
+}
+
+#[test]
 fn the_cases_choose_among_signatures_that_compile() {
     let course = Course::empty();
     course.write("cases/count/one.case", case("abc\nd\n", "2\n")).write("cases/count/two.case", case("a\n", "1\n"));

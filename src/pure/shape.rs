@@ -43,7 +43,8 @@ fn form(tokens: &[Token]) -> Form {
     if top.iter().any(|&at| matches!(text(at), "fn" | "as") && text(at + 1) == "main") {
         return Form::Program;
     }
-    let starts_item = |at: usize| at == 0 || matches!(text(at - 1), ";" | "}");
+    let first = top.iter().copied().find(|&at| !matches!(text(at), "#" | "!" | "[" | "]"));
+    let starts_item = |at: usize| Some(at) == first || at > 0 && matches!(text(at - 1), ";" | "}");
     if top.iter().any(|&at| starts_item(at) && matches!(text(at), "|" | "||" | "move")) {
         return Form::Closure;
     }
@@ -83,6 +84,7 @@ mod tests {
             ("use std::*;fn g(){}move|s|1// fn main", Form::Closure),
             ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
             ("fn f(){g()}fn g(){f()}", named(&["g", "f"])),
+            ("#![allow(unused)]|s|0", Form::Closure),
             ("|s|0};fn x(){", Form::Program),
         ] {
             assert_eq!(Shape::of(source).form, form, "{source}");

@@ -2,11 +2,11 @@
 //
 // The source sits in a `const` block, so none of it runs outside the function. It can name
 // nothing of the wrapper: `function` is not yet in scope, and the rest is in a block of its own.
-// This must compile under every edition.
+// The second pair of braces lets it start with `#![...]`. This must compile under every edition.
 fn main() {
-    let function: POINTER = const {
+    let function: POINTER = const {{
 SOURCE
-    };
+    }};
     {
         use std::io::{Read, Write};
 

@@ -81,12 +81,6 @@ impl Hole {
         }
     }
 
-    /// As `board`, for text given to `solve` or `add`, whose last line may lack its newline.
-    pub(crate) fn typed_board(&self, mut text: Vec<u8>) -> Result<Board, Flaw> {
-        text.extend(text.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
-        self.board(&text)
-    }
-
     /// Whether solutions must handle this board. If not, it is for the reference only.
     pub(crate) fn covers(&self, board: &Board) -> bool {
         self.rules.as_ref().zip(board.grid.as_ref()).is_none_or(|(rules, grid)| rules.covers(grid.size()))

@@ -10,7 +10,7 @@ use super::options::{Format, Options};
 use crate::course::{Course, Hole, Request};
 use crate::judge::{Event, Judge, Round};
 use crate::pure::board::Board;
-use crate::pure::text::decode_lines;
+use crate::pure::text::{decode_lines, with_final_newline};
 use crate::pure::verdict::Verdict;
 use crate::report::{self, json, leaderboard, verdict};
 use crate::run::{Workshop, interrupt};
@@ -53,7 +53,9 @@ impl Session {
             Some(file) => (file, limit.read_file(file)?),
             None => (Path::new("stdin"), limit.read(std::io::stdin(), Path::new("stdin"))?),
         };
-        decode_lines(&saved).and_then(|text| hole.typed_board(text)).map_err(|flaw| flaw.in_file(name.display()))
+        decode_lines(&saved)
+            .and_then(|text| hole.board(&with_final_newline(&text)))
+            .map_err(|flaw| flaw.in_file(name.display()))
     }
 
     /// The reference's answer. A built-in one runs nothing, so it needs no workshop.

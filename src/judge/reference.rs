@@ -9,6 +9,7 @@ use super::player::Player;
 use super::{Card, Failure, Judge, Origin};
 use crate::course::{Reference, Solution};
 use crate::pure::board::Board;
+use crate::pure::text::with_final_newline;
 use crate::pure::verdict::Verdict;
 use crate::run::{Allowance, End, Program, Ran, Refusal, Runner, Stop, interrupt};
 
@@ -154,10 +155,6 @@ impl Oracle<'_> {
         }
         Ok(answers)
     }
-}
-
-fn with_final_newline(output: &[u8]) -> Vec<u8> {
-    [output, if output.is_empty() || output.ends_with(b"\n") { b"" } else { b"\n" }].concat()
 }
 
 pub(super) fn run(program: &Program, arguments: &[String], input: &[u8], time: Duration) -> Result<Ran> {

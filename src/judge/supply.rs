@@ -9,7 +9,7 @@ use crate::course::Solution;
 use crate::pure::board::Board;
 use crate::pure::boards::{Boards, Dice, shrink};
 use crate::pure::rules::Rules;
-use crate::pure::text::decode_lines;
+use crate::pure::text::{decode_lines, with_final_newline};
 use crate::run::End;
 
 /// The largest size that a generator is asked for.
@@ -107,7 +107,6 @@ fn generate(generator: &Solution, player: &Player, size: usize, dice: &mut Dice)
             reference::fault("generator", generator, &format!("with the arguments {}", arguments.join(" ")), &ran)
         );
     }
-    let mut text = decode_lines(&ran.stdout).map_err(|flaw| flaw.in_file(generator.path.display()))?;
-    text.extend(text.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
-    Ok(Board { text, grid: None })
+    let text = decode_lines(&ran.stdout).map_err(|flaw| flaw.in_file(generator.path.display()))?;
+    Ok(Board { text: with_final_newline(&text), grid: None })
 }

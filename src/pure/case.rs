@@ -1,6 +1,6 @@
 //! The text of a case file: a free note, `=== input`, the input, `=== output`, the output.
 
-use super::text::{Flaw, lines, without_final_newline};
+use super::text::{Flaw, lines, with_final_newline};
 
 const INPUT: &str = "=== input";
 const OUTPUT: &str = "=== output";
@@ -46,7 +46,7 @@ pub(crate) fn split(text: &[u8]) -> Result<Sections<'_>, Flaw> {
 
 /// The file for a case, or None if it would not read back the same.
 pub(crate) fn join(note: &str, input: &[u8], output: &[u8]) -> Option<Vec<u8>> {
-    let output = [without_final_newline(output), if output.is_empty() { b"" } else { b"\n" }].concat();
+    let output = with_final_newline(output);
     let text = [format!("{note}\n{INPUT}\n").as_bytes(), input, OUTPUT.as_bytes(), b"\n", &output].concat();
     let decoded = super::text::decode(&text).ok()?;
     let read = split(&decoded).ok()?;

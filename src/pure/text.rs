@@ -64,6 +64,11 @@ pub(crate) fn without_final_newline(text: &[u8]) -> &[u8] {
     text.strip_suffix(b"\n").unwrap_or(text)
 }
 
+/// An empty text stays empty.
+pub(crate) fn with_final_newline(text: &[u8]) -> Vec<u8> {
+    [text, if text.is_empty() || text.ends_with(b"\n") { b"" } else { b"\n" }].concat()
+}
+
 /// The lines, without their newlines. An empty text has none.
 pub(crate) fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
     text.split_inclusive(|&byte| byte == b'\n').map(without_final_newline)

@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, STRONG, escape, paint};
-use crate::pure::text::{count, lines, without_final_newline};
+use crate::pure::text::{count, lines};
 
 /// Longer texts are folded to this many rows, and wider ones to this many cells.
 const MOST_ROWS: usize = 20;
@@ -179,8 +179,7 @@ impl<'a> Diff<'a> {
     pub(super) fn summary(&self) -> String {
         let (row, column) = self.first;
         let has_only_extra_rows = row == self.expected.len();
-        let trimmed =
-            |rows: &[&'a [u8]]| rows.iter().map(|row| without_final_newline(row).trim_ascii_end()).collect::<Vec<_>>();
+        let trimmed = |rows: &[&'a [u8]]| rows.iter().map(|row| row.trim_ascii_end()).collect::<Vec<_>>();
         let why = if self.actual.is_empty() {
             ": nothing was printed"
         } else if has_only_extra_rows && self.actual[row..].iter().all(|row| row.is_empty()) {

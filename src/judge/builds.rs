@@ -90,8 +90,11 @@ impl Builds {
                     }
                     // It type-checked, so this says more than any error of a signature that did not.
                     Err(refusal) if recipe.call.is_some() => {
-                        (self.refusal, self.stage) = (None, if self.built == 0 { Stage::Done } else { self.stage });
-                        self.pending.retain(|_| self.built > 0);
+                        self.refusal = None;
+                        if self.built == 0 {
+                            self.stage = Stage::Done;
+                            self.pending.clear();
+                        }
                         self.refuse(refusal);
                     }
                     Err(refusal) => self.refuse(refusal),
@@ -164,11 +167,10 @@ impl Builds {
         // The first fit of every argument goes before the second fit of any.
         let mut found = Vec::new();
         for call in self.check(workshop, edition, calls)? {
-            let siblings = self.offered.iter().filter(|other| {
-                other.function == call.function
-                    && Signature { answer: call.signature.answer.clone(), ..other.signature.clone() }
-                        .acts_like(&call.signature)
-            });
+            let siblings = self
+                .offered
+                .iter()
+                .filter(|other| other.function == call.function && other.signature.takes_like(&call.signature));
             let is_number = |call: &Call| matches!(call.signature.answer, Answer::Number(_));
             let has_enough =
                 is_number(&call) && siblings.clone().filter(|other| is_number(other)).count() >= MOST_NUMBERS;

@@ -9,6 +9,7 @@ use super::player::Player;
 use super::reference::Oracle;
 use super::{Failure, Judge, Plan};
 use crate::pure::board::Board;
+use crate::pure::verdict::Verdict;
 use crate::run::interrupt::Interrupted;
 use crate::run::{Allowance, Runner, Stop};
 
@@ -80,8 +81,12 @@ impl<'a> Examiner<'a> {
 }
 
 impl Judge {
-    /// The smallest failure that can be found from this one. Ctrl-C keeps the best so far.
+    /// The smallest failure that can be found from this one. A timeout stays as it is, since
+    /// each try would cost the whole limit. Ctrl-C keeps the best so far.
     pub(super) fn shrink(&self, player: &Player, mut best: Failure, plan: &Plan<'_>) -> Result<Failure> {
+        if best.verdict == Verdict::Timeout {
+            return Ok(best);
+        }
         let mut examiner = Examiner::new(self, player)?;
         let (start, cells) = (best.board.clone(), best.board.cells());
         let deadline = Instant::now() + plan.shrink_time;

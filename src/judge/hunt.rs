@@ -15,7 +15,6 @@ use super::supply::Supply;
 use super::{Coverage, Failure, Judge, Origin, parallel};
 use crate::pure::board::Board;
 use crate::pure::grid::Size;
-use crate::pure::verdict::Verdict;
 use crate::run::interrupt::Interrupted;
 
 /// A batch aims to take this long: enough to hide the cost of handing it over.
@@ -114,10 +113,7 @@ impl Judge {
         };
         coverage.boards = coverage.boards.min(number) + 1;
         let failure = Failure { origin: Origin::Hunt(number + 1), ..failure };
-        Ok((
-            coverage,
-            Some(if failure.verdict == Verdict::Timeout { failure } else { self.shrink(player, failure, plan)? }),
-        ))
+        Ok((coverage, Some(self.shrink(player, failure, plan)?)))
     }
 }
 

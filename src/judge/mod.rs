@@ -28,7 +28,6 @@ pub(crate) use round::{Event, Outcome, Round};
 
 use crate::course::{Hole, Solution};
 use crate::pure::board::Board;
-use crate::pure::verdict::Verdict;
 use crate::run::{Limits, Workshop};
 
 /// The judge of one hole, for the command line and for `cargo test` alike.
@@ -73,8 +72,8 @@ impl Judge {
             let mut judgement = self.judgement(entrant, &card)?;
             let Some(plan) = plan.filter(|_| self.hole.no_hunt().is_none()) else { return Ok(judgement) };
             if let Some(failure) = judgement.failure.take() {
-                let shrinks = plan.shrinks_cases && failure.verdict != Verdict::Timeout;
-                judgement.failure = Some(if shrinks { self.shrink(&card.player, failure, plan)? } else { failure });
+                judgement.failure =
+                    Some(if plan.shrinks_cases { self.shrink(&card.player, failure, plan)? } else { failure });
                 return Ok(judgement);
             }
             let (coverage, failure) = self.hunt(&card.player, plan, jobs)?;

@@ -93,6 +93,12 @@ fn sized(types: &[&str], size: Option<Size>) -> Vec<String> {
     types.iter().filter_map(fill).collect()
 }
 
+/// How deeply a type nests its items, and whether they are bytes or characters.
+fn items(holder: &str) -> (usize, bool, bool) {
+    let depth = holder.matches("Vec<").count() + holder.matches('[').count();
+    (depth, holder.contains("u8"), holder.contains("char"))
+}
+
 impl Signature {
     pub(crate) fn popular(size: Option<Size>) -> Vec<Signature> {
         sized(POPULAR, size).iter().filter_map(|written| written.parse().ok()).collect()
@@ -127,15 +133,16 @@ impl Signature {
     /// Whether the two differ only in how they hold the same items, as a slice and a `Vec` do. A
     /// source that compiles with both then gives the same answers with both.
     pub(crate) fn acts_like(&self, other: &Signature) -> bool {
-        let items = |holder: &str| {
-            let depth = holder.matches("Vec<").count() + holder.matches('[').count();
-            (depth, holder.contains("u8"), holder.contains("char"))
-        };
-        items(&self.argument) == items(&other.argument)
+        self.takes_like(other)
             && match (&self.answer, &other.answer) {
                 (Answer::Value(one), Answer::Value(other)) => items(one) == items(other),
                 (one, other) => one == other,
             }
+    }
+
+    /// As `acts_like`, for the arguments alone.
+    pub(crate) fn takes_like(&self, other: &Signature) -> bool {
+        items(&self.argument) == items(&other.argument)
     }
 
     /// Whether a hole with boards of this size, or of many, can supply the argument.

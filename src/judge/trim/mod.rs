@@ -126,7 +126,8 @@ impl Trim<'_> {
         if self.judge.hole.no_hunt().is_none() {
             let supply = self.judge.supply(effort.fresh_seed)?;
             let drawn = (0..PLAIN_BOARDS).map(|number| supply.board(number)).collect::<Result<Vec<Board>>>()?;
-            suspects.extend(drawn.into_iter().filter(|board| board.cells() <= self.judge.largest_case()));
+            let largest = self.judge.largest_case();
+            suspects.extend(drawn.into_iter().filter(|board| board.cells() <= largest));
         }
         let plan = Plan { seed: effort.fresh_seed, time: Some(time), suspects: &suspects, ..Plan::LONG };
         self.judge.judge(candidate, Some(&plan), effort.jobs)
@@ -161,11 +162,6 @@ impl Trim<'_> {
     }
 }
 
-/// Ctrl-C refuses the candidate in hand, and the search then sees that it must stop.
-fn unless_interrupted(outcome: Result<bool>) -> Result<bool> {
-    if interrupt::is_raised() { Ok(false) } else { outcome }
-}
-
 impl Referee for Trim<'_> {
     fn type_checks(&self, source: &str) -> Result<bool> {
         // A named function may have been given a shorter name.
@@ -174,11 +170,11 @@ impl Referee for Trim<'_> {
             _ => None,
         };
         let call = self.recipe.call.clone().map(|call| Call { function, ..call });
-        unless_interrupted(self.judge.workshop.type_checks(source, &Recipe { call, ..self.recipe.clone() }))
+        self.judge.workshop.type_checks(source, &Recipe { call, ..self.recipe.clone() })
     }
 
     fn passes(&self, source: &str) -> Result<bool> {
-        unless_interrupted(self.survives(source, 2000))
+        self.survives(source, 2000)
     }
 
     fn stopped(&self) -> bool {

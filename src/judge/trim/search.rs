@@ -6,12 +6,11 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 
+use crate::judge::parallel;
 use crate::pure::rewrite::{self, Code, Edit, Rewrite, Stage};
 
 /// The most edits in one batch, so that a huge source gains something before time is up.
@@ -184,37 +183,24 @@ impl Search<'_> {
 
     /// Tests sources side by side. One of `limit` bytes or more fails, as do all once time is up.
     fn ask(&self, test: Test, sources: &[String], limit: usize) -> Result<Vec<bool>> {
-        let (referee, next) = (self.referee, AtomicUsize::new(0));
-        let work = || {
-            let mut passed = Vec::new();
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(source) = sources.get(index).filter(|_| !referee.stopped()) else {
-                    return Ok(passed);
-                };
-                let verdict = match test {
-                    _ if source.len() >= limit => Ok(false),
-                    Test::TypeCheck => referee.type_checks(source),
-                    Test::Run => referee.passes(source),
-                };
-                match verdict {
-                    Ok(true) => passed.push(index),
-                    // Ctrl-C reaches the compiler too, and must not lose the steps so far.
-                    Err(error) if !referee.stopped() => return Err(error),
-                    _ => {}
-                }
+        let referee = self.referee;
+        let passed: Vec<AtomicBool> = sources.iter().map(|_| AtomicBool::new(false)).collect();
+        parallel::for_each(self.jobs, sources.len(), |index| {
+            let source = &sources[index];
+            let verdict = match test {
+                _ if referee.stopped() || source.len() >= limit => Ok(false),
+                Test::TypeCheck => referee.type_checks(source),
+                Test::Run => referee.passes(source),
+            };
+            match verdict {
+                Ok(verdict) => passed[index].store(verdict, Ordering::Relaxed),
+                // Ctrl-C ends the run in hand with an error, which must not lose the steps so far.
+                Err(error) if !referee.stopped() => return Err(error),
+                Err(_) => {}
             }
-        };
-        let mut verdicts = vec![false; sources.len()];
-        thread::scope(|scope| {
-            let workers: Vec<_> = (0..self.jobs.min(sources.len())).map(|_| scope.spawn(work)).collect();
-            for worker in workers {
-                for index in worker.join().unwrap_or_else(|panic| resume_unwind(panic))? {
-                    verdicts[index] = true;
-                }
-            }
-            Ok(verdicts)
-        })
+            Ok(())
+        })?;
+        Ok(passed.into_iter().map(AtomicBool::into_inner).collect())
     }
 
     fn keep(&mut self, rewrite: &'static str, source: String) {

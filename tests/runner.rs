@@ -25,6 +25,7 @@ fn main() -> ExitCode {
     }
     let trials = vec![
         trial!(listing_names_every_trial_and_compiles_nothing),
+        trial!(the_first_releases_trials_keep_their_names),
         trial!(each_solution_fails_only_its_own_trials),
         trial!(filters_and_colour_work),
         trial!(a_bad_case_fails_the_references_trial),
@@ -72,6 +73,11 @@ fn listing_names_every_trial_and_compiles_nothing() {
     assert_eq!(listed(&course), names.map(|name| format!("chain-reaction::{name}")));
     Said::by(runner(&course, "--list").env("CADDIE_CACHE", course.path("cache")).env("PATH", "")).exits(0);
     assert!(!course.path("cache").exists());
+}
+
+fn the_first_releases_trials_keep_their_names() {
+    let course = Course::copy_of("release-1");
+    assert_eq!(listed(&course), Vec::from_iter(course.read("trials.txt").lines()));
 }
 
 fn each_solution_fails_only_its_own_trials() {

@@ -9,6 +9,7 @@ mod hunt;
 mod languages;
 mod limits;
 mod own_holes;
+mod release;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod score;

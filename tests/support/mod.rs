@@ -115,6 +115,18 @@ impl Course {
         course
     }
 
+    /// A copy of a folder of the fixtures.
+    pub(crate) fn copy_of(fixture: &str) -> Course {
+        let course = Course::none();
+        for entry in walkdir::WalkDir::new(repository().join("tests/fixtures").join(fixture)) {
+            let entry = entry.unwrap();
+            if entry.file_type().is_file() {
+                course.write(entry.relative_path().to_str().unwrap(), fs::read(entry.path()).unwrap());
+            }
+        }
+        course
+    }
+
     pub(crate) fn path(&self, relative: &str) -> PathBuf {
         self.folder.path().join(relative)
     }

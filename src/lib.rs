@@ -32,12 +32,16 @@
 //!
 //! **`entry`** has one file a command, their shared `options` and `session`, and `conformance`.
 
+mod cli;
 mod course;
-mod entry;
+mod input;
 mod judge;
-mod pure;
+mod lang;
+mod puzzles;
 mod report;
-mod run;
+mod sandbox;
+mod text;
+mod trim;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -53,11 +57,21 @@ use std::process::ExitCode;
 /// ```
 #[must_use = "return it from `main`, or a failure goes unseen"]
 pub fn conformance(root: impl AsRef<Path>) -> ExitCode {
-    entry::conformance::run(root.as_ref())
+    cli::conformance::run(root.as_ref())
 }
 
 /// The `caddie` command, for `main.rs` alone.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    entry::main()
+    cli::main()
+}
+
+/// Seeded, so that a property test repeats, and with no file of past failures.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
+use super::case_file as case;
 use super::file::{File, Sizes, extension};
 use super::hole::{Hole, Reference};
-use crate::pure::board::{self, Board};
-use crate::pure::case;
-use crate::pure::text::{decode_lines, is_fence, lines};
+use crate::input::grid::read as board;
+use crate::input::grid::read::Board;
+use crate::text::{decode_lines, is_fence, lines};
 
 pub(crate) struct Case {
     pub(crate) name: String,

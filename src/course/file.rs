@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::walk;
-use crate::pure::text::amount;
+use crate::text::amount;
 
 /// The most bytes that each sort of file may have.
 #[derive(Clone, Copy, Debug)]

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::settings::{HoleSettings, Settings};
 use super::{Case, Course, Solution, cases, solution};
-use crate::pure::board::{self, Board};
-use crate::pure::puzzle::{self, Puzzle};
-use crate::pure::rules::Rules;
-use crate::pure::settings::{HoleSettings, Settings};
-use crate::pure::text::Flaw;
-use crate::pure::verdict::Compare;
+use crate::input::grid::read as board;
+use crate::input::grid::read::Board;
+use crate::input::grid::rules::Rules;
+use crate::judge::verdict::Compare;
+use crate::puzzles as puzzle;
+use crate::puzzles::Puzzle;
+use crate::text::Flaw;
 
 pub(crate) enum Reference {
     BuiltIn(&'static Puzzle),

@@ -1,11 +1,13 @@
 //! The course layer: finding holes, cases and solutions, on disk or embedded. It runs nothing.
 
-mod cases;
-mod file;
-mod hole;
-mod select;
-mod solution;
-mod walk;
+pub(crate) mod case_file;
+pub(crate) mod cases;
+pub(crate) mod file;
+pub(crate) mod hole;
+pub(crate) mod select;
+pub(crate) mod settings;
+pub(crate) mod solution;
+pub(crate) mod walk;
 pub(crate) mod write;
 
 use std::collections::BTreeSet;
@@ -21,8 +23,9 @@ pub(crate) use hole::{Hole, Reference};
 pub(crate) use select::{Request, Selection};
 pub(crate) use solution::{Listed, Solution};
 
-use crate::pure::puzzle::{self, PUZZLES};
-use crate::pure::text::nearest;
+use crate::puzzles as puzzle;
+use crate::puzzles::PUZZLES;
+use crate::text::nearest;
 
 /// `cases/` and `golf/` as they were when caddie was built.
 static EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::settings::Settings;
 use super::{Course, Hole, Listed, Solution, file, solution, walk};
-use crate::pure::settings::Settings;
 
 #[derive(Default)]
 pub(crate) struct Request {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::file::{File, Sizes, extension};
-use crate::pure::language::{self, RUST};
-use crate::pure::settings::Settings;
-use crate::pure::source::Source;
+use super::settings::Settings;
+use crate::lang::table as language;
+use crate::lang::table::RUST;
+use crate::text::source::Source;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Solution {

@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::NamedTempFile;
 
+use super::case_file as case;
 use super::{Course, EMBEDDED, Hole, Solution, walk};
-use crate::pure::board::Board;
-use crate::pure::source::Source;
-use crate::pure::{case, puzzle};
+use crate::input::grid::read::Board;
+use crate::puzzles as puzzle;
+use crate::text::source::Source;
 
 const ATTRIBUTES: &[u8] = b"cases/** -text\ngolf/** -text\n";
 const STARTER: [(&str, &str, &str); 4] = [

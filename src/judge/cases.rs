@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::entrant::{Entrant, Place};
-use super::player::Player;
+use super::readings::{Entrant, Place};
+use super::runnable::Player;
+use super::verdict::Verdict;
 use super::{Failure, Judge, Judgement, Origin, parallel};
-use crate::pure::board::Board;
-use crate::pure::verdict::Verdict;
-use crate::run::{End, Key, Ran, Refusal};
+use crate::input::grid::read::Board;
+use crate::lang::{End, Key, Ran, Refusal};
 
 /// A wrong reading may loop, so while there are several each gets this share of the time limit.
 const BRIEF: u32 = 20;
@@ -22,7 +22,7 @@ const MOST_LOOPING: usize = 6;
 #[derive(Clone)]
 pub(crate) struct Card {
     place: Place,
-    pub(super) player: Player,
+    pub(crate) player: Player,
     /// For each case of the hole. None if it was not run.
     verdicts: Vec<Option<Verdict>>,
     /// The cases that it was meant to run.
@@ -71,7 +71,7 @@ impl Judge {
     }
 
     /// The best reading and how it did, worked out once for all the processes of a shared run.
-    pub(super) fn settle(&self, entrant: &Entrant, cases: &[usize], jobs: usize) -> Result<Result<Card, Refusal>> {
+    pub(crate) fn settle(&self, entrant: &Entrant, cases: &[usize], jobs: usize) -> Result<Result<Card, Refusal>> {
         let Some(run) = &self.shared_run else { return self.choose(entrant, cases, jobs) };
         let solution = &entrant.solution;
         let key = Key::new("card")
@@ -197,7 +197,7 @@ impl Judge {
     }
 
     /// A later reading that answers every witness and every case rightly, after a hunted failure.
-    pub(super) fn other_reading(
+    pub(crate) fn other_reading(
         &self,
         entrant: &Entrant,
         card: &Card,

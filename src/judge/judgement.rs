@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::pure::board::Board;
-use crate::pure::grid::Size;
-use crate::pure::rules::Zero;
-use crate::pure::verdict::Verdict;
-use crate::run::{End, Ran, Recipe, Refusal};
+use super::verdict::Verdict;
+use crate::input::grid::Size;
+use crate::input::grid::read::Board;
+use crate::input::grid::rules::Zero;
+use crate::lang::{End, Ran, Recipe, Refusal};
 
 #[derive(Default)]
 pub(crate) struct Judgement {
@@ -94,11 +94,11 @@ pub(crate) struct Failure {
 
 impl Failure {
     /// Whether `rustc -O`, which drops these checks, might have let it go on.
-    pub(super) fn is_by_overflow(&self) -> bool {
+    pub(crate) fn is_by_overflow(&self) -> bool {
         self.ran.complains_of(&["with overflow", "unsafe precondition"])
     }
 
-    pub(super) fn was_stopped(&self) -> bool {
+    pub(crate) fn was_stopped(&self) -> bool {
         matches!(self.ran.end, End::OutOfTime | End::Abandoned)
     }
 }

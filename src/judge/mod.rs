@@ -1,39 +1,37 @@
 //! The judge layer: cases, hunt, shrink and trim. It decides verdicts, and prints nothing.
 
-mod builds;
-mod cases;
-mod entrant;
-mod examiner;
-mod hunt;
-mod judgement;
-mod memory;
-mod parallel;
-mod player;
-mod reference;
-mod round;
-mod slow;
-mod supply;
-pub(crate) mod trim;
+pub(crate) mod batch;
+pub(crate) mod cases;
+pub(crate) mod generator;
+pub(crate) mod hunt;
+pub(crate) mod judgement;
+pub(crate) mod parallel;
+pub(crate) mod readings;
+pub(crate) mod reference;
+pub(crate) mod round;
+pub(crate) mod runnable;
+pub(crate) mod verdict;
+pub(crate) mod watch;
 
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
 pub(crate) use cases::Card;
-pub(crate) use entrant::Entrant;
 pub(crate) use hunt::Plan;
 pub(crate) use judgement::{Coverage, Failure, Judgement, Origin, Reading};
-pub(crate) use memory::Memory;
+pub(crate) use readings::Entrant;
 pub(crate) use round::{Event, Outcome, Round};
+pub(crate) use watch::Memory;
 
 use crate::course::{Hole, Solution};
-use crate::pure::board::Board;
-use crate::run::{Limits, Workshop};
+use crate::input::grid::read::Board;
+use crate::lang::{Limits, Workshop};
 
 /// The judge of one hole, for the command line and for `cargo test` alike.
 pub(crate) struct Judge {
     pub(crate) hole: Hole,
-    workshop: Arc<Workshop>,
+    pub(crate) workshop: Arc<Workshop>,
     /// What the reference makes of the cases, found on first need.
     review: OnceLock<Result<reference::Review, String>>,
     /// Names a test run whose trials are separate processes, which then share their results.

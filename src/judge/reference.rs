@@ -5,18 +5,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::player::Player;
+use super::runnable::Player;
+use super::verdict::Verdict;
 use super::{Card, Failure, Judge, Origin};
 use crate::course::{Reference, Solution};
-use crate::pure::board::Board;
-use crate::pure::text::with_final_newline;
-use crate::pure::verdict::Verdict;
-use crate::run::{Allowance, End, Program, Ran, Refusal, Runner, Stop, interrupt};
+use crate::input::grid::read::Board;
+use crate::lang::{Allowance, End, Program, Ran, Refusal, Runner, Stop};
+use crate::sandbox::interrupt;
+use crate::text::with_final_newline;
 
 /// The most that a reference or a generator may print, as there is nothing to scale it to.
 const MOST_OUTPUT: usize = 32 << 20;
 
-pub(super) struct Review {
+pub(crate) struct Review {
     /// The cases whose output the reference does not give.
     disputed: Vec<usize>,
     /// For a hole's own reference.
@@ -87,7 +88,7 @@ impl Judge {
     }
 
     /// A disputed case is left out, so that no golfer is blamed for it.
-    pub(super) fn cases_for_solutions(&self, jobs: usize) -> Result<Vec<usize>> {
+    pub(crate) fn cases_for_solutions(&self, jobs: usize) -> Result<Vec<usize>> {
         let disputed = &self.review(jobs)?.disputed;
         let is_fair =
             |case: &usize| self.hole.covers(&self.hole.cases[*case].board) && disputed.binary_search(case).is_err();
@@ -117,7 +118,7 @@ impl Judge {
         Ok(with_final_newline(&ran.stdout))
     }
 
-    pub(super) fn oracle(&self) -> Result<Oracle<'_>> {
+    pub(crate) fn oracle(&self) -> Result<Oracle<'_>> {
         let review = self.review(1)?;
         let own = review.card.as_ref().map(|card| (&card.player, Runner::new(&card.player.program)));
         Ok(Oracle { judge: self, own, always_ends_badly: review.always_ends_badly })
@@ -125,14 +126,14 @@ impl Judge {
 }
 
 /// One thread's source of answers, on the fast path where the reference can take it.
-pub(super) struct Oracle<'a> {
+pub(crate) struct Oracle<'a> {
     judge: &'a Judge,
     own: Option<(&'a Player, Runner<'a>)>,
     always_ends_badly: bool,
 }
 
 impl Oracle<'_> {
-    pub(super) fn answers(&mut self, boards: &[Board]) -> Result<Vec<Vec<u8>>> {
+    pub(crate) fn answers(&mut self, boards: &[Board]) -> Result<Vec<Vec<u8>>> {
         let Some((player, runner)) = &mut self.own else {
             return boards.iter().map(|board| self.judge.solve(board)).collect();
         };
@@ -157,17 +158,17 @@ impl Oracle<'_> {
     }
 }
 
-pub(super) fn run(program: &Program, arguments: &[String], input: &[u8], time: Duration) -> Result<Ran> {
+pub(crate) fn run(program: &Program, arguments: &[String], input: &[u8], time: Duration) -> Result<Ran> {
     program.run(arguments, input, Allowance { time, output: MOST_OUTPUT, until: None })
 }
 
-pub(super) fn fault(role: &str, solution: &Solution, when: &str, ran: &Ran) -> String {
+pub(crate) fn fault(role: &str, solution: &Solution, when: &str, ran: &Ran) -> String {
     let said = String::from_utf8_lossy(&ran.stderr);
     let said = if said.trim().is_empty() { String::new() } else { format!("\n{}", said.trim()) };
     format!("{}: the {role} {} {when}; this is the hole's fault, so mend it{said}", solution.path.display(), ran.end)
 }
 
-pub(super) fn does_not_build(role: &str, solution: &Solution, refusal: &Refusal) -> anyhow::Error {
+pub(crate) fn does_not_build(role: &str, solution: &Solution, refusal: &Refusal) -> anyhow::Error {
     let errors: Vec<String> = refusal.diagnostics.iter().take(3).map(|error| error.line(&solution.path)).collect();
     anyhow!(
         "{}: the {role} does not build; this is the hole's fault, so mend it\n{}",

@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use super::{Failure, Judge, Judgement, parallel};
 use crate::course::{Listed, Selection, Solution};
-use crate::run::{Missing, Workshop, interrupt};
+use crate::lang::{Missing, Workshop};
+use crate::sandbox::interrupt;
 
 pub(crate) struct Round {
     pub(crate) groups: Vec<(Judge, Vec<Listed>)>,

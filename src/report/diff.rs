@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, STRONG, escape, paint};
-use crate::pure::text::{count, lines};
+use crate::text::{count, lines};
 
 /// Longer texts are folded to this many rows, and wider ones to this many cells.
 const MOST_ROWS: usize = 20;

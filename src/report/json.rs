@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::escape::{is_invisible, unicode};
 use super::leaderboard::Line;
+use crate::course::settings::Overflow;
 use crate::judge::{Event, Origin, Outcome};
-use crate::pure::settings::Overflow;
 
 #[derive(Serialize)]
 struct Report<'a> {

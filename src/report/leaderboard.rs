@@ -6,8 +6,8 @@ use anstream::adapter::strip_str;
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, STRONG, escape, paint, verdict};
+use crate::judge::verdict::Verdict;
 use crate::judge::{Event, Outcome};
-use crate::pure::verdict::Verdict;
 
 const BAR: usize = 16;
 const HEADINGS: [&str; 7] = ["rank", "solution", "verdict", "bytes", "chars", "behind", "notes"];

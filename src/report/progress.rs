@@ -6,8 +6,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{STRONG, escape, paint};
-use crate::judge::trim::Step;
-use crate::pure::text::count;
+use crate::text::count;
+use crate::trim::Step;
 
 /// Cleared when dropped.
 pub(crate) struct Bar {

@@ -6,14 +6,14 @@ use unicode_width::UnicodeWidthStr;
 
 use super::diff::Diff;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
+use crate::course::settings::{EDITIONS, Overflow};
 use crate::course::{Hole, Solution};
+use crate::input::grid::rules::Zero;
+use crate::judge::verdict::Verdict;
 use crate::judge::{Coverage, Failure, Judge, Judgement, Origin, Outcome, Plan};
-use crate::pure::rules::Zero;
-use crate::pure::settings::{EDITIONS, Overflow};
-use crate::pure::signature::Answer;
-use crate::pure::text::{amount, count, lines};
-use crate::pure::verdict::Verdict;
-use crate::run::{Diagnostic, End, Refusal};
+use crate::lang::rust::signature::Answer;
+use crate::lang::{Diagnostic, End, Refusal};
+use crate::text::{amount, count, lines};
 
 const MOST_NAMES: usize = 20;
 const MOST_ERRORS: usize = 5;

@@ -1,0 +1,46 @@
+//! `caddie check`.
+
+use anyhow::{Result, ensure};
+
+use super::options::{Format, Targets};
+use super::session;
+use super::session::Session;
+use super::{Status, watch};
+use crate::judge::Plan;
+
+#[derive(clap::Args)]
+pub(super) struct Check {
+    #[command(flatten)]
+    targets: Targets,
+    /// Run the cases only
+    #[arg(long)]
+    no_hunt: bool,
+    /// Judge again on each save
+    #[arg(long)]
+    watch: bool,
+    /// The seed of the quick hunt
+    #[arg(long, value_name = "N", default_value_t = Plan::SEED)]
+    seed: u64,
+    /// How to print the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+impl Check {
+    pub(super) fn run(&self, session: &Session) -> Result<Status> {
+        let request = self.targets.request()?;
+        let plan = (!self.no_hunt).then_some(Plan { seed: self.seed, ..Plan::QUICK });
+        if self.watch {
+            ensure!(self.format == Format::Text, "--watch prints text only; leave out --format");
+            return watch::run(session, &request, plan);
+        }
+        let round = session.round(&request, None)?;
+        let events = round.play(
+            session.jobs,
+            session.jobs,
+            &|judge, solution, jobs| judge.judge(solution, plan.as_ref(), jobs),
+            &|event| session.tell(event, Some(self.format)),
+        )?;
+        session::finish(&events, self.format)
+    }
+}

@@ -1,0 +1,84 @@
+//! `caddie hunt`.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::Status;
+use super::options::{Format, Targets, seconds};
+use super::session;
+use super::session::Session;
+use crate::course::Solution;
+use crate::judge::{Event, Judge, Judgement, Origin, Outcome, Plan};
+use crate::lang::Key;
+use crate::report;
+use crate::report::escape;
+use crate::report::progress::Bar;
+
+#[derive(clap::Args)]
+pub(super) struct Hunt {
+    #[command(flatten)]
+    targets: Targets,
+    /// How many boards to try; alone, it sets no time budget
+    #[arg(long, value_name = "N")]
+    boards: Option<u64>,
+    /// How long to hunt each solution [default: 10]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// The seed of the boards
+    #[arg(long, value_name = "N", default_value_t = Plan::SEED)]
+    seed: u64,
+    /// Save a board that is found as a case
+    #[arg(long)]
+    save: bool,
+    /// How to print the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+impl Hunt {
+    pub(super) fn run(&self, session: &Session) -> Result<Status> {
+        if self.save {
+            session.course.root()?;
+        }
+        let round = session.round(&self.targets.request()?, None)?;
+        let events =
+            round.play(session.jobs, 1, &|judge, solution, jobs| self.hunt(judge, solution, jobs), &|event| {
+                session.tell(event, Some(self.format))?;
+                match event {
+                    Event::Judged(outcome) if self.save => save(session, outcome),
+                    _ => Ok(()),
+                }
+            })?;
+        session::finish(&events, self.format)
+    }
+
+    fn hunt(&self, judge: &Judge, solution: &Solution, jobs: usize) -> Result<Judgement> {
+        if let Some(why) = judge.hole.no_hunt() {
+            bail!("{} cannot be hunted, as {why}", judge.hole.name);
+        }
+        let time = self.seconds.or(Plan::LONG.time.filter(|_| self.boards.is_none()));
+        let bar = Bar::new(&solution.path, self.boards, time);
+        let plan =
+            Plan { seed: self.seed, boards: self.boards, time, progress: &|boards| bar.show(boards), ..Plan::LONG };
+        judge.judge(solution, Some(&plan), jobs)
+    }
+}
+
+/// The name comes from the board, so that one board is saved once.
+fn save(session: &Session, outcome: &Outcome<'_>) -> Result<()> {
+    let Some(failure) = &outcome.judgement.failure else { return Ok(()) };
+    let hole = &outcome.judge.hole;
+    if let Some(case) = hole.cases.iter().find(|case| case.board == failure.board) {
+        report::aside(&format!("that board is a case already: {}\n", escape::path(&case.path)));
+        return Ok(());
+    }
+    let name = format!("hunt-{}", &Key::new("case").with(&failure.board.text).hex()[..8]);
+    let path = session.course.case_path(hole, &name)?;
+    let solution = escape::text(&outcome.solution.path.file_name().unwrap_or_default().to_string_lossy());
+    let how = if matches!(failure.origin, Origin::Case(_)) { "Shrunk from a case" } else { "Found" };
+    let note = format!("{how} by `caddie hunt`: {solution} fails it.");
+    let is_new = session.course.save_case(&path, &note, &failure.board, &failure.answer)?;
+    report::aside(&format!("{} {}\n", if is_new { "saved" } else { "not overwriting" }, escape::path(&path)));
+    Ok(())
+}

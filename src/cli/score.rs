@@ -1,0 +1,53 @@
+//! `caddie score`.
+
+use anyhow::Result;
+
+use super::Status;
+use super::options::Targets;
+use super::session;
+use super::session::Session;
+use crate::judge::Plan;
+use crate::report;
+use crate::report::{json, leaderboard};
+use crate::sandbox::interrupt;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Layout {
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Score {
+    #[command(flatten)]
+    targets: Targets,
+    /// Judge by the cases only
+    #[arg(long)]
+    no_hunt: bool,
+    /// How to print the leaderboard
+    #[arg(long, default_value = "text")]
+    format: Layout,
+}
+
+impl Score {
+    pub(super) fn run(&self, session: &Session) -> Result<Status> {
+        let round = session.round(&self.targets.request()?, None)?;
+        let plan = (!self.no_hunt).then_some(&Plan::QUICK);
+        let events = round.play(
+            session.jobs,
+            session.jobs,
+            &|judge, solution, jobs| judge.judge(solution, plan, jobs),
+            &|event| session.tell(event, None),
+        )?;
+        // Half a leaderboard would rank wrongly.
+        interrupt::check()?;
+        let lines = leaderboard::ranked(&events);
+        match self.format {
+            Layout::Text => report::print(&leaderboard::table(&lines))?,
+            Layout::Json => report::print_data(json::report(&events, &lines)?.as_bytes())?,
+            Layout::Markdown => report::print(&leaderboard::markdown(&lines))?,
+        }
+        session::status(&events)
+    }
+}

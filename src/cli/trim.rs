@@ -1,0 +1,66 @@
+//! `caddie trim`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::Status;
+use super::options::{SettingFlags, seconds};
+use super::session::Session;
+use crate::course::write;
+use crate::judge::Outcome;
+use crate::report;
+use crate::report::{escape, progress, verdict};
+use crate::trim::{Effort, Trimmed};
+
+#[derive(clap::Args)]
+pub(super) struct Trim {
+    /// The solution
+    path: PathBuf,
+    /// Save the result in its place, keeping the original as PATH.orig
+    #[arg(long)]
+    write: bool,
+    /// When to stop with the best so far
+    #[arg(long, value_name = "S", default_value = "60", value_parser = seconds)]
+    seconds: Duration,
+    #[command(flatten)]
+    settings: SettingFlags,
+}
+
+impl Trim {
+    pub(super) fn run(&self, session: &Session) -> Result<Status> {
+        ensure!(self.path.is_file(), "{}: no such file; trim takes one solution", self.path.display());
+        let round = session.round(&self.settings.request(vec![self.path.clone()])?, None)?;
+        let Some((judge, solutions)) = round.groups.first() else {
+            bail!("{}", round.bad_holes.concat());
+        };
+        if let Some((_, why)) = judge.hole.bad_cases.first() {
+            bail!("{why}");
+        }
+        let solution = solutions[0].solution.as_ref().map_err(|why| anyhow!("{why}"))?;
+        let fresh_seed = RandomState::new().hash_one(()) >> 32;
+        let effort = Effort {
+            time: self.seconds,
+            jobs: session.jobs,
+            fresh_seed,
+            progress: &|step| report::aside(&progress::step(step)),
+        };
+        let (source, judgement) = match judge.trim(solution, &effort)? {
+            Trimmed::Done(source, judgement) => (source, judgement),
+            Trimmed::Refused(judgement) => {
+                report::aside(&verdict::outcome(&Outcome { judge, solution, judgement }, &session.flags));
+                report::error("only a solution that passes can be trimmed");
+                return Ok(Status::Wrong);
+            }
+        };
+        report::print_data(&[&source.code[..], b"\n"].concat())?;
+        report::aside(&progress::trimmed(solution.source.bytes, source.bytes, &verdict::tried(&judgement)));
+        if self.write && source.bytes < solution.source.bytes {
+            let backup = write::replace(solution, &source.code)?;
+            report::aside(&format!("wrote {}; the original is {}\n", escape::path(&self.path), escape::path(&backup)));
+        }
+        Ok(Status::Pass)
+    }
+}

@@ -1,0 +1,131 @@
+//! A rectangle of marks, indexed by points.
+
+pub(crate) mod draw;
+pub(crate) mod matrix;
+pub(crate) mod pattern;
+pub(crate) mod read;
+pub(crate) mod rules;
+pub(crate) mod shrink;
+pub(crate) mod sizes;
+pub(crate) mod tiny;
+pub(crate) mod walk;
+
+use std::ops::{Index, IndexMut};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Point {
+    pub(crate) row: usize,
+    pub(crate) column: usize,
+}
+
+/// Rows down, and columns to the right.
+pub(crate) type Offset = (isize, isize);
+
+pub(crate) const ORTHOGONAL: &[Offset] = &[(-1, 0), (0, -1), (0, 1), (1, 0)];
+pub(crate) const DIAGONAL: &[Offset] = &[(-1, -1), (-1, 1), (1, -1), (1, 1)];
+/// The 3×3 square around a cell, without the cell.
+pub(crate) const NEAR: &[Offset] = &square::<8>(1);
+/// The 5×5 square around a cell, without the cell.
+pub(crate) const FAR: &[Offset] = &square::<24>(2);
+
+const fn square<const CELLS: usize>(radius: isize) -> [Offset; CELLS] {
+    let side = 2 * radius + 1;
+    let mut offsets = [(0, 0); CELLS];
+    let mut index = 0;
+    while index < CELLS {
+        let cell = (index + (index >= CELLS / 2) as usize) as isize;
+        offsets[index] = (cell / side - radius, cell % side - radius);
+        index += 1;
+    }
+    offsets
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+}
+
+impl Size {
+    pub(crate) fn cells(self) -> usize {
+        self.rows * self.columns
+    }
+
+    /// Every point, in reading order.
+    pub(crate) fn points(self) -> impl Iterator<Item = Point> {
+        (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| Point { row, column }))
+    }
+
+    /// The point at `offset` from `at`, unless that is past an edge.
+    pub(crate) fn step(self, at: Point, (down, right): Offset) -> Option<Point> {
+        let row = at.row.wrapping_add_signed(down);
+        let column = at.column.wrapping_add_signed(right);
+        (row < self.rows && column < self.columns).then_some(Point { row, column })
+    }
+
+    pub(crate) fn around(self, at: Point, offsets: &[Offset]) -> impl Iterator<Item = Point> {
+        offsets.iter().filter_map(move |&offset| self.step(at, offset))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Grid<T = u8> {
+    size: Size,
+    cells: Vec<T>,
+}
+
+impl<T: Copy> Grid<T> {
+    pub(crate) fn filled(size: Size, value: T) -> Self {
+        Grid { size, cells: vec![value; size.cells()] }
+    }
+
+    pub(crate) fn from_fn(size: Size, mut value: impl FnMut(Point) -> T) -> Self {
+        let mut cells = Vec::with_capacity(size.cells());
+        for row in 0..size.rows {
+            cells.extend((0..size.columns).map(|column| value(Point { row, column })));
+        }
+        Grid { size, cells }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn cells(&self) -> &[T] {
+        &self.cells
+    }
+}
+
+impl Grid {
+    /// The board as text, every row ended by a newline.
+    pub(crate) fn text(&self) -> Vec<u8> {
+        let mut text = Vec::with_capacity(self.cells.len() + self.size.rows);
+        for row in self.cells.chunks(self.size.columns) {
+            text.extend_from_slice(row);
+            text.push(b'\n');
+        }
+        text
+    }
+
+    /// A board from rows of one length, parted by white space.
+    #[cfg(test)]
+    pub(crate) fn of(rows: &str) -> Grid {
+        let rows: Vec<&str> = rows.split_whitespace().collect();
+        let size = Size { rows: rows.len(), columns: rows[0].len() };
+        Grid::from_fn(size, |at| rows[at.row].as_bytes()[at.column])
+    }
+}
+
+impl<T> Index<Point> for Grid<T> {
+    type Output = T;
+
+    fn index(&self, at: Point) -> &T {
+        &self.cells[at.row * self.size.columns + at.column]
+    }
+}
+
+impl<T> IndexMut<Point> for Grid<T> {
+    fn index_mut(&mut self, at: Point) -> &mut T {
+        &mut self.cells[at.row * self.size.columns + at.column]
+    }
+}

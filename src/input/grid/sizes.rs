@@ -1,0 +1,53 @@
+//! The sizes of hunted boards.
+
+use super::Size;
+use super::draw::Dice;
+use super::rules::Rules;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Scale {
+    Least,
+    Small,
+    Medium,
+    /// One long side, and up to three cells across.
+    Thin,
+    Large,
+    /// As many cells as fit.
+    Largest,
+}
+
+/// Sides at or just past the bounds that golfers like to guess.
+const TELLING: &[usize] = &[17, 32, 33, 64, 65, 99, 100, 101, 127, 128, 129, 200, 254, 255, 256, 257];
+
+impl Scale {
+    pub(super) fn size(self, rules: &Rules, ceiling: usize, dice: &mut Dice) -> Size {
+        if let Some(size) = rules.only_size() {
+            return size;
+        }
+        let cells = ceiling.min(rules.most_cells).max(rules.smallest().cells());
+        let tall = dice.one_in(2);
+        let (along, across) = if tall { (&rules.rows, &rules.columns) } else { (&rules.columns, &rules.rows) };
+        let longest = (*along.end()).min(cells / across.start());
+        let long = match self {
+            Scale::Least => 0,
+            Scale::Small => along.start() + dice.below(6),
+            Scale::Medium => along.start() + dice.between(3, 15),
+            Scale::Thin | Scale::Largest if dice.one_in(2) => longest,
+            Scale::Largest if !dice.one_in(3) => cells.isqrt(),
+            _ if dice.one_in(2) => dice.pick(TELLING),
+            _ => dice.between(*along.start(), longest),
+        };
+        let long = long.clamp(*along.start(), longest);
+        let widest = (*across.end()).min(cells / long);
+        let short = match self {
+            Scale::Least => 0,
+            Scale::Small => across.start() + dice.below(6),
+            Scale::Medium => across.start() + dice.between(1, 13),
+            Scale::Thin => across.start() + dice.below(3),
+            Scale::Large => dice.between(*across.start(), widest),
+            Scale::Largest => widest,
+        };
+        let short = short.clamp(*across.start(), widest);
+        if tall { Size { rows: long, columns: short } } else { Size { rows: short, columns: long } }
+    }
+}

@@ -1,0 +1,77 @@
+//! Every tiny board, in order of size. Where even the smallest size has too many boards, tiny
+//! means few marks instead: none, then one anywhere, then two, and so on.
+
+use super::rules::Rules;
+use super::{Grid, Point, Size};
+
+/// The most boards of one size and palette that are worth listing.
+const MOST: u64 = 1 << 17;
+
+/// All the drafts of one size and palette, or all those with so many marks.
+struct Block<'a> {
+    size: Size,
+    palette: &'a [u8],
+    marks: Option<usize>,
+    /// The number of the block's first draft, and of the next block's.
+    start: u64,
+    end: u64,
+}
+
+pub(super) struct Tiny<'a>(Vec<Block<'a>>);
+
+impl<'a> Tiny<'a> {
+    pub(super) fn new(rules: &'a Rules) -> Tiny<'a> {
+        let mut tiny = Tiny(Vec::new());
+        for cells in 1..=MOST.ilog2() as usize {
+            let sizes = (1..=cells).filter(|rows| cells % rows == 0).map(|rows| Size { rows, columns: cells / rows });
+            for size in sizes.filter(|&size| rules.covers(size)) {
+                for palette in &rules.palettes {
+                    tiny.add(size, palette, None, (palette.len() as u64).saturating_pow(cells as u32));
+                }
+            }
+        }
+        if tiny.0.is_empty() {
+            let size = rules.smallest();
+            for marks in 0..=3 {
+                for palette in &rules.palettes {
+                    let kinds = (palette.len() as u64 - 1).pow(marks as u32);
+                    tiny.add(size, palette, Some(marks), choose(size.cells(), marks).saturating_mul(kinds));
+                }
+            }
+        }
+        tiny
+    }
+
+    fn add(&mut self, size: Size, palette: &'a [u8], marks: Option<usize>, count: u64) {
+        let start = self.0.last().map_or(0, |block| block.end);
+        if count <= MOST {
+            self.0.push(Block { size, palette, marks, start, end: start + count });
+        }
+    }
+
+    pub(super) fn nth(&self, number: u64) -> Option<Grid> {
+        let block = self.0.get(self.0.partition_point(|block| block.end <= number))?;
+        let mut rest = number - block.start;
+        let mut digit = |marks: &[u8]| {
+            let mark = marks[(rest % marks.len() as u64) as usize];
+            rest /= marks.len() as u64;
+            mark
+        };
+        let Some(marks) = block.marks else {
+            return Some(Grid::from_fn(block.size, |_| digit(block.palette)));
+        };
+        let kinds: Vec<u8> = (0..marks).map(|_| digit(&block.palette[1..])).collect();
+        let mut draft = Grid::filled(block.size, block.palette[0]);
+        // What is left of the number picks the cells, in the combinatorial number system.
+        for (left, kind) in (1..=marks).rev().zip(kinds) {
+            let cell = (0..block.size.cells()).rfind(|&cell| choose(cell, left) <= rest)?;
+            rest -= choose(cell, left);
+            draft[Point { row: cell / block.size.columns, column: cell % block.size.columns }] = kind;
+        }
+        Some(draft)
+    }
+}
+
+fn choose(from: usize, count: usize) -> u64 {
+    (0..count as u64).fold(1, |ways, taken| ways * (from as u64).saturating_sub(taken) / (taken + 1))
+}

@@ -1,0 +1,133 @@
+//! Long chains: a path on which each mark reaches the next one and no later one.
+//!
+//! The walker takes the first free step in a shuffled order of directions, which winds to and fro
+//! in any orientation, or the step into the tightest spot, which hugs walls and spirals. It backs
+//! out of a few dead ends and keeps the longest path.
+
+use super::draw::Dice;
+use super::pattern::spot;
+use super::rules::Rules;
+use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size};
+
+struct Link {
+    mark: u8,
+    /// What the mark reaches, in the order that the walker prefers.
+    reach: Vec<Offset>,
+}
+
+struct Step {
+    at: Point,
+    link: usize,
+    /// The offsets that lead to a free cell and have not been tried, as bits.
+    open: u32,
+}
+
+pub(super) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, dice: &mut Dice) -> Grid {
+    let (ground, links) = links(rules, palette, dice);
+    let longest = if dice.one_in(6) { dice.between(1, longest.min(size.cells())) } else { longest };
+    let path = walk(size, &links, longest, dice);
+    let mut draft = Grid::filled(size, ground);
+    for &(at, link) in &path {
+        draft[at] = links[link].mark;
+    }
+    let end = if dice.one_in(4) { path.last() } else { path.first() };
+    match (end, rules.fuse) {
+        (Some(&(at, _)), Some(fuse)) => draft[at] = fuse,
+        // A hole that says nothing of chains may want a start and a goal.
+        (Some(&(at, _)), None) if rules.reach.is_empty() && palette.len() > 2 => draft[at] = dice.pick(palette),
+        _ => {}
+    }
+    draft
+}
+
+/// The mark around the path, and the one or two that it is made of.
+fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
+    let mut ground = palette[0];
+    let usable = |(mark, _): &(u8, &[Offset])| palette.contains(mark) && Some(*mark) != rules.fuse;
+    let mut choices: Vec<(u8, &[Offset])> = rules.reach.iter().copied().filter(usable).collect();
+    if choices.is_empty() {
+        let mut marks = palette.to_vec();
+        dice.shuffle(&mut marks);
+        ground = marks[0];
+        choices.push((marks[marks.len() - 1], dice.pick(&[ORTHOGONAL, ORTHOGONAL, NEAR, DIAGONAL])));
+    }
+    // The first choice makes the longest chains.
+    match dice.below(4) {
+        0 => {}
+        1 => choices = vec![dice.pick(&choices)],
+        _ => choices.truncate(1),
+    }
+    let link = |(mark, reach): (u8, &[Offset])| {
+        let mut reach = reach.to_vec();
+        dice.shuffle(&mut reach);
+        if dice.one_in(2) {
+            // To and fro along one line, before any step off it.
+            let back = reach.iter().position(|&offset| offset == (-reach[0].0, -reach[0].1));
+            reach.swap(1, back.unwrap_or(1));
+        }
+        Link { mark, reach }
+    };
+    (ground, choices.into_iter().map(link).collect())
+}
+
+fn walk(size: Size, links: &[Link], longest: usize, dice: &mut Dice) -> Vec<(Point, usize)> {
+    let hugs_walls = dice.one_in(2);
+    let mut dead_ends = 6 + size.cells() / 8;
+    // For each cell, the marks on the path that are on it or reach it.
+    let mut covers: Grid<u8> = Grid::filled(size, 0);
+    let mut path: Vec<Step> = Vec::with_capacity(size.cells() / 2);
+    let mut best: Vec<(Point, usize)> = Vec::new();
+    // How much of `best` the path still begins with.
+    let mut shared = 0;
+    let mut next = Some(spot(size, dice));
+    loop {
+        if let Some(at) = next {
+            let link = if path.is_empty() { 0 } else { dice.below(links.len()) };
+            let mut open = 0;
+            covers[at] += 1;
+            for (bit, &offset) in links[link].reach.iter().enumerate() {
+                if let Some(reached) = size.step(at, offset) {
+                    open |= u32::from(covers[reached] == 0) << bit;
+                    covers[reached] += 1;
+                }
+            }
+            path.push(Step { at, link, open });
+        }
+        let length = path.len();
+        let Some(step) = path.last_mut() else { return best };
+        let reach = &links[step.link].reach;
+        if step.open != 0 && length < longest {
+            let mut bit = step.open.trailing_zeros() as usize;
+            if hugs_walls && step.open.count_ones() > 1 {
+                // The fewest ways on, but none at all only as a last resort.
+                let ways_on = |&bit: &usize| {
+                    let onward = size
+                        .step(step.at, reach[bit])
+                        .map(|to| size.around(to, reach).filter(|&at| covers[at] == 0).count());
+                    onward.unwrap_or(0).wrapping_sub(1)
+                };
+                bit = (0..reach.len()).filter(|bit| step.open >> bit & 1 == 1).min_by_key(ways_on).unwrap_or(bit);
+            }
+            step.open &= !(1 << bit);
+            next = size.step(step.at, reach[bit]);
+            continue;
+        }
+        let at = step.at;
+        if length > best.len() {
+            best.truncate(shared);
+            best.extend(path[shared..].iter().map(|step| (step.at, step.link)));
+            shared = length;
+        }
+        if next.is_some() {
+            dead_ends -= 1;
+        }
+        if dead_ends == 0 || length >= longest {
+            return best;
+        }
+        covers[at] -= 1;
+        size.around(at, reach).for_each(|reached| covers[reached] -= 1);
+        path.pop();
+        shared = shared.min(path.len());
+        next = None;
+    }
+}

@@ -1,0 +1,160 @@
+//! The build cache: bytes under a key, each with a checksum.
+//!
+//! Nothing is ever run from here, and every failure is a miss, so a cache that is damaged,
+//! read-only or being pruned by another caddie only costs time.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+
+use crate::sandbox::interrupt;
+
+const MOST_BYTES: u64 = 256 << 20;
+const CHECKSUM: usize = 32;
+
+pub(crate) struct Key(Sha256);
+
+impl Key {
+    pub(crate) fn new(purpose: &str) -> Key {
+        Key(Sha256::new()).with(purpose)
+    }
+
+    pub(crate) fn with(self, part: impl AsRef<[u8]>) -> Key {
+        let part = part.as_ref();
+        Key(self.0.chain_update((part.len() as u64).to_le_bytes()).chain_update(part))
+    }
+
+    pub(crate) fn hex(self) -> String {
+        self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+pub(crate) struct Cache {
+    folder: Option<PathBuf>,
+    most_bytes: u64,
+}
+
+impl Cache {
+    pub(crate) fn for_this_user() -> Cache {
+        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+        let folder = variable("CADDIE_CACHE").or_else(|| Some(shared()?.join("caddie")));
+        Cache { folder: folder.map(|folder| folder.join("builds-1")), most_bytes: MOST_BYTES }
+    }
+
+    /// What is stored under the key, or else what `make` returns, which is stored if it says so.
+    /// While one process or thread makes it, the others wait.
+    pub(crate) fn get_or(&self, key: Key, make: impl FnOnce() -> Result<(Vec<u8>, bool)>) -> Result<Vec<u8>> {
+        let Some(folder) = &self.folder else { return Ok(make()?.0) };
+        let name = key.hex();
+        let path = folder.join(&name);
+        if let Some(found) = load(&path, &name) {
+            return Ok(found);
+        }
+        let _lock = Lock::take(folder, path.with_extension("lock"))?;
+        if let Some(found) = load(&path, &name) {
+            return Ok(found);
+        }
+        let (made, is_lasting) = make()?;
+        // Pruning lists the folder, so it is left to large entries and one in sixteen of the rest.
+        if is_lasting && store(folder, &name, &made).is_ok() && (name.starts_with('0') || made.len() > 1 << 20) {
+            self.prune(folder);
+        }
+        Ok(made)
+    }
+
+    /// Removes what was used longest ago, leaving room for the entries until the next pruning.
+    fn prune(&self, folder: &Path) {
+        let entry = |entry: fs::DirEntry| {
+            let facts = entry.metadata().ok()?;
+            Some((facts.modified().ok()?, facts.len().max(4096), entry.path()))
+        };
+        let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry).collect();
+        entries.sort();
+        let mut total = 0;
+        for (_, size, path) in entries.into_iter().rev() {
+            total += size;
+            if total > self.most_bytes / 4 * 3 {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+}
+
+/// The name is part of the sum, so that one entry cannot pass for another.
+fn checksum(name: &str, bytes: &[u8]) -> [u8; CHECKSUM] {
+    Sha256::new().chain_update(name).chain_update(bytes).finalize().into()
+}
+
+fn load(path: &Path, name: &str) -> Option<Vec<u8>> {
+    let mut bytes = fs::read(path).ok()?;
+    let sum = bytes.split_off(bytes.len().checked_sub(CHECKSUM)?);
+    let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+    (sum == checksum(name, &bytes)).then_some(bytes)
+}
+
+fn store(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.write_all(&checksum(name, bytes))?;
+    file.persist(folder.join(name))?;
+    Ok(())
+}
+
+/// Only saves work: without it, two processes would make the same entry twice.
+struct Lock {
+    path: PathBuf,
+    _held: File,
+}
+
+impl Lock {
+    fn take(folder: &Path, path: PathBuf) -> Result<Option<Lock>> {
+        let Ok(file) = fs::create_dir_all(folder).and_then(|()| File::create(&path)) else { return Ok(None) };
+        while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            interrupt::check()?;
+            std::thread::sleep(Duration::from_millis(3));
+        }
+        Ok(Some(Lock { path, _held: file }))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn get(cache: &Cache, key: &str, made: &[u8]) -> Vec<u8> {
+        cache.get_or(Key::new(key), || Ok((made.to_vec(), true))).unwrap()
+    }
+
+    #[test]
+    fn an_entry_is_made_once_unless_it_is_damaged() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache { folder: Some(folder.path().into()), most_bytes: MOST_BYTES };
+        assert_eq!(get(&cache, "a", b"first"), b"first");
+        assert_eq!(get(&cache, "a", b"second"), b"first");
+        get(&cache, "b", b"other");
+        fs::copy(folder.path().join(Key::new("b").hex()), folder.path().join(Key::new("a").hex())).unwrap();
+        assert_eq!(get(&cache, "a", b"third"), b"third");
+    }
+
+    #[test]
+    fn the_cache_stays_within_its_size() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache { folder: Some(folder.path().into()), most_bytes: 8 << 20 };
+        for key in 0..12 {
+            get(&cache, &key.to_string(), &[0; 3 << 19]);
+        }
+        let sizes = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
+        assert!((3 << 20..=8 << 20).contains(&sizes.sum::<u64>()));
+    }
+}

@@ -1,0 +1,242 @@
+//! The fast path: many boards to one process. `templates/worker.rs` is the other end, and says how.
+//!
+//! The worker shares a process with the solution, so nothing that it sends is trusted, and it
+//! never sees an expected output. It decides no verdict: a board that it gets wrong, dies on or
+//! takes long over goes back to the caller for a plain run.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::ops::Range;
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::lang::Workshop;
+use crate::lang::program::{PATIENCE, Program};
+use crate::sandbox::process::{Allowance, Launch, readable};
+use crate::sandbox::supervise::{Process, TICK, Watch};
+use crate::sandbox::{interrupt, platform};
+
+include!("templates/protocol.rs");
+
+pub(crate) const OBJECT: &str = "worker.o";
+const WORKER: &str = include_str!("templates/worker.rs");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Loop,
+    Child,
+}
+
+/// Links the object in, and routes to it each function that it has a `__wrap_` for.
+pub(crate) fn link_flags() -> Vec<String> {
+    let names = WORKER.split("__wrap_").skip(1).filter_map(|rest| rest.split([',', '(']).next());
+    let wraps: String = names.map(|name| format!(",--wrap={name}")).collect();
+    vec![format!("-Clink-arg={OBJECT}"), format!("-Clink-arg=-Wl{wraps}")]
+}
+
+impl Workshop {
+    /// The worker's object code, if it can work here.
+    pub(crate) fn worker(&self) -> Result<Option<&[u8]>> {
+        let is_supported = self.toolchain()?.host == "x86_64-unknown-linux-gnu";
+        let build = || {
+            let source = WORKER.replace("include!(\"protocol.rs\");", include_str!("templates/protocol.rs"));
+            let flags = ["--crate-type=lib", "--emit=obj", "-Copt-level=2", "-Cpanic=abort", "-Ccodegen-units=1"];
+            let built = self.rustc(&source, 2021, flags.map(str::to_owned).to_vec(), None).ok()?.ok()?;
+            built.output("main.o").map(<[u8]>::to_vec)
+        };
+        Ok(self.worker.get_or_init(|| is_supported.then(build).flatten()).as_deref())
+    }
+}
+
+/// Why there is no answer to the next input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// Nothing is wrong with it: ask again.
+    Paused,
+    /// It took longer than the caller's patience.
+    Overran,
+    /// It needs a plain run.
+    Declined,
+}
+
+/// The answers to the first few inputs of a batch.
+pub(crate) struct Answers {
+    bytes: Vec<u8>,
+    records: Vec<(Range<usize>, bool)>,
+    pub(crate) stop: Stop,
+}
+
+impl Answers {
+    fn none(stop: Stop) -> Answers {
+        Answers { bytes: Vec::new(), records: Vec::new(), stop }
+    }
+
+    /// Each output, and whether the program then ended normally.
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (&[u8], bool)> {
+        self.records.iter().map(|(range, is_clean)| (&self.bytes[range.clone()], *is_clean))
+    }
+}
+
+/// One thread's use of the fast path. It steps down from `loop` to `child` to plain runs.
+pub(crate) struct Runner<'a> {
+    program: &'a Program,
+    mode: Option<Mode>,
+    worker: Option<Worker<'a>>,
+    answered: usize,
+    deaths: usize,
+}
+
+impl<'a> Runner<'a> {
+    pub(crate) fn new(program: &'a Program) -> Runner<'a> {
+        Runner { program, mode: program.mode, worker: None, answered: 0, deaths: 0 }
+    }
+
+    pub(crate) fn is_fast(&self) -> bool {
+        self.mode.is_some()
+    }
+
+    /// Steps down, because a plain run disagreed with it.
+    pub(crate) fn distrust(&mut self) {
+        let mode = (self.mode == Some(Mode::Loop)).then_some(Mode::Child);
+        *self = Runner { mode, ..Runner::new(self.program) };
+    }
+
+    /// The allowance's time is the patience for each input, by the clock. Past its `until`, the
+    /// input in hand is the last.
+    pub(crate) fn answer(&mut self, inputs: &[impl AsRef<[u8]>], allowance: Allowance) -> Result<Answers> {
+        interrupt::check()?;
+        let (count, batch) = batch(if self.is_fast() { inputs } else { &[] }, allowance.output);
+        let Some(mode) = self.mode.filter(|_| count > 0) else { return Ok(Answers::none(Stop::Declined)) };
+        let (is_settled, launch) = (self.program.is_settled(), self.program.best());
+        let mut worker = match self.worker.take().filter(|worker| std::ptr::eq(worker.launch, launch)) {
+            Some(worker) => worker,
+            None => Worker::start(launch, mode)?,
+        };
+        let started = Instant::now();
+        let hurry = !is_settled && allowance.time > PATIENCE;
+        let served = worker.serve(&batch, if hurry { Allowance { time: PATIENCE, ..allowance } } else { allowance })?;
+        self.program.spend(started.elapsed());
+        let mut answers = worker.answers(count, served)?;
+        self.answered += answers.records.len();
+        match answers.stop {
+            _ if served.is_none() && !answers.records.is_empty() => self.worker = Some(worker),
+            // The optimised build gets its own try, unless there will be none.
+            Stop::Overran if hurry => {
+                answers.stop = if self.program.is_settled() { Stop::Paused } else { Stop::Declined }
+            }
+            Stop::Declined => {
+                // A death costs about as much as this many boards do, one step down.
+                let cost = if mode == Mode::Loop { 12 } else { 3 };
+                self.deaths += 1;
+                if self.deaths >= 2 && self.deaths * cost > self.answered {
+                    self.distrust();
+                }
+            }
+            _ => {}
+        }
+        Ok(answers)
+    }
+}
+
+/// The header and as many inputs as fit, and how many those are.
+fn batch(inputs: &[impl AsRef<[u8]>], most_output: usize) -> (usize, Vec<u8>) {
+    let mut bytes = vec![0; BOARDS_AT];
+    let mut count = 0;
+    for input in inputs.iter().map(AsRef::as_ref) {
+        let end = bytes.len() + 8 + padded(input.len());
+        if end > ANSWERS_AT {
+            break;
+        }
+        bytes.extend_from_slice(&input.len().to_ne_bytes());
+        bytes.extend_from_slice(input);
+        bytes.resize(end, 0);
+        count += 1;
+    }
+    for (field, value) in [(COUNT, count), (MOST_OUTPUT, most_output.min(ANSWERS_SIZE / 4))] {
+        bytes[8 * field..][..8].copy_from_slice(&value.to_ne_bytes());
+    }
+    (count, bytes)
+}
+
+fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u64::from_ne_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+}
+
+struct Worker<'a> {
+    launch: &'a Launch,
+    process: Process,
+    control: UnixStream,
+    shared: File,
+}
+
+impl<'a> Worker<'a> {
+    fn start(launch: &'a Launch, mode: Mode) -> Result<Worker<'a>> {
+        let (control, theirs) = UnixStream::pair()?;
+        let shared = platform::data_file()?;
+        shared.set_len(SHARED_SIZE as u64)?;
+        let streams = [theirs.into(), shared.try_clone()?.into(), platform::data_file()?.into()];
+        let mut start = Launch { file_size: Some(SHARED_SIZE as u64), ..launch.clone() }.start(streams, None);
+        start.environment.push(("CADDIE_WORKER".into(), if mode == Mode::Loop { "loop" } else { "child" }.into()));
+        let process = Process::new(start, launch.memory)?;
+        let mut worker = Worker { launch, process, control, shared };
+        // It speaks first. If it dies instead, the first batch finds that out.
+        worker.wait(Allowance { time: Duration::from_secs(10), output: 0, until: None })?;
+        Ok(worker)
+    }
+
+    /// None if the worker handed the file back, and so can be used again.
+    fn serve(&mut self, batch: &[u8], allowance: Allowance) -> Result<Option<Stop>> {
+        self.shared.write_all_at(batch, 0)?;
+        if self.control.write_all(&[0]).is_err() {
+            return Ok(Some(Stop::Declined));
+        }
+        self.wait(allowance)
+    }
+
+    fn wait(&mut self, allowance: Allowance) -> Result<Option<Stop>> {
+        let mut watch = Watch::new(Allowance { time: Duration::MAX, until: None, ..allowance });
+        let (mut done, mut since) = (0, Instant::now());
+        while readable(&[self.control.as_fd()], TICK)? == [false] {
+            interrupt::check()?;
+            let now = Instant::now();
+            if watch.look(&self.process).is_some() {
+                return Ok(Some(Stop::Declined));
+            } else if done != self.header(DONE) {
+                (done, since) = (self.header(DONE), now);
+                if allowance.until.is_some_and(|until| now > until) {
+                    return Ok(Some(Stop::Paused));
+                }
+            } else if now - since > allowance.time {
+                return Ok(Some(Stop::Overran));
+            }
+        }
+        Ok(if matches!(self.control.read(&mut [0]), Ok(1)) { None } else { Some(Stop::Declined) })
+    }
+
+    fn header(&self, field: usize) -> usize {
+        let mut bytes = [0; 8];
+        self.shared.read_exact_at(&mut bytes, 8 * field as u64).map_or(0, |()| u64::from_ne_bytes(bytes) as usize)
+    }
+
+    fn answers(&self, count: usize, stop: Option<Stop>) -> Result<Answers> {
+        let done = self.header(DONE).min(count);
+        let mut bytes = vec![0; self.header(USED).min(ANSWERS_SIZE)];
+        if self.shared.read_exact_at(&mut bytes, ANSWERS_AT as u64).is_err() {
+            return Ok(Answers::none(Stop::Declined));
+        }
+        let mut at = 0;
+        let record = |_| {
+            let length = word(&bytes, at).filter(|&length| length <= bytes.len().saturating_sub(at + 16))?;
+            let record = (at + 16..at + 16 + length, word(&bytes, at + 8)? == 0);
+            at += 16 + padded(length);
+            Some(record)
+        };
+        let records: Vec<_> = (0..done).map_while(record).collect();
+        let stop = stop.unwrap_or(if records.is_empty() { Stop::Declined } else { Stop::Paused });
+        Ok(Answers { stop: if records.len() == count { Stop::Paused } else { stop }, bytes, records })
+    }
+}

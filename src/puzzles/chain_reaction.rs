@@ -1,0 +1,78 @@
+//! chain-reaction: print the land once no more bombs go off.
+//!
+//! The active bombs are the first wave. A blast destroys every cell that it covers, and the bombs
+//! among those are the next wave. A bomb is destroyed as it joins a wave, so it joins only one.
+
+use super::{Puzzle, Steps, published};
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{FAR, Grid, NEAR, Point};
+
+const LAND: u8 = b'X';
+const DESTROYED: u8 = b'-';
+const ACTIVE: u8 = b'!';
+const PASSIVE: u8 = b'@';
+const NUKE: u8 = b'~';
+
+pub(super) const PUZZLE: Puzzle = Puzzle {
+    name: "chain-reaction",
+    rules,
+    solve,
+    steps: Some(steps),
+    published: &[
+        published("APL (Dyalog Classic)", 61, "its own code page; 100 in UTF-8"),
+        published("APL (Dyalog)", 62, "56 characters; 91 in UTF-8"),
+        published("MATLAB", 111, ""),
+        published("Retina", 152, "ISO 8859-1; 156 in UTF-8"),
+        published("Java", 523, "wrong when two active bombs touch"),
+    ],
+};
+
+fn rules() -> Rules {
+    Rules {
+        rows: 9..=9,
+        columns: 9..=9,
+        reach: vec![(PASSIVE, NEAR), (NUKE, FAR), (ACTIVE, NEAR)],
+        fuse: Some(ACTIVE),
+        ..Rules::rectangle(&[LAND, DESTROYED, PASSIVE, ACTIVE, NUKE])
+    }
+}
+
+fn solve(board: &Grid) -> Vec<u8> {
+    let mut land = board.clone();
+    let mut wave = active_bombs(board);
+    while !wave.is_empty() {
+        wave = go_off(&wave, board, &mut land);
+    }
+    land.text()
+}
+
+fn steps(board: &Grid) -> Steps<'_> {
+    let mut land = board.clone();
+    let mut wave = active_bombs(board);
+    Box::new(std::iter::from_fn(move || {
+        (!wave.is_empty()).then(|| {
+            wave = go_off(&wave, board, &mut land);
+            land.clone()
+        })
+    }))
+}
+
+fn active_bombs(board: &Grid) -> Vec<Point> {
+    board.size().points().filter(|&at| board[at] == ACTIVE).collect()
+}
+
+/// Sets off one wave, and returns the next.
+fn go_off(wave: &[Point], board: &Grid, land: &mut Grid) -> Vec<Point> {
+    let mut next = Vec::new();
+    for &bomb in wave {
+        let blast = if board[bomb] == NUKE { FAR } else { NEAR };
+        land[bomb] = DESTROYED;
+        for covered in board.size().around(bomb, blast) {
+            if matches!(land[covered], PASSIVE | NUKE) {
+                next.push(covered);
+            }
+            land[covered] = DESTROYED;
+        }
+    }
+    next
+}

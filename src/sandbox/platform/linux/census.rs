@@ -1,0 +1,54 @@
+//! Counting the processes of a run, from `/proc`.
+
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::{Pid, getpid};
+
+use crate::sandbox::platform::Usage;
+
+/// The fields of `/proc/<pid>/stat` after the name, which may hold anything.
+struct Stat(String);
+
+impl Stat {
+    fn of(process: Pid) -> Option<Stat> {
+        let text = std::fs::read(format!("/proc/{}/stat", process.as_raw_pid())).ok()?;
+        Some(Stat(String::from_utf8_lossy(&text).rsplit_once(") ")?.1.to_owned()))
+    }
+
+    /// By its number in proc(5).
+    fn field(&self, number: usize) -> u64 {
+        self.0.split(' ').nth(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0)
+    }
+}
+
+/// Every process, with its session.
+fn processes() -> impl Iterator<Item = (Pid, i32)> {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    let ids = entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
+    // SAFETY: an integer in and out. rustix's form cannot return 0, the session of kernel threads.
+    ids.map(|process| (process, unsafe { libc::getsid(process.as_raw_pid()) }))
+}
+
+pub(crate) fn usage(session: Pid) -> Usage {
+    let mut usage = Usage::default();
+    let members = processes().filter(|&(_, found)| found == session.as_raw_pid());
+    for stat in members.filter_map(|(process, _)| Stat::of(process)) {
+        let ticks: u64 = (14..=17).map(|number| stat.field(number)).sum();
+        usage.time += Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
+        usage.memory += stat.field(24) * page_size() as u64;
+        usage.processes += usize::from(!stat.0.starts_with('Z'));
+        usage.threads += stat.field(20) as usize;
+        usage.is_busy |= stat.0.starts_with(['R', 'D']);
+    }
+    usage
+}
+
+/// The orphans that caddie has inherited: its children outside its own session and the live runs.
+pub(crate) fn strays(live: &[Pid]) -> Vec<Pid> {
+    let own = Stat::of(getpid()).map(|stat| stat.field(6) as i32);
+    let is_foreign =
+        |session: i32| session > 0 && Some(session) != own && live.iter().all(|run| run.as_raw_pid() != session);
+    let is_child = |&process: &Pid| Stat::of(process).is_some_and(|stat| stat.field(4) as i32 == getpid().as_raw_pid());
+    processes().filter(|&(_, session)| is_foreign(session)).map(|(process, _)| process).filter(is_child).collect()
+}

@@ -1,0 +1,61 @@
+//! Starting a process without copying caddie's memory.
+//!
+//! std must fork to run code before exec, and a fork costs more the more cases are loaded. Here
+//! the child borrows the memory until it execs, as in `posix_spawn`, while its parent thread waits.
+
+use std::ffi::{CString, OsStr, c_char, c_int, c_void};
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStrExt;
+
+use rustix::process::{Pid, WaitOptions, waitpid};
+
+use crate::sandbox::platform::Start;
+
+const STACK: usize = 64 << 10;
+
+pub(crate) fn spawn(start: &Start) -> io::Result<Pid> {
+    let text = |text: &OsStr| CString::new(text.as_bytes());
+    let (program, folder) = (text(start.program.as_os_str())?, text(start.folder.as_os_str())?);
+    let arguments: Vec<CString> = start.arguments.iter().map(|argument| text(argument)).collect::<Result<_, _>>()?;
+    let variables =
+        start.environment.iter().map(|(name, value)| CString::new([name.as_bytes(), value.as_bytes()].join(&b'=')));
+    let variables: Vec<CString> = variables.collect::<Result<_, _>>()?;
+    let [argv, envp]: [Vec<*const c_char>; 2] = [&arguments, &variables]
+        .map(|texts| texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect());
+
+    // Returns only if it fails. It makes system calls alone: no allocation, no lock.
+    let exec = || -> io::Result<()> {
+        // SAFETY: the descriptors are open, and the strings and their lists end as C expects.
+        unsafe {
+            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            let is_connected =
+                (0..).zip(&start.streams).all(|(number, stream)| libc::dup2(stream.as_raw_fd(), number) >= 0);
+            if is_connected && libc::chdir(folder.as_ptr()) == 0 {
+                start.confinement.enter()?;
+                libc::execve(program.as_ptr(), argv.as_ptr(), envp.as_ptr());
+            }
+        }
+        Err(io::Error::last_os_error())
+    };
+    let mut outcome = Ok(());
+    let mut child: &mut dyn FnMut() = &mut || outcome = exec();
+    let mut stack: Vec<u128> = Vec::with_capacity(STACK / size_of::<u128>());
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the child has a stack of its own, and this thread, which owns all that the child
+    // uses, is suspended until the child has exec'd or ended.
+    let id = unsafe {
+        libc::clone(begin, stack.spare_capacity_mut().as_mut_ptr_range().end.cast(), flags, (&raw mut child).cast())
+    };
+    let id = Pid::from_raw(id.max(0)).ok_or_else(io::Error::last_os_error)?;
+    if outcome.is_err() {
+        waitpid(Some(id), WaitOptions::empty())?;
+    }
+    outcome.map(|()| id)
+}
+
+extern "C" fn begin(child: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes a pointer to exactly this type, which outlives the call.
+    unsafe { (*child.cast::<&mut dyn FnMut()>())() };
+    127
+}

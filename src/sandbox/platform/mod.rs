@@ -1,0 +1,88 @@
+//! All of caddie's `unsafe` and platform code: guards, limits, and accounting for processes.
+#![allow(unsafe_code)]
+
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
+mod system;
+
+use std::ffi::OsString;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit, setsid};
+
+pub(crate) use system::{Cage, Guards, data_file, input_file, spawn, strays, usage};
+
+/// What the processes of one run are using, together.
+#[derive(Default)]
+pub(crate) struct Usage {
+    pub(crate) time: Duration,
+    pub(crate) memory: u64,
+    pub(crate) processes: usize,
+    pub(crate) threads: usize,
+    /// Whether any of them is running, or waiting for a core or a disk.
+    pub(crate) is_busy: bool,
+}
+
+/// All that it takes to start a process.
+pub(crate) struct Start {
+    pub(crate) program: PathBuf,
+    /// Its own name comes first.
+    pub(crate) arguments: Vec<OsString>,
+    pub(crate) environment: Vec<(OsString, OsString)>,
+    pub(crate) folder: PathBuf,
+    /// Stdin, stdout and stderr.
+    pub(crate) streams: [OwnedFd; 3],
+    pub(crate) confinement: Confinement,
+}
+
+#[derive(Clone)]
+pub(crate) struct Confinement {
+    pub(crate) limits: Vec<(Resource, u64)>,
+    pub(crate) cage: Arc<Cage>,
+}
+
+impl Confinement {
+    /// Runs in the child before exec, so it makes system calls alone.
+    fn enter(&self) -> std::io::Result<()> {
+        setsid()?;
+        for &(resource, wanted) in &self.limits {
+            let within = |limit: u64| Some(getrlimit(resource).maximum.map_or(limit, |hard| hard.min(limit)));
+            // With a second to spare the signal is SIGXCPU, which says why.
+            let spare = u64::from(resource == Resource::Cpu);
+            // macOS refuses some of these; there the time and output limits still hold.
+            setrlimit(resource, Rlimit { current: within(wanted), maximum: within(wanted + spare) })
+                .or_else(|error| if cfg!(target_os = "linux") { Err(error) } else { Ok(()) })?;
+        }
+        self.cage.enter()
+    }
+}
+
+/// Kills and reaps a process and its group. Returns how it ended, and the CPU time of them all.
+pub(crate) fn end_group(leader: Pid) -> (ExitStatus, Duration) {
+    // This fails only if nothing is left to kill.
+    let _ = kill_process_group(leader, Signal::KILL);
+    let (mut leader_status, mut time) = (0, Duration::ZERO);
+    let mut awaited = leader.as_raw_pid();
+    loop {
+        let mut status = 0;
+        // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
+        let (reaped, used) = unsafe {
+            let mut used: libc::rusage = std::mem::zeroed();
+            (libc::wait4(awaited, &raw mut status, 0, &raw mut used), used)
+        };
+        if reaped < 0 && std::io::Error::last_os_error().kind() != std::io::ErrorKind::Interrupted {
+            return (ExitStatus::from_raw(leader_status), time);
+        }
+        for spent in [used.ru_utime, used.ru_stime] {
+            time += Duration::from_secs(spent.tv_sec as u64) + Duration::from_micros(spent.tv_usec as u64);
+        }
+        if reaped == leader.as_raw_pid() {
+            (leader_status, awaited) = (status, -reaped);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! One run of a program: its input, its output, and how it ended.
+
+use std::ffi::OsString;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Resource;
+
+use super::interrupt;
+use super::platform;
+use super::platform::{Cage, Confinement, Start};
+use super::supervise::{MOST_PROCESSES, MOST_THREADS, Process, TICK, Watch};
+use crate::lang::builder::Folder;
+
+/// How to start a program.
+#[derive(Clone)]
+pub(crate) struct Launch {
+    pub(crate) program: PathBuf,
+    pub(crate) arguments: Vec<OsString>,
+    /// The whole environment.
+    pub(crate) environment: Vec<(OsString, OsString)>,
+    /// The working folder.
+    pub(crate) folder: Arc<Folder>,
+    pub(crate) cage: Arc<Cage>,
+    pub(crate) memory: u64,
+    pub(crate) stack: u64,
+    /// The largest file that it may write, where it may write at all.
+    pub(crate) file_size: Option<u64>,
+    /// How much of the start of stderr to keep. The last kilobyte is kept as well.
+    pub(crate) stderr: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    /// CPU time.
+    pub(crate) time: Duration,
+    pub(crate) output: usize,
+    /// When to stop waiting, which says nothing against the program.
+    pub(crate) until: Option<Instant>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Exit(i32),
+    Signal(i32),
+    OutOfTime,
+    OutOfOutput,
+    OutOfMemory,
+    TooManyProcesses,
+    Abandoned,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ran {
+    pub(crate) stdout: Vec<u8>,
+    pub(crate) stderr: Vec<u8>,
+    pub(crate) end: End,
+    pub(crate) time: Duration,
+}
+
+impl std::fmt::Display for End {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            End::Exit(code) => write!(out, "exited with status {code}"),
+            End::Signal(number) => match signal_hook::low_level::signal_name(*number) {
+                Some(name) => write!(out, "was killed by {name}"),
+                None => write!(out, "was killed by signal {number}"),
+            },
+            End::OutOfTime => out.write_str("ran out of time"),
+            End::OutOfOutput => out.write_str("went past the output limit"),
+            End::OutOfMemory => out.write_str("ran out of memory"),
+            End::TooManyProcesses => {
+                write!(out, "went past the limit of {MOST_PROCESSES} processes or {MOST_THREADS} threads")
+            }
+            End::Abandoned => out.write_str("did not do the same twice"),
+        }
+    }
+}
+
+impl Ran {
+    pub(crate) fn nothing(end: End) -> Ran {
+        Ran { stdout: Vec::new(), stderr: Vec::new(), end, time: Duration::ZERO }
+    }
+
+    pub(crate) fn complains_of(&self, phrases: &[&str]) -> bool {
+        let stderr = String::from_utf8_lossy(&self.stderr);
+        phrases.iter().any(|phrase| stderr.contains(phrase))
+    }
+}
+
+impl Launch {
+    /// `time` is the CPU time that it may take, if there is an end to that.
+    pub(crate) fn start(&self, streams: [OwnedFd; 3], time: Option<Duration>) -> Start {
+        let mut limits = vec![(Resource::Core, 0), (Resource::Data, self.memory), (Resource::Stack, self.stack)];
+        // The kernel's count is a rough sample of one process, so it only backs the watch up.
+        limits.extend(time.map(|time| (Resource::Cpu, 2 * time.as_secs() + 2)));
+        limits.extend(self.file_size.map(|size| (Resource::Fsize, size)));
+        let name = self.program.strip_prefix(self.folder.path()).unwrap_or(&self.program);
+        Start {
+            program: self.program.clone(),
+            arguments: [name.into()].into_iter().chain(self.arguments.iter().cloned()).collect(),
+            environment: self.environment.clone(),
+            folder: self.folder.path().to_owned(),
+            streams,
+            confinement: Confinement { limits, cage: self.cage.clone() },
+        }
+    }
+
+    /// A fresh process, with `input` as a file on stdin.
+    pub(crate) fn run(&self, arguments: &[String], input: &[u8], allowance: Allowance) -> Result<Ran> {
+        interrupt::check()?;
+        let ((stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
+        let mut start =
+            self.start([platform::input_file(input)?.into(), to_stdout.into(), to_stderr.into()], Some(allowance.time));
+        start.arguments.extend(arguments.iter().map(OsString::from));
+        let mut process = Process::new(start, self.memory)?;
+        let mut pipes = [Some(stdout), Some(stderr)];
+        let mut ran = Ran::nothing(End::Exit(0));
+        let mut watch = Watch::new(allowance);
+        let mut nap = Duration::from_micros(20);
+        let (mut stopped, mut dribbles) = (None, 0_u64);
+        while stopped.is_none() && ran.stdout.len() <= allowance.output && !process.has_ended()? {
+            if pipes.iter().all(Option::is_none) {
+                // It has closed its output, and is most likely on its way out.
+                std::thread::sleep(nap);
+                nap = TICK.min(nap * 2);
+            }
+            if self.read(&mut pipes, &mut ran, TICK)? < 256 {
+                // Waking for each byte would cost the program far more CPU time than writing it.
+                dribbles += 1;
+                std::thread::sleep(Duration::from_micros(if dribbles > 32 { 500 } else { 0 }));
+            }
+            interrupt::check()?;
+            stopped = watch.look(&process);
+        }
+        let (status, time) = process.end();
+        while ran.stdout.len() <= allowance.output && self.read(&mut pipes, &mut ran, Duration::ZERO)? > 0 {}
+        let exhausted =
+            ["memory allocation of", "MemoryError", "out of memory", "Out of memory", "Cannot allocate memory"];
+        ran.time = time;
+        ran.end = match (stopped, status.code()) {
+            _ if ran.stdout.len() > allowance.output => End::OutOfOutput,
+            (Some(end), _) => end,
+            _ if time > allowance.time || status.signal() == Some(libc::SIGXCPU) => End::OutOfTime,
+            _ if !status.success() && ran.complains_of(&exhausted) => End::OutOfMemory,
+            (_, Some(code)) => End::Exit(code),
+            _ => End::Signal(status.signal().unwrap_or(0)),
+        };
+        ran.stdout.truncate(allowance.output);
+        // An interpreter names the source by its temporary path, which means nothing to the user.
+        let folder = format!("{}/", self.folder.path().display());
+        if ran.complains_of(&[&folder]) {
+            ran.stderr = String::from_utf8_lossy(&ran.stderr).replace(&folder, "").into_bytes();
+        }
+        Ok(ran)
+    }
+
+    /// Reads once from each pipe that is ready, and returns the bytes read.
+    fn read(&self, pipes: &mut [Option<PipeReader>; 2], ran: &mut Ran, wait: Duration) -> io::Result<usize> {
+        let open: Vec<BorrowedFd<'_>> = pipes.iter().flatten().map(AsFd::as_fd).collect();
+        let ready = if open.is_empty() { Vec::new() } else { readable(&open, wait)? };
+        let open = pipes.iter_mut().zip([&mut ran.stdout, &mut ran.stderr]).filter(|(pipe, _)| pipe.is_some());
+        let mut total = 0;
+        for ((pipe, kept), _) in open.zip(&ready).filter(|(_, ready)| **ready) {
+            let mut buffer = [0; 16 << 10];
+            let count = pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(&mut buffer))?;
+            pipe.take_if(|_| count == 0);
+            kept.extend_from_slice(&buffer[..count]);
+            total += count;
+        }
+        if ran.stderr.len() > self.stderr + 1024 {
+            ran.stderr.drain(self.stderr..ran.stderr.len() - 1024);
+        }
+        Ok(total)
+    }
+}
+
+/// Waits until one of the files can be read, and says which can.
+pub(crate) fn readable(files: &[BorrowedFd<'_>], wait: Duration) -> io::Result<Vec<bool>> {
+    let mut files: Vec<PollFd<'_>> = files.iter().map(|file| PollFd::new(file, PollFlags::IN)).collect();
+    match poll(&mut files, Timespec::try_from(wait).ok().as_ref()) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(files.iter().map(|file| !file.revents().is_empty()).collect()),
+        Err(error) => Err(error.into()),
+    }
+}

@@ -1,0 +1,126 @@
+//! Text as people save it, and what can be wrong with it.
+
+pub(crate) mod source;
+pub(crate) mod table;
+
+use std::fmt;
+
+/// What is wrong with a text, and on which line, counted from 1. The caller adds the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Flaw {
+    pub(crate) line: usize,
+    pub(crate) cause: String,
+}
+
+impl Flaw {
+    pub(crate) fn new(line: usize, cause: impl Into<String>) -> Flaw {
+        Flaw { line, cause: cause.into() }
+    }
+
+    /// The same flaw, for a text that starts after `lines` other lines.
+    pub(crate) fn below(self, lines: usize) -> Flaw {
+        Flaw { line: self.line + lines, ..self }
+    }
+
+    pub(crate) fn in_file(self, file: impl fmt::Display) -> anyhow::Error {
+        anyhow::anyhow!("{file}:{}: {}", self.line, self.cause)
+    }
+}
+
+/// Undoes how a file was saved: no byte-order mark, UTF-16 as UTF-8, and CRLF as LF.
+pub(crate) fn decode(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
+    let from_utf16;
+    let text = match saved {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => rest,
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+            return Err(Flaw::new(1, "the file is UTF-32; save it as UTF-8"));
+        }
+        [0xFF, 0xFE, rest @ ..] | [0xFE, 0xFF, rest @ ..] => {
+            let encoding = if saved[0] == 0xFF { encoding_rs::UTF_16LE } else { encoding_rs::UTF_16BE };
+            from_utf16 = encoding
+                .decode_without_bom_handling_and_without_replacement(rest)
+                .ok_or_else(|| Flaw::new(1, "the file starts as UTF-16, but is not; save it as UTF-8"))?;
+            from_utf16.as_bytes()
+        }
+        _ => saved,
+    };
+    let mut clean = Vec::with_capacity(text.len());
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\r\n") {
+            Some(line) => clean.extend(line.iter().chain(b"\n")),
+            None => clean.extend_from_slice(line),
+        }
+    }
+    Ok(clean)
+}
+
+/// As `decode`, for data: where a file has no LF at all, a lone CR ends a line.
+pub(crate) fn decode_lines(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
+    let mut text = decode(saved)?;
+    if !text.contains(&b'\n') {
+        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    Ok(text)
+}
+
+pub(crate) fn without_final_newline(text: &[u8]) -> &[u8] {
+    text.strip_suffix(b"\n").unwrap_or(text)
+}
+
+/// An empty text stays empty.
+pub(crate) fn with_final_newline(text: &[u8]) -> Vec<u8> {
+    [text, if text.is_empty() || text.ends_with(b"\n") { b"" } else { b"\n" }].concat()
+}
+
+/// The lines, without their newlines. An empty text has none.
+pub(crate) fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
+    text.split_inclusive(|&byte| byte == b'\n').map(without_final_newline)
+}
+
+/// The line and the column, both from 1, of a byte offset. Columns count characters.
+pub(crate) fn position(text: &[u8], offset: usize) -> (usize, usize) {
+    let before = &text[..offset.min(text.len())];
+    let last_line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+    (line, String::from_utf8_lossy(last_line).chars().count() + 1)
+}
+
+/// Whether a line opens or closes a Markdown code block.
+pub(crate) fn is_fence(line: &[u8]) -> bool {
+    line.trim_ascii().starts_with(b"```")
+}
+
+/// The choice that `word` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let likeness = |choice: &str| strsim::jaro_winkler(&word, choice);
+    choices.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// `1 board`, `2,000 boards`.
+pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// An amount of memory or of a file, in the largest unit that divides it.
+pub(crate) fn amount(bytes: u64) -> String {
+    let unit = [(30, "GB"), (20, "MB"), (10, "KB")].into_iter().find(|(bits, _)| bytes.trailing_zeros() >= *bits);
+    unit.map_or_else(|| count(bytes, "byte"), |(bits, name)| format!("{} {name}", bytes >> bits))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_as_prose() {
+        assert_eq!([count(1, "board"), count(999, "board")], ["1 board", "999 boards"]);
+        assert_eq!(count(1_234_567, "board"), "1,234,567 boards");
+        assert_eq!([amount(1 << 30), amount(1536 << 20), amount(1000)], ["1 GB", "1536 MB", "1,000 bytes"]);
+    }
+}

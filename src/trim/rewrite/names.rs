@@ -1,0 +1,114 @@
+//! Gives every name that the source declares the shortest spelling that is free.
+//!
+//! Names go by spelling, not by scope: all that are spelled alike stay alike, so shadowing and
+//! field shorthand keep their meaning. A letter is shared only once the letters run out, since
+//! distinct names are what lets a later rewrite move code without capturing one.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::code::{Code, Span};
+use super::edit::Edit;
+use super::format::{names_in, respell};
+use crate::lang::rust::tokens::Kind;
+
+const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// The most names that are proposed at a time.
+const MOST_NAMES: usize = 256;
+const RESERVED: &str = "_ main self super crate std true false bool char str f32 f64 i8 i16 i32 \
+    i64 i128 isize u8 u16 u32 u64 u128 usize 'static '_";
+
+/// How a name is declared, which decides where it may be met.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Local,
+    Field,
+    Method,
+    Item,
+}
+
+pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
+    if at > 0 {
+        return Vec::new();
+    }
+    let roles: HashSet<_> = (0..code.len()).filter_map(|at| Some((code.at(at), role(code, at)?))).collect();
+    let has = |name, role| roles.contains(&(name, role));
+    let global = |name| [Role::Field, Role::Method, Role::Item].iter().any(|&role| has(name, role));
+    let mut places: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for at in 0..code.len() {
+        let (name, next) = (code.at(at), code.at(at + 1));
+        let declared = match code.before(at) {
+            "." if matches!(next, "(" | "::") => has(name, Role::Method),
+            "." => has(name, Role::Field),
+            "::" => {
+                let owner = code.before(at - 1);
+                global(name) && (owner == "Self" || has(owner, Role::Item))
+            }
+            _ => global(name) || has(name, Role::Local) && !matches!(next, "::" | "!"),
+        };
+        for name in names_in(code, at).into_iter().chain(declared.then_some(name)) {
+            places.entry(name).or_default().push(at);
+        }
+    }
+    let reach = |name, places: &[usize]| match global(name) {
+        true => 0..code.len(),
+        false => places[0]..places[places.len() - 1] + 1,
+    };
+    let mut taken: HashMap<String, Vec<Span>> = HashMap::new();
+    for (&name, places) in &places {
+        taken.insert(name.to_owned(), vec![reach(name, places)]);
+    }
+    let mut places = Vec::from_iter(places);
+    places.sort_by_key(|(_, places)| Reverse(places.len()));
+    let mut edits = Vec::new();
+    for (name, mut places) in places {
+        if edits.len() < MOST_NAMES
+            && let Some(short) = spell(name, reach(name, &places), &mut taken)
+        {
+            places.dedup();
+            let respelled = |at| Edit::new(at..at + 1, &[&respell(code, at, name, &short)]);
+            edits.push(Edit::merge(places.into_iter().map(respelled)));
+        }
+    }
+    edits
+}
+
+/// Claims a shorter spelling for `name` that nothing within its reach has.
+fn spell(name: &str, reach: Span, taken: &mut HashMap<String, Vec<Span>>) -> Option<String> {
+    let quote = if name.starts_with('\'') { "'" } else { "" };
+    if name.len() == quote.len() + 1 {
+        return None;
+    }
+    let initial = name.chars().find(char::is_ascii_alphabetic);
+    let letters = || initial.into_iter().chain(LETTERS.chars()).map(|letter| format!("{quote}{letter}"));
+    // No keyword begins with a capital.
+    let pairs = ('A'..='Z').flat_map(|first| ('A'..='Z').map(move |second| format!("{quote}{first}{second}")));
+    let apart = |other: &Span| other.end <= reach.start || reach.end <= other.start;
+    let free = |short: &String| taken.get(short).is_none_or(|others| others.iter().all(apart));
+    let unused = letters().find(|short| !taken.contains_key(short));
+    let short = unused.or_else(|| letters().chain(pairs).find(free))?;
+    taken.entry(short.clone()).or_default().push(reach);
+    Some(short)
+}
+
+fn role(code: &Code, at: usize) -> Option<Role> {
+    let (name, next) = (code.at(at), code.at(at + 1));
+    let named = code.is_name(at) || code.is(at, Kind::Lifetime);
+    if !named || RESERVED.split(' ').any(|word| word == name) {
+        return None;
+    }
+    let owner = code.parent(at).map_or("", |open| code.at(open.wrapping_sub(2)));
+    let takes_self = || code.words(at + 2..at + 5).any(|word| word == "self");
+    match code.before(at) {
+        "fn" if takes_self() => Some(Role::Method),
+        "fn" | "const" | "static" | "struct" | "enum" | "type" | "trait" | "mod" => Some(Role::Item),
+        "!" if code.before(at - 1) == "macro_rules" => Some(Role::Item),
+        "mut" if code.before(at - 1) == "static" => Some(Role::Item),
+        "{" | "," if owner == "enum" => Some(Role::Item),
+        _ if owner == "struct" && next == ":" => Some(Role::Field),
+        "." | "::" => None,
+        "let" | "mut" if name.len() == 1 || next == "=" => Some(Role::Local),
+        _ if matches!(next, "(" | "::" | "!") => None,
+        _ => (name.len() == 1 || !name.starts_with(char::is_uppercase)).then_some(Role::Local),
+    }
+}

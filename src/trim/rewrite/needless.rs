@@ -1,0 +1,85 @@
+//! Punctuation and types that the compiler can do without.
+
+use super::code::{Code, Level};
+use super::edit::Edit;
+use super::scope::binder;
+use crate::lang::rust::tokens::Kind;
+
+pub(super) fn punctuation(code: &Code, at: usize) -> Option<Edit> {
+    let needless = match code.at(at) {
+        "(" => return parentheses(code, at),
+        "{" => return braces(code, at),
+        ";" => code.at(at + 1) == "}" || code.starts_statement(at) && !ends_let(code, at),
+        "," => {
+            let arm = code.before(at) == "}" && code.before(code.partner(at - 1)) == "=>";
+            arm || code.is(at + 1, Kind::Close)
+        }
+        "return" => code.at(code.until(at, &[";"])) == "}",
+        _ => false,
+    };
+    needless.then(|| Edit::new(at..at + 1, &[]))
+}
+
+fn ends_let(code: &Code, semicolon: usize) -> bool {
+    let earlier = code.outermost(code.block(semicolon).start..semicolon);
+    let marks = earlier.filter(|&at| code.at(at) == ";" || code.at(at) == "let" && code.starts_statement(at));
+    marks.last().is_some_and(|at| code.at(at) == "let")
+}
+
+fn unwrap(code: &Code, open: usize, end: &str) -> Edit {
+    let close = code.partner(open);
+    Edit::new(open..open + 1, &[]).and(close..close + 1, &[end])
+}
+
+fn parentheses(code: &Code, open: usize) -> Option<Edit> {
+    let inside = code.inside(open);
+    let (close, level) = (inside.end, code.loosest(inside.clone()));
+    let tuple = inside.is_empty() || code.until(inside.start, &[","]) < close;
+    // After a type, `<` would open generics.
+    let cast = code.at(close.wrapping_sub(2)) == "as" && matches!(code.at(close + 1), "<" | "<<");
+    let regroups = matches!(code.before(open), "+" | "&&" | "||" | "&" | "|" | "^")
+        && code.level(open - 1) == Some(level)
+        && code.level(close + 1) <= Some(level);
+    let fits = regroups || code.fits(open..close + 1, level);
+    (fits && !tuple && !cast && !code.follows_operand(open)).then(|| unwrap(code, open, ""))
+}
+
+fn braces(code: &Code, open: usize) -> Option<Edit> {
+    let inside = code.inside(open);
+    let (close, next) = (inside.end, code.at(inside.end + 1));
+    if code.starts_statement(open) {
+        let ended = code.starts_statement(close) || matches!(next, "}" | ";");
+        return Some(unwrap(code, open, if ended { "" } else { ";" }));
+    }
+    let begins = |&at: &usize| code.starts_statement(at) && !matches!(code.at(at), "else" | "{" | ".");
+    if let Some(tail) = code.outermost(inside.clone()).skip(1).filter(begins).last() {
+        // `let x={a;b}` as `a;let x=b`.
+        let start =
+            binder(code, open.checked_sub(2)?).filter(|&at| code.at(at) == "let" && code.before(open) == "=")?;
+        let head = code.text(start..open);
+        return Some(Edit::new(start..open + 1, &[]).and(tail..tail, &[&head]).and(close..close + 1, &[]));
+    }
+    let operand = code.level(open - 1).is_some_and(|level| level != Level::Range) && !code.follows_operand(open);
+    match code.before(open) {
+        _ if inside.is_empty() || code.until(inside.start, &[",", ";"]) < close => None,
+        "else" => (code.at(open + 1) == "if").then(|| unwrap(code, open, "")),
+        "=>" => Some(unwrap(code, open, if matches!(next, "}" | ",") { "" } else { "," })),
+        before if operand || matches!(before, "(" | "[" | "," | "in" | "if") => {
+            code.fits(open..close + 1, code.loosest(inside)).then(|| unwrap(code, open, ""))
+        }
+        _ => None,
+    }
+}
+
+/// Drops the type of a binding, a closure or a call, or else leaves its arguments to inference.
+pub(super) fn types(code: &Code, at: usize) -> Vec<Edit> {
+    let end = match code.at(at) {
+        ":" if binder(code, at).is_some() => code.until(at, &["=", ",", ";"]),
+        "::" if code.at(at + 1) == "<" => code.partner(at + 1) + 1,
+        "->" if matches!(code.before(at), "|" | "||") => code.until(at, &["{"]),
+        _ => return Vec::new(),
+    };
+    let generics = (at..end).filter(|&at| code.at(at) == "<").flat_map(|open| code.list(open));
+    let inferred = generics.map(|argument| Edit::new(argument, &["_"]));
+    inferred.chain([Edit::new(at..end, &[])]).collect()
+}

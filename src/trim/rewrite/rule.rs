@@ -1,0 +1,103 @@
+//! Matches one line of `rules.txt`, whose head describes the notation.
+
+use super::code::{Code, Level, Span};
+use super::edit::Edit;
+use crate::lang::rust::tokens::Kind;
+
+/// The most tokens that a placeholder tries, inner brackets counting as one. It bounds the
+/// backtracking on a huge expression.
+const REACH: usize = 100;
+
+/// What each token of a pattern matched.
+type Matched = Vec<Span>;
+
+pub(super) struct Rule {
+    pattern: Code,
+    template: Code,
+}
+
+impl Rule {
+    pub(super) fn read(line: &str) -> Option<Self> {
+        let (pattern, template) = line.split_once("~>")?;
+        Some(Self { pattern: Code::read(pattern, 2024)?, template: Code::read(template, 2024)? })
+    }
+
+    pub(super) fn edit(&self, code: &Code, start: usize) -> Option<Edit> {
+        let mut matched = Vec::new();
+        let end = self.match_from(code, start, &mut matched)?;
+        let [old, new] = [&self.pattern, &self.template].map(|side| side.loosest(0..side.len()));
+        if !code.fits(start..end, old) {
+            return None;
+        }
+        let wrap = new < old && !code.fits(start..end, new);
+        let mut pieces = Vec::from_iter(wrap.then_some("("));
+        let (mut edit, mut next) = (Edit::default(), start);
+        for word in self.template.words(0..self.template.len()) {
+            match self.capture(word, &matched) {
+                // What can stay where it is stays out of the edit, so other edits may reach it.
+                Some(span) if span.start >= next => {
+                    edit = edit.and(next..span.start, &std::mem::take(&mut pieces));
+                    next = span.end;
+                }
+                Some(span) => pieces.extend(code.words(span)),
+                None => pieces.push(word),
+            }
+        }
+        pieces.extend(wrap.then_some(")"));
+        Some(edit.and(next..end, &pieces))
+    }
+
+    fn capture(&self, word: &str, matched: &Matched) -> Option<Span> {
+        let mut earlier = self.pattern.words(0..matched.len());
+        let index = is_placeholder(word).then(|| earlier.position(|other| other == word))??;
+        Some(matched[index].clone())
+    }
+
+    /// Where the rest of the pattern ends. It recurses once for each token of the pattern.
+    fn match_from(&self, code: &Code, at: usize, matched: &mut Matched) -> Option<usize> {
+        let word = self.pattern.at(matched.len());
+        let ends = if word.is_empty() {
+            return Some(at);
+        } else if let Some(span) = self.capture(word, matched) {
+            let end = at + span.len();
+            Vec::from_iter(code.words(span).eq(code.words(at..end)).then_some(end))
+        } else if is_placeholder(word) {
+            ends(word, code, at)
+        } else {
+            Vec::from_iter((code.at(at) == word).then_some(at + 1))
+        };
+        ends.into_iter().find_map(|end| {
+            matched.push(at..end);
+            let found = self.match_from(code, end, matched);
+            matched.pop_if(|_| found.is_none());
+            found
+        })
+    }
+}
+
+fn is_placeholder(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'A'..=b'Z'])
+}
+
+/// Every place where a placeholder that begins at `start` could end, the farthest first.
+fn ends(placeholder: &str, code: &Code, start: usize) -> Vec<usize> {
+    if matches!(placeholder, "R" | "S") {
+        return vec![code.until(start, &[])];
+    }
+    let belongs = |&at: &usize| match (placeholder, code.at(at)) {
+        ("V" | "W", _) => at == start && code.is_name(at),
+        ("M" | "N", _) => at == start && code.is(at, Kind::Literal),
+        ("X" | "Y" | "Z", "(" | "[") if at == start => !code.follows_operand(at),
+        ("X" | "Y" | "Z", _) if at == start => code.is_name(at) || code.is(at, Kind::Literal),
+        ("X" | "Y" | "Z", _) => code.level(at) == Some(Level::Postfix) || matches!(code.before(at), "." | "::"),
+        ("C" | "D", "{" | "let" | "=") => false,
+        ("A" | "B", _) => {
+            code.level(at).is_none_or(|level| level > Level::Compare) && !matches!(code.at(at), "{" | "," | ";" | "=>")
+        }
+        (_, text) => !matches!(text, "," | ";"),
+    };
+    let run = code.onward(start).take(REACH).take_while(belongs);
+    let mut ends: Vec<_> = run.map(|at| code.partner(at) + 1).collect();
+    ends.reverse();
+    ends
+}

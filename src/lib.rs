@@ -1,36 +1,19 @@
-//! A code-golf judge that finds the smallest board that a solution gets wrong.
+//! A code-golf judge that finds a small input that a solution gets wrong.
 //!
-//! The public API is [`conformance`]. The code is six layers, each using only those above it.
+//! The public API is [`conformance`]. The code is one room a subject, each using only those above it.
 //!
-//! **`pure`** touches no disk and no process.
-//! - `grid`, `rules`, `puzzle/`: boards, which of them are legal, and one reference a puzzle.
-//! - `text`, `board`, `matrix`, `case`, `table`, `settings`: the readers of what users write.
-//! - `source` counts bytes, and `verdict` compares outputs.
-//! - `boards/`: what a hunt draws, and how a board shrinks.
-//! - `tokens`, `shape`, `tricks`, `signature`: what a Rust source is. `language`: the others.
-//! - `rewrite/`: the edits that `trim` proposes.
-//!
-//! **`course`** finds things, on disk or embedded by `build.rs`, and runs nothing.
-//! - `walk`, `file`, `hole`, `cases`, `solution`: reading. `select`: what a command line asks for.
-//! - `write`, `starter/`: all that caddie saves.
-//!
-//! **`run`** builds and runs, and knows no puzzle.
-//! - `process`, `supervise`, `interrupt`: one run under its limits. `platform/`: the guards, and
-//!   all `unsafe` but the worker's.
-//! - `tools`, `toolchain`, `building`, `cache`: finding compilers, running them, keeping the results.
-//! - `rust`, `wrapper`, `diagnostic`, `foreign`: from a source to a `program`.
-//! - `fast` and `templates/worker.rs`: the two ends of the fast path.
-//!
-//! **`judge`** decides verdicts, and prints nothing.
-//! - `builds`, `entrant`, `player`, `cases`: a solution's possible readings, and choosing one.
-//! - `reference`, `supply`, `examiner`, `hunt`, `slow`: answers, boards, and the search.
-//! - `round` judges many solutions on several cores (`parallel`), each to a `judgement`.
-//! - `memory` serves `--watch`, and `trim/` searches for a shorter source.
-//!
-//! **`report`** prints, and decides nothing: `verdict`, `diff`, `leaderboard`, `json`, `progress`,
-//! and `escape` for users' text.
-//!
-//! **`entry`** has one file a command, their shared `options` and `session`, and `conformance`.
+//! | room | holds |
+//! | --- | --- |
+//! | `text` | decoding, byte counts, errors with a line, and the keys of settings |
+//! | `input` | what a solution is given, and the `Domain` seam that draws and shrinks it |
+//! | `puzzles` | one file a built-in hole |
+//! | `sandbox` | one run under its limits, and the guards |
+//! | `lang` | the `Builds` and `Runner` seams, the table of languages, the build cache, and `rust/` |
+//! | `course` | holes, cases and solutions, on disk or embedded; it runs nothing |
+//! | `judge` | comparing, choosing a reading, the reference, and `hunt/`; it prints nothing |
+//! | `trim` | the rewrites and their search |
+//! | `report` | diffs, tables, JSON and progress; it decides nothing |
+//! | `cli` | one file a command, and the test runner |
 
 mod cli;
 mod course;

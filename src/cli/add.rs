@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::Status;
-use super::session::Session;
+use super::session::{Session, Status};
+use crate::course::write;
+use crate::judge;
 use crate::report;
 use crate::report::escape;
 
@@ -21,16 +22,17 @@ pub(super) struct Add {
 
 impl Add {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let hole = session.course.hole(&self.hole)?;
-        let path = session.course.case_path(&hole, &self.name)?;
-        let board = session.board(&hole, self.file.as_deref())?;
+        let hole = session.course.hole(&self.hole, &mut Vec::new())?;
+        let path = write::case_path(&session.course, &hole, &self.name)?;
+        let board = session.input(&hole, self.file.as_deref())?;
         let aside = if hole.covers(&board) {
             ""
         } else {
             ", for the reference only: it is outside the sizes that solutions must handle"
         };
-        let answer = session.solve(hole, &board)?;
-        let is_new = session.course.save_case(
+        let answer = judge::solve(hole, &board, || session.languages())?;
+        let is_new = write::save_case(
+            &session.course,
             &path,
             "Added with `caddie add`; the output is the reference's.",
             &board,

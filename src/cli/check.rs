@@ -3,9 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::options::{Format, Targets};
-use super::session;
-use super::session::Session;
-use super::{Status, watch};
+use super::session::{self, Session, Status};
+use super::watch;
 use crate::judge::Plan;
 
 #[derive(clap::Args)]
@@ -28,13 +27,13 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let request = self.targets.request()?;
+        let request = self.targets.request();
         let plan = (!self.no_hunt).then_some(Plan { seed: self.seed, ..Plan::QUICK });
         if self.watch {
             ensure!(self.format == Format::Text, "--watch prints text only; leave out --format");
             return watch::run(session, &request, plan);
         }
-        let round = session.round(&request, None)?;
+        let round = session.round(&request)?;
         let events = round.play(
             session.jobs,
             session.jobs,

@@ -4,16 +4,14 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::Status;
 use super::options::{Format, Targets, seconds};
-use super::session;
-use super::session::Session;
-use crate::course::Solution;
-use crate::judge::{Event, Judge, Judgement, Origin, Outcome, Plan};
-use crate::lang::Key;
-use crate::report;
-use crate::report::escape;
+use super::session::{self, Session, Status};
+use crate::course::write;
+use crate::judge::{Event, Finding, Judge, Judgement, Origin, Outcome, Plan};
+use crate::lang::Solution;
+use crate::lang::cache::Key;
 use crate::report::progress::Bar;
+use crate::report::{self, escape};
 
 #[derive(clap::Args)]
 pub(super) struct Hunt {
@@ -41,7 +39,7 @@ impl Hunt {
         if self.save {
             session.course.root()?;
         }
-        let round = session.round(&self.targets.request()?, None)?;
+        let round = session.round(&self.targets.request())?;
         let events =
             round.play(session.jobs, 1, &|judge, solution, jobs| self.hunt(judge, solution, jobs), &|event| {
                 session.tell(event, Some(self.format))?;
@@ -67,18 +65,18 @@ impl Hunt {
 
 /// The name comes from the board, so that one board is saved once.
 fn save(session: &Session, outcome: &Outcome<'_>) -> Result<()> {
-    let Some(failure) = &outcome.judgement.failure else { return Ok(()) };
+    let Some(Finding { failure, origin, .. }) = &outcome.judgement.finding else { return Ok(()) };
     let hole = &outcome.judge.hole;
-    if let Some(case) = hole.cases.iter().find(|case| case.board == failure.board) {
+    if let Some(case) = hole.cases.iter().find(|case| case.input == failure.input) {
         report::aside(&format!("that board is a case already: {}\n", escape::path(&case.path)));
         return Ok(());
     }
-    let name = format!("hunt-{}", &Key::new("case").with(&failure.board.text).hex()[..8]);
-    let path = session.course.case_path(hole, &name)?;
+    let name = format!("hunt-{}", &Key::new("case").with(&failure.input.text).hex()[..8]);
+    let path = write::case_path(&session.course, hole, &name)?;
     let solution = escape::text(&outcome.solution.path.file_name().unwrap_or_default().to_string_lossy());
-    let how = if matches!(failure.origin, Origin::Case(_)) { "Shrunk from a case" } else { "Found" };
+    let how = if matches!(origin, Origin::Case(_)) { "Shrunk from a case" } else { "Found" };
     let note = format!("{how} by `caddie hunt`: {solution} fails it.");
-    let is_new = session.course.save_case(&path, &note, &failure.board, &failure.answer)?;
+    let is_new = write::save_case(&session.course, &path, &note, &failure.input, &failure.answer)?;
     report::aside(&format!("{} {}\n", if is_new { "saved" } else { "not overwriting" }, escape::path(&path)));
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::Status;
+use super::session::Status;
 use crate::course::write;
 use crate::report;
 use crate::report::escape;

@@ -1,8 +1,9 @@
-//! The entry layer: the command line, one file a command, and the test runner.
+//! The command line, one file a command, and the test runner.
 
 mod add;
 mod check;
 pub(crate) mod conformance;
+mod flags;
 mod hunt;
 mod init;
 mod new;
@@ -20,7 +21,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::report;
 use options::Options;
-use session::Session;
+use session::{Session, Status};
 
 /// Judge code-golf solutions, and find the smallest board that one gets wrong.
 #[derive(Parser)]
@@ -54,18 +55,15 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Pass = 0,
-    Wrong = 1,
-    Trouble = 2,
-}
-
 pub(crate) fn main() -> ExitCode {
-    let matches = Line::command().get_matches();
+    let mut command = Line::command();
+    let matches = command.get_matches_mut();
     let line = Line::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     line.options.choose_colour();
-    let flags = matches.subcommand().map(|(_, given)| options::to_repeat(given)).unwrap_or_default();
+    let flags = matches
+        .subcommand()
+        .and_then(|(name, given)| Some(flags::to_repeat(command.find_subcommand(name)?, given)))
+        .unwrap_or_default();
     let status = run(line, flags).unwrap_or_else(|error| {
         report::error(&format!("{error:#}"));
         Status::Trouble

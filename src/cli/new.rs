@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Status;
-use super::session::Session;
+use super::session::{Session, Status};
+use crate::course::write;
 use crate::report;
 use crate::report::escape;
 
@@ -15,8 +15,10 @@ pub(super) struct New {
 
 impl New {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let written: String =
-            session.course.new_hole(&self.hole)?.iter().map(|path| format!("wrote {}\n", escape::path(path))).collect();
+        let written: String = write::new_hole(&session.course, &self.hole)?
+            .iter()
+            .map(|path| format!("wrote {}\n", escape::path(path)))
+            .collect();
         let hole = escape::word(self.hole.as_bytes());
         report::print(&format!(
             "{written}`caddie check {hole}` works now; edit these files to make the puzzle yours\n"

@@ -4,14 +4,13 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, ColorChoice, Parser, ValueEnum};
+use clap::{Args, ColorChoice, Parser, ValueEnum};
 
-use crate::course::settings::Settings;
-use crate::course::{Limit, Request, Sizes};
-use crate::lang::{Limits, Sandbox};
-use crate::report::escape;
+use super::flags::Flags;
+use crate::course::select::Request;
+use crate::course::{Limit, Sizes};
+use crate::lang::Settings;
+use crate::sandbox::{Limits, Policy};
 
 #[derive(Clone, Parser)]
 #[command(next_help_heading = "Everywhere")]
@@ -76,11 +75,11 @@ impl Options {
         self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |jobs| jobs.get().into())
     }
 
-    pub(super) fn sandbox(&self) -> Sandbox {
+    pub(super) fn policy(&self) -> Policy {
         match (self.require_sandbox, self.no_sandbox) {
-            (true, _) => Sandbox::Required,
-            (_, true) => Sandbox::Off,
-            _ => Sandbox::Wanted,
+            (true, _) => Policy::Required,
+            (_, true) => Policy::Off,
+            _ => Policy::Wanted,
         }
     }
 
@@ -135,7 +134,7 @@ pub(super) struct Targets {
 }
 
 impl Targets {
-    pub(super) fn request(&self) -> Result<Request> {
+    pub(super) fn request(&self) -> Request {
         self.settings.request(self.targets.clone())
     }
 }
@@ -145,71 +144,12 @@ pub(super) struct SettingFlags {
     /// The hole, for a solution that is not under golf/<hole>/
     #[arg(long)]
     hole: Option<String>,
-    /// A function's type, such as 'fn(&str)->usize' [default: detected]
-    #[arg(long, help_heading = "Settings", value_name = "TYPE")]
-    signature: Option<String>,
-    /// How minesweeper's zero is spelled: ., 0 or space [default: detected]
-    #[arg(long, help_heading = "Settings", value_name = "MARK")]
-    zero: Option<String>,
-    /// The Rust edition [default: the newest that compiles]
-    #[arg(long, help_heading = "Settings", value_name = "YEAR")]
-    edition: Option<String>,
-    /// panic or wrap [default: panic, unless the source needs wrap]
-    #[arg(long, help_heading = "Settings", value_name = "HOW")]
-    overflow: Option<String>,
-    /// How to run another language, such as 'ruby {}' [default: by extension]
-    #[arg(long, help_heading = "Settings", value_name = "WORDS")]
-    command: Option<String>,
-    /// How to compile it first, such as 'cc {} -o main'
-    #[arg(long, help_heading = "Settings", value_name = "WORDS")]
-    build: Option<String>,
-    /// A one-byte code page to score in [default: UTF-8]
-    #[arg(long, help_heading = "Settings", value_name = "PAGE")]
-    encoding: Option<String>,
-    /// Whether the input's last row ends with a newline [default: true]
-    #[arg(long, help_heading = "Settings", value_name = "BOOL")]
-    final_newline: Option<String>,
-    /// Who wrote it, for the leaderboard
-    #[arg(long, help_heading = "Settings", value_name = "NAME")]
-    author: Option<String>,
-    /// Where it is from, for the leaderboard
-    #[arg(long, help_heading = "Settings", value_name = "URL")]
-    source: Option<String>,
+    #[command(flatten)]
+    settings: Flags<Settings>,
 }
 
 impl SettingFlags {
-    pub(super) fn request(&self, targets: Vec<PathBuf>) -> Result<Request> {
-        let given = [
-            ("signature", &self.signature),
-            ("zero", &self.zero),
-            ("edition", &self.edition),
-            ("overflow", &self.overflow),
-            ("command", &self.command),
-            ("build", &self.build),
-            ("encoding", &self.encoding),
-            ("final-newline", &self.final_newline),
-            ("author", &self.author),
-            ("source", &self.source),
-        ];
-        let mut flags = Settings::default();
-        for (key, value) in given {
-            value.iter().try_for_each(|value| flags.set(key, value)).map_err(|cause| anyhow!("--{key}: {cause}"))?;
-        }
-        Ok(Request { targets, hole: self.hole.clone(), flags })
+    pub(super) fn request(&self, targets: Vec<PathBuf>) -> Request {
+        Request { targets, hole: self.hole.clone(), flags: self.settings.0.clone() }
     }
-}
-
-/// The flags given that bear on a verdict, quoted, each after a space.
-pub(super) fn to_repeat(matches: &ArgMatches) -> String {
-    const BEARING: &str = "course no_sandbox time_limit memory_limit output_limit compile_time compile_memory source_limit \
-        case_limit board_limit signature zero edition overflow command build encoding final_newline";
-    let is_given = |id: &&str| {
-        matches.ids().any(|known| known == id) && matches.value_source(id) == Some(ValueSource::CommandLine)
-    };
-    let flag = |id: &str| {
-        let value = matches.get_raw(id).into_iter().flatten().filter(|_| id != "no_sandbox");
-        let value: String = value.map(|value| format!(" {}", escape::word(value.as_encoded_bytes()))).collect();
-        format!(" --{}{value}", id.replace('_', "-"))
-    };
-    BEARING.split_whitespace().filter(is_given).map(flag).collect()
 }

@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 
-use super::Status;
 use super::options::Targets;
 use super::session;
-use super::session::Session;
-use crate::judge::Plan;
+use super::session::{Session, Status};
+use crate::judge::{Plan, rank};
 use crate::report;
 use crate::report::{json, leaderboard};
 use crate::sandbox::interrupt;
@@ -32,7 +31,7 @@ pub(super) struct Score {
 
 impl Score {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let round = session.round(&self.targets.request()?, None)?;
+        let round = session.round(&self.targets.request())?;
         let plan = (!self.no_hunt).then_some(&Plan::QUICK);
         let events = round.play(
             session.jobs,
@@ -42,7 +41,7 @@ impl Score {
         )?;
         // Half a leaderboard would rank wrongly.
         interrupt::check()?;
-        let lines = leaderboard::ranked(&events);
+        let lines = rank::ranked(&events);
         match self.format {
             Layout::Text => report::print(&leaderboard::table(&lines))?,
             Layout::Json => report::print_data(json::report(&events, &lines)?.as_bytes())?,

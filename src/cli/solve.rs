@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::Status;
-use super::session::Session;
-use crate::report;
+use super::session::{Session, Status};
+use crate::{judge, report};
 
 #[derive(clap::Args)]
 pub(super) struct Solve {
@@ -21,14 +20,14 @@ pub(super) struct Solve {
 
 impl Solve {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let hole = session.course.hole(&self.hole)?;
+        let hole = session.course.hole(&self.hole, &mut Vec::new())?;
         let steps = self
             .steps
             .then(|| hole.puzzle().and_then(|puzzle| puzzle.steps).context("--steps is for chain-reaction only"))
             .transpose()?;
-        let board = session.board(&hole, self.file.as_deref())?;
-        let Some((steps, grid)) = steps.zip(board.grid.as_ref()) else {
-            return report::print_data(&session.solve(hole, &board)?).map(|()| Status::Pass);
+        let board = session.input(&hole, self.file.as_deref())?;
+        let Some((steps, grid)) = steps.zip(board.grid()) else {
+            return report::print_data(&judge::solve(hole, &board, || session.languages())?).map(|()| Status::Pass);
         };
         let mut waves = steps(grid).enumerate().take_while(|_| !report::reader_left()).peekable();
         if waves.peek().is_none() {

@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::Status;
 use super::options::{SettingFlags, seconds};
-use super::session::Session;
+use super::session::{Session, Status};
 use crate::course::write;
 use crate::judge::Outcome;
 use crate::report;
 use crate::report::{escape, progress, verdict};
-use crate::trim::{Effort, Trimmed};
+use crate::trim::{Effort, Trimmed, trim};
 
 #[derive(clap::Args)]
 pub(super) struct Trim {
@@ -32,7 +31,7 @@ pub(super) struct Trim {
 impl Trim {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         ensure!(self.path.is_file(), "{}: no such file; trim takes one solution", self.path.display());
-        let round = session.round(&self.settings.request(vec![self.path.clone()])?, None)?;
+        let round = session.round(&self.settings.request(vec![self.path.clone()]))?;
         let Some((judge, solutions)) = round.groups.first() else {
             bail!("{}", round.bad_holes.concat());
         };
@@ -47,7 +46,7 @@ impl Trim {
             fresh_seed,
             progress: &|step| report::aside(&progress::step(step)),
         };
-        let (source, judgement) = match judge.trim(solution, &effort)? {
+        let (source, judgement) = match trim(judge, solution, &effort)? {
             Trimmed::Done(source, judgement) => (source, judgement),
             Trimmed::Refused(judgement) => {
                 report::aside(&verdict::outcome(&Outcome { judge, solution, judgement }, &session.flags));

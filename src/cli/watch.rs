@@ -1,21 +1,18 @@
 //! `caddie check --watch`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use notify::{RecursiveMode, Watcher};
+use parking_lot::Mutex;
 
-use super::Status;
 use super::options::Format;
-use super::session::Session;
-use crate::course::{Request, Selection};
-use crate::judge::{Event, Memory, Plan, Round};
-use crate::report;
-use crate::report::verdict;
+use super::session::{Session, Status};
+use crate::course::select::{Request, Selection, select};
+use crate::judge::{Event, Plan, Round, WatchHistory};
+use crate::report::{self, verdict};
 use crate::sandbox::interrupt;
 
 /// An editor's save is several changes; they are taken as one if they come this close together.
@@ -29,11 +26,11 @@ pub(super) fn run(session: &Session, request: &Request, plan: Option<Plan<'_>>) 
     for (folder, mode) in folders(session, request) {
         watcher.watch(&folder, mode).with_context(|| format!("{}: cannot watch it", folder.display()))?;
     }
-    let mut watch = Watch { session, plan, stamps: HashMap::new(), said: Vec::new(), memory: Mutex::default() };
-    watch.judge(session.course.select(request)?)?;
+    let mut watch = Watch { session, plan, said: Vec::new(), history: Mutex::default() };
+    watch.judge(select(&session.course, request)?)?;
     report::aside("watching for saves; Ctrl-C stops\n");
     while wait(&changes) {
-        match session.course.select(request) {
+        match select(&session.course, request) {
             Ok(selection) => watch.judge(selection)?,
             // Most likely the file is between a delete and a rename.
             Err(error) => watch.say_once(vec![format!("{error:#}")]),
@@ -67,11 +64,9 @@ fn wait(changes: &Changes) -> bool {
 struct Watch<'a> {
     session: &'a Session,
     plan: Option<Plan<'a>>,
-    /// What each solution and its hole were like when it was last judged.
-    stamps: HashMap<PathBuf, String>,
     /// The troubles last reported, which are not repeated while they stand.
     said: Vec<String>,
-    memory: Mutex<Memory>,
+    history: Mutex<WatchHistory>,
 }
 
 impl Watch<'_> {
@@ -82,31 +77,19 @@ impl Watch<'_> {
 
     fn judge(&mut self, mut selection: Selection) -> Result<()> {
         self.say_once(selection.warnings.drain(..).chain(selection.bad_holes.drain(..)).collect());
-        for group in &mut selection.groups {
-            let hole = group.hole.stamp();
-            group.solutions.retain(|listed| {
-                let stamp = format!("{hole} {}", listed.stamp());
-                self.stamps.insert(listed.path.clone(), stamp.clone()) != Some(stamp)
-            });
-        }
-        selection.groups.retain(|group| !group.solutions.is_empty());
-        let session = self.session;
-        let memory = || self.memory.lock().unwrap_or_else(PoisonError::into_inner);
-        let round = Round::new(selection, session.workshop()?, None);
+        let (session, history) = (self.session, || self.history.lock());
+        history().keep_changed(&mut selection);
+        let round = Round::new(selection, &session.languages()?, &session.shared);
         let tell = |event: &Event<'_>| {
             session.tell(event, Some(Format::Text))?;
             let Event::Judged(outcome) = event else { return Ok(()) };
-            let last_pass = memory().record(outcome);
-            let rivals = session
-                .course
-                .select(&Request { hole: Some(outcome.judge.hole.name.clone()), ..Request::default() })?;
-            let best =
-                memory().best(outcome.judge, rivals.groups.iter().flat_map(|group| &group.solutions), session.jobs);
+            let last_pass = history().record(outcome);
+            let best = history().best(outcome.judge, &session.course, session.jobs)?;
             let best = best.as_ref().map(|(bytes, path)| (*bytes, Path::new(path)));
             report::print(&verdict::progress(outcome.solution.source.bytes, last_pass, best))
         };
         round
-            .play(session.jobs, 1, &|judge, solution, jobs| memory().judge(judge, solution, self.plan, jobs), &tell)
+            .play(session.jobs, 1, &|judge, solution, jobs| history().judge(judge, solution, self.plan, jobs), &tell)
             .map(drop)
     }
 }

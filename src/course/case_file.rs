@@ -96,9 +96,15 @@ mod tests {
         #[test]
         fn any_bytes_give_sections_or_a_line(start in "(\u{feff}|=== input\n|=== output\n){0,3}", rest: Vec<u8>) {
             let saved = [start.as_bytes(), &rest].concat();
-            match text::decode_lines(&saved).and_then(|text| split(&text).map(|found| found.above)) {
-                Ok(above) => prop_assert!(above > 0),
-                Err(flaw) => prop_assert!((1..=saved.len() + 1).contains(&flaw.line)),
+            let Ok(text) = text::decode_lines(&saved) else { return Ok(()) };
+            match split(&text) {
+                // The sections are the text itself, less the note and the two headings.
+                Ok(found) => {
+                    prop_assert!(is_heading(lines(&text).nth(found.above - 1).unwrap(), INPUT));
+                    let rest: Vec<&[u8]> = lines(&text).skip(found.above).filter(|line| !is_heading(line, OUTPUT)).collect();
+                    prop_assert_eq!(rest, Vec::from_iter(lines(found.input).chain(lines(found.output))));
+                }
+                Err(flaw) => prop_assert!((1..=lines(&text).count().max(1)).contains(&flaw.line) && flaw.cause.contains(['`', ';'])),
             }
         }
     }

@@ -1,13 +1,13 @@
-//! The course layer: finding holes, cases and solutions, on disk or embedded. It runs nothing.
+//! Finding holes, cases and solutions, on disk or embedded. It runs nothing.
 
-pub(crate) mod case_file;
-pub(crate) mod cases;
-pub(crate) mod file;
-pub(crate) mod hole;
+mod case_file;
+mod cases;
+mod file;
+mod hole;
 pub(crate) mod select;
 pub(crate) mod settings;
-pub(crate) mod solution;
-pub(crate) mod walk;
+mod solution;
+mod walk;
 pub(crate) mod write;
 
 use std::collections::BTreeSet;
@@ -20,11 +20,9 @@ pub(crate) use cases::Case;
 use file::File;
 pub(crate) use file::{Limit, Sizes};
 pub(crate) use hole::{Hole, Reference};
-pub(crate) use select::{Request, Selection};
-pub(crate) use solution::{Listed, Solution};
+pub(crate) use solution::Listed;
 
-use crate::puzzles as puzzle;
-use crate::puzzles::PUZZLES;
+use crate::puzzles::{self, PUZZLES};
 use crate::text::nearest;
 
 /// `cases/` and `golf/` as they were when caddie was built.
@@ -64,6 +62,12 @@ impl Course {
         }
     }
 
+    /// Where a folder is within a part of the course, if it is.
+    fn below(&self, part: &str, folder: &Path) -> Option<PathBuf> {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        Some(real(folder)?.strip_prefix(real(&self.root.as_ref()?.join(part))?).ok()?.to_owned())
+    }
+
     /// The name, if it is that of a hole.
     fn known(&self, name: &str) -> Result<String> {
         let name = name.trim_end_matches('/');
@@ -76,17 +80,16 @@ impl Course {
         Ok(name.to_owned())
     }
 
-    /// The files of a hole's cases folder. This is the one place that tells disk from embedded.
-    fn case_files(&self, hole: &str, warnings: &mut Vec<String>) -> (PathBuf, Vec<File>) {
-        let folder = Path::new("cases").join(hole);
-        match &self.root {
-            Some(root) => (root.join(&folder), File::all_under(&root.join(&folder), warnings)),
-            None => {
-                let file = |&(path, bytes): &(&str, &'static [u8])| File::embedded(&folder, Path::new(path), bytes);
-                let files = EMBEDDED.iter().filter_map(file).collect();
-                (folder, files)
-            }
-        }
+    /// This is the one place that tells disk from embedded.
+    pub(crate) fn hole(&self, name: &str, warnings: &mut Vec<String>) -> Result<Hole> {
+        let name = self.known(name)?;
+        let folder = self.root.clone().unwrap_or_default().join("cases").join(&name);
+        let embedded = |&(path, bytes): &(&str, &'static [u8])| File::embedded(&folder, Path::new(path), bytes);
+        let files = match self.root {
+            Some(_) => File::all_under(&folder, warnings),
+            None => EMBEDDED.iter().filter_map(embedded).collect(),
+        };
+        Hole::read(name, folder, files, self.sizes, warnings)
     }
 }
 
@@ -97,7 +100,7 @@ fn is_course(folder: &Path) -> bool {
         let is_ours = |file: fs::DirEntry| {
             file.file_name() == "hole.toml" || file.path().extension().is_some_and(|ending| ending == "case")
         };
-        puzzle::named(&name).is_some() || fs::read_dir(cases.join(name)).into_iter().flatten().flatten().any(is_ours)
+        puzzles::named(&name).is_some() || fs::read_dir(cases.join(name)).into_iter().flatten().flatten().any(is_ours)
     };
     cases.is_dir() && (folder.join("golf").is_dir() || folders(&cases).any(is_hole))
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::settings::Settings;
-use super::{Course, Hole, Listed, Solution, file, solution, walk};
+use super::solution::{self, Listed, Trust};
+use super::{Course, Hole, file, walk};
+use crate::lang::Settings;
 
 #[derive(Default)]
 pub(crate) struct Request {
@@ -32,49 +33,33 @@ pub(crate) struct Selection {
 /// For each hole, the name and path of each solution.
 type Wanted = BTreeMap<String, Vec<(String, PathBuf)>>;
 
-impl Course {
-    pub(crate) fn select(&self, request: &Request) -> Result<Selection> {
-        let mut selection = Selection::default();
-        let mut wanted = Wanted::new();
-        let hole = request.hole.as_deref().map(|name| self.known(name)).transpose()?;
-        let mut picker = Picker {
-            course: self,
-            hole,
-            flags: &request.flags,
-            wanted: &mut wanted,
-            warnings: &mut selection.warnings,
+pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
+    let mut selection = Selection::default();
+    let mut wanted = Wanted::new();
+    let hole = request.hole.as_deref().map(|name| course.known(name)).transpose()?;
+    let mut picker =
+        Picker { course, hole, flags: &request.flags, wanted: &mut wanted, warnings: &mut selection.warnings };
+    if request.targets.is_empty() {
+        picker.whole_course()?;
+    }
+    for target in &request.targets {
+        picker.target(target)?;
+    }
+    for (name, mut paths) in wanted {
+        let read = course.hole(&name, &mut selection.warnings).and_then(|hole| hole.require_cases().map(|()| hole));
+        let mut seen = HashSet::new();
+        paths.retain(|(_, path)| seen.insert(path.clone()));
+        let listed = |(name, path): (String, PathBuf)| {
+            let trust = course.below("golf", path.parent().unwrap_or(&path)).map_or(Trust::Stranger, |_| Trust::Course);
+            let read = solution::read(&path, trust, &request.flags, course.sizes, &mut selection.warnings);
+            Listed { name, path, solution: read.map_err(|error| format!("{error:#}")) }
         };
-        if request.targets.is_empty() {
-            picker.whole_course()?;
+        match read {
+            Ok(hole) => selection.groups.push(Group { hole, solutions: paths.into_iter().map(listed).collect() }),
+            Err(error) => selection.bad_holes.push(format!("{error:#}")),
         }
-        for target in &request.targets {
-            picker.target(target)?;
-        }
-        for (name, mut paths) in wanted {
-            let read = self.hole(&name).and_then(|mut hole| {
-                selection.warnings.append(&mut hole.warnings);
-                hole.require_cases().map(|()| hole)
-            });
-            let mut seen = HashSet::new();
-            paths.retain(|(_, path)| seen.insert(path.clone()));
-            let listed = |(name, path): (String, PathBuf)| {
-                let trusted = self.below("golf", path.parent().unwrap_or(&path)).is_some();
-                let read = Solution::read(&path, trusted, &request.flags, self.sizes, &mut selection.warnings);
-                Listed { name, path, solution: read.map_err(|error| format!("{error:#}")) }
-            };
-            match read {
-                Ok(hole) => selection.groups.push(Group { hole, solutions: paths.into_iter().map(listed).collect() }),
-                Err(error) => selection.bad_holes.push(format!("{error:#}")),
-            }
-        }
-        Ok(selection)
     }
-
-    /// Where a folder is within a part of the course, if it is.
-    fn below(&self, part: &str, folder: &Path) -> Option<PathBuf> {
-        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-        Some(real(folder)?.strip_prefix(real(&self.root.as_ref()?.join(part))?).ok()?.to_owned())
-    }
+    Ok(selection)
 }
 
 struct Picker<'a> {

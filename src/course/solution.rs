@@ -5,19 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::file::{File, Sizes, extension};
-use super::settings::Settings;
-use crate::lang::table as language;
-use crate::lang::table::RUST;
+use crate::lang::{Settings, Solution, rust, table};
+use crate::text::keys::Keys;
 use crate::text::source::Source;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Solution {
-    pub(crate) path: PathBuf,
-    pub(crate) extension: String,
-    pub(crate) source: Source,
-    pub(crate) settings: Settings,
-    /// The folder that relative paths in `command` and `build` start from.
-    pub(crate) base: PathBuf,
+/// Whose a settings file is. A stranger's may not name programs to run.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trust {
+    Course,
+    Stranger,
 }
 
 /// A solution that was found, whether or not it could be read.
@@ -41,56 +37,46 @@ pub(super) fn digest(value: impl std::hash::Hash) -> String {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value).to_string()
 }
 
-impl Solution {
-    /// Flags come before the settings file, which may name programs to run only if it is `trusted`.
-    pub(super) fn read(
-        path: &Path,
-        trusted: bool,
-        flags: &Settings,
-        sizes: Sizes,
-        warnings: &mut Vec<String>,
-    ) -> Result<Solution> {
-        let saved = sizes.source.read_file(path)?;
-        let beside = path.with_extension("toml");
-        let mut stored = Settings::default();
-        if beside.is_file() {
-            stored =
-                Settings::read(&sizes.source.read_file(&beside)?).map_err(|flaw| flaw.in_file(beside.display()))?;
-        }
-        if !trusted && (stored.command.is_some() || stored.build.is_some()) {
-            (stored.command, stored.build) = (None, None);
-            let rule = "outside the course's own golf/ they come from --command and --build only";
-            warnings.push(format!("{}: `command` and `build` are ignored; {rule}", beside.display()));
-        }
-        let from_flags = flags.command.is_some() || flags.build.is_some();
-        let base = path.parent().filter(|_| !from_flags).unwrap_or(Path::new("")).to_owned();
-        let settings = flags.clone().or(stored);
-        let extension = extension(path);
-        if settings.command.is_none() {
-            if !is_known(&extension) {
-                bail!(
-                    "{}: caddie does not know how to run it; give a command, as in --command 'lua {{}}'",
-                    path.display()
-                );
-            }
-            ensure!(
-                settings.build.is_none() || extension != RUST,
-                "{}: `build` needs a `command` beside it",
-                path.display()
-            );
-        }
-        let source =
-            Source::new(&saved, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.in_file(path.display()))?;
-        Ok(Solution { path: path.to_owned(), extension, source, settings, base })
+/// Flags come before the settings file.
+pub(super) fn read(
+    path: &Path,
+    trust: Trust,
+    flags: &Settings,
+    sizes: Sizes,
+    warnings: &mut Vec<String>,
+) -> Result<Solution> {
+    let saved = sizes.source.read_file(path)?;
+    let beside = path.with_extension("toml");
+    let mut stored = Settings::default();
+    if beside.is_file() {
+        stored = Settings::read(&sizes.source.read_file(&beside)?).map_err(|flaw| flaw.in_file(beside.display()))?;
     }
-
-    pub(crate) fn is_rust(&self) -> bool {
-        self.extension == RUST && self.settings.command.is_none()
+    if trust == Trust::Stranger && (stored.command.is_some() || stored.build.is_some()) {
+        (stored.command, stored.build) = (None, None);
+        let rule = "outside the course's own golf/ they come from --command and --build only";
+        warnings.push(format!("{}: `command` and `build` are ignored; {rule}", beside.display()));
     }
+    let from_flags = flags.command.is_some() || flags.build.is_some();
+    let base = path.parent().filter(|_| !from_flags).unwrap_or(Path::new("")).to_owned();
+    let settings = flags.clone().or(stored);
+    let extension = extension(path);
+    if settings.command.is_none() {
+        if !is_known(&extension) {
+            bail!("{}: caddie does not know how to run it; give a command, as in --command 'lua {{}}'", path.display());
+        }
+        ensure!(
+            settings.build.is_none() || extension != rust::EXTENSION,
+            "{}: `build` needs a `command` beside it",
+            path.display()
+        );
+    }
+    let source =
+        Source::new(&saved, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.in_file(path.display()))?;
+    Ok(Solution { path: path.to_owned(), extension, source, settings, base })
 }
 
 fn is_known(extension: &str) -> bool {
-    extension == RUST || language::by_extension(extension).is_some()
+    extension == rust::EXTENSION || table::by_extension(extension).is_some()
 }
 
 /// The solutions under a folder, each with its name.
@@ -107,7 +93,7 @@ pub(super) fn find(folder: &Path, flags: &Settings, warnings: &mut Vec<String>) 
         runs
     });
     // Of `a.py` and `a.rs`, the Rust one is plain `a`. `reference` names trials of its own.
-    files.sort_by_key(|file| (file.stem(), extension(&file.path) != RUST));
+    files.sort_by_key(|file| (file.stem(), extension(&file.path) != rust::EXTENSION));
     let mut taken = std::collections::HashSet::from(["reference".to_owned()]);
     let name = |file: File| {
         let name = if taken.insert(file.stem()) { file.stem() } else { file.relative.to_string_lossy().into_owned() };

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::NamedTempFile;
 
-use super::case_file as case;
-use super::{Course, EMBEDDED, Hole, Solution, walk};
-use crate::input::grid::read::Board;
-use crate::puzzles as puzzle;
+use super::{Course, EMBEDDED, Hole, case_file, walk};
+use crate::input::{Answer, Input};
+use crate::lang::Solution;
+use crate::puzzles;
 use crate::text::source::Source;
 
 const ATTRIBUTES: &[u8] = b"cases/** -text\ngolf/** -text\n";
@@ -50,55 +50,50 @@ fn is_plain(part: &str) -> bool {
         && !part.contains(|found: char| found.is_control() || "/\\".contains(found))
 }
 
-impl Course {
-    /// Where a case of this name would go, if that is inside the hole's folder.
-    pub(crate) fn case_path(&self, hole: &Hole, name: &str) -> Result<PathBuf> {
-        self.root()?;
-        let name = name.strip_suffix(".case").unwrap_or(name);
-        let folder = hole.folder.display();
-        ensure!(
-            name.split('/').all(is_plain),
-            "`{name}` is no name for a case: it must stay inside {folder}, and not be hidden"
-        );
-        let path = hole.folder.join(format!("{name}.case"));
-        if let Ok(real_folder) = hole.folder.canonicalize() {
-            let real = path.ancestors().skip(1).find_map(|above| above.canonicalize().ok());
-            ensure!(real.is_some_and(|real| real.starts_with(real_folder)), "`{name}` follows a link out of {folder}");
-        }
-        Ok(path)
+/// Where a case of this name would go, if that is inside the hole's folder.
+pub(crate) fn case_path(course: &Course, hole: &Hole, name: &str) -> Result<PathBuf> {
+    course.root()?;
+    let name = name.strip_suffix(".case").unwrap_or(name);
+    let folder = hole.folder.display();
+    ensure!(
+        name.split('/').all(is_plain),
+        "`{name}` is no name for a case: it must stay inside {folder}, and not be hidden"
+    );
+    let path = hole.folder.join(format!("{name}.case"));
+    if let Ok(real_folder) = hole.folder.canonicalize() {
+        let real = path.ancestors().skip(1).find_map(|above| above.canonicalize().ok());
+        ensure!(real.is_some_and(|real| real.starts_with(real_folder)), "`{name}` follows a link out of {folder}");
     }
+    Ok(path)
+}
 
-    /// Returns false, having changed nothing, if there is a case of that name.
-    pub(crate) fn save_case(&self, path: &Path, note: &str, board: &Board, output: &[u8]) -> Result<bool> {
-        let text = case::join(note, &board.text, output).ok_or_else(|| {
-            anyhow!("{}: a case file cannot hold this text as it is; save it as NAME.in and NAME.out", path.display())
-        })?;
-        self.sizes.case.check(text.len(), path)?;
-        Ok(!path.with_extension("in").exists() && create(path, &text)?)
-    }
+/// Returns false, having changed nothing, if there is a case of that name.
+pub(crate) fn save_case(course: &Course, path: &Path, note: &str, input: &Input, answer: &Answer) -> Result<bool> {
+    let text = case_file::join(note, &input.text, answer).ok_or_else(|| {
+        anyhow!("{}: a case file cannot hold this text as it is; save it as NAME.in and NAME.out", path.display())
+    })?;
+    course.sizes.case.check(text.len(), path)?;
+    Ok(!path.with_extension("in").exists() && create(path, &text)?)
+}
 
-    /// Starts a hole of one's own, in this course or else in the working folder.
-    pub(crate) fn new_hole(&self, name: &str) -> Result<Vec<PathBuf>> {
-        let root = self.root.clone().unwrap_or_default();
-        ensure!(
-            is_plain(name) && !name.starts_with('-'),
-            "`{name}` is no name for a hole; use a word such as `my-puzzle`"
-        );
-        ensure!(puzzle::named(name).is_none(), "`{name}` is a built-in hole; pick another name");
-        for folder in ["cases", "golf"].map(|part| root.join(part).join(name)) {
-            ensure!(!folder.exists(), "{}: it exists already, and caddie never overwrites", folder.display());
-        }
-        let write = |(part, file, text): (&str, &str, &str)| {
-            let path = root.join(part).join(name).join(file);
-            create(&path, text.as_bytes()).map(|_| path)
-        };
-        STARTER.into_iter().map(write).collect()
+/// Starts a hole of one's own, in this course or else in the working folder.
+pub(crate) fn new_hole(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
+    let root = course.root.clone().unwrap_or_default();
+    ensure!(is_plain(name) && !name.starts_with('-'), "`{name}` is no name for a hole; use a word such as `my-puzzle`");
+    ensure!(puzzles::named(name).is_none(), "`{name}` is a built-in hole; pick another name");
+    for folder in ["cases", "golf"].map(|part| root.join(part).join(name)) {
+        ensure!(!folder.exists(), "{}: it exists already, and caddie never overwrites", folder.display());
     }
+    let write = |(part, file, text): (&str, &str, &str)| {
+        let path = root.join(part).join(name).join(file);
+        create(&path, text.as_bytes()).map(|_| path)
+    };
+    STARTER.into_iter().map(write).collect()
 }
 
 /// Writes the built-in holes. Returns how many files it wrote, and how many were there already.
 pub(crate) fn init(root: &Path) -> Result<(usize, usize)> {
-    let is_built_in = |(path, _): &(&str, &[u8])| path.split('/').nth(1).and_then(puzzle::named).is_some();
+    let is_built_in = |(path, _): &(&str, &[u8])| path.split('/').nth(1).and_then(puzzles::named).is_some();
     let (mut written, mut kept) = (0, 0);
     for (path, bytes) in EMBEDDED.iter().copied().filter(is_built_in).chain([(".gitattributes", ATTRIBUTES)]) {
         *if create(&root.join(path), bytes)? { &mut written } else { &mut kept } += 1;

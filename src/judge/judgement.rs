@@ -2,11 +2,33 @@
 
 use std::path::PathBuf;
 
-use super::verdict::Verdict;
 use crate::input::grid::Size;
-use crate::input::grid::read::Board;
-use crate::input::grid::rules::Zero;
-use crate::lang::{End, Ran, Recipe, Refusal};
+use crate::input::{Answer, Input};
+use crate::lang::{Reading, Refusal};
+use crate::sandbox::{End, Ran};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Verdict {
+    Pass,
+    Wrong,
+    Crash,
+    Timeout,
+    OutputLimit,
+    CompileError,
+}
+
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Verdict::Pass => "pass",
+            Verdict::Wrong => "wrong",
+            Verdict::Crash => "crash",
+            Verdict::Timeout => "timeout",
+            Verdict::OutputLimit => "output-limit",
+            Verdict::CompileError => "compile-error",
+        }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Judgement {
@@ -18,10 +40,10 @@ pub(crate) struct Judgement {
     pub(crate) cases_not_run: usize,
     /// The names of the cases that it fails, smallest first.
     pub(crate) cases_failed: Vec<String>,
-    pub(crate) coverage: Option<Coverage>,
-    pub(crate) failure: Option<Failure>,
-    /// It looks at its own name or arguments, which may be why it fails.
-    pub(crate) reads_its_name: bool,
+    pub(crate) hunt: Option<HuntStats>,
+    pub(crate) finding: Option<Finding>,
+    /// What may be why it fails.
+    pub(crate) advice: Option<&'static str>,
 }
 
 impl Judgement {
@@ -30,31 +52,22 @@ impl Judgement {
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
-        match (&self.refusal, &self.failure) {
+        match (&self.refusal, &self.finding) {
             (Some(_), _) => Verdict::CompileError,
-            (_, Some(failure)) => failure.verdict,
+            (_, Some(finding)) => finding.failure.verdict,
             _ => Verdict::Pass,
         }
     }
 
     /// The cases and hunted boards that it ran on, up to the first failure of the hunt.
     pub(crate) fn boards(&self) -> u64 {
-        self.cases_run as u64 + self.coverage.as_ref().map_or(0, |coverage| coverage.boards)
+        self.cases_run as u64 + self.hunt.as_ref().map_or(0, |hunt| hunt.boards)
     }
-}
-
-/// How a solution was taken: the settings that were given or detected.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Reading {
-    /// None for another language.
-    pub(crate) recipe: Option<Recipe>,
-    /// None for a hole with no zero.
-    pub(crate) zero: Option<Zero>,
 }
 
 /// What a hunt tried.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Coverage {
+pub(crate) struct HuntStats {
     pub(crate) boards: u64,
     pub(crate) seed: u64,
     /// The cells, or bytes, of the largest board, and its size if it is a grid.
@@ -68,37 +81,45 @@ pub(crate) struct Coverage {
     pub(crate) is_fast: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Origin {
-    Case(PathBuf),
-    /// The board's number in the hunt, from 1.
-    Hunt(u64),
-    /// It broke an earlier version.
-    Suspect,
-}
-
+/// A run that did not pass.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub(crate) verdict: Verdict,
-    pub(crate) origin: Origin,
-    /// The cells that the board had, if it has been shrunk.
-    pub(crate) shrunk_from: Option<usize>,
-    /// The board and its answer, as a case would hold them.
-    pub(crate) board: Board,
-    pub(crate) answer: Vec<u8>,
+    /// The input and its answer, as a case would hold them.
+    pub(crate) input: Input,
+    pub(crate) answer: Answer,
     /// The same two, as the solution spells them.
-    pub(crate) input: Vec<u8>,
+    pub(crate) given: Vec<u8>,
     pub(crate) expected: Vec<u8>,
     pub(crate) ran: Ran,
+    /// A run that went past a limit may have printed the right output first.
+    pub(crate) is_output_wrong: bool,
 }
 
 impl Failure {
-    /// Whether `rustc -O`, which drops these checks, might have let it go on.
-    pub(crate) fn is_by_overflow(&self) -> bool {
-        self.ran.complains_of(&["with overflow", "unsafe precondition"])
-    }
-
-    pub(crate) fn was_stopped(&self) -> bool {
+    pub(super) fn was_stopped(&self) -> bool {
         matches!(self.ran.end, End::OutOfTime | End::Abandoned)
     }
+
+    pub(super) fn found(self, origin: Origin) -> Finding {
+        Finding { failure: self, origin, shrunk_from: None }
+    }
+}
+
+/// A failure, and how it was come by.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub(crate) failure: Failure,
+    pub(crate) origin: Origin,
+    /// The size that the input had, if it has been shrunk.
+    pub(crate) shrunk_from: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    Case(PathBuf),
+    /// The input's number in the hunt, from 1.
+    Hunt(u64),
+    /// The input broke an earlier version of the solution.
+    EarlierVersion,
 }

@@ -2,13 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
-use super::{Failure, Judge, Judgement, parallel};
-use crate::course::{Listed, Selection, Solution};
-use crate::lang::{Missing, Workshop};
+use super::hole::Judge;
+use super::judgement::{Finding, Judgement};
+use super::parallel;
+use super::shared::SharedRun;
+use crate::course::Listed;
+use crate::course::select::Selection;
+use crate::lang::{Languages, Missing, Solution};
 use crate::sandbox::interrupt;
 
 pub(crate) struct Round {
@@ -28,7 +33,7 @@ pub(crate) enum Event<'a> {
     /// Something kept caddie from its job.
     Problem(String),
     /// The reference does not give a case's output.
-    Dispute(&'a Judge, Box<Failure>),
+    Dispute(&'a Judge, &'a Finding),
     /// Its interpreter is not installed.
     Ignored(&'a Path, Missing),
     Judged(Box<Outcome<'a>>),
@@ -38,10 +43,9 @@ pub(crate) enum Event<'a> {
 pub(crate) type Play<'a> = dyn Fn(&Judge, &Solution, usize) -> Result<Judgement> + Sync + 'a;
 
 impl Round {
-    pub(crate) fn new(selection: Selection, workshop: &Arc<Workshop>, shared_run: Option<&str>) -> Round {
+    pub(crate) fn new(selection: Selection, languages: &Arc<Languages>, shared: &SharedRun) -> Round {
         let groups = selection.groups.into_iter();
-        let groups = groups
-            .map(|group| (Judge::new(group.hole, workshop.clone(), shared_run.map(str::to_owned)), group.solutions));
+        let groups = groups.map(|group| (Judge::new(group.hole, languages.clone(), shared.clone()), group.solutions));
         Round { groups: groups.collect(), bad_holes: selection.bad_holes }
     }
 
@@ -67,7 +71,7 @@ impl Round {
             let queue = Mutex::new((0, BTreeMap::new(), &mut events));
             parallel::for_each(abreast, if can_judge { solutions.len() } else { 0 }, |turn| {
                 let event = judge_one(judge, &solutions[turn], play, (jobs / abreast).max(1));
-                let (told, waiting, events) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+                let (told, waiting, events) = &mut *queue.lock();
                 waiting.insert(turn, event);
                 while let Some(event) = waiting.remove(told) {
                     *told += 1;
@@ -90,7 +94,7 @@ fn open(judge: &Judge, jobs: usize) -> (Vec<Event<'_>>, bool) {
     let disputes = (0..judge.hole.cases.len()).filter_map(|case| judge.dispute(case, jobs).transpose());
     for dispute in disputes.take(MOST_DISPUTES) {
         match dispute {
-            Ok(failure) => events.push(Event::Dispute(judge, Box::new(failure))),
+            Ok(finding) => events.push(Event::Dispute(judge, finding)),
             Err(error) => {
                 events.push(Event::Problem(format!("{error:#}")));
                 return (events, false);

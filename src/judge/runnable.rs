@@ -6,71 +6,68 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::verdict::{Compare, Verdict};
-use super::{Failure, Origin, Reading};
-use crate::input::grid::read::Board;
+use super::compare::accepts;
+use super::judgement::{Failure, Verdict};
+use crate::course::settings::Compare;
 use crate::input::grid::rules::Zero;
-use crate::lang::{Allowance, End, Limits, Program, Ran};
+use crate::input::{Answer, Input};
+use crate::lang::{Program, Reading, Request};
+use crate::sandbox::{Allowance, End, Limits, Ran};
 use crate::text::without_final_newline;
 
 #[derive(Clone)]
-pub(crate) struct Player {
-    pub(crate) program: Arc<Program>,
-    pub(crate) reading: Reading,
-    pub(crate) final_newline: bool,
-    pub(crate) compare: Compare,
-    pub(crate) limits: Limits,
+pub(super) struct Runnable {
+    pub(super) program: Arc<dyn Program>,
+    pub(super) reading: Reading,
+    pub(super) compare: Compare,
+    pub(super) limits: Limits,
 }
 
-impl Player {
-    pub(crate) fn spell<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
-        match self.reading.zero {
+impl Runnable {
+    fn spell<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        match self.reading.pinned.zero {
             None | Some(Zero::Dot) => text.into(),
             Some(zero) => zero.spell(text).into(),
         }
     }
 
-    pub(crate) fn input<'a>(&self, board: &'a Board) -> Cow<'a, [u8]> {
-        self.spell(if self.final_newline { &board.text } else { without_final_newline(&board.text) })
+    pub(super) fn request<'a>(&self, Input { text, .. }: &'a Input) -> Request<'a> {
+        let text = if self.reading.pinned.final_newline == Some(false) { without_final_newline(text) } else { text };
+        Request { input: self.spell(text), arguments: Vec::new() }
     }
 
-    /// Runs the board plainly. A failure that `was_stopped` short of the real time limit says nothing.
-    pub(crate) fn play(&self, board: &Board, answer: &[u8], time: Duration) -> Result<Option<Failure>> {
-        self.timed(board, answer, time, None).map(|(_, failure)| failure)
+    pub(super) fn accepts(&self, answer: &Answer, output: &[u8]) -> bool {
+        accepts(self.compare, &self.spell(answer), output)
+    }
+
+    /// Runs the input plainly. A failure that `was_stopped` short of the real time limit says nothing.
+    pub(super) fn play(&self, input: &Input, answer: &Answer, time: Duration) -> Result<Option<Failure>> {
+        self.timed(input, answer, time, None).map(|(_, failure)| failure)
     }
 
     /// As `play`, with the CPU time that it took.
-    pub(crate) fn timed(
+    pub(super) fn timed(
         &self,
-        board: &Board,
-        answer: &[u8],
+        input: &Input,
+        answer: &Answer,
         time: Duration,
         until: Option<Instant>,
     ) -> Result<(Duration, Option<Failure>)> {
-        let allowance = Allowance { time, until, ..self.limits.allowance(answer.len()) };
-        let ran = self.program.run(&[], &self.input(board), allowance)?;
+        let ran =
+            self.program.run(&self.request(input), Allowance { time, until, ..self.limits.allowance(answer.len()) })?;
         let verdict = match ran.end {
             End::OutOfTime | End::Abandoned => Verdict::Timeout,
             End::OutOfOutput => Verdict::OutputLimit,
-            _ if self.compare.accepts(&self.spell(answer), &ran.stdout) => return Ok((ran.time, None)),
+            _ if self.accepts(answer, &ran.stdout) => return Ok((ran.time, None)),
             End::Exit(0) => Verdict::Wrong,
             _ => Verdict::Crash,
         };
-        Ok((ran.time, Some(self.failure(verdict, board, answer, ran))))
+        Ok((ran.time, Some(self.failure(verdict, input, answer, ran))))
     }
 
-    /// Whoever asked for the run says where the board came from.
-    pub(crate) fn failure(&self, verdict: Verdict, board: &Board, answer: &[u8], ran: Ran) -> Failure {
-        let (input, expected) = (self.input(board).into(), self.spell(answer).into());
-        Failure {
-            verdict,
-            origin: Origin::Suspect,
-            shrunk_from: None,
-            board: board.clone(),
-            answer: answer.to_vec(),
-            input,
-            expected,
-            ran,
-        }
+    pub(super) fn failure(&self, verdict: Verdict, input: &Input, answer: &Answer, ran: Ran) -> Failure {
+        let (given, expected) = (self.request(input).input.into(), self.spell(answer).into());
+        let is_output_wrong = !self.accepts(answer, &ran.stdout);
+        Failure { verdict, input: input.clone(), answer: answer.clone(), given, expected, ran, is_output_wrong }
     }
 }

@@ -5,24 +5,30 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::verdict::Verdict;
-use super::{Judge, Judgement, Origin, Outcome, Plan};
-use crate::course::{Listed, Solution};
-use crate::input::grid::read::Board;
+use super::hole::Judge;
+use super::hunt::Plan;
+use super::judgement::{Judgement, Origin, Verdict};
+use super::round::Outcome;
+use crate::course::select::{Request, Selection, select};
+use crate::course::{Course, Listed};
+use crate::input::Input;
+use crate::lang::Solution;
 
-const MOST_SUSPECTS: usize = 32;
+const MOST_BREAKERS: usize = 32;
 
 #[derive(Default)]
-pub(crate) struct Memory {
+pub(crate) struct WatchHistory {
     /// For each hole, the hunted boards that broke something, newest first.
-    suspects: HashMap<String, Vec<Board>>,
+    breakers: HashMap<String, Vec<Input>>,
     /// The bytes of each solution when it last passed.
     last_pass: HashMap<PathBuf, usize>,
     /// Whether each version of the course's own solutions passes.
     passes: HashMap<String, bool>,
+    /// What each solution and its hole were like when it was last judged.
+    stamps: HashMap<PathBuf, String>,
 }
 
-impl Memory {
+impl WatchHistory {
     /// Tries the boards that broke earlier versions before any new ones.
     pub(crate) fn judge(
         &self,
@@ -32,18 +38,18 @@ impl Memory {
         jobs: usize,
     ) -> Result<Judgement> {
         // The hole may have been edited since.
-        let is_legal = |board: &&Board| judge.hole.covers(board) && judge.hole.board(&board.text).as_ref() == Ok(board);
-        let suspects: Vec<Board> =
-            self.suspects.get(&judge.hole.name).into_iter().flatten().filter(is_legal).cloned().collect();
-        judge.judge(solution, plan.map(|plan| Plan { suspects: &suspects, ..plan }).as_ref(), jobs)
+        let is_legal = |board: &&Input| judge.hole.covers(board) && judge.hole.input(&board.text).as_ref() == Ok(board);
+        let earlier: Vec<Input> =
+            self.breakers.get(&judge.hole.name).into_iter().flatten().filter(is_legal).cloned().collect();
+        judge.judge(solution, plan.map(|plan| Plan { earlier: &earlier, ..plan }).as_ref(), jobs)
     }
 
     /// Returns the solution's bytes when it last passed, before this.
     pub(crate) fn record(&mut self, Outcome { judge, solution, judgement }: &Outcome<'_>) -> Option<usize> {
-        if let Some(failure) = judgement.failure.as_ref().filter(|failure| matches!(failure.origin, Origin::Hunt(_))) {
-            let suspects = self.suspects.entry(judge.hole.name.clone()).or_default();
-            suspects.insert(0, failure.board.clone());
-            suspects.truncate(MOST_SUSPECTS);
+        if let Some(finding) = judgement.finding.as_ref().filter(|finding| matches!(finding.origin, Origin::Hunt(_))) {
+            let breakers = self.breakers.entry(judge.hole.name.clone()).or_default();
+            breakers.insert(0, finding.failure.input.clone());
+            breakers.truncate(MOST_BREAKERS);
         }
         match judgement.verdict() {
             Verdict::Pass => self.last_pass.insert(solution.path.clone(), solution.source.bytes),
@@ -51,25 +57,34 @@ impl Memory {
         }
     }
 
-    /// The bytes and path of the shortest of these that passes.
-    pub(crate) fn best<'a>(
-        &mut self,
-        judge: &Judge,
-        rivals: impl Iterator<Item = &'a Listed>,
-        jobs: usize,
-    ) -> Option<(usize, PathBuf)> {
+    /// Drops the solutions that are as they were when last judged.
+    pub(crate) fn keep_changed(&mut self, selection: &mut Selection) {
+        for group in &mut selection.groups {
+            let hole = group.hole.stamp();
+            group.solutions.retain(|listed| {
+                let stamp = format!("{hole} {}", listed.stamp());
+                self.stamps.insert(listed.path.clone(), stamp.clone()) != Some(stamp)
+            });
+        }
+        selection.groups.retain(|group| !group.solutions.is_empty());
+    }
+
+    /// The bytes and path of the course's shortest solution that passes.
+    pub(crate) fn best(&mut self, judge: &Judge, course: &Course, jobs: usize) -> Result<Option<(usize, PathBuf)>> {
+        let found = select(course, &Request { hole: Some(judge.hole.name.clone()), ..Request::default() })?;
+        let listed = found.groups.iter().flat_map(|group| &group.solutions);
         let mut rivals: Vec<(&Listed, &Solution)> =
-            rivals.filter_map(|listed| Some((listed, listed.solution.as_ref().ok()?))).collect();
+            listed.filter_map(|listed| Some((listed, listed.solution.as_ref().ok()?))).collect();
         rivals.sort_by_key(|(_, solution)| solution.source.bytes);
         let hole = judge.hole.stamp();
-        let (_, best) = rivals.into_iter().find(|(listed, solution)| {
+        let best = rivals.into_iter().find(|(listed, solution)| {
             let passes = || {
                 judge
                     .judge(solution, Some(&Plan::QUICK), jobs)
                     .is_ok_and(|judgement| judgement.verdict() == Verdict::Pass)
             };
             *self.passes.entry(format!("{hole} {}", listed.stamp())).or_insert_with(passes)
-        })?;
-        Some((best.source.bytes, best.path.clone()))
+        });
+        Ok(best.map(|(_, best)| (best.source.bytes, best.path.clone())))
     }
 }

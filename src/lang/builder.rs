@@ -1,48 +1,23 @@
 //! Running a compiler, confined, in a folder of its own, and caching what it makes.
 
 use std::ffi::OsString;
-use std::fs::{self, OpenOptions, Permissions};
-use std::io::Write;
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use postcard::to_stdvec as pack;
 use walkdir::WalkDir;
 
-use super::tools::Tool;
-use super::{Key, Refusal, Workshop};
-use crate::sandbox::process::{Allowance, End, Launch};
+use super::cache::{Cache, Key, Made};
+use super::diagnostic::Refusal;
+use super::tools::{Tool, Tools};
+use crate::sandbox::{Allowance, End, Files, Folder, Guards, Launch, Limits};
 use crate::text::amount;
 
 /// The most that a build may write, in one file or in all.
 const MOST_BUILT: u64 = 64 << 20;
 const MOST_MESSAGES: usize = 4 << 20;
-
-/// A name and its bytes.
-pub(crate) type Files = Vec<(String, Vec<u8>)>;
-
-/// A private temporary folder, removed when dropped.
-pub(crate) struct Folder(tempfile::TempDir);
-
-impl Folder {
-    pub(crate) fn with(files: &[(String, Vec<u8>)]) -> Result<Arc<Folder>> {
-        let made = tempfile::Builder::new().prefix("caddie-").permissions(Permissions::from_mode(0o700)).tempdir();
-        let folder = made.context("cannot make a temporary folder; set TMPDIR to one that can be written")?;
-        for (name, bytes) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            let file = OpenOptions::new().write(true).create(true).truncate(true).mode(0o700).open(&path);
-            file.and_then(|mut file| file.write_all(bytes))
-                .with_context(|| format!("{}: cannot write it", path.display()))?;
-        }
-        Ok(Arc::new(Folder(folder)))
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        self.0.path()
-    }
-}
 
 pub(crate) struct Job<'a> {
     pub(crate) tool: &'a Tool,
@@ -52,28 +27,38 @@ pub(crate) struct Job<'a> {
     pub(crate) failure_lasts: fn(&[u8]) -> bool,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Built {
     pub(crate) succeeded: bool,
     pub(crate) messages: Vec<u8>,
     pub(crate) outputs: Files,
 }
 
-impl Workshop {
+/// All that builds share, whatever their language.
+pub(crate) struct Builder {
+    pub(crate) limits: Limits,
+    pub(crate) guards: Guards,
+    pub(crate) cache: Cache,
+    pub(crate) tools: Tools,
+}
+
+impl Builder {
     /// A refusal here means that the build went past a limit.
     pub(crate) fn build(&self, job: &Job<'_>) -> Result<Result<Built, Refusal>> {
         let conditions = (&job.arguments, self.guards.is_on(), self.limits.compile_time, self.limits.compile_memory);
-        let key = Key::new("build").with(&job.tool.identity).with(format!("{conditions:?}"));
+        let key = Key::new("built").with(&job.tool.identity).with(format!("{conditions:?}"));
         let key = job.inputs.iter().fold(key, |key, (name, bytes)| key.with(name).with(bytes));
         let mut refusal = None;
         let packed = self.cache.get_or(key, || {
-            let built = self.build_afresh(job)?.map_err(|found| refusal = Some(found));
-            Ok(built.map_or((Vec::new(), false), |built| {
-                (built.pack(), built.succeeded || (job.failure_lasts)(&built.messages))
-            }))
+            Ok(match self.build_afresh(job)?.map_err(|found| refusal = Some(found)) {
+                Ok(built) if built.succeeded || (job.failure_lasts)(&built.messages) => Made::Lasting(pack(&built)?),
+                Ok(built) => Made::Passing(pack(&built)?),
+                Err(()) => Made::Passing(Vec::new()),
+            })
         })?;
         match refusal {
             Some(refusal) => Ok(Err(refusal)),
-            None => Built::unpack(&packed).map(Ok).context("a build could not be read back"),
+            None => postcard::from_bytes(&packed).map(Ok).context("a build could not be read back"),
         }
     }
 
@@ -162,28 +147,5 @@ impl Workshop {
 impl Built {
     pub(crate) fn output(&self, name: &str) -> Option<&[u8]> {
         self.outputs.iter().find(|(found, _)| found == name).map(|(_, bytes)| &bytes[..])
-    }
-
-    /// A byte for success, then the messages, names and contents, each after its length.
-    fn pack(&self) -> Vec<u8> {
-        let outputs = self.outputs.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
-        let mut packed = vec![u8::from(self.succeeded)];
-        for part in [&self.messages[..]].into_iter().chain(outputs) {
-            packed.extend((part.len() as u32).to_le_bytes());
-            packed.extend_from_slice(part);
-        }
-        packed
-    }
-
-    fn unpack(packed: &[u8]) -> Option<Built> {
-        let (&succeeded, mut rest) = packed.split_first()?;
-        let mut part = || {
-            let (length, after) = rest.split_first_chunk()?;
-            rest = after;
-            rest.split_off(..u32::from_le_bytes(*length) as usize).map(<[u8]>::to_vec)
-        };
-        let messages = part()?;
-        let outputs = std::iter::from_fn(|| Some((String::from_utf8(part()?).ok()?, part()?))).collect();
-        Some(Built { succeeded: succeeded == 1, messages, outputs })
     }
 }

@@ -1,4 +1,4 @@
-//! The build cache: bytes under a key, each with a checksum.
+//! A cache: bytes under a key, each with a checksum.
 //!
 //! Nothing is ever run from here, and every failure is a miss, so a cache that is damaged,
 //! read-only or being pruned by another caddie only costs time.
@@ -13,7 +13,6 @@ use sha2::{Digest, Sha256};
 
 use crate::sandbox::interrupt;
 
-const MOST_BYTES: u64 = 256 << 20;
 const CHECKSUM: usize = 32;
 
 pub(crate) struct Key(Sha256);
@@ -33,23 +32,32 @@ impl Key {
     }
 }
 
+pub(crate) enum Made {
+    Lasting(Vec<u8>),
+    /// It might come out otherwise next time, so it is not stored.
+    Passing(Vec<u8>),
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Cache {
     folder: Option<PathBuf>,
     most_bytes: u64,
 }
 
 impl Cache {
-    pub(crate) fn for_this_user() -> Cache {
+    pub(crate) fn for_this_user(part: &str, most_bytes: u64) -> Cache {
         let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
         let folder = variable("CADDIE_CACHE").or_else(|| Some(shared()?.join("caddie")));
-        Cache { folder: folder.map(|folder| folder.join("builds-1")), most_bytes: MOST_BYTES }
+        Cache { folder: folder.map(|folder| folder.join(part)), most_bytes }
     }
 
-    /// What is stored under the key, or else what `make` returns, which is stored if it says so.
+    /// What is stored under the key, or else what `make` returns.
     /// While one process or thread makes it, the others wait.
-    pub(crate) fn get_or(&self, key: Key, make: impl FnOnce() -> Result<(Vec<u8>, bool)>) -> Result<Vec<u8>> {
-        let Some(folder) = &self.folder else { return Ok(make()?.0) };
+    pub(crate) fn get_or(&self, key: Key, make: impl FnOnce() -> Result<Made>) -> Result<Vec<u8>> {
+        let Some(folder) = &self.folder else {
+            return make().map(|(Made::Lasting(made) | Made::Passing(made))| made);
+        };
         let name = key.hex();
         let path = folder.join(&name);
         if let Some(found) = load(&path, &name) {
@@ -59,9 +67,12 @@ impl Cache {
         if let Some(found) = load(&path, &name) {
             return Ok(found);
         }
-        let (made, is_lasting) = make()?;
+        let made = match make()? {
+            Made::Lasting(made) => made,
+            Made::Passing(made) => return Ok(made),
+        };
         // Pruning lists the folder, so it is left to large entries and one in sixteen of the rest.
-        if is_lasting && store(folder, &name, &made).is_ok() && (name.starts_with('0') || made.len() > 1 << 20) {
+        if store(folder, &name, &made).is_ok() && (name.starts_with('0') || made.len() > 1 << 20) {
             self.prune(folder);
         }
         Ok(made)
@@ -133,13 +144,13 @@ mod tests {
     use super::*;
 
     fn get(cache: &Cache, key: &str, made: &[u8]) -> Vec<u8> {
-        cache.get_or(Key::new(key), || Ok((made.to_vec(), true))).unwrap()
+        cache.get_or(Key::new(key), || Ok(Made::Lasting(made.to_vec()))).unwrap()
     }
 
     #[test]
     fn an_entry_is_made_once_unless_it_is_damaged() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { folder: Some(folder.path().into()), most_bytes: MOST_BYTES };
+        let cache = Cache { folder: Some(folder.path().into()), most_bytes: 1 << 20 };
         assert_eq!(get(&cache, "a", b"first"), b"first");
         assert_eq!(get(&cache, "a", b"second"), b"first");
         get(&cache, "b", b"other");

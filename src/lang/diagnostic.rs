@@ -1,6 +1,4 @@
-//! Why a source was not built, read from rustc's JSON messages.
-
-use serde::Deserialize;
+//! Why a source was not built.
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Diagnostic {
@@ -31,55 +29,4 @@ impl Refusal {
     pub(crate) fn outright(at: Option<(usize, usize)>, message: String) -> Refusal {
         Refusal { diagnostics: vec![Diagnostic { at, code: None, message }], is_outright: true }
     }
-}
-
-#[derive(Deserialize)]
-struct Message {
-    level: String,
-    message: String,
-    code: Option<Code>,
-    spans: Vec<Span>,
-    children: Vec<Message>,
-}
-
-#[derive(Deserialize)]
-struct Code {
-    code: String,
-}
-
-#[derive(Deserialize)]
-struct Span {
-    file_name: String,
-    line_start: usize,
-    column_start: usize,
-    is_primary: bool,
-    label: Option<String>,
-    expansion: Option<Box<Expansion>>,
-}
-
-#[derive(Deserialize)]
-struct Expansion {
-    span: Span,
-}
-
-/// The errors in rustc's output, at their places in the file that it compiled.
-pub(crate) fn errors(messages: &[u8]) -> Vec<Diagnostic> {
-    let parsed = messages.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Message>(line).ok());
-    parsed
-        .filter(|found| found.level == "error" && !found.message.starts_with("aborting due to"))
-        .map(diagnostic)
-        .collect()
-}
-
-fn diagnostic(found: Message) -> Diagnostic {
-    let primary = found.spans.iter().find(|span| span.is_primary);
-    // An error inside one of std's macros belongs where the macro was called.
-    let mut callers = std::iter::successors(primary, |span| span.expansion.as_ref().map(|expansion| &expansion.span));
-    let at = callers.find(|span| span.file_name == "main.rs").map(|span| (span.line_start, span.column_start));
-    let mut message = found.message.clone();
-    message.extend(primary.and_then(|span| span.label.as_ref()).map(|label| format!(": {label}")));
-    // With no place to point at, as from the linker, the notes are all there is.
-    let notes = found.children.iter().filter(|note| primary.is_none() && !note.message.starts_with(['"', ' ']));
-    message.extend(notes.map(|note| format!("\n{}", note.message.trim())));
-    Diagnostic { at, code: found.code.map(|code| code.code), message }
 }

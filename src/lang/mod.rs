@@ -1,92 +1,71 @@
-//! The run layer: building and running solutions under limits and confinement. It knows no puzzle.
+//! Building and running solutions, in any language. It knows no puzzle.
 
-pub(crate) mod builder;
+mod builder;
+mod builds;
 pub(crate) mod cache;
-pub(crate) mod diagnostic;
-pub(crate) mod program;
-pub(crate) mod row;
+mod diagnostic;
+mod program;
+mod row;
 pub(crate) mod rust;
+pub(crate) mod settings;
 pub(crate) mod table;
-pub(crate) mod tools;
+mod tools;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use crate::sandbox::{interrupt, platform};
-use rust::toolchain;
-
-pub(crate) use crate::sandbox::process::{Allowance, End, Ran};
-pub(crate) use cache::Key;
+use builder::Builder;
+pub(crate) use builds::{Build, Builds, Demands, Reading};
 pub(crate) use diagnostic::{Diagnostic, Refusal};
-pub(crate) use program::Program;
-pub(crate) use rust::fast::{Runner, Stop};
-pub(crate) use rust::rustc::Recipe;
-pub(crate) use rust::wrapper::Call;
+pub(crate) use program::{Program, Request, Runner, Stop};
+use rust::Rustc;
+pub(crate) use settings::{Overflow, Settings, Solution};
 pub(crate) use tools::Missing;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    /// CPU time for one run.
-    pub(crate) time: Duration,
-    pub(crate) memory: u64,
-    /// None scales it to the expected output.
-    pub(crate) output: Option<u64>,
-    pub(crate) compile_time: Duration,
-    pub(crate) compile_memory: u64,
+use crate::sandbox::{Guards, Limits, Policy, interrupt};
+
+const CACHE_BYTES: u64 = 256 << 20;
+
+pub(crate) struct Languages {
+    builder: Arc<Builder>,
+    pub(crate) rustc: Arc<Rustc>,
 }
 
-impl Limits {
-    /// What one run may use, when its output should be this long.
-    pub(crate) fn allowance(&self, expected: usize) -> Allowance {
-        let output = self.output.map_or(4 * expected + (64 << 10), |bytes| bytes as usize);
-        Allowance { time: self.time, output, until: None }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sandbox {
-    /// Every guard that the system has.
-    Wanted,
-    Required,
-    Off,
-}
-
-/// All that building and running share: the limits, the guards, the cache and the tools found.
-pub(crate) struct Workshop {
-    pub(crate) limits: Limits,
-    pub(crate) cache: cache::Cache,
-    guards: platform::Guards,
-    toolchain: OnceLock<Result<toolchain::Toolchain, String>>,
-    /// The object that the fast path links in, if it can work here.
-    worker: OnceLock<Option<Vec<u8>>>,
-    tools: Mutex<HashMap<String, Option<tools::Tool>>>,
-}
-
-impl Workshop {
+impl Languages {
     /// From here on Ctrl-C is caught, so that processes and temporary files are cleared away.
-    pub(crate) fn open(limits: Limits, sandbox: Sandbox) -> Result<Arc<Workshop>> {
-        let guards = platform::Guards::new(sandbox != Sandbox::Off)?;
+    pub(crate) fn open(limits: Limits, policy: Policy) -> Result<Arc<Languages>> {
+        let guards = Guards::new(policy)?;
+        let missing = guards.missing().join(" and ");
         ensure!(
-            sandbox != Sandbox::Required || guards.missing().is_empty(),
-            "--require-sandbox was given, but this system lacks {}",
-            guards.missing().join(" and ")
+            policy != Policy::Required || missing.is_empty(),
+            "--require-sandbox was given, but this system lacks {missing}"
         );
         interrupt::catch()?;
-        Ok(Arc::new(Workshop {
-            limits,
-            cache: cache::Cache::for_this_user(),
-            guards,
-            toolchain: OnceLock::new(),
-            worker: OnceLock::new(),
-            tools: Mutex::default(),
-        }))
+        let cache = cache::Cache::for_this_user("builds-1", CACHE_BYTES);
+        let builder = Arc::new(Builder { limits, guards, cache, tools: tools::Tools::default() });
+        Ok(Arc::new(Languages { rustc: Arc::new(Rustc::new(builder.clone())), builder }))
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.builder.limits
     }
 
     /// The guards that were wanted and that this system lacks.
     pub(crate) fn missing_guards(&self) -> Vec<&'static str> {
-        self.guards.missing()
+        self.builder.guards.missing()
+    }
+
+    /// Compiles nothing yet.
+    pub(crate) fn builds(&self, solution: &Solution, demands: Demands) -> Box<dyn Builds> {
+        match rust::is_rust(solution) {
+            true => Box::new(rust::Search::new(self.rustc.clone(), solution, demands)),
+            false => Box::new(row::Row::new(self.builder.clone(), solution)),
+        }
+    }
+
+    /// The program that the solution needs and the system lacks, if any. It builds nothing.
+    pub(crate) fn lacks(&self, solution: &Solution) -> Option<Missing> {
+        if rust::is_rust(solution) { None } else { row::Row::new(self.builder.clone(), solution).lacks() }
     }
 }

@@ -1,102 +1,90 @@
-//! A solution that is ready to run, and its plain run: a fresh process with the fast path dormant.
+//! The runner seam: a solution that is ready to run, plainly or in batches.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::borrow::Cow;
+use std::ops::Range;
 
 use anyhow::Result;
 
-use super::rust::fast::Mode;
-use crate::sandbox::process::{Allowance, End, Launch, Ran};
+use crate::sandbox::{Allowance, Launch, Ran, interrupt};
 
-/// About what optimising costs. A program that has run this long without has earned it.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(250);
-
-pub(crate) struct Program {
-    pub(crate) launch: Launch,
-    /// None if there is no faster build to be had.
-    pub(crate) speed: Option<Speed>,
-    /// The fastest path that it may take, if any.
-    pub(crate) mode: Option<Mode>,
-    /// The wrapper's lines above the golfer's first.
-    pub(crate) lines_above: usize,
+/// What one run is given.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request<'a> {
+    pub(crate) input: Cow<'a, [u8]>,
+    pub(crate) arguments: Vec<String>,
 }
 
-type Optimise = Box<dyn Fn() -> Result<Option<Launch>> + Send + Sync>;
+pub(crate) trait Program: Send + Sync {
+    /// The plain run: a fresh process.
+    fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran>;
 
-/// The optimised build, made once it would pay for itself.
-pub(crate) struct Speed {
-    optimise: Optimise,
-    optimised: OnceLock<Option<Launch>>,
-    /// Microseconds spent unoptimised.
-    spent: AtomicU64,
-    /// Optimising may change what `unsafe` code prints, so there it waits for a run this long.
-    last_resort: Option<Duration>,
-}
-
-impl Speed {
-    pub(crate) fn new(optimise: Optimise, last_resort: Option<Duration>) -> Speed {
-        Speed { optimise, optimised: OnceLock::new(), spent: AtomicU64::new(0), last_resort }
+    /// For one thread's use.
+    fn runner(&self) -> Box<dyn Runner + '_> {
+        Box::new(Plain)
     }
 
-    fn is_due(&self) -> bool {
-        self.optimised.get().is_some() || self.spent.load(Ordering::Relaxed) >= PATIENCE.as_micros() as u64
-    }
+    /// Says that a faster build is sure to repay its cost.
+    fn expect_long_use(&self) {}
 
-    /// If the optimised build cannot be made, the first one serves.
-    fn launch(&self) -> Option<&Launch> {
-        self.optimised.get_or_init(|| (self.optimise)().ok().flatten()).as_ref()
+    /// Whether a build without checks on its arithmetic might have gone on where this run ended.
+    fn overflowed(&self, _ran: &Ran) -> bool {
+        false
     }
 }
 
-impl Program {
-    pub(crate) fn plain(launch: Launch) -> Program {
-        Program { launch, speed: None, mode: None, lines_above: 0 }
+/// Answers batches. It decides no verdict: what it gets wrong or declines gets a plain run.
+pub(crate) trait Runner {
+    /// The allowance's time is the patience for each request, by the clock. Past its `until`, the
+    /// request in hand is the last.
+    fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<Answers>;
+
+    fn is_fast(&self) -> bool {
+        false
     }
 
-    /// Counts time towards the optimised build.
-    pub(crate) fn spend(&self, time: Duration) {
-        if let Some(speed) = self.speed.as_ref().filter(|speed| speed.last_resort.is_none()) {
-            speed.spent.fetch_add(time.as_micros() as u64, Ordering::Relaxed);
-        }
+    /// Steps down to a slower way, because a plain run disagreed with it.
+    fn distrust(&mut self) {}
+}
+
+struct Plain;
+
+impl Runner for Plain {
+    fn answer(&mut self, _: &[Request<'_>], _: Allowance) -> Result<Answers> {
+        Ok(interrupt::check().map(|()| Answers::none(Stop::Declined))?)
+    }
+}
+
+impl Program for Launch {
+    fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran> {
+        Launch::run(self, &request.arguments, &request.input, allowance)
+    }
+}
+
+/// Why there is no answer to the next input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// Nothing is wrong with it: ask again.
+    Paused,
+    /// It took longer than the caller's patience.
+    Overran,
+    /// It needs a plain run.
+    Declined,
+}
+
+/// The answers to the first few inputs of a batch.
+pub(crate) struct Answers {
+    pub(super) bytes: Vec<u8>,
+    pub(super) records: Vec<(Range<usize>, bool)>,
+    pub(crate) stop: Stop,
+}
+
+impl Answers {
+    pub(super) fn none(stop: Stop) -> Answers {
+        Answers { bytes: Vec::new(), records: Vec::new(), stop }
     }
 
-    /// Whether the build in use is the last that there will be.
-    pub(crate) fn is_settled(&self) -> bool {
-        self.speed.as_ref().is_none_or(Speed::is_due)
-    }
-
-    pub(crate) fn best(&self) -> &Launch {
-        self.speed.as_ref().filter(|speed| speed.is_due()).and_then(Speed::launch).unwrap_or(&self.launch)
-    }
-
-    /// A program is out of time only if it is so when optimised.
-    pub(crate) fn run(&self, arguments: &[String], input: &[u8], allowance: Allowance) -> Result<Ran> {
-        if let Some(speed) = self.speed.as_ref().filter(|speed| !speed.is_due()) {
-            let time = allowance.time.min(speed.last_resort.unwrap_or(PATIENCE));
-            let ran = self.launch.run(arguments, input, Allowance { time, ..allowance })?;
-            self.spend(ran.time);
-            if ran.end != End::OutOfTime || speed.last_resort.is_some_and(|least| time < least) {
-                return Ok(self.in_golfers_lines(ran));
-            }
-            speed.launch();
-        }
-        self.best().run(arguments, input, allowance).map(|ran| self.in_golfers_lines(ran))
-    }
-
-    /// Moves the places that panics name from the wrapper's lines to the golfer's.
-    fn in_golfers_lines(&self, mut ran: Ran) -> Ran {
-        const PLACE: &str = " at main.rs:";
-        if self.lines_above > 0 && ran.complains_of(&[PLACE]) {
-            let shift = |rest: &str| {
-                let (line, rest) = rest.split_once(':')?;
-                Some(format!("{}:{rest}", line.parse::<usize>().ok()?.checked_sub(self.lines_above)?))
-            };
-            let stderr = String::from_utf8_lossy(&ran.stderr);
-            let parts: Vec<String> =
-                stderr.split(PLACE).map(|part| shift(part).unwrap_or_else(|| part.to_owned())).collect();
-            ran.stderr = parts.join(PLACE).into_bytes();
-        }
-        ran
+    /// Each output, and whether the program then ended normally.
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (&[u8], bool)> {
+        self.records.iter().map(|(range, is_clean)| (&self.bytes[range.clone()], *is_clean))
     }
 }

@@ -54,8 +54,6 @@ const fn script(extensions: Strings, command: Strings, locate: Strings) -> Langu
     Language { extensions, build: &[], command, locate }
 }
 
-pub(crate) const RUST: &str = "rs";
-
 pub(crate) fn by_extension(extension: &str) -> Option<&'static Language> {
     LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
 }

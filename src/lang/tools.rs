@@ -1,16 +1,17 @@
 //! Finding compilers and interpreters, and the files that each must be allowed to read.
 
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use bstr::ByteSlice;
+use parking_lot::Mutex;
 
-use super::Workshop;
-use super::builder::Folder;
 use super::table::LANGUAGES;
-use crate::sandbox::process::{Allowance, End, Launch};
+use crate::sandbox::{Allowance, End, Folder, Launch};
 
 /// A program that a solution needs is not installed.
 #[derive(Debug)]
@@ -73,13 +74,7 @@ pub(crate) fn stamp(file: &Path) -> String {
 }
 
 pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
-    let can_run =
-        |path: &PathBuf| path.metadata().is_ok_and(|facts| facts.is_file() && facts.permissions().mode() & 0o111 != 0);
-    let search_path = std::env::var_os("PATH")?;
-    std::env::split_paths(&search_path)
-        .filter(|folder| folder.is_absolute())
-        .map(|folder| folder.join(name))
-        .find(can_run)
+    which::which_all_global(name).ok()?.find(|found| found.is_absolute())
 }
 
 /// Puts a question to one of the user's own tools, unconfined, from an empty folder. Returns what
@@ -97,21 +92,24 @@ pub(crate) fn ask(program: &Path, arguments: &[&str]) -> Result<Result<String, S
         stderr: 64 << 10,
     };
     let ran = launch.run(&[], b"", Allowance { time: Duration::from_secs(30), output: 64 << 10, until: None })?;
-    let said = String::from_utf8_lossy(if ran.stdout.is_empty() { &ran.stderr } else { &ran.stdout }).trim().to_owned();
+    let said = if ran.stdout.is_empty() { &ran.stderr } else { &ran.stdout }.to_str_lossy().trim().to_owned();
     Ok(if ran.end == End::Exit(0) { Ok(said) } else { Err(said) })
 }
 
-impl Workshop {
+#[derive(Default)]
+pub(crate) struct Tools(Mutex<HashMap<String, Option<Tool>>>);
+
+impl Tools {
     /// The program of this name on the PATH. A version manager's stand-in needs the user's files
     /// and environment, so it is asked once for the real program, and that runs in the sandbox.
-    pub(crate) fn tool(&self, name: &str) -> Result<Tool> {
+    pub(crate) fn find(&self, name: &str) -> Result<Tool> {
         if name == "javac"
-            && let Some(beside) = self.tool("java").ok().and_then(|java| java.path.canonicalize().ok())
+            && let Some(beside) = self.find("java").ok().and_then(|java| java.path.canonicalize().ok())
             && beside.with_file_name(name).is_file()
         {
             return Ok(Tool::at(beside.with_file_name(name)));
         }
-        let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tools = self.0.lock();
         if !tools.contains_key(name) {
             tools.insert(name.to_owned(), locate(name)?.map(Tool::at));
         }

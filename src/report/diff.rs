@@ -8,6 +8,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, STRONG, escape, paint};
+use crate::input::Form;
 use crate::text::{count, lines};
 
 /// Longer texts are folded to this many rows, and wider ones to this many cells.
@@ -33,7 +34,7 @@ pub(super) struct Diff<'a> {
 type Pair = (Option<usize>, Option<usize>);
 
 impl<'a> Diff<'a> {
-    pub(super) fn new(input: &'a [u8], expected: &'a [u8], actual: &'a [u8], is_board: bool) -> Diff<'a> {
+    pub(super) fn new(input: &'a [u8], expected: &'a [u8], actual: &'a [u8], form: &Form) -> Diff<'a> {
         let (expected, actual): (Vec<&[u8]>, Vec<&[u8]>) = (lines(expected).collect(), lines(actual).collect());
         let row = expected.iter().zip(&actual).take_while(|(expected, actual)| expected == actual).count();
         let cells = |rows: &[&'a [u8]]| escape::cells(rows.get(row).copied().unwrap_or_default());
@@ -42,7 +43,7 @@ impl<'a> Diff<'a> {
             input,
             expected,
             actual,
-            is_board,
+            is_board: matches!(form, Form::Board(_)),
             first: (row, column),
             deadline: Instant::now() + Duration::from_millis(200),
         }
@@ -206,7 +207,7 @@ mod tests {
     use super::*;
 
     fn shown(expected: &[u8], actual: &[u8]) -> String {
-        let diff = Diff::new(b"", expected, actual, true);
+        let diff = Diff::new(b"", expected, actual, &Form::Board(crate::input::grid::Grid::of("a")));
         anstream::adapter::strip_str(&(diff.outputs("expected", "actual") + &diff.summary())).to_string()
     }
 

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::escape::{is_invisible, unicode};
-use super::leaderboard::Line;
-use crate::course::settings::Overflow;
-use crate::judge::{Event, Origin, Outcome};
+use crate::judge::rank::Line;
+use crate::judge::{Event, Finding, Origin, Outcome};
+use crate::lang::Overflow;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -70,9 +70,9 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
     for event in events {
         match event {
             Event::Problem(why) => report.errors.push(why.clone()),
-            Event::Dispute(_, failure) => report
+            Event::Dispute(_, finding) => report
                 .errors
-                .extend(case(&failure.origin).map(|case| case + ": the case's output disagrees with the reference")),
+                .extend(case(&finding.origin).map(|case| case + ": the case's output disagrees with the reference")),
             Event::Ignored(path, why) => {
                 report.ignored.push(Ignored { path: path.to_string_lossy(), reason: why.to_string() })
             }
@@ -92,12 +92,12 @@ fn case(origin: &Origin) -> Option<String> {
 
 fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
     let Outcome { judge, solution, judgement } = line.outcome;
-    let (settings, recipe) = (&solution.settings, judgement.reading.recipe.as_ref());
-    let failure = judgement.failure.as_ref().map(|failure| Failure {
-        input: unicode(&failure.input),
+    let (settings, pinned) = (&solution.settings, &judgement.reading.pinned);
+    let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from }| Failure {
+        input: unicode(&failure.given),
         expected: unicode(&failure.expected),
         actual: unicode(&failure.ran.stdout),
-        case: case(&failure.origin).filter(|_| failure.shrunk_from.is_none()),
+        case: case(origin).filter(|_| shrunk_from.is_none()),
         message: format!("it {}\n{}", failure.ran.end, unicode(&failure.ran.stderr)).trim_end().to_owned(),
     });
     let refusal = judgement.refusal.as_ref().map(|refusal| {
@@ -113,17 +113,17 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
         boards: judgement.boards(),
         failure: failure.or(refusal),
         cases: judgement.cases_run,
-        hunt: judgement.coverage.as_ref().map(|coverage| Hunt {
-            seed: coverage.seed,
-            largest: coverage.largest.0,
-            backed_off: coverage.backed_off_to.is_some(),
-            interrupted: coverage.was_interrupted,
-            fast: coverage.is_fast,
+        hunt: judgement.hunt.as_ref().map(|stats| Hunt {
+            seed: stats.seed,
+            largest: stats.largest.0,
+            backed_off: stats.backed_off_to.is_some(),
+            interrupted: stats.was_interrupted,
+            fast: stats.is_fast,
         }),
-        signature: recipe.and_then(|recipe| Some(recipe.call.as_ref()?.signature.to_string())),
-        zero: judgement.reading.zero.map(|zero| zero.mark().into()),
-        edition: recipe.map(|recipe| recipe.edition),
-        overflow: recipe.map(|recipe| if recipe.overflow == Overflow::Wrap { "wrap" } else { "panic" }),
+        signature: pinned.signature.as_ref().map(ToString::to_string),
+        zero: pinned.zero.map(|zero| zero.mark().into()),
+        edition: pinned.edition,
+        overflow: pinned.overflow.map(|overflow| if overflow == Overflow::Wrap { "wrap" } else { "panic" }),
         command: settings.command.as_ref().map(ToString::to_string),
         build: settings.build.as_ref().map(ToString::to_string),
         author: settings.author.as_deref(),

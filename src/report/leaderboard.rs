@@ -6,51 +6,13 @@ use anstream::adapter::strip_str;
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, STRONG, escape, paint, verdict};
-use crate::judge::verdict::Verdict;
-use crate::judge::{Event, Outcome};
+use crate::judge::Outcome;
+use crate::judge::rank::Line;
 
 const BAR: usize = 16;
 const HEADINGS: [&str; 7] = ["rank", "solution", "verdict", "bytes", "chars", "behind", "notes"];
 /// Whether each of those is set to the right.
 const IS_NUMBER: [bool; 7] = [true, false, false, true, true, true, false];
-
-pub(crate) struct Line<'a> {
-    pub(super) outcome: &'a Outcome<'a>,
-    /// Equal counts share a rank, and a failing solution has none.
-    pub(super) rank: Option<usize>,
-}
-
-impl Line<'_> {
-    fn bytes(&self) -> usize {
-        self.outcome.solution.source.bytes
-    }
-
-    fn is_beside(&self, other: &Line<'_>) -> bool {
-        self.outcome.judge.hole.name == other.outcome.judge.hole.name
-    }
-}
-
-/// The judged solutions as they came, unranked.
-pub(crate) fn listed<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
-    let line = |event: &'a Event<'a>| {
-        if let Event::Judged(outcome) = event { Some(Line { outcome, rank: None }) } else { None }
-    };
-    events.iter().filter_map(line).collect()
-}
-
-/// The judged solutions of each hole, best first.
-pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
-    let mut lines = listed(events);
-    let fails = |line: &Line<'_>| line.outcome.judgement.verdict() != Verdict::Pass;
-    for hole in lines.chunk_by_mut(Line::is_beside) {
-        hole.sort_by_key(|line| (fails(line), line.bytes()));
-        for at in 0..hole.partition_point(|line| !fails(line)) {
-            let is_tie = at > 0 && hole[at - 1].bytes() == hole[at].bytes();
-            hole[at].rank = if is_tie { hole[at - 1].rank } else { Some(at + 1) };
-        }
-    }
-    lines
-}
 
 /// One hole's rows as plain text, each with its byte count.
 fn rows(hole: &[Line<'_>]) -> Vec<([String; 7], usize)> {

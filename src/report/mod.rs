@@ -1,4 +1,4 @@
-//! The report layer: diffs, tables, JSON and progress. It alone prints, and it decides no verdict.
+//! Diffs, tables, JSON and progress. It alone prints, and it decides no verdict.
 
 mod diff;
 pub(crate) mod escape;

@@ -6,13 +6,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::diff::Diff;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
-use crate::course::settings::{EDITIONS, Overflow};
-use crate::course::{Hole, Solution};
+use crate::course::Hole;
 use crate::input::grid::rules::Zero;
-use crate::judge::verdict::Verdict;
-use crate::judge::{Coverage, Failure, Judge, Judgement, Origin, Outcome, Plan};
-use crate::lang::rust::signature::Answer;
-use crate::lang::{Diagnostic, End, Refusal};
+use crate::judge::{Failure, Finding, HuntStats, Judge, Judgement, Origin, Outcome, Plan, Verdict};
+use crate::lang::{Diagnostic, Refusal, Solution};
+use crate::sandbox::End;
 use crate::text::{amount, count, lines};
 
 const MOST_NAMES: usize = 20;
@@ -20,7 +18,7 @@ const MOST_ERRORS: usize = 5;
 const MOST_STDERR_LINES: usize = 6;
 
 pub(crate) fn heading(hole: &Hole) -> String {
-    let outside = hole.cases.iter().filter(|case| !hole.covers(&case.board)).count();
+    let outside = hole.cases.iter().filter(|case| !hole.covers(&case.input)).count();
     let mut line = format!("{}: {}", paint(STRONG, escape::text(&hole.name)), count(hole.cases.len(), "case"));
     if outside > 0 {
         line += &format!(", {outside} of them for the reference only (outside the sizes that solutions must handle)");
@@ -53,8 +51,8 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
     out.push('\n');
     if let Some(refusal) = &judgement.refusal {
         out += &refused(solution, refusal);
-    } else if let Some(failure) = &judgement.failure {
-        out += &failed(judge, judgement, failure);
+    } else if let Some(finding) = &judgement.finding {
+        out += &failed(judge, judgement, finding);
     } else {
         return out + &format!("      {}\n", paint(FAINT, tried(judgement)));
     }
@@ -63,16 +61,8 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
 
 /// What was given or detected, where it is not the usual.
 pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let Some(recipe) = &judgement.reading.recipe {
-        if let Some(call) = &recipe.call {
-            let prints = if call.signature.answer == Answer::Prints { " that prints" } else { "" };
-            notes.push(format!("{}{prints}", call.signature));
-        }
-        notes.extend((recipe.edition != EDITIONS[0]).then(|| format!("edition {}", recipe.edition)));
-        notes.extend((recipe.overflow == Overflow::Wrap).then(|| "overflow wraps (as under rustc -O)".to_owned()));
-    }
-    match judgement.reading.zero {
+    let mut notes = judgement.reading.notes.clone();
+    match judgement.reading.pinned.zero {
         Some(Zero::Digit) => notes.push("zero is 0".to_owned()),
         Some(Zero::Space) => notes.push("zero is a space".to_owned()),
         _ => {}
@@ -85,7 +75,7 @@ pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
 /// What a pass rests on.
 pub(crate) fn tried(judgement: &Judgement) -> String {
     let cases = count(judgement.cases_run, "case");
-    let Some(Coverage { boards, seed, largest, backed_off_to, short_of, was_interrupted, .. }) = &judgement.coverage
+    let Some(HuntStats { boards, seed, largest, backed_off_to, short_of, was_interrupted, .. }) = &judgement.hunt
     else {
         return format!("{cases}, no hunt");
     };
@@ -129,16 +119,20 @@ fn clipped(bytes: &[u8], most: usize) -> String {
     cells.by_ref().take(most).collect::<String>() + if cells.next().is_some() { "…" } else { "" }
 }
 
-pub(crate) fn failed(judge: &Judge, judgement: &Judgement, failure: &Failure) -> String {
-    let mut out = match (&failure.origin, &judgement.coverage) {
+pub(crate) fn failed(
+    judge: &Judge,
+    judgement: &Judgement,
+    Finding { failure, origin, shrunk_from }: &Finding,
+) -> String {
+    let mut out = match (origin, &judgement.hunt) {
         (Origin::Case(path), _) => format!("  fails {}", escape::path(path)),
-        (Origin::Hunt(number), Some(coverage)) => {
-            format!("  the hunt found it at board {number} with seed {}", coverage.seed)
+        (Origin::Hunt(number), Some(stats)) => {
+            format!("  the hunt found it at board {number} with seed {}", stats.seed)
         }
         _ => "  fails a board that broke an earlier version".to_owned(),
     };
-    let unit = if failure.board.grid.is_some() { "cell" } else { "byte" };
-    out.extend(failure.shrunk_from.map(|cells| match cells == failure.board.cells() {
+    let unit = if failure.input.grid().is_some() { "cell" } else { "byte" };
+    out.extend(shrunk_from.map(|cells| match cells == failure.input.size() {
         true => ", then simplified".to_owned(),
         false => format!(", then shrunk from {}", count(cells, unit)),
     }));
@@ -158,18 +152,16 @@ pub(crate) fn failed(judge: &Judge, judgement: &Judgement, failure: &Failure) ->
     if judgement.cases_not_run > 0 {
         out += &format!("  {} not run after the timeout\n", count(judgement.cases_not_run, "case"));
     }
-    if judgement.reads_its_name {
-        out += "  note: a solution gets no arguments and a fixed file name, so that no bytes can hide in them\n";
-    }
+    out.extend(judgement.advice.map(|advice| format!("  note: {advice}\n")));
     out
 }
 
 /// The input, the diff, and how the run ended.
 fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> String {
-    let (ran, limits) = (&failure.ran, judge.limits());
-    let diff = Diff::new(&failure.input, &failure.expected, &ran.stdout, failure.board.grid.is_some());
+    let (ran, limits) = (&failure.ran, judge.languages.limits());
+    let diff = Diff::new(&failure.given, &failure.expected, &ran.stdout, &failure.input.form);
     let mut out = diff.input();
-    if !judge.hole.compare.accepts(&failure.expected, &ran.stdout) {
+    if failure.is_output_wrong {
         out += &format!("{}  {}\n", diff.outputs(expected, actual), diff.summary());
     }
     let limit = match ran.end {
@@ -197,8 +189,8 @@ fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> 
 }
 
 /// A case whose output the reference does not give.
-pub(crate) fn dispute(judge: &Judge, failure: &Failure) -> String {
-    let path = if let Origin::Case(path) = &failure.origin { escape::path(path) } else { String::new() };
+pub(crate) fn dispute(judge: &Judge, Finding { failure, origin, .. }: &Finding) -> String {
+    let path = if let Origin::Case(path) = origin { escape::path(path) } else { String::new() };
     let advice = if judge.hole.puzzle().is_some() { "mend the case" } else { "mend one of the two" };
     let evidence = evidence(judge, failure, ["the case", "the reference"]);
     format!("{}: {path}: the case's output disagrees with the reference; {advice}\n{evidence}", paint(BAD, "error"))
@@ -213,10 +205,10 @@ pub(crate) fn repeat(judge: &Judge, solution: &Solution, judgement: &Judgement, 
         escape::word(path.as_os_str().as_encoded_bytes()),
         escape::word(judge.hole.name.as_bytes())
     );
-    let seed = judgement.coverage.as_ref().map_or(Plan::SEED, |coverage| coverage.seed);
-    let command = match judgement.failure.as_ref().map(|failure| (&failure.origin, failure.shrunk_from)) {
+    let seed = judgement.hunt.as_ref().map_or(Plan::SEED, |stats| stats.seed);
+    let command = match judgement.finding.as_ref().map(|finding| (&finding.origin, finding.shrunk_from)) {
         Some((Origin::Hunt(number), _)) => format!("hunt {target} --seed {seed} --boards {number}"),
-        Some((Origin::Suspect, _) | (_, Some(_))) => format!("hunt {target}"),
+        Some((Origin::EarlierVersion, _) | (_, Some(_))) => format!("hunt {target}"),
         _ => format!("check {target}"),
     };
     format!("  repeat: {}\n", paint(STRONG, format_args!("caddie {command}")))

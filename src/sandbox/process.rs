@@ -6,17 +6,19 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Resource;
 
+use super::folder::Folder;
 use super::interrupt;
-use super::platform;
-use super::platform::{Cage, Confinement, Start};
-use super::supervise::{MOST_PROCESSES, MOST_THREADS, Process, TICK, Watch};
-use crate::lang::builder::Folder;
+use super::limits::Allowance;
+use super::platform::{self, Cage, Confinement, Start};
+use super::ran::{End, Ran};
+use super::supervise::{Process, TICK, Watch};
 
 /// How to start a program.
 #[derive(Clone)]
@@ -34,64 +36,6 @@ pub(crate) struct Launch {
     pub(crate) file_size: Option<u64>,
     /// How much of the start of stderr to keep. The last kilobyte is kept as well.
     pub(crate) stderr: usize,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance {
-    /// CPU time.
-    pub(crate) time: Duration,
-    pub(crate) output: usize,
-    /// When to stop waiting, which says nothing against the program.
-    pub(crate) until: Option<Instant>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    Exit(i32),
-    Signal(i32),
-    OutOfTime,
-    OutOfOutput,
-    OutOfMemory,
-    TooManyProcesses,
-    Abandoned,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Ran {
-    pub(crate) stdout: Vec<u8>,
-    pub(crate) stderr: Vec<u8>,
-    pub(crate) end: End,
-    pub(crate) time: Duration,
-}
-
-impl std::fmt::Display for End {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            End::Exit(code) => write!(out, "exited with status {code}"),
-            End::Signal(number) => match signal_hook::low_level::signal_name(*number) {
-                Some(name) => write!(out, "was killed by {name}"),
-                None => write!(out, "was killed by signal {number}"),
-            },
-            End::OutOfTime => out.write_str("ran out of time"),
-            End::OutOfOutput => out.write_str("went past the output limit"),
-            End::OutOfMemory => out.write_str("ran out of memory"),
-            End::TooManyProcesses => {
-                write!(out, "went past the limit of {MOST_PROCESSES} processes or {MOST_THREADS} threads")
-            }
-            End::Abandoned => out.write_str("did not do the same twice"),
-        }
-    }
-}
-
-impl Ran {
-    pub(crate) fn nothing(end: End) -> Ran {
-        Ran { stdout: Vec::new(), stderr: Vec::new(), end, time: Duration::ZERO }
-    }
-
-    pub(crate) fn complains_of(&self, phrases: &[&str]) -> bool {
-        let stderr = String::from_utf8_lossy(&self.stderr);
-        phrases.iter().any(|phrase| stderr.contains(phrase))
-    }
 }
 
 impl Launch {
@@ -154,10 +98,7 @@ impl Launch {
         };
         ran.stdout.truncate(allowance.output);
         // An interpreter names the source by its temporary path, which means nothing to the user.
-        let folder = format!("{}/", self.folder.path().display());
-        if ran.complains_of(&[&folder]) {
-            ran.stderr = String::from_utf8_lossy(&ran.stderr).replace(&folder, "").into_bytes();
-        }
+        ran.stderr = ran.stderr.replace(format!("{}/", self.folder.path().display()), "");
         Ok(ran)
     }
 

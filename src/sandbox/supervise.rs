@@ -2,20 +2,18 @@
 
 use std::io;
 use std::process::ExitStatus;
-use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use parking_lot::{Mutex, RwLock};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, waitid, waitpid};
 
-use super::platform;
-use super::platform::Start;
-use super::process::{Allowance, End};
+use super::limits::{Allowance, MOST_PROCESSES, MOST_THREADS};
+use super::platform::{self, Start};
+use super::ran::End;
 
 /// How often a running program is checked against its limits.
 pub(crate) const TICK: Duration = Duration::from_millis(20);
-pub(crate) const MOST_PROCESSES: usize = 64;
-pub(crate) const MOST_THREADS: usize = 1024;
 
 /// The limits that hold for a process and its children together, which the kernel does not keep.
 pub(crate) struct Watch {
@@ -72,7 +70,7 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn new(start: Start, memory: u64) -> Result<Process> {
-        let _starting = STARTING.read().unwrap_or_else(PoisonError::into_inner);
+        let _starting = STARTING.read();
         let mut started = platform::spawn(&start);
         // Another thread's child holds a file that was just written, until that child has exec'd.
         for _ in 0..2000 {
@@ -87,7 +85,7 @@ impl Process {
             let hint = if is_own { " (if programs may not run from there, set TMPDIR)" } else { "" };
             format!("cannot start {}{hint}", start.program.display())
         })?;
-        LIVE.lock().unwrap_or_else(PoisonError::into_inner).push(id);
+        LIVE.lock().push(id);
         Ok(Process { id, memory, may_have_strays: !start.confinement.cage.holds_the_group(), ended: None })
     }
 
@@ -100,7 +98,7 @@ impl Process {
     pub(crate) fn end(&mut self) -> (ExitStatus, Duration) {
         *self.ended.get_or_insert_with(|| {
             let ended = platform::end_group(self.id);
-            LIVE.lock().unwrap_or_else(PoisonError::into_inner).retain(|&live| live != self.id);
+            LIVE.lock().retain(|&live| live != self.id);
             if self.may_have_strays {
                 end_strays();
             }
@@ -117,9 +115,9 @@ impl Drop for Process {
 
 /// Ends what left its group. Ending one may orphan more, so this goes on until none is left.
 fn end_strays() {
-    let _no_starts = STARTING.write().unwrap_or_else(PoisonError::into_inner);
+    let _no_starts = STARTING.write();
     loop {
-        let strays = platform::strays(&LIVE.lock().unwrap_or_else(PoisonError::into_inner));
+        let strays = platform::strays(&LIVE.lock());
         let ended = strays.into_iter().filter(|&stray| kill_process(stray, Signal::KILL).is_ok());
         if ended.filter(|&stray| waitpid(Some(stray), WaitOptions::empty()).is_ok()).count() == 0 {
             return;

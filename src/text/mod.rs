@@ -1,9 +1,11 @@
-//! Text as people save it, and what can be wrong with it.
+//! Text as people save it, and what can be wrong with it. It knows no puzzle and no language.
 
+pub(crate) mod keys;
 pub(crate) mod source;
-pub(crate) mod table;
 
 use std::fmt;
+
+use bstr::ByteSlice;
 
 /// What is wrong with a text, and on which line, counted from 1. The caller adds the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,38 +31,19 @@ impl Flaw {
 
 /// Undoes how a file was saved: no byte-order mark, UTF-16 as UTF-8, and CRLF as LF.
 pub(crate) fn decode(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
-    let from_utf16;
-    let text = match saved {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => rest,
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err(Flaw::new(1, "the file is UTF-32; save it as UTF-8"));
+    match encoding_rs::UTF_8.decode(saved) {
+        (text, _, false) => Ok(text.as_bytes().replace("\r\n", "\n")),
+        // Packed code and raw cases are bytes, and stay so.
+        (_, found, _) if found == encoding_rs::UTF_8 => {
+            Ok(saved.strip_prefix("\u{feff}".as_bytes()).unwrap_or(saved).replace("\r\n", "\n"))
         }
-        [0xFF, 0xFE, rest @ ..] | [0xFE, 0xFF, rest @ ..] => {
-            let encoding = if saved[0] == 0xFF { encoding_rs::UTF_16LE } else { encoding_rs::UTF_16BE };
-            from_utf16 = encoding
-                .decode_without_bom_handling_and_without_replacement(rest)
-                .ok_or_else(|| Flaw::new(1, "the file starts as UTF-16, but is not; save it as UTF-8"))?;
-            from_utf16.as_bytes()
-        }
-        _ => saved,
-    };
-    let mut clean = Vec::with_capacity(text.len());
-    for line in text.split_inclusive(|&byte| byte == b'\n') {
-        match line.strip_suffix(b"\r\n") {
-            Some(line) => clean.extend(line.iter().chain(b"\n")),
-            None => clean.extend_from_slice(line),
-        }
+        _ => Err(Flaw::new(1, "the file starts as UTF-16, but is not; save it as UTF-8")),
     }
-    Ok(clean)
 }
 
 /// As `decode`, for data: where a file has no LF at all, a lone CR ends a line.
 pub(crate) fn decode_lines(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
-    let mut text = decode(saved)?;
-    if !text.contains(&b'\n') {
-        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-    }
-    Ok(text)
+    decode(saved).map(|text| if text.contains(&b'\n') { text } else { text.replace("\r", "\n") })
 }
 
 pub(crate) fn without_final_newline(text: &[u8]) -> &[u8] {
@@ -82,7 +65,7 @@ pub(crate) fn position(text: &[u8], offset: usize) -> (usize, usize) {
     let before = &text[..offset.min(text.len())];
     let last_line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-    (line, String::from_utf8_lossy(last_line).chars().count() + 1)
+    (line, last_line.chars().count() + 1)
 }
 
 /// Whether a line opens or closes a Markdown code block.

@@ -2,8 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Flaw, position};
-use crate::text;
+use super::{Flaw, decode, position, without_final_newline};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Source {
@@ -15,7 +14,7 @@ pub(crate) struct Source {
 impl Source {
     /// Drops a byte-order mark and one final line ending, and takes CRLF as LF.
     pub(crate) fn new(saved: &[u8], encoding: Encoding) -> Result<Source, Flaw> {
-        let code = text::without_final_newline(&text::decode(saved)?).to_vec();
+        let code = without_final_newline(&decode(saved)?).to_vec();
         let (bytes, chars) = match str::from_utf8(&code) {
             Ok(text) if encoding == Encoding::Utf8 => (text.len(), text.chars().count()),
             Ok(text) => {

@@ -37,17 +37,18 @@ fn the_files_name_carries_nothing() {
 #[test]
 fn a_function_can_use_nothing_of_its_wrapper() {
     let course = Course::examples("min-bombs");
-    for source in [
-        "|s|{std::io::stdin().read(&mut[0]);s.len()}",
-        "|s|function(s)",
-        "|s|{main();s.len()}",
-        "|s|{crate::main();s.len()}",
-        "|s|board.len()",
-        "print!(\"3\");|_|()",
-        "|s|s.len()};fn a(){",
+    for (source, cause) in [
+        ("|s|{std::io::stdin().read(&mut[0]);s.len()}", "no method named `read`"),
+        ("|s|function(s)", "cannot find function `function`"),
+        ("|s|{main();s.len()}", "`main`"),
+        ("|s|{crate::main();s.len()}", "`main`"),
+        ("|s|board.len()", "cannot find value `board`"),
+        ("print!(\"3\");|_|()", "mismatched types"),
+        ("|s|s.len()};fn a(){", "unexpected closing delimiter"),
     ] {
         let found = course.judge(source, "check --hole min-bombs --signature 'fn(&str)->usize'");
         assert_eq!(found["verdict"], "compile-error", "{source}");
+        assert!(found["failure"]["message"].as_str().unwrap().contains(cause), "{found}");
     }
     assert_eq!(course.judge("print!(\"3\");|_|()", "check --hole min-bombs")["verdict"], "compile-error");
 }

@@ -1,13 +1,15 @@
 //! The boards of a hunt. Each depends only on the seed and its number, so any count of cores
 //! sees the same ones, and the most telling come first.
 
-pub(crate) use crate::input::dice::Dice;
+use anyhow::Result;
 
-use super::Grid;
 use super::pattern::Pattern;
 use super::rules::Rules;
 use super::sizes::Scale;
 use super::tiny::Tiny;
+use super::{Grid, shrink};
+use crate::input::dice::Dice;
+use crate::input::{Domain, Fails, Input};
 
 /// The first boards: one of each sort, for a solution that has time for only a few.
 const OPENING: &[(Pattern, Scale)] = {
@@ -41,16 +43,15 @@ const EARLY: u64 = 400;
 pub(crate) struct Boards<'a> {
     rules: &'a Rules,
     tiny: Tiny<'a>,
-    seed: u64,
 }
 
 impl<'a> Boards<'a> {
-    pub(crate) fn new(rules: &'a Rules, seed: u64) -> Boards<'a> {
-        Boards { rules, tiny: Tiny::new(rules), seed }
+    pub(crate) fn new(rules: &'a Rules) -> Boards<'a> {
+        Boards { rules, tiny: Tiny::new(rules) }
     }
 
-    pub(crate) fn draft(&self, number: u64) -> Grid {
-        let mut dice = Dice::new(self.seed, number);
+    fn draft(&self, seed: u64, number: u64) -> Grid {
+        let mut dice = Dice::new(seed, number);
         let (pattern, scale) = match number.checked_sub(OPENING.len() as u64) {
             None => OPENING[number as usize],
             Some(later) => {
@@ -72,28 +73,40 @@ impl<'a> Boards<'a> {
     }
 }
 
+impl Domain for Boards<'_> {
+    fn draw(&self, seed: u64, number: u64) -> Result<Input> {
+        Ok(Input::board((self.rules.finish)(self.draft(seed, number))))
+    }
+
+    fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
+        let Some(draft) = input.grid().cloned().map(self.rules.draft) else { return Ok(()) };
+        shrink::shrink(draft, self.rules, effort, &mut |draft| fails(&Input::board((self.rules.finish)(draft.clone()))))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
 
     use super::*;
     use crate::course::settings::HoleSettings;
-    use crate::input::grid::read as board;
+    use crate::input::grid::read::read;
     use crate::puzzles::{PUZZLES, named};
+    use crate::text::keys::Keys;
 
     fn first(rules: &Rules, count: u64) -> Vec<Grid> {
-        let boards = Boards::new(rules, 1);
-        (0..count).map(|number| (rules.finish)(boards.draft(number))).collect()
+        let boards = Boards::new(rules);
+        (0..count).map(|number| (rules.finish)(boards.draft(1, number))).collect()
     }
 
     #[test]
     fn every_board_is_legal() {
         let own = ["marks='a'", "marks='ab c'\nrows=[3,5]\ncolumns=40", "marks='01'\nrows=[200,900]"];
-        let own = own.map(|text| HoleSettings::read(text.as_bytes()).unwrap().rules.unwrap());
+        let own = own.map(|text| HoleSettings::read(text.as_bytes()).unwrap().rules().unwrap());
         for rules in PUZZLES.iter().map(|puzzle| (puzzle.rules)()).chain(own) {
             for found in first(&rules, 2000) {
                 assert!(rules.covers(found.size()), "{:?}", found.size());
-                assert_eq!(board::read(&found.text(), &rules), Ok(found));
+                assert_eq!(read(&found.text(), &rules), Ok(found));
             }
         }
     }

@@ -1,14 +1,14 @@
 //! A rectangle of marks, indexed by points.
 
 pub(crate) mod draw;
-pub(crate) mod matrix;
-pub(crate) mod pattern;
+mod matrix;
+mod pattern;
 pub(crate) mod read;
 pub(crate) mod rules;
-pub(crate) mod shrink;
-pub(crate) mod sizes;
-pub(crate) mod tiny;
-pub(crate) mod walk;
+mod shrink;
+mod sizes;
+mod tiny;
+mod walk;
 
 use std::ops::{Index, IndexMut};
 

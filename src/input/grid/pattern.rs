@@ -1,9 +1,9 @@
 //! The ways to fill a draft.
 
-use super::draw::Dice;
 use super::rules::Rules;
-use super::walk;
-use super::{FAR, Grid, Point, Size};
+use super::sizes::spot;
+use super::{FAR, Grid, Point, Size, walk};
+use crate::input::dice::Dice;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Pattern {
@@ -83,14 +83,4 @@ fn sprinkle(draft: &mut Grid, marks: usize, palette: &[u8], dice: &mut Dice) {
         draft[at] = if mark == draft[at] { dice.pick(palette) } else { mark };
         last = Some(at);
     }
-}
-
-/// A point that is often on an edge or in a corner.
-pub(super) fn spot(size: Size, dice: &mut Dice) -> Point {
-    let mut along = |side: usize| match dice.below(4) {
-        0 => 0,
-        1 => side - 1,
-        _ => dice.below(side),
-    };
-    Point { row: along(size.rows), column: along(size.columns) }
 }

@@ -3,40 +3,28 @@
 //! Text that is a legal board as it stands is that board. Otherwise the reader drops what
 //! surrounds the board, then tries a JSON matrix, then drops the white space around the rows.
 
+use std::cell::RefCell;
+
+use bstr::ByteSlice;
+
 use super::matrix;
 use super::rules::Rules;
 use super::{Grid, Size};
 use crate::text::{Flaw, count, is_fence, lines, position};
-
-/// One input of a hole. It has a grid if the hole has rules for its boards.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Board {
-    pub(crate) text: Vec<u8>,
-    pub(crate) grid: Option<Grid>,
-}
-
-impl Board {
-    /// Its cells, or its bytes if it is free text.
-    pub(crate) fn cells(&self) -> usize {
-        self.grid.as_ref().map_or(self.text.len(), |grid| grid.cells().len())
-    }
-}
-
-impl From<Grid> for Board {
-    fn from(grid: Grid) -> Board {
-        Board { text: grid.text(), grid: Some(grid) }
-    }
-}
 
 /// Reads decoded text. Zero comes out as `.`, however it was spelled.
 pub(crate) fn read(text: &[u8], rules: &Rules) -> Result<Grid, Flaw> {
     read_with(text, rules, &|board| (rules.check)(board))
 }
 
-/// Whether `text` is one way to write `board`, which need not be legal.
-pub(crate) fn spells(text: &[u8], board: &[u8], rules: &Rules) -> bool {
-    let same = |found: &Grid| if found.text() == board { Ok(()) } else { Err(Flaw::new(1, "")) };
-    read_with(text, rules, &same).is_ok()
+/// Each board, legal or not, that `text` may be a way to write.
+pub(crate) fn every_way(text: &[u8], rules: &Rules) -> Vec<Grid> {
+    let found = RefCell::new(Vec::new());
+    let _ = read_with(text, rules, &|board| {
+        found.borrow_mut().push(board.clone());
+        Err(Flaw::new(1, "look further"))
+    });
+    found.into_inner()
 }
 
 type Check<'a> = &'a dyn Fn(&Grid) -> Result<(), Flaw>;
@@ -45,16 +33,17 @@ fn read_with(text: &[u8], rules: &Rules, check: Check<'_>) -> Result<Grid, Flaw>
     let holds = |marks: &[u8]| text.iter().any(|byte| marks.contains(byte));
     // A board spells zero one way, so beside a `.` or a `0` a space is no cell.
     let space_is_cell = rules.marks.contains(&b' ') || rules.has_zero && !holds(b".0");
-    let reader = Reader { marks: spellings(rules, space_is_cell), rules, check };
+    let reader = Reader { marks: spellings(rules, if space_is_cell { b"0 " } else { b"0" }), rules, check };
     if let Ok(board) = reader.rows(lines(text)) {
         return Ok(board);
     }
-    let text = without_special_spaces(text);
+    // Text copied from a web page has no-break spaces.
+    let text = text.replace("\u{a0}", " ");
     let (above, body) = peel(&text, |line| line.is_empty());
     let (blank_above, bare) = peel(&text, |line| line.trim_ascii().is_empty());
     if bare.trim_ascii_start().starts_with(b"[") && !rules.marks.contains(&b'[') {
         let rows = matrix::rows(bare).map_err(|flaw| flaw.below(blank_above))?;
-        let reader = Reader { marks: spellings(rules, true), ..reader };
+        let reader = Reader { marks: spellings(rules, b"0 "), ..reader };
         return reader.rows(rows.iter().map(|row| &row.marks[..])).map_err(|flaw| {
             let start = rows.get(flaw.line - 1).map_or(0, |row| row.start);
             Flaw { line: position(bare, start).0 + blank_above, ..flaw }
@@ -67,24 +56,18 @@ fn read_with(text: &[u8], rules: &Rules, check: Check<'_>) -> Result<Grid, Flaw>
 }
 
 /// What each byte stands for, if anything.
-fn spellings(rules: &Rules, space_is_cell: bool) -> [Option<u8>; 256] {
+fn spellings(rules: &Rules, zeros: &[u8]) -> [Option<u8>; 256] {
     let mut marks = [None; 256];
     for (written, meant) in [(b'x', b'X'), (b'X', b'x')] {
         marks[usize::from(written)] = rules.marks.contains(&meant).then_some(meant);
     }
-    if rules.has_zero {
-        marks[usize::from(b'0')] = Some(b'.');
-        marks[usize::from(b' ')] = space_is_cell.then_some(b'.');
+    for &zero in zeros {
+        marks[usize::from(zero)] = rules.has_zero.then_some(b'.');
     }
     for &mark in &rules.marks {
         marks[usize::from(mark)] = Some(mark);
     }
     marks
-}
-
-/// Text copied from a web page has no-break spaces.
-fn without_special_spaces(text: &[u8]) -> Vec<u8> {
-    str::from_utf8(text).map_or_else(|_| text.to_vec(), |text| text.replace('\u{a0}', " ").into_bytes())
 }
 
 /// Drops fences and blank lines from both ends. Returns the number of lines dropped above.
@@ -129,9 +112,7 @@ impl Reader<'_> {
     }
 
     fn unknown(&self, row: &[u8], column: usize) -> String {
-        let rest = String::from_utf8_lossy(&row[column..row.len().min(column + 4)]);
-        let mark = rest.chars().next().unwrap_or_default();
-        let marks = String::from_utf8_lossy(&self.rules.marks);
+        let (mark, marks) = (row[column..].chars().next().unwrap_or_default(), self.rules.marks.as_bstr());
         format!("unknown mark {mark:?} in column {}; the marks are `{marks}`", column + 1)
     }
 

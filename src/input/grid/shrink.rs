@@ -6,12 +6,13 @@
 
 use anyhow::Result;
 
-use super::draw::Dice;
 use super::pattern::Pattern;
 use super::rules::Rules;
 use super::sizes::Scale;
 use super::tiny::Tiny;
 use super::{Grid, NEAR, Point, Size};
+use crate::input::dice::Dice;
+use crate::input::{Fails, Trial};
 
 /// Trials in all, so that a large board has an end.
 const MOST_TRIALS: usize = 40_000;
@@ -22,11 +23,8 @@ const MANY: usize = 64;
 /// Rough edits stop at runs of about a sixteenth.
 const ROUGH: usize = 4;
 
-/// Says whether a draft still fails, or None to stop with the best so far.
-pub(crate) type Fails<'a> = dyn FnMut(&Grid) -> Result<Option<bool>> + 'a;
-
 /// The last draft that `fails` accepts is the smallest. `fresh` is how many fresh drafts in a row may pass before the best one stands.
-pub(crate) fn shrink(draft: Grid, rules: &Rules, fresh: usize, fails: &mut Fails<'_>) -> Result<()> {
+pub(super) fn shrink(draft: Grid, rules: &Rules, fresh: usize, fails: &mut Fails<'_, Grid>) -> Result<()> {
     let mut shrinker = Shrinker::new(draft, rules, fails);
     let mut dice = Dice::new(0, 0);
     shrinker.rough_out()?;
@@ -52,14 +50,14 @@ struct Shrinker<'a, 'f> {
     rules: &'a Rules,
     /// Each mark's place in its palette.
     ranks: [usize; 256],
-    fails: &'a mut Fails<'f>,
+    fails: &'a mut Fails<'f, Grid>,
     trials_left: usize,
     best: Grid,
     weight: Weight,
 }
 
 impl<'a, 'f> Shrinker<'a, 'f> {
-    fn new(best: Grid, rules: &'a Rules, fails: &'a mut Fails<'f>) -> Self {
+    fn new(best: Grid, rules: &'a Rules, fails: &'a mut Fails<'f, Grid>) -> Self {
         let mut ranks = [0; 256];
         for (rank, &mark) in rules.palettes.iter().flat_map(|palette| palette.iter().enumerate()) {
             ranks[usize::from(mark)] = rank;
@@ -95,12 +93,12 @@ impl<'a, 'f> Shrinker<'a, 'f> {
         if weight >= self.weight {
             return Ok(false);
         }
-        let fails = (self.fails)(&draft)?;
-        self.trials_left = fails.map_or(0, |_| self.trials_left - 1);
-        if fails == Some(true) {
+        let trial = (self.fails)(&draft)?;
+        self.trials_left = if trial == Trial::Stop { 0 } else { self.trials_left - 1 };
+        if trial == Trial::Fails {
             (self.best, self.weight) = (draft, weight);
         }
-        Ok(fails == Some(true))
+        Ok(trial == Trial::Fails)
     }
 
     fn offer_change(&mut self, changes: impl IntoIterator<Item = (Point, u8)>) -> Result<bool> {

@@ -1,8 +1,8 @@
-//! The sizes of hunted boards.
+//! The sizes of hunted boards, and places on them.
 
-use super::Size;
-use super::draw::Dice;
 use super::rules::Rules;
+use super::{Point, Size};
+use crate::input::dice::Dice;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scale {
@@ -50,4 +50,14 @@ impl Scale {
         let short = short.clamp(*across.start(), widest);
         if tall { Size { rows: long, columns: short } } else { Size { rows: short, columns: long } }
     }
+}
+
+/// A point that is often on an edge or in a corner.
+pub(super) fn spot(size: Size, dice: &mut Dice) -> Point {
+    let mut along = |side: usize| match dice.below(4) {
+        0 => 0,
+        1 => side - 1,
+        _ => dice.below(side),
+    };
+    Point { row: along(size.rows), column: along(size.columns) }
 }

@@ -4,10 +4,10 @@
 //! in any orientation, or the step into the tightest spot, which hugs walls and spirals. It backs
 //! out of a few dead ends and keeps the longest path.
 
-use super::draw::Dice;
-use super::pattern::spot;
 use super::rules::Rules;
+use super::sizes::spot;
 use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size};
+use crate::input::dice::Dice;
 
 struct Link {
     mark: u8,

@@ -9,58 +9,48 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::input::grid::read::Board;
-use crate::judge::generator::Supply;
-use crate::judge::runnable::Player;
-use crate::judge::{Failure, Judge};
+use super::matchup::Matchup;
+use crate::input::{Input, Trial};
+use crate::judge::judgement::Failure;
 
 /// Starting a process takes a few milliseconds, so a low limit's thousandth is raised to this.
 const LEAST_QUICK: Duration = Duration::from_millis(5);
 const SEARCH_TIME: Duration = Duration::from_secs(4);
 
-impl Judge {
-    pub(crate) fn largest_case(&self) -> usize {
-        let covered = self.hole.cases.iter().filter(|case| self.hole.covers(&case.board));
-        covered.map(|case| case.board.cells()).max().unwrap_or(0)
+/// A failure on a board shrunk from this slow one, if there is a verdict to be had that way.
+pub(super) fn stuck_near(matchup: &Matchup<'_>, board: &Input) -> Result<Option<Failure>> {
+    let (runnable, limit) = (matchup.runnable, matchup.runnable.limits.time);
+    let quick = (limit / 1000).max(LEAST_QUICK);
+    // A solution may take its time on every board, to start up or to save a byte.
+    let usual = matchup.cases.first().map(|case| runnable.timed(&case.input, &case.answer, limit, None)).transpose()?;
+    let usual = usual.map_or(Duration::ZERO, |(time, _)| time);
+    let is_small = board.size() <= matchup.largest_case();
+    if !is_small && usual > quick {
+        return Ok(None);
     }
-
-    /// A failure on a board shrunk from this slow one, if there is a verdict to be had that way.
-    pub(crate) fn stuck_near(&self, player: &Player, supply: &Supply<'_>, board: &Board) -> Result<Option<Failure>> {
-        let limit = player.limits.time;
-        let quick = (limit / 1000).max(LEAST_QUICK);
-        // A solution may take its time on every board, to start up or to save a byte.
-        let first = self.hole.cases.iter().find(|case| self.hole.covers(&case.board));
-        let usual = first.map(|case| player.timed(&case.board, &case.output, limit, None)).transpose()?;
-        let usual = usual.map_or(Duration::ZERO, |(time, _)| time);
-        let is_small = board.cells() <= self.largest_case();
-        if !is_small && usual > quick {
-            return Ok(None);
+    let slow = ((usual * 2).max(quick) * 4).min(limit);
+    let deadline = Instant::now() + SEARCH_TIME;
+    let (mut smallest, mut largest_quick) = (board.clone(), Vec::new());
+    let mut is_smooth = false;
+    matchup.domain.shrink(board, 0, &mut |candidate| {
+        if Instant::now() > deadline {
+            return Ok(Trial::Stop);
         }
-        let slow = ((usual * 2).max(quick) * 4).min(limit);
-        let deadline = Instant::now() + SEARCH_TIME;
-        let (mut smallest, mut largest_quick) = (board.clone(), Vec::new());
-        let mut is_smooth = false;
-        supply.shrink(board, 0, &mut |candidate| {
-            if Instant::now() > deadline {
-                return Ok(None);
-            }
-            // The clock is for a solution that waits and so uses no CPU.
-            let until = Some(Instant::now() + slow * 8);
-            let (time, failure) = player.timed(candidate, &self.solve(candidate)?, slow, until)?;
-            if failure.is_some_and(|failure| failure.was_stopped()) {
-                smallest = candidate.clone();
-                return Ok(Some(true));
-            }
-            largest_quick.extend((time <= quick).then(|| candidate.cells()));
-            is_smooth = !is_small && time > quick.max(slow / 2);
-            Ok((!is_smooth).then_some(false))
-        })?;
-        let cells = smallest.cells();
-        let has_quick_neighbour = !is_smooth && largest_quick.iter().any(|&quick| quick * 4 >= cells * 3);
-        if cells > self.largest_case() && !has_quick_neighbour {
-            return Ok(None);
+        // The clock is for a solution that waits and so uses no CPU.
+        let until = Some(Instant::now() + slow * 8);
+        let (time, failure) = runnable.timed(candidate, &matchup.reference.solve(candidate)?, slow, until)?;
+        if failure.is_some_and(|failure| failure.was_stopped()) {
+            smallest = candidate.clone();
+            return Ok(Trial::Fails);
         }
-        let failure = player.play(&smallest, &self.solve(&smallest)?, limit)?;
-        Ok(failure.map(|failure| Failure { shrunk_from: (smallest != *board).then(|| board.cells()), ..failure }))
+        largest_quick.extend((time <= quick).then(|| candidate.size()));
+        is_smooth = !is_small && time > quick.max(slow / 2);
+        Ok(if is_smooth { Trial::Stop } else { Trial::Passes })
+    })?;
+    let cells = smallest.size();
+    let has_quick_neighbour = !is_smooth && largest_quick.iter().any(|&quick| quick * 4 >= cells * 3);
+    if cells > matchup.largest_case() && !has_quick_neighbour {
+        return Ok(None);
     }
+    matchup.play(&smallest, limit)
 }

@@ -1,4 +1,4 @@
-//! The fast path: many boards to one process. `templates/worker.rs` is the other end, and says how.
+//! The fast path: many boards to one process. `worker/` is the other end, and says how.
 //!
 //! The worker shares a process with the solution, so nothing that it sends is trusted, and it
 //! never sees an expected output. It decides no verdict: a board that it gets wrong, dies on or
@@ -6,7 +6,6 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::ops::Range;
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
@@ -14,100 +13,64 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::lang::Workshop;
-use crate::lang::program::{PATIENCE, Program};
-use crate::sandbox::process::{Allowance, Launch, readable};
+use super::binary::{Binary, PATIENCE};
+use crate::lang::program::{Answers, Program, Request, Runner, Stop};
+use crate::sandbox::process::readable;
 use crate::sandbox::supervise::{Process, TICK, Watch};
-use crate::sandbox::{interrupt, platform};
+use crate::sandbox::{Allowance, Launch, Ran, interrupt, platform};
 
-include!("templates/protocol.rs");
-
-pub(crate) const OBJECT: &str = "worker.o";
-const WORKER: &str = include_str!("templates/worker.rs");
+include!("worker/protocol.rs");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub(super) enum Mode {
     Loop,
     Child,
 }
 
-/// Links the object in, and routes to it each function that it has a `__wrap_` for.
-pub(crate) fn link_flags() -> Vec<String> {
-    let names = WORKER.split("__wrap_").skip(1).filter_map(|rest| rest.split([',', '(']).next());
-    let wraps: String = names.map(|name| format!(",--wrap={name}")).collect();
-    vec![format!("-Clink-arg={OBJECT}"), format!("-Clink-arg=-Wl{wraps}")]
+/// A binary, and the fastest path that it may take, if any.
+pub(super) struct Linked {
+    pub(super) binary: Binary,
+    pub(super) mode: Option<Mode>,
 }
 
-impl Workshop {
-    /// The worker's object code, if it can work here.
-    pub(crate) fn worker(&self) -> Result<Option<&[u8]>> {
-        let is_supported = self.toolchain()?.host == "x86_64-unknown-linux-gnu";
-        let build = || {
-            let source = WORKER.replace("include!(\"protocol.rs\");", include_str!("templates/protocol.rs"));
-            let flags = ["--crate-type=lib", "--emit=obj", "-Copt-level=2", "-Cpanic=abort", "-Ccodegen-units=1"];
-            let built = self.rustc(&source, 2021, flags.map(str::to_owned).to_vec(), None).ok()?.ok()?;
-            built.output("main.o").map(<[u8]>::to_vec)
-        };
-        Ok(self.worker.get_or_init(|| is_supported.then(build).flatten()).as_deref())
+impl Program for Linked {
+    fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran> {
+        self.binary.run(request, allowance)
+    }
+
+    fn runner(&self) -> Box<dyn Runner + '_> {
+        Box::new(FastPath { program: &self.binary, mode: self.mode, worker: None, answered: 0, deaths: 0 })
+    }
+
+    fn expect_long_use(&self) {
+        self.binary.optimise_now();
+    }
+
+    fn overflowed(&self, ran: &Ran) -> bool {
+        ran.complains_of(&["with overflow", "unsafe precondition"])
     }
 }
 
-/// Why there is no answer to the next input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    /// Nothing is wrong with it: ask again.
-    Paused,
-    /// It took longer than the caller's patience.
-    Overran,
-    /// It needs a plain run.
-    Declined,
-}
-
-/// The answers to the first few inputs of a batch.
-pub(crate) struct Answers {
-    bytes: Vec<u8>,
-    records: Vec<(Range<usize>, bool)>,
-    pub(crate) stop: Stop,
-}
-
-impl Answers {
-    fn none(stop: Stop) -> Answers {
-        Answers { bytes: Vec::new(), records: Vec::new(), stop }
-    }
-
-    /// Each output, and whether the program then ended normally.
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (&[u8], bool)> {
-        self.records.iter().map(|(range, is_clean)| (&self.bytes[range.clone()], *is_clean))
-    }
-}
-
-/// One thread's use of the fast path. It steps down from `loop` to `child` to plain runs.
-pub(crate) struct Runner<'a> {
-    program: &'a Program,
+/// It steps down from `loop` to `child` to plain runs.
+struct FastPath<'a> {
+    program: &'a Binary,
     mode: Option<Mode>,
     worker: Option<Worker<'a>>,
     answered: usize,
     deaths: usize,
 }
 
-impl<'a> Runner<'a> {
-    pub(crate) fn new(program: &'a Program) -> Runner<'a> {
-        Runner { program, mode: program.mode, worker: None, answered: 0, deaths: 0 }
-    }
-
-    pub(crate) fn is_fast(&self) -> bool {
+impl Runner for FastPath<'_> {
+    fn is_fast(&self) -> bool {
         self.mode.is_some()
     }
 
-    /// Steps down, because a plain run disagreed with it.
-    pub(crate) fn distrust(&mut self) {
+    fn distrust(&mut self) {
         let mode = (self.mode == Some(Mode::Loop)).then_some(Mode::Child);
-        *self = Runner { mode, ..Runner::new(self.program) };
+        *self = FastPath { program: self.program, mode, worker: None, answered: 0, deaths: 0 };
     }
 
-    /// The allowance's time is the patience for each input, by the clock. Past its `until`, the
-    /// input in hand is the last.
-    pub(crate) fn answer(&mut self, inputs: &[impl AsRef<[u8]>], allowance: Allowance) -> Result<Answers> {
+    fn answer(&mut self, inputs: &[Request<'_>], allowance: Allowance) -> Result<Answers> {
         interrupt::check()?;
         let (count, batch) = batch(if self.is_fast() { inputs } else { &[] }, allowance.output);
         let Some(mode) = self.mode.filter(|_| count > 0) else { return Ok(Answers::none(Stop::Declined)) };
@@ -143,10 +106,10 @@ impl<'a> Runner<'a> {
 }
 
 /// The header and as many inputs as fit, and how many those are.
-fn batch(inputs: &[impl AsRef<[u8]>], most_output: usize) -> (usize, Vec<u8>) {
+fn batch(requests: &[Request<'_>], most_output: usize) -> (usize, Vec<u8>) {
     let mut bytes = vec![0; BOARDS_AT];
     let mut count = 0;
-    for input in inputs.iter().map(AsRef::as_ref) {
+    for input in requests.iter().take_while(|request| request.arguments.is_empty()).map(|request| &request.input) {
         let end = bytes.len() + 8 + padded(input.len());
         if end > ANSWERS_AT {
             break;

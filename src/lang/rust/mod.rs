@@ -1,11 +1,25 @@
 //! All that caddie knows of Rust.
 
-pub(crate) mod builds;
-pub(crate) mod fast;
-pub(crate) mod rustc;
-pub(crate) mod shape;
+mod binary;
+mod fast;
+mod messages;
+mod object;
+mod rustc;
+mod search;
+mod shape;
 pub(crate) mod signature;
 pub(crate) mod tokens;
-pub(crate) mod toolchain;
-pub(crate) mod tricks;
-pub(crate) mod wrapper;
+mod toolchain;
+mod tricks;
+mod wrapper;
+
+pub(crate) use rustc::{Recipe, Rustc};
+pub(super) use search::Search;
+
+use super::settings::Solution;
+
+pub(crate) const EXTENSION: &str = "rs";
+
+pub(crate) fn is_rust(solution: &Solution) -> bool {
+    solution.extension == EXTENSION && solution.settings.command.is_none()
+}

@@ -1,20 +1,19 @@
 //! Compiling and type-checking Rust.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
+use bstr::ByteSlice;
 
-use super::fast;
-use super::shape::Shape;
-use super::tricks;
+use super::binary::{Binary, Speed};
+use super::fast::{Linked, Mode};
+use super::shape::{Form, Shape};
+use super::toolchain::Toolchain;
 use super::wrapper::{CANARY, Call, Wrapped};
-use crate::course::settings::Overflow;
-use crate::lang::Workshop;
-use crate::lang::builder::{Built, Job};
-use crate::lang::diagnostic;
-use crate::lang::diagnostic::{Diagnostic, Refusal};
-use crate::lang::program::{Program, Speed};
-use crate::sandbox::process::Launch;
+use super::{messages, object, tricks};
+use crate::lang::builder::{Builder, Built, Job};
+use crate::lang::{Diagnostic, Overflow, Refusal, Settings};
+use crate::sandbox::{Files, Launch, interrupt};
 
 /// Far more than the usual 8 MB, since unoptimised recursion is not the golfer's fault.
 const STACK: u64 = 256 << 20;
@@ -29,60 +28,109 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
+    /// The one that these settings choose. A named function is looked for in the source.
+    pub(crate) fn pinned(source: &str, settings: &Settings) -> Recipe {
+        let function = if let Form::Named(names) = Shape::of(source).form { names.into_iter().next() } else { None };
+        let call = settings.signature.clone().map(|signature| Call { function, signature });
+        Recipe {
+            edition: settings.edition.unwrap_or(2024),
+            call,
+            overflow: settings.overflow.unwrap_or(Overflow::Panic),
+        }
+    }
+
     fn wrap(&self, source: &str) -> Wrapped {
         self.call.as_ref().map_or_else(|| Wrapped::bare(source), |call| call.program(source))
     }
 }
 
-impl Workshop {
+/// The level of optimisation.
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    None = 0,
+    Full = 2,
+}
+
+pub(crate) struct Rustc {
+    builder: Arc<Builder>,
+    toolchain: OnceLock<Result<Toolchain, String>>,
+    worker: OnceLock<Option<Vec<u8>>>,
+}
+
+impl Rustc {
+    pub(in crate::lang) fn new(builder: Arc<Builder>) -> Rustc {
+        Rustc { builder, toolchain: OnceLock::new(), worker: OnceLock::new() }
+    }
+
+    fn toolchain(&self) -> Result<&Toolchain> {
+        let found =
+            self.toolchain.get_or_init(|| Toolchain::find(&self.builder.cache).map_err(|error| format!("{error:#}")));
+        interrupt::check()?;
+        found.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+
+    /// The object code of the fast path's worker, if it can work here.
+    fn worker(&self) -> Result<Option<&[u8]>> {
+        let is_supported = self.toolchain()?.host == object::HOST;
+        let build = || {
+            let built = self
+                .rustc(object::ROOT, 2021, object::FLAGS.map(str::to_owned).to_vec(), object::parts())
+                .ok()?
+                .ok()?;
+            built.output("main.o").map(<[u8]>::to_vec)
+        };
+        Ok(self.worker.get_or_init(|| is_supported.then(build).flatten()).as_deref())
+    }
+
     /// Builds unoptimised, which is quickest to a verdict. The program optimises itself if it is slow.
-    pub(crate) fn rust(
+    pub(super) fn program(
         self: &Arc<Self>,
         source: &str,
         shape: &Shape,
         recipe: &Recipe,
-    ) -> Result<Result<Program, Refusal>> {
+    ) -> Result<Result<Linked, Refusal>> {
         let wrapped = recipe.wrap(source);
         let lines_above = wrapped.lines.start - 1;
         // Wrapping is `rustc -O`, optimiser and all.
-        let is_optimised = recipe.overflow == Overflow::Wrap;
+        let level = if recipe.overflow == Overflow::Wrap { Level::Full } else { Level::None };
         let mut worker = self.worker()?;
-        let mut built = self.link(&wrapped, recipe, is_optimised, worker);
+        let mut built = self.link(&wrapped, recipe, level, worker);
         if worker.is_some() && !matches!(&built, Ok(built) if built.as_ref().err().is_none_or(is_the_sources_fault)) {
             // The worker must never be why a source fails to link.
             worker = None;
-            built = self.link(&wrapped, recipe, is_optimised, worker);
+            built = self.link(&wrapped, recipe, level, worker);
         }
         let launch = match built? {
             Ok(launch) => launch,
-            Err(refusal) if shape.is_foreign || is_the_sources_fault(&refusal) => return Ok(Err(refusal)),
+            Err(refusal) if shape.uses_ffi || is_the_sources_fault(&refusal) => return Ok(Err(refusal)),
             Err(refusal) => bail!("rustc cannot build here: {}", refusal.diagnostics[0].message),
         };
-        let mode = worker.map(|_| if shape.is_foreign { fast::Mode::Child } else { fast::Mode::Loop });
-        let (workshop, recipe) = (self.clone(), recipe.clone());
-        let optimise = move || Ok(workshop.link(&wrapped, &recipe, true, mode.and(workshop.worker()?))?.ok());
-        let speed =
-            (!is_optimised).then(|| Speed::new(Box::new(optimise), shape.is_unsafe.then_some(self.limits.time)));
-        Ok(Ok(Program { launch, speed, mode, lines_above }))
+        let mode = worker.map(|_| if shape.uses_ffi { Mode::Child } else { Mode::Loop });
+        let (rustc, recipe) = (self.clone(), recipe.clone());
+        let optimise = move || Ok(rustc.link(&wrapped, &recipe, Level::Full, mode.and(rustc.worker()?))?.ok());
+        let speed = (level == Level::None)
+            .then(|| Speed::new(Box::new(optimise), shape.is_unsafe.then_some(self.builder.limits.time)));
+        Ok(Ok(Linked { binary: Binary { launch, speed, lines_above }, mode }))
     }
 
     fn link(
         &self,
         wrapped: &Wrapped,
         recipe: &Recipe,
-        optimise: bool,
+        level: Level,
         worker: Option<&[u8]>,
     ) -> Result<Result<Launch, Refusal>> {
         let checks = if recipe.overflow == Overflow::Panic { "on" } else { "off" };
         let mut flags = vec![
             "--emit=link,dep-info".to_owned(),
-            format!("-Copt-level={}", if optimise { 2 } else { 0 }),
+            format!("-Copt-level={}", level as u8),
             format!("-Cdebug-assertions={checks}"),
             "-Ccodegen-units=1".to_owned(),
             "-Cstrip=symbols".to_owned(),
         ];
-        flags.extend(worker.map(|_| fast::link_flags()).unwrap_or_default());
-        let built = match self.rustc(&wrapped.code, recipe.edition, flags, worker)? {
+        flags.extend(worker.map(|_| object::link_flags()).unwrap_or_default());
+        let beside = Files::from_iter(worker.map(|code| (object::NAME.to_owned(), code.to_vec())));
+        let built = match self.rustc(&wrapped.code, recipe.edition, flags, beside)? {
             Ok(built) => built,
             Err(refusal) => return Ok(Err(refusal)),
         };
@@ -92,17 +140,18 @@ impl Workshop {
         if let Some(trick) = built.output("main.d").and_then(hidden_dependency) {
             return Ok(Err(Refusal::outright(None, tricks::refusal(&trick))));
         }
-        self.launch(&vec![("main".to_owned(), program.to_vec())], None, STACK).map(Ok)
+        self.builder.launch(&vec![("main".to_owned(), program.to_vec())], None, STACK).map(Ok)
     }
 
     /// Whether the source would build, at a third of the cost.
     pub(crate) fn type_checks(&self, source: &str, recipe: &Recipe) -> Result<bool> {
-        let built = self.rustc(&recipe.wrap(source).code, recipe.edition, vec!["--emit=metadata".to_owned()], None)?;
+        let built =
+            self.rustc(&recipe.wrap(source).code, recipe.edition, vec!["--emit=metadata".to_owned()], Files::new())?;
         Ok(built.is_ok_and(|built| built.succeeded))
     }
 
     /// The errors of the source under each call, from one run of rustc.
-    pub(crate) fn try_calls(
+    pub(super) fn try_calls(
         &self,
         source: &str,
         edition: u16,
@@ -117,13 +166,13 @@ impl Workshop {
             above.push(above[above.len() - 1] + candidate.code.matches('\n').count());
         }
         let flags = ["--emit=metadata", "--crate-type=lib", "--cap-lints=allow"].map(str::to_owned).to_vec();
-        let built = match self.rustc(&(code + CANARY), edition, flags, None)? {
+        let built = match self.rustc(&(code + CANARY), edition, flags, Files::new())? {
             Ok(built) => built,
             Err(refusal) => return Ok(Err(refusal)),
         };
         let mut errors = vec![Vec::new(); calls.len()];
         let mut is_complete = false;
-        for error in diagnostic::errors(&built.messages) {
+        for error in messages::errors(&built.messages) {
             let Some((line, column)) = error.at else { continue };
             let index = above.partition_point(|&lines| lines < line).saturating_sub(1);
             match candidates.get(index) {
@@ -143,21 +192,15 @@ impl Workshop {
     }
 
     /// The file is always `main.rs`, so that its name can carry nothing.
-    pub(crate) fn rustc(
-        &self,
-        code: &str,
-        edition: u16,
-        flags: Vec<String>,
-        worker: Option<&[u8]>,
-    ) -> Result<Result<Built, Refusal>> {
+    fn rustc(&self, code: &str, edition: u16, flags: Vec<String>, beside: Files) -> Result<Result<Built, Refusal>> {
         let mut arguments =
             ["main.rs", "-Awarnings", "--error-format=json", "--json=diagnostic-short"].map(str::to_owned).to_vec();
         arguments.push(format!("--edition={edition}"));
         arguments.extend(flags);
         let mut inputs = vec![("main.rs".to_owned(), code.as_bytes().to_vec())];
-        inputs.extend(worker.map(|object| (fast::OBJECT.to_owned(), object.to_vec())));
-        let failure_lasts = |messages: &[u8]| diagnostic::errors(messages).iter().any(|error| error.at.is_some());
-        self.build(&Job { tool: &self.toolchain()?.rustc, arguments, inputs, failure_lasts })
+        inputs.extend(beside);
+        let failure_lasts = |said: &[u8]| messages::errors(said).iter().any(|error| error.at.is_some());
+        self.builder.build(&Job { tool: &self.toolchain()?.rustc, arguments, inputs, failure_lasts })
     }
 }
 
@@ -170,9 +213,9 @@ fn is_the_sources_fault(refusal: &Refusal) -> bool {
 
 fn refusal(built: &Built, wrapped: &Wrapped) -> Refusal {
     let diagnostics: Vec<Diagnostic> =
-        diagnostic::errors(&built.messages).into_iter().map(|error| wrapped.map(error)).collect();
+        messages::errors(&built.messages).into_iter().map(|error| wrapped.map(error)).collect();
     if diagnostics.is_empty() {
-        let said = String::from_utf8_lossy(&built.messages);
+        let said = built.messages.to_str_lossy();
         let first =
             said.lines().find(|line| !line.is_empty() && !line.starts_with('{')).unwrap_or("it made no program");
         return Refusal::outright(None, format!("rustc gave up on it: {first}"));
@@ -198,7 +241,7 @@ fn blame(diagnostics: Vec<Diagnostic>) -> Refusal {
 
 /// What else rustc read, from its dependency file.
 fn hidden_dependency(listing: &[u8]) -> Option<String> {
-    String::from_utf8_lossy(listing).lines().find_map(|line| match line.strip_prefix("# env-dep:") {
+    listing.to_str_lossy().lines().find_map(|line| match line.strip_prefix("# env-dep:") {
         Some(variable) => Some(format!("`env!` reads the variable {}", variable.split('=').next().unwrap_or_default())),
         None => line
             .strip_suffix(':')

@@ -14,7 +14,7 @@ pub(crate) enum Form {
 pub(crate) struct Shape {
     pub(crate) form: Form,
     /// It may call libc or the kernel itself, behind the back of the fastest path.
-    pub(crate) is_foreign: bool,
+    pub(crate) uses_ffi: bool,
     /// It may have undefined behaviour, so optimising it may change what it prints.
     pub(crate) is_unsafe: bool,
     /// It asks for its own name or arguments, which are always the same.
@@ -25,12 +25,12 @@ impl Shape {
     pub(crate) fn of(source: &str) -> Shape {
         let Some(tokens) = lex(source) else {
             // rustc will say what is wrong with it.
-            return Shape { form: Form::Program, is_foreign: true, is_unsafe: true, reads_its_name: false };
+            return Shape { form: Form::Program, uses_ffi: true, is_unsafe: true, reads_its_name: false };
         };
         let has = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.text.as_str()));
         Shape {
             form: form(&tokens),
-            is_foreign: has(&["extern", "asm", "global_asm", "naked_asm", "no_mangle", "export_name", "link_section"]),
+            uses_ffi: has(&["extern", "asm", "global_asm", "naked_asm", "no_mangle", "export_name", "link_section"]),
             is_unsafe: has(&["unsafe"]),
             reads_its_name: has(&["args", "args_os", "current_exe"]) && has(&["env"]),
         }

@@ -80,6 +80,12 @@ pub(crate) enum Answer {
     Unknown,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Yields {
+    Number,
+    Board,
+}
+
 fn sized(types: &[&str], size: Option<Size>) -> Vec<String> {
     let fill = |written: &&str| match size {
         None => (!written.contains(';')).then(|| (*written).to_owned()),
@@ -110,12 +116,12 @@ impl Signature {
     }
 
     /// This argument with each answer that suits a number, or with each that suits a board.
-    pub(crate) fn answers(&self, number: bool, size: Option<Size>) -> Vec<Signature> {
+    pub(crate) fn answers(&self, yields: Yields, size: Option<Size>) -> Vec<Signature> {
         let mut answers = Vec::new();
         answers.extend(self.argument.starts_with("&mut").then_some(Answer::ChangesArgument));
         answers.push(Answer::Prints);
         answers.extend(sized(TEXTS, size).into_iter().map(Answer::Value));
-        if number {
+        if yields == Yields::Number {
             answers.extend(sized(NUMBERS, size).into_iter().map(Answer::Number));
         } else {
             answers.extend(sized(BOARDS, size).into_iter().map(Answer::Value));
@@ -200,7 +206,8 @@ impl FromStr for Signature {
             for open in
                 Signature::open(size).iter().filter(|open| wanted.starts_with(&bare(&format!("fn({})", open.argument))))
             {
-                let mut listed = [true, false].into_iter().flat_map(|number| open.answers(number, size));
+                let mut listed =
+                    [Yields::Number, Yields::Board].into_iter().flat_map(|yields| open.answers(yields, size));
                 if let Some(found) = listed.find(|listed| bare(&listed.to_string()) == wanted) {
                     return Ok(found);
                 }
@@ -218,7 +225,7 @@ mod tests {
     fn every_signature_reads_back_as_it_is_shown() {
         let size = Some(Size { rows: 9, columns: 9 });
         for open in Signature::open(size) {
-            for signature in [open.answers(true, size), open.answers(false, size)].concat() {
+            for signature in [open.answers(Yields::Number, size), open.answers(Yields::Board, size)].concat() {
                 let read: Signature = signature.to_string().parse().unwrap();
                 assert!(read.uses().contains(&signature), "{signature}");
             }

@@ -5,35 +5,29 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
+use crate::lang::cache::{Cache, Key, Made};
 use crate::lang::tools::{Tool, ask, on_path, stamp};
-use crate::lang::{Key, Workshop};
 
-pub(crate) struct Toolchain {
-    pub(crate) rustc: Tool,
+pub(super) struct Toolchain {
+    pub(super) rustc: Tool,
     /// The target triple.
-    pub(crate) host: String,
+    pub(super) host: String,
 }
 
-impl Workshop {
-    pub(crate) fn toolchain(&self) -> Result<&Toolchain> {
-        let found = self.toolchain.get_or_init(|| self.find_toolchain().map_err(|error| format!("{error:#}")));
-        crate::sandbox::interrupt::check()?;
-        found.as_ref().map_err(|message| anyhow!("{message}"))
-    }
-
-    fn find_toolchain(&self) -> Result<Toolchain> {
+impl Toolchain {
+    pub(super) fn find(cache: &Cache) -> Result<Toolchain> {
         let proxy = on_path("rustc")
             .context("rustc is not on the PATH; install Rust from https://rustup.rs, then open a new terminal")?;
         let rustup =
             std::env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".rustup")));
         let choice = (std::env::var_os("RUSTUP_TOOLCHAIN"), rustup.map(|home| stamp(&home.join("settings.toml"))));
         let key = Key::new("sysroot").with(stamp(&proxy)).with(format!("{choice:?}"));
-        let mut sysroot = PathBuf::from(self.remembered(key, &proxy, &["--print", "sysroot"])?);
+        let mut sysroot = PathBuf::from(remembered(cache, key, &proxy, &["--print", "sysroot"])?);
         if !sysroot.is_dir() {
             sysroot = answer(&proxy, &["--print", "sysroot"])?.into();
         }
         let real = Some(sysroot.join("bin/rustc")).filter(|real| real.is_file()).unwrap_or(proxy);
-        let version = self.remembered(Key::new("version").with(stamp(&real)), &real, &["-vV"])?;
+        let version = remembered(cache, Key::new("version").with(stamp(&real)), &real, &["-vV"])?;
         let mut rustc = Tool::at(real);
         rustc.readable.push(sysroot.join("lib"));
         rustc.identity += &version;
@@ -43,11 +37,10 @@ impl Workshop {
         let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default().to_owned();
         Ok(Toolchain { rustc, host })
     }
+}
 
-    fn remembered(&self, key: Key, rustc: &Path, question: &[&str]) -> Result<String> {
-        let bytes = self.cache.get_or(key, || Ok((answer(rustc, question)?.into_bytes(), true)))?;
-        Ok(String::from_utf8(bytes)?)
-    }
+fn remembered(cache: &Cache, key: Key, rustc: &Path, question: &[&str]) -> Result<String> {
+    Ok(String::from_utf8(cache.get_or(key, || Ok(Made::Lasting(answer(rustc, question)?.into_bytes())))?)?)
 }
 
 fn answer(rustc: &Path, question: &[&str]) -> Result<String> {

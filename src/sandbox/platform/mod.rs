@@ -17,6 +17,14 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_gro
 
 pub(crate) use system::{Cage, Guards, data_file, input_file, spawn, strays, usage};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Policy {
+    /// Every guard that the system has.
+    Wanted,
+    Required,
+    Off,
+}
+
 /// What the processes of one run are using, together.
 #[derive(Default)]
 pub(crate) struct Usage {

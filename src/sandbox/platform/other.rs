@@ -8,15 +8,15 @@ use std::process::Command;
 
 use rustix::process::Pid;
 
-use super::{Start, Usage};
+use super::{Policy, Start, Usage};
 
 pub(crate) struct Guards {
     is_on: bool,
 }
 
 impl Guards {
-    pub(crate) fn new(is_on: bool) -> anyhow::Result<Guards> {
-        Ok(Guards { is_on })
+    pub(crate) fn new(policy: Policy) -> anyhow::Result<Guards> {
+        Ok(Guards { is_on: policy != Policy::Off })
     }
 
     pub(crate) fn is_on(&self) -> bool {

@@ -56,7 +56,20 @@ const SIGNALS: &[c_long] = &[
     libc::SYS_pidfd_send_signal,
 ];
 
-pub(crate) fn program(builds: bool, signals_are_scoped: bool) -> Result<BpfProgram> {
+#[derive(PartialEq)]
+pub(super) enum Work {
+    Running,
+    Building,
+}
+
+/// What Landlock does about signals.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Signals {
+    Scoped,
+    Open,
+}
+
+pub(super) fn program(work: Work, signals: Signals) -> Result<BpfProgram> {
     let mut denied: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
     // With no conditions, the call is always denied.
     let mut deny = |call: c_long, all_of: &[(u8, SeccompCmpOp, u64)]| -> Result<()> {
@@ -79,13 +92,13 @@ pub(crate) fn program(builds: bool, signals_are_scoped: bool) -> Result<BpfProgr
     deny(libc::SYS_sched_setaffinity, &[(0, Ne, 0)])?;
     let harmless = [libc::TCGETS, libc::TIOCGWINSZ, libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
     deny(libc::SYS_ioctl, &harmless.map(|request| (1, Ne, u64::from(request as u32))))?;
-    if !builds {
+    if work == Work::Running {
         ONLY_TO_BUILD.iter().chain(OLD[1]).try_for_each(|&call| deny(call, &[]))?;
         // The limit on data leaves these two sorts of mapping out.
         deny(libc::SYS_mmap, &has(3, libc::MAP_SHARED | libc::MAP_ANONYMOUS))?;
         deny(libc::SYS_mmap, &has(3, libc::MAP_GROWSDOWN))?;
     }
-    if !signals_are_scoped {
+    if signals == Signals::Open {
         const F_SETOWN_EX: u64 = 15;
         SIGNALS.iter().try_for_each(|&call| deny(call, &[]))?;
         deny(libc::SYS_fcntl, &[(1, Eq, libc::F_SETOWN as u64)])?;

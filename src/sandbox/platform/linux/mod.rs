@@ -20,7 +20,9 @@ use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_de
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs};
 use seccompiler::BpfProgram;
 
+use super::Policy;
 pub(crate) use census::{strays, usage};
+use filter::{Signals, Work};
 pub(crate) use spawn::spawn;
 
 /// What every program may read. Not all of `/usr`: containers keep projects in `/usr/src`.
@@ -64,13 +66,15 @@ pub(crate) struct Guards {
 }
 
 impl Guards {
-    pub(crate) fn new(is_on: bool) -> Result<Guards> {
+    pub(crate) fn new(policy: Policy) -> Result<Guards> {
+        let is_on = policy != Policy::Off;
         // Orphans then come to caddie, which can end them.
         set_child_subreaper(Some(getpid()))?;
         let strict = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
         let has_landlock = is_on && strict().handle_access(AccessFs::ReadFile).and_then(Ruleset::create).is_ok();
-        let signals_are_scoped = has_landlock && strict().scope(Scope::Signal).is_ok();
-        let filters = [false, true].map(|builds| filter::program(builds, signals_are_scoped).map(Arc::new));
+        let signals =
+            if has_landlock && strict().scope(Scope::Signal).is_ok() { Signals::Scoped } else { Signals::Open };
+        let filters = [Work::Running, Work::Building].map(|work| filter::program(work, signals).map(Arc::new));
         let filters = match filters {
             [Ok(running), Ok(building)] if is_on && filter::can_be_applied(&running) => Some([running, building]),
             _ => None,

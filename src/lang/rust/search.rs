@@ -8,24 +8,19 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::rustc::{Recipe, Rustc};
 use super::shape::{Form, Shape};
-use super::signature::{Answer, Signature};
-use crate::course::settings::{EDITIONS, Overflow, Settings};
-use crate::input::grid::Size;
-use crate::lang::{Call, Diagnostic, Program, Recipe, Refusal, Workshop};
+use super::signature::{Answer, Signature, Yields};
+use super::tricks;
+use super::wrapper::Call;
+use crate::lang::settings::EDITIONS;
+use crate::lang::{Build, Builds, Demands, Diagnostic, Overflow, Reading, Refusal, Settings, Solution};
+use crate::text::position;
 
 /// A closure that ignores its argument fits hundreds of signatures; this many are built.
 const MOST_BUILDS: usize = 16;
 /// Of the number types that fit one argument, this many are built.
 const MOST_NUMBERS: usize = 3;
-
-/// What the hole says about the types that a function may have.
-#[derive(Clone, Copy)]
-pub(crate) struct Demands {
-    pub(crate) size: Option<Size>,
-    /// Whether the answers look like numbers. This only orders the search.
-    pub(crate) number: bool,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -36,11 +31,12 @@ enum Stage {
     Done,
 }
 
-pub(crate) struct Builds {
-    pub(crate) source: String,
-    pub(crate) shape: Shape,
+pub(in crate::lang) struct Search {
+    rustc: Arc<Rustc>,
+    source: String,
+    shape: Shape,
     given: Option<Signature>,
-    overflow: Overflow,
+    overflow: Option<Overflow>,
     demands: Demands,
     /// The edition in hand comes first.
     editions: VecDeque<u16>,
@@ -49,49 +45,70 @@ pub(crate) struct Builds {
     open: Vec<Call>,
     pending: VecDeque<Option<Call>>,
     offered: Vec<Call>,
-    built: usize,
+    built: Vec<Recipe>,
     /// The refusal with the fewest errors so far.
-    pub(crate) refusal: Option<Refusal>,
+    refusal: Option<Refusal>,
 }
 
-impl Builds {
-    pub(crate) fn new(source: String, settings: &Settings, demands: Demands) -> Builds {
-        Builds {
-            shape: Shape::of(&source),
-            source,
-            given: settings.signature.clone(),
-            overflow: settings.overflow.unwrap_or(Overflow::Panic),
-            demands,
-            editions: EDITIONS
-                .into_iter()
-                .filter(|&edition| settings.edition.is_none_or(|given| given == edition))
-                .collect(),
-            stage: Stage::Popular,
-            open: Vec::new(),
-            pending: VecDeque::new(),
-            offered: Vec::new(),
-            built: 0,
-            refusal: None,
-        }
+/// The text of a source, unless it can be refused without rustc.
+fn admit(Solution { source, settings, .. }: &Solution, demands: Demands) -> Result<String, Refusal> {
+    let text = settings.encoding.unwrap_or_default().text(&source.code).map_err(|offset| {
+        let cause = "the source is not UTF-8; save it as UTF-8, or set `encoding`";
+        Refusal::outright(Some(position(&source.code, offset)), cause.to_owned())
+    })?;
+    if let Some((offset, trick)) = tricks::find(&text) {
+        return Err(Refusal::outright(Some(position(text.as_bytes(), offset)), trick));
     }
+    match settings.signature.as_ref().filter(|given| !given.fits(demands.size)) {
+        Some(given) => Err(Refusal::outright(None, format!("the boards of this hole do not fit {given}"))),
+        None => Ok(text),
+    }
+}
 
-    pub(crate) fn has_one_signature(&self) -> bool {
+fn reading(Recipe { edition, call, overflow }: &Recipe) -> Reading {
+    let signature = call.as_ref().map(|call| call.signature.clone());
+    let prints = |signature: &Signature| if signature.answer == Answer::Prints { " that prints" } else { "" };
+    let mut notes = Vec::from_iter(signature.as_ref().map(|signature| format!("{signature}{}", prints(signature))));
+    notes.extend((*edition != EDITIONS[0].1).then(|| format!("edition {edition}")));
+    notes.extend((*overflow == Overflow::Wrap).then(|| "overflow wraps (as under rustc -O)".to_owned()));
+    Reading {
+        pinned: Settings { signature, edition: Some(*edition), overflow: Some(*overflow), ..Settings::default() },
+        notes,
+    }
+}
+
+impl Builds for Search {
+    fn is_single(&self) -> bool {
         self.shape.form == Form::Program || self.given.as_ref().is_some_and(|given| given.uses().len() == 1)
     }
 
-    pub(crate) fn next(&mut self, workshop: &Arc<Workshop>) -> Result<Option<(Recipe, Program)>> {
-        while let Some(&edition) = self.editions.front().filter(|_| self.built < MOST_BUILDS) {
+    fn refusal(&self) -> Option<Refusal> {
+        self.refusal.clone()
+    }
+
+    fn wrapping(&self, number: usize) -> Result<Option<Build>> {
+        let recipe = Recipe { overflow: Overflow::Wrap, ..self.built[number].clone() };
+        if self.overflow.is_some() { Ok(None) } else { self.build(&recipe).map(Result::ok) }
+    }
+
+    fn advice(&self) -> Option<&'static str> {
+        let advice = "a solution gets no arguments and a fixed file name, so that no bytes can hide in them";
+        self.shape.reads_its_name.then_some(advice)
+    }
+
+    fn next(&mut self) -> Result<Option<Build>> {
+        while let Some(&edition) = self.editions.front().filter(|_| self.built.len() < MOST_BUILDS) {
             if let Some(call) = self.pending.pop_front() {
-                let recipe = Recipe { edition, call, overflow: self.overflow };
-                match workshop.rust(&self.source, &self.shape, &recipe)? {
-                    Ok(program) => {
-                        self.built += 1;
-                        return Ok(Some((recipe, program)));
+                let recipe = Recipe { edition, call, overflow: self.overflow.unwrap_or(Overflow::Panic) };
+                match self.build(&recipe)? {
+                    Ok(build) => {
+                        self.built.push(recipe);
+                        return Ok(Some(build));
                     }
                     // It type-checked, so this says more than any error of a signature that did not.
                     Err(refusal) if recipe.call.is_some() => {
                         self.refusal = None;
-                        if self.built == 0 {
+                        if self.built.is_empty() {
                             self.stage = Stage::Done;
                             self.pending.clear();
                         }
@@ -100,8 +117,8 @@ impl Builds {
                     Err(refusal) => self.refuse(refusal),
                 }
             } else if self.stage != Stage::Done {
-                self.search(workshop, edition)?;
-            } else if self.built > 0 {
+                self.search(edition)?;
+            } else if !self.built.is_empty() {
                 self.editions.clear();
             } else {
                 self.editions.pop_front();
@@ -110,6 +127,33 @@ impl Builds {
             }
         }
         Ok(None)
+    }
+}
+
+impl Search {
+    pub(in crate::lang) fn new(rustc: Arc<Rustc>, solution: &Solution, demands: Demands) -> Search {
+        let (admitted, settings) = (admit(solution, demands), &solution.settings);
+        let is_open = |edition: &u16| admitted.is_ok() && settings.edition.is_none_or(|given| given == *edition);
+        Search {
+            rustc,
+            shape: Shape::of(admitted.as_deref().unwrap_or_default()),
+            given: settings.signature.clone(),
+            overflow: settings.overflow,
+            demands,
+            editions: EDITIONS.into_iter().map(|(_, edition)| edition).filter(is_open).collect(),
+            stage: Stage::Popular,
+            open: Vec::new(),
+            pending: VecDeque::new(),
+            offered: Vec::new(),
+            built: Vec::new(),
+            refusal: admitted.clone().err(),
+            source: admitted.unwrap_or_default(),
+        }
+    }
+
+    fn build(&self, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
+        let program = self.rustc.program(&self.source, &self.shape, recipe)?;
+        Ok(program.map(|program| Build { program: Arc::new(program), reading: reading(recipe) }))
     }
 
     fn refuse(&mut self, refusal: Refusal) {
@@ -135,13 +179,14 @@ impl Builds {
     }
 
     /// Takes the next stage, and queues what it finds.
-    fn search(&mut self, workshop: &Workshop, edition: u16) -> Result<()> {
+    fn search(&mut self, edition: u16) -> Result<()> {
         let Demands { size, number } = self.demands;
-        let answers = |open: &[Call], number: bool| -> Vec<Call> {
+        let [likely, unlikely] = if number { [Yields::Number, Yields::Board] } else { [Yields::Board, Yields::Number] };
+        let answers = |open: &[Call], yields: Yields| -> Vec<Call> {
             let each = |call: &Call| {
                 let function = call.function.clone();
                 call.signature
-                    .answers(number, size)
+                    .answers(yields, size)
                     .into_iter()
                     .map(move |signature| Call { function: function.clone(), signature })
             };
@@ -155,18 +200,18 @@ impl Builds {
             (_, Some(given)) => (self.calls(&given.uses()), Stage::Done),
             (Stage::Popular, _) => (self.calls(&Signature::popular(size)), Stage::FirstArgument),
             (Stage::FirstArgument, _) => {
-                self.open = self.check(workshop, edition, self.calls(&Signature::open(size)))?;
-                (answers(&self.open[..self.open.len().min(1)], number), Stage::OtherArguments)
+                self.open = self.check(edition, self.calls(&Signature::open(size)))?;
+                (answers(&self.open[..self.open.len().min(1)], likely), Stage::OtherArguments)
             }
             (Stage::OtherArguments, _) => {
-                (answers(self.open.get(1..).unwrap_or_default(), number), Stage::UnlikelyAnswers)
+                (answers(self.open.get(1..).unwrap_or_default(), likely), Stage::UnlikelyAnswers)
             }
-            _ => (if self.built == 0 { answers(&self.open, !number) } else { Vec::new() }, Stage::Done),
+            _ => (if self.built.is_empty() { answers(&self.open, unlikely) } else { Vec::new() }, Stage::Done),
         };
         self.stage = next;
         // The first fit of every argument goes before the second fit of any.
         let mut found = Vec::new();
-        for call in self.check(workshop, edition, calls)? {
+        for call in self.check(edition, calls)? {
             let siblings = self
                 .offered
                 .iter()
@@ -186,11 +231,11 @@ impl Builds {
     }
 
     /// The calls that type-check, or that might once their result is known.
-    fn check(&mut self, workshop: &Workshop, edition: u16, calls: Vec<Call>) -> Result<Vec<Call>> {
+    fn check(&mut self, edition: u16, calls: Vec<Call>) -> Result<Vec<Call>> {
         if calls.is_empty() {
             return Ok(calls);
         }
-        let errors = match workshop.try_calls(&self.source, edition, &calls)? {
+        let errors = match self.rustc.try_calls(&self.source, edition, &calls)? {
             Ok(errors) => errors,
             Err(refusal) => {
                 self.refuse(refusal);

@@ -1,0 +1,150 @@
+//! The judge of one hole, for the command line and for `cargo test` alike.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::cases::CaseResults;
+use super::choice;
+use super::generator::Generator;
+use super::hunt::{self, Matchup, Plan};
+use super::judgement::{Finding, Judgement};
+use super::readings::Readings;
+use super::reference::Reference;
+use super::review::{Review, Standing};
+use super::shared::SharedRun;
+use crate::course::Hole;
+use crate::input::grid::draw::Boards;
+use crate::input::{Answer, Domain, Input};
+use crate::lang::{Languages, Refusal, Solution};
+use crate::sandbox::{Limits, interrupt};
+
+pub(crate) struct Judge {
+    pub(crate) hole: Hole,
+    pub(crate) languages: Arc<Languages>,
+    shared: SharedRun,
+    /// Made on first need.
+    review: OnceLock<Result<Review, String>>,
+}
+
+/// The reference's answer. A built-in one runs nothing, so the languages are not opened for it.
+pub(crate) fn solve(hole: Hole, input: &Input, languages: impl FnOnce() -> Result<Arc<Languages>>) -> Result<Answer> {
+    match hole.puzzle() {
+        Some(puzzle) => puzzle.solve(input),
+        None => Judge::new(hole, languages()?, SharedRun::default()).reference()?.solve(input),
+    }
+}
+
+impl Judge {
+    pub(super) fn new(hole: Hole, languages: Arc<Languages>, shared: SharedRun) -> Judge {
+        Judge { hole, languages, shared, review: OnceLock::new() }
+    }
+
+    /// The cases, then a hunt if there is a plan for one.
+    pub(crate) fn judge(&self, solution: &Solution, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Judgement> {
+        self.judge_within(self.languages.limits().time, solution, plan, jobs)
+    }
+
+    /// As `judge`, under another time limit.
+    pub(crate) fn judge_within(
+        &self,
+        time: Duration,
+        solution: &Solution,
+        plan: Option<&Plan<'_>>,
+        jobs: usize,
+    ) -> Result<Judgement> {
+        let mut readings = self.readings(solution);
+        readings.limits = Limits { time, ..readings.limits };
+        match self.run_cases(solution, &readings, jobs)? {
+            Ok(results) => self.conclude(&readings, results, plan, jobs),
+            Err(refusal) => Ok(Judgement::refused(refusal)),
+        }
+    }
+
+    /// How the reference's answer differs from a case's output, if it does.
+    pub(crate) fn dispute(&self, case: usize, jobs: usize) -> Result<Option<&Finding>> {
+        Ok(if let Standing::Disputed(finding) = &self.review(jobs)?.standings[case] { Some(finding) } else { None })
+    }
+
+    /// Those of a hunt's first inputs that are no larger than the largest case.
+    pub(crate) fn small_inputs(&self, seed: u64, count: u64) -> Result<Vec<Input>> {
+        let (domain, largest) = (self.domain()?, self.review(1)?.fair.iter().map(|case| case.input.size()).max());
+        let drawn = (0..count).map(|number| domain.draw(seed, number));
+        drawn.filter(|input| !input.as_ref().is_ok_and(|input| Some(input.size()) > largest)).collect()
+    }
+
+    pub(super) fn review(&self, jobs: usize) -> Result<&Review> {
+        let make = || Review::of(&self.hole, &self.languages, &self.shared, jobs).map_err(|error| format!("{error:#}"));
+        let review = self.review.get_or_init(make);
+        interrupt::check()?;
+        review.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+
+    fn reference(&self) -> Result<&dyn Reference> {
+        let Hole { name, folder, .. } = &self.hole;
+        let advice = || format!("{name} has no reference; name one in {}", folder.join("hole.toml").display());
+        self.review(1)?.reference.as_deref().with_context(advice)
+    }
+
+    fn domain(&self) -> Result<Box<dyn Domain + '_>> {
+        match (&self.hole.rules, &self.hole.generator) {
+            (Some(rules), _) => Ok(Box::new(Boards::new(rules))),
+            (_, Some(generator)) => Ok(Box::new(Generator::new(generator, &self.readings(generator))?)),
+            _ => bail!("{} cannot be hunted", self.hole.name),
+        }
+    }
+
+    pub(super) fn readings(&self, solution: &Solution) -> Readings {
+        Readings::of(solution, &self.hole, &self.languages)
+    }
+
+    pub(super) fn run_cases(
+        &self,
+        solution: &Solution,
+        readings: &Readings,
+        jobs: usize,
+    ) -> Result<Result<CaseResults, Refusal>> {
+        let (cases, folder) = (&self.review(jobs)?.fair, self.hole.folder.display());
+        ensure!(
+            !cases.is_empty(),
+            "{folder}: no cases that a solution can be judged on; mend them, or add one of a size that it must handle"
+        );
+        self.shared.choose(solution, readings, cases, jobs)
+    }
+
+    /// Goes on from the cases. A failure stands unless another reading of the solution answers
+    /// it and every other input rightly, and then the hunt starts again with that reading.
+    pub(super) fn conclude(
+        &self,
+        readings: &Readings,
+        mut results: CaseResults,
+        plan: Option<&Plan<'_>>,
+        jobs: usize,
+    ) -> Result<Judgement> {
+        let mut failures = Vec::new();
+        loop {
+            let mut judgement = Judgement { advice: readings.advice(), ..results.judgement()? };
+            let is_wanted =
+                |plan: &&Plan<'_>| self.hole.no_hunt().is_none() && (results.is_clean() || plan.shrinks_cases);
+            let Some(plan) = plan.filter(is_wanted) else { return Ok(judgement) };
+            let domain = &*self.domain()?;
+            let matchup =
+                Matchup { runnable: &results.runnable, reference: self.reference()?, domain, cases: &results.cases };
+            if let Some(finding) = judgement.finding.take() {
+                return Ok(Judgement {
+                    finding: Some(hunt::shrink(&matchup, finding, plan.shrink_time)?),
+                    ..judgement
+                });
+            }
+            let (stats, finding) = hunt::hunt(&matchup, plan, jobs)?;
+            (judgement.hunt, judgement.finding) = (Some(stats), finding);
+            let Some(finding) = &judgement.finding else { return Ok(judgement) };
+            failures.push(finding.failure.clone());
+            match choice::another(readings, &results, &failures, jobs)? {
+                Some(other) => results = other,
+                None => return Ok(judgement),
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! How long a hunt goes on, and what it does first.
+
+use std::time::Duration;
+
+use crate::input::Input;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Plan<'a> {
+    pub(crate) seed: u64,
+    pub(crate) boards: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    /// So many boards are tried even past the time, lest a slow starter pass on two or three.
+    pub(crate) least_boards: u64,
+    pub(crate) shrink_time: Duration,
+    /// Whether a failing case is shrunk as a hunted board would be.
+    pub(crate) shrinks_cases: bool,
+    /// Inputs to try first, and plainly: those that broke earlier versions.
+    pub(crate) earlier: &'a [Input],
+    /// Told how many boards have passed.
+    pub(crate) progress: &'a (dyn Fn(u64) + Sync),
+}
+
+impl Plan<'_> {
+    pub(crate) const SEED: u64 = 1;
+    pub(crate) const QUICK: Plan<'static> = Plan {
+        seed: Plan::SEED,
+        boards: Some(4000),
+        time: Some(Duration::from_secs(2)),
+        least_boards: 12,
+        shrink_time: Duration::from_secs(3),
+        shrinks_cases: false,
+        earlier: &[],
+        progress: &|_| (),
+    };
+    pub(crate) const LONG: Plan<'static> = Plan {
+        boards: None,
+        time: Some(Duration::from_secs(10)),
+        least_boards: 0,
+        shrink_time: Duration::from_secs(10),
+        shrinks_cases: true,
+        ..Plan::QUICK
+    };
+}

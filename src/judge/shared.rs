@@ -1,0 +1,40 @@
+//! A test run whose trials are separate processes, which then choose each reading only once.
+
+use anyhow::Result;
+
+use super::cases::{CaseResults, Cases, Mark};
+use super::choice::choose;
+use super::readings::{ReadingId, Readings};
+use crate::lang::cache::{Cache, Key, Made};
+use crate::lang::{Refusal, Solution};
+
+/// The default shares nothing.
+#[derive(Clone, Default)]
+pub(crate) struct SharedRun {
+    pub(crate) name: String,
+    pub(crate) results: Cache,
+}
+
+impl SharedRun {
+    pub(super) fn choose(
+        &self,
+        solution: &Solution,
+        readings: &Readings,
+        cases: &Cases,
+        jobs: usize,
+    ) -> Result<Result<CaseResults, Refusal>> {
+        let names: Vec<&String> = cases.iter().map(|case| &case.name).collect();
+        let mut chosen = None;
+        let stored = self.results.get_or(Key::new(&self.name).with(format!("{:?}", (solution, names))), || {
+            let results = chosen.insert(choose(readings, cases, jobs)?).as_ref().ok();
+            Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| (results.id, &results.marks)))?))
+        })?;
+        if chosen.is_none()
+            && let Ok((id, marks)) = serde_json::from_slice::<(ReadingId, Vec<Mark>)>(&stored)
+            && let Some(runnable) = readings.get(id)?
+        {
+            return Ok(Ok(CaseResults { id, runnable, cases: cases.clone(), marks, first: None }));
+        }
+        chosen.map_or_else(|| choose(readings, cases, jobs), Ok)
+    }
+}

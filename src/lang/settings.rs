@@ -1,0 +1,90 @@
+//! A solution, and what `<name>.toml` or the flags say of how to take it.
+
+use std::path::PathBuf;
+
+use toml::Value;
+
+use super::rust::signature::Signature;
+use crate::input::grid::rules::Zero;
+use crate::text::keys::{keys, one_of, parsed, prose, scalar, truth};
+use crate::text::source::{Encoding, Source};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    pub(crate) path: PathBuf,
+    pub(crate) extension: String,
+    pub(crate) source: Source,
+    pub(crate) settings: Settings,
+    /// The folder that relative paths in `command` and `build` start from.
+    pub(crate) base: PathBuf,
+}
+
+keys! {
+    /// Whatever is `None` is detected, or has its default.
+    Settings {
+        "Settings" {
+            /// A function's type, such as 'fn(&str)->usize' [default: detected]
+            signature: Signature = "TYPE", parsed;
+            /// How minesweeper's zero is spelled: ., 0 or space [default: detected]
+            zero: Zero = "MARK", |value| one_of(value, &ZEROS, "`.`, `0` or `space`");
+            /// The Rust edition [default: the newest that compiles]
+            edition: u16 = "YEAR", |value| one_of(value, &EDITIONS, "2015, 2018, 2021 or 2024");
+            /// panic or wrap [default: panic, unless the source needs wrap]
+            overflow: Overflow = "HOW", |value| one_of(value, &OVERFLOWS, "`panic` or `wrap`");
+            /// How to run another language, such as 'ruby {}' [default: by extension]
+            command: Words = "WORDS", Words::read;
+            /// How to compile it first, such as 'cc {} -o main'
+            build: Words = "WORDS", Words::read;
+            /// A one-byte code page to score in [default: UTF-8]
+            encoding: Encoding = "PAGE", parsed;
+            /// Whether the input's last row ends with a newline [default: true]
+            final_newline: bool = "BOOL", truth;
+        }
+        "Leaderboard" {
+            /// Who wrote it
+            author: String = "NAME", prose;
+            /// Where it is from
+            source: String = "URL", prose;
+        }
+    }
+}
+
+const ZEROS: [(&str, Zero); 5] =
+    [(".", Zero::Dot), ("dot", Zero::Dot), ("0", Zero::Digit), (" ", Zero::Space), ("space", Zero::Space)];
+/// Newest first: the order in which they are tried.
+pub(crate) const EDITIONS: [(&str, u16); 4] = [("2024", 2024), ("2021", 2021), ("2018", 2018), ("2015", 2015)];
+const OVERFLOWS: [(&str, Overflow); 2] = [("panic", Overflow::Panic), ("wrap", Overflow::Wrap)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overflow {
+    Panic,
+    Wrap,
+}
+
+/// A command as words. Quotes group words as in a shell, but no shell ever sees them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Words(pub(crate) Vec<String>);
+
+impl Words {
+    fn read(value: &Value) -> Result<Option<Words>, String> {
+        let words = match value {
+            Value::Array(words) => words.iter().map(scalar).collect::<Result<_, _>>()?,
+            _ => shlex::split(&scalar(value)?).ok_or("a quote is never closed")?,
+        };
+        if words.is_empty() {
+            Err("it is empty; give a program, as in `ruby {}`".to_owned())
+        } else {
+            Ok(Some(Words(words)))
+        }
+    }
+}
+
+impl std::fmt::Display for Words {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let quoted = self.0.iter().map(|word| match shlex::try_quote(word) {
+            Ok(quoted) if word != "{}" => quoted,
+            _ => word.into(),
+        });
+        out.write_str(&quoted.collect::<Vec<_>>().join(" "))
+    }
+}

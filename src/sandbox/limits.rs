@@ -1,0 +1,34 @@
+//! What a run may use.
+
+use std::time::{Duration, Instant};
+
+pub(crate) const MOST_PROCESSES: usize = 64;
+pub(crate) const MOST_THREADS: usize = 1024;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// CPU time for one run.
+    pub(crate) time: Duration,
+    pub(crate) memory: u64,
+    /// None scales it to the expected output.
+    pub(crate) output: Option<u64>,
+    pub(crate) compile_time: Duration,
+    pub(crate) compile_memory: u64,
+}
+
+impl Limits {
+    /// What one run may use, when its output should be this long.
+    pub(crate) fn allowance(&self, expected: usize) -> Allowance {
+        let output = self.output.map_or(4 * expected + (64 << 10), |bytes| bytes as usize);
+        Allowance { time: self.time, output, until: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    /// CPU time.
+    pub(crate) time: Duration,
+    pub(crate) output: usize,
+    /// When to stop waiting, which says nothing against the program.
+    pub(crate) until: Option<Instant>,
+}

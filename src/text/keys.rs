@@ -1,0 +1,126 @@
+//! Settings. Each is declared once, as a key of a TOML file and a flag of the same name.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use toml::{Spanned, Value};
+
+use super::{Flaw, decode_lines, is_fence, lines, nearest, position};
+
+pub(crate) struct Key<S> {
+    pub(crate) field: &'static str,
+    /// For `--help`: the heading that it stands under, a name for its value, and what it does.
+    pub(crate) help: [&'static str; 3],
+    pub(crate) set: fn(&mut S, &Value) -> Result<(), String>,
+}
+
+impl<S> Key<S> {
+    pub(crate) fn name(&self) -> String {
+        self.field.replace('_', "-")
+    }
+}
+
+pub(crate) trait Keys: Default + 'static {
+    const KEYS: &[Key<Self>];
+
+    /// These settings, with `other` filling the gaps.
+    fn or(self, other: Self) -> Self;
+
+    fn read(saved: &[u8]) -> Result<Self, Flaw> {
+        let mut settings = Self::default();
+        let names: Vec<String> = Self::KEYS.iter().map(Key::name).collect();
+        each(saved, &names, |at, value| (Self::KEYS[at].set)(&mut settings, value)).map(|()| settings)
+    }
+}
+
+/// Declares a struct of settings. Each has its help, its type, the name of its value and its reader.
+macro_rules! keys {
+    ($(#[$about:meta])* $name:ident {
+        $($heading:literal { $(#[doc = $help:literal] $field:ident: $type:ty = $value:literal, $read:expr;)* })*
+    }) => {
+        $(#[$about])*
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub(crate) struct $name {
+            $($(#[doc = $help] pub(crate) $field: Option<$type>,)*)*
+        }
+
+        impl $crate::text::keys::Keys for $name {
+            const KEYS: &[$crate::text::keys::Key<$name>] = &[$($($crate::text::keys::Key {
+                field: stringify!($field),
+                help: [$heading, $value, $help],
+                set: |settings, value| $read(value).map(|read: Option<$type>| settings.$field = read),
+            },)*)*];
+
+            fn or(self, other: $name) -> $name {
+                $name { $($($field: self.$field.or(other.$field),)*)* }
+            }
+        }
+    };
+}
+pub(crate) use keys;
+
+/// Calls `set` with the place of each key among `names`, and puts the line on whatever it objects to.
+pub(crate) fn each(
+    saved: &[u8],
+    names: &[String],
+    mut set: impl FnMut(usize, &Value) -> Result<(), String>,
+) -> Result<(), Flaw> {
+    let decoded = decode_lines(saved)?;
+    let unfenced: Vec<&[u8]> = lines(&decoded).map(|line| if is_fence(line) { b"" } else { line }).collect();
+    let bytes = unfenced.join(&b'\n');
+    let line = |offset: usize| position(&bytes, offset).0;
+    let text = str::from_utf8(&bytes)
+        .map_err(|error| Flaw::new(line(error.valid_up_to()), "the file is not UTF-8; save it as UTF-8"))?;
+    // Text copied from a web page has no-break spaces. Two spaces keep the offsets as they are.
+    let parsed = toml::from_str(text).or_else(|_: toml::de::Error| toml::from_str(&text.replace('\u{a0}', "  ")));
+    let table: BTreeMap<Spanned<String>, Value> = parsed.map_err(|error: toml::de::Error| {
+        let hint = if text.contains(['“', '‘']) { "; use straight quotes" } else { "" };
+        let cause = format!("not valid TOML: {}{hint}", error.message().trim());
+        Flaw::new(line(error.span().map_or(0, |span| span.start)), cause)
+    })?;
+    let mut seen = Vec::new();
+    for (written, value) in &table {
+        let key = written.get_ref().to_lowercase().replace('_', "-");
+        let outcome = if seen.contains(&key) {
+            Err(format!("`{key}` is given twice"))
+        } else if let Some(at) = names.iter().position(|name| *name == key) {
+            set(at, value).map_err(|cause| format!("`{key}`: {cause}"))
+        } else {
+            let meant = nearest(&key, names.iter().map(String::as_str)).unwrap_or_default();
+            Err(format!("unknown key `{written}`; did you mean `{meant}`? The keys are {}", names.join(", ")))
+        };
+        outcome.map_err(|cause| Flaw::new(line(written.span().start), cause))?;
+        seen.push(key);
+    }
+    Ok(())
+}
+
+/// A single value as text, so that `edition = 2021` and `edition = "2021"` are alike.
+pub(crate) fn scalar(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Boolean(truth) => Ok(truth.to_string()),
+        other => Err(format!("expected text in quotes, but found a {}", other.type_str())),
+    }
+}
+
+pub(crate) fn parsed<T: FromStr<Err = String>>(value: &Value) -> Result<Option<T>, String> {
+    scalar(value)?.parse().map(Some)
+}
+
+/// An empty text is no setting.
+pub(crate) fn prose(value: &Value) -> Result<Option<String>, String> {
+    scalar(value).map(|text| Some(text).filter(|text| !text.is_empty()))
+}
+
+/// One of some words, in either case. `listed` names them for the error.
+pub(crate) fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)], listed: &str) -> Result<Option<T>, String> {
+    let written = scalar(value)?;
+    let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(&written));
+    found.map(|&(_, choice)| Some(choice)).ok_or_else(|| format!("`{written}` is not {listed}"))
+}
+
+pub(crate) fn truth(value: &Value) -> Result<Option<bool>, String> {
+    one_of(value, &[("true", true), ("false", false)], "`true` or `false`")
+}

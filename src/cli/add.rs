@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::flags::Flags;
 use super::session::{Session, Status};
+use crate::course::settings::HoleSettings;
 use crate::course::write;
 use crate::judge;
 use crate::report;
@@ -16,13 +18,15 @@ pub(super) struct Add {
     hole: String,
     /// The name of the case, perhaps in a folder: edges/top-row
     name: String,
-    /// The board [default: stdin]
+    /// The board, or the arguments as in a .cases file [default: stdin]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Flags<HoleSettings>,
 }
 
 impl Add {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let hole = session.course.hole(&self.hole, &mut Vec::new())?;
+        let hole = session.hole(&self.hole, &self.settings)?;
         let path = write::case_path(&session.course, &hole, &self.name)?;
         let board = session.input(&hole, self.file.as_deref())?;
         let aside = if hole.covers(&board) {

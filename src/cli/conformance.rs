@@ -107,13 +107,14 @@ fn trials_of(session: &Session, judge: &Arc<Judge>, listed: Listed, arguments: &
     };
     let covered = hole.cases.iter().enumerate().filter(|(_, case)| hole.covers(&case.input));
     let cases = covered.map(|(index, case)| (case.name.as_str(), Some(index)));
-    cases.chain(hole.no_hunt().is_none().then_some(("hunt", None))).map(each).collect()
+    cases.chain(hole.no_quick_hunt().is_none().then_some(("hunt", None))).map(each).collect()
 }
 
 fn completed(Trials { judge, solution, .. }: &Trials, tried: Tried, flags: &str) -> Completed {
     match tried {
         Tried::Passed => Ok(Completion::Completed),
         Tried::Disputed => Ok(Completion::ignored_with("the case disagrees with the reference")),
+        Tried::LeftOut => Ok(Completion::ignored_with("an extreme case, left out for a slow or failing solution")),
         Tried::AfterTimeout => Err("not run, as an earlier case ran out of time".into()),
         Tried::FailedToo(found, smallest) => {
             Err(format!("{}; see the smallest failing case, {}", found.name(), escape::text(&smallest)).into())

@@ -1,20 +1,33 @@
 //! Settings as flags, and flags as the words of a command again.
 
+use std::ffi::OsStr;
+
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, Error, FromArgMatches};
+use toml::Value;
 
 use crate::report::escape;
-use crate::text::keys::Keys;
+use crate::text::keys::{Key, Keys};
 
 /// A flag for each key.
 pub(super) struct Flags<S>(pub(super) S);
 
+fn is_a_flag<S>(key: &&Key<S>) -> bool {
+    !key.help[0].is_empty()
+}
+
+fn is_a_list<S>(key: &Key<S>) -> bool {
+    key.help[1].ends_with("...")
+}
+
 impl<S: Keys> Args for Flags<S> {
     fn augment_args(command: Command) -> Command {
-        command.args(S::KEYS.iter().map(|key| {
+        command.args(S::KEYS.iter().filter(is_a_flag).map(|key| {
             let [heading, value, help] = key.help;
-            Arg::new(key.field).long(key.name()).help_heading(heading).value_name(value).help(help.trim())
+            let flag = Arg::new(key.field).long(key.name()).help_heading(heading).help(help.trim());
+            let action = if is_a_list(key) { ArgAction::Append } else { ArgAction::Set };
+            flag.value_name(value.trim_end_matches('.')).action(action).allow_hyphen_values(key.field == "flags")
         }))
     }
 
@@ -30,12 +43,14 @@ impl<S: Keys> FromArgMatches for Flags<S> {
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), Error> {
-        S::KEYS.iter().try_for_each(|key| {
-            let Some(value) = matches.get_one::<String>(key.field) else { return Ok(()) };
+        S::KEYS.iter().filter(is_a_flag).try_for_each(|key| {
+            let Some(given) = matches.get_many::<String>(key.field) else { return Ok(()) };
+            let mut given: Vec<Value> = given.map(|word| word.as_str().into()).collect();
+            let value = if is_a_list(key) { given.into() } else { given.remove(0) };
             let refuse = |cause: String| {
                 Error::raw(ErrorKind::InvalidValue, escape::text(&format!("--{}: {cause}", key.name())) + "\n")
             };
-            (key.set)(&mut self.0, &value.as_str().into()).map_err(refuse)
+            (key.set)(&mut self.0, &value).map_err(refuse)
         })
     }
 }
@@ -43,15 +58,18 @@ impl<S: Keys> FromArgMatches for Flags<S> {
 /// The flags given that bear on a verdict, quoted, each after a space.
 pub(super) fn to_repeat(command: &Command, matches: &ArgMatches) -> String {
     let bears = |flag: &&Arg| {
-        matches!(flag.get_help_heading(), Some("Limits" | "Settings"))
+        matches!(flag.get_help_heading(), Some("Limits" | "Settings" | "The hole"))
             || matches!(flag.get_long(), Some("course" | "no-sandbox"))
     };
     let is_given = |flag: &&Arg| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
     let words = |flag: &Arg| {
-        let values =
-            matches.get_raw(flag.get_id().as_str()).into_iter().flatten().filter(|_| flag.get_action().takes_values());
-        let values: String = values.map(|value| format!(" {}", escape::word(value.as_encoded_bytes()))).collect();
-        format!(" --{}{values}", flag.get_long().unwrap_or_default())
+        let name = format!(" --{}", flag.get_long().unwrap_or_default());
+        let each = |value: &OsStr| format!("{name} {}", escape::word(value.as_encoded_bytes()));
+        if flag.get_action().takes_values() {
+            matches.get_raw(flag.get_id().as_str()).into_iter().flatten().map(each).collect()
+        } else {
+            name
+        }
     };
     command.get_arguments().filter(bears).filter(is_given).map(words).collect()
 }

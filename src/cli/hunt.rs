@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::options::{Format, Targets, seconds};
 use super::session::{self, Session, Status};
@@ -36,10 +36,15 @@ pub(super) struct Hunt {
 
 impl Hunt {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
+        let request = self.targets.request();
         if self.save {
+            ensure!(
+                request.hole_flags.cases.is_none(),
+                "with --cases nothing is saved; `caddie import` makes a hole of them"
+            );
             session.course.root()?;
         }
-        let round = session.round(&self.targets.request())?;
+        let round = session.round(&request)?;
         let events =
             round.play(session.jobs, 1, &|judge, solution, jobs| self.hunt(judge, solution, jobs), &|event| {
                 session.tell(event, Some(self.format))?;
@@ -68,7 +73,7 @@ fn save(session: &Session, outcome: &Outcome<'_>) -> Result<()> {
     let Some(Finding { failure, origin, .. }) = &outcome.judgement.finding else { return Ok(()) };
     let hole = &outcome.judge.hole;
     if let Some(case) = hole.cases.iter().find(|case| case.input == failure.input) {
-        report::aside(&format!("that board is a case already: {}\n", escape::path(&case.path)));
+        report::aside(&format!("that board is a case already: {}\n", escape::text(&case.place())));
         return Ok(());
     }
     let name = format!("hunt-{}", &Key::new("case").with(&failure.input.text).hex()[..8]);

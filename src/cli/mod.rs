@@ -5,6 +5,7 @@ mod check;
 pub(crate) mod conformance;
 mod flags;
 mod hunt;
+mod import;
 mod init;
 mod new;
 mod options;

@@ -7,7 +7,9 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, Parser, ValueEnum};
 
 use super::flags::Flags;
+use crate::course::open::HoleFlags;
 use crate::course::select::Request;
+use crate::course::settings::HoleSettings;
 use crate::course::{Limit, Sizes};
 use crate::lang::Settings;
 use crate::sandbox::{Limits, Policy};
@@ -144,12 +146,18 @@ pub(super) struct SettingFlags {
     /// The hole, for a solution that is not under golf/<hole>/
     #[arg(long)]
     hole: Option<String>,
+    /// Judge against these cases, as a challenge posts them or as a .cases file; no course is needed
+    #[arg(long, help_heading = "The hole", value_name = "FILE")]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    hole_settings: Flags<HoleSettings>,
     #[command(flatten)]
     settings: Flags<Settings>,
 }
 
 impl SettingFlags {
     pub(super) fn request(&self, targets: Vec<PathBuf>) -> Request {
-        Request { targets, hole: self.hole.clone(), flags: self.settings.0.clone() }
+        let hole_flags = HoleFlags { settings: self.hole_settings.0.clone(), cases: self.cases.clone() };
+        Request { targets, hole: self.hole.clone(), flags: self.settings.0.clone(), hole_flags }
     }
 }

@@ -5,8 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 
+use super::flags::Flags;
 use super::options::{Format, Options};
+use crate::course::open::{HoleFlags, open};
 use crate::course::select::{Request, select};
+use crate::course::settings::HoleSettings;
 use crate::course::{Course, Hole};
 use crate::input::Input;
 use crate::judge::{Event, Round, SharedRun, Verdict, rank};
@@ -59,6 +62,10 @@ impl Session {
         let selection = select(&self.course, request)?;
         selection.warnings.iter().for_each(|warning| report::warning(warning));
         Ok(Round::new(selection, &self.languages()?, &self.shared))
+    }
+
+    pub(super) fn hole(&self, name: &str, Flags(settings): &Flags<HoleSettings>) -> Result<Hole> {
+        open(&self.course, Some(name), &HoleFlags { settings: settings.clone(), cases: None }, &mut Vec::new())
     }
 
     /// An input from a file or from stdin.

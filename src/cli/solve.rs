@@ -4,15 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::flags::Flags;
 use super::session::{Session, Status};
+use crate::course::settings::HoleSettings;
+use crate::text::with_final_newline;
 use crate::{judge, report};
 
 #[derive(clap::Args)]
 pub(super) struct Solve {
     /// The hole
     hole: String,
-    /// The board [default: stdin]
+    /// The board, or the arguments as in a .cases file [default: stdin]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Flags<HoleSettings>,
     /// Draw each wave of a chain reaction
     #[arg(long)]
     steps: bool,
@@ -20,14 +25,15 @@ pub(super) struct Solve {
 
 impl Solve {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let hole = session.course.hole(&self.hole, &mut Vec::new())?;
+        let hole = session.hole(&self.hole, &self.settings)?;
         let steps = self
             .steps
             .then(|| hole.puzzle().and_then(|puzzle| puzzle.steps).context("--steps is for chain-reaction only"))
             .transpose()?;
         let board = session.input(&hole, self.file.as_deref())?;
         let Some((steps, grid)) = steps.zip(board.grid()) else {
-            return report::print_data(&judge::solve(hole, &board, || session.languages())?).map(|()| Status::Pass);
+            let answer = judge::solve(hole, &board, || session.languages())?;
+            return report::print_data(&with_final_newline(&answer.text())).map(|()| Status::Pass);
         };
         let mut waves = steps(grid).enumerate().take_while(|_| !report::reader_left()).peekable();
         if waves.peek().is_none() {

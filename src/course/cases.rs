@@ -6,17 +6,33 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::case_file;
 use super::file::{File, Sizes, extension};
+use super::{case_file, typed_file};
 use crate::input::{Answer, Input};
 use crate::text::{Flaw, decode_lines};
+
+/// So many bad lines mean that the file is of another kind.
+const MOST_FLAWS: usize = 20;
 
 #[derive(Clone)]
 pub(crate) struct Case {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
+    /// Where the file holds many cases.
+    pub(crate) line: Option<usize>,
     pub(crate) input: Input,
     pub(crate) answer: Answer,
+}
+
+impl Case {
+    /// Such a case is too large to hold slowness against a solution.
+    pub(crate) fn is_extreme(&self) -> bool {
+        self.name.starts_with("extremes/")
+    }
+
+    pub(crate) fn place(&self) -> String {
+        format!("{}{}", self.path.display(), self.line.map(|line| format!(":{line}")).unwrap_or_default())
+    }
 }
 
 /// The input that a decoded text stands for.
@@ -39,6 +55,10 @@ pub(super) fn read(
         let path = file.path.display();
         let read = match extension(&file.path).as_str() {
             "case" => single(reader, file, sizes),
+            "cases" => {
+                many(file, sizes, &mut cases, &mut bad_cases);
+                continue;
+            }
             "in" => match (beside("out"), beside("ans")) {
                 (Some(_), Some(_)) => Err(anyhow!("{path}: it has both a `.out` and a `.ans` beside it; keep one")),
                 (Some(output), _) | (_, Some(output)) => pair(reader, file, output, sizes),
@@ -47,22 +67,50 @@ pub(super) fn read(
             "out" | "ans" if beside("in").is_some() => continue,
             _ if file.is_document() => continue,
             _ => {
-                let rule = "a case is `NAME.case`, or `NAME.in` with `NAME.out` or `NAME.ans`";
+                let rule = "cases are `NAME.cases`, `NAME.case`, or `NAME.in` with `NAME.out` or `NAME.ans`";
                 warnings.push(format!("{path}: skipped, as it is not a case; {rule}"));
                 continue;
             }
         };
         let name = if taken.insert(file.stem()) { file.stem() } else { file.relative.to_string_lossy().into_owned() };
         match read {
-            Ok((input, answer)) => cases.push(Arc::new(Case { name, path: file.path.clone(), input, answer })),
+            Ok((input, answer)) => {
+                cases.push(Arc::new(Case { name, path: file.path.clone(), line: None, input, answer }))
+            }
             Err(error) => bad_cases.push((name, format!("{error:#}"))),
         }
     }
-    cases.sort_by_key(|case| case.input.text.len());
+    cases.sort_by_key(|case| (case.is_extreme(), case.input.text.len()));
     (cases, bad_cases)
 }
 
-fn decoded(file: &File, sizes: Sizes) -> Result<Vec<u8>> {
+/// Adds each line of a `.cases` file to the cases, or to the bad ones.
+pub(super) fn many(file: &File, sizes: Sizes, cases: &mut Vec<Arc<Case>>, bad_cases: &mut Vec<(String, String)>) {
+    let (stem, path) = (file.stem(), &file.path);
+    let text =
+        decoded(file, sizes).map_err(|error| bad_cases.push((stem.clone(), format!("{error:#}")))).unwrap_or_default();
+    let mut flaws = 0;
+    for read in typed_file::read(&text) {
+        match read {
+            Ok((line, input, answer)) => cases.push(Arc::new(Case {
+                name: format!("{stem}:{line}"),
+                path: path.clone(),
+                line: Some(line),
+                input,
+                answer,
+            })),
+            Err(flaw) => {
+                bad_cases.push((format!("{stem}:{}", flaw.line), flaw.in_file(path.display()).to_string()));
+                flaws += 1;
+            }
+        }
+        if flaws == MOST_FLAWS {
+            return;
+        }
+    }
+}
+
+pub(super) fn decoded(file: &File, sizes: Sizes) -> Result<Vec<u8>> {
     decode_lines(&file.read(sizes.case)?).map_err(|flaw| flaw.in_file(file.path.display()))
 }
 
@@ -71,12 +119,12 @@ fn single(reader: Reader<'_>, file: &File, sizes: Sizes) -> Result<(Input, Answe
     let sections = case_file::split(&text).map_err(|flaw| flaw.in_file(file.path.display()))?;
     sizes.board.check(sections.input.len(), &file.path)?;
     let board = reader(sections.input).map_err(|flaw| flaw.below(sections.above).in_file(file.path.display()))?;
-    Ok((board, sections.output.to_vec()))
+    Ok((board, Answer::Text(sections.output.to_vec())))
 }
 
 fn pair(reader: Reader<'_>, input: &File, output: &File, sizes: Sizes) -> Result<(Input, Answer)> {
     let text = decoded(input, sizes)?;
     sizes.board.check(text.len(), &input.path)?;
     let board = reader(&text).map_err(|flaw| flaw.in_file(input.path.display()))?;
-    Ok((board, decoded(output, sizes)?))
+    Ok((board, Answer::Text(decoded(output, sizes)?)))
 }

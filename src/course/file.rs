@@ -38,7 +38,11 @@ impl Limit {
         self.check(bytes.len(), name).map(|()| bytes)
     }
 
+    /// The path `-` is stdin.
     pub(crate) fn read_file(self, path: &Path) -> Result<Vec<u8>> {
+        if path == Path::new("-") {
+            return self.read(std::io::stdin(), Path::new("stdin"));
+        }
         let file = std::fs::File::open(path).with_context(|| format!("{}: cannot read it", path.display()))?;
         self.read(file, path)
     }
@@ -56,6 +60,10 @@ impl File {
         let found = if folder.exists() { walk::files(folder) } else { Vec::new() };
         let file = |relative: PathBuf| File { path: folder.join(&relative), relative, embedded: None };
         found.into_iter().filter_map(|found| found.map_err(|warning| warnings.push(warning)).ok()).map(file).collect()
+    }
+
+    pub(super) fn alone(path: &Path) -> File {
+        File { path: path.to_owned(), relative: path.file_name().unwrap_or_default().into(), embedded: None }
     }
 
     /// The embedded file, if it is under `folder`.

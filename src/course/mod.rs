@@ -4,9 +4,12 @@ mod case_file;
 mod cases;
 mod file;
 mod hole;
+pub(crate) mod open;
+pub(crate) mod pasted;
 pub(crate) mod select;
 pub(crate) mod settings;
 mod solution;
+pub(crate) mod typed_file;
 mod walk;
 pub(crate) mod write;
 
@@ -21,17 +24,24 @@ use file::File;
 pub(crate) use file::{Limit, Sizes};
 pub(crate) use hole::{Hole, Reference};
 pub(crate) use solution::Listed;
+use solution::Trust;
 
+use crate::lang::table::{BUILT_IN, Table};
 use crate::puzzles::{self, PUZZLES};
 use crate::text::nearest;
 
 /// `cases/` and `golf/` as they were when caddie was built.
 static EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
+/// A course's own languages, in `golf/`.
+const LANGUAGES: &str = "languages.toml";
+
 pub(crate) struct Course {
     /// None for the built-in holes.
     root: Option<PathBuf>,
-    sizes: Sizes,
+    pub(crate) sizes: Sizes,
+    /// The built-in languages, and its own.
+    table: Table,
 }
 
 impl Course {
@@ -43,11 +53,21 @@ impl Course {
                 "{}: not a course, as it has no `cases` folder; `caddie init` writes one",
                 root.display()
             );
-            return Ok(Course { root: Some(root.to_owned()), sizes });
+            return Course::at(Some(root.to_owned()), sizes);
         }
         let here = std::env::current_dir().context("cannot tell the working folder")?;
         let levels = here.ancestors().position(is_course);
-        Ok(Course { root: levels.map(|levels| std::iter::repeat_n("..", levels).collect()), sizes })
+        Course::at(levels.map(|levels| std::iter::repeat_n("..", levels).collect()), sizes)
+    }
+
+    fn at(root: Option<PathBuf>, sizes: Sizes) -> Result<Course> {
+        let table = match root.as_ref().map(|root| root.join("golf").join(LANGUAGES)).filter(|path| path.is_file()) {
+            Some(path) => BUILT_IN
+                .with(&sizes.source.read_file(&path)?, path.parent().unwrap_or(&path))
+                .map_err(|flaw| flaw.in_file(path.display()))?,
+            None => BUILT_IN.clone(),
+        };
+        Ok(Course { root, sizes, table })
     }
 
     /// The course's folder, for a command that must write to it.
@@ -80,17 +100,25 @@ impl Course {
         Ok(name.to_owned())
     }
 
-    /// This is the one place that tells disk from embedded.
-    pub(crate) fn hole(&self, name: &str, warnings: &mut Vec<String>) -> Result<Hole> {
-        let name = self.known(name)?;
-        let folder = self.root.clone().unwrap_or_default().join("cases").join(&name);
-        let embedded = |&(path, bytes): &(&str, &'static [u8])| File::embedded(&folder, Path::new(path), bytes);
-        let files = match self.root {
-            Some(_) => File::all_under(&folder, warnings),
-            None => EMBEDDED.iter().filter_map(embedded).collect(),
-        };
-        Hole::read(name, folder, files, self.sizes, warnings)
+    /// A hole's folder and its files. This is the one place that tells disk from embedded.
+    fn case_files(&self, hole: &str, warnings: &mut Vec<String>) -> (PathBuf, Vec<File>) {
+        let folder = self.root.clone().unwrap_or_default().join("cases").join(hole);
+        let files = if self.root.is_some() { File::all_under(&folder, warnings) } else { embedded_files(&folder) };
+        (folder, files)
     }
+
+    fn trust(&self, solution: &Path) -> Trust {
+        let folder = solution.parent().unwrap_or(solution);
+        self.below("golf", folder).map_or(Trust::Stranger, |_| Trust::Course)
+    }
+
+    fn reader(&self) -> solution::Reader<'_> {
+        solution::Reader { table: &self.table, limit: self.sizes.source }
+    }
+}
+
+fn embedded_files(folder: &Path) -> Vec<File> {
+    EMBEDDED.iter().filter_map(|&(path, bytes)| File::embedded(folder, Path::new(path), bytes)).collect()
 }
 
 /// Git keeps no empty folder, so `golf/` may be missing if `cases/` is clearly ours.

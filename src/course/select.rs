@@ -4,17 +4,20 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
-use super::solution::{self, Listed, Trust};
+use super::open::{HoleFlags, open};
+use super::solution::{self, Listed};
 use super::{Course, Hole, file, walk};
 use crate::lang::Settings;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Request {
     /// Paths and names of holes. With none, the whole course.
     pub(crate) targets: Vec<PathBuf>,
     pub(crate) hole: Option<String>,
     pub(crate) flags: Settings,
+    pub(crate) hole_flags: HoleFlags,
 }
 
 pub(crate) struct Group {
@@ -30,28 +33,39 @@ pub(crate) struct Selection {
     pub(crate) warnings: Vec<String>,
 }
 
-/// For each hole, the name and path of each solution.
-type Wanted = BTreeMap<String, Vec<(String, PathBuf)>>;
+/// For each hole, the name and path of each solution. A hole that is only a file of cases has no name.
+type Wanted = BTreeMap<Option<String>, Vec<(String, PathBuf)>>;
 
 pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
     let mut selection = Selection::default();
     let mut wanted = Wanted::new();
     let hole = request.hole.as_deref().map(|name| course.known(name)).transpose()?;
-    let mut picker =
-        Picker { course, hole, flags: &request.flags, wanted: &mut wanted, warnings: &mut selection.warnings };
+    let mut picker = Picker {
+        course,
+        is_loose: hole.is_none() && request.hole_flags.cases.is_some(),
+        hole,
+        flags: &request.flags,
+        wanted: &mut wanted,
+        warnings: &mut selection.warnings,
+    };
     if request.targets.is_empty() {
+        ensure!(
+            !picker.is_loose,
+            "name a solution to judge against those cases, as in `caddie check a.py --cases tests.txt`"
+        );
         picker.whole_course()?;
     }
     for target in &request.targets {
         picker.target(target)?;
     }
     for (name, mut paths) in wanted {
-        let read = course.hole(&name, &mut selection.warnings).and_then(|hole| hole.require_cases().map(|()| hole));
+        let read = open(course, name.as_deref(), &request.hole_flags, &mut selection.warnings)
+            .and_then(|hole| hole.require_cases().map(|()| hole));
         let mut seen = HashSet::new();
         paths.retain(|(_, path)| seen.insert(path.clone()));
         let listed = |(name, path): (String, PathBuf)| {
-            let trust = course.below("golf", path.parent().unwrap_or(&path)).map_or(Trust::Stranger, |_| Trust::Course);
-            let read = solution::read(&path, trust, &request.flags, course.sizes, &mut selection.warnings);
+            let read =
+                solution::read(&path, course.trust(&path), &request.flags, &course.reader(), &mut selection.warnings);
             Listed { name, path, solution: read.map_err(|error| format!("{error:#}")) }
         };
         match read {
@@ -59,12 +73,15 @@ pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
             Err(error) => selection.bad_holes.push(format!("{error:#}")),
         }
     }
+    selection.warnings = selection.warnings.into_iter().unique().collect();
     Ok(selection)
 }
 
 struct Picker<'a> {
     course: &'a Course,
     hole: Option<String>,
+    /// Whether the cases are those of a file, and of no hole.
+    is_loose: bool,
     flags: &'a Settings,
     wanted: &'a mut Wanted,
     warnings: &'a mut Vec<String>,
@@ -82,7 +99,7 @@ impl Picker<'_> {
             ["cases", "golf"].into_iter().flat_map(|part| std::fs::read_dir(root.join(part))).flatten().flatten();
         for loose in parts.filter(|entry| entry.path().is_file()) {
             let name = loose.file_name().to_string_lossy().into_owned();
-            if !walk::is_clutter(&name) && !name.ends_with(".md") {
+            if !walk::is_clutter(&name) && !name.ends_with(".md") && name != super::LANGUAGES {
                 self.warnings
                     .push(format!("{}: skipped, as it is not in the folder of a hole", loose.path().display()));
             }
@@ -97,20 +114,24 @@ impl Picker<'_> {
 
     fn whole_hole(&mut self, hole: String) {
         let folder = self.course.root.as_ref().map(|root| root.join("golf").join(&hole));
-        let found = folder.map(|folder| solution::find(&folder, self.flags, self.warnings));
-        self.wanted.entry(hole).or_default().extend(found.into_iter().flatten());
+        let found = folder.map(|folder| solution::find(&folder, self.flags, &self.course.reader(), self.warnings));
+        self.wanted.entry(Some(hole)).or_default().extend(found.into_iter().flatten());
     }
 
     fn target(&mut self, target: &Path) -> Result<()> {
+        if target == Path::new("-") {
+            return self.file("stdin".to_owned(), target.to_owned());
+        }
+        ensure!(!self.is_loose || target.exists(), "{}: no such file or folder", target.display());
         let as_hole = self.course.known(&target.to_string_lossy());
-        if !target.exists() || as_hole.is_ok() && self.hole.is_none() && !target.is_file() {
+        if !target.exists() || as_hole.is_ok() && self.hole.is_none() && !self.is_loose && !target.is_file() {
             let is_like_a_path = target.extension().is_some() || target.components().count() > 1;
             ensure!(as_hole.is_ok() || !is_like_a_path, "{}: no such file or folder", target.display());
             self.whole_hole(as_hole?);
             return Ok(());
         }
         if !target.is_dir() {
-            if matches!(file::extension(target).as_str(), "toml" | "case") {
+            if matches!(file::extension(target).as_str(), "toml" | "case" | "cases") {
                 bail!("{}: this is not a solution; name a solution, a folder of them or a hole", target.display());
             }
             let name = target.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -124,15 +145,15 @@ impl Picker<'_> {
             self.whole_hole(hole.to_string_lossy().into_owned());
             return Ok(());
         }
-        let found = solution::find(target, self.flags, self.warnings);
+        let found = solution::find(target, self.flags, &self.course.reader(), self.warnings);
         ensure!(!found.is_empty(), "{}: nothing to run, as it holds no solutions", target.display());
         found.into_iter().try_for_each(|(name, path)| self.file(name, path))
     }
 
     fn file(&mut self, name: String, path: PathBuf) -> Result<()> {
         let hole = match &self.hole {
-            Some(hole) => hole.clone(),
-            None => self.hole_from(&path)?,
+            None if !self.is_loose => Some(self.hole_from(&path)?),
+            hole => hole.clone(),
         };
         self.wanted.entry(hole).or_default().push((name, path));
         Ok(())
@@ -148,7 +169,7 @@ impl Picker<'_> {
         let name = in_course.or_else(elsewhere).map(|name| name.to_string_lossy().into_owned());
         name.and_then(|name| self.course.known(&name).ok()).with_context(|| {
             let holes = Vec::from_iter(self.course.hole_names()).join(", ");
-            format!("{}: which hole is it for? Add --hole with one of: {holes}", path.display())
+            format!("{}: which hole is it for? Add --cases FILE, or --hole with one of: {holes}", path.display())
         })
     }
 }

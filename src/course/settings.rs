@@ -7,25 +7,39 @@ use toml::Value;
 
 use crate::input::grid::rules::Rules;
 use crate::text::Flaw;
-use crate::text::keys::{self, Key, Keys, keys, one_of, scalar};
+use crate::text::keys::{self, Key, Keys, keys, one_of, scalar, truth};
 
 const LONGEST_SIDE: usize = 1000;
 
 keys! {
     HoleSettings {
         "The hole" {
-            /// A solution that is trusted
+            /// A solution that is trusted, in any language
             reference: String = "FILE", path;
+            /// The legal values of one argument, such as 'list 1..20 of int -9..9'; repeat it for each
+            inputs: Vec<String> = "SHAPE...", inputs;
+            /// A function of the input, which is falsy if that is not legal
+            legal: String = "FILE", path;
             /// A program that prints an input for a seed and a size
             generator: String = "FILE", path;
             /// The marks of a board, the blank first
             marks: Vec<u8> = "MARKS", marks;
             /// The least and the most rows
-            rows: RangeInclusive<usize> = "N", sides;
+            rows: RangeInclusive<usize> = "N..M", sides;
             /// The least and the most columns
-            columns: RangeInclusive<usize> = "N", sides;
-            /// What counts as the same output
-            compare: Compare = "HOW", |value| one_of(value, &COMPARISONS, "`exact`, `trim` or `tokens`");
+            columns: RangeInclusive<usize> = "N..M", sides;
+            /// exact, trim, tokens, unordered, truthy or decision [default: exact]
+            compare: Compare = "HOW", |value| one_of(value, &COMPARISONS, COMPARISONS_LISTED);
+            /// How far numbers may differ, absolutely or relatively
+            tolerance: f64 = "NUMBER", tolerance;
+            /// A function of the input, the expected result and the actual one, which is truthy if that is right
+            checker: String = "FILE", path;
+            /// Whether a function must work when it is called again [default: true]
+            reusable: bool = "BOOL", truth;
+        }
+        "" {
+            /// Answers that cannot be run here, for the leaderboard
+            unverified: Vec<Unverified> = "", |value: &Value| value.clone().try_into().map(Some).map_err(|error: toml::de::Error| error.message().to_owned());
         }
     }
 }
@@ -35,14 +49,38 @@ pub(crate) enum Compare {
     /// The expected bytes, with or without their final newline.
     #[default]
     Exact,
-    /// As `Exact`, ignoring spaces at the ends of lines.
+    /// As `Exact`, ignoring spaces at the ends of lines and blank lines at the end.
     Trim,
     /// The same words, whatever white space parts them.
     Tokens,
+    /// A list's items, or a text's lines, in any order.
+    Unordered,
+    /// The language's own idea of true and false.
+    Truthy,
+    /// That, or its opposite, or any two distinct values used throughout.
+    Decision,
 }
 
-const COMPARISONS: [(&str, Compare); 3] =
-    [("exact", Compare::Exact), ("trim", Compare::Trim), ("tokens", Compare::Tokens)];
+/// A score that caddie has not verified.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Unverified {
+    pub(crate) language: String,
+    pub(crate) bytes: usize,
+    pub(crate) author: Option<String>,
+    pub(crate) source: Option<String>,
+    pub(crate) note: Option<String>,
+}
+
+const COMPARISONS: [(&str, Compare); 6] = [
+    ("exact", Compare::Exact),
+    ("trim", Compare::Trim),
+    ("tokens", Compare::Tokens),
+    ("unordered", Compare::Unordered),
+    ("truthy", Compare::Truthy),
+    ("decision", Compare::Decision),
+];
+const COMPARISONS_LISTED: &str = "`exact`, `trim`, `tokens`, `unordered`, `truthy` or `decision`";
 
 impl HoleSettings {
     /// As `read`, and puts the line on keys that do not go together.
@@ -52,6 +90,9 @@ impl HoleSettings {
         keys::each(saved, &names, |at, _| match names[at].as_str() {
             "rows" | "columns" if hole.marks.is_none() => Err("it needs `marks` beside it".to_owned()),
             "generator" if hole.marks.is_some() => Err("give this or `marks`, not both".to_owned()),
+            "inputs" if hole.marks.is_some() || hole.generator.is_some() => {
+                Err("give only one of this, `marks` and `generator`".to_owned())
+            }
             _ => Ok(()),
         })?;
         Ok(hole)
@@ -73,6 +114,18 @@ fn path(value: &Value) -> Result<Option<String>, String> {
     scalar(value).map(Some)
 }
 
+fn inputs(value: &Value) -> Result<Option<Vec<String>>, String> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(scalar).try_collect().map(Some)
+}
+
+fn tolerance(value: &Value) -> Result<Option<f64>, String> {
+    let number = value
+        .as_float()
+        .or_else(|| scalar(value).ok()?.parse().ok())
+        .filter(|number| number.is_finite() && *number >= 0.0);
+    number.map(Some).ok_or_else(|| "give a number that is 0 or more, such as 1e-6".to_owned())
+}
+
 fn marks(value: &Value) -> Result<Option<Vec<u8>>, String> {
     let written = scalar(value)?;
     if written.is_empty() || !written.bytes().all(|mark| matches!(mark, b' '..=b'~')) {
@@ -85,7 +138,10 @@ fn sides(value: &Value) -> Result<Option<RangeInclusive<usize>>, String> {
     let side = |value: &Value| scalar(value).ok()?.parse::<usize>().ok();
     let bounds = match value.as_array().map(Vec::as_slice) {
         Some([least, most]) => side(least).zip(side(most)),
-        _ => side(value).zip(side(value)),
+        _ => match scalar(value).unwrap_or_default().split_once("..") {
+            Some((least, most)) => least.parse().ok().zip(most.parse().ok()),
+            None => side(value).zip(side(value)),
+        },
     };
     match bounds {
         Some((least, most)) if 1 <= least && least <= most && most <= LONGEST_SIDE => Ok(Some(least..=most)),

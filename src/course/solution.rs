@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
 
-use super::file::{File, Sizes, extension};
-use crate::lang::{Settings, Solution, rust, table};
+use super::file::{File, Limit, extension};
+use crate::lang::table::Table;
+use crate::lang::{Settings, Solution, rust};
 use crate::text::keys::Keys;
 use crate::text::source::Source;
 
@@ -37,58 +39,121 @@ pub(super) fn digest(value: impl std::hash::Hash) -> String {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value).to_string()
 }
 
-/// Flags come before the settings file.
+pub(super) struct Reader<'a> {
+    pub(super) table: &'a Table,
+    pub(super) limit: Limit,
+}
+
+impl Reader<'_> {
+    fn knows(&self, extension: &str) -> bool {
+        extension == rust::EXTENSION || self.table.by_extension(extension).is_some()
+    }
+}
+
+/// `a.py.toml`, which wins, and `a.toml`.
+fn settings_files(path: &Path) -> impl Iterator<Item = PathBuf> {
+    [path.with_added_extension("toml"), path.with_extension("toml")].into_iter().dedup().filter(|file| file.is_file())
+}
+
+/// Flags come before the settings files. The path `-` is stdin.
 pub(super) fn read(
     path: &Path,
     trust: Trust,
     flags: &Settings,
-    sizes: Sizes,
+    reader: &Reader<'_>,
     warnings: &mut Vec<String>,
 ) -> Result<Solution> {
-    let saved = sizes.source.read_file(path)?;
-    let beside = path.with_extension("toml");
-    let mut stored = Settings::default();
-    if beside.is_file() {
-        stored = Settings::read(&sizes.source.read_file(&beside)?).map_err(|flaw| flaw.in_file(beside.display()))?;
+    let name = path.display();
+    let is_stdin = path == Path::new("-");
+    ensure!(
+        !is_stdin || flags.language.is_some() || flags.command.is_some(),
+        "a source on stdin needs --language, as in `--language python`"
+    );
+    let saved = reader.limit.read_file(path)?;
+    let mut settings = flags.clone();
+    for beside in settings_files(path).filter(|_| !is_stdin) {
+        let mut stored =
+            Settings::read(&reader.limit.read_file(&beside)?).map_err(|flaw| flaw.in_file(beside.display()))?;
+        if trust == Trust::Stranger && (stored.command.is_some() || stored.build.is_some()) {
+            (stored.command, stored.build) = (None, None);
+            let rule = "outside the course's own golf/ they come from --command and --build only";
+            warnings.push(format!("{}: `command` and `build` are ignored; {rule}", beside.display()));
+        }
+        warnings.extend(shared_settings(path, &beside, &stored));
+        settings = settings.or(stored);
     }
-    if trust == Trust::Stranger && (stored.command.is_some() || stored.build.is_some()) {
-        (stored.command, stored.build) = (None, None);
-        let rule = "outside the course's own golf/ they come from --command and --build only";
-        warnings.push(format!("{}: `command` and `build` are ignored; {rule}", beside.display()));
+    let mut extension = extension(path);
+    let language = match settings.language.as_deref() {
+        Some(rust) if rust.eq_ignore_ascii_case("rust") => None,
+        Some(given) => Some(reader.table.named(given).map_err(|cause| anyhow!("{name}: {cause}"))?),
+        None => {
+            let advice = "name its --language, or give a command, as in --command 'zig run {}'";
+            ensure!(
+                reader.knows(&extension) || settings.command.is_some(),
+                "{name}: caddie does not know how to run it; {advice}"
+            );
+            reader.table.by_extension(&extension)
+        }
+    };
+    if settings.language.is_some() {
+        extension =
+            language.as_ref().map_or(Some(rust::EXTENSION), |row| row.extension()).unwrap_or(&extension).to_owned();
+    }
+    ensure!(
+        settings.build.is_none() || settings.command.is_some() || language.is_some(),
+        "{name}: `build` needs a `command` beside it"
+    );
+    for flag in settings.flags.iter().flat_map(|flags| &flags.0) {
+        let row = language.as_ref().filter(|_| settings.command.is_none());
+        let none = || {
+            Err("`flags` are for a language of the table; Rust has `overflow`, and a `command` holds its own"
+                .to_owned())
+        };
+        row.map_or_else(none, |row| row.check_flag(flag)).map_err(|cause| anyhow!("{name}: {cause}"))?;
     }
     let from_flags = flags.command.is_some() || flags.build.is_some();
     let base = path.parent().filter(|_| !from_flags).unwrap_or(Path::new("")).to_owned();
-    let settings = flags.clone().or(stored);
-    let extension = extension(path);
-    if settings.command.is_none() {
-        if !is_known(&extension) {
-            bail!("{}: caddie does not know how to run it; give a command, as in --command 'lua {{}}'", path.display());
-        }
-        ensure!(
-            settings.build.is_none() || extension != rust::EXTENSION,
-            "{}: `build` needs a `command` beside it",
-            path.display()
-        );
-    }
-    let source =
-        Source::new(&saved, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.in_file(path.display()))?;
-    Ok(Solution { path: path.to_owned(), extension, source, settings, base })
+    let source = Source::new(&saved, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.in_file(&name))?;
+    Ok(Solution { path: path.to_owned(), extension, language, source, settings, base })
 }
 
-fn is_known(extension: &str) -> bool {
-    extension == rust::EXTENSION || table::by_extension(extension).is_some()
+/// A warning, if `a.toml` says how to run one language and stands beside sources in several.
+fn shared_settings(path: &Path, file: &Path, stored: &Settings) -> Option<String> {
+    let Settings { command, build, language, flags, .. } = stored;
+    if file != path.with_extension("toml")
+        || command.is_none() && build.is_none() && language.is_none() && flags.is_none()
+    {
+        return None;
+    }
+    let entries =
+        Path::new(".").join(path).parent()?.read_dir().ok()?.flatten().map(|entry| PathBuf::from(entry.file_name()));
+    let is_source = |other: &PathBuf| {
+        other.file_stem() == path.file_stem() && !matches!(extension(other).as_str(), "toml" | "md" | "")
+    };
+    let sources: Vec<String> = entries.filter(is_source).map(|other| other.display().to_string()).sorted().collect();
+    let advice = || format!("for one alone, name it `{}.toml`", sources[0]);
+    (sources.len() > 1)
+        .then(|| format!("{}: it applies to {} alike; {}", file.display(), sources.join(" and "), advice()))
 }
 
 /// The solutions under a folder, each with its name.
-pub(super) fn find(folder: &Path, flags: &Settings, warnings: &mut Vec<String>) -> Vec<(String, PathBuf)> {
+pub(super) fn find(
+    folder: &Path,
+    flags: &Settings,
+    reader: &Reader<'_>,
+    warnings: &mut Vec<String>,
+) -> Vec<(String, PathBuf)> {
     let (settings, mut files): (Vec<File>, Vec<File>) =
         File::all_under(folder, warnings).into_iter().partition(|file| extension(&file.path) == "toml");
     files.retain(|file| {
-        let has_settings = || file.path.with_extension("toml").is_file();
+        let has_settings = || flags.language.is_some() || settings_files(&file.path).next().is_some();
         let runs =
-            is_known(&extension(&file.path)) || !file.is_document() && (flags.command.is_some() || has_settings());
+            reader.knows(&extension(&file.path)) || !file.is_document() && (flags.command.is_some() || has_settings());
         if !runs && !file.is_document() {
-            warnings.push(format!("{}: skipped, as its language is unknown; give it a `command`", file.path.display()));
+            warnings.push(format!(
+                "{}: skipped, as its language is unknown; give it a `language` or a `command`",
+                file.path.display()
+            ));
         }
         runs
     });
@@ -99,8 +164,11 @@ pub(super) fn find(folder: &Path, flags: &Settings, warnings: &mut Vec<String>) 
         let name = if taken.insert(file.stem()) { file.stem() } else { file.relative.to_string_lossy().into_owned() };
         (name, file.path)
     };
+    let whole: std::collections::HashSet<PathBuf> = files.iter().map(|file| file.relative.clone()).collect();
     let found = files.into_iter().map(name).collect();
-    for stray in settings.iter().filter(|file| !taken.contains(&file.stem())) {
+    for stray in
+        settings.iter().filter(|file| !taken.contains(&file.stem()) && !whole.contains(Path::new(&file.stem())))
+    {
         warnings.push(format!("{}: skipped, as no solution beside it has that name", stray.path.display()));
     }
     found

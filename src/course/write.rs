@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::NamedTempFile;
 
-use super::{Course, EMBEDDED, Hole, case_file, walk};
+use super::{Course, EMBEDDED, Hole, case_file, typed_file, walk};
 use crate::input::{Answer, Input};
 use crate::lang::Solution;
 use crate::puzzles;
@@ -34,7 +34,7 @@ fn staged(path: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
 }
 
 /// Returns false, having changed nothing, if the file exists.
-fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     let cannot = || format!("{}: cannot write it", path.display());
     match staged(path, bytes).with_context(cannot)?.persist_noclobber(path) {
         Ok(_) => Ok(true),
@@ -44,7 +44,7 @@ fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
 }
 
 /// Whether one part of a path is a name that caddie would find again.
-fn is_plain(part: &str) -> bool {
+pub(crate) fn is_plain(part: &str) -> bool {
     !part.is_empty()
         && !walk::is_clutter(part)
         && !part.contains(|found: char| found.is_control() || "/\\".contains(found))
@@ -53,14 +53,16 @@ fn is_plain(part: &str) -> bool {
 /// Where a case of this name would go, if that is inside the hole's folder.
 pub(crate) fn case_path(course: &Course, hole: &Hole, name: &str) -> Result<PathBuf> {
     course.root()?;
-    let name = name.strip_suffix(".case").unwrap_or(name);
-    let folder = hole.folder.display();
+    let ending = if hole.is_typed { ".cases" } else { ".case" };
+    let name = name.strip_suffix(ending).unwrap_or(name);
+    let home = hole.folder.as_ref().context("with --cases nothing is saved; `caddie import` makes a hole of them")?;
+    let folder = home.display();
     ensure!(
         name.split('/').all(is_plain),
         "`{name}` is no name for a case: it must stay inside {folder}, and not be hidden"
     );
-    let path = hole.folder.join(format!("{name}.case"));
-    if let Ok(real_folder) = hole.folder.canonicalize() {
+    let path = home.join(format!("{name}{ending}"));
+    if let Ok(real_folder) = home.canonicalize() {
         let real = path.ancestors().skip(1).find_map(|above| above.canonicalize().ok());
         ensure!(real.is_some_and(|real| real.starts_with(real_folder)), "`{name}` follows a link out of {folder}");
     }
@@ -69,7 +71,11 @@ pub(crate) fn case_path(course: &Course, hole: &Hole, name: &str) -> Result<Path
 
 /// Returns false, having changed nothing, if there is a case of that name.
 pub(crate) fn save_case(course: &Course, path: &Path, note: &str, input: &Input, answer: &Answer) -> Result<bool> {
-    let text = case_file::join(note, &input.text, answer).ok_or_else(|| {
+    let text = match answer {
+        Answer::Text(output) => case_file::join(note, &input.text, output),
+        Answer::Values(_) => Some([format!("# {note}\n").into_bytes(), typed_file::line(input, answer)].concat()),
+    };
+    let text = text.ok_or_else(|| {
         anyhow!("{}: a case file cannot hold this text as it is; save it as NAME.in and NAME.out", path.display())
     })?;
     course.sizes.case.check(text.len(), path)?;

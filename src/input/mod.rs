@@ -2,10 +2,17 @@
 
 pub(crate) mod dice;
 pub(crate) mod grid;
+pub(crate) mod value;
+pub(crate) mod words;
+
+use std::borrow::Cow;
 
 use anyhow::Result;
+use itertools::Itertools;
 
+use dice::Dice;
 use grid::Grid;
+use value::Value;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Input {
@@ -17,6 +24,8 @@ pub(crate) struct Input {
 pub(crate) enum Form {
     Text,
     Board(Grid),
+    /// One for each argument. The text is then as in a `.cases` file.
+    Values(Vec<Value>),
 }
 
 impl Input {
@@ -28,6 +37,14 @@ impl Input {
         Input { text: grid.text(), form: Form::Board(grid) }
     }
 
+    pub(crate) fn values(values: Vec<Value>) -> Input {
+        Input { text: values.iter().join(", ").into_bytes(), form: Form::Values(values) }
+    }
+
+    pub(crate) fn arguments(&self) -> Option<&[Value]> {
+        if let Form::Values(values) = &self.form { Some(values) } else { None }
+    }
+
     pub(crate) fn grid(&self) -> Option<&Grid> {
         if let Form::Board(grid) = &self.form { Some(grid) } else { None }
     }
@@ -36,10 +53,37 @@ impl Input {
     pub(crate) fn size(&self) -> usize {
         self.grid().map_or(self.text.len(), |grid| grid.cells().len())
     }
+
+    /// What the time to answer it may grow with: its size, or each argument's length and largest number.
+    pub(crate) fn extents(&self) -> Vec<u64> {
+        match self.arguments() {
+            Some(values) => values.iter().flat_map(Value::extents).collect(),
+            None => vec![self.size() as u64],
+        }
+    }
 }
 
-/// What a solution should print.
-pub(crate) type Answer = Vec<u8>;
+/// What a solution should give.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Answer {
+    Text(Vec<u8>),
+    /// Any one of these. There is at least one.
+    Values(Vec<Value>),
+}
+
+impl Answer {
+    /// As a case file holds it.
+    pub(crate) fn text(&self) -> Cow<'_, [u8]> {
+        match self {
+            Answer::Text(text) => text.into(),
+            Answer::Values(values) => values.iter().join(" | ").into_bytes().into(),
+        }
+    }
+
+    pub(crate) fn value(&self) -> Option<&Value> {
+        if let Answer::Values(values) = self { values.first() } else { None }
+    }
+}
 
 /// What came of trying a smaller input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,4 +104,19 @@ pub(crate) trait Domain: Sync {
     /// Offers ever smaller inputs, and the last that fails is the result. `effort` is how many that
     /// are unlike this one may pass in a row.
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()>;
+
+    /// The first inputs of a search for extremes, from number 0 until there is none.
+    fn founder(&self, _number: u64) -> Option<Input> {
+        None
+    }
+
+    /// A legal input like `parent`, perhaps with parts of `other`.
+    fn mutate(&self, _parent: &Input, _other: &Input, _dice: &mut Dice) -> Option<Input> {
+        None
+    }
+
+    /// The ways in which an input can be extreme: as many for every input, and more is more extreme.
+    fn measure(&self, _input: &Input, _answer: Option<&Answer>) -> Vec<i64> {
+        Vec::new()
+    }
 }

@@ -1,73 +1,101 @@
 //! Letting the cases choose among a solution's readings.
 
 use std::cmp::Reverse;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::cases::{CaseResults, Cases};
 use super::judgement::{Failure, Verdict};
-use super::readings::{ReadingId, Readings};
+use super::readings::Readings;
+use super::runnable::{ReadingId, Runnable};
+use crate::course::Case;
 use crate::lang::Refusal;
 
 /// A wrong reading may loop, so while there are several each gets this share of the time limit.
 const BRIEF: u32 = 20;
 /// After this many readings that loop at once, the solution itself is taken to loop.
 const MOST_LOOPING: usize = 6;
+/// A reading that passes this many cases before it is cut short gets its full time at once.
+const PROMISING: usize = 2;
 
 /// The first reading that passes, or else the nearest.
 pub(super) fn choose(readings: &Readings, cases: &Cases, jobs: usize) -> Result<Result<CaseResults, Refusal>> {
-    let limit = readings.limits.time;
-    let time = if readings.is_single() { limit } else { limit / BRIEF };
+    let limit = readings.terms.limits.time;
+    let brief = if readings.is_single() { limit } else { limit / BRIEF };
+    // Each has its turn, so that of two that are equally near the likelier is taken.
     let (mut finished, mut cut_short) = (Vec::new(), Vec::new());
-    for number in 0.. {
-        let Some(results) = try_reading(readings, ReadingId::nth(number), cases, time, jobs)? else { break };
-        if results.is_clean() {
+    let mut has_waited = false;
+    for turn in 0.. {
+        let Some(runnable) = readings.next(cases)? else { break };
+        let mut results = try_reading(readings, &runnable, cases, brief, jobs)?;
+        let mut is_cut_short = brief < limit && results.count(Verdict::Timeout) > 0;
+        if is_cut_short && !has_waited && !is_wrong_anyway(&results) && results.count(Verdict::Pass) >= PROMISING {
+            results = try_reading(readings, &results.runnable, cases, limit, jobs)?;
+            (is_cut_short, has_waited) = (false, results.count(Verdict::Timeout) > 0);
+        }
+        // No other way to call a function makes it reusable.
+        if results.is_clean() || results.first.as_ref().is_some_and(|(_, failure)| !failure.earlier.is_empty()) {
             return Ok(Ok(results));
         }
-        if time < limit && results.count(Verdict::Timeout) > 0 { &mut cut_short } else { &mut finished }.push(results);
-        if cut_short.iter().filter(|results| results.count(Verdict::Pass) == 0).count() >= MOST_LOOPING {
+        results.failed().take(1).for_each(|at| readings.rule_out(cases[at].clone()));
+        if is_cut_short { &mut cut_short } else { &mut finished }.push((turn, results));
+        if cut_short.iter().filter(|(_, results)| has_waited || results.count(Verdict::Pass) == 0).count()
+            >= MOST_LOOPING
+        {
             break;
         }
     }
     // Slow is not wrong: those cut short get their full time, until one really runs out of it.
-    let is_wrong_anyway = |results: &CaseResults| results.failed().count() > results.count(Verdict::Timeout);
-    cut_short.sort_by_key(|results| (is_wrong_anyway(results), Reverse(results.count(Verdict::Pass))));
-    for results in cut_short {
-        if is_wrong_anyway(&results) && finished.iter().any(|other| other.merit() >= results.merit()) {
+    cut_short.sort_by_key(|(_, results)| (is_wrong_anyway(results), Reverse(results.count(Verdict::Pass))));
+    for (turn, results) in cut_short {
+        if has_waited || is_wrong_anyway(&results) && finished.iter().any(|(_, other)| other.merit() >= results.merit())
+        {
             continue;
         }
-        finished.extend(try_reading(readings, results.id, cases, limit, jobs)?);
-        if finished.last().is_some_and(|results| results.is_clean() || results.count(Verdict::Timeout) > 0) {
-            break;
+        let results = try_reading(readings, &results.runnable, cases, limit, jobs)?;
+        if results.is_clean() {
+            return Ok(Ok(results));
         }
+        has_waited = results.count(Verdict::Timeout) > 0;
+        finished.push((turn, results));
     }
-    let best = finished.into_iter().min_by_key(|results| (Reverse(results.merit()), results.id.number));
-    Ok(best.ok_or_else(|| readings.refusal()))
+    match finished.into_iter().min_by_key(|(turn, results)| (Reverse(results.merit()), *turn)) {
+        Some((_, nearest)) => Ok(Ok(nearest)),
+        None => readings.refusal().map(Err),
+    }
+}
+
+fn is_wrong_anyway(results: &CaseResults) -> bool {
+    results.failed().count() > results.count(Verdict::Timeout)
+}
+
+fn wrapping(readings: &Readings, runnable: &Runnable) -> Result<Option<Runnable>> {
+    if runnable.id.wraps { Ok(None) } else { readings.get(ReadingId { wraps: true, ..runnable.id.clone() }) }
 }
 
 /// Falls back to wrapping if that answers the first case that fails by overflow.
 fn try_reading(
     readings: &Readings,
-    id: ReadingId,
+    runnable: &Runnable,
     cases: &Cases,
     time: Duration,
     jobs: usize,
-) -> Result<Option<CaseResults>> {
-    let Some(runnable) = readings.get(id)? else { return Ok(None) };
-    let results = CaseResults::run(id, runnable, cases, time, jobs)?;
-    let wrapping = ReadingId { wraps: true, ..id };
-    if let Some(at) = results.marks.iter().position(|mark| mark.overflowed && !id.wraps)
-        && let Some(runnable) = readings.get(wrapping)?
+) -> Result<CaseResults> {
+    let results = CaseResults::run(runnable, cases, time, jobs)?;
+    if let Some(at) = results.marks.iter().position(|mark| mark.overflowed)
+        && let Some(wrapping) = wrapping(readings, runnable)?
     {
         // Wrapping often turns a mistake into an endless loop, so only the likeliest waits long.
-        let is_likely = id.number == 0 || results.count(Verdict::Pass) > 0;
-        let patience = if is_likely { readings.limits.time } else { time };
-        if runnable.play(&cases[at].input, &cases[at].answer, patience)?.is_none() {
-            return CaseResults::run(wrapping, runnable, cases, time, jobs).map(Some);
+        let is_likely = runnable.id.build == 0 || results.count(Verdict::Pass) > 0;
+        let patience = if is_likely { readings.terms.limits.time } else { time };
+        if wrapping.play(&cases[at].input, &cases[at].answer, patience)?.is_none() {
+            return CaseResults::run(&wrapping, cases, time, jobs);
         }
     }
-    Ok(Some(results))
+    Ok(results)
 }
 
 /// A later reading that is right on every case, and wherever a hunt has found earlier ones wrong.
@@ -77,18 +105,28 @@ pub(super) fn another(
     failures: &[Failure],
     jobs: usize,
 ) -> Result<Option<CaseResults>> {
-    let (ReadingId { number, wraps }, limit) = (last.id, readings.limits.time);
-    let overflowed = failures.last().is_some_and(|failure| last.runnable.program.overflowed(&failure.ran));
-    let wrapping = (overflowed && !wraps).then_some(ReadingId { number, wraps: true });
-    'readings: for id in wrapping.into_iter().chain((number + 1..).map(ReadingId::nth)) {
-        let time = if id.wraps { limit } else { limit / BRIEF };
-        let Some(runnable) = readings.get(id)? else { if id.wraps { continue } else { break } };
+    let Some(Failure { input, answer, ran, .. }) = failures.last().filter(|failure| failure.earlier.is_empty()) else {
+        return Ok(None);
+    };
+    readings.rule_out(Arc::new(Case {
+        name: String::new(),
+        path: PathBuf::new(),
+        line: None,
+        input: input.clone(),
+        answer: answer.clone(),
+    }));
+    let mut first =
+        if last.runnable.build.program.overflowed(ran) { wrapping(readings, &last.runnable)? } else { None };
+    'readings: while let Some(runnable) =
+        first.take().map_or_else(|| readings.next(&last.cases), |first| Ok(Some(first)))?
+    {
+        let time = readings.terms.limits.time / if runnable.id.wraps { 1 } else { BRIEF };
         for failure in failures {
             if runnable.play(&failure.input, &failure.answer, time)?.is_some() {
                 continue 'readings;
             }
         }
-        let results = CaseResults::run(id, runnable, &last.cases, time, jobs)?;
+        let results = CaseResults::run(&runnable, &last.cases, time, jobs)?;
         if results.is_clean() {
             return Ok(Some(results));
         }

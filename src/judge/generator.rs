@@ -1,43 +1,52 @@
 //! The inputs that a hole's generator prints.
 
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow, ensure};
 
-use super::readings::{ReadingId, Readings};
-use super::reference::{does_not_build, fault, run};
-use super::runnable::Runnable;
+use super::fault::{MOST_OUTPUT, does_not_build, fault};
+use crate::course::Hole;
 use crate::input::dice::Dice;
 use crate::input::{Domain, Fails, Input, Trial};
-use crate::lang::{Request, Solution};
-use crate::sandbox::End;
+use crate::lang::{Demands, Languages, Pool, Program, Refusal, Request, Solution};
+use crate::sandbox::{Allowance, End};
 use crate::text::{decode_lines, with_final_newline};
 
 /// The largest size that a generator is asked for.
 const LARGEST: usize = 100;
 
 pub(super) struct Generator<'a> {
+    hole: &'a Hole,
     solution: &'a Solution,
-    runnable: Runnable,
+    program: Arc<dyn Program>,
+    pool: Pool,
+    allowance: Allowance,
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn new(solution: &'a Solution, readings: &Readings) -> Result<Generator<'a>> {
-        let found = readings
-            .get(ReadingId::nth(0))
-            .map_err(|error| anyhow!("{}: the generator: {error:#}", solution.path.display()))?;
-        Ok(Generator {
-            solution,
-            runnable: found.ok_or_else(|| does_not_build("generator", solution, &readings.refusal()))?,
-        })
+    pub(super) fn new(solution: &'a Solution, hole: &'a Hole, languages: &Languages) -> Result<Generator<'a>> {
+        let mut builds = languages.builds(solution, Demands::default());
+        let built = builds.next().map_err(|error| anyhow!("{}: the generator: {error:#}", solution.path.display()))?;
+        let Some(program) = built.filter(|build| build.function.is_none()).map(|build| build.program) else {
+            let refusal =
+                builds.refusal().unwrap_or_else(|| Refusal::outright(None, "it must be a whole program".to_owned()));
+            return Err(does_not_build("generator", solution, &refusal));
+        };
+        let allowance = Allowance { time: languages.limits().time, output: MOST_OUTPUT, until: None };
+        Ok(Generator { hole, solution, pool: Pool::new(program.clone()), program, allowance })
     }
 
     fn generate(&self, size: usize, dice: &mut Dice) -> Result<Input> {
         // The seed fits a signed 32-bit integer, whatever the generator's language.
         let arguments = [dice.below(1 << 31), size].map(|number| number.to_string()).to_vec();
-        let when = format!("with the arguments {}", arguments.join(" "));
-        let ran = run(&self.runnable, &Request { arguments, ..Request::default() })?;
-        ensure!(ran.end == End::Exit(0), "{}", fault("generator", self.solution, &when, &ran));
-        let text = decode_lines(&ran.stdout).map_err(|flaw| flaw.in_file(self.solution.path.display()))?;
-        Ok(Input::text(with_final_newline(&text)))
+        let (when, request) =
+            (format!("with the arguments {}", arguments.join(" ")), Request { arguments, ..Request::default() });
+        let fast =
+            self.pool.run(std::slice::from_ref(&request), self.allowance)?.pop().filter(|ran| ran.end == End::Exit(0));
+        let ran = fast.map_or_else(|| self.program.run(&request, self.allowance), Ok)?;
+        ensure!(ran.end == End::Exit(0), fault("generator", self.solution, &when, &ran));
+        let input = decode_lines(&ran.stdout).and_then(|text| self.hole.input(&with_final_newline(&text)));
+        input.map_err(|flaw| flaw.in_file(format_args!("{}: what it printed {when}", self.solution.path.display())))
     }
 }
 

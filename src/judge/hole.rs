@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::cases::CaseResults;
 use super::choice;
 use super::generator::Generator;
+use super::helper::{Helper, Role};
 use super::hunt::{self, Matchup, Plan};
 use super::judgement::{Finding, Judgement};
 use super::readings::Readings;
@@ -18,7 +19,7 @@ use crate::course::Hole;
 use crate::input::grid::draw::Boards;
 use crate::input::{Answer, Domain, Input};
 use crate::lang::{Languages, Refusal, Solution};
-use crate::sandbox::{Limits, interrupt};
+use crate::sandbox::interrupt;
 
 pub(crate) struct Judge {
     pub(crate) hole: Hole,
@@ -26,6 +27,7 @@ pub(crate) struct Judge {
     shared: SharedRun,
     /// Made on first need.
     review: OnceLock<Result<Review, String>>,
+    legal: OnceLock<Result<Helper, String>>,
 }
 
 /// The reference's answer. A built-in one runs nothing, so the languages are not opened for it.
@@ -38,7 +40,7 @@ pub(crate) fn solve(hole: Hole, input: &Input, languages: impl FnOnce() -> Resul
 
 impl Judge {
     pub(super) fn new(hole: Hole, languages: Arc<Languages>, shared: SharedRun) -> Judge {
-        Judge { hole, languages, shared, review: OnceLock::new() }
+        Judge { hole, languages, shared, review: OnceLock::new(), legal: OnceLock::new() }
     }
 
     /// The cases, then a hunt if there is a plan for one.
@@ -54,8 +56,8 @@ impl Judge {
         plan: Option<&Plan<'_>>,
         jobs: usize,
     ) -> Result<Judgement> {
-        let mut readings = self.readings(solution);
-        readings.limits = Limits { time, ..readings.limits };
+        let mut readings = self.readings(solution, jobs)?;
+        readings.terms.limits.time = time;
         match self.run_cases(solution, &readings, jobs)? {
             Ok(results) => self.conclude(&readings, results, plan, jobs),
             Err(refusal) => Ok(Judgement::refused(refusal)),
@@ -69,7 +71,10 @@ impl Judge {
 
     /// Those of a hunt's first inputs that are no larger than the largest case.
     pub(crate) fn small_inputs(&self, seed: u64, count: u64) -> Result<Vec<Input>> {
-        let (domain, largest) = (self.domain()?, self.review(1)?.fair.iter().map(|case| case.input.size()).max());
+        let (domain, largest) = (
+            self.domain()?,
+            self.review(1)?.fair.iter().filter(|case| !case.is_extreme()).map(|case| case.input.size()).max(),
+        );
         let drawn = (0..count).map(|number| domain.draw(seed, number));
         drawn.filter(|input| !input.as_ref().is_ok_and(|input| Some(input.size()) > largest)).collect()
     }
@@ -82,21 +87,34 @@ impl Judge {
     }
 
     fn reference(&self) -> Result<&dyn Reference> {
-        let Hole { name, folder, .. } = &self.hole;
-        let advice = || format!("{name} has no reference; name one in {}", folder.join("hole.toml").display());
+        let advice = || {
+            format!(
+                "{} has no reference; name one in {}/hole.toml, or with --reference",
+                self.hole.name,
+                self.hole.place()
+            )
+        };
         self.review(1)?.reference.as_deref().with_context(advice)
+    }
+
+    fn legal(&self) -> Result<Option<&Helper>> {
+        let Some(legal) = &self.hole.legal else { return Ok(None) };
+        let made = self.legal.get_or_init(|| {
+            Helper::new(Role::Legal, legal, &self.hole, &self.languages).map_err(|error| format!("{error:#}"))
+        });
+        made.as_ref().map(Some).map_err(|message| anyhow!("{message}"))
     }
 
     fn domain(&self) -> Result<Box<dyn Domain + '_>> {
         match (&self.hole.rules, &self.hole.generator) {
             (Some(rules), _) => Ok(Box::new(Boards::new(rules))),
-            (_, Some(generator)) => Ok(Box::new(Generator::new(generator, &self.readings(generator))?)),
+            (_, Some(generator)) => Ok(Box::new(Generator::new(generator, &self.hole, &self.languages)?)),
             _ => bail!("{} cannot be hunted", self.hole.name),
         }
     }
 
-    pub(super) fn readings(&self, solution: &Solution) -> Readings {
-        Readings::of(solution, &self.hole, &self.languages)
+    pub(super) fn readings(&self, solution: &Solution, jobs: usize) -> Result<Readings> {
+        Ok(Readings::of(solution, &self.hole, &self.review(jobs)?.terms, &self.languages))
     }
 
     pub(super) fn run_cases(
@@ -105,7 +123,7 @@ impl Judge {
         readings: &Readings,
         jobs: usize,
     ) -> Result<Result<CaseResults, Refusal>> {
-        let (cases, folder) = (&self.review(jobs)?.fair, self.hole.folder.display());
+        let (cases, folder) = (&self.review(jobs)?.fair, self.hole.place());
         ensure!(
             !cases.is_empty(),
             "{folder}: no cases that a solution can be judged on; mend them, or add one of a size that it must handle"
@@ -125,12 +143,22 @@ impl Judge {
         let mut failures = Vec::new();
         loop {
             let mut judgement = Judgement { advice: readings.advice(), ..results.judgement()? };
-            let is_wanted =
-                |plan: &&Plan<'_>| self.hole.no_hunt().is_none() && (results.is_clean() || plan.shrinks_cases);
+            let is_guess = self.hole.needs_a_guess();
+            let is_wanted = |plan: &&Plan<'_>| {
+                self.hole.no_hunt().is_none()
+                    && (plan.guesses || !is_guess)
+                    && (results.is_clean() || plan.shrinks_cases)
+            };
             let Some(plan) = plan.filter(is_wanted) else { return Ok(judgement) };
             let domain = &*self.domain()?;
-            let matchup =
-                Matchup { runnable: &results.runnable, reference: self.reference()?, domain, cases: &results.cases };
+            let matchup = Matchup {
+                runnable: &results.runnable,
+                reference: self.reference()?,
+                domain,
+                legal: self.legal()?,
+                is_guess,
+                cases: &results.cases,
+            };
             if let Some(finding) = judgement.finding.take() {
                 return Ok(Judgement {
                     finding: Some(hunt::shrink(&matchup, finding, plan.shrink_time)?),

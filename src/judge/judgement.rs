@@ -1,7 +1,6 @@
 //! What the judge found, as values for the report layer.
 
-use std::path::PathBuf;
-
+use super::compare::Difference;
 use crate::input::grid::Size;
 use crate::input::{Answer, Input};
 use crate::lang::{Reading, Refusal};
@@ -36,7 +35,7 @@ pub(crate) struct Judgement {
     pub(crate) refusal: Option<Refusal>,
     pub(crate) reading: Reading,
     pub(crate) cases_run: usize,
-    /// The cases left out after a timeout.
+    /// The cases left out after a timeout, or as too slow among the extremes.
     pub(crate) cases_not_run: usize,
     /// The names of the cases that it fails, smallest first.
     pub(crate) cases_failed: Vec<String>,
@@ -79,6 +78,8 @@ pub(crate) struct HuntStats {
     pub(crate) was_interrupted: bool,
     /// Whether the fast path served to the end.
     pub(crate) is_fast: bool,
+    /// Whether the legal inputs were guessed from the cases.
+    pub(crate) is_guess: bool,
 }
 
 /// A run that did not pass.
@@ -88,15 +89,50 @@ pub(crate) struct Failure {
     /// The input and its answer, as a case would hold them.
     pub(crate) input: Input,
     pub(crate) answer: Answer,
-    /// The same two, as the solution spells them.
+    /// It is right on this input alone, and fails it after being called with these.
+    pub(crate) earlier: Vec<Input>,
+    /// For values, each call as it would be written, this one last. For a program, what it was given.
+    pub(crate) calls: Vec<String>,
+    /// The input, the answer and the result as the solution spells them, or for values as JSON.
     pub(crate) given: Vec<u8>,
     pub(crate) expected: Vec<u8>,
+    pub(crate) actual: Vec<u8>,
+    /// None if there was no result, or the right one before the run went past a limit.
+    pub(crate) difference: Option<Difference>,
+    pub(crate) mishap: Option<Mishap>,
     pub(crate) ran: Ran,
-    /// A run that went past a limit may have printed the right output first.
-    pub(crate) is_output_wrong: bool,
+}
+
+/// Why a call gave no result.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Mishap {
+    Error(String),
+    /// The input cannot be had in the solution's types.
+    Unfit(String),
 }
 
 impl Failure {
+    /// With no more known than what was printed.
+    pub(super) fn of(verdict: Verdict, input: &Input, answer: &Answer, ran: Ran) -> Failure {
+        let expected =
+            answer.value().map_or_else(|| answer.text().into_owned(), |value| value.to_string().into_bytes());
+        let (given, actual) = (input.text.clone(), ran.stdout.clone());
+        let (input, answer) = (input.clone(), answer.clone());
+        Failure {
+            verdict,
+            input,
+            answer,
+            earlier: Vec::new(),
+            calls: Vec::new(),
+            given,
+            expected,
+            actual,
+            difference: None,
+            mishap: None,
+            ran,
+        }
+    }
+
     pub(super) fn was_stopped(&self) -> bool {
         matches!(self.ran.end, End::OutOfTime | End::Abandoned)
     }
@@ -117,7 +153,8 @@ pub(crate) struct Finding {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
-    Case(PathBuf),
+    /// Its file, and its line if the file holds many.
+    Case(String),
     /// The input's number in the hunt, from 1.
     Hunt(u64),
     /// The input broke an earlier version of the solution.

@@ -1,9 +1,13 @@
 //! Deciding verdicts. It prints nothing, and knows no language by name.
 
+mod batch;
 mod cases;
 mod choice;
 mod compare;
+mod convention;
+mod fault;
 mod generator;
+mod helper;
 mod hole;
 mod hunt;
 mod judgement;
@@ -14,15 +18,18 @@ mod reference;
 mod review;
 mod round;
 mod runnable;
+mod sample;
 mod shared;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trials;
 mod watch;
 
+pub(crate) use compare::{Difference, Spot};
 pub(crate) use hole::{Judge, solve};
 pub(crate) use hunt::Plan;
-pub(crate) use judgement::{Failure, Finding, HuntStats, Judgement, Origin, Verdict};
+pub(crate) use judgement::{Failure, Finding, HuntStats, Judgement, Mishap, Origin, Verdict};
 pub(crate) use round::{Event, Outcome, Round};
 pub(crate) use shared::SharedRun;
 pub(crate) use watch::WatchHistory;

@@ -1,84 +1,184 @@
-//! A solution's possible readings: each way that it builds, with each spelling of zero.
+//! A solution's possible readings, one after another: each way that it builds, with each spelling
+//! of zero and each convention that is worth a try.
 
-use anyhow::Result;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::runnable::Runnable;
-use crate::course::Hole;
-use crate::course::settings::Compare;
-use crate::input::grid::rules::{Rules, Zero};
-use crate::lang::{Build, Builds, Demands, Languages, Refusal, Solution};
-use crate::sandbox::Limits;
+use super::convention::{Convention, Offer};
+use super::runnable::{ReadingId, Runnable, Terms};
+use super::sample;
+use super::shortlist::Shortlist;
+use crate::course::{Case, Hole};
+use crate::input::grid::rules::Zero;
+use crate::lang::settings::is_rust_type;
+use crate::lang::{Build, Builds, Languages, Refusal, Solution};
+
+/// Conventions are screened on this many cases.
+const SAMPLE: usize = 8;
 
 pub(super) struct Readings {
-    pub(super) limits: Limits,
-    compare: Compare,
+    pub(super) terms: Terms,
     zeros: Vec<Option<Zero>>,
-    final_newline: Option<bool>,
-    /// Each is built on first need.
-    builds: Mutex<(Box<dyn Builds>, Vec<Build>)>,
+    offer: Offer,
+    is_typed: bool,
+    /// A `signature` that names a convention.
+    pin: Option<String>,
+    progress: Mutex<Progress>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(super) struct ReadingId {
-    pub(super) number: usize,
-    /// Whether it falls back to wrapping arithmetic.
-    pub(super) wraps: bool,
+struct Progress {
+    builds: Box<dyn Builds>,
+    built: Vec<Build>,
+    /// How many builds have been turned into readings.
+    opened: usize,
+    queue: VecDeque<Pending>,
+    /// Cases that have ruled a reading out. Later ones are screened on these first.
+    hard: Vec<Arc<Case>>,
 }
 
-impl ReadingId {
-    pub(super) fn nth(number: usize) -> ReadingId {
-        ReadingId { number, wraps: false }
+enum Pending {
+    /// A program that reads the input as it stands needs no screening.
+    Only(Box<Runnable>),
+    Screened(Box<Shortlist>),
+}
+
+impl Progress {
+    fn build(&mut self, number: usize) -> Result<Option<Build>> {
+        while self.built.len() <= number {
+            let Some(next) = self.builds.next()? else { return Ok(None) };
+            self.built.push(next);
+        }
+        Ok(Some(self.built[number].clone()))
     }
 }
 
 impl Readings {
-    pub(super) fn new(builds: Box<dyn Builds>, limits: Limits) -> Readings {
-        let builds = Mutex::new((builds, Vec::new()));
-        Readings { limits, compare: Compare::Exact, zeros: vec![None], final_newline: None, builds }
+    pub(super) fn new(builds: Box<dyn Builds>, terms: Terms) -> Readings {
+        let progress =
+            Mutex::new(Progress { builds, built: Vec::new(), opened: 0, queue: VecDeque::new(), hard: Vec::new() });
+        Readings { terms, zeros: vec![None], offer: Offer::new(Vec::new()), is_typed: false, pin: None, progress }
     }
 
-    pub(super) fn of(solution: &Solution, hole: &Hole, languages: &Languages) -> Readings {
-        let (rules, settings) = (hole.rules.as_ref(), &solution.settings);
+    pub(super) fn of(solution: &Solution, hole: &Hole, terms: &Terms, languages: &Languages) -> Readings {
+        let (offer, settings) = (sample::offer(hole), &solution.settings);
         let zeros = match settings.zero {
-            _ if !rules.is_some_and(|rules| rules.has_zero) => vec![None],
+            _ if !hole.rules.as_ref().is_some_and(|rules| rules.has_zero) => vec![None],
             Some(given) => vec![Some(given)],
             None => Zero::ALL.map(Some).to_vec(),
         };
-        let is_number = |output: &[u8]| str::from_utf8(output).is_ok_and(|text| text.trim().parse::<f64>().is_ok());
-        let demands = Demands {
-            size: rules.and_then(Rules::only_size),
-            number: hole.cases.iter().all(|case| is_number(&case.answer)),
-        };
-        let plain = Readings::new(languages.builds(solution, demands), languages.limits());
-        Readings { compare: hole.compare, zeros, final_newline: settings.final_newline, ..plain }
+        let terms = Terms { has_final_newline: settings.final_newline.unwrap_or(true), ..terms.clone() };
+        let plain = Readings::new(languages.builds(solution, sample::demands(hole, &offer)), terms);
+        Readings {
+            zeros,
+            offer,
+            is_typed: hole.is_typed,
+            pin: settings.signature.clone().filter(|pin| !is_rust_type(pin)),
+            ..plain
+        }
     }
 
     pub(super) fn is_single(&self) -> bool {
-        self.zeros.len() == 1 && self.builds.lock().0.is_single()
+        self.zeros.len() == 1 && !self.is_typed && self.progress.lock().builds.is_single()
     }
 
     pub(super) fn advice(&self) -> Option<&'static str> {
-        self.builds.lock().0.advice()
+        self.progress.lock().builds.advice()
     }
 
-    /// Why there is no reading at all.
-    pub(super) fn refusal(&self) -> Refusal {
-        let none = || Refusal::outright(None, "it fits none of the listed signatures".to_owned());
-        self.builds.lock().0.refusal().unwrap_or_else(none)
+    /// Why there is no reading at all. A `signature` that names none is an error, and no verdict.
+    pub(super) fn refusal(&self) -> Result<Refusal> {
+        let Progress { builds, built, .. } = &*self.progress.lock();
+        if let Some(pin) = self.pin.as_ref().filter(|_| !built.is_empty()) {
+            let named = |build: &Build| {
+                Vec::from_iter(
+                    self.conventions(build)
+                        .iter()
+                        .take(6)
+                        .map(|way| way.signature(build.function.as_ref().map(|function| &function.entries[way.entry]))),
+                )
+            };
+            let listed = built.iter().flat_map(named).unique().map(|signature| format!("`{signature}`")).join(", ");
+            let listed = if listed.is_empty() {
+                "it is a whole program, which needs none".to_owned()
+            } else {
+                format!("it could be {listed}, and a call may end with `->printed` or `->a`")
+            };
+            bail!("`signature`: `{pin}` is no way to call it on this hole; {listed}");
+        }
+        let none = if built.is_empty() {
+            "it fits none of the listed signatures"
+        } else {
+            "it does not take the arguments that the cases have"
+        };
+        Ok(builds.refusal().unwrap_or_else(|| Refusal::outright(None, none.to_owned())))
+    }
+
+    fn conventions(&self, build: &Build) -> Vec<Convention> {
+        match &build.function {
+            Some(function) => self.offer.calls(&function.entries),
+            None if self.is_typed => self.offer.runs(),
+            None => Vec::new(),
+        }
+    }
+
+    pub(super) fn rule_out(&self, case: Arc<Case>) {
+        self.progress.lock().hard.insert(0, case);
+    }
+
+    fn sample(&self, cases: &[Arc<Case>], hard: &[Arc<Case>]) -> Vec<Arc<Case>> {
+        let comparison = &self.terms.comparison;
+        let first_of_each_side =
+            cases.iter().unique_by(|case| comparison.is_by_truth() && comparison.is_yes(&case.answer)).cloned();
+        // The largest cases may be slow, and say no more.
+        let smaller = sample::spread(&cases[..cases.len().min(SAMPLE.max(cases.len() * 3 / 4))], SAMPLE);
+        hard.iter().cloned().chain(first_of_each_side).chain(smaller).unique_by(Arc::as_ptr).collect()
+    }
+
+    /// The likeliest that has not been given yet.
+    pub(super) fn next(&self, cases: &[Arc<Case>]) -> Result<Option<Runnable>> {
+        let progress = &mut *self.progress.lock();
+        loop {
+            match progress.queue.pop_front() {
+                Some(Pending::Only(runnable)) => return Ok(Some(*runnable)),
+                Some(Pending::Screened(mut shortlist)) => {
+                    if let Some(runnable) = shortlist.next(&self.sample(cases, &progress.hard))? {
+                        progress.queue.push_front(Pending::Screened(shortlist));
+                        return Ok(Some(runnable));
+                    }
+                }
+                None => {
+                    let number = progress.opened;
+                    let Some(build) = progress.build(number)? else { return Ok(None) };
+                    progress.opened += 1;
+                    progress.queue.extend(self.zeros.iter().filter_map(|&zero| {
+                        self.pending(ReadingId { build: number, zero, ..ReadingId::default() }, &build)
+                    }));
+                }
+            }
+        }
+    }
+
+    fn pending(&self, id: ReadingId, build: &Build) -> Option<Pending> {
+        let base = Runnable { id, build: build.clone(), terms: self.terms.clone() };
+        let conventions = match (&build.function, self.is_typed) {
+            (None, false) if self.pin.is_some() => return None,
+            (None, false) if self.terms.comparison.lets_sides_be_chosen() => vec![Convention::default()],
+            (None, false) => return Some(Pending::Only(Box::new(base))),
+            _ => self.conventions(build),
+        };
+        Some(Pending::Screened(Box::new(Shortlist::new(base, conventions, self.pin.clone()))))
     }
 
     pub(super) fn get(&self, id: ReadingId) -> Result<Option<Runnable>> {
-        let (number, zero) = (id.number / self.zeros.len(), self.zeros[id.number % self.zeros.len()]);
-        let (builds, built) = &mut *self.builds.lock();
-        while built.len() <= number {
-            let Some(next) = builds.next()? else { return Ok(None) };
-            built.push(next);
-        }
-        let build = if id.wraps { builds.wrapping(number)? } else { Some(built[number].clone()) };
-        Ok(build.map(|Build { program, mut reading }| {
-            (reading.pinned.zero, reading.pinned.final_newline) = (zero, self.final_newline);
-            Runnable { program, reading, compare: self.compare, limits: self.limits }
-        }))
+        let progress = &mut *self.progress.lock();
+        let build = match progress.build(id.build)? {
+            Some(_) if id.wraps => progress.builds.wrapping(id.build)?,
+            build => build,
+        };
+        Ok(build.map(|build| Runnable { id, build, terms: self.terms.clone() }))
     }
 }

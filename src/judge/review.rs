@@ -5,12 +5,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::cases::Cases;
-use super::compare::accepts;
+use super::compare::{Actual, Comparison, Leeway, Sides};
+use super::fault::does_not_build;
+use super::helper::{Helper, Role};
 use super::judgement::{Failure, Finding, Origin, Verdict};
 use super::readings::Readings;
-use super::reference::{OwnReference, Reference, does_not_build};
+use super::reference::{OwnReference, Reference};
+use super::runnable::Terms;
 use super::shared::SharedRun;
 use crate::course::{self, Case, Hole};
+use crate::input::Answer;
 use crate::lang::Languages;
 use crate::sandbox::{End, Ran};
 
@@ -22,6 +26,7 @@ pub(super) enum Standing {
 }
 
 pub(super) struct Review {
+    pub(super) terms: Terms,
     pub(super) reference: Option<Box<dyn Reference>>,
     pub(super) fair: Cases,
     /// One for each case of the hole.
@@ -30,47 +35,64 @@ pub(super) struct Review {
 
 impl Review {
     pub(super) fn of(hole: &Hole, languages: &Languages, shared: &SharedRun, jobs: usize) -> Result<Review> {
-        match &hole.reference {
-            None => Review::sort(hole, None, |_| Ok(None)),
-            Some(course::Reference::BuiltIn(puzzle)) => Review::sort(hole, Some(Box::new(*puzzle)), |at| {
-                let Case { input, answer, path, .. } = &*hole.cases[at];
-                let ran = Ran { stdout: puzzle.solve(input)?, ..Ran::nothing(End::Exit(0)) };
-                Ok((!accepts(hole.compare, answer, &ran.stdout)).then(|| {
-                    let (given, expected) = (input.text.clone(), answer.clone());
-                    let (input, answer) = (input.clone(), answer.clone());
-                    Failure { verdict: Verdict::Wrong, input, answer, given, expected, ran, is_output_wrong: true }
-                        .found(Origin::Case(path.clone()))
-                }))
-            }),
+        let checker =
+            hole.checker.as_ref().map(|checker| Helper::new(Role::Checker, checker, hole, languages)).transpose()?;
+        let (comparison, is_reusable) =
+            (Arc::new(Comparison::new(hole, checker)), hole.settings.reusable.unwrap_or(true));
+        let terms = Terms { comparison, limits: languages.limits(), has_final_newline: true, is_reusable };
+        let differs = |case: &Case, answer: &Answer, output: &[u8]| {
+            terms.comparison.difference(
+                &case.input,
+                answer,
+                &Actual::Printed(output),
+                Leeway::default(),
+                &Sides::Truthy,
+            )
+        };
+        let (reference, contests): (Option<Box<dyn Reference>>, Vec<Option<Finding>>) = match &hole.reference {
+            None => (None, vec![None; hole.cases.len()]),
+            Some(course::Reference::BuiltIn(puzzle)) => {
+                let contest = |case: &Arc<Case>| {
+                    let ran = Ran { stdout: puzzle.solve(&case.input)?.text().into(), ..Ran::nothing(End::Exit(0)) };
+                    Ok(differs(case, &case.answer, &ran.stdout)?.map(|difference| {
+                        let failure = Failure::of(Verdict::Wrong, &case.input, &case.answer, ran);
+                        Failure { difference: Some(difference), ..failure }.found(Origin::Case(case.place()))
+                    }))
+                };
+                (Some(Box::new(*puzzle)), hole.cases.iter().map(contest).collect::<Result<_>>()?)
+            }
             Some(course::Reference::Own(solution)) => {
-                let chosen =
-                    shared.choose(solution, &Readings::of(solution, hole, languages), &hole.cases[..].into(), jobs);
+                let chosen = shared.choose(
+                    solution,
+                    &Readings::of(solution, hole, &terms, languages),
+                    &hole.cases[..].into(),
+                    jobs,
+                );
                 let results = chosen
                     .with_context(|| format!("{}: the reference", solution.path.display()))?
                     .map_err(|refusal| does_not_build("reference", solution, &refusal))?;
-                Review::sort(hole, Some(Box::new(OwnReference::new(solution, &results)?)), |at| {
+                let contest = |at: usize| {
                     results
                         .marks
                         .get(at)
                         .filter(|mark| mark.verdict != Verdict::Pass)
                         .map(|_| results.finding(at))
                         .transpose()
-                })
+                };
+                (
+                    Some(Box::new(OwnReference::new(solution, &results)?)),
+                    (0..hole.cases.len()).map(contest).collect::<Result<_>>()?,
+                )
             }
-        }
-    }
-
-    /// A case's output is taken as it stands, or else as written loosely, for built-in holes and own ones alike.
-    fn sort(
-        hole: &Hole,
-        reference: Option<Box<dyn Reference>>,
-        contest: impl Fn(usize) -> Result<Option<Finding>>,
-    ) -> Result<Review> {
+        };
         let (mut fair, mut standings) = (Vec::new(), Vec::new());
-        for (at, mut case) in hole.cases.iter().cloned().enumerate() {
-            if let Some(finding) = contest(at)? {
-                let is_meant = |answer: &_| accepts(hole.compare, Vec::as_slice(answer), &finding.failure.ran.stdout);
-                let Some(answer) = hole.tidied(&case.answer).into_iter().find(is_meant) else {
+        for (mut case, contest) in hole.cases.iter().cloned().zip(contests) {
+            // An output is taken as it stands, or else as written loosely, for built-in holes and own ones alike.
+            if let Some(finding) = contest {
+                let is_meant = |answer: &Answer| matches!(differs(&case, answer, &finding.failure.actual), Ok(None));
+                let Some(answer) =
+                    hole.tidied(&case.answer).into_iter().find(is_meant).filter(|_| finding.failure.earlier.is_empty())
+                else {
                     standings.push(Standing::Disputed(Box::new(finding)));
                     continue;
                 };
@@ -79,6 +101,6 @@ impl Review {
             standings.push(if hole.covers(&case.input) { Standing::Fair(fair.len()) } else { Standing::ReferenceOnly });
             fair.extend(hole.covers(&case.input).then_some(case));
         }
-        Ok(Review { reference, fair: fair.into(), standings })
+        Ok(Review { terms, reference, fair: fair.into(), standings })
     }
 }

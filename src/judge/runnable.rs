@@ -1,43 +1,191 @@
-//! A solution under one reading, and the verdict of one plain run.
+//! A solution under one reading, and the verdict of one run.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use bstr::ByteSlice;
 
-use super::compare::accepts;
-use super::judgement::{Failure, Verdict};
-use crate::course::settings::Compare;
+use super::compare::{Actual, Comparison, Difference, Leeway, Sides};
+use super::convention::{Channel, Convention, Style};
+use super::judgement::{Failure, Mishap, Verdict};
+use super::sample::arguments;
 use crate::input::grid::rules::Zero;
+use crate::input::value::Value;
 use crate::input::{Answer, Input};
-use crate::lang::{Program, Reading, Request};
+use crate::lang::warm::protocol::{Call, Entry, Reply, Truth};
+use crate::lang::{Build, Reading, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
 use crate::text::without_final_newline;
 
+/// The most that a value may take, as it need not be like the expected one to be right.
+const MOST_RESULT: usize = 16 << 20;
+
+/// All that tells one reading of a solution from another.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(super) struct ReadingId {
+    pub(super) build: usize,
+    /// Whether it falls back to wrapping arithmetic.
+    pub(super) wraps: bool,
+    pub(super) zero: Option<Zero>,
+    pub(super) convention: Convention,
+    pub(super) sides: Sides,
+}
+
+/// What holds for every reading of a solution.
+#[derive(Clone)]
+pub(super) struct Terms {
+    pub(super) comparison: Arc<Comparison>,
+    pub(super) limits: Limits,
+    pub(super) has_final_newline: bool,
+    pub(super) is_reusable: bool,
+}
+
+/// What a function may find left by earlier calls.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum State {
+    Kept,
+    Afresh,
+}
+
 #[derive(Clone)]
 pub(super) struct Runnable {
-    pub(super) program: Arc<dyn Program>,
-    pub(super) reading: Reading,
-    pub(super) compare: Compare,
-    pub(super) limits: Limits,
+    pub(super) id: ReadingId,
+    pub(super) build: Build,
+    pub(super) terms: Terms,
 }
 
 impl Runnable {
+    pub(super) fn is_function(&self) -> bool {
+        self.id.convention.style.is_call()
+    }
+
+    /// The state in which it may be asked again and again.
+    pub(super) fn state(&self) -> State {
+        if self.terms.is_reusable { State::Kept } else { State::Afresh }
+    }
+
+    fn entry(&self) -> Option<&Entry> {
+        self.build.function.as_ref()?.entries.get(self.id.convention.entry)
+    }
+
+    pub(super) fn leeway(&self) -> Leeway {
+        Leeway { habits: self.build.habits, uses_codes: self.id.convention.uses_codes() }
+    }
+
+    pub(super) fn reading(&self) -> Reading {
+        let (mut reading, convention) = (self.build.reading.clone(), &self.id.convention);
+        if convention.style != Style::Text {
+            reading.pinned.signature.get_or_insert_with(|| convention.signature(self.entry()));
+        }
+        reading.pinned.zero = self.id.zero;
+        reading.notes.extend(convention.notes(self.entry()));
+        match &self.id.sides {
+            Sides::Truthy => {}
+            Sides::Opposite => reading.notes.push("truthy and falsy swapped".to_owned()),
+            Sides::Two([yes, no]) => reading.notes.push(format!("{yes} for yes and {no} for no")),
+        }
+        reading
+    }
+
+    /// Whether a `signature` names this reading, as a call or in words.
+    pub(super) fn is_named(&self, pin: &str) -> bool {
+        let (bare, convention) =
+            (|text: &str| text.replace(char::is_whitespace, "").to_lowercase(), &self.id.convention);
+        [convention.signature(self.entry()), convention.notes(self.entry()).join(",")]
+            .iter()
+            .any(|name| bare(name) == bare(pin))
+    }
+
     fn spell<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
-        match self.reading.pinned.zero {
+        match self.id.zero {
             None | Some(Zero::Dot) => text.into(),
             Some(zero) => zero.spell(text).into(),
         }
     }
 
-    pub(super) fn request<'a>(&self, Input { text, .. }: &'a Input) -> Request<'a> {
-        let text = if self.reading.pinned.final_newline == Some(false) { without_final_newline(text) } else { text };
-        Request { input: self.spell(text), arguments: Vec::new() }
+    /// The values that it is handed, if the input has that form.
+    pub(super) fn values<'a>(&self, input: &'a Input) -> Option<Cow<'a, [Value]>> {
+        match input.arguments() {
+            Some(values) => self.id.convention.values(values),
+            None => Some(
+                self.id
+                    .convention
+                    .values(&arguments(&Input::text(self.spell(&input.text).into())))?
+                    .into_owned()
+                    .into(),
+            ),
+        }
     }
 
-    pub(super) fn accepts(&self, answer: &Answer, output: &[u8]) -> bool {
-        accepts(self.compare, &self.spell(answer), output)
+    /// None if the input has no form that it takes.
+    pub(super) fn request<'a>(&self, input: &'a Input, state: State) -> Option<Request<'a>> {
+        self.request_for(input, state, self.id.convention.channel)
+    }
+
+    pub(super) fn request_for<'a>(&self, input: &'a Input, state: State, channel: Channel) -> Option<Request<'a>> {
+        let convention = &self.id.convention;
+        if convention.style == Style::Text {
+            let text = if self.terms.has_final_newline { &input.text } else { without_final_newline(&input.text) };
+            return Some(Request { input: self.spell(text), ..Request::default() });
+        }
+        let values = self.values(input)?;
+        let Some(function) = &self.build.function else { return convention.request(&values) };
+        let (reports_arguments, is_afresh) = (matches!(channel, Channel::Argument(_)), state == State::Afresh);
+        Some(function.request(&Call {
+            entry: convention.entry,
+            groups: &convention.style.groups(&values),
+            reports_arguments,
+            is_afresh,
+        }))
+    }
+
+    pub(super) fn allowance(&self, answer: &Answer) -> Allowance {
+        let limits = self.terms.limits;
+        match answer {
+            Answer::Text(text) if !self.is_function() => limits.allowance(text.len()),
+            _ => Allowance { output: limits.output.map_or(MOST_RESULT, |bytes| bytes as usize), ..limits.allowance(0) },
+        }
+    }
+
+    /// The result in a run's output, and what went wrong with the call. What was printed counts even after an error.
+    pub(super) fn take<'a>(&self, output: &'a [u8], end: End) -> (Option<Actual<'a>>, Option<Mishap>) {
+        let (printed, reply) = if self.is_function() { Reply::read(output) } else { (output, Reply::None) };
+        let (value, mishap) = match (reply, self.id.convention.channel) {
+            (Reply::Unfit(why), _) => return (None, Some(Mishap::Unfit(why))),
+            (Reply::Failed(why), _) => (None, Some(Mishap::Error(why))),
+            (Reply::Returned { result, truth, .. }, Channel::Returned) => (Some(Actual::Value(result, truth)), None),
+            (Reply::Returned { arguments, .. }, Channel::Argument(at)) => {
+                (arguments.into_iter().nth(at).map(|left| Actual::Value(left, Truth::Unknown)), None)
+            }
+            _ => (None, None),
+        };
+        // Silence is falsy, but not the silence of a crash.
+        let is_lost =
+            printed.is_empty() && self.terms.comparison.is_by_truth() && (mishap.is_some() || end != End::Exit(0));
+        let is_printed = self.id.convention.channel == Channel::Printed && !is_lost;
+        (value.or(is_printed.then_some(Actual::Printed(printed))), mishap)
+    }
+
+    pub(super) fn difference(&self, input: &Input, answer: &Answer, actual: &Actual<'_>) -> Result<Option<Difference>> {
+        let answer = match (answer, self.id.zero) {
+            (Answer::Text(text), Some(zero)) if zero != Zero::Dot => &Answer::Text(zero.spell(text)),
+            _ => answer,
+        };
+        self.terms.comparison.difference(input, answer, actual, self.leeway(), &self.id.sides)
+    }
+
+    pub(super) fn accepts(&self, input: &Input, answer: &Answer, output: &[u8], end: End) -> Result<bool> {
+        self.take(output, end).0.map_or(Ok(false), |actual| Ok(self.difference(input, answer, &actual)?.is_none()))
+    }
+
+    /// As a reference's answer.
+    pub(super) fn answer(&self, actual: &Actual<'_>) -> Option<Answer> {
+        match (self.terms.comparison.answer(actual, self.leeway(), &self.id.sides)?, self.id.zero) {
+            (Answer::Text(text), Some(zero)) => Some(Answer::Text(text.replace([zero.mark()], "."))),
+            (answer, _) => Some(answer),
+        }
     }
 
     /// Runs the input plainly. A failure that `was_stopped` short of the real time limit says nothing.
@@ -53,21 +201,95 @@ impl Runnable {
         time: Duration,
         until: Option<Instant>,
     ) -> Result<(Duration, Option<Failure>)> {
-        let ran =
-            self.program.run(&self.request(input), Allowance { time, until, ..self.limits.allowance(answer.len()) })?;
-        let verdict = match ran.end {
-            End::OutOfTime | End::Abandoned => Verdict::Timeout,
-            End::OutOfOutput => Verdict::OutputLimit,
-            _ if self.accepts(answer, &ran.stdout) => return Ok((ran.time, None)),
-            End::Exit(0) => Verdict::Wrong,
+        let Some(request) = self.request(input, State::Kept) else {
+            return Ok((Duration::ZERO, Some(self.unfit(input, answer))));
+        };
+        let ran = self.build.program.run(&request, Allowance { time, until, ..self.allowance(answer) })?;
+        Ok((ran.time, self.verdict(input, answer, ran)?))
+    }
+
+    /// As `play`, for a function that is first called with other inputs in the same process.
+    pub(super) fn play_after(
+        &self,
+        earlier: &[&Input],
+        input: &Input,
+        answer: &Answer,
+        time: Duration,
+    ) -> Result<Option<Failure>> {
+        let lines = earlier.iter().chain([&input]).filter_map(|input| self.request(input, State::Kept));
+        let request = Request { input: lines.flat_map(|line| line.input.into_owned()).collect(), ..Request::default() };
+        let ran = self.build.program.run(&request, Allowance { time, ..self.allowance(answer) })?;
+        Ok(self.verdict(input, answer, ran)?.map(|failure| Failure {
+            calls: earlier.iter().chain([&input]).filter_map(|input| self.written(input)).collect(),
+            earlier: earlier.iter().copied().cloned().collect(),
+            ..failure
+        }))
+    }
+
+    /// Whether a call comes to an end, in half of this time, and leaves its process alive.
+    pub(super) fn returns(&self, input: &Input, like: &Answer, time: Duration) -> Result<bool> {
+        let Some(request) = self.request(input, State::Kept) else { return Ok(false) };
+        let ran = self.build.program.run(&request, Allowance { time: time / 2, ..self.allowance(like) })?;
+        Ok(!matches!(Reply::read(&ran.stdout).1, Reply::None))
+    }
+
+    /// None if the run passes.
+    pub(super) fn verdict(&self, input: &Input, answer: &Answer, mut ran: Ran) -> Result<Option<Failure>> {
+        let (actual, mishap) = self.take(&ran.stdout, ran.end);
+        let difference = actual.as_ref().map(|actual| self.difference(input, answer, actual)).transpose()?.flatten();
+        let verdict = match (ran.end, &mishap) {
+            (End::OutOfTime | End::Abandoned, _) => Verdict::Timeout,
+            (End::OutOfOutput, _) => Verdict::OutputLimit,
+            _ if actual.is_some() && difference.is_none() => return Ok(None),
+            (_, Some(Mishap::Unfit(_))) => Verdict::Wrong,
+            (End::Exit(0), None) if actual.is_some() => Verdict::Wrong,
             _ => Verdict::Crash,
         };
-        Ok((ran.time, Some(self.failure(verdict, input, answer, ran))))
+        let actual = match (&difference, actual, answer) {
+            (_, Some(Actual::Printed(printed)), Answer::Text(_)) => printed.to_vec(),
+            (Some(Difference::Rows { texts: [_, text], .. }), ..) => text.clone(),
+            (Some(Difference::Values(taken, _)), ..) => taken.to_string().into_bytes(),
+            (_, None, Answer::Text(_)) => Vec::new(),
+            (_, actual, _) => actual.map_or(Value::Null, |actual| actual.plain()).to_string().into_bytes(),
+        };
+        if let Some(Mishap::Error(why)) = &mishap {
+            ran.stderr.extend(format!("\n{why}").bytes());
+        }
+        Ok(Some(Failure { actual, difference, mishap, ..self.failure(verdict, input, answer, ran) }))
+    }
+
+    pub(super) fn unfit(&self, input: &Input, answer: &Answer) -> Failure {
+        let mishap = Some(Mishap::Unfit("it has no form that this reading takes".to_owned()));
+        Failure { mishap, ..self.failure(Verdict::Wrong, input, answer, Ran::nothing(End::Exit(0))) }
     }
 
     pub(super) fn failure(&self, verdict: Verdict, input: &Input, answer: &Answer, ran: Ran) -> Failure {
-        let (given, expected) = (self.request(input).input.into(), self.spell(answer).into());
-        let is_output_wrong = !self.accepts(answer, &ran.stdout);
-        Failure { verdict, input: input.clone(), answer: answer.clone(), given, expected, ran, is_output_wrong }
+        let failure =
+            Failure { calls: Vec::from_iter(self.written(input)), ..Failure::of(verdict, input, answer, ran) };
+        let Answer::Text(text) = answer else { return Failure { actual: b"null".to_vec(), ..failure } };
+        let given = self
+            .request(input, State::Kept)
+            .filter(|_| !self.is_function())
+            .map_or_else(|| self.spell(&input.text), |request| request.input);
+        Failure { given: given.into(), expected: self.spell(text).into(), ..failure }
+    }
+
+    /// The call, or what a program is given. None for a program that reads the input as it stands.
+    fn written(&self, input: &Input) -> Option<String> {
+        let convention = Some(&self.id.convention).filter(|convention| convention.style != Style::Text)?;
+        let values = self.values(input)?;
+        let Some(entry) = self.entry() else {
+            let Request { input, arguments, .. } = convention.request(&values)?;
+            return Some(match convention.style {
+                Style::CommandLine => {
+                    format!("arguments {}", Value::List(arguments.into_iter().map(Value::Text).collect()))
+                }
+                _ => format!("stdin {}", Value::text(input.to_str_lossy())),
+            });
+        };
+        Some(convention.written(
+            if entry.name.is_empty() { "f" } else { &entry.name },
+            &Vec::from_iter(values.iter().map(Value::to_string)),
+        ))
     }
 }

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::cases::{CaseResults, Cases, Mark};
 use super::choice::choose;
-use super::readings::{ReadingId, Readings};
+use super::readings::Readings;
+use super::runnable::ReadingId;
 use crate::lang::cache::{Cache, Key, Made};
 use crate::lang::{Refusal, Solution};
 
@@ -27,13 +28,17 @@ impl SharedRun {
         let mut chosen = None;
         let stored = self.results.get_or(Key::new(&self.name).with(format!("{:?}", (solution, names))), || {
             let results = chosen.insert(choose(readings, cases, jobs)?).as_ref().ok();
-            Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| (results.id, &results.marks)))?))
+            Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| {
+                (&results.runnable.id, &results.marks, results.first.as_ref().map(|(_, failure)| failure.earlier.len()))
+            }))?))
         })?;
+        // A failure after earlier calls cannot be had again from its case alone.
         if chosen.is_none()
-            && let Ok((id, marks)) = serde_json::from_slice::<(ReadingId, Vec<Mark>)>(&stored)
+            && let Ok((id, marks, None | Some(0))) =
+                serde_json::from_slice::<(ReadingId, Vec<Mark>, Option<usize>)>(&stored)
             && let Some(runnable) = readings.get(id)?
         {
-            return Ok(Ok(CaseResults { id, runnable, cases: cases.clone(), marks, first: None }));
+            return Ok(Ok(CaseResults { runnable, cases: cases.clone(), marks, first: None }));
         }
         chosen.map_or_else(|| choose(readings, cases, jobs), Ok)
     }

@@ -12,6 +12,7 @@ use super::hunt::{Matchup, Plan, hunt};
 use super::judgement::Verdict;
 use super::readings::Readings;
 use super::reference::Reference;
+use super::runnable::Terms;
 use crate::course::Case;
 use crate::input::{Answer, Domain, Fails, Input, Trial};
 use crate::lang::{Build, Builds, Program, Reading, Refusal, Request};
@@ -33,7 +34,7 @@ impl Program for Fake {
 
 impl Builds for std::vec::IntoIter<Fake> {
     fn next(&mut self) -> Result<Option<Build>> {
-        Ok(Iterator::next(self).map(|fake| Build { program: Arc::new(fake), reading: Reading::default() }))
+        Ok(Iterator::next(self).map(|fake| Build::program(fake, Reading::default())))
     }
 
     fn is_single(&self) -> bool {
@@ -53,7 +54,7 @@ fn row(length: usize) -> Input {
 
 impl Reference for Rows {
     fn solve(&self, input: &Input) -> Result<Answer> {
-        Ok(input.size().to_string().into())
+        Ok(Answer::Text(input.size().to_string().into()))
     }
 }
 
@@ -76,20 +77,22 @@ fn chosen(fakes: &[Fake], jobs: usize) -> CaseResults {
     let case = |length: usize| Case {
         name: length.to_string(),
         path: "".into(),
+        line: None,
         input: row(length),
         answer: Rows.solve(&row(length)).unwrap(),
     };
     let cases: Cases = (1..=8).map(case).map(Arc::new).collect();
     let time = Duration::from_secs(10);
     let limits = Limits { time, memory: 0, output: None, compile_time: time, compile_memory: 0 };
-    choose(&Readings::new(Box::new(Vec::from(fakes).into_iter()), limits), &cases, jobs).unwrap().unwrap()
+    let terms = Terms { comparison: Arc::default(), limits, has_final_newline: true, is_reusable: true };
+    choose(&Readings::new(Box::new(Vec::from(fakes).into_iter()), terms), &cases, jobs).unwrap().unwrap()
 }
 
 #[test]
 fn the_first_reading_that_passes_is_chosen_or_else_the_nearest() {
     let [wrong, nearly, loops, slow]: [Fake; 4] = [|_| (0, 0), |n| (n % 8, 0), |n| (n, NEVER), |n| (n, 9000)];
-    assert_eq!(chosen(&[wrong, loops, |n| (n, 0), |n| (n, 0)], 1).id.number, 2);
-    assert_eq!(chosen(&[wrong, nearly, loops, nearly], 1).id.number, 1);
+    assert_eq!(chosen(&[wrong, loops, |n| (n, 0), |n| (n, 0)], 1).runnable.id.build, 2);
+    assert_eq!(chosen(&[wrong, nearly, loops, nearly], 1).runnable.id.build, 1);
     assert!(chosen(&[nearly, slow], 1).is_clean());
 }
 
@@ -108,7 +111,9 @@ fn nothing_past_a_timeout_counts_on_any_number_of_cores() {
 fn hunted(fake: Fake, jobs: usize) -> (Option<(Verdict, usize)>, u64, bool) {
     let CaseResults { runnable, cases, .. } = &chosen(&[fake], 1);
     let plan = Plan { boards: Some(50), time: None, ..Plan::LONG };
-    let (stats, found) = hunt(&Matchup { runnable, reference: &Rows, domain: &Rows, cases }, &plan, jobs).unwrap();
+    let (stats, found) =
+        hunt(&Matchup { runnable, reference: &Rows, domain: &Rows, legal: None, is_guess: false, cases }, &plan, jobs)
+            .unwrap();
     (
         found.map(|found| (found.failure.verdict, found.failure.input.size())),
         stats.boards,

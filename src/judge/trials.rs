@@ -17,6 +17,8 @@ pub(crate) enum Tried {
     /// The reference's trial fails for this case instead.
     Disputed,
     AfterTimeout,
+    /// An extreme case that it is too slow for, or that comes after a failure.
+    LeftOut,
     /// It fails this case, and the one named is smaller.
     FailedToo(Verdict, String),
     Judged(Box<Judgement>),
@@ -26,29 +28,35 @@ pub(crate) enum Tried {
 pub(crate) struct Trials {
     pub(crate) judge: Arc<Judge>,
     pub(crate) solution: Solution,
-    readings: Readings,
     jobs: usize,
-    results: OnceLock<Result<Result<CaseResults, Refusal>, String>>,
+    results: OnceLock<Result<(Readings, Result<CaseResults, Refusal>), String>>,
 }
 
 impl Trials {
     pub(crate) fn new(judge: Arc<Judge>, solution: Solution, jobs: usize) -> Trials {
-        Trials { readings: judge.readings(&solution), judge, solution, jobs, results: OnceLock::new() }
+        Trials { judge, solution, jobs, results: OnceLock::new() }
     }
 
-    fn with_results(&self, then: impl FnOnce(&CaseResults) -> Result<Tried>) -> Result<Tried> {
-        let run =
-            || self.judge.run_cases(&self.solution, &self.readings, self.jobs).map_err(|error| format!("{error:#}"));
-        match self.results.get_or_init(run).as_ref().map_err(|why| anyhow!("{why}"))? {
-            Ok(results) => then(results),
-            Err(refusal) => Ok(Tried::Judged(Box::new(Judgement::refused(refusal.clone())))),
+    fn with_results(&self, then: impl FnOnce(&Readings, &CaseResults) -> Result<Tried>) -> Result<Tried> {
+        let run = || {
+            let readings = self.judge.readings(&self.solution, self.jobs)?;
+            self.judge.run_cases(&self.solution, &readings, self.jobs).map(|results| (readings, results))
+        };
+        match self
+            .results
+            .get_or_init(|| run().map_err(|error| format!("{error:#}")))
+            .as_ref()
+            .map_err(|why| anyhow!("{why}"))?
+        {
+            (readings, Ok(results)) => then(readings, results),
+            (_, Err(refusal)) => Ok(Tried::Judged(Box::new(Judgement::refused(refusal.clone())))),
         }
     }
 
     pub(crate) fn hunt(&self) -> Result<Tried> {
-        self.with_results(|results| {
+        self.with_results(|readings, results| {
             let judgement = self.judge.conclude(
-                &self.readings,
+                readings,
                 results.clone(),
                 Some(&Plan { shrinks_cases: true, ..Plan::QUICK }),
                 1,
@@ -59,15 +67,16 @@ impl Trials {
 
     /// Only the smallest failure is given in full.
     pub(crate) fn case(&self, case: usize) -> Result<Tried> {
-        self.with_results(|results| {
+        self.with_results(|readings, results| {
             let Standing::Fair(at) = self.judge.review(self.jobs)?.standings[case] else { return Ok(Tried::Disputed) };
             Ok(match (results.marks.get(at).map(|mark| mark.verdict), results.failed().next()) {
+                (None, _) if results.cases[at].is_extreme() => Tried::LeftOut,
                 (None, _) => Tried::AfterTimeout,
                 (Some(Verdict::Pass), _) => Tried::Passed,
                 (Some(verdict), Some(first)) if first < at => {
                     Tried::FailedToo(verdict, results.cases[first].name.clone())
                 }
-                _ => Tried::Judged(Box::new(Judgement { advice: self.readings.advice(), ..results.judgement()? })),
+                _ => Tried::Judged(Box::new(Judgement { advice: readings.advice(), ..results.judgement()? })),
             })
         })
     }
@@ -75,7 +84,7 @@ impl Trials {
     /// As `case`, for a run that may leave the smallest failure out.
     pub(crate) fn case_in_full(&self, case: usize) -> Result<Tried> {
         match (self.case(case)?, &self.judge.review(self.jobs)?.standings[case]) {
-            (Tried::FailedToo(..), &Standing::Fair(at)) => self.with_results(|results| {
+            (Tried::FailedToo(..), &Standing::Fair(at)) => self.with_results(|_, results| {
                 let finding = Some(results.finding(at)?);
                 Ok(Tried::Judged(Box::new(Judgement { finding, cases_failed: Vec::new(), ..results.judgement()? })))
             }),

@@ -71,6 +71,9 @@ impl WatchHistory {
 
     /// The bytes and path of the course's shortest solution that passes.
     pub(crate) fn best(&mut self, judge: &Judge, course: &Course, jobs: usize) -> Result<Option<(usize, PathBuf)>> {
+        if judge.hole.folder.is_none() {
+            return Ok(None);
+        }
         let found = select(course, &Request { hole: Some(judge.hole.name.clone()), ..Request::default() })?;
         let listed = found.groups.iter().flat_map(|group| &group.solutions);
         let mut rivals: Vec<(&Listed, &Solution)> =

@@ -7,14 +7,47 @@ use anyhow::Result;
 use super::diagnostic::Refusal;
 use super::program::Program;
 use super::settings::Settings;
+use super::warm::protocol::Greeting;
 use crate::input::grid::Size;
+use crate::input::value::kind::Kind;
 
 /// What the hole says about the types that a function may have.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Demands {
     pub(crate) size: Option<Size>,
     /// Whether the answers look like numbers. This only orders the search.
     pub(crate) number: bool,
+    /// Whether the inputs are values, so that a function is likelier than a program.
+    pub(crate) is_typed: bool,
+    pub(crate) kinds: Kinds,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Kinds {
+    /// For each argument, the kinds in which it may be offered, the one as given first.
+    pub(crate) arguments: Vec<Vec<Kind>>,
+    pub(crate) result: Kind,
+    /// Each length that all the lists or texts at some one place in the arguments share.
+    pub(crate) lengths: Vec<usize>,
+}
+
+impl Kinds {
+    pub(super) fn json(&self) -> String {
+        let names = |kinds: &Vec<Kind>| Vec::from_iter(kinds.iter().map(Kind::to_string));
+        serde_json::json!({"arguments": Vec::from_iter(self.arguments.iter().map(names)), "result": self.result.to_string()}).to_string()
+    }
+}
+
+/// What a language takes to be the same, or false.
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) struct Habits {
+    /// True is 1, and false is 0.
+    pub(crate) booleans_are_numbers: bool,
+    /// A list of one item is that item.
+    pub(crate) scalars_are_lists: bool,
+    /// A printed `[]` is truthy.
+    pub(crate) empty_lists_are_true: bool,
 }
 
 /// How a solution was taken.
@@ -30,6 +63,15 @@ pub(crate) struct Reading {
 pub(crate) struct Build {
     pub(crate) program: Arc<dyn Program>,
     pub(crate) reading: Reading,
+    /// What there is to call. None for a program.
+    pub(crate) function: Option<Arc<Greeting>>,
+    pub(crate) habits: Habits,
+}
+
+impl Build {
+    pub(crate) fn program(program: impl Program + 'static, reading: Reading) -> Build {
+        Build { program: Arc::new(program), reading, function: None, habits: Habits::default() }
+    }
 }
 
 pub(crate) trait Builds: Send {

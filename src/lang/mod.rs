@@ -4,20 +4,24 @@ mod builder;
 mod builds;
 pub(crate) mod cache;
 mod diagnostic;
+mod java;
+mod pool;
 mod program;
 mod row;
 pub(crate) mod rust;
 pub(crate) mod settings;
 pub(crate) mod table;
 mod tools;
+pub(crate) mod warm;
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use builder::Builder;
-pub(crate) use builds::{Build, Builds, Demands, Reading};
+pub(crate) use builds::{Build, Builds, Demands, Habits, Kinds, Reading};
 pub(crate) use diagnostic::{Diagnostic, Refusal};
+pub(crate) use pool::Pool;
 pub(crate) use program::{Program, Request, Runner, Stop};
 use rust::Rustc;
 pub(crate) use settings::{Overflow, Settings, Solution};
@@ -60,12 +64,16 @@ impl Languages {
     pub(crate) fn builds(&self, solution: &Solution, demands: Demands) -> Box<dyn Builds> {
         match rust::is_rust(solution) {
             true => Box::new(rust::Search::new(self.rustc.clone(), solution, demands)),
-            false => Box::new(row::Row::new(self.builder.clone(), solution)),
+            false => Box::new(row::Row::new(self.builder.clone(), solution, demands)),
         }
     }
 
     /// The program that the solution needs and the system lacks, if any. It builds nothing.
     pub(crate) fn lacks(&self, solution: &Solution) -> Option<Missing> {
-        if rust::is_rust(solution) { None } else { row::Row::new(self.builder.clone(), solution).lacks() }
+        if rust::is_rust(solution) {
+            None
+        } else {
+            row::Row::new(self.builder.clone(), solution, Demands::default()).lacks()
+        }
     }
 }

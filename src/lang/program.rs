@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -12,6 +13,8 @@ use crate::sandbox::{Allowance, Launch, Ran, interrupt};
 pub(crate) struct Request<'a> {
     pub(crate) input: Cow<'a, [u8]>,
     pub(crate) arguments: Vec<String>,
+    /// No process that has answered another request may answer this one.
+    pub(crate) needs_new_process: bool,
 }
 
 pub(crate) trait Program: Send + Sync {
@@ -19,7 +22,7 @@ pub(crate) trait Program: Send + Sync {
     fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran>;
 
     /// For one thread's use.
-    fn runner(&self) -> Box<dyn Runner + '_> {
+    fn runner(self: Arc<Self>) -> Box<dyn Runner> {
         Box::new(Plain)
     }
 
@@ -33,7 +36,7 @@ pub(crate) trait Program: Send + Sync {
 }
 
 /// Answers batches. It decides no verdict: what it gets wrong or declines gets a plain run.
-pub(crate) trait Runner {
+pub(crate) trait Runner: Send {
     /// The allowance's time is the patience for each request, by the clock. Past its `until`, the
     /// request in hand is the last.
     fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<Answers>;

@@ -1,76 +1,58 @@
-//! Solutions in other languages: by the table of extensions, or by `command` and `build`.
+//! Solutions in other languages: by a row of the table, or by `command` and `build`.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use super::builder::{Builder, Job};
-use super::builds::{Build, Builds, Reading};
+use super::builds::{Build, Builds, Demands, Reading};
 use super::diagnostic::Refusal;
-use super::settings::{Solution, Words};
-use super::table::{by_extension, public_java_class};
+use super::java::{main_class, public_java_class};
+use super::settings::Solution;
+use super::table::Language;
 use super::tools::{Missing, Tool};
+use super::warm::Driven;
 use crate::sandbox::{Files, Launch};
 
 /// Threads of a C program get as much each, so this is less than Rust's.
 const STACK: u64 = 64 << 20;
 
-/// The build, if any, and the command.
-fn commands(solution: &Solution) -> [Vec<String>; 2] {
-    let known = by_extension(&solution.extension).filter(|_| solution.settings.command.is_none());
-    let pick = |given: &Option<Words>, listed: Option<&[&str]>| match given {
-        Some(words) => words.0.clone(),
-        None => listed.unwrap_or_default().iter().map(|&word| word.to_owned()).collect(),
-    };
-    let build = pick(&solution.settings.build, known.map(|language| language.build));
-    let mut command = pick(&solution.settings.command, known.map(|language| language.command));
-    if build.is_empty() && !command.iter().any(|word| word.contains("{}")) {
-        command.push("{}".to_owned());
-    }
-    [build, command]
-}
-
-/// A fixed name, so that the real one can carry nothing.
-fn file_name(solution: &Solution) -> String {
-    let extension = &solution.extension;
-    if extension == "java" {
-        let class = public_java_class(&solution.source.code.to_str_lossy());
-        return format!("{}.java", class.as_deref().unwrap_or("Main"));
-    }
-    let is_plain = (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    format!("main.{}", if is_plain { extension } else { "txt" })
-}
-
-/// The outermost class whose constants include the name `main`.
-fn main_class(files: &Files) -> Option<&str> {
-    let classes = files.iter().filter(|(_, bytes)| bytes.contains_str(b"\x01\x00\x04main"));
-    let ranked = classes.filter_map(|(name, bytes)| {
-        Some((!bytes.contains_str(b"([Ljava/lang/String;)V"), name.len(), name.strip_suffix(".class")?))
-    });
-    ranked.min().map(|(_, _, class)| class)
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Program,
+    Function,
 }
 
 pub(super) struct Row {
     builder: Arc<Builder>,
     solution: Solution,
-    is_built: bool,
+    /// With the solution's own `build` and `command` in place.
+    language: Language,
+    demands: Demands,
+    /// What the source might be, the likeliest last.
+    roles: Vec<Role>,
+    is_single: bool,
     refusal: Option<Refusal>,
 }
 
 impl Builds for Row {
     fn next(&mut self) -> Result<Option<Build>> {
-        if self.is_built {
-            return Ok(None);
+        if let Some(missing) = self.lacks() {
+            return Err(missing.into());
         }
-        let launch = self.build()?.map_err(|refusal| self.refusal = Some(refusal));
-        self.is_built = true;
-        Ok(launch.ok().map(|launch| Build { program: Arc::new(launch), reading: Reading::default() }))
+        while let Some(role) = self.roles.pop() {
+            match if role == Role::Program { self.program()? } else { self.function()? } {
+                Ok(build) => return Ok(Some(Build { habits: self.language.habits, ..build })),
+                Err(refusal) => self.refusal = Some(refusal),
+            }
+        }
+        Ok(None)
     }
 
     fn is_single(&self) -> bool {
-        true
+        self.is_single
     }
 
     fn refusal(&self) -> Option<Refusal> {
@@ -79,51 +61,139 @@ impl Builds for Row {
 }
 
 impl Row {
-    pub(super) fn new(builder: Arc<Builder>, solution: &Solution) -> Row {
-        Row { builder, solution: solution.clone(), is_built: false, refusal: None }
+    pub(super) fn new(builder: Arc<Builder>, solution: &Solution, demands: Demands) -> Row {
+        let settings = &solution.settings;
+        let mut language = solution.language.as_deref().cloned().unwrap_or_default();
+        if let Some(command) = &settings.command {
+            let mut own = Language::default();
+            (own.command, own.habits) = (command.0.clone(), language.habits);
+            language = own;
+        }
+        if let Some(build) = &settings.build {
+            (language.build, language.driver) = (build.0.clone(), None);
+        }
+        if settings.command.is_some() || settings.build.is_some() {
+            language.base.clone_from(&solution.base);
+        }
+        if language.build.is_empty() && !language.command.iter().any(|word| word.contains("{}")) {
+            language.command.push("{}".to_owned());
+        }
+        let code = &solution.source.code;
+        let defines =
+            |name: &String| code.find_iter(name).any(|at| code[at + name.len()..].trim_ascii_start().starts_with(b"("));
+        let roles = match &language.entry_point {
+            _ if language.driver.is_none() => vec![Role::Program],
+            Some(name) => vec![if defines(name) { Role::Program } else { Role::Function }],
+            None if demands.is_typed => vec![Role::Program, Role::Function],
+            None => vec![Role::Function, Role::Program],
+        };
+        Row {
+            builder,
+            solution: solution.clone(),
+            language,
+            demands,
+            is_single: roles == [Role::Program],
+            roles,
+            refusal: None,
+        }
     }
 
     pub(super) fn lacks(&self) -> Option<Missing> {
-        let commands = commands(&self.solution);
-        let named = commands.iter().filter_map(|words| words.first()).filter(|name| !name.contains(['/', '{']));
-        named.filter_map(|name| self.builder.tools.find(name).err()?.downcast().ok()).next()
+        let named = [&self.language.build, &self.language.command].into_iter().filter_map(|words| words.first());
+        named
+            .filter(|name| !name.contains(['/', '{']))
+            .find_map(|name| self.builder.tools.find(name).err()?.downcast().ok())
     }
 
-    fn build(&self) -> Result<Result<Launch, Refusal>> {
-        let solution = &self.solution;
-        if let Some(missing) = self.lacks() {
-            return Err(missing.into());
-        }
-        let [build, command] = commands(solution);
-        let name = file_name(solution);
-        let mut files = vec![(name.clone(), solution.source.code.clone())];
-        if !build.is_empty() {
-            let (tool, arguments) = self.resolve(&build, &solution.base, &files)?;
-            let built = match self.builder.build(&Job {
-                tool: &tool,
-                arguments,
-                inputs: files.clone(),
-                failure_lasts: |_| false,
-            })? {
-                Ok(built) => built,
-                Err(refusal) => return Ok(Err(refusal)),
-            };
-            if !built.succeeded {
-                let said = built
-                    .messages
-                    .to_str_lossy()
-                    .replace(&format!("{name}:"), &format!("{}:", solution.path.display()));
-                return Ok(Err(Refusal::outright(None, format!("`{}` failed:\n{}", build[0], said.trim_end()))));
-            }
-            files.extend(built.outputs);
-        }
-        if command.iter().any(|word| word == "{class}") && main_class(&files).is_none() {
+    /// The source under a fixed name, so that the real one can carry nothing, and then the driver.
+    fn files(&self) -> Result<Files> {
+        let Solution { extension, source, .. } = &self.solution;
+        let is_plain = (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let name = match extension.as_str() {
+            "java" => format!("{}.java", public_java_class(&source.code.to_str_lossy()).as_deref().unwrap_or("Main")),
+            _ => format!("main.{}", if is_plain { extension } else { "txt" }),
+        };
+        Ok([(name, source.code.clone())].into_iter().chain(self.language.driver_file()?).collect())
+    }
+
+    fn program(&self) -> Result<Result<Build, Refusal>> {
+        let files = match self.build(&self.language.build, self.files()?)? {
+            Ok(files) => files,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        if self.language.command.iter().any(|word| word == "{class}") && main_class(&files).is_none() {
             return Ok(Err(Refusal::outright(None, "no class has a `main` method".to_owned())));
         }
-        let (tool, arguments) = self.resolve(&command, &solution.base, &files)?;
-        let mut launch = self.builder.launch(&files, Some(&tool), STACK)?;
+        let plain = self.launch(&self.language.command, &files)?;
+        Ok(Ok(
+            match self.language.driver.as_ref().filter(|driver| driver.warm && self.solution.settings.flags.is_none()) {
+                Some(driver) => {
+                    let driver = self.launch(&driver.command, &files)?;
+                    Build::program(Driven::program(plain, driver, self.builder.limits.time), Reading::default())
+                }
+                None => Build::program(plain, Reading::default()),
+            },
+        ))
+    }
+
+    fn function(&self) -> Result<Result<Build, Refusal>> {
+        let Some(driver) = &self.language.driver else { bail!("{} has no driver", self.language.name) };
+        let mut files = self.files()?;
+        let alone = files.split_off(1);
+        match self.build(&driver.prepare, alone)? {
+            Ok(prepared) => files.extend(prepared),
+            Err(refusal) => {
+                bail!("the driver for {} does not build: {}", self.language.name, refusal.diagnostics[0].message)
+            }
+        }
+        files.push(("kinds.json".to_owned(), self.demands.kinds.json().into_bytes()));
+        let files = match self.build(&driver.build, files)? {
+            Ok(files) => files,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let (driven, greeting) = Driven::function(self.launch(&driver.command, &files)?, self.builder.limits.time)?;
+        if greeting.entries.is_empty() {
+            let at = greeting.line.map(|line| (line.max(1), greeting.column.unwrap_or(1).max(1)));
+            return Ok(Err(Refusal::outright(
+                at,
+                greeting.error.unwrap_or_else(|| "it defines no function".to_owned()),
+            )));
+        }
+        Ok(Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, Reading::default()) }))
+    }
+
+    /// The files, and what the command makes of them.
+    fn build(&self, words: &[String], mut files: Files) -> Result<Result<Files, Refusal>> {
+        if words.is_empty() {
+            return Ok(Ok(files));
+        }
+        let (tool, arguments) = self.resolve(words, &self.language.base, &files)?;
+        let built = match self.builder.build(&Job {
+            tool: &tool,
+            arguments,
+            inputs: files.clone(),
+            failure_lasts: |_| false,
+        })? {
+            Ok(built) => built,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        if !built.succeeded {
+            let said = built
+                .messages
+                .to_str_lossy()
+                .replace(&format!("{}:", files[0].0), &format!("{}:", self.solution.path.display()));
+            return Ok(Err(Refusal::outright(None, format!("`{}` failed:\n{}", words[0], said.trim_end()))));
+        }
+        files.extend(built.outputs);
+        Ok(Ok(files))
+    }
+
+    fn launch(&self, words: &[String], files: &Files) -> Result<Launch> {
+        let (tool, arguments) = self.resolve(words, &self.language.base, files)?;
+        let mut launch = self.builder.launch(files, Some(&tool), STACK)?;
         launch.arguments = arguments.into_iter().map(Into::into).collect();
-        Ok(Ok(launch))
+        launch.environment.extend(self.language.environment.iter().map(|(name, value)| (name.into(), value.into())));
+        Ok(launch)
     }
 
     /// Fills in the words of a command that runs among `files`, of which the first is the source.
@@ -135,7 +205,9 @@ impl Row {
                 .replace("{}", &files[0].0)
                 .replace("{heap}", &format!("{}m", self.builder.limits.memory * 3 / 4 / (1 << 20))),
         };
-        let mut words: Vec<String> = words.iter().map(fill).collect();
+        let flags = self.solution.settings.flags.as_ref().map(|flags| flags.0.clone()).unwrap_or_default();
+        let mut words: Vec<String> =
+            words.iter().flat_map(|word| if word == "{flags}" { flags.clone() } else { vec![fill(word)] }).collect();
         let is_own = |word: &str| files.iter().any(|(name, _)| name == word.trim_start_matches("./"));
         let users = |word: &str| {
             std::path::absolute(base.join(word))

@@ -1,10 +1,11 @@
 //! A solution, and what `<name>.toml` or the flags say of how to take it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use toml::Value;
 
-use super::rust::signature::Signature;
+use super::table::Language;
 use crate::input::grid::rules::Zero;
 use crate::text::keys::{keys, one_of, parsed, prose, scalar, truth};
 use crate::text::source::{Encoding, Source};
@@ -13,6 +14,8 @@ use crate::text::source::{Encoding, Source};
 pub(crate) struct Solution {
     pub(crate) path: PathBuf,
     pub(crate) extension: String,
+    /// Its row of the table. None for Rust, and where a `command` says it all.
+    pub(crate) language: Option<Arc<Language>>,
     pub(crate) source: Source,
     pub(crate) settings: Settings,
     /// The folder that relative paths in `command` and `build` start from.
@@ -23,8 +26,12 @@ keys! {
     /// Whatever is `None` is detected, or has its default.
     Settings {
         "Settings" {
-            /// A function's type, such as 'fn(&str)->usize' [default: detected]
-            signature: Signature = "TYPE", parsed;
+            /// A row of the table of languages, such as python2 [default: by extension]
+            language: String = "NAME", prose;
+            /// Flags for the interpreter or compiler, such as -p
+            flags: Words = "WORDS", Words::read_flags;
+            /// How it is called, such as 'f(b)(a)', or in Rust 'fn(&str)->usize' [default: detected]
+            signature: String = "TYPE", signature;
             /// How minesweeper's zero is spelled: ., 0 or space [default: detected]
             zero: Zero = "MARK", |value| one_of(value, &ZEROS, "`.`, `0` or `space`");
             /// The Rust edition [default: the newest that compiles]
@@ -49,6 +56,20 @@ keys! {
     }
 }
 
+/// A Rust type must be one of those listed. Any other pin only picks among readings, and so carries no code.
+fn signature(value: &Value) -> Result<Option<String>, String> {
+    let written = scalar(value)?;
+    if is_rust_type(&written) {
+        super::rust::signature::check(&written).map(|()| Some(written))
+    } else {
+        Ok(Some(written))
+    }
+}
+
+pub(crate) fn is_rust_type(signature: &str) -> bool {
+    signature.trim_start().starts_with("fn")
+}
+
 const ZEROS: [(&str, Zero); 5] =
     [(".", Zero::Dot), ("dot", Zero::Dot), ("0", Zero::Digit), (" ", Zero::Space), ("space", Zero::Space)];
 /// Newest first: the order in which they are tried.
@@ -66,6 +87,14 @@ pub(crate) enum Overflow {
 pub(crate) struct Words(pub(crate) Vec<String>);
 
 impl Words {
+    fn read_flags(value: &Value) -> Result<Option<Words>, String> {
+        if value.as_str() == Some("") || value.as_array().is_some_and(Vec::is_empty) {
+            Ok(None)
+        } else {
+            Words::read(value)
+        }
+    }
+
     fn read(value: &Value) -> Result<Option<Words>, String> {
         let words = match value {
             Value::Array(words) => words.iter().map(scalar).collect::<Result<_, _>>()?,

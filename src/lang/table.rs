@@ -1,104 +1,104 @@
-//! The languages other than Rust that caddie knows by their extension.
+//! The table of languages: `languages.toml`, and a course's own rows.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use serde::Deserialize;
+
+use super::builds::Habits;
+use crate::text::{Flaw, keys};
+
+/// The drivers that a row may name.
+const DRIVERS: &[(&str, &str)] = &[];
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) struct Language {
-    pub(crate) extensions: &'static [&'static str],
-    /// In these commands `{}` is the source file, and `{class}` is Java's main class.
-    pub(crate) build: &'static [&'static str],
-    pub(crate) command: &'static [&'static str],
+    pub(crate) name: String,
+    extensions: Vec<String>,
+    pub(super) build: Vec<String>,
+    pub(super) command: Vec<String>,
     /// Arguments that make the interpreter print its own path, to see past a version manager.
-    pub(crate) locate: &'static [&'static str],
+    pub(super) locate: Vec<String>,
+    pub(super) environment: BTreeMap<String, String>,
+    flags: Vec<String>,
+    /// A source that defines this is a program, and any other a function.
+    pub(super) entry_point: Option<String>,
+    pub(super) habits: Habits,
+    pub(super) driver: Option<Driver>,
+    /// The folder that relative paths start from.
+    #[serde(skip)]
+    pub(super) base: PathBuf,
 }
 
-const JAVA: &[&str] = &[
-    "java",
-    "-XX:-UsePerfData",
-    "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
-    "-Xms8m",
-    "-Xmx{heap}",
-    "-Xss32m",
-    "-Dfile.encoding=UTF-8",
-    "-cp",
-    ".",
-    "{class}",
-];
-const JAVAC: &[&str] = &[
-    "javac",
-    "-J-XX:-UsePerfData",
-    "-J-XX:+UseSerialGC",
-    "-J-XX:TieredStopAtLevel=1",
-    "-J-Xms32m",
-    "-J-Xmx512m",
-    "-encoding",
-    "UTF-8",
-    "-proc:none",
-    "-nowarn",
-    "{}",
-];
-/// Golfed C relies on implicit types and on what an unoptimised build leaves in registers.
-const CC: &[&str] = &["cc", "-w", "-std=gnu17", "-fpermissive", "{}", "-o", "main", "-lm"];
-
-pub(crate) const LANGUAGES: &[Language] = &[
-    script(&["py"], &["python3", "{}"], &["-c", "import sys;print(sys.executable)"]),
-    script(&["rb"], &["ruby", "{}"], &["-e", "puts RbConfig.ruby"]),
-    script(&["js", "cjs", "mjs"], &["node", "{}"], &["-p", "process.execPath"]),
-    script(&["pl"], &["perl", "{}"], &["-e", "print $^X"]),
-    script(&["sh", "bash"], &["bash", "{}"], &["-c", "echo \"$BASH\""]),
-    Language { extensions: &["c"], build: CC, command: &["./main"], locate: &[] },
-    Language { extensions: &["java"], build: JAVAC, command: JAVA, locate: &["-XshowSettings:properties", "-version"] },
-];
-
-type Strings = &'static [&'static str];
-
-const fn script(extensions: Strings, command: Strings, locate: Strings) -> Language {
-    Language { extensions, build: &[], command, locate }
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Driver {
+    pub(super) file: String,
+    /// Compiles the driver alone.
+    pub(super) prepare: Vec<String>,
+    pub(super) build: Vec<String>,
+    pub(super) command: Vec<String>,
+    /// Whether it runs whole programs too.
+    pub(super) warm: bool,
 }
 
-pub(crate) fn by_extension(extension: &str) -> Option<&'static Language> {
-    LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
-}
-
-/// The name of the public class at the top level, after which javac wants the file named.
-pub(crate) fn public_java_class(source: &str) -> Option<String> {
-    let (mut depth, mut rest) = (0_usize, source);
-    let mut outside = String::new();
-    while let Some(first) = rest.chars().next() {
-        let past = |end: &str| rest[2..].find(end).map_or(rest.len(), |at| at + 2 + end.len());
-        let length = match first {
-            '/' if rest.starts_with("//") => past("\n"),
-            '/' if rest.starts_with("/*") => past("*/"),
-            '"' | '\'' => {
-                let mut escaped = true;
-                let ends = |found: char| {
-                    !std::mem::replace(&mut escaped, false) && {
-                        escaped = found == '\\';
-                        found == first
-                    }
-                };
-                rest.find(ends).map_or(rest.len(), |at| at + 1)
-            }
-            _ => first.len_utf8(),
-        };
-        depth = (depth + usize::from(first == '{')).saturating_sub(usize::from(first == '}'));
-        outside.push(if depth == 0 && (first.is_alphanumeric() || "_$".contains(first)) { first } else { ' ' });
-        rest = &rest[length..];
+impl Language {
+    pub(crate) fn extension(&self) -> Option<&str> {
+        self.extensions.first().map(String::as_str)
     }
-    let from_public = outside.split_whitespace().skip_while(|&word| word != "public");
-    from_public.skip_while(|word| !["class", "interface", "enum", "record"].contains(word)).nth(1).map(str::to_owned)
+
+    /// Single letters may be bundled, as in `-nl`.
+    pub(crate) fn check_flag(&self, flag: &str) -> Result<(), String> {
+        let is_listed = |flag: &str| self.flags.iter().any(|listed| listed == flag);
+        let letters = flag.strip_prefix('-').filter(|letters| !letters.is_empty());
+        if is_listed(flag)
+            || letters.is_some_and(|letters| letters.chars().all(|letter| is_listed(&format!("-{letter}"))))
+        {
+            return Ok(());
+        }
+        let listed = if self.flags.is_empty() { "none".to_owned() } else { self.flags.join(" ") };
+        Err(format!("`{flag}` is not a flag that {} may be given; it takes {listed}", self.name))
+    }
+
+    /// The driver's name and code.
+    pub(super) fn driver_file(&self) -> anyhow::Result<Option<(String, Vec<u8>)>> {
+        let Some(Driver { file, .. }) = &self.driver else { return Ok(None) };
+        let code = match DRIVERS.iter().find(|(name, _)| name == file) {
+            Some((_, code)) => code.as_bytes().to_vec(),
+            None => std::fs::read(self.base.join(file))?,
+        };
+        Ok(Some((Path::new(file).file_name().unwrap_or_default().to_string_lossy().into_owned(), code)))
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+#[derive(Clone, Debug)]
+pub(crate) struct Table(Vec<(String, Arc<Language>)>);
 
-    #[test]
-    fn only_a_public_class_at_the_top_names_the_file() {
-        for (source, class) in [
-            ("class A{public class B{}public static void main(String[]a){}}", None),
-            ("/* public class X */class A{char c='{';String s=\"\\\"{\";}public final class B{}", Some("B")),
-            ("import java.util.*;// public class X\npublic interface É{}", Some("É")),
-        ] {
-            assert_eq!(public_java_class(source).as_deref(), class, "{source}");
-        }
+pub(crate) static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
+    Table(Vec::new()).with(include_bytes!("languages.toml"), Path::new("")).expect("any test finds a fault in it")
+});
+
+impl Table {
+    /// These rows, after those of a file in `folder`.
+    pub(crate) fn with(&self, saved: &[u8], folder: &Path) -> Result<Table, Flaw> {
+        let rows: BTreeMap<String, Language> = keys::toml(saved)?;
+        let row = |(key, row): (String, Language)| (key, Arc::new(Language { base: folder.to_owned(), ..row }));
+        Ok(Table(rows.into_iter().map(row).chain(self.0.iter().cloned()).collect()))
+    }
+
+    pub(crate) fn by_extension(&self, extension: &str) -> Option<Arc<Language>> {
+        self.rows().find(|row| row.extensions.iter().any(|known| known == extension)).cloned()
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Result<Arc<Language>, String> {
+        let found = self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, row)| row.clone());
+        let names = || Vec::from_iter(self.0.iter().map(|(key, _)| key.as_str())).join(", ");
+        found.ok_or_else(|| format!("there is no language `{name}`; the languages are rust, {}", names()))
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.iter().map(|(_, row)| row)
     }
 }

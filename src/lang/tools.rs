@@ -10,7 +10,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use super::table::LANGUAGES;
+use super::table::BUILT_IN;
 use crate::sandbox::{Allowance, End, Folder, Launch};
 
 /// A program that a solution needs is not installed.
@@ -120,13 +120,15 @@ impl Tools {
 fn locate(name: &str) -> Result<Option<PathBuf>> {
     let Some(found) = on_path(name) else { return Ok(None) };
     let unversioned = |name: &'_ str| name.trim_end_matches(|end: char| end.is_ascii_digit() || end == '.').to_owned();
-    let language = LANGUAGES.iter().find(|language| unversioned(language.command[0]) == unversioned(name));
+    let language = BUILT_IN
+        .rows()
+        .find(|language| !language.locate.is_empty() && unversioned(&language.command[0]) == unversioned(name));
     let is_the_systems = cfg!(target_os = "linux")
         && found
             .canonicalize()
             .is_ok_and(|real| ["/usr/bin", "/usr/lib", "/bin"].iter().any(|system| real.starts_with(system)));
     let Some(language) = language.filter(|_| !is_the_systems) else { return Ok(Some(found)) };
-    let Ok(said) = ask(&found, language.locate)? else { return Ok(None) };
+    let Ok(said) = ask(&found, &Vec::from_iter(language.locate.iter().map(String::as_str)))? else { return Ok(None) };
     let java = said
         .lines()
         .find_map(|line| line.trim().strip_prefix("java.home = "))

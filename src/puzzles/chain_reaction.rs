@@ -3,7 +3,7 @@
 //! The active bombs are the first wave. A blast destroys every cell that it covers, and the bombs
 //! among those are the next wave. A bomb is destroyed as it joins a wave, so it joins only one.
 
-use super::{Puzzle, Steps, published};
+use super::{Puzzle, Steps};
 use crate::input::grid::rules::Rules;
 use crate::input::grid::{FAR, Grid, NEAR, Point};
 
@@ -13,19 +13,7 @@ const ACTIVE: u8 = b'!';
 const PASSIVE: u8 = b'@';
 const NUKE: u8 = b'~';
 
-pub(super) const PUZZLE: Puzzle = Puzzle {
-    name: "chain-reaction",
-    rules,
-    solve,
-    steps: Some(steps),
-    published: &[
-        published("APL (Dyalog Classic)", 61, "its own code page; 100 in UTF-8"),
-        published("APL (Dyalog)", 62, "56 characters; 91 in UTF-8"),
-        published("MATLAB", 111, ""),
-        published("Retina", 152, "ISO 8859-1; 156 in UTF-8"),
-        published("Java", 523, "wrong when two active bombs touch"),
-    ],
-};
+pub(super) const PUZZLE: Puzzle = Puzzle { name: "chain-reaction", rules, solve, steps: Some(steps) };
 
 fn rules() -> Rules {
     Rules {

@@ -12,7 +12,7 @@ const EMPTY: u8 = b'0';
 const PLUS: u8 = b'+';
 const CROSS: u8 = b'x';
 
-pub(super) const PUZZLE: Puzzle = Puzzle { name: "min-bombs", rules, solve, steps: None, published: &[] };
+pub(super) const PUZZLE: Puzzle = Puzzle { name: "min-bombs", rules, solve, steps: None };
 
 fn rules() -> Rules {
     Rules { check, palettes: vec![vec![EMPTY, PLUS], vec![EMPTY, CROSS]], ..any_bombs() }

@@ -9,8 +9,7 @@ use super::Puzzle;
 use super::min_bombs::{any_bombs, light_in_turn};
 use crate::input::grid::Grid;
 
-pub(super) const PUZZLE: Puzzle =
-    Puzzle { name: "min-bombs-mixed", rules: any_bombs, solve, steps: None, published: &[] };
+pub(super) const PUZZLE: Puzzle = Puzzle { name: "min-bombs-mixed", rules: any_bombs, solve, steps: None };
 
 fn solve(board: &Grid) -> Vec<u8> {
     let enough = light_in_turn(board, board.size().points());

@@ -1,6 +1,6 @@
 //! minesweeper-complement: swap mines and free cells, and number the board again.
 
-use super::{Puzzle, published};
+use super::Puzzle;
 use crate::input::grid::rules::Rules;
 use crate::input::grid::{Grid, NEAR, Point};
 use crate::text::Flaw;
@@ -8,18 +8,7 @@ use crate::text::Flaw;
 const MINE: u8 = b'*';
 const ZERO: u8 = b'.';
 
-pub(super) const PUZZLE: Puzzle = Puzzle {
-    name: "minesweeper-complement",
-    rules,
-    solve,
-    steps: None,
-    published: &[
-        published("Pyth", 38, ""),
-        published("CJam", 57, "needs input without a final newline"),
-        published("Octave", 76, "a function; zero is 0"),
-        published("Ruby", 119, "a lambda that prints; zero is 0"),
-    ],
-};
+pub(super) const PUZZLE: Puzzle = Puzzle { name: "minesweeper-complement", rules, solve, steps: None };
 
 fn rules() -> Rules {
     Rules {

@@ -13,20 +13,13 @@ use crate::input::grid::rules::Rules;
 /// The board after each wave.
 pub(crate) type Steps<'a> = Box<dyn Iterator<Item = Grid> + 'a>;
 
+#[derive(Debug)]
 pub(crate) struct Puzzle {
     pub(crate) name: &'static str,
     pub(crate) rules: fn() -> Rules,
     /// The reference: the text that a solution must print.
     pub(crate) solve: fn(&Grid) -> Vec<u8>,
     pub(crate) steps: Option<fn(&Grid) -> Steps<'_>>,
-    pub(crate) published: &'static [Published],
-}
-
-/// A score from the challenge's page: a figure that caddie has not verified.
-pub(crate) struct Published {
-    pub(crate) language: &'static str,
-    pub(crate) bytes: usize,
-    pub(crate) note: &'static str,
 }
 
 pub(crate) static PUZZLES: [Puzzle; 4] =
@@ -34,8 +27,4 @@ pub(crate) static PUZZLES: [Puzzle; 4] =
 
 pub(crate) fn named(name: &str) -> Option<&'static Puzzle> {
     PUZZLES.iter().find(|puzzle| puzzle.name == name)
-}
-
-const fn published(language: &'static str, bytes: usize, note: &'static str) -> Published {
-    Published { language, bytes, note }
 }

@@ -16,8 +16,8 @@ const MOST_ROWS: usize = 20;
 const MOST_CELLS: usize = 100;
 const MOST_CHANGES: usize = 12;
 const CONTEXT: usize = 2;
-const EXPECTED: Style = AnsiColor::Green.on_default();
-const ACTUAL: Style = AnsiColor::Red.on_default();
+pub(super) const EXPECTED: Style = AnsiColor::Green.on_default();
+pub(super) const ACTUAL: Style = AnsiColor::Red.on_default();
 
 pub(super) struct Diff<'a> {
     input: &'a [u8],

@@ -87,7 +87,7 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
 }
 
 fn case(origin: &Origin) -> Option<String> {
-    if let Origin::Case(path) = origin { Some(path.to_string_lossy().into_owned()) } else { None }
+    if let Origin::Case(path) = origin { Some(path.clone()) } else { None }
 }
 
 fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
@@ -96,7 +96,7 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
     let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from }| Failure {
         input: unicode(&failure.given),
         expected: unicode(&failure.expected),
-        actual: unicode(&failure.ran.stdout),
+        actual: unicode(&failure.actual),
         case: case(origin).filter(|_| shrunk_from.is_none()),
         message: format!("it {}\n{}", failure.ran.end, unicode(&failure.ran.stderr)).trim_end().to_owned(),
     });

@@ -38,11 +38,18 @@ fn rows(hole: &[Line<'_>]) -> Vec<([String; 7], usize)> {
         ];
         (cells, line.bytes())
     };
-    let published =
-        hole[0].outcome.judge.hole.puzzle().map_or(&[][..], |puzzle| puzzle.published).iter().map(|score| {
-            let cells = ["", score.language, "unverified", &score.bytes.to_string(), "", "", score.note];
-            (cells.map(str::to_owned), score.bytes)
-        });
+    let published = hole[0].outcome.judge.hole.settings.unverified.iter().flatten().map(|score| {
+        let cells = [
+            "",
+            &score.language,
+            "unverified",
+            &score.bytes.to_string(),
+            "",
+            "",
+            score.note.as_deref().unwrap_or_default(),
+        ];
+        (cells.map(str::to_owned), score.bytes)
+    });
     hole.iter().map(row).chain(published).collect()
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod escape;
 pub(crate) mod json;
 pub(crate) mod leaderboard;
 pub(crate) mod progress;
+mod values;
 pub(crate) mod verdict;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};

@@ -5,10 +5,11 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use super::diff::Diff;
+use super::values::Lines;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
 use crate::course::Hole;
 use crate::input::grid::rules::Zero;
-use crate::judge::{Failure, Finding, HuntStats, Judge, Judgement, Origin, Outcome, Plan, Verdict};
+use crate::judge::{Difference, Failure, Finding, HuntStats, Judge, Judgement, Mishap, Origin, Outcome, Plan, Verdict};
 use crate::lang::{Diagnostic, Refusal, Solution};
 use crate::sandbox::End;
 use crate::text::{amount, count, lines};
@@ -47,7 +48,7 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
         escape::path(&solution.path),
         count(source.bytes, "byte")
     );
-    out.extend(notes(solution, judgement).iter().map(|note| format!(", {note}")));
+    out.extend(notes(solution, judgement).iter().map(|note| format!(", {}", escape::text(note))));
     out.push('\n');
     if let Some(refusal) = &judgement.refusal {
         out += &refused(solution, refusal);
@@ -125,7 +126,7 @@ pub(crate) fn failed(
     Finding { failure, origin, shrunk_from }: &Finding,
 ) -> String {
     let mut out = match (origin, &judgement.hunt) {
-        (Origin::Case(path), _) => format!("  fails {}", escape::path(path)),
+        (Origin::Case(path), _) => format!("  fails {}", escape::text(path)),
         (Origin::Hunt(number), Some(stats)) => {
             format!("  the hunt found it at board {number} with seed {}", stats.seed)
         }
@@ -149,27 +150,53 @@ pub(crate) fn failed(
             if total > others.len() { ", …" } else { "" }
         );
     }
-    if judgement.cases_not_run > 0 {
+    if judgement.cases_not_run > 0 && judgement.verdict() == Verdict::Timeout {
         out += &format!("  {} not run after the timeout\n", count(judgement.cases_not_run, "case"));
     }
     out.extend(judgement.advice.map(|advice| format!("  note: {advice}\n")));
     out
 }
 
+/// The input or the call, and how the result differs.
+fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
+    let none = [Vec::new(), Vec::new()];
+    let (texts, ignored) = match &failure.difference {
+        Some(Difference::Rows { texts, ignored }) => (texts, &ignored[..]),
+        _ => (&none, &[][..]),
+    };
+    let (diff, mut values) = (Diff::new(&failure.given, &texts[0], &texts[1], &failure.input.form), Lines::default());
+    let is_typed = failure.input.arguments().is_some();
+    if is_typed || !failure.earlier.is_empty() {
+        values.calls(failure);
+    }
+    if is_typed || matches!(failure.difference, Some(Difference::Values(..))) {
+        values.results(failure, [expected, actual]);
+    }
+    let mut out = if is_typed { String::new() } else { diff.input() } + &values.finish();
+    if let Some(Difference::Rows { .. }) = failure.difference {
+        let ignored = if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(" and ")) };
+        out += &format!("{}  {}{ignored}\n", diff.outputs(expected, actual), diff.summary());
+    }
+    out
+}
+
 /// The input, the diff, and how the run ended.
 fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> String {
     let (ran, limits) = (&failure.ran, judge.languages.limits());
-    let diff = Diff::new(&failure.given, &failure.expected, &ran.stdout, &failure.input.form);
-    let mut out = diff.input();
-    if failure.is_output_wrong {
-        out += &format!("{}  {}\n", diff.outputs(expected, actual), diff.summary());
+    let mut out = comparison(failure, [expected, actual]);
+    match &failure.mishap {
+        Some(Mishap::Error(why)) => return out + &format!("  it failed: {}\n", clipped(why.as_bytes(), 400)),
+        Some(Mishap::Unfit(why)) => {
+            return out + &format!("  it cannot take this input: {}\n", clipped(why.as_bytes(), 400));
+        }
+        None => {}
     }
     let limit = match ran.end {
         End::Exit(0) => return out,
         End::OutOfTime => format!(": the limit is {:?} of CPU, or three times that asleep (--time-limit)", limits.time),
         End::OutOfMemory => format!(": the limit is {} (--memory-limit)", amount(limits.memory)),
         End::OutOfOutput => {
-            format!(" of {} (--output-limit)", amount(limits.allowance(failure.answer.len()).output as u64))
+            format!(" of {} (--output-limit)", amount(ran.stdout.len() as u64))
         }
         _ => String::new(),
     };
@@ -190,7 +217,7 @@ fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> 
 
 /// A case whose output the reference does not give.
 pub(crate) fn dispute(judge: &Judge, Finding { failure, origin, .. }: &Finding) -> String {
-    let path = if let Origin::Case(path) = origin { escape::path(path) } else { String::new() };
+    let path = if let Origin::Case(path) = origin { escape::text(path) } else { String::new() };
     let advice = if judge.hole.puzzle().is_some() { "mend the case" } else { "mend one of the two" };
     let evidence = evidence(judge, failure, ["the case", "the reference"]);
     format!("{}: {path}: the case's output disagrees with the reference; {advice}\n{evidence}", paint(BAD, "error"))
@@ -199,12 +226,13 @@ pub(crate) fn dispute(judge: &Judge, Finding { failure, origin, .. }: &Finding) 
 /// The command that shows the same failure again.
 pub(crate) fn repeat(judge: &Judge, solution: &Solution, judgement: &Judgement, flags: &str) -> String {
     let path = &solution.path;
-    let path = if path.as_os_str().as_encoded_bytes().starts_with(b"-") { &Path::new(".").join(path) } else { path };
-    let target = format!(
-        "{} --hole {}{flags}",
-        escape::word(path.as_os_str().as_encoded_bytes()),
-        escape::word(judge.hole.name.as_bytes())
-    );
+    let path = if path.as_os_str().as_encoded_bytes().starts_with(b"-") && path != Path::new("-") {
+        &Path::new(".").join(path)
+    } else {
+        path
+    };
+    let hole = judge.hole.folder.as_ref().map(|_| format!(" --hole {}", escape::word(judge.hole.name.as_bytes())));
+    let target = format!("{}{}{flags}", escape::word(path.as_os_str().as_encoded_bytes()), hole.unwrap_or_default());
     let seed = judgement.hunt.as_ref().map_or(Plan::SEED, |stats| stats.seed);
     let command = match judgement.finding.as_ref().map(|finding| (&finding.origin, finding.shrunk_from)) {
         Some((Origin::Hunt(number), _)) => format!("hunt {target} --seed {seed} --boards {number}"),

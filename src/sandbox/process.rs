@@ -40,7 +40,7 @@ pub(crate) struct Launch {
 
 impl Launch {
     /// `time` is the CPU time that it may take, if there is an end to that.
-    pub(crate) fn start(&self, streams: [OwnedFd; 3], time: Option<Duration>) -> Start {
+    pub(crate) fn start(&self, streams: Vec<OwnedFd>, time: Option<Duration>) -> Start {
         let mut limits = vec![(Resource::Core, 0), (Resource::Data, self.memory), (Resource::Stack, self.stack)];
         // The kernel's count is a rough sample of one process, so it only backs the watch up.
         limits.extend(time.map(|time| (Resource::Cpu, 2 * time.as_secs() + 2)));
@@ -58,10 +58,17 @@ impl Launch {
 
     /// A fresh process, with `input` as a file on stdin.
     pub(crate) fn run(&self, arguments: &[String], input: &[u8], allowance: Allowance) -> Result<Ran> {
+        self.run_with(arguments, &[input], allowance)
+    }
+
+    /// As `run`. The first of `inputs` is stdin, and a second is file descriptor 3.
+    pub(crate) fn run_with(&self, arguments: &[String], inputs: &[&[u8]], allowance: Allowance) -> Result<Ran> {
         interrupt::check()?;
         let ((stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
-        let mut start =
-            self.start([platform::input_file(input)?.into(), to_stdout.into(), to_stderr.into()], Some(allowance.time));
+        let mut streams =
+            inputs.iter().map(|input| Ok(platform::input_file(input)?.into())).collect::<io::Result<Vec<_>>>()?;
+        streams.splice(1..1, [to_stdout.into(), to_stderr.into()]);
+        let mut start = self.start(streams, Some(allowance.time));
         start.arguments.extend(arguments.iter().map(OsString::from));
         let mut process = Process::new(start, self.memory)?;
         let mut pipes = [Some(stdout), Some(stderr)];

@@ -59,25 +59,35 @@ macro_rules! keys {
 }
 pub(crate) use keys;
 
+fn unfenced(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
+    let decoded = decode_lines(saved)?;
+    Ok(Vec::from_iter(lines(&decoded).map(|line| if is_fence(line) { b"" } else { line })).join(&b'\n'))
+}
+
+/// The one reader of TOML files.
+pub(crate) fn toml<T: serde::de::DeserializeOwned>(saved: &[u8]) -> Result<T, Flaw> {
+    let bytes = unfenced(saved)?;
+    let line = |offset: usize| position(&bytes, offset).0;
+    let text = str::from_utf8(&bytes)
+        .map_err(|error| Flaw::new(line(error.valid_up_to()), "the file is not UTF-8; save it as UTF-8"))?;
+    // Text copied from a web page has no-break spaces. Two spaces keep the offsets as they are.
+    let parsed = toml::from_str(text).or_else(|_: toml::de::Error| toml::from_str(&text.replace('\u{a0}', "  ")));
+    parsed.map_err(|error: toml::de::Error| {
+        let hint = if text.contains(['“', '‘']) { "; use straight quotes" } else { "" };
+        let cause = format!("not valid TOML: {}{hint}", error.message().trim());
+        Flaw::new(line(error.span().map_or(0, |span| span.start)), cause)
+    })
+}
+
 /// Calls `set` with the place of each key among `names`, and puts the line on whatever it objects to.
 pub(crate) fn each(
     saved: &[u8],
     names: &[String],
     mut set: impl FnMut(usize, &Value) -> Result<(), String>,
 ) -> Result<(), Flaw> {
-    let decoded = decode_lines(saved)?;
-    let unfenced: Vec<&[u8]> = lines(&decoded).map(|line| if is_fence(line) { b"" } else { line }).collect();
-    let bytes = unfenced.join(&b'\n');
-    let line = |offset: usize| position(&bytes, offset).0;
-    let text = str::from_utf8(&bytes)
-        .map_err(|error| Flaw::new(line(error.valid_up_to()), "the file is not UTF-8; save it as UTF-8"))?;
-    // Text copied from a web page has no-break spaces. Two spaces keep the offsets as they are.
-    let parsed = toml::from_str(text).or_else(|_: toml::de::Error| toml::from_str(&text.replace('\u{a0}', "  ")));
-    let table: BTreeMap<Spanned<String>, Value> = parsed.map_err(|error: toml::de::Error| {
-        let hint = if text.contains(['“', '‘']) { "; use straight quotes" } else { "" };
-        let cause = format!("not valid TOML: {}{hint}", error.message().trim());
-        Flaw::new(line(error.span().map_or(0, |span| span.start)), cause)
-    })?;
+    let table: BTreeMap<Spanned<String>, Value> = toml(saved)?;
+    let text = unfenced(saved)?;
+    let line = |offset: usize| position(&text, offset).0;
     let mut seen = Vec::new();
     for (written, value) in &table {
         let key = written.get_ref().to_lowercase().replace('_', "-");

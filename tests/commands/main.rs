@@ -2,19 +2,28 @@
 
 mod cases;
 mod check;
+mod compiled;
 mod detection;
 mod docs;
 mod honesty;
 mod hunt;
+mod import;
 mod languages;
 mod limits;
+mod machine;
 mod own_holes;
 mod release;
+mod reports;
+mod rust_functions;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod score;
+mod scripts;
 mod solve_and_add;
 #[path = "../support/mod.rs"]
 mod support;
 mod trim;
+mod typed;
+mod typed_hunt;
+mod warm;
 mod watch;

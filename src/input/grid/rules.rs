@@ -68,7 +68,7 @@ impl Rules {
 }
 
 /// How a solution spells a count of zero. Cases and references use the dot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Zero {
     Dot,
     Digit,

@@ -1,29 +1,115 @@
 //! All that a hunt sees of a solution and its hole.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::input::{Domain, Input};
+use crate::input::{Answer, Domain, Input};
+use crate::judge::batch::{BatchChecker, Doubt, Scan, Snag};
 use crate::judge::cases::Cases;
+use crate::judge::fault::Fault;
+use crate::judge::helper::Helper;
 use crate::judge::judgement::Failure;
-use crate::judge::reference::Reference;
+use crate::judge::reference::{Reference, Solved};
 use crate::judge::runnable::Runnable;
 
 pub(in crate::judge) struct Matchup<'a> {
     pub(in crate::judge) runnable: &'a Runnable,
     pub(in crate::judge) reference: &'a dyn Reference,
     pub(in crate::judge) domain: &'a dyn Domain,
+    pub(in crate::judge) legal: Option<&'a Helper>,
+    /// The domain is a guess, so an input that the reference fails on is taken not to be legal.
+    pub(in crate::judge) is_guess: bool,
     pub(in crate::judge) cases: &'a Cases,
 }
 
 impl Matchup<'_> {
+    pub(super) fn time_limit(&self) -> Duration {
+        self.runnable.terms.limits.time
+    }
+
+    /// The reference's answer from a plain run. None if the input is not legal.
+    pub(super) fn solve(&self, input: &Input) -> Result<Option<Answer>> {
+        if self.legal.map(|legal| legal.allows(std::slice::from_ref(input))).transpose()? == Some(vec![false]) {
+            return Ok(None);
+        }
+        match self.reference.solve(input) {
+            Err(error) if self.is_guess && error.is::<Fault>() => Ok(None),
+            answer => answer.map(Some),
+        }
+    }
+
+    /// The reference's answers by the fastest way, up to the first that is slow.
+    pub(super) fn answers(&self, inputs: &[Input], patience: Duration) -> Result<Vec<Solved>> {
+        let allowed = self.legal.map_or_else(|| Ok(vec![true; inputs.len()]), |legal| legal.allows(inputs))?;
+        let legal: Vec<&Input> =
+            inputs.iter().zip(&allowed).filter(|(_, allowed)| **allowed).map(|(input, _)| input).collect();
+        let mut solved = self.reference.answers(&legal, patience)?.into_iter();
+        let each = |(input, allowed): (&Input, bool)| match allowed.then(|| solved.next()) {
+            None => Some(Ok(Solved::Skipped)),
+            Some(Some(Solved::Skipped)) if !self.is_guess => Some(self.reference.solve(input).map(Solved::Answer)),
+            Some(solved) => solved.map(Ok),
+        };
+        inputs.iter().zip(allowed).map_while(each).collect()
+    }
+
     /// A plain run of the solution, against one of the reference.
     pub(super) fn play(&self, input: &Input, time: Duration) -> Result<Option<Failure>> {
-        self.runnable.play(input, &self.reference.solve(input)?, time)
+        self.solve(input)?.map_or(Ok(None), |answer| self.runnable.play(input, &answer, time))
+    }
+
+    pub(super) fn checker(&self) -> BatchChecker<'_> {
+        let mut checker = BatchChecker::new(self.runnable);
+        checker.doubt = if self.is_guess { Doubt::SkipUnfit } else { Doubt::Confirm };
+        checker
+    }
+
+    /// Checks inputs against the reference's answers for them, which may be fewer. A slow reference is a snag too.
+    pub(super) fn scan(
+        &self,
+        checker: &mut BatchChecker<'_>,
+        inputs: &[Input],
+        solved: &[Solved],
+        patience: Duration,
+        until: Option<Instant>,
+    ) -> Result<Scan> {
+        let end = solved.iter().position(|solved| matches!(solved, Solved::Slow)).unwrap_or(solved.len());
+        let answered =
+            |at: usize| if let Solved::Answer(answer) = &solved[at] { Some((at, (&inputs[at], answer))) } else { None };
+        let (places, pairs): (Vec<usize>, Vec<_>) = (0..end).filter_map(answered).unzip();
+        let scan = checker.scan(&pairs, patience, until)?;
+        let mut done = places.get(scan.done).copied().unwrap_or(end);
+        let mut skipped: Vec<usize> =
+            (0..done).filter(|&at| answered(at).is_none()).chain(scan.skipped.iter().map(|&at| places[at])).collect();
+        let snag = match scan.snag {
+            None => (done == end && end < solved.len()).then_some(Snag::Slow),
+            // The reference's answer must be a plain one as well.
+            Some(Snag::Failed(failure)) => match self.solve(&failure.input)? {
+                Some(answer) if answer == failure.answer => Some(Snag::Failed(failure)),
+                answer => {
+                    skipped.extend(answer.is_none().then_some(done));
+                    let again = answer
+                        .map(|answer| self.runnable.play(&failure.input, &answer, patience))
+                        .transpose()?
+                        .flatten();
+                    done += usize::from(again.is_none());
+                    again
+                        .map(|failure| if failure.was_stopped() { Snag::Slow } else { Snag::Failed(Box::new(failure)) })
+                }
+            },
+            slow => slow,
+        };
+        Ok(Scan { done, skipped, snag })
+    }
+
+    /// Whether some case is as large in every way, so that it may not be slow on this.
+    pub(super) fn is_small(&self, input: &Input) -> bool {
+        let extents = input.extents();
+        let mut ordinary = self.cases.iter().rev().filter(|case| !case.is_extreme());
+        ordinary.any(|case| extents.iter().zip(case.input.extents()).all(|(&own, theirs)| own <= theirs))
     }
 
     pub(super) fn largest_case(&self) -> usize {
-        self.cases.iter().map(|case| case.input.size()).max().unwrap_or(0)
+        self.cases.iter().filter(|case| !case.is_extreme()).map(|case| case.input.size()).max().unwrap_or(0)
     }
 }

@@ -3,7 +3,6 @@
 //! Of several failures the one with the lowest number counts, and every lower number is finished
 //! first, so the result does not depend on the cores.
 
-mod batch;
 mod matchup;
 mod plan;
 mod shrink;
@@ -13,15 +12,16 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
-use batch::{BatchChecker, Snag};
 pub(super) use matchup::Matchup;
 pub(crate) use plan::Plan;
 pub(super) use shrink::shrink;
 
+use super::batch::{BatchChecker, Snag};
 use super::judgement::{Failure, Finding, HuntStats, Origin};
 use super::parallel;
+use super::reference::Solved;
 use crate::input::Input;
 use crate::input::grid::Size;
 use crate::sandbox::interrupt::Interrupted;
@@ -42,19 +42,21 @@ struct Hunt<'a> {
     end: AtomicU64,
     /// Boards with more cells than this are skipped.
     ceiling: AtomicUsize,
+    /// The extents of values that proved slow. Those half as large in every way are skipped.
+    too_slow: RwLock<Vec<Vec<u64>>>,
     probes: AtomicUsize,
     tally: Mutex<(HuntStats, Option<(u64, Finding)>)>,
 }
 
 pub(super) fn hunt(matchup: &Matchup<'_>, plan: &Plan<'_>, jobs: usize) -> Result<(HuntStats, Option<Finding>)> {
-    let stats = HuntStats { seed: plan.seed, is_fast: true, ..HuntStats::default() };
+    let stats = HuntStats { seed: plan.seed, is_fast: true, is_guess: matchup.is_guess, ..HuntStats::default() };
     for (tried, board) in plan.earlier.iter().enumerate() {
-        if let Some(failure) = matchup.play(board, matchup.runnable.limits.time)? {
+        if let Some(failure) = matchup.play(board, matchup.time_limit())? {
             return Ok((HuntStats { boards: tried as u64 + 1, ..stats }, Some(failure.found(Origin::EarlierVersion))));
         }
     }
     if plan.boards.is_none_or(|boards| boards > 50_000) {
-        matchup.runnable.program.expect_long_use();
+        matchup.runnable.build.program.expect_long_use();
     }
     let hunt = Hunt {
         matchup,
@@ -64,6 +66,7 @@ pub(super) fn hunt(matchup: &Matchup<'_>, plan: &Plan<'_>, jobs: usize) -> Resul
         next: AtomicU64::new(0),
         end: AtomicU64::new(plan.boards.unwrap_or(u64::MAX)),
         ceiling: AtomicUsize::new(usize::MAX),
+        too_slow: RwLock::default(),
         probes: AtomicUsize::new(0),
         tally: Mutex::new((stats, None)),
     };
@@ -72,7 +75,10 @@ pub(super) fn hunt(matchup: &Matchup<'_>, plan: &Plan<'_>, jobs: usize) -> Resul
     for error in outcomes.into_iter().filter_map(Result::err) {
         stats.was_interrupted = error.downcast::<Interrupted>().map(|_| true)?;
     }
-    stats.backed_off_to = Some(hunt.ceiling.into_inner()).filter(|&ceiling| ceiling < usize::MAX);
+    stats.backed_off_to =
+        Some(hunt.ceiling.into_inner())
+            .filter(|&ceiling| ceiling < usize::MAX)
+            .or((!hunt.too_slow.read().is_empty()).then_some(stats.largest.0));
     let Some((number, finding)) = found else {
         let is_out_of_time = hunt.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         stats.short_of = plan.boards.filter(|&wanted| is_out_of_time && stats.boards < wanted);
@@ -90,7 +96,7 @@ impl Hunt<'_> {
 
     /// How long a large board may take: no one board gets more than a quarter of the budget.
     fn patience(&self) -> Duration {
-        let limit = self.matchup.runnable.limits.time;
+        let limit = self.matchup.time_limit();
         self.plan.time.map_or(limit, |time| (time / 4).max(Duration::from_millis(250)).min(limit))
     }
 
@@ -99,9 +105,15 @@ impl Hunt<'_> {
         self.patience().min(Duration::from_secs(2))
     }
 
+    fn fits(&self, input: &Input) -> bool {
+        let is_like = |slow: &Vec<u64>| input.extents().iter().zip(slow).all(|(own, slow)| *own >= slow / 2);
+        input.size() <= self.ceiling.load(Relaxed)
+            && (!self.too_slow.read().iter().any(is_like) || self.matchup.is_small(input))
+    }
+
     /// One core's work.
     fn share(&self) -> Result<()> {
-        let mut checker = BatchChecker::new(self.matchup);
+        let mut checker = self.matchup.checker();
         let mut count = 1;
         loop {
             let (first, started) = (self.next.fetch_add(count, Relaxed), Instant::now());
@@ -111,7 +123,7 @@ impl Hunt<'_> {
             let (mut numbers, mut boards) = (Vec::new(), Vec::new());
             for number in first..(first + count).min(self.end.load(Relaxed)) {
                 let board = self.matchup.domain.draw(self.plan.seed, number)?;
-                if board.size() <= self.ceiling.load(Relaxed) {
+                if self.fits(&board) {
                     numbers.push(number);
                     boards.push(board);
                 }
@@ -126,19 +138,26 @@ impl Hunt<'_> {
         let mut at = 0;
         while numbers.get(at).is_some_and(|&number| self.goes_on_at(number)) {
             // The ceiling may have come down since these were drawn.
-            let fitting = boards[at..].iter().take_while(|board| board.size() <= self.ceiling.load(Relaxed)).count();
+            let fitting = boards[at..].iter().take_while(|board| self.fits(board)).count();
             if fitting == 0 {
                 at += 1;
                 continue;
             }
-            let (passed, snag) = checker.scan(&boards[at..at + fitting], self.first_patience(), self.deadline)?;
-            self.count(&boards[at..at + passed]);
+            let inputs = &boards[at..at + fitting];
+            let solved = self.matchup.answers(inputs, self.first_patience())?;
+            let scan = self.matchup.scan(checker, inputs, &solved, self.first_patience(), self.deadline)?;
+            self.count((0..scan.done).filter(|at| !scan.skipped.contains(at)).map(|at| &inputs[at]));
             self.tally.lock().0.is_fast &= checker.runner.is_fast();
-            at += passed;
-            let failure = match snag {
+            at += scan.done;
+            let failure = match scan.snag {
                 None => continue,
                 Some(Snag::Failed(failure)) => Some(*failure),
                 Some(Snag::Slow) if numbers[at] >= self.end.load(Relaxed) => None,
+                Some(Snag::Slow)
+                    if matches!(solved[scan.done], Solved::Slow) && !self.matchup.is_small(&boards[at]) =>
+                {
+                    self.back_off(&boards[at])
+                }
                 Some(Snag::Slow) => self.slow(&boards[at])?,
             };
             if let Some(failure) = failure {
@@ -154,35 +173,42 @@ impl Hunt<'_> {
         Ok(())
     }
 
-    fn count(&self, passed: &[Input]) {
+    fn count<'i>(&self, passed: impl Iterator<Item = &'i Input> + Clone) {
         let stats = &mut self.tally.lock().0;
-        stats.boards += passed.len() as u64;
+        stats.boards += passed.clone().count() as u64;
         let measure = |board: &Input| (board.size(), board.grid().map(|grid| grid.size()));
         let order = |&(cells, size): &(usize, Option<Size>)| (cells, size.map(|size| size.columns));
-        stats.largest = passed.iter().map(measure).chain([stats.largest]).max_by_key(order).unwrap_or_default();
+        stats.largest = passed.map(measure).chain([stats.largest]).max_by_key(order).unwrap_or_default();
         (self.plan.progress)(stats.boards);
     }
 
     /// A slow board is stuck, or passes given time, or makes the hunt back off.
     fn slow(&self, board: &Input) -> Result<Option<Failure>> {
-        let limit = self.matchup.runnable.limits.time;
+        let limit = self.matchup.time_limit();
         if self.probes.fetch_add(1, Relaxed) < PROBES
             && let Some(failure) = slow::stuck_near(self.matchup, board)?
         {
             return Ok(Some(failure));
         }
-        let is_small = board.size() <= self.largest_case;
+        let is_small = self.matchup.is_small(board);
         if is_small || self.patience() > self.first_patience() {
             match self.matchup.play(board, if is_small { limit } else { self.patience() })? {
                 None => {
-                    self.count(std::slice::from_ref(board));
+                    self.count([board].into_iter());
                     return Ok(None);
                 }
                 Some(failure) if is_small || !failure.was_stopped() => return Ok(Some(failure)),
                 Some(_) => {}
             }
         }
-        self.ceiling.fetch_min((board.size() / 2).max(self.largest_case), Relaxed);
-        Ok(None)
+        Ok(self.back_off(board))
+    }
+
+    fn back_off(&self, input: &Input) -> Option<Failure> {
+        match input.arguments() {
+            Some(_) => self.too_slow.write().push(input.extents()),
+            None => drop(self.ceiling.fetch_min((input.size() / 2).max(self.largest_case), Relaxed)),
+        }
+        None
     }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Plan<'a> {
     pub(crate) shrink_time: Duration,
     /// Whether a failing case is shrunk as a hunted board would be.
     pub(crate) shrinks_cases: bool,
+    /// Whether to hunt even where the legal inputs must be guessed.
+    pub(crate) guesses: bool,
     /// Inputs to try first, and plainly: those that broke earlier versions.
     pub(crate) earlier: &'a [Input],
     /// Told how many boards have passed.
@@ -29,6 +31,7 @@ impl Plan<'_> {
         least_boards: 12,
         shrink_time: Duration::from_secs(3),
         shrinks_cases: false,
+        guesses: false,
         earlier: &[],
         progress: &|_| (),
     };
@@ -38,6 +41,7 @@ impl Plan<'_> {
         least_boards: 0,
         shrink_time: Duration::from_secs(10),
         shrinks_cases: true,
+        guesses: true,
         ..Plan::QUICK
     };
 }

@@ -19,13 +19,14 @@ const SEARCH_TIME: Duration = Duration::from_secs(4);
 
 /// A failure on a board shrunk from this slow one, if there is a verdict to be had that way.
 pub(super) fn stuck_near(matchup: &Matchup<'_>, board: &Input) -> Result<Option<Failure>> {
-    let (runnable, limit) = (matchup.runnable, matchup.runnable.limits.time);
+    let (runnable, limit) = (matchup.runnable, matchup.time_limit());
     let quick = (limit / 1000).max(LEAST_QUICK);
     // A solution may take its time on every board, to start up or to save a byte.
     let usual = matchup.cases.first().map(|case| runnable.timed(&case.input, &case.answer, limit, None)).transpose()?;
     let usual = usual.map_or(Duration::ZERO, |(time, _)| time);
-    let is_small = board.size() <= matchup.largest_case();
-    if !is_small && usual > quick {
+    let is_small = matchup.is_small(board);
+    // Between two numbers, time may rightly leap from nothing to for ever.
+    if !is_small && (usual > quick || board.arguments().is_some()) {
         return Ok(None);
     }
     let slow = ((usual * 2).max(quick) * 4).min(limit);
@@ -36,9 +37,10 @@ pub(super) fn stuck_near(matchup: &Matchup<'_>, board: &Input) -> Result<Option<
         if Instant::now() > deadline {
             return Ok(Trial::Stop);
         }
+        let Some(answer) = matchup.solve(candidate)? else { return Ok(Trial::Passes) };
         // The clock is for a solution that waits and so uses no CPU.
         let until = Some(Instant::now() + slow * 8);
-        let (time, failure) = runnable.timed(candidate, &matchup.reference.solve(candidate)?, slow, until)?;
+        let (time, failure) = runnable.timed(candidate, &answer, slow, until)?;
         if failure.is_some_and(|failure| failure.was_stopped()) {
             smallest = candidate.clone();
             return Ok(Trial::Fails);
@@ -49,7 +51,7 @@ pub(super) fn stuck_near(matchup: &Matchup<'_>, board: &Input) -> Result<Option<
     })?;
     let cells = smallest.size();
     let has_quick_neighbour = !is_smooth && largest_quick.iter().any(|&quick| quick * 4 >= cells * 3);
-    if cells > matchup.largest_case() && !has_quick_neighbour {
+    if !matchup.is_small(&smallest) && !has_quick_neighbour {
         return Ok(None);
     }
     matchup.play(&smallest, limit)

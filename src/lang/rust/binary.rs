@@ -70,7 +70,7 @@ impl Binary {
     }
 
     /// A program is out of time only if it is so when optimised.
-    pub(super) fn run(&self, Request { arguments, input }: &Request<'_>, allowance: Allowance) -> Result<Ran> {
+    pub(super) fn run(&self, Request { arguments, input, .. }: &Request<'_>, allowance: Allowance) -> Result<Ran> {
         if let Some(speed) = self.speed.as_ref().filter(|speed| !speed.is_due()) {
             let time = allowance.time.min(speed.last_resort.unwrap_or(PATIENCE));
             let ran = self.launch.run(arguments, input, Allowance { time, ..allowance })?;

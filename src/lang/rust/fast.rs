@@ -9,6 +9,7 @@ use std::io::{Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -17,7 +18,7 @@ use super::binary::{Binary, PATIENCE};
 use crate::lang::program::{Answers, Program, Request, Runner, Stop};
 use crate::sandbox::process::readable;
 use crate::sandbox::supervise::{Process, TICK, Watch};
-use crate::sandbox::{Allowance, Launch, Ran, interrupt, platform};
+use crate::sandbox::{Allowance, Folder, Launch, Ran, interrupt, platform};
 
 include!("worker/protocol.rs");
 
@@ -38,8 +39,8 @@ impl Program for Linked {
         self.binary.run(request, allowance)
     }
 
-    fn runner(&self) -> Box<dyn Runner + '_> {
-        Box::new(FastPath { program: &self.binary, mode: self.mode, worker: None, answered: 0, deaths: 0 })
+    fn runner(self: Arc<Self>) -> Box<dyn Runner> {
+        Box::new(FastPath { mode: self.mode, linked: self, worker: None, answered: 0, deaths: 0 })
     }
 
     fn expect_long_use(&self) {
@@ -52,44 +53,48 @@ impl Program for Linked {
 }
 
 /// It steps down from `loop` to `child` to plain runs.
-struct FastPath<'a> {
-    program: &'a Binary,
+struct FastPath {
+    linked: Arc<Linked>,
     mode: Option<Mode>,
-    worker: Option<Worker<'a>>,
+    worker: Option<Worker>,
     answered: usize,
     deaths: usize,
 }
 
-impl Runner for FastPath<'_> {
+impl Runner for FastPath {
     fn is_fast(&self) -> bool {
         self.mode.is_some()
     }
 
     fn distrust(&mut self) {
         let mode = (self.mode == Some(Mode::Loop)).then_some(Mode::Child);
-        *self = FastPath { program: self.program, mode, worker: None, answered: 0, deaths: 0 };
+        *self = FastPath { linked: self.linked.clone(), mode, worker: None, answered: 0, deaths: 0 };
     }
 
     fn answer(&mut self, inputs: &[Request<'_>], allowance: Allowance) -> Result<Answers> {
         interrupt::check()?;
         let (count, batch) = batch(if self.is_fast() { inputs } else { &[] }, allowance.output);
         let Some(mode) = self.mode.filter(|_| count > 0) else { return Ok(Answers::none(Stop::Declined)) };
-        let (is_settled, launch) = (self.program.is_settled(), self.program.best());
-        let mut worker = match self.worker.take().filter(|worker| std::ptr::eq(worker.launch, launch)) {
+        let (is_settled, launch) = (self.linked.binary.is_settled(), self.linked.binary.best());
+        let mut worker = match self
+            .worker
+            .take()
+            .filter(|worker| Arc::ptr_eq(&worker.folder, &launch.folder) && worker.is_alive())
+        {
             Some(worker) => worker,
             None => Worker::start(launch, mode)?,
         };
         let started = Instant::now();
         let hurry = !is_settled && allowance.time > PATIENCE;
         let served = worker.serve(&batch, if hurry { Allowance { time: PATIENCE, ..allowance } } else { allowance })?;
-        self.program.spend(started.elapsed());
+        self.linked.binary.spend(started.elapsed());
         let mut answers = worker.answers(count, served)?;
         self.answered += answers.records.len();
         match answers.stop {
             _ if served.is_none() && !answers.records.is_empty() => self.worker = Some(worker),
             // The optimised build gets its own try, unless there will be none.
             Stop::Overran if hurry => {
-                answers.stop = if self.program.is_settled() { Stop::Paused } else { Stop::Declined }
+                answers.stop = if self.linked.binary.is_settled() { Stop::Paused } else { Stop::Declined }
             }
             Stop::Declined => {
                 // A death costs about as much as this many boards do, one step down.
@@ -129,23 +134,29 @@ fn word(bytes: &[u8], at: usize) -> Option<usize> {
     Some(u64::from_ne_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
 }
 
-struct Worker<'a> {
-    launch: &'a Launch,
+struct Worker {
+    /// Tells which build it runs.
+    folder: Arc<Folder>,
     process: Process,
     control: UnixStream,
     shared: File,
 }
 
-impl<'a> Worker<'a> {
-    fn start(launch: &'a Launch, mode: Mode) -> Result<Worker<'a>> {
+impl Worker {
+    /// It ends with the thread that started it.
+    fn is_alive(&self) -> bool {
+        self.process.has_ended().is_ok_and(|ended| !ended)
+    }
+
+    fn start(launch: &Launch, mode: Mode) -> Result<Worker> {
         let (control, theirs) = UnixStream::pair()?;
         let shared = platform::data_file()?;
         shared.set_len(SHARED_SIZE as u64)?;
-        let streams = [theirs.into(), shared.try_clone()?.into(), platform::data_file()?.into()];
+        let streams = vec![theirs.into(), shared.try_clone()?.into(), platform::data_file()?.into()];
         let mut start = Launch { file_size: Some(SHARED_SIZE as u64), ..launch.clone() }.start(streams, None);
         start.environment.push(("CADDIE_WORKER".into(), if mode == Mode::Loop { "loop" } else { "child" }.into()));
         let process = Process::new(start, launch.memory)?;
-        let mut worker = Worker { launch, process, control, shared };
+        let mut worker = Worker { folder: launch.folder.clone(), process, control, shared };
         // It speaks first. If it dies instead, the first batch finds that out.
         worker.wait(Allowance { time: Duration::from_secs(10), output: 0, until: None })?;
         Ok(worker)

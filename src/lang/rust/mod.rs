@@ -21,5 +21,5 @@ use super::settings::Solution;
 pub(crate) const EXTENSION: &str = "rs";
 
 pub(crate) fn is_rust(solution: &Solution) -> bool {
-    solution.extension == EXTENSION && solution.settings.command.is_none()
+    solution.language.is_none() && solution.settings.command.is_none()
 }

@@ -31,7 +31,11 @@ impl Recipe {
     /// The one that these settings choose. A named function is looked for in the source.
     pub(crate) fn pinned(source: &str, settings: &Settings) -> Recipe {
         let function = if let Form::Named(names) = Shape::of(source).form { names.into_iter().next() } else { None };
-        let call = settings.signature.clone().map(|signature| Call { function, signature });
+        let call = settings
+            .signature
+            .as_ref()
+            .and_then(|written| written.parse().ok())
+            .map(|signature| Call { function, signature });
         Recipe {
             edition: settings.edition.unwrap_or(2024),
             call,

@@ -51,7 +51,7 @@ pub(in crate::lang) struct Search {
 }
 
 /// The text of a source, unless it can be refused without rustc.
-fn admit(Solution { source, settings, .. }: &Solution, demands: Demands) -> Result<String, Refusal> {
+fn admit(Solution { source, settings, .. }: &Solution, demands: &Demands) -> Result<String, Refusal> {
     let text = settings.encoding.unwrap_or_default().text(&source.code).map_err(|offset| {
         let cause = "the source is not UTF-8; save it as UTF-8, or set `encoding`";
         Refusal::outright(Some(position(&source.code, offset)), cause.to_owned())
@@ -59,7 +59,12 @@ fn admit(Solution { source, settings, .. }: &Solution, demands: Demands) -> Resu
     if let Some((offset, trick)) = tricks::find(&text) {
         return Err(Refusal::outright(Some(position(text.as_bytes(), offset)), trick));
     }
-    match settings.signature.as_ref().filter(|given| !given.fits(demands.size)) {
+    match settings
+        .signature
+        .as_ref()
+        .and_then(|written| written.parse::<Signature>().ok())
+        .filter(|given| !given.fits(demands.size))
+    {
         Some(given) => Err(Refusal::outright(None, format!("the boards of this hole do not fit {given}"))),
         None => Ok(text),
     }
@@ -71,6 +76,7 @@ fn reading(Recipe { edition, call, overflow }: &Recipe) -> Reading {
     let mut notes = Vec::from_iter(signature.as_ref().map(|signature| format!("{signature}{}", prints(signature))));
     notes.extend((*edition != EDITIONS[0].1).then(|| format!("edition {edition}")));
     notes.extend((*overflow == Overflow::Wrap).then(|| "overflow wraps (as under rustc -O)".to_owned()));
+    let signature = signature.as_ref().map(Signature::to_string);
     Reading {
         pinned: Settings { signature, edition: Some(*edition), overflow: Some(*overflow), ..Settings::default() },
         notes,
@@ -132,12 +138,12 @@ impl Builds for Search {
 
 impl Search {
     pub(in crate::lang) fn new(rustc: Arc<Rustc>, solution: &Solution, demands: Demands) -> Search {
-        let (admitted, settings) = (admit(solution, demands), &solution.settings);
+        let (admitted, settings) = (admit(solution, &demands), &solution.settings);
         let is_open = |edition: &u16| admitted.is_ok() && settings.edition.is_none_or(|given| given == *edition);
         Search {
             rustc,
             shape: Shape::of(admitted.as_deref().unwrap_or_default()),
-            given: settings.signature.clone(),
+            given: settings.signature.as_ref().and_then(|written| written.parse().ok()),
             overflow: settings.overflow,
             demands,
             editions: EDITIONS.into_iter().map(|(_, edition)| edition).filter(is_open).collect(),
@@ -153,7 +159,7 @@ impl Search {
 
     fn build(&self, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
         let program = self.rustc.program(&self.source, &self.shape, recipe)?;
-        Ok(program.map(|program| Build { program: Arc::new(program), reading: reading(recipe) }))
+        Ok(program.map(|program| Build::program(program, reading(recipe))))
     }
 
     fn refuse(&mut self, refusal: Refusal) {
@@ -180,7 +186,7 @@ impl Search {
 
     /// Takes the next stage, and queues what it finds.
     fn search(&mut self, edition: u16) -> Result<()> {
-        let Demands { size, number } = self.demands;
+        let Demands { size, number, .. } = self.demands;
         let [likely, unlikely] = if number { [Yields::Number, Yields::Board] } else { [Yields::Board, Yields::Number] };
         let answers = |open: &[Call], yields: Yields| -> Vec<Call> {
             let each = |call: &Call| {

@@ -184,6 +184,11 @@ impl Signature {
     }
 }
 
+/// Whether a setting names a type that a function may have.
+pub(crate) fn check(written: &str) -> Result<(), String> {
+    written.parse::<Signature>().map(drop)
+}
+
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.written(|item| format!("impl Iterator<Item={item}>")))

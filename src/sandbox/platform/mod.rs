@@ -43,8 +43,8 @@ pub(crate) struct Start {
     pub(crate) arguments: Vec<OsString>,
     pub(crate) environment: Vec<(OsString, OsString)>,
     pub(crate) folder: PathBuf,
-    /// Stdin, stdout and stderr.
-    pub(crate) streams: [OwnedFd; 3],
+    /// Stdin, stdout, stderr, and perhaps a driver's requests.
+    pub(crate) streams: Vec<OwnedFd>,
     pub(crate) confinement: Confinement,
 }
 

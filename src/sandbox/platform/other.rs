@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -48,14 +49,22 @@ impl Cage {
 }
 
 pub(crate) fn spawn(start: &Start) -> io::Result<Pid> {
-    let [stdin, stdout, stderr] = &start.streams;
+    let [stdin, stdout, stderr, more @ ..] = &start.streams[..] else { return Err(io::ErrorKind::InvalidInput.into()) };
+    let requests = more.first().map(AsRawFd::as_raw_fd);
     let mut command = Command::new(&start.program);
     command.arg0(&start.arguments[0]).args(&start.arguments[1..]).current_dir(&start.folder);
     command.env_clear().envs(start.environment.iter().cloned());
     command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let confinement = start.confinement.clone();
     // SAFETY: between fork and exec the closure only makes system calls: no allocation, no lock.
-    unsafe { command.pre_exec(move || confinement.enter()) };
+    unsafe {
+        command.pre_exec(move || match requests {
+            Some(file) if libc::dup2(file, 3) < 0 || libc::fcntl(3, libc::F_SETFD, 0) < 0 => {
+                Err(io::Error::last_os_error())
+            }
+            _ => confinement.enter(),
+        })
+    };
     command.spawn().map(|child| Pid::from_child(&child))
 }
 

@@ -5,7 +5,7 @@
 
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{Pid, WaitOptions, waitpid};
@@ -29,11 +29,15 @@ pub(crate) fn spawn(start: &Start) -> io::Result<Pid> {
         // SAFETY: the descriptors are open, and the strings and their lists end as C expects.
         unsafe {
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-            let is_connected =
-                (0..).zip(&start.streams).all(|(number, stream)| libc::dup2(stream.as_raw_fd(), number) >= 0);
-            if is_connected && libc::chdir(folder.as_ptr()) == 0 {
+            if libc::chdir(folder.as_ptr()) == 0 {
                 start.confinement.enter()?;
-                libc::execve(program.as_ptr(), argv.as_ptr(), envp.as_ptr());
+                // A stream that has its number already would otherwise be closed by exec.
+                let connect = |(number, stream): (c_int, &OwnedFd)| {
+                    libc::dup2(stream.as_raw_fd(), number) >= 0 && libc::fcntl(number, libc::F_SETFD, 0) >= 0
+                };
+                if (0..).zip(&start.streams).all(connect) {
+                    libc::execve(program.as_ptr(), argv.as_ptr(), envp.as_ptr());
+                }
             }
         }
         Err(io::Error::last_os_error())

@@ -1,0 +1,1 @@
+//! `caddie import`.

@@ -1,0 +1,110 @@
+//! Reading a hole from its folder, its flags and a file of cases.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::file::{File, extension};
+use super::hole::{Hole, Reference};
+use super::settings::HoleSettings;
+use super::solution::{self, Trust};
+use super::{Course, cases};
+use crate::input::Answer;
+use crate::lang::{Settings, Solution};
+use crate::puzzles;
+use crate::text::keys::Keys;
+use crate::text::with_final_newline;
+
+/// What a command line says of a hole.
+#[derive(Clone, Default)]
+pub(crate) struct HoleFlags {
+    pub(crate) settings: HoleSettings,
+    /// A file of cases, to use in place of the hole's own.
+    pub(crate) cases: Option<PathBuf>,
+}
+
+/// With no name, the hole is what the flags say and no more.
+pub(crate) fn open(course: &Course, name: Option<&str>, flags: &HoleFlags, warnings: &mut Vec<String>) -> Result<Hole> {
+    let name = name.map(|name| course.known(name)).transpose()?;
+    let puzzle = name.as_deref().and_then(puzzles::named);
+    let (folder, mut files) = name.as_ref().map(|name| course.case_files(name, warnings)).unzip();
+    let (base, files) = (folder.clone().unwrap_or_default(), files.get_or_insert_default());
+    let stored = stored_settings(course, name.as_deref().unwrap_or_default(), files)?;
+
+    let mut own_files = vec![base.join("hole.toml")];
+    let mut program = |key: &str, file: fn(&HoleSettings) -> &Option<String>| -> Result<Option<Solution>> {
+        let listed = file(&stored).as_ref().map(|file| base.join(file));
+        own_files.extend(
+            listed
+                .iter()
+                .flat_map(|path| [path.clone(), path.with_extension("toml"), path.with_added_extension("toml")]),
+        );
+        let (path, from) = match (file(&flags.settings), listed) {
+            (Some(given), _) => (PathBuf::from(given), format!("--{key}")),
+            (_, Some(listed)) => (listed, format!("{}: the {key}", base.join("hole.toml").display())),
+            _ => return Ok(None),
+        };
+        let trust = if file(&flags.settings).is_some() { course.trust(&path) } else { Trust::Course };
+        solution::read(&path, trust, &Settings::default(), &course.reader(), warnings).map(Some).context(from)
+    };
+    let own_reference = program("reference", |hole| &hole.reference)?.map(|own| Reference::Own(Box::new(own)));
+    let mut hole = Hole {
+        reference: own_reference.or(puzzle.map(Reference::BuiltIn)),
+        generator: program("generator", |hole| &hole.generator)?,
+        legal: program("legal", |hole| &hole.legal)?,
+        checker: program("checker", |hole| &hole.checker)?,
+        name: name.or_else(|| Some(flags.cases.as_ref()?.to_string_lossy().into_owned())).unwrap_or_default(),
+        folder,
+        ..Hole::default()
+    };
+    hole.settings = flags.settings.clone().or(stored);
+    hole.rules = puzzle.map(|puzzle| (puzzle.rules)()).or(hole.settings.rules());
+    files.retain(|file| !own_files.contains(&file.path));
+    match &flags.cases {
+        Some(path) => given_cases(course, &mut hole, path)?,
+        None => (hole.cases, hole.bad_cases) = cases::read(files, &|text| hole.input(text), course.sizes, warnings),
+    }
+    settle_form(&mut hole)?;
+    Ok(hole)
+}
+
+/// A built-in hole's own file only lists unverified scores, and a course need not hold a copy.
+fn stored_settings(course: &Course, name: &str, files: &[File]) -> Result<HoleSettings> {
+    let (is_built_in, embedded) =
+        (puzzles::named(name).is_some(), super::embedded_files(&Path::new("cases").join(name)));
+    let mut all = files.iter().chain(embedded.iter().filter(|_| is_built_in));
+    let Some(file) = all.find(|file| file.relative == Path::new("hole.toml")) else {
+        return Ok(HoleSettings::default());
+    };
+    let path = file.path.display();
+    let stored = HoleSettings::read_whole(&file.read(course.sizes.source)?).map_err(|flaw| flaw.in_file(&path))?;
+    ensure!(
+        !is_built_in || HoleSettings { unverified: None, ..stored.clone() } == HoleSettings::default(),
+        "{path}: `{name}` is built in and takes no key but `unverified`; rename the folder to make it your own"
+    );
+    Ok(stored)
+}
+
+fn given_cases(course: &Course, hole: &mut Hole, path: &Path) -> Result<()> {
+    ensure!(extension(path) == "cases", "{}: not a `.cases` file", path.display());
+    cases::many(&File::alone(path), course.sizes, &mut hole.cases, &mut hole.bad_cases);
+    hole.cases.sort_by_key(|case| case.input.text.len());
+    Ok(())
+}
+
+/// A hole's cases are all values, or all text.
+fn settle_form(hole: &mut Hole) -> Result<()> {
+    let (typed, other): (Vec<_>, Vec<_>) = hole.cases.iter().partition(|case| case.input.arguments().is_some());
+    hole.is_typed = !typed.is_empty() || hole.settings.inputs.is_some();
+    if hole.is_typed {
+        let why =
+            typed.first().map_or_else(|| "it has `inputs`".to_owned(), |case| format!("{} holds values", case.place()));
+        ensure!(hole.rules.is_none(), "{}: the hole takes boards, but {why}", hole.place());
+        ensure!(other.is_empty(), "{}: it holds text, but the hole is typed, as {why}", other[0].place());
+    }
+    for case in hole.cases.iter_mut().filter(|_| matches!(hole.reference, Some(Reference::BuiltIn(_)))) {
+        Arc::make_mut(case).answer = Answer::Text(with_final_newline(&case.answer.text()));
+    }
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! Reading test cases as challenges post them.

@@ -1,0 +1,1 @@
+//! The legal inputs of a typed hole.

@@ -1,0 +1,1 @@
+//! Values as languages print them.

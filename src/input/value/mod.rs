@@ -1,0 +1,98 @@
+//! Typed inputs and results: JSON values, with integers of any size.
+
+pub(crate) mod domain;
+pub(crate) mod json;
+pub(crate) mod kind;
+pub(crate) mod loose;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use num_bigint::BigInt;
+
+/// Limits on what is read, well above real use. They keep recursion shallow and conversion quick.
+pub(crate) const MOST_DEPTH: usize = 100;
+pub(crate) const MOST_DIGITS: usize = 100_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Null,
+    Bool(bool),
+    Int(BigInt),
+    /// Always finite.
+    Float(f64),
+    Text(String),
+    List(Vec<Value>),
+    Map(BTreeMap<String, Value>),
+}
+
+impl Value {
+    /// Reads strict JSON.
+    pub(crate) fn parse(text: &str) -> Result<Value, String> {
+        serde_json::from_str(text).map_err(|error| json::cause(&error)).and_then(json::convert)
+    }
+
+    pub(crate) fn int(number: impl Into<BigInt>) -> Value {
+        Value::Int(number.into())
+    }
+
+    pub(crate) fn text(text: impl Into<String>) -> Value {
+        Value::Text(text.into())
+    }
+
+    pub(crate) fn items(&self) -> Option<&[Value]> {
+        if let Value::List(items) = self { Some(items) } else { None }
+    }
+
+    /// Its items and characters in all, and the magnitude of its largest number.
+    pub(super) fn extents(&self) -> [u64; 2] {
+        let add = |[length, largest]: [u64; 2], item: &Value| {
+            let [more, large] = item.extents();
+            [length + 1 + more, largest.max(large)]
+        };
+        match self {
+            Value::Null | Value::Bool(_) => [0, 0],
+            Value::Int(number) => [0, u64::try_from(number.magnitude()).unwrap_or(u64::MAX)],
+            Value::Float(number) => [0, number.abs().ceil() as u64],
+            Value::Text(text) => [text.len() as u64, 0],
+            Value::List(items) => items.iter().fold([0, 0], add),
+            Value::Map(entries) => entries.values().fold([0, 0], add),
+        }
+    }
+
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+/// Compact JSON. A float always has a point or an exponent.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let quoted = |text: &str| serde_json::to_string(text).map_err(|_| fmt::Error);
+        match self {
+            Value::Null => out.write_str("null"),
+            Value::Bool(truth) => truth.fmt(out),
+            Value::Int(number) => match i64::try_from(number) {
+                Ok(small) => small.fmt(out),
+                Err(_) => number.fmt(out),
+            },
+            Value::Float(number) => write!(out, "{number:?}"),
+            Value::Text(text) => out.write_str(&quoted(text)?),
+            Value::List(items) => {
+                out.write_str("[")?;
+                for (at, item) in items.iter().enumerate() {
+                    out.write_str(if at > 0 { "," } else { "" })?;
+                    item.fmt(out)?;
+                }
+                out.write_str("]")
+            }
+            Value::Map(entries) => {
+                out.write_str("{")?;
+                for (at, (key, item)) in entries.iter().enumerate() {
+                    write!(out, "{}{}:{item}", if at > 0 { "," } else { "" }, quoted(key)?)?;
+                }
+                out.write_str("}")
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Taking a result as the sort of value that is expected, where that loses nothing.
+
+use itertools::Itertools;
+
+use super::numbers::whole;
+use crate::input::value::Value;
+use crate::judge::convention::bare;
+use crate::lang::Habits;
+
+/// What one reading of a solution allows for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::judge) struct Leeway {
+    pub(in crate::judge) habits: Habits,
+    /// It is given texts as character codes, so it may give them back so.
+    pub(in crate::judge) uses_codes: bool,
+}
+
+fn is_character(value: &Value) -> bool {
+    value.as_text().is_some_and(|text| text.chars().nth(1).is_none())
+}
+
+fn depth(value: &Value) -> usize {
+    value.items().map_or(0, |items| 1 + items.first().map_or(0, depth))
+}
+
+fn number(text: &str) -> Option<Value> {
+    let is_plain = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_));
+    // Some languages write a float as `.5` or `5.`.
+    let float = || text.parse().ok().filter(|float: &f64| float.is_finite() && text.contains('.')).map(Value::Float);
+    Value::parse(text).ok().filter(is_plain).or_else(float).filter(|_| text.trim() == text)
+}
+
+impl Leeway {
+    /// `actual`, as near to the sort of `like` as it can be had.
+    pub(super) fn conform(self, actual: &Value, like: &Value) -> Value {
+        self.convert(actual, like).unwrap_or_else(|| actual.clone())
+    }
+
+    fn convert(self, actual: &Value, like: &Value) -> Option<Value> {
+        let Habits { booleans_are_numbers, scalars_are_lists, .. } = self.habits;
+        match (actual, like) {
+            (Value::Float(float), Value::Int(_)) => whole(*float).map(Value::Int),
+            (Value::Text(text), Value::Int(_) | Value::Float(_)) => number(text).map(|read| self.conform(&read, like)),
+            (Value::Bool(truth), Value::Int(_) | Value::Float(_)) if booleans_are_numbers => {
+                Some(Value::int(u8::from(*truth)))
+            }
+            (Value::Int(_) | Value::Float(_), Value::Bool(_)) if booleans_are_numbers => [false, true]
+                .into_iter()
+                .find(|&truth| self.conform(actual, &Value::int(0)) == Value::int(u8::from(truth)))
+                .map(Value::Bool),
+            (_, Value::Text(like)) => {
+                let unlikeness = |text: &String| (text != like, text.contains('\n') != like.contains('\n'));
+                self.texts(actual).into_iter().min_by_key(unlikeness).map(Value::Text)
+            }
+            (Value::Text(text), Value::List(likes)) => {
+                let has_rows = text.contains('\n')
+                    || likes
+                        .iter()
+                        .any(|like| like.items().is_some() || like.as_text().is_some() && !is_character(like));
+                let items = if has_rows {
+                    text.lines().map(Value::text).collect()
+                } else {
+                    text.chars().map(Value::text).collect()
+                };
+                self.convert(&Value::List(items), like)
+            }
+            (_, Value::List(likes)) if scalars_are_lists && likes.len() == 1 && depth(actual) < depth(like) => {
+                Some(Value::List(vec![self.conform(actual, &likes[0])]))
+            }
+            (Value::List(items), Value::List(likes)) => {
+                let each = |(at, item): (usize, &Value)| {
+                    likes.get(at).or(likes.last()).map_or_else(|| item.clone(), |like| self.conform(item, like))
+                };
+                Some(Value::List(items.iter().enumerate().map(each).collect()))
+            }
+            (Value::Map(entries), Value::Map(likes)) => {
+                let each = |(key, item): (&String, &Value)| {
+                    (key.clone(), likes.get(key).map_or_else(|| item.clone(), |like| self.conform(item, like)))
+                };
+                Some(Value::Map(entries.iter().map(each).collect()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The texts that a value may stand for: itself, its characters, or its rows.
+    pub(super) fn texts(self, value: &Value) -> Vec<String> {
+        let items = match value {
+            Value::List(items) => items,
+            Value::Text(text) => return vec![text.clone()],
+            Value::Int(_) if self.uses_codes => {
+                return self.mark(value).into_iter().chain([value.to_string()]).collect();
+            }
+            Value::Int(_) | Value::Float(_) => {
+                return vec![self.conform(value, &Value::int(0)).to_string(), value.to_string()];
+            }
+            Value::Bool(truth) if self.habits.booleans_are_numbers => {
+                return vec![u8::from(*truth).to_string(), truth.to_string()];
+            }
+            Value::Bool(truth) => return vec![truth.to_string()],
+            Value::Null | Value::Map(_) => return Vec::new(),
+        };
+        let row = |row: &Value| row.as_text().map(str::to_owned).or_else(|| self.marks(row.items()?));
+        let rows = items.iter().map(row).collect::<Option<Vec<_>>>().map(|rows| rows.join("\n"));
+        self.marks(items).into_iter().chain(rows).dedup().collect()
+    }
+
+    fn marks(self, items: &[Value]) -> Option<String> {
+        items.iter().map(|item| self.mark(item)).collect()
+    }
+
+    /// A character, a digit, or a code where codes are in use.
+    fn mark(self, item: &Value) -> Option<String> {
+        match self.conform(item, &Value::int(0)) {
+            _ if item.as_text().is_some() => Some(bare(item)).filter(|_| is_character(item)),
+            Value::Int(code) if self.uses_codes => char::from_u32(code.try_into().ok()?).map(String::from),
+            Value::Int(digit) => char::from_digit(digit.try_into().ok()?, 10).map(String::from),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! The comparison seam: the one place that decides whether a result is right.
+
+mod conform;
+mod numbers;
+mod printed;
+#[cfg(test)]
+mod tests;
+mod text;
+mod values;
+
+use std::mem::discriminant;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+pub(super) use conform::Leeway;
+use text::Slack;
+pub(crate) use values::Spot;
+
+use super::helper::Helper;
+use crate::course::Hole;
+use crate::course::settings::Compare;
+use crate::input::value::Value;
+use crate::input::{Answer, Input};
+use crate::lang::Habits;
+use crate::lang::warm::protocol::Truth;
+use crate::text::{with_final_newline, without_final_newline};
+
+/// What a solution gave.
+#[derive(Clone, Debug)]
+pub(super) enum Actual<'a> {
+    Printed(&'a [u8]),
+    Value(Value, Truth),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Difference {
+    /// The two texts, with what does not count made alike, and what that is.
+    Rows { texts: [Vec<u8>; 2], ignored: Vec<&'static str> },
+    /// The result as it was taken.
+    Values(Value, Spot),
+}
+
+/// How a solution says yes and no.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(super) enum Sides {
+    #[default]
+    Truthy,
+    Opposite,
+    /// The JSON of its yes, and of its no.
+    Two([String; 2]),
+}
+
+#[derive(Default)]
+pub(super) struct Comparison {
+    slack: Slack,
+    checker: Option<Helper>,
+    /// The cases' two answers, if they have no more, with the truthy one first.
+    sides: Option<[Answer; 2]>,
+    /// The fullest result of the cases, if they are all of one sort.
+    example: Option<Value>,
+    is_typed: bool,
+}
+
+fn is_truthy(answer: &Answer) -> bool {
+    let text = answer.value().and_then(Value::as_text).map_or_else(|| answer.text(), |text| text.as_bytes().into());
+    printed::is_truthy(&text, Habits::default()) && !text.trim_ascii().eq_ignore_ascii_case(b"no")
+}
+
+impl Actual<'_> {
+    /// As a value, knowing nothing of what is expected.
+    pub(super) fn plain(&self) -> Value {
+        match self {
+            Actual::Printed(output) => Value::text(without_final_newline(output).to_str_lossy()),
+            Actual::Value(value, _) => value.clone(),
+        }
+    }
+
+    /// The same for all that its language takes to be equal.
+    pub(super) fn identity(&self, leeway: Leeway) -> String {
+        match self {
+            Actual::Value(value @ (Value::Bool(_) | Value::Float(_)), _) => {
+                leeway.conform(value, &Value::int(0)).to_string()
+            }
+            _ => self.plain().to_string(),
+        }
+    }
+
+    fn truth(&self, habits: Habits) -> Truth {
+        match self {
+            Actual::Printed(output) => printed::is_truthy(output, habits).into(),
+            // A language that tests only booleans may still answer 0 or 1.
+            Actual::Value(Value::Int(bit), Truth::Unknown) if bit.bits() <= 1 => (bit.bits() == 1).into(),
+            Actual::Value(_, truth) => *truth,
+        }
+    }
+
+    fn values(&self, like: &Value) -> Vec<Value> {
+        if let Actual::Printed(output) = self { printed::values(output, like) } else { vec![self.plain()] }
+    }
+
+    fn texts(&self, leeway: Leeway) -> Vec<Vec<u8>> {
+        match self {
+            Actual::Printed(output) => vec![output.to_vec()],
+            Actual::Value(value, _) => leeway.texts(value).into_iter().map(String::into_bytes).collect(),
+        }
+    }
+}
+
+impl Comparison {
+    pub(super) fn new(hole: &Hole, checker: Option<Helper>) -> Comparison {
+        let slack = Slack { how: hole.settings.compare.unwrap_or_default(), tolerance: hole.settings.tolerance };
+        let answers = || hole.cases.iter().map(|case| &case.answer);
+        let distinct = answers().unique_by(|answer| answer.text().trim_ascii().to_vec()).take(3).cloned();
+        let sides = distinct.sorted_by_key(|answer| !is_truthy(answer)).collect_array();
+        let results = || answers().filter_map(Answer::value);
+        let example = results()
+            .take(200)
+            .max_by_key(|value| value.to_string().len())
+            .filter(|_| results().map(discriminant).all_equal());
+        Comparison { slack, checker, sides, example: example.cloned(), is_typed: hole.is_typed }
+    }
+
+    /// Whether all that counts is yes or no.
+    pub(super) fn is_by_truth(&self) -> bool {
+        matches!(self.slack.how, Compare::Truthy | Compare::Decision) && self.checker.is_none()
+    }
+
+    pub(super) fn lets_sides_be_chosen(&self) -> bool {
+        self.is_by_truth() && self.slack.how == Compare::Decision
+    }
+
+    pub(super) fn is_yes(&self, answer: &Answer) -> bool {
+        match &self.sides {
+            Some([yes, _]) if self.lets_sides_be_chosen() => answer.text().trim_ascii() == yes.text().trim_ascii(),
+            _ => is_truthy(answer),
+        }
+    }
+
+    fn said(actual: &Actual<'_>, leeway: Leeway, sides: &Sides) -> Truth {
+        match (sides, actual.truth(leeway.habits)) {
+            (Sides::Two(two), _) => two
+                .iter()
+                .position(|side| *side == actual.identity(leeway))
+                .map_or(Truth::Unknown, |at| (at == 0).into()),
+            (Sides::Opposite, Truth::True) => Truth::False,
+            (Sides::Opposite, Truth::False) => Truth::True,
+            (_, truth) => truth,
+        }
+    }
+
+    /// None if it is right.
+    pub(super) fn difference(
+        &self,
+        input: &Input,
+        expected: &Answer,
+        actual: &Actual<'_>,
+        leeway: Leeway,
+        sides: &Sides,
+    ) -> Result<Option<Difference>> {
+        let whole = |why: String| Some(Difference::Values(actual.plain(), Spot::whole(why)));
+        if self.is_by_truth() {
+            let is_yes = self.is_yes(expected);
+            let wanted = match sides {
+                Sides::Two(two) => two[usize::from(!is_yes)].clone(),
+                _ => {
+                    if is_yes == (*sides == Sides::Truthy) { "something truthy" } else { "something falsy" }.to_owned()
+                }
+            };
+            return Ok(if Self::said(actual, leeway, sides) == is_yes.into() {
+                None
+            } else {
+                whole(format!("expected {wanted}"))
+            });
+        }
+        let difference = match expected {
+            Answer::Text(expected) => {
+                let each = actual.texts(leeway).into_iter().map(|text| self.slack.difference(expected, &text));
+                each.collect::<Option<Vec<_>>>().and_then(|all| match all.into_iter().next() {
+                    Some(texts) => Some(Difference::Rows { texts, ignored: self.slack.ignored() }),
+                    None => whole("it is no text, number or board".to_owned()),
+                })
+            }
+            Answer::Values(right) => {
+                let pairs = right
+                    .iter()
+                    .flat_map(|expected| actual.values(expected).into_iter().map(move |actual| (expected, actual)));
+                let all = pairs
+                    .map(|(expected, actual)| values::difference(expected, &actual, self.slack, leeway))
+                    .collect::<Option<Vec<_>>>();
+                all.and_then(|all| all.into_iter().next()).map(|(taken, spot)| match right.len() {
+                    1 => Difference::Values(taken, spot),
+                    _ => Difference::Values(taken, Spot::whole("it is none of those")),
+                })
+            }
+        };
+        let (Some(checker), Some(difference)) = (&self.checker, &difference) else { return Ok(difference) };
+        let taken = match (difference, expected.value()) {
+            (Difference::Values(taken, _), Some(_)) => taken.clone(),
+            _ => actual.texts(leeway).first().map_or_else(|| actual.plain(), |text| Actual::Printed(text).plain()),
+        };
+        let rejection = checker.rejection(input, expected, taken.clone())?;
+        Ok(rejection.map(|why| Difference::Values(taken, Spot::whole(why))))
+    }
+
+    /// A reference's result, as a case would hold it. None if no case could.
+    pub(super) fn answer(&self, actual: &Actual<'_>, leeway: Leeway, sides: &Sides) -> Option<Answer> {
+        if self.is_by_truth() {
+            let side =
+                [Truth::True, Truth::False].iter().position(|&truth| truth == Self::said(actual, leeway, sides))?;
+            let listed = self
+                .sides
+                .as_ref()
+                .map(|sides| sides[side].clone())
+                .filter(|listed| self.is_yes(listed) == (side == 0));
+            let truth = Value::Bool(side == 0);
+            return listed.or_else(|| {
+                Some(if self.is_typed {
+                    Answer::Values(vec![truth])
+                } else {
+                    Answer::Text(format!("{truth}\n").into())
+                })
+            });
+        }
+        if !self.is_typed {
+            return actual.texts(leeway).first().map(|text| Answer::Text(with_final_newline(text)));
+        }
+        let like = self.example.as_ref().unwrap_or(&Value::Null);
+        let value = leeway.conform(actual.values(like).first()?, like);
+        let is_lost = value == Value::Null && *like != Value::Null || has_no_json(&value);
+        (!is_lost).then(|| Answer::Values(vec![value]))
+    }
+}
+
+/// A driver sends such a value, NaN for one, as an object with the key `$`.
+fn has_no_json(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().any(has_no_json),
+        Value::Map(entries) => entries.contains_key("$"),
+        _ => false,
+    }
+}

@@ -1,0 +1,54 @@
+//! What printed text may stand for.
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use crate::input::value::Value;
+use crate::lang::Habits;
+use crate::text::without_final_newline;
+
+fn literal(text: &str) -> Option<Value> {
+    Value::parse(text).ok()
+}
+
+/// The values that an output may stand for, the likeliest first.
+pub(super) fn values(output: &[u8], like: &Value) -> Vec<Value> {
+    let text = without_final_newline(output).to_str_lossy();
+    let (whole, written) = (Value::text(&*text), literal(text.trim()));
+    let Value::List(likes) = like else {
+        return match like {
+            Value::Text(_) => [whole]
+                .into_iter()
+                .chain(written.filter(|read| read.as_text().is_some() || read.items().is_some()))
+                .collect(),
+            _ => written.into_iter().chain([Value::text(text.trim())]).collect(),
+        };
+    };
+    let has_texts = |likes: &[Value]| likes.iter().any(|like| like.as_text().is_some());
+    let is_of_texts = has_texts(likes) || likes.iter().filter_map(Value::items).any(has_texts);
+    let item = |word: &str| {
+        literal(word.trim()).filter(|read| !is_of_texts || read.items().is_some()).unwrap_or_else(|| Value::text(word))
+    };
+    let words = |text: &str| {
+        Value::List(text.split([' ', '\t', '\n', ',']).filter(|word| !word.is_empty()).map(item).collect())
+    };
+    let spaced = Value::List(text.split_whitespace().map(item).collect());
+    let by_line = |read: &dyn Fn(&str) -> Value| Value::List(output.to_str_lossy().lines().map(read).collect());
+    let row = |line: &str| literal(line.trim()).filter(|read| read.items().is_some()).unwrap_or_else(|| words(line));
+    let loose = match likes.iter().any(|like| like.items().is_some()) {
+        true => vec![by_line(&row), by_line(&item)],
+        false if is_of_texts && text.contains('\n') => vec![by_line(&item), spaced, words(&text), whole],
+        false if is_of_texts => vec![spaced, by_line(&item), words(&text), whole],
+        false => vec![words(&text)],
+    };
+    written.filter(|read| read.items().is_some()).into_iter().chain(loose).dedup().collect()
+}
+
+/// Whether a program's output, or an expected one, stands for something true.
+pub(super) fn is_truthy(output: &[u8], habits: Habits) -> bool {
+    const FALSE: &[&str] =
+        &["", "false", "falsy", "falsey", "none", "nil", "null", "undefined", "nan", "\"\"", "''", "#f"];
+    let text = output.trim_ascii().to_str_lossy().to_lowercase();
+    let is_empty_list = ["[]", "()", "{}", "set()"].contains(&text.as_str()) && !habits.empty_lists_are_true;
+    !(FALSE.contains(&text.as_str()) || is_empty_list || text.trim_end_matches('n').parse() == Ok(0.0))
+}

@@ -1,0 +1,121 @@
+//! Comparing values, and finding where they first differ.
+
+use super::conform::Leeway;
+use super::numbers;
+use super::text::{Slack, unmatched};
+use crate::course::settings::Compare;
+use crate::input::value::Value;
+use crate::text::count;
+
+/// The first difference that counts.
+#[derive(Clone, Debug)]
+pub(crate) struct Spot {
+    /// Where it starts in the JSON of each value.
+    pub(crate) offsets: [usize; 2],
+    /// The way to it, such as `[2][0]`.
+    pub(crate) path: String,
+    pub(crate) why: String,
+}
+
+impl Spot {
+    pub(super) fn whole(why: impl Into<String>) -> Spot {
+        Spot { offsets: [0, 0], path: String::new(), why: why.into() }
+    }
+
+    fn inside(self, step: String, before: [usize; 2]) -> Spot {
+        Spot { offsets: [0, 1].map(|side| before[side] + self.offsets[side]), path: step + &self.path, why: self.why }
+    }
+}
+
+/// Where the item at this place starts in its list's JSON.
+fn offset(items: &[Value], at: usize) -> usize {
+    let before: usize = items.iter().take(at).map(|item| item.to_string().len() + 1).sum();
+    1 + before - usize::from(at >= items.len() && at > 0 && !items.is_empty())
+}
+
+fn brief(value: &Value) -> String {
+    let text = value.to_string();
+    text.char_indices().nth(40).map_or_else(|| text.clone(), |(at, _)| format!("{}…", &text[..at]))
+}
+
+/// `actual` has been conformed to `expected`.
+fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
+    match (expected, actual) {
+        _ if expected == actual || numbers::is_same(expected, actual, slack.tolerance) => None,
+        (Value::List(wanted), Value::List(found)) => {
+            let inside =
+                |at: usize, spot: Spot| spot.inside(format!("[{at}]"), [offset(wanted, at), offset(found, at)]);
+            let lengths =
+                || Spot::whole(format!("expected {}, but there are {}", count(wanted.len(), "item"), found.len()));
+            let differing = wanted
+                .iter()
+                .zip(found)
+                .enumerate()
+                .find_map(|(at, (wanted, found))| Some(inside(at, first(wanted, found, slack)?)));
+            differing
+                .or_else(|| (wanted.len() != found.len()).then(|| inside(wanted.len().min(found.len()), lengths())))
+        }
+        (Value::Map(wanted), Value::Map(found)) if wanted.keys().eq(found.keys()) => {
+            let mut before = [1, 1];
+            wanted.iter().zip(found.values()).find_map(|((key, wanted), found)| {
+                let key = Value::text(key).to_string();
+                before = before.map(|offset| offset + key.len() + 1);
+                let spot = first(wanted, found, slack).map(|spot| spot.inside(format!("[{key}]"), before));
+                before = [before[0] + wanted.to_string().len() + 1, before[1] + found.to_string().len() + 1];
+                spot
+            })
+        }
+        (Value::Text(wanted), Value::Text(found)) => {
+            // A final newline is free only after rows.
+            let is_strict = slack.how == Compare::Exact && !wanted.contains('\n') && found.contains('\n');
+            let [like, unlike] = if is_strict {
+                [wanted, found].map(|text| text.clone().into_bytes())
+            } else {
+                slack.difference(wanted.as_bytes(), found.as_bytes())?
+            };
+            let same = like.iter().zip(&unlike).take_while(|(like, unlike)| like == unlike).count();
+            let start = &wanted[..wanted.floor_char_boundary(same)];
+            let before =
+                |text: &str| if text.starts_with(start) { Value::text(start).to_string().len() - 1 } else { 0 };
+            Some(Spot {
+                offsets: [before(wanted), before(found)],
+                ..Spot::whole(format!("character {} differs", start.chars().count() + 1))
+            })
+        }
+        _ => {
+            let is_nearly = slack.tolerance.is_none()
+                && matches!(actual, Value::Float(_))
+                && numbers::is_same(expected, actual, Some(1e-4));
+            let advice = if is_nearly { "; if rounding is allowed, give a `tolerance`" } else { "" };
+            Some(Spot::whole(format!("expected {}, but it is {}{advice}", brief(expected), brief(actual))))
+        }
+    }
+}
+
+/// The result as it was taken, and how it differs, if it does.
+pub(super) fn difference(expected: &Value, actual: &Value, slack: Slack, leeway: Leeway) -> Option<(Value, Spot)> {
+    if expected == actual {
+        return None;
+    }
+    let taken = leeway.conform(actual, expected);
+    let inner = Slack { how: if slack.how == Compare::Unordered { Compare::Exact } else { slack.how }, ..slack };
+    let spot = match (expected, &taken) {
+        (Value::List(wanted), Value::List(found)) if slack.how == Compare::Unordered => {
+            let [wanted_json, found_json] =
+                [wanted, found].map(|items| Vec::from_iter(items.iter().map(Value::to_string)));
+            let is_like = |one: usize, other: usize| difference(&wanted[one], &found[other], inner, leeway).is_none();
+            let (missing, extra) = unmatched(&wanted_json, &found_json, is_like);
+            let offsets = [
+                offset(wanted, missing.first().copied().unwrap_or(wanted.len())),
+                offset(found, extra.first().copied().unwrap_or(found.len())),
+            ];
+            let missing = missing.first().map(|&at| format!("{} is missing", brief(&wanted[at])));
+            let extra = extra.first().map(|&at| format!("{} is too many", brief(&found[at])));
+            let why = Vec::from_iter(missing.into_iter().chain(extra)).join(", and ");
+            (!why.is_empty()).then(|| Spot { offsets, ..Spot::whole(format!("in any order, {why}")) })
+        }
+        (Value::Text(_), _) => first(expected, &taken, slack),
+        _ => first(expected, &taken, inner),
+    };
+    spot.map(|spot| (taken, spot))
+}

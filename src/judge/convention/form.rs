@@ -1,0 +1,148 @@
+//! The forms in which an argument may be given. None loses information or does any of the puzzle's work.
+
+use itertools::Itertools;
+use num_bigint::Sign;
+
+use crate::input::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub(in crate::judge) enum Form {
+    Given,
+    Ended,
+    Rows,
+    Matrix,
+    Decimal,
+    Characters,
+    Joined,
+    Digits,
+    Code,
+    Codes,
+    CodeMatrix,
+    DigitMatrix,
+    DigitCharacters,
+    Bits,
+    Spaced,
+    Quoted,
+    Lines,
+    Commas,
+}
+
+/// Each form's name in a signature, and in words. The likeliest come first.
+const FOR_FUNCTIONS: &[(Form, &str, &str)] = &[
+    (Form::Given, "", ""),
+    (Form::Ended, "ended", "with a final newline"),
+    (Form::Rows, "rows", "as rows"),
+    (Form::Matrix, "matrix", "as a matrix"),
+    (Form::Decimal, "decimal", "as decimal text"),
+    (Form::Characters, "chars", "as characters"),
+    (Form::Joined, "text", "as one text"),
+    (Form::Digits, "digits", "as digits"),
+    (Form::Code, "code", "as a character code"),
+    (Form::Codes, "codes", "as character codes"),
+    (Form::CodeMatrix, "code-matrix", "as a matrix of character codes"),
+    (Form::DigitMatrix, "digit-matrix", "as a matrix of digits"),
+    (Form::DigitCharacters, "digit-chars", "as the characters of its digits"),
+    (Form::Bits, "bits", "as 0 or 1"),
+];
+const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
+    (Form::Given, "", ""),
+    (Form::Spaced, "spaced", "with spaces"),
+    (Form::Lines, "items", "an item at a time"),
+    (Form::Quoted, "quoted", "in quotes"),
+    (Form::Commas, "commas", "with commas"),
+    (Form::Bits, "bits", "as 0 or 1"),
+];
+
+impl Form {
+    pub(super) fn for_functions() -> impl Iterator<Item = Form> {
+        FOR_FUNCTIONS.iter().map(|&(form, ..)| form)
+    }
+
+    pub(super) fn for_programs() -> impl Iterator<Item = Form> {
+        FOR_PROGRAMS.iter().map(|&(form, ..)| form)
+    }
+
+    /// Its name in a signature, and in words.
+    pub(super) fn names(self) -> (&'static str, &'static str) {
+        let listed = FOR_FUNCTIONS.iter().chain(FOR_PROGRAMS).find(|(form, ..)| *form == self);
+        listed.map_or(("", ""), |&(_, name, words)| (name, words))
+    }
+
+    pub(super) fn uses_codes(self) -> bool {
+        matches!(self, Form::Code | Form::Codes | Form::CodeMatrix)
+    }
+
+    /// None if the value has no such form.
+    pub(super) fn apply(self, value: &Value) -> Option<Value> {
+        let each = |items: &[Value], form: Form| {
+            items.iter().map(|item| form.apply(item)).collect::<Option<_>>().map(Value::List)
+        };
+        let by_character = |text: &str, make: fn(char) -> Option<Value>| {
+            text.chars().map(make).collect::<Option<_>>().map(Value::List)
+        };
+        match (self, value) {
+            (Form::Given, _) => Some(value.clone()),
+            (Form::Ended, Value::Text(text)) => Some(Value::Text(format!("{text}\n"))),
+            (Form::Rows, Value::Text(text)) => Some(Value::List(text.split('\n').map(Value::text).collect())),
+            (Form::Rows, Value::List(rows)) => {
+                rows.iter().map(|row| marks(row).map(Value::Text)).collect::<Option<_>>().map(Value::List)
+            }
+            (Form::Matrix, Value::Text(_)) => Form::Characters.apply(&Form::Rows.apply(value)?),
+            (Form::CodeMatrix, Value::Text(_)) => Form::Codes.apply(&Form::Rows.apply(value)?),
+            (Form::DigitMatrix, Value::Text(_)) => Form::Digits.apply(&Form::Rows.apply(value)?),
+            (Form::Joined, Value::List(rows)) => marks(value).or_else(|| joined_rows(rows)).map(Value::Text),
+            (Form::Decimal, Value::Int(_) | Value::Float(_)) => Some(Value::Text(value.to_string())),
+            (Form::Digits | Form::DigitCharacters, Value::Int(number)) if number.sign() != Sign::Minus => {
+                if self == Form::Digits { Form::Digits } else { Form::Characters }
+                    .apply(&Value::Text(number.to_string()))
+            }
+            (Form::Digits, Value::Text(text)) => by_character(text, |digit| digit.to_digit(10).map(Value::int)),
+            (Form::Characters, Value::Text(text)) => by_character(text, |character| Some(Value::text(character))),
+            (Form::Codes, Value::Text(text)) => by_character(text, |character| Some(Value::int(u32::from(character)))),
+            (Form::Code, Value::Text(text)) => {
+                text.chars().exactly_one().ok().map(|character| Value::int(u32::from(character)))
+            }
+            (Form::Bits, Value::Bool(truth)) => Some(Value::int(u8::from(*truth))),
+            (
+                Form::Decimal
+                | Form::Digits
+                | Form::DigitCharacters
+                | Form::Characters
+                | Form::Code
+                | Form::Codes
+                | Form::Bits,
+                Value::List(items),
+            ) => each(items, self),
+            (Form::Quoted, Value::Text(_)) => Some(Value::Text(value.to_string())),
+            (Form::Spaced, Value::List(items)) => spread(items, " ").map(Value::Text),
+            (Form::Commas, Value::List(items)) => spread(items, ",").map(Value::Text),
+            (Form::Lines, Value::List(items)) => spread(items, "\n").map(Value::Text),
+            _ => None,
+        }
+    }
+}
+
+/// As a program is given it: text as it is, and anything else as JSON.
+pub(in crate::judge) fn bare(value: &Value) -> String {
+    value.as_text().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A list of single characters or digits, as one text.
+fn marks(row: &Value) -> Option<String> {
+    row.items()?.iter().map(|mark| bare(mark).chars().exactly_one().ok()).collect()
+}
+
+fn joined_rows(rows: &[Value]) -> Option<String> {
+    let text = |row: &Value| row.as_text().map(str::to_owned).or_else(|| marks(row)).filter(|row| !row.contains('\n'));
+    Some(rows.iter().map(text).collect::<Option<Vec<_>>>()?.join("\n"))
+}
+
+/// Items parted by `separator`, which none may hold. A matrix has a row a line.
+fn spread(items: &[Value], separator: &str) -> Option<String> {
+    let item = |item: &Value| {
+        Some(bare(item)).filter(|text| item.items().is_none() && !text.contains(separator) && !text.contains('\n'))
+    };
+    let flat = |items: &[Value]| Some(items.iter().map(item).collect::<Option<Vec<_>>>()?.join(separator));
+    let rows = || Some(items.iter().map(|row| flat(row.items()?)).collect::<Option<Vec<_>>>()?.join("\n"));
+    flat(items).or_else(|| rows().filter(|_| separator != "\n"))
+}

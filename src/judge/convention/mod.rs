@@ -1,0 +1,218 @@
+//! How a solution is given an input, and where its result is found.
+
+mod form;
+mod offer;
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use form::Form;
+pub(super) use form::bare;
+pub(super) use offer::Offer;
+
+use crate::input::value::Value;
+use crate::lang::Request;
+use crate::lang::warm::protocol::Entry;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Convention {
+    /// Which of the driver's entries is called.
+    pub(super) entry: usize,
+    pub(super) style: Style,
+    /// For each parameter, the argument that it gets, and in what form. With none, all are as given.
+    parameters: Vec<(usize, Form)>,
+    pub(super) channel: Channel,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Style {
+    /// A program that reads a board or a text from stdin, as it is.
+    #[default]
+    Text,
+    Lines,
+    UnendedLines,
+    OneLine,
+    CommaLine,
+    CommandLine,
+    Spread,
+    Curried,
+    /// So many arguments in one call, and the rest in the next.
+    Split(usize),
+    InOneList,
+    ListSpread,
+    ThenEmptyCall,
+    /// It takes no input, but has a parameter.
+    Unused,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Channel {
+    #[default]
+    Printed,
+    Returned,
+    /// Left in this parameter.
+    Argument(usize),
+}
+
+impl Style {
+    pub(super) fn is_call(self) -> bool {
+        !matches!(
+            self,
+            Style::Text | Style::Lines | Style::UnendedLines | Style::OneLine | Style::CommaLine | Style::CommandLine
+        )
+    }
+
+    /// The arguments of each call in turn.
+    pub(super) fn groups<T>(self, parameters: &[T]) -> Vec<&[T]> {
+        match self {
+            Style::Curried => parameters.chunks(1).collect(),
+            Style::Split(first) => <[_; 2]>::from(parameters.split_at(first.min(parameters.len()))).to_vec(),
+            Style::ThenEmptyCall => vec![parameters, &[]],
+            _ => vec![parameters],
+        }
+    }
+}
+
+impl Convention {
+    pub(super) fn is_in_order(&self) -> bool {
+        self.parameters.iter().enumerate().all(|(at, &(argument, _))| at == argument)
+    }
+
+    /// Whether every argument from this one on is as given.
+    pub(super) fn is_as_given_from(&self, first: usize) -> bool {
+        self.parameters.iter().all(|&(argument, form)| argument < first || form == Form::Given)
+    }
+
+    pub(super) fn uses_codes(&self) -> bool {
+        self.parameters.iter().any(|(_, form)| form.uses_codes())
+    }
+
+    /// The values that it is handed. None if an argument has no such form.
+    pub(super) fn values<'a>(&self, arguments: &'a [Value]) -> Option<Cow<'a, [Value]>> {
+        let formed = |&(argument, form): &(usize, Form)| form.apply(arguments.get(argument)?);
+        let values: Cow<'_, [Value]> = match self.is_in_order() && self.is_as_given_from(0) {
+            true => arguments.into(),
+            false => self
+                .parameters
+                .iter()
+                .map(formed)
+                .collect::<Option<Vec<_>>>()
+                .filter(|values| values.len() == arguments.len())?
+                .into(),
+        };
+        Some(match self.style {
+            Style::InOneList => vec![Value::List(values.into_owned())].into(),
+            Style::ListSpread => values.first()?.items()?.to_vec().into(),
+            Style::Unused => vec![Value::Null].into(),
+            _ => values,
+        })
+    }
+
+    /// What a program is given.
+    pub(super) fn request(&self, values: &[Value]) -> Option<Request<'static>> {
+        let words = || values.iter().map(bare);
+        let input = match self.style {
+            Style::CommandLine => {
+                let is_items = |at: usize| self.parameters.get(at).is_some_and(|&(_, form)| form == Form::Lines);
+                let split = |(at, word): (usize, String)| {
+                    if is_items(at) { word.lines().map(str::to_owned).collect() } else { vec![word] }
+                };
+                let arguments: Vec<String> = words().enumerate().flat_map(split).collect();
+                // The kernel takes no more than this.
+                let fits = arguments.iter().map(|word| word.len() + 9).sum::<usize>() < 120 << 10
+                    && !arguments.concat().contains('\0');
+                return fits.then(|| Request { arguments, ..Request::default() });
+            }
+            Style::UnendedLines => words().join("\n"),
+            Style::OneLine => words().join(" ") + "\n",
+            Style::CommaLine => words().join(",") + "\n",
+            _ => words().map(|word| word + "\n").collect(),
+        };
+        Some(Request { input: input.into_bytes().into(), ..Request::default() })
+    }
+
+    /// As the call would be written, with these for its parameters.
+    pub(super) fn written(&self, name: &str, parameters: &[String]) -> String {
+        let groups = self.style.groups(parameters);
+        format!("{name}{}", groups.iter().map(|group| format!("({})", group.join(","))).join(""))
+    }
+
+    /// The setting that pins it, such as `f(b)(digits(a))->printed`.
+    pub(super) fn signature(&self, entry: Option<&Entry>) -> String {
+        let letter = |argument: usize| {
+            if argument < 26 { char::from(b'a' + argument as u8).to_string() } else { format!("a{argument}") }
+        };
+        let named = |&(argument, form): &(usize, Form)| match form.names().0 {
+            "" => letter(argument),
+            form => format!("{form}({})", letter(argument)),
+        };
+        let parameters: Vec<String> = self.parameters.iter().map(named).collect();
+        let call = match self.style {
+            Style::Text | Style::Lines => self.written("stdin", &parameters),
+            Style::UnendedLines => self.written("stdin-unended", &parameters),
+            Style::OneLine => self.written("stdin-line", &parameters),
+            Style::CommaLine => self.written("stdin-commas", &parameters),
+            Style::CommandLine => self.written("argv", &parameters),
+            Style::InOneList => format!("f([{}])", parameters.join(",")),
+            Style::ListSpread => format!("f(*{})", parameters.join(",")),
+            Style::Unused => "f(null)".to_owned(),
+            _ => self.written("f", &parameters),
+        };
+        let channel = match self.channel {
+            Channel::Printed if self.style.is_call() => "->printed".to_owned(),
+            Channel::Argument(at) => {
+                format!("->{}", letter(self.parameters.get(at).map_or(at, |&(argument, _)| argument)))
+            }
+            _ => String::new(),
+        };
+        let note = entry.filter(|entry| !entry.note.is_empty()).map(|entry| format!(" with {}", entry.note));
+        call + &channel + &note.unwrap_or_default()
+    }
+
+    /// What is unusual about it, in words.
+    pub(super) fn notes(&self, entry: Option<&Entry>) -> Vec<String> {
+        let style = match self.style {
+            Style::Text | Style::Spread => "",
+            Style::Lines if self.parameters.is_empty() => "",
+            Style::Lines => "reads stdin",
+            Style::UnendedLines => "reads stdin without a final newline",
+            Style::OneLine => "reads one line",
+            Style::CommaLine => "reads one line with commas",
+            Style::CommandLine => "takes command-line arguments",
+            Style::Curried => "curried",
+            Style::Split(_) => "partly curried",
+            Style::InOneList => "arguments in one list",
+            Style::ListSpread => "its list spread out",
+            Style::ThenEmptyCall => "called again with no arguments",
+            Style::Unused => "an unused argument",
+        };
+        let order = match self.parameters.len() {
+            _ if self.is_in_order() => String::new(),
+            2 => "arguments swapped".to_owned(),
+            _ => {
+                format!("arguments in the order {}", self.parameters.iter().map(|(argument, _)| argument + 1).join(" "))
+            }
+        };
+        let name = |argument: usize| {
+            if self.parameters.len() == 1 { "input".to_owned() } else { format!("argument {}", argument + 1) }
+        };
+        let changed = self.parameters.iter().filter(|(_, form)| *form != Form::Given);
+        let forms = changed.map(|&(argument, form)| format!("{} {}", name(argument), form.names().1));
+        let channel = match self.channel {
+            Channel::Printed if self.style.is_call() => "prints its result".to_owned(),
+            Channel::Argument(at) => {
+                format!("result left in its {}", name(self.parameters.get(at).map_or(at, |&(argument, _)| argument)))
+            }
+            _ => String::new(),
+        };
+        let note = entry.map(|entry| entry.note.clone()).unwrap_or_default();
+        [style.to_owned(), order]
+            .into_iter()
+            .chain(forms)
+            .chain([note, channel])
+            .filter(|note| !note.is_empty())
+            .collect()
+    }
+}

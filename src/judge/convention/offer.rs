@@ -1,0 +1,161 @@
+//! The conventions that a hole's inputs allow, likeliest first.
+
+use itertools::{Itertools, iproduct};
+
+use super::form::Form;
+use super::{Channel, Convention, Style};
+use crate::input::value::Value;
+use crate::input::value::kind::Kind;
+use crate::lang::Kinds;
+use crate::lang::warm::protocol::Entry;
+
+/// A wrong answer is tried under this many, so they bound the wait for its verdict.
+const MOST_CALLS: usize = 1500;
+const MOST_RUNS: usize = 48;
+const MOST_MIXES: usize = 64;
+
+/// The arguments of some cases.
+pub(in crate::judge) struct Offer {
+    samples: Vec<Vec<Value>>,
+    /// None if the cases differ in how many they have.
+    count: Option<usize>,
+}
+
+/// A choice, and how unlikely it is.
+type Costed<T> = (usize, T);
+
+impl Offer {
+    pub(in crate::judge) fn new(samples: Vec<Vec<Value>>) -> Offer {
+        Offer { count: samples.iter().map(Vec::len).all_equal_value().ok(), samples }
+    }
+
+    fn column(&self, argument: usize) -> Vec<&Value> {
+        self.samples.iter().map(|sample| &sample[argument]).collect()
+    }
+
+    /// The forms that every sample of an argument has, less those that repeat an earlier one.
+    fn forms(&self, argument: usize, listed: impl Iterator<Item = Form>) -> Vec<(Form, Vec<Value>)> {
+        let column = self.column(argument);
+        let has_rows = column.iter().any(|value| value.as_text().is_none_or(|text| text.contains('\n')));
+        let mut found: Vec<(Form, Vec<Value>)> = Vec::new();
+        for form in listed {
+            let is_for_rows =
+                matches!(form, Form::Ended | Form::Rows | Form::Matrix | Form::CodeMatrix | Form::DigitMatrix);
+            let formed = (has_rows || !is_for_rows)
+                .then(|| column.iter().map(|value| form.apply(value)).collect::<Option<Vec<_>>>());
+            found.extend(
+                formed
+                    .flatten()
+                    .filter(|formed| found.iter().all(|(_, other)| other != formed))
+                    .map(|formed| (form, formed)),
+            );
+        }
+        found
+    }
+
+    pub(in crate::judge) fn kinds(&self, results: &[&Value]) -> Kinds {
+        let kinds = |argument: usize| {
+            let forms = self.forms(argument, Form::for_functions());
+            forms.iter().map(|(_, values)| Kind::of(&Vec::from_iter(values))).unique().collect()
+        };
+        let arguments = 0..self.count.unwrap_or(0);
+        let lengths = arguments.clone().flat_map(|argument| shared_lengths(self.column(argument))).unique().collect();
+        Kinds { arguments: arguments.map(kinds).collect(), result: Kind::of(results), lengths }
+    }
+
+    /// A form for each argument. Where there would be too many, only one form but the given is mixed in.
+    fn mixes<Listed: Iterator<Item = Form>>(&self, listed: fn() -> Listed) -> Vec<Costed<Vec<Form>>> {
+        let named = |argument: usize| Vec::from_iter(self.forms(argument, listed()).into_iter().map(|(form, _)| form));
+        let forms: Vec<Vec<Form>> = (0..self.count.unwrap_or(0)).map(named).collect();
+        let mixes: Vec<Vec<Form>> =
+            if forms.iter().fold(1_usize, |mixes, forms| mixes.saturating_mul(forms.len())) <= MOST_MIXES {
+                forms.iter().map(|forms| forms.iter().copied()).multi_cartesian_product().collect()
+            } else {
+                let places = [None].into_iter().chain((0..forms.len().min(MOST_MIXES)).map(Some));
+                let mix = |(only, form): (Option<usize>, Form)| {
+                    let has = |at: usize| forms[at].contains(&form) && only.is_none_or(|only| only == at);
+                    (0..forms.len()).map(|at| if has(at) { form } else { Form::Given }).collect()
+                };
+                places.flat_map(|place| listed().map(move |form| (place, form))).map(mix).unique().collect()
+            };
+        let cost = |mix: &[Form]| {
+            let changed = mix.iter().filter(|&&form| form != Form::Given);
+            changed.clone().count() + 2 * changed.unique().count()
+        };
+        mixes.into_iter().map(|mix| (cost(&mix), mix)).collect()
+    }
+
+    fn orders(&self) -> Vec<Costed<Vec<usize>>> {
+        let count = self.count.unwrap_or(0);
+        let orders: Vec<Vec<usize>> = if count <= 5 {
+            (0..count).permutations(count).collect()
+        } else {
+            let turned = |by: usize| (0..count).map(|at| (at + by) % count).collect();
+            vec![turned(0), (0..count).rev().collect(), turned(1), turned(count - 1)]
+        };
+        orders.into_iter().enumerate().map(|(at, order)| (usize::from(at > 0), order)).collect()
+    }
+
+    fn combine(
+        &self,
+        ways: Vec<Costed<(usize, Style)>>,
+        mixes: Vec<Costed<Vec<Form>>>,
+        most: usize,
+    ) -> Vec<Convention> {
+        let orders = self.orders();
+        let all =
+            iproduct!(&ways, &mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0).take(most);
+        all.map(|(&(_, (entry, style)), (_, mix), (_, order))| Convention {
+            entry,
+            style,
+            parameters: order.iter().map(|&argument| (argument, mix[argument])).collect(),
+            channel: if style.is_call() { Channel::Returned } else { Channel::Printed },
+        })
+        .collect()
+    }
+
+    pub(in crate::judge) fn calls(&self, entries: &[Entry]) -> Vec<Convention> {
+        let Some(count) = self.count else {
+            let styles = iproduct!(0..entries.len(), [(0, Style::Spread), (1, Style::InOneList)]);
+            let ways = styles.map(|(entry, (cost, style))| (cost, (entry, style))).collect();
+            return self.combine(ways, self.mixes(Form::for_functions), MOST_CALLS);
+        };
+        // Each style's cost, and the arguments of its first call.
+        let mut styles = vec![(0, Style::Spread, count), (5, Style::ThenEmptyCall, count)];
+        match count {
+            0 => styles.push((1, Style::Unused, 1)),
+            1 => styles.extend(self.samples[0][0].items().map(|items| (2, Style::ListSpread, items.len()))),
+            _ => styles.extend([(1, Style::Curried, 1), (2, Style::InOneList, 1)]),
+        }
+        styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
+        let fitting =
+            iproduct!(entries.iter().enumerate(), styles).filter(|((_, entry), (_, _, first))| entry.takes(*first));
+        let ways = fitting
+            .map(|((at, entry), (cost, style, _))| (cost + 3 * usize::from(!entry.note.is_empty()), (at, style)));
+        self.combine(ways.collect(), self.mixes(Form::for_functions), MOST_CALLS)
+    }
+
+    pub(in crate::judge) fn runs(&self) -> Vec<Convention> {
+        let mut styles = vec![(0, Style::Lines)];
+        if self.count != Some(0) {
+            styles.extend([(1, Style::CommandLine), (2, Style::UnendedLines)]);
+        }
+        if self.count.is_none_or(|count| count > 1) {
+            styles.extend([(2, Style::OneLine), (3, Style::CommaLine)]);
+        }
+        let mixes = self.mixes(Form::for_programs).into_iter().map(|(cost, mix)| (cost / 3, mix)).collect();
+        self.combine(styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect(), mixes, MOST_RUNS)
+    }
+}
+
+/// At each depth, the length that all these lists or texts have, if they have one.
+fn shared_lengths(mut values: Vec<&Value>) -> Vec<usize> {
+    let mut lengths = Vec::new();
+    while !values.is_empty() {
+        let length =
+            |value: &&Value| value.items().map(<[Value]>::len).or_else(|| Some(value.as_text()?.chars().count()));
+        lengths.extend(values.iter().map(length).all_equal_value().ok().flatten());
+        values = values.into_iter().filter_map(Value::items).flatten().collect();
+    }
+    lengths
+}

@@ -1,0 +1,47 @@
+//! When one of a hole's own programs fails. That is an error, and never a verdict.
+
+use anyhow::anyhow;
+use bstr::ByteSlice;
+
+use crate::input::Input;
+use crate::lang::{Refusal, Solution};
+use crate::sandbox::{End, Ran};
+
+/// The most that such a program may print, as there is nothing to scale it to.
+pub(super) const MOST_OUTPUT: usize = 32 << 20;
+
+#[derive(Debug)]
+pub(super) struct Fault(String);
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl Fault {
+    pub(super) fn on(self, input: &Input) -> Fault {
+        Fault(format!("{self}\nthe input:\n{}", input.text[..input.text.len().min(400)].trim_ascii_end().as_bstr()))
+    }
+}
+
+pub(super) fn fault(role: &str, solution: &Solution, when: &str, ran: &Ran) -> Fault {
+    let end = if ran.end == End::Exit(0) { "gave no result".to_owned() } else { ran.end.to_string() };
+    let message = format!(
+        "{}: the {role} {end} {when}; this is the hole's fault, so mend it\n{}",
+        solution.path.display(),
+        ran.stderr.trim_ascii().as_bstr()
+    );
+    Fault(message.trim_end().to_owned())
+}
+
+pub(super) fn does_not_build(role: &str, solution: &Solution, refusal: &Refusal) -> anyhow::Error {
+    let errors: Vec<String> = refusal.diagnostics.iter().take(3).map(|error| error.line(&solution.path)).collect();
+    anyhow!(
+        "{}: the {role} does not build; this is the hole's fault, so mend it\n{}",
+        solution.path.display(),
+        errors.join("\n")
+    )
+}

@@ -1,0 +1,63 @@
+//! A few cases that stand for all, and what the cases say of a function's types.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use super::convention::Offer;
+use crate::course::{Case, Hole};
+use crate::input::Input;
+use crate::input::grid::rules::Rules;
+use crate::input::value::Value;
+use crate::input::value::kind::Kind;
+use crate::lang::Demands;
+use crate::text::without_final_newline;
+
+/// Enough cases to show which forms an argument has.
+const FOR_FORMS: usize = 24;
+/// Of a board or a text, only so much is looked at for that.
+const MOST_TEXT: usize = 4096;
+
+/// What a function is called with. A board or a text is one argument, without its final newline.
+pub(super) fn arguments(input: &Input) -> Cow<'_, [Value]> {
+    input
+        .arguments()
+        .map_or_else(|| vec![Value::text(without_final_newline(&input.text).to_str_lossy())].into(), Cow::from)
+}
+
+/// At most so many, evenly from the smallest to the largest.
+pub(super) fn spread(cases: &[Arc<Case>], most: usize) -> Vec<Arc<Case>> {
+    let ordinary = cases.iter().take_while(|case| !case.is_extreme()).count();
+    (0..most.min(ordinary)).map(|turn| cases[turn * (ordinary - 1) / (most.min(ordinary) - 1).max(1)].clone()).collect()
+}
+
+pub(super) fn offer(hole: &Hole) -> Offer {
+    let mut cases = spread(&hole.cases, FOR_FORMS);
+    // One of each count of arguments, since the forms depend on there being only one.
+    cases.extend(hole.cases.iter().unique_by(|case| case.input.arguments().map(<[Value]>::len)).skip(1).cloned());
+    let short = |input: &Input| match input.arguments() {
+        Some(values) => values.to_vec(),
+        None => arguments(&Input::text(input.text.iter().copied().take(MOST_TEXT).collect())).into_owned(),
+    };
+    // A board may have several rows, though no case has.
+    let rows =
+        hole.rules.as_ref().map(|rules| vec![Value::text([rules.marks[0], b'\n', rules.marks[0]].to_str_lossy())]);
+    Offer::new(cases.iter().map(|case| short(&case.input)).chain(rows).collect())
+}
+
+pub(super) fn demands(hole: &Hole, offer: &Offer) -> Demands {
+    let is_number = |case: &Arc<Case>| case.answer.text().to_str().is_ok_and(|text| text.trim().parse::<f64>().is_ok());
+    let number = hole.cases.iter().all(is_number);
+    let mut kinds = offer.kinds(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.answer.value())));
+    if hole.is_typed {
+        // One case beyond the sample may need a wider type.
+        for (at, kinds) in kinds.arguments.iter_mut().enumerate() {
+            kinds[0] = Kind::of(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.input.arguments()?.get(at))));
+        }
+    } else {
+        kinds.result = if number { Kind::Int } else { Kind::Text };
+    }
+    Demands { size: hole.rules.as_ref().and_then(Rules::only_size), number, is_typed: hole.is_typed, kinds }
+}

@@ -1,0 +1,259 @@
+//! Screening the many conventions of one build on a few cases, through one warm process.
+//!
+//! It decides no verdict. It offers those that pass the sample, or if none does, the nearest.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::mem::discriminant;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::compare::{Actual, Difference, Sides};
+use super::convention::{Channel, Convention};
+use super::judgement::Mishap;
+use super::runnable::{ReadingId, Runnable, State};
+use crate::course::Case;
+use crate::lang::Pool;
+use crate::sandbox::{Allowance, End, Ran};
+
+/// A wrong convention may loop. The first few that seem to are given longer.
+const PATIENCE: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(100)];
+const FEW_OVERRUNS: usize = 3;
+const MOST_OVERRUNS: usize = 24;
+const MOST_OFFERS: usize = 24;
+/// This many of those that fail are run on the whole sample, to find the nearest.
+const RUNNERS_UP: usize = 12;
+
+/// How a run missed, the nearest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub(super) enum Miss {
+    #[default]
+    None,
+    OtherValue,
+    Slow,
+    Error,
+    OtherSort,
+    Unfit,
+    Silence,
+}
+
+impl Miss {
+    pub(super) fn of(expected: &Case, difference: Option<&Difference>, mishap: Option<&Mishap>, ran: &Ran) -> Miss {
+        match (difference, mishap, expected.answer.value()) {
+            _ if ran.end == End::OutOfTime => Miss::Slow,
+            (_, Some(Mishap::Unfit(_)), _) => Miss::Unfit,
+            (None, ..) | (_, Some(Mishap::Error(_)), _) => Miss::Error,
+            _ if ran.stdout.is_empty() => {
+                if ran.end == End::Exit(0) {
+                    Miss::Silence
+                } else {
+                    Miss::Error
+                }
+            }
+            (Some(Difference::Values(taken, _)), _, wanted)
+                if wanted.is_none_or(|wanted| discriminant(wanted) != discriminant(taken)) =>
+            {
+                Miss::OtherSort
+            }
+            _ => Miss::OtherValue,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    ToFirstMiss,
+    Whole,
+}
+
+#[derive(Clone)]
+struct Score {
+    id: ReadingId,
+    passes: usize,
+    misses: Vec<Miss>,
+}
+
+impl Score {
+    /// Less is nearer.
+    fn distance(&self) -> (Reverse<usize>, Option<Miss>) {
+        (Reverse(self.passes), self.misses.iter().copied().min())
+    }
+
+    fn is_only_slow(&self) -> bool {
+        self.misses == [Miss::Slow]
+    }
+}
+
+pub(super) struct Shortlist {
+    base: Runnable,
+    pin: Option<String>,
+    pool: Pool,
+    pending: VecDeque<Convention>,
+    /// The best score of each convention that failed.
+    failed: Vec<Score>,
+    /// What is left to offer once all are screened.
+    last: Option<VecDeque<ReadingId>>,
+    offers: usize,
+    overruns: usize,
+}
+
+impl Shortlist {
+    pub(super) fn new(base: Runnable, conventions: Vec<Convention>, pin: Option<String>) -> Shortlist {
+        let pool = Pool::new(base.build.program.clone());
+        Shortlist {
+            base,
+            pin,
+            pool,
+            pending: conventions.into(),
+            failed: Vec::new(),
+            last: None,
+            offers: 0,
+            overruns: 0,
+        }
+    }
+
+    fn runnable(&self, id: ReadingId) -> Runnable {
+        Runnable { id, ..self.base.clone() }
+    }
+
+    pub(super) fn next(&mut self, sample: &[Arc<Case>]) -> Result<Option<Runnable>> {
+        while let Some(convention) =
+            self.pending.pop_front().filter(|_| self.overruns < MOST_OVERRUNS && self.offers < MOST_OFFERS)
+        {
+            let Some(best) = self.best(convention, sample, Depth::ToFirstMiss)? else { continue };
+            if best.misses.is_empty() || best.is_only_slow() && best.passes >= 2 && self.offers == 0 {
+                self.offers += 1;
+                return Ok(Some(self.runnable(best.id)));
+            }
+            self.failed.push(best);
+        }
+        if self.last.is_none() {
+            self.last = Some(self.nearest(sample)?);
+        }
+        Ok(self.last.as_mut().and_then(VecDeque::pop_front).map(|id| self.runnable(id)))
+    }
+
+    /// Those that were only slow, and the nearest of the others unless a better one has been offered.
+    fn nearest(&mut self, sample: &[Arc<Case>]) -> Result<VecDeque<ReadingId>> {
+        let (mut slow, mut failed): (Vec<Score>, Vec<Score>) =
+            std::mem::take(&mut self.failed).into_iter().partition(Score::is_only_slow);
+        slow.sort_by_key(Score::distance);
+        let mut rescored = Vec::new();
+        if self.offers == 0 {
+            // The likeliest are kept in any case, as the one case that they missed may be their only fault.
+            let likeliest = failed.len().min(RUNNERS_UP / 2);
+            failed[likeliest..].sort_by_key(Score::distance);
+            for score in failed.into_iter().take(RUNNERS_UP) {
+                rescored.extend(self.best(score.id.convention, sample, Depth::Whole)?);
+            }
+        }
+        Ok(rescored
+            .into_iter()
+            .min_by_key(Score::distance)
+            .into_iter()
+            .chain(slow.into_iter().take(3))
+            .map(|score| score.id)
+            .collect())
+    }
+
+    /// The best of the places in which a convention's result may be, and the ways to say yes and no. All share its runs.
+    fn best(&mut self, convention: Convention, sample: &[Arc<Case>], depth: Depth) -> Result<Option<Score>> {
+        let caller = self.runnable(ReadingId { convention, ..self.base.id.clone() });
+        let mut runs: Vec<Option<Ran>> = vec![None; sample.len()];
+        let mut scores: Vec<Score> = Vec::new();
+        for channel in channels(&caller, sample) {
+            let mut runnable = caller.clone();
+            runnable.id.convention.channel = channel;
+            if self.pin.as_ref().is_some_and(|pin| !runnable.is_named(pin)) {
+                continue;
+            }
+            for sides in self.sides(&runnable, sample, &mut runs)? {
+                runnable.id.sides = sides;
+                let score = self.score(&runnable, sample, &mut runs, depth)?;
+                if score.misses.is_empty() {
+                    return Ok(Some(score));
+                }
+                scores.push(score);
+            }
+        }
+        Ok(scores.into_iter().min_by_key(Score::distance))
+    }
+
+    fn run<'a>(&mut self, runnable: &Runnable, case: &Case, slot: &'a mut Option<Ran>) -> Result<Option<&'a Ran>> {
+        if slot.is_none()
+            && let Some(request) = runnable.request_for(&case.input, State::Afresh, Channel::Argument(0))
+        {
+            let time = PATIENCE[usize::from(self.overruns >= FEW_OVERRUNS)].min(runnable.terms.limits.time);
+            *slot = self.pool.run(&[request], Allowance { time, ..runnable.allowance(&case.answer) })?.pop();
+            self.overruns += usize::from(slot.as_ref().is_some_and(|ran| ran.end == End::OutOfTime));
+        }
+        Ok(slot.as_ref())
+    }
+
+    fn sides(&mut self, runnable: &Runnable, sample: &[Arc<Case>], runs: &mut [Option<Ran>]) -> Result<Vec<Sides>> {
+        let comparison = &runnable.terms.comparison;
+        if !comparison.lets_sides_be_chosen() {
+            return Ok(vec![Sides::Truthy]);
+        }
+        let mut said = Vec::new();
+        for at in [true, false]
+            .into_iter()
+            .filter_map(|side| sample.iter().position(|case| comparison.is_yes(&case.answer) == side))
+        {
+            let actual =
+                self.run(runnable, &sample[at], &mut runs[at])?.and_then(|ran| runnable.take(&ran.stdout, ran.end).0);
+            said.extend(actual.map(|actual| actual.identity(runnable.leeway())));
+        }
+        let two = <[String; 2]>::try_from(said).ok().filter(|[yes, no]| yes != no).map(Sides::Two);
+        Ok([Sides::Truthy, Sides::Opposite].into_iter().chain(two).collect())
+    }
+
+    fn score(
+        &mut self,
+        runnable: &Runnable,
+        sample: &[Arc<Case>],
+        runs: &mut [Option<Ran>],
+        depth: Depth,
+    ) -> Result<Score> {
+        let mut score = Score { id: runnable.id.clone(), passes: 0, misses: Vec::new() };
+        // A function that never prints, or never changes an argument, has no result there.
+        let channel = runnable.id.convention.channel;
+        let mut is_in_use = channel == Channel::Returned || !runnable.is_function() || sample.is_empty();
+        for (case, slot) in sample.iter().zip(runs) {
+            let miss = match self.run(runnable, case, slot)? {
+                None => Miss::Unfit,
+                Some(ran) => {
+                    let (actual, mishap) = runnable.take(&ran.stdout, ran.end);
+                    is_in_use |= match (&actual, channel) {
+                        (Some(Actual::Value(left, _)), Channel::Argument(at)) => {
+                            runnable.values(&case.input).is_some_and(|given| given.get(at) != Some(left))
+                        }
+                        (actual, _) => matches!(actual, Some(Actual::Printed([_, ..]))),
+                    };
+                    match actual.map(|actual| runnable.difference(&case.input, &case.answer, &actual)).transpose()? {
+                        Some(None) if ran.end != End::OutOfTime => Miss::None,
+                        difference => Miss::of(case, difference.flatten().as_ref(), mishap.as_ref(), ran),
+                    }
+                }
+            };
+            score.passes += usize::from(miss == Miss::None);
+            score.misses.extend(Some(miss).filter(|&miss| miss != Miss::None));
+            if miss == Miss::Slow || miss != Miss::None && depth == Depth::ToFirstMiss {
+                break;
+            }
+        }
+        Ok(if is_in_use { score } else { Score { passes: 0, misses: vec![Miss::Silence], ..score } })
+    }
+}
+
+fn channels(caller: &Runnable, sample: &[Arc<Case>]) -> Vec<Channel> {
+    if !caller.is_function() {
+        return vec![Channel::Printed];
+    }
+    let given =
+        sample.first().filter(|_| !caller.terms.comparison.is_by_truth()).and_then(|case| caller.values(&case.input));
+    let arguments = (0..given.map_or(0, |given| given.len().min(8))).map(Channel::Argument);
+    [Channel::Returned, Channel::Printed].into_iter().chain(arguments).collect()
+}

@@ -1,0 +1,43 @@
+//! A program's runners, kept between batches and shared among threads.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use parking_lot::Mutex;
+
+use super::program::{Program, Request, Runner, Stop};
+use crate::sandbox::{Allowance, End, Ran};
+
+pub(crate) struct Pool {
+    program: Arc<dyn Program>,
+    idle: Mutex<Vec<Box<dyn Runner>>>,
+}
+
+impl Pool {
+    pub(crate) fn new(program: Arc<dyn Program>) -> Pool {
+        Pool { program, idle: Mutex::default() }
+    }
+
+    /// Each request's run, by the fastest way that there is, up to the first that is out of time.
+    /// Only a plain run has its stderr and its exact status.
+    pub(crate) fn run(&self, requests: &[Request<'_>], allowance: Allowance) -> Result<Vec<Ran>> {
+        let idle = self.idle.lock().pop();
+        let mut runner = idle.unwrap_or_else(|| self.program.clone().runner());
+        let mut runs: Vec<Ran> = Vec::with_capacity(requests.len());
+        while runs.len() < requests.len() && runs.last().is_none_or(|ran| ran.end != End::OutOfTime) {
+            let answers = runner.answer(&requests[runs.len()..], allowance)?;
+            let ran = |(output, is_clean): (&[u8], bool)| Ran {
+                stdout: output.to_vec(),
+                ..Ran::nothing(End::Exit(i32::from(!is_clean)))
+            };
+            runs.extend(answers.iter().map(ran));
+            match answers.stop {
+                Stop::Paused => {}
+                Stop::Overran => runs.push(Ran::nothing(End::OutOfTime)),
+                Stop::Declined => runs.push(self.program.run(&requests[runs.len()], allowance)?),
+            }
+        }
+        self.idle.lock().push(runner);
+        Ok(runs)
+    }
+}

@@ -1,0 +1,122 @@
+//! What caddie and a driver say to each other. `drivers/README.md` describes it.
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use serde::Deserialize;
+
+use crate::input::value::{Value, json};
+use crate::lang::program::Request;
+
+const RECORD: &[u8] = b"\0\x1e";
+
+/// Where the first record's JSON starts and ends, if all of it is there.
+pub(super) fn record(output: &[u8]) -> Option<std::ops::Range<usize>> {
+    let start = output.find(RECORD)? + RECORD.len();
+    Some(start..start + output[start..].find_byte(b'\n')?)
+}
+
+pub(super) fn printed_before(record: &std::ops::Range<usize>) -> usize {
+    record.start - RECORD.len()
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Greeting {
+    pub(crate) entries: Vec<Entry>,
+    /// Whether its state is undone by starting it again, and not by a flag.
+    pub(crate) restart: bool,
+    pub(crate) error: Option<String>,
+    pub(crate) line: Option<usize>,
+    pub(crate) column: Option<usize>,
+    pub(crate) syntax: bool,
+}
+
+/// One thing to call, in one way that only its language knows of.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Entry {
+    pub(crate) name: String,
+    pub(crate) note: String,
+    pub(crate) least: usize,
+    pub(crate) most: Option<usize>,
+}
+
+impl Entry {
+    pub(crate) fn takes(&self, arguments: usize) -> bool {
+        (self.least..=self.most.unwrap_or(usize::MAX)).contains(&arguments)
+    }
+}
+
+pub(crate) struct Call<'a> {
+    pub(crate) entry: usize,
+    /// Each group is applied to the result of the last.
+    pub(crate) groups: &'a [&'a [Value]],
+    pub(crate) reports_arguments: bool,
+    /// Whether what earlier calls left must be undone first.
+    pub(crate) is_afresh: bool,
+}
+
+impl Greeting {
+    pub(crate) fn request(&self, call: &Call<'_>) -> Request<'static> {
+        let flags = u8::from(call.reports_arguments) + 2 * u8::from(call.is_afresh && !self.restart);
+        let groups =
+            call.groups.iter().format_with(",", |group, show| show(&format_args!("[{}]", group.iter().format(","))));
+        let input = format!("[{},{flags},[{groups}]]\n", call.entry).into_bytes().into();
+        Request { input, arguments: Vec::new(), needs_new_process: call.is_afresh && self.restart }
+    }
+}
+
+/// By the language's own test, if it has one for that value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Truth {
+    True,
+    False,
+    Unknown,
+}
+
+impl From<bool> for Truth {
+    fn from(holds: bool) -> Truth {
+        if holds { Truth::True } else { Truth::False }
+    }
+}
+
+pub(crate) enum Reply {
+    Returned {
+        result: Value,
+        truth: Truth,
+        arguments: Vec<Value>,
+    },
+    Failed(String),
+    /// The arguments cannot be had in the function's types.
+    Unfit(String),
+    /// The process ended first.
+    None,
+}
+
+impl Reply {
+    /// What a call printed, and its reply.
+    pub(crate) fn read(output: &[u8]) -> (&[u8], Reply) {
+        let Some(record) = record(output) else { return (output, Reply::None) };
+        let printed = &output[..printed_before(&record)];
+        let read = serde_json::from_slice(&output[record]).map_err(|error| error.to_string()).and_then(Reply::of);
+        (printed, read.unwrap_or_else(|cause| Reply::Failed(format!("its result cannot be read: {cause}"))))
+    }
+
+    fn of(reply: serde_json::Value) -> Result<Reply, String> {
+        let said = |key: &str| reply[key].as_str().map(str::to_owned);
+        if let Some(stopped) = said("error").map(Reply::Failed).or_else(|| said("unfit").map(Reply::Unfit)) {
+            return Ok(stopped);
+        }
+        let serde_json::Value::Array(parts) = reply else { return Err("it is no list".to_owned()) };
+        let mut parts = parts.into_iter();
+        let result = json::convert(parts.next().unwrap_or_default())?;
+        let truth = parts
+            .next()
+            .and_then(|truth| truth.as_bool().or(truth.as_u64().map(|bit| bit > 0)))
+            .map_or(Truth::Unknown, Truth::from);
+        // Arguments that a call has made unreadable are simply not its result.
+        let arguments =
+            if let Some(Ok(Value::List(arguments))) = parts.next().map(json::convert) { arguments } else { Vec::new() };
+        Ok(Reply::Returned { result, truth, arguments })
+    }
+}

@@ -1,0 +1,82 @@
+//! A call, and the difference between two values.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::diff::{ACTUAL, EXPECTED};
+use super::{FAINT, STRONG, escape, paint};
+use crate::judge::{Difference, Failure, Spot};
+use crate::text::count;
+
+/// A longer value is shown around its first difference.
+const MOST_CELLS: usize = 100;
+const MOST_CALLS: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Lines {
+    out: String,
+    is_clipped: bool,
+}
+
+impl Lines {
+    /// The text with `offset` in view, and the width that comes before it.
+    fn window(&mut self, text: &[u8], offset: usize) -> (String, usize) {
+        let at = escape::cells(&text[..offset.min(text.len())]).count();
+        let start = if at < MOST_CELLS - 10 { 0 } else { at - MOST_CELLS / 2 };
+        let mut cells: Vec<String> = escape::cells(text).skip(start).take(MOST_CELLS + 1).collect();
+        if cells.len() > MOST_CELLS {
+            cells[MOST_CELLS] = "…".to_owned();
+        }
+        if start > 0 {
+            cells[0] = "…".to_owned();
+        }
+        self.is_clipped |= start > 0 || cells.len() > MOST_CELLS;
+        (cells.concat(), cells.iter().take(at - start).map(|cell| cell.width()).sum())
+    }
+
+    fn plain(&mut self, label: &str, text: &[u8]) {
+        let (shown, _) = self.window(text, 0);
+        self.out += &format!("  {}  {shown}\n", paint(STRONG, format_args!("{label:8}")));
+    }
+
+    /// Each call that it takes to see the failure.
+    pub(super) fn calls(&mut self, failure: &Failure) {
+        let Some((last, earlier)) = failure.calls.split_last() else { return self.plain("input", &failure.given) };
+        if !earlier.is_empty() {
+            self.out += "  it is right on this input alone, but a function must be reusable, unless the hole says `reusable = false`\n";
+        }
+        earlier.iter().take(MOST_CALLS).for_each(|call| self.plain("after", call.as_bytes()));
+        if earlier.len() > MOST_CALLS {
+            self.out += &format!(
+                "            {}\n",
+                paint(FAINT, format_args!("⋮ {} not shown", count(earlier.len() - MOST_CALLS, "call")))
+            );
+        }
+        self.plain(if last.ends_with(')') { "call" } else { "given" }, last.as_bytes());
+    }
+
+    pub(super) fn results(&mut self, failure: &Failure, [expected_label, actual_label]: [&str; 2]) {
+        let expected = failure.answer.text();
+        let Some(Difference::Values(taken, Spot { offsets, path, why })) = &failure.difference else {
+            return self.plain(expected_label, expected.trim_ascii_end());
+        };
+        let width = expected_label.len().max(actual_label.len()).max(8);
+        let (expected, _) = self.window(expected.trim_ascii_end(), offsets[0]);
+        let (actual, before) = self.window(taken.to_string().as_bytes(), offsets[1]);
+        self.out +=
+            &format!("  {}  {}\n", paint(STRONG, format_args!("{expected_label:width$}")), paint(EXPECTED, expected));
+        self.out += &format!("  {}  {}\n", paint(STRONG, format_args!("{actual_label:width$}")), paint(ACTUAL, actual));
+        let place = if path.is_empty() { String::new() } else { format!("at {path}, ") };
+        self.out += &format!(
+            "{:indent$}{} {}\n",
+            "",
+            paint(ACTUAL, "^"),
+            escape::text(&(place + why)),
+            indent = width + 4 + before
+        );
+    }
+
+    pub(super) fn finish(self) -> String {
+        let advice = format!("  {}\n", paint(FAINT, "… marks what is cut; --format json gives it whole"));
+        self.out + if self.is_clipped { &advice } else { "" }
+    }
+}

@@ -1,0 +1,1 @@
+//! Answers in C, Java and Octave.

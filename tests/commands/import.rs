@@ -1,0 +1,1 @@
+//! `import`, and pasted cases.

@@ -1,0 +1,1 @@
+//! The machine's faults are not the golfer's.

@@ -1,0 +1,1 @@
+//! Rust functions on typed holes.

@@ -1,0 +1,1 @@
+//! Answers in Python, JavaScript and Ruby.

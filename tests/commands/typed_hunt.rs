@@ -1,0 +1,1 @@
+//! The hunt on typed holes.

@@ -1,0 +1,1 @@
+//! Programs in warm interpreters.

@@ -13,7 +13,6 @@ use crate::course::Listed;
 use crate::course::select::Request;
 use crate::judge::trials::{Trials, Tried};
 use crate::judge::{Judge, Outcome, SharedRun};
-use crate::lang::cache::Cache;
 use crate::report::{self, escape, verdict};
 use crate::sandbox::interrupt;
 
@@ -46,7 +45,7 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     let mut session = Session::new(&options, flags)?;
     // cargo-nextest runs each trial as a process, and gives them all one id.
     if let Ok(name) = std::env::var("NEXTEST_RUN_ID") {
-        session.shared = SharedRun { name, results: Cache::for_this_user("results-1", 32 << 20) };
+        session.shared = SharedRun::named(name);
     }
     let round = session.round(&Request::default())?;
 

@@ -14,7 +14,7 @@ use super::judgement::{Finding, Judgement};
 use super::readings::Readings;
 use super::reference::Reference;
 use super::review::{Review, Standing};
-use super::shared::SharedRun;
+use super::shared::{SharedRun, results_cache};
 use crate::course::Hole;
 use crate::input::grid::draw::Boards;
 use crate::input::{Answer, Domain, Input};
@@ -157,6 +157,8 @@ impl Judge {
                 domain,
                 legal: self.legal()?,
                 is_guess,
+                memo: &results_cache(),
+                identity: &self.hole.identity(),
                 cases: &results.cases,
             };
             if let Some(finding) = judgement.finding.take() {

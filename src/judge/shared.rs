@@ -9,14 +9,23 @@ use super::runnable::ReadingId;
 use crate::lang::cache::{Cache, Key, Made};
 use crate::lang::{Refusal, Solution};
 
+/// Apart from the builds, so that neither crowds the other out.
+pub(super) fn results_cache() -> Cache {
+    Cache::for_this_user("results-1", 32 << 20)
+}
+
 /// The default shares nothing.
 #[derive(Clone, Default)]
 pub(crate) struct SharedRun {
-    pub(crate) name: String,
-    pub(crate) results: Cache,
+    name: String,
+    results: Cache,
 }
 
 impl SharedRun {
+    pub(crate) fn named(name: String) -> SharedRun {
+        SharedRun { name, results: results_cache() }
+    }
+
     pub(super) fn choose(
         &self,
         solution: &Solution,

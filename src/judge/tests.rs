@@ -111,9 +111,21 @@ fn nothing_past_a_timeout_counts_on_any_number_of_cores() {
 fn hunted(fake: Fake, jobs: usize) -> (Option<(Verdict, usize)>, u64, bool) {
     let CaseResults { runnable, cases, .. } = &chosen(&[fake], 1);
     let plan = Plan { boards: Some(50), time: None, ..Plan::LONG };
-    let (stats, found) =
-        hunt(&Matchup { runnable, reference: &Rows, domain: &Rows, legal: None, is_guess: false, cases }, &plan, jobs)
-            .unwrap();
+    let (stats, found) = hunt(
+        &Matchup {
+            runnable,
+            reference: &Rows,
+            domain: &Rows,
+            legal: None,
+            is_guess: false,
+            memo: &Default::default(),
+            identity: "",
+            cases,
+        },
+        &plan,
+        jobs,
+    )
+    .unwrap();
     (
         found.map(|found| (found.failure.verdict, found.failure.input.size())),
         stats.boards,

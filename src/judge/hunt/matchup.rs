@@ -12,6 +12,7 @@ use crate::judge::helper::Helper;
 use crate::judge::judgement::Failure;
 use crate::judge::reference::{Reference, Solved};
 use crate::judge::runnable::Runnable;
+use crate::lang::cache::Cache;
 
 pub(in crate::judge) struct Matchup<'a> {
     pub(in crate::judge) runnable: &'a Runnable,
@@ -21,6 +22,9 @@ pub(in crate::judge) struct Matchup<'a> {
     /// The domain is a guess, so an input that the reference fails on is taken not to be legal.
     pub(in crate::judge) is_guess: bool,
     pub(in crate::judge) cases: &'a Cases,
+    /// Keeps what a search finds, for the hole of this identity.
+    pub(in crate::judge) memo: &'a Cache,
+    pub(in crate::judge) identity: &'a str,
 }
 
 impl Matchup<'_> {

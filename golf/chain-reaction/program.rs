@@ -1,1 +1,1 @@
-use std::io::*;fn main(){let b=&mut[0;90];stdin().read(b);for _ in*b{for i in 0..90{if 169%b[i]<5{for d in 27..36{b[89.min((i+d/3*7+d)%101)]%=240%(b[i]|45)*4}b[i]=45}}}stdout().write(b);}
+use std::io::*;fn main(){let b=&mut[7;9999];stdin().read(b);for t in 0..9999{for d in 5..80>>39%b[t%128]%5{b[t+d%9*10%29+117&127]%=!5>>d/16;b[t%128]=45}}stdout().write(b);}

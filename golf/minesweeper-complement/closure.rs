@@ -1,1 +1,1 @@
-|s|(0..s.len()).map(move|i|(0..9).flat_map(|d|s.get(i+(d/3+8191)*(4..).find(|w|s[w-4]<11)?-d+4&8191)).fold(42/s[i]*7+46&58,|a,e|a+(a&e)/48))
+|s|(4..).zip(s).map(|(i,c)|(0..9).flat_map(|d|s.get(i+(d/3+8191)*(4..).find(|w|s[w-4]<11)?-d&8191)).fold(90%c+c%48,|a,e|a+c%a%e/c))

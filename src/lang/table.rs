@@ -10,7 +10,11 @@ use super::builds::Habits;
 use crate::text::{Flaw, keys};
 
 /// The drivers that a row may name.
-const DRIVERS: &[(&str, &str)] = &[];
+const DRIVERS: &[(&str, &str)] = &[
+    ("python.py", include_str!("drivers/python.py")),
+    ("javascript.js", include_str!("drivers/javascript.js")),
+    ("ruby.rb", include_str!("drivers/ruby.rb")),
+];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]

@@ -1,0 +1,52 @@
+//! The arguments of each case.
+
+use itertools::Itertools;
+
+use super::{Cell, apart, column, literal, named, notes};
+use crate::course::pasted::sheet::{Sheet, Spelling};
+use crate::input::value::Value;
+use crate::text::Flaw;
+
+pub(in crate::course::pasted) fn arguments(sheet: &Sheet) -> Result<Vec<Vec<Value>>, Flaw> {
+    let mut columns: Vec<Vec<Cell<'_>>> = Vec::new();
+    for row in &sheet.rows {
+        columns.resize(columns.len().max(row.inputs.len()), Vec::new());
+        for (column, text) in columns.iter_mut().zip(&row.inputs) {
+            column.push(Cell { line: *row.lines.start(), text });
+        }
+    }
+    let mut widths = sheet.rows.iter().map(|row| row.inputs.len()).collect_vec();
+    if let (Spelling::Free, [only]) = (sheet.spelling, &columns[..]) {
+        columns = apart::columns(&notes::strip_from_inputs(only)?, sheet.input_name.as_deref())?;
+        widths.fill(columns.len());
+    } else if sheet.spelling != Spelling::Json {
+        columns = columns.into_iter().map(without_name).collect();
+    }
+    let read = match sheet.spelling {
+        Spelling::Free => column::read,
+        Spelling::Code => in_code,
+        Spelling::Json => literal::in_json,
+    };
+    let mut values: Vec<_> = columns.iter().map(|cells| read(cells).map(Vec::into_iter)).try_collect()?;
+    Ok(widths.into_iter().map(|width| values[..width].iter_mut().filter_map(Iterator::next).collect()).collect())
+}
+
+fn without_name(cells: Vec<Cell<'_>>) -> Vec<Cell<'_>> {
+    named::columns(&cells).ok().flatten().and_then(|columns| columns.into_iter().exactly_one().ok()).unwrap_or(cells)
+}
+
+/// In a call, what is neither a literal nor a word is an expression, and is not evaluated.
+fn in_code(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
+    if let Some(values) = literal::read(cells)? {
+        return Ok(values);
+    }
+    let is_word =
+        |text: &str| text.chars().all(char::is_alphanumeric) && !text.starts_with("0x") && !text.starts_with("0b");
+    let others = cells.iter().filter(|cell| !column::is_value(cell.text)).collect_vec();
+    // Among values, a word is a variable.
+    let is_variable = |text: &str| others.len() * 2 <= cells.len() && text.starts_with(char::is_alphabetic);
+    match others.iter().find(|cell| !is_word(cell.text) || is_variable(cell.text)) {
+        Some(odd) => Err(odd.flaw("is no literal; write out its value")),
+        None => column::read(cells),
+    }
+}

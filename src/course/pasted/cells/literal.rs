@@ -1,0 +1,200 @@
+//! A column in which each cell is one literal: a number, a truth, a text in quotes or a list in brackets.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+
+use super::Cell;
+use crate::course::pasted::{scan, words};
+use crate::input::value::Value;
+use crate::input::value::loose::{self, Backslash, Dialect};
+use crate::text::Flaw;
+
+/// As programs write words, and also `−1`, `1e9`, `1_000`, `TRUE` and `falsey`.
+fn word(word: &str) -> Option<Value> {
+    let is_any = |spellings: &[&str]| spellings.iter().any(|spelling| word.eq_ignore_ascii_case(spelling));
+    if word.starts_with(char::is_alphabetic) {
+        let truth = is_any(&["true", "truthy"]).then_some(true);
+        let truth = truth.or(is_any(&["false", "falsy", "falsey"]).then_some(false));
+        return truth.map(Value::Bool).or(is_any(&["null"]).then_some(Value::Null)).or_else(|| loose::word(word));
+    }
+    let mut number = word.strip_prefix(['−', '–', '¯']).map_or_else(|| word.to_owned(), |digits| format!("-{digits}"));
+    if is_grouped(&number, '_') {
+        number.retain(|found| found != '_');
+    }
+    match (loose::word(&number)?, number.split_once(['e', 'E'])) {
+        (Value::Int(_), _) if number.ends_with('L') => None,
+        (float, Some((digits, exponent))) => match (digits.parse::<BigInt>(), exponent.parse::<u8>()) {
+            (Ok(digits), Ok(exponent)) => Some(Value::Int(digits * BigInt::from(10).pow(exponent.into()))),
+            _ => Some(float),
+        },
+        (value, None) => Some(value),
+    }
+}
+
+/// A word in brackets is text, unless it stands for something that no value can.
+fn word_as_text(word: &str) -> Option<Value> {
+    let is_gap = word.contains("..") || word.contains('…') || word.len() > 2 && words::is_no_result(word);
+    let is_power = word.contains(['^', '*']) && word.starts_with(|first: char| first.is_ascii_digit());
+    (!is_gap && !is_power).then(|| Value::text(word))
+}
+
+pub(super) fn read_one(text: &str) -> Option<Value> {
+    loose::read_as(text, Dialect { word, backslash: Backslash::Escapes })
+        .or_else(|| loose::read_as(text, Dialect { word, backslash: Backslash::Stays }))
+}
+
+pub(in crate::course::pasted) fn is_literal(text: &str) -> bool {
+    read_one(text).is_some()
+}
+
+pub(in crate::course::pasted) fn is_truth(text: &str) -> bool {
+    matches!(word(text.trim()), Some(Value::Bool(_)))
+}
+
+/// Whether a word is what a challenge writes for "no".
+pub(in crate::course::pasted) fn is_falsy(text: &str) -> bool {
+    words::truth(text) == Some(false) || words::is_no_result(text) || matches!(text, "0" | "-1" | "[]" | "null" | "F")
+}
+
+pub(in crate::course::pasted) fn is_number(text: &str) -> bool {
+    matches!(word(text.trim()), Some(Value::Int(_) | Value::Float(_)))
+}
+
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The text between quotes, if that is all there is.
+pub(super) fn quoted(text: &str) -> Option<String> {
+    if let Some(Value::Text(text)) = read_one(text) { Some(text) } else { None }
+}
+
+pub(in crate::course::pasted) fn unquoted(text: &str) -> String {
+    quoted(text).unwrap_or_else(|| text.to_owned())
+}
+
+/// Cells that were written from values.
+pub(super) fn in_json(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
+    cells.iter().map(|cell| loose::read(cell.text).ok_or_else(|| cell.flaw("is no value"))).collect()
+}
+
+/// None if the cells are something else.
+pub(super) fn read(cells: &[Cell<'_>]) -> Result<Option<Vec<Value>>, Flaw> {
+    let all = |word, backslash| -> Option<Vec<Value>> {
+        cells.iter().map(|cell| loose::read_as(cell.text, Dialect { word, backslash })).collect()
+    };
+    if is_bracket_puzzle(cells) {
+        return Ok(None);
+    }
+    // One backslash that escapes nothing shows that none does.
+    if let Some(mut values) = all(word, Backslash::Escapes).or_else(|| all(word, Backslash::Stays)) {
+        let has_braces = |cell: &Cell<'_>| cell.text.contains('{') && cell.text.contains(char::is_alphanumeric);
+        if cells.iter().any(has_braces) && !cells.iter().any(|cell| cell.text.contains([':', '>'])) {
+            values.iter_mut().for_each(braces_as_lists);
+        }
+        columns_as_matrices(cells, &mut values);
+        return Ok(Some(values));
+    }
+    if let Some(numbers) = thousands(cells)? {
+        return Ok(Some(numbers));
+    }
+    if cells.iter().all(|cell| is_digits(cell.text.trim()) || is_number(cell.text)) {
+        return Ok(Some(cells.iter().map(|cell| Value::text(cell.text.trim())).collect()));
+    }
+    if !are_lists_of_words(cells) {
+        return Ok(None);
+    }
+    if let Some(cell) = cells.iter().find(|cell| cell.text.contains(", ") && cell.text.contains(",00")) {
+        return Err(cell.flaw("has commas that may part thousands or items; drop those in numbers"));
+    }
+    let mixed = all(|text| word(text).or_else(|| word_as_text(text)), Backslash::Escapes);
+    Ok(mixed.filter(|values| keep_their_places(values)).or_else(|| all(word_as_text, Backslash::Escapes)))
+}
+
+/// Brackets with nothing in them, unless they are the usual way to write empty lists.
+fn is_bracket_puzzle(cells: &[Cell<'_>]) -> bool {
+    let is_brackets = |cell: &Cell<'_>| cell.text.chars().all(|found| "()[]{} ".contains(found));
+    let is_odd =
+        |cell: &Cell<'_>| cell.text.contains(['(', ')']) || cell.text.contains("][") || cell.text.contains("{{");
+    cells.iter().all(is_brackets) && cells.iter().any(is_odd)
+}
+
+/// Where braces hold lists, `{}` is the empty one.
+fn braces_as_lists(value: &mut Value) {
+    match value {
+        Value::Map(_) => *value = Value::List(Vec::new()),
+        Value::List(items) => items.iter_mut().for_each(braces_as_lists),
+        _ => {}
+    }
+}
+
+/// Where semicolons end rows, `[1; 2]` is a matrix of one column and `[1 2]` is one of one row.
+fn columns_as_matrices(cells: &[Cell<'_>], values: &mut [Value]) {
+    let has_rows = |cell: &Cell<'_>| scan::marks(cell.text).iter().any(|mark| mark.found == ';' && mark.depth == 1);
+    let is_nested = |value: &Value| value.items().is_some_and(|items| items.iter().any(|item| item.items().is_some()));
+    if !cells.iter().zip(&*values).any(|(cell, value)| cell.text.contains(';') && is_nested(value) && has_rows(cell)) {
+        return;
+    }
+    for (cell, value) in cells.iter().zip(values).filter(|(_, value)| !is_nested(value)) {
+        let Some(items) = value.items() else { continue };
+        let width = if has_rows(cell) { 1 } else { items.len().max(1) };
+        *value = Value::List(items.chunks(width).map(|row| Value::List(row.to_vec())).collect());
+    }
+}
+
+/// `[a, b]` is a list, but `[a-z]` and `(a + b)` are more likely text.
+fn are_lists_of_words(cells: &[Cell<'_>]) -> bool {
+    let is_list = |cell: &Cell<'_>| {
+        scan::is_enclosed(cell.text) && !cell.text.trim().contains(char::is_control) || cell.text.contains(",\n")
+    };
+    let has_items = |cell: &Cell<'_>| {
+        let is_parted = cell.text.contains(',') || cell.text.trim().starts_with('[') && cell.text.trim().contains(' ');
+        is_parted
+            && cell.text.trim().starts_with(['[', '(', '{'])
+            && cell.text.contains(|found: char| !"()[]{}<>+-., ".contains(found))
+    };
+    cells.iter().all(is_list) && cells.iter().any(has_items)
+}
+
+/// Whether texts and numbers never share a place in their lists, as in pairs of a letter and a count.
+fn keep_their_places(values: &[Value]) -> bool {
+    fn visit(value: &Value, place: (usize, usize), seen: &mut [HashSet<(usize, usize)>; 2]) {
+        match value {
+            Value::List(items) => items.iter().enumerate().for_each(|(at, item)| visit(item, (place.0 + 1, at), seen)),
+            Value::Text(_) => drop(seen[0].insert(place)),
+            _ => drop(seen[1].insert(place)),
+        }
+    }
+    let mut seen = [HashSet::new(), HashSet::new()];
+    values.iter().for_each(|value| visit(value, (0, 0), &mut seen));
+    let has_zeros = |value: &Value| value.to_string().contains("\"0");
+    seen[0].is_disjoint(&seen[1]) && !values.iter().any(has_zeros)
+}
+
+/// `1,234,567`, with this separator.
+fn is_grouped(text: &str, separator: char) -> bool {
+    let whole = text.trim_start_matches('-').split('.').next().unwrap_or_default();
+    whole.split_once(separator).is_some_and(|(first, rest)| {
+        let is_group = |group: &str| group.len() == 3 && is_digits(group);
+        is_digits(first) && first.len() <= 3 && !first.starts_with('0') && rest.split(separator).all(is_group)
+    })
+}
+
+/// Numbers with their thousands set apart, which lists of three-digit numbers resemble.
+fn thousands(cells: &[Cell<'_>]) -> Result<Option<Vec<Value>>, Flaw> {
+    let others = cells.iter().filter(|cell| !is_number(cell.text)).collect_vec();
+    let fits = |separator: &char| others.iter().all(|cell| is_grouped(cell.text.trim(), *separator));
+    let Some(separator) = [',', ' '].into_iter().find(fits) else { return Ok(None) };
+    let has_zero = others.iter().any(|cell| cell.text.contains(&format!("{separator}0")));
+    let lengths = others.iter().map(|cell| cell.text.matches(separator).count()).collect_vec();
+    let is_likely = others.len() < cells.len() && lengths.iter().sum::<usize>() > 2;
+    match (has_zero, separator) {
+        (false, ' ') if others.len() == cells.len() => Ok(None),
+        (false, _) if !is_likely => {
+            Err(others[0].flaw("may be one number or several; drop the separators, or add brackets"))
+        }
+        _ => Ok(cells.iter().map(|cell| word(&cell.text.trim().replace(separator, ""))).collect()),
+    }
+}

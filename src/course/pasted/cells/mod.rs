@@ -1,0 +1,38 @@
+//! From the text of cells to values. A column is read as a whole, because it has one type.
+
+mod apart;
+mod arguments;
+mod bare;
+mod column;
+mod lists;
+mod literal;
+mod named;
+mod notes;
+mod results;
+
+pub(super) use self::arguments::arguments;
+pub(super) use self::column::{is_value, starts_with_value};
+pub(super) use self::literal::{is_falsy, is_literal, is_number, is_truth, unquoted};
+pub(super) use self::named::is_named;
+pub(super) use self::notes::{before_note, listed_without_notes};
+pub(super) use self::results::{Results, printed, results};
+use super::scan;
+use crate::text::Flaw;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell<'a> {
+    pub(super) line: usize,
+    pub(super) text: &'a str,
+}
+
+impl<'a> Cell<'a> {
+    /// Another text on the same line.
+    fn with(self, text: &'a str) -> Cell<'a> {
+        Cell { text, ..self }
+    }
+
+    /// A flaw whose cause follows the cell's own text.
+    fn flaw(self, cause: impl std::fmt::Display) -> Flaw {
+        Flaw::new(self.line, format!("{} {cause}", scan::excerpt(self.text)))
+    }
+}

@@ -1,0 +1,68 @@
+//! Values that follow their names, as in `n = 5, k = 2`.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::{Cell, column};
+use crate::course::pasted::scan;
+use crate::text::Flaw;
+
+struct Field<'a> {
+    /// In lower case.
+    name: String,
+    value: &'a str,
+}
+
+/// None unless the text starts with a name. A name that starts a line may have several words.
+fn fields(text: &str) -> Option<Vec<Field<'_>>> {
+    let text = text.trim();
+    let name_and_sign = |before: &str, rest: &str| {
+        let starts_line = before.is_empty() || before.ends_with('\n');
+        if !rest.starts_with(char::is_alphabetic) || !starts_line && !before.ends_with([' ', ',', ';', '\t']) {
+            return None;
+        }
+        let in_name = |found: char| found.is_alphanumeric() || found == '_' || starts_line && found == ' ';
+        let after_name = rest.trim_start_matches(in_name).trim_start_matches(' ');
+        let value = after_name.strip_prefix(['=', ':']).filter(|value| !value.starts_with(['=', '>', '/']))?;
+        Some(rest.len() - value.len())
+    };
+    let places = text.contains(['=', ':']).then(|| scan::find(text, name_and_sign))?;
+    let names = places.iter().map(|place| text[place.start..place.end - 1].trim().to_lowercase());
+    let values = scan::around(text, &places).into_iter().skip(1).map(|value| value.trim_end_matches([',', ';', ' ']));
+    (places.first()?.start == 0).then(|| names.zip(values).map(|(name, value)| Field { name, value }).collect())
+}
+
+/// Whether a text is only names with their values.
+pub(in crate::course::pasted) fn is_named(text: &str) -> bool {
+    fields(text).is_some_and(|fields| fields.iter().all(|field| column::is_value(field.value)))
+}
+
+/// A column for each name, if every cell has names. They may come in any order.
+pub(super) fn columns<'a>(cells: &[Cell<'a>]) -> Result<Option<Vec<Vec<Cell<'a>>>>, Flaw> {
+    let (named, others): (Vec<&Cell<'a>>, Vec<_>) = cells.iter().partition(|cell| is_named(cell.text));
+    let Some(mut rows) = cells.iter().map(|cell| fields(cell.text)).collect::<Option<Vec<_>>>() else {
+        let are_values = others.iter().all(|cell| column::is_value(cell.text));
+        return match named.first() {
+            Some(_) if named.len() > others.len() => Err(others[0].flaw("lacks the names that the other cases have")),
+            Some(odd) if are_values => Err(odd.flaw("has names that the other cases lack")),
+            _ => Ok(None),
+        };
+    };
+    let width = rows[0].len();
+    let places: HashMap<_, _> = rows[0].iter().map(|field| field.name.clone()).zip(0..).collect();
+    let place = |field: &Field<'_>| places.get(&field.name).copied();
+    rows.iter_mut().for_each(|row| row.sort_by_key(place));
+    match rows.iter().position(|row| !row.iter().map(place).eq((0..width).map(Some))) {
+        Some(odd) if others.is_empty() => return Err(cells[odd].flaw("does not have the names of the first case")),
+        Some(_) => return Ok(None),
+        None => {}
+    }
+    // `y = 2x + 1` is an equation, but `s = ab` and `word: ice cream` name their values.
+    let is_equation = |cell: &&Cell<'_>| cell.text.contains('=') && cell.text.contains(['+', '-', '*', '/', '^']);
+    if width == 1 && (others.iter().any(is_equation) || cells.len() == 1 && named.is_empty()) {
+        return Ok(None);
+    }
+    let column = |at: usize| cells.iter().zip(&rows).map(|(cell, row)| cell.with(row[at].value)).collect_vec();
+    Ok(Some((0..width).map(column).collect()))
+}

@@ -1,0 +1,118 @@
+//! Finding the labels of a block.
+
+use crate::course::pasted::block::Line;
+use crate::course::pasted::words::{self, Role};
+use crate::course::pasted::{scan, signs, table};
+
+/// A label is no longer than this, with its sign.
+const MOST_BYTES: usize = 60;
+
+pub(super) struct Label<'a> {
+    pub(super) line: &'a Line,
+    /// The line's place among all.
+    pub(super) index: usize,
+    pub(super) written: &'a str,
+    /// Its words, in lower case and without any number.
+    pub(super) name: String,
+    pub(super) role: Option<Role>,
+    /// What follows it on its line.
+    pub(super) value: &'a str,
+}
+
+/// Cuts a line into a label and what follows it.
+type Split = fn(&str) -> Option<(&str, &str)>;
+
+/// Every label, in order. Those without punctuation count only if they are needed, and come in pairs.
+pub(super) fn all(lines: &[Line]) -> Vec<Label<'_>> {
+    let found = find(lines, punctuated);
+    if count(&found, Role::Input) > 0 && count(&found, Role::Output) > 0 {
+        return found;
+    }
+    let more = find(lines, |text| punctuated(text).or_else(|| unpunctuated(text)));
+    let outputs = count(&more, Role::Output);
+    if outputs > 0 && outputs == count(&more, Role::Input) { more } else { found }
+}
+
+pub(super) fn count(labels: &[Label<'_>], role: Role) -> usize {
+    labels.iter().filter(|label| label.role == Some(role)).count()
+}
+
+fn find(lines: &[Line], split: Split) -> Vec<Label<'_>> {
+    let mut labels = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let mut next = split(&line.text).filter(|&(name, rest)| !is_header(name, rest));
+        // One line may hold an input, its result and a note.
+        for _ in 0..3 {
+            let Some((written, rest)) = next else { break };
+            let role = words::role(written).or(table::is_formula(written).then_some(Role::Output));
+            let later = later_label(rest).filter(|_| role != Some(Role::Note));
+            let value = later.map_or(rest, |at| without_link(&rest[..at]));
+            labels.push(Label { line, index, written, name: words::of(written).join(" "), role, value });
+            next = later.and_then(|at| punctuated(&rest[at..]));
+        }
+    }
+    // `I:` and `O:` are labels only as a pair. Alone, either is a variable.
+    if !["i", "o"].iter().all(|letter| labels.iter().any(|label| label.name == *letter)) {
+        labels.iter_mut().filter(|label| label.name.len() == 1).for_each(|label| label.role = None);
+    }
+    labels
+}
+
+/// `Input:   Output:`, with no values.
+fn is_header(name: &str, rest: &str) -> bool {
+    let has_values = rest.contains(|found: char| found.is_ascii_digit() || found == '"')
+        || rest.split_once(':').is_some_and(|(_, last)| !last.trim().is_empty() && words::role(last).is_none());
+    words::role(name) != Some(Role::Output) && !has_values && table::is_header(&[name, rest])
+}
+
+/// `Input:`, `n =`, `**Output:**`, `[Out]` or `Input ->`.
+fn punctuated(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches(['*', '#', '-', '>', '_', '/', ' ', '\t']);
+    if let Some((name, rest)) = text.strip_prefix('[').and_then(|text| text.split_once(']')) {
+        let is_label =
+            (2..MOST_BYTES).contains(&name.len()) && !name.contains(['"', '\'']) && words::role(name).is_some();
+        return is_label.then(|| (name, rest.strip_prefix([':', '=']).unwrap_or(rest)));
+    }
+    let in_name = |found: char| found.is_alphanumeric() || " #()[]_*,".contains(found);
+    let (name, rest) = text.split_at(text[..text.floor_char_boundary(MOST_BYTES)].find(|found| !in_name(found))?);
+    let value = match signs::arrow("", rest) {
+        Some(length) => matches!(words::of(name).concat().as_str(), "input" | "output").then(|| &rest[length..])?,
+        None => rest.strip_prefix(":=").or_else(|| rest.strip_prefix([':', '=', '：']))?,
+    };
+    let after_bold = value.strip_prefix("**").filter(|rest| rest.is_empty() || rest.starts_with(' '));
+    (name.starts_with(char::is_alphabetic) && words::of(name).len() <= 4).then_some((name, after_bold.unwrap_or(value)))
+}
+
+/// `Sample Input 1` alone on its line, or `Input` with only spaces before its value.
+fn unpunctuated(text: &str) -> Option<(&str, &str)> {
+    let name = text.trim().trim_matches(['*', '#', '=', '-', '_', ' ']);
+    let is_plain = name.chars().all(|found| found.is_alphanumeric() || " #".contains(found)) && !name.contains("  ");
+    let has_numbers = name.split(' ').filter(|word| word.contains(|found: char| found.is_ascii_digit())).count() > 1;
+    if is_plain && !has_numbers && name.len() > 1 && words::role(name).is_some_and(|role| role != Role::Title) {
+        return Some((name, ""));
+    }
+    let is_label = |name: &str| matches!(name.to_lowercase().as_str(), "input" | "output" | "in" | "out");
+    text.trim_start().split_once([' ', '\t']).filter(|(name, _)| is_label(name))
+}
+
+/// Where a label for a result or a note starts, later in a line.
+fn later_label(text: &str) -> Option<usize> {
+    let label = |before: &str, rest: &str| {
+        let is_word = before.ends_with([' ', '\t', ',', ';'])
+            && rest.starts_with(|first: char| first.is_alphabetic() || "[*".contains(first));
+        let (name, _) = punctuated(is_word.then(|| &rest[..rest.floor_char_boundary(MOST_BYTES)])?)?;
+        let has_role = |role| words::role(name) == Some(role) && words::starts_with(name, role);
+        (name.trim().len() > 1 && (has_role(Role::Output) || has_role(Role::Note))).then_some(rest.len())
+    };
+    scan::find(text, label).first().map(|place| place.start)
+}
+
+/// A value without the comma, bar or arrow that leads on to the next label.
+fn without_link(value: &str) -> &str {
+    let value = value.trim_end();
+    let value = match value.rsplit_once([' ', '\t']) {
+        Some((value, link)) if link == "|" || signs::is_arrow(link) => value,
+        _ => value,
+    };
+    value.trim_end().trim_end_matches([',', ';'])
+}

@@ -1,0 +1,106 @@
+//! The signs that stand between an input and its result.
+
+use std::ops::Range;
+
+use super::scan::{self, Mark};
+use crate::input::value::loose;
+
+const ARROWS: &str = "→➞⇒⟶⟹➔➜➝➙➛➡⮕↦⟼⇨⇾↔⇔⟷";
+const SHAFTS: [char; 6] = ['-', '=', '–', '—', '−', '~'];
+
+/// The length of the arrow with which `rest` starts, such as `->`, `==>`, `<=>` or `→`.
+pub(super) fn arrow(before: &str, rest: &str) -> Option<usize> {
+    let first = rest.chars().next()?;
+    if ARROWS.contains(first) {
+        return Some(rest.len() - rest[first.len_utf8()..].trim_start_matches('\u{fe0f}').len());
+    }
+    let shaft = rest.strip_prefix('<').unwrap_or(rest);
+    // A shaft is of one stroke, so that the `-` of a board's last cell is not part of `=>`.
+    let stroke = shaft.chars().next().filter(|stroke| SHAFTS.contains(stroke))?;
+    if first == stroke && before.ends_with(stroke) {
+        return None;
+    }
+    let after = shaft.trim_start_matches(stroke).strip_prefix('>')?;
+    Some(rest.len() - after.len())
+}
+
+pub(super) fn is_arrow(word: &str) -> bool {
+    arrow("", word) == Some(word.len())
+}
+
+/// Every arrow outside quotes, with its depth in brackets.
+pub(super) fn arrows(text: &str, marks: &[Mark]) -> Vec<(Range<usize>, i32)> {
+    let mut found: Vec<(Range<usize>, i32)> = Vec::new();
+    for &Mark { at, depth, .. } in marks {
+        if found.last().is_none_or(|(last, _)| last.end <= at) {
+            found.extend(arrow(&text[..at], &text[at..]).map(|length| (at..at + length, depth)));
+        }
+    }
+    found
+}
+
+pub(super) fn has_arrow(text: &str) -> bool {
+    !arrows(text, &scan::marks(text)).is_empty()
+}
+
+pub(super) fn is_spaced(text: &str, place: &Range<usize>) -> bool {
+    let is_edge = |next: Option<char>| next.is_none_or(char::is_whitespace);
+    is_edge(text[..place.start].chars().next_back()) && is_edge(text[place.end..].chars().next())
+}
+
+/// The arrows of a line that are most likely to part its cells, in a block whose usual arrow is `usual`.
+pub(super) fn parting_arrows(text: &str, usual: &str) -> Vec<Range<usize>> {
+    let mut found = arrows(text, &scan::marks(text));
+    if found.is_empty() && loose::read(text).is_none() {
+        // A stray quote on each side hides the arrow.
+        let places = text.match_indices(usual).map(|(at, _)| at..at + usual.len());
+        return places.filter(|place| is_spaced(text, place)).collect();
+    }
+    let end = scan::without_comment(text).len();
+    let preferences: [&dyn Fn(&(Range<usize>, i32)) -> bool; 4] = [
+        &|(place, _)| place.start < end,
+        &|(place, _)| is_spaced(text, place),
+        &|(place, _)| text[place.clone()] == *usual,
+        &|(_, depth)| *depth == 0,
+    ];
+    for is_preferred in preferences {
+        if found.iter().any(is_preferred) {
+            found.retain(is_preferred);
+        }
+    }
+    found.into_iter().map(|(place, _)| place).collect()
+}
+
+/// Signs that mean much else, so they part a case only in a block without arrows. The likeliest come first.
+pub(super) const WEAK: [&str; 17] = [
+    "should return",
+    "should output",
+    "should give",
+    "should be",
+    "returns",
+    "outputs",
+    "gives",
+    "yields",
+    "becomes",
+    "===",
+    "==",
+    ":",
+    "=",
+    ">>>",
+    ">>",
+    ">",
+    "-",
+];
+
+/// Where a weak sign stands, with space around it. A colon needs none before it, and none at all beside a bracket.
+pub(super) fn weak(text: &str, sign: &str) -> Vec<Range<usize>> {
+    let length = |before: &str, rest: &str| {
+        let after = rest.strip_prefix(sign)?;
+        let is_open_after = after.is_empty() || after.starts_with(char::is_whitespace);
+        let is_open_before = before.is_empty() || before.ends_with(char::is_whitespace);
+        let is_by_bracket = before.ends_with([']', '"']) || after.starts_with(['[', '"']);
+        let counts = if sign == ":" { is_open_after || is_by_bracket } else { is_open_before && is_open_after };
+        counts.then_some(sign.len())
+    };
+    if text.contains(sign) { scan::find(scan::without_comment(text), length) } else { Vec::new() }
+}

@@ -546,7 +546,6 @@ function serveFunctions(file) {
   const nextRequest = requestReader();
   const answer = new Answer(file);
   const waitsForTimers = answer.has('setTimeout', 'setInterval', 'setImmediate', 'then', 'await', 'nextTick');
-  const restart = answer.has('prototype', '__proto__', 'setInterval');
   const never = () => false;
 
   if (answer.flaw) {
@@ -566,7 +565,7 @@ function serveFunctions(file) {
     return send(values.encode(isProgram ? { entries: [] } : { entries: [], error: message, line }));
   }
   const described = entries.map(({ name, note, most }) => ({ name, note, least: 0, most }));
-  send(values.encode({ entries: described, restart }));
+  send(values.encode({ entries: described }));
 
   /** @type {(result: any, groups: any[][] | undefined) => string} */
   const returned = (result, groups) =>

@@ -266,7 +266,7 @@ module CaddieDriver
       found.empty? && !@source.b.match?(READS_INPUT) ? without_helpers(names, uses.slice(*names)) : found
     end
 
-    def needs_restart? = @source.b.match?(LASTING)
+    def keeps_state? = @source.b.match?(LASTING)
 
     def yields? = @source.b.match?(/\byield\b/)
 
@@ -318,16 +318,34 @@ module CaddieDriver
 
     def serve
       @channel.reply(Results.encode(greeting))
-      @channel.each_request { |entry, flags, groups| @channel.reply(reply(entry, flags, groups)) } if @entries.any?
+      return if @entries.empty?
+
+      keeps_state = @answer.keeps_state?
+      @channel.each_request do |entry, flags, groups|
+        next call_in_child(entry, flags - RELOAD, groups) if keeps_state && flags.anybits?(RELOAD)
+
+        @has_called = true
+        @channel.reply(reply(entry, flags, groups))
+      end
     end
 
     private
+
+    # The child takes the call's state with it. If this process has some already, caddie must start another.
+    def call_in_child(entry, flags, groups)
+      Process.exit!(false) if @has_called
+      child = Process.fork do
+        @channel.reply(reply(entry, flags, groups))
+        Process.exit!(true)
+      end
+      Process.exit!(false) unless Process.wait2(child).last.success?
+    end
 
     def greeting
       @answer = Answer.new(@source)
       @functions = without_input { @answer.load }
       @entries = ['', *(YIELDED if @answer.yields?)].product(@answer.entries).first(MOST_ENTRIES)
-      { entries: @entries.map { |note, key| entry(note, key) }, restart: @answer.needs_restart? }
+      { entries: @entries.map { |note, key| entry(note, key) } }
     rescue SystemExit, Errno::EISDIR
       { entries: [] }
     rescue Exception => e

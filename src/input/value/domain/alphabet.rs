@@ -1,0 +1,147 @@
+//! A set of characters, spelled as in `a-zA-Z0-9` or `"a-z ,."`.
+
+use std::fmt::{self, Write};
+use std::ops::RangeInclusive;
+
+const MOST_LETTERS: usize = 100_000;
+const NAMES: [(&str, &str); 6] = [
+    ("ascii", " -~"),
+    ("printable", " -~"),
+    ("letters", "a-zA-Z"),
+    ("lowercase", "a-z"),
+    ("uppercase", "A-Z"),
+    ("digits", "0-9"),
+];
+pub(super) const CLASSES: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'..='9'];
+
+/// Sorted, without repeats, and not empty.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Alphabet(Vec<char>);
+
+#[derive(Clone, Copy)]
+enum Token {
+    Dash,
+    Letter(char),
+}
+
+impl Alphabet {
+    pub(super) fn new(letters: impl IntoIterator<Item = char>) -> Option<Alphabet> {
+        let mut letters: Vec<char> = letters.into_iter().collect();
+        letters.sort_unstable();
+        letters.dedup();
+        (!letters.is_empty()).then_some(Alphabet(letters))
+    }
+
+    pub(super) fn letters(&self) -> &[char] {
+        &self.0
+    }
+
+    pub(super) fn position(&self, letter: char) -> Option<usize> {
+        self.0.binary_search(&letter).ok()
+    }
+
+    /// A set without quotes, which may also be a name, or stand in brackets as in a regular expression.
+    pub(super) fn from_word(word: &str) -> Result<Alphabet, String> {
+        let named = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, set)| *set);
+        let inside = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let class = inside.filter(|inside| inside.contains(char::is_alphanumeric));
+        Alphabet::from_set(named.or(class).unwrap_or(word))
+    }
+
+    pub(super) fn from_set(set: &str) -> Result<Alphabet, String> {
+        let tokens = tokens(set)?;
+        let (mut rest, mut letters) = (&tokens[..], Vec::new());
+        while let [token, after @ ..] = rest {
+            rest = match (*token, after) {
+                (Token::Letter(first), [Token::Dash, Token::Letter(last), after @ ..]) if is_range(first, *last)? => {
+                    letters.extend(first..=*last);
+                    after
+                }
+                (Token::Letter(letter), _) => {
+                    letters.push(letter);
+                    after
+                }
+                (Token::Dash, _) => {
+                    letters.push('-');
+                    after
+                }
+            };
+            if letters.len() > MOST_LETTERS {
+                return Err("a set may have at most 100,000 characters".into());
+            }
+        }
+        Alphabet::new(letters).ok_or_else(|| "the set of characters is empty".into())
+    }
+}
+
+fn tokens(set: &str) -> Result<Vec<Token>, String> {
+    let (mut letters, mut tokens) = (set.chars(), Vec::new());
+    while let Some(letter) = letters.next() {
+        tokens.push(match letter {
+            '-' => Token::Dash,
+            '\\' => Token::Letter(match letters.next() {
+                Some('n') => '\n',
+                Some('t') => '\t',
+                Some('r') => '\r',
+                Some('u') => {
+                    let braced = letters.as_str().strip_prefix('{').and_then(|rest| rest.split_once('}'));
+                    let (code, rest) = braced.unwrap_or_default();
+                    letters = rest.chars();
+                    let code = u32::from_str_radix(code, 16).ok();
+                    code.and_then(char::from_u32).ok_or("a character's code is written as in \\u{e9}")?
+                }
+                Some(other) if other.is_alphanumeric() => {
+                    return Err(format!("\\{other} is not an escape: they are \\n, \\t, \\r and \\u{{e9}}"));
+                }
+                other => other.unwrap_or('\\'),
+            }),
+            _ => Token::Letter(letter),
+        });
+    }
+    Ok(tokens)
+}
+
+fn spans(first: char, last: char) -> bool {
+    CLASSES.iter().any(|class| class.contains(&first) && class.contains(&last))
+        || (matches!(first, ' ' | '!') && last == '~')
+        || !(first.is_ascii() || last.is_ascii())
+}
+
+/// `+-*` is three characters and `a-c` is a range, but `+-/` could be either.
+fn is_range(first: char, last: char) -> Result<bool, String> {
+    let shown = || format!("{}-{}", first.escape_debug(), last.escape_debug());
+    match (spans(first, last), first <= last) {
+        (true, true) => Ok(true),
+        (false, false) => Ok(false),
+        (true, false) => Err(format!("the range `{}` runs backwards", shown())),
+        (false, true) => {
+            Err(format!("`{}` may be a range or three characters: list them all, with any `-` last", shown()))
+        }
+    }
+}
+
+impl fmt::Display for Alphabet {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show = |letter: char, out: &mut fmt::Formatter<'_>| match letter {
+            '-' => out.write_str("\\-"),
+            '\'' => out.write_char(letter),
+            '\0' => out.write_str("\\u{0}"),
+            _ => write!(out, "{}", letter.escape_debug()),
+        };
+        if self.0.iter().copied().eq(' '..='~') {
+            return out.write_str("ascii");
+        }
+        let quote = if self.0.iter().all(char::is_ascii_alphanumeric) { "" } else { "\"" };
+        out.write_str(quote)?;
+        for run in self.0.chunk_by(|&one, &next| one as u32 + 1 == next as u32 && spans(one, next)) {
+            if let [first, _, .., last] = *run {
+                show(first, out)?;
+                out.write_char('-')?;
+                show(last, out)?;
+            } else {
+                run.iter().try_for_each(|&letter| show(letter, out))?;
+            }
+        }
+        out.write_str(quote)
+    }
+}

@@ -1,0 +1,102 @@
+//! Marking a mould with what deserves a trial: range ends, powers, the sources' constants, and the cases' habits.
+
+use itertools::{Itertools, chain};
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::constants::Constants;
+use super::convert;
+use super::draft::Draft;
+use super::habit::{self, Habit};
+use super::mould::{Mould, Series};
+use super::numeral::{Numeral, ten_to};
+use super::scale::{Meaning, Scale};
+use super::shape::MOST_ITEMS;
+
+/// Past this many items only a few lengths are landmarks, since each costs as much as thousands of small inputs.
+pub(super) const LONG: usize = 1100;
+const LONGEST: usize = 100_000;
+const _: () = assert!(2 * LONGEST < MOST_ITEMS, "two of the longest lists make one input");
+
+pub(super) fn mark(mould: &mut Mould, cases: &[&Draft], constants: &Constants) {
+    match mould {
+        Mould::Number(scale) => mark_scale(scale, constants),
+        Mould::Series(series) => {
+            mark(&mut series.item, &cases.iter().flat_map(|case| case.items()).collect_vec(), constants);
+            series.habits = habits(series, cases);
+            series.landmarks = lengths(series, constants);
+            series.phrases = constants.texts.iter().filter_map(|text| convert::letters(series, text)).collect();
+        }
+        Mould::Tuple(parts) => {
+            for (at, part) in parts.iter_mut().enumerate() {
+                mark(part, &cases.iter().filter_map(|case| case.items().get(at)).collect_vec(), constants);
+            }
+        }
+    }
+}
+
+fn mark_scale(scale: &mut Scale, constants: &Constants) {
+    let steps = [scale.unit(), &scale.grains[scale.grains.len() - 1]];
+    let around = |number: BigInt| steps.map(|step| [number.clone(), &number + step, &number - step]).concat();
+    let signed = |number: BigInt| [-&number, number].into_iter().rev();
+    let legal = |numbers: &mut dyn Iterator<Item = BigInt>| {
+        numbers.filter(|number| scale.contains(number)).unique().collect_vec()
+    };
+    let letters = constants.texts.iter().filter(|text| text.len() <= 12).flat_map(|text| text.chars());
+    let named = chain(
+        constants.numbers.iter().filter_map(|numeral| scale.of_numeral(numeral)),
+        letters.filter_map(|letter| scale.of_letter(letter)),
+    );
+    let named = legal(&mut named.flat_map(around).flat_map(signed));
+    let ends = [&scale.most, &scale.least, &scale.origin].map(BigInt::clone).into_iter().flat_map(around);
+    let others: Vec<BigInt> = match &scale.meaning {
+        Meaning::Letter(_) => "azAZ09 \n".chars().filter_map(|end| scale.of_letter(end)).flat_map(around).collect(),
+        Meaning::Choice(_) => Vec::new(),
+        Meaning::Int | Meaning::Float(..) => {
+            let bits = scale.most.bits().max(scale.least.bits()).min(130) as u32;
+            let powers = (1..=bits).flat_map(|power| [BigInt::from(2).pow(power), ten_to(power)]);
+            let powers = powers.filter(|power| power.bits() <= bits.into()).sorted();
+            powers.map(|power| power * scale.unit()).flat_map(around).flat_map(signed).collect()
+        }
+    };
+    scale.landmarks = legal(&mut chain!(ends, named.iter().cloned(), others));
+    scale.constants = named;
+}
+
+fn lengths(series: &Series, constants: &Constants) -> Vec<usize> {
+    let named = constants.numbers.iter().filter_map(|numeral| Numeral::whole(numeral).ok()?.to_usize());
+    let (short, long): (Vec<usize>, Vec<usize>) =
+        named.filter(|&length| length < LONGEST).partition(|&length| length < LONG);
+    let short = chain!(short, (1..=10).map(|power| 1 << power), [10, 100, 1000]);
+    let long = chain(long.into_iter().take(3), [4096, 65_536]).map(|length| length + 1);
+    let (least, most) = (series.lengths.least, series.confine(LONGEST));
+    let lengths = chain!(short.flat_map(|length| length.saturating_sub(1)..=length + 2), long, [least, most]);
+    let lengths = lengths.chain((most < LONG).then(|| most.saturating_sub(1)));
+    lengths.filter(|length| (least..=most).contains(length)).sorted().dedup().collect()
+}
+
+fn habits(series: &Series, cases: &[&Draft]) -> Vec<Habit> {
+    let scale = series.item.scale();
+    let applies = |habit: &Habit| match habit {
+        Habit::Distinct | Habit::Ascending | Habit::Descending => true,
+        Habit::Permutation | Habit::PermutationFromOne => scale.is_some(),
+        Habit::Balanced => scale.is_some_and(|scale| !habit::pairs(scale).is_empty()),
+        Habit::Symmetric | Habit::ZeroDiagonal => series.item.depth() == 1,
+    };
+    let holds = |habit: &Habit| {
+        cases.iter().all(|case| {
+            let mut items = case.items().to_vec();
+            habit.impose(&mut items, scale);
+            items == case.items()
+        })
+    };
+    if cases.iter().all(|case| case.items().len() < 2) {
+        return Vec::new();
+    }
+    let mut habits: Vec<Habit> = Habit::ALL.into_iter().filter(applies).filter(holds).collect();
+    if habits.contains(&Habit::Ascending) {
+        // Together they would leave nothing but `[1,2,3]`.
+        habits.retain(|habit| !matches!(habit, Habit::Permutation | Habit::PermutationFromOne));
+    }
+    habits
+}

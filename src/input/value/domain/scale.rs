@@ -1,0 +1,154 @@
+//! The range of whole numbers that stands for an integer, a float, a character or a choice.
+
+use std::ops::RangeInclusive;
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::alphabet::Alphabet;
+use super::numeral::{Numeral, ten_to};
+use super::shape::as_float;
+use crate::input::value::Value;
+
+/// A float has this many decimal places, or more if an end of its range needs them.
+const PLACES: u32 = 6;
+
+pub(super) enum Meaning {
+    Int,
+    /// A count of so many decimal places. Short decimals survive being printed and read in any language.
+    Float(u32, RangeInclusive<f64>),
+    /// A position in the alphabet.
+    Letter(Alphabet),
+    Choice(Vec<Value>),
+}
+
+pub(super) struct Scale {
+    pub(super) meaning: Meaning,
+    pub(super) least: BigInt,
+    pub(super) most: BigInt,
+    /// The simplest number, towards which the others shrink.
+    pub(super) origin: BigInt,
+    /// Steps, from the one that stands for 1 down to the finest. Only a float has several.
+    pub(super) grains: Vec<BigInt>,
+    /// Numbers that the sources name, and their neighbours.
+    pub(super) constants: Vec<BigInt>,
+    /// Every number worth a trial of its own.
+    pub(super) landmarks: Vec<BigInt>,
+}
+
+impl Scale {
+    fn new(meaning: Meaning, least: BigInt, most: BigInt) -> Scale {
+        let origin = BigInt::ZERO.min(most.clone()).max(least.clone());
+        let grains = vec![BigInt::one()];
+        Scale { meaning, least, most, origin, grains, constants: Vec::new(), landmarks: Vec::new() }
+    }
+
+    pub(super) fn of_ints(range: &RangeInclusive<BigInt>) -> Scale {
+        Scale::new(Meaning::Int, range.start().clone(), range.end().clone())
+    }
+
+    pub(super) fn of_floats(range: &RangeInclusive<f64>) -> Scale {
+        let ends = [range.start(), range.end()].map(|&end| Numeral::of_float(end).unwrap_or(Numeral::of(0)));
+        let places = (ends[0].places().max(ends[1].places()) + 2).max(PLACES);
+        let unit = ten_to(places);
+        let grains = [1, 2, 4, 10, 100, 1000].map(|parts| &unit / parts).into_iter().chain([BigInt::one()]).collect();
+        Scale {
+            grains,
+            ..Scale::new(Meaning::Float(places, range.clone()), ends[0].scaled(places), ends[1].scaled(places))
+        }
+    }
+
+    pub(super) fn of_letters(alphabet: &Alphabet) -> Scale {
+        let origin = ['a', 'A', '0', '.'].into_iter().find_map(|plain| alphabet.position(plain)).unwrap_or(0).into();
+        let last = alphabet.letters().len() - 1;
+        Scale { origin, ..Scale::new(Meaning::Letter(alphabet.clone()), BigInt::ZERO, last.into()) }
+    }
+
+    pub(super) fn of_choices(choices: Vec<Value>) -> Scale {
+        let last = choices.len() - 1;
+        Scale::new(Meaning::Choice(choices), BigInt::ZERO, last.into())
+    }
+
+    pub(super) fn unit(&self) -> &BigInt {
+        &self.grains[0]
+    }
+
+    /// Whether arithmetic on its numbers means anything.
+    pub(super) fn is_numeric(&self) -> bool {
+        matches!(self.meaning, Meaning::Int | Meaning::Float(..))
+    }
+
+    pub(super) fn contains(&self, number: &BigInt) -> bool {
+        (&self.least..=&self.most).contains(&number)
+    }
+
+    pub(super) fn confine(&self, number: &mut BigInt) {
+        if !self.contains(number) {
+            *number = if *number < self.least { self.least.clone() } else { self.most.clone() };
+        }
+    }
+
+    /// Less is simpler: 0, 1, -1, 2, -2, counted from the origin.
+    pub(super) fn rank(&self, number: &BigInt) -> BigInt {
+        (number - &self.origin).abs() * 2 - u32::from(*number > self.origin)
+    }
+
+    /// The place in `grains` of the coarsest step that reaches it.
+    pub(super) fn fineness(&self, number: &BigInt) -> usize {
+        let coarser = &self.grains[..self.grains.len() - 1];
+        coarser.iter().take_while(|&grain| !(number % grain).is_zero()).count()
+    }
+
+    /// The step between tiny numbers: one, or a half.
+    pub(super) fn stride(&self) -> &BigInt {
+        self.grains.get(1).unwrap_or(self.unit())
+    }
+
+    /// The tiny number after this one.
+    pub(super) fn after(&self, number: &BigInt) -> Option<BigInt> {
+        let (mirrored, stride) = (&self.origin * 2 - number, self.stride());
+        let choices =
+            if *number > self.origin { [mirrored, number + stride] } else { [mirrored + stride, number - stride] };
+        choices.into_iter().find(|choice| self.contains(choice))
+    }
+
+    pub(super) fn of_numeral(&self, numeral: &Numeral) -> Option<BigInt> {
+        match &self.meaning {
+            Meaning::Int => numeral.whole().ok(),
+            Meaning::Float(places, _) => Some(numeral.scaled(*places)),
+            Meaning::Letter(_) => self.of_letter(char::from_u32(numeral.whole().ok()?.to_u32()?)?),
+            Meaning::Choice(_) => None,
+        }
+    }
+
+    pub(super) fn of_letter(&self, letter: char) -> Option<BigInt> {
+        let Meaning::Letter(alphabet) = &self.meaning else { return None };
+        alphabet.position(letter).map(BigInt::from)
+    }
+
+    pub(super) fn letter(&self, number: &BigInt) -> Option<char> {
+        let Meaning::Letter(alphabet) = &self.meaning else { return None };
+        alphabet.letters().get(number.to_usize()?).copied()
+    }
+
+    pub(super) fn of_value(&self, value: &Value) -> Option<BigInt> {
+        match (&self.meaning, value) {
+            (Meaning::Int, Value::Int(number)) => Some(number.clone()),
+            (Meaning::Float(..), _) => self.of_numeral(&Numeral::of_float(as_float(value)?)?),
+            (Meaning::Choice(choices), _) => choices.iter().position(|choice| choice == value).map(BigInt::from),
+            _ => None,
+        }
+    }
+
+    pub(super) fn value(&self, number: &BigInt) -> Option<Value> {
+        match &self.meaning {
+            Meaning::Int => Some(Value::Int(number.clone())),
+            Meaning::Float(places, range) => {
+                let float: f64 = format!("{number}e-{places}").parse().ok()?;
+                Some(Value::Float(float.clamp(*range.start(), *range.end())))
+            }
+            Meaning::Letter(_) => self.letter(number).map(Value::text),
+            Meaning::Choice(choices) => choices.get(number.to_usize()?).cloned(),
+        }
+    }
+}

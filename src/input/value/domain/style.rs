@@ -1,0 +1,253 @@
+//! Ways to draw one number. An argument keeps to one way, so that a list is all small, all huge or all alike.
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed};
+
+use super::numeral::ten_to;
+use super::scale::Scale;
+use crate::input::dice::Dice;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Style {
+    /// Within so many steps of the simplest.
+    Small(usize),
+    Uniform,
+    /// Every count of digits is as likely.
+    AnySize,
+    Ends,
+    /// Close to the greatest.
+    High,
+    Landmarks,
+    /// This landmark among small numbers.
+    Landmark(usize),
+    Constants,
+    /// Squares, factorials, round numbers, repeated digits and their neighbours.
+    Special,
+    /// Only so many different numbers.
+    Few(usize),
+    /// One number, and another once in so many.
+    Sparse(usize),
+    /// Close to the number before.
+    Walk,
+    /// Made from what the input already holds: equal, opposite, a multiple, a sum, an index.
+    Related,
+    Mixed,
+}
+
+const FRESH: [Style; 10] = {
+    use Style::*;
+    [Small(3), Small(12), Uniform, Uniform, AnySize, AnySize, Ends, Landmarks, Constants, Special]
+};
+const FOR_ITEMS: [Style; 14] = {
+    use Style::*;
+    [
+        Small(1),
+        Small(2),
+        Small(5),
+        Uniform,
+        High,
+        Few(2),
+        Few(3),
+        Few(5),
+        Sparse(4),
+        Sparse(16),
+        Walk,
+        Related,
+        Mixed,
+        Mixed,
+    ]
+};
+const FOR_ARGUMENTS: [Style; 6] = {
+    use Style::*;
+    [Small(40), Small(1000), High, Related, Related, Related]
+};
+
+/// What an input holds so far.
+#[derive(Default)]
+pub(super) struct Drawn {
+    pub(super) numbers: Vec<BigInt>,
+    pub(super) lengths: Vec<usize>,
+}
+
+impl Style {
+    pub(super) fn for_items(dice: &mut Dice) -> Style {
+        if dice.one_in(3) { dice.pick(&FRESH) } else { dice.pick(&FOR_ITEMS) }
+    }
+
+    pub(super) fn for_argument(dice: &mut Dice) -> Style {
+        if dice.one_in(3) { dice.pick(&FOR_ARGUMENTS) } else { dice.pick(&FRESH) }
+    }
+
+    /// A number of the scale. Where the style has none to offer, one of any size.
+    pub(super) fn draw(self, scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> BigInt {
+        let offered = self.offer(scale, drawn, dice).filter(|number| scale.contains(number));
+        offered.unwrap_or_else(|| if dice.one_in(2) { any_size(scale, dice) } else { uniform(scale, dice) })
+    }
+
+    fn offer(self, scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
+        let earlier = &drawn.numbers;
+        Some(match self {
+            Style::Small(reach) => {
+                let grain = grain(scale, dice);
+                within(scale, &scale.origin, &(scale.unit() * reach), grain, dice)
+            }
+            Style::Uniform => uniform(scale, dice),
+            Style::AnySize => any_size(scale, dice),
+            Style::Ends => dice.pick(&[&scale.least, &scale.most, &scale.most, &scale.origin]).clone(),
+            Style::High => {
+                let reach = if dice.one_in(2) { scale.unit() * 3 } else { (&scale.most - &scale.least) / 8 };
+                within(scale, &scale.most, &reach, grain(scale, dice), dice)
+            }
+            Style::Landmarks => choose(&scale.landmarks, dice)?.clone(),
+            Style::Landmark(index) if earlier.is_empty() || dice.one_in(2) => {
+                scale.landmarks.get(index % scale.landmarks.len().max(1))?.clone()
+            }
+            Style::Landmark(_) => Style::Small(3).offer(scale, drawn, dice)?,
+            Style::Constants if scale.is_numeric() && dice.one_in(3) => {
+                let factor = if dice.one_in(3) {
+                    choose(&scale.constants, dice)? / scale.unit()
+                } else {
+                    dice.between(2, 12).into()
+                };
+                choose(&scale.constants, dice)? * factor
+            }
+            Style::Constants => choose(&scale.constants, dice)?.clone(),
+            Style::Special if scale.is_numeric() => {
+                let size = any_size(scale, dice) / scale.unit();
+                let nudge = dice.pick(&[0, 0, 0, 0, 1, -1]);
+                (special(&size.abs(), dice) + nudge) * size.signum() * scale.unit()
+            }
+            Style::Special => choose(&scale.landmarks, dice)?.clone(),
+            Style::Few(count) if earlier.len() >= count => earlier[dice.below(count)].clone(),
+            Style::Sparse(odds) if !earlier.is_empty() && !dice.one_in(odds) => earlier[0].clone(),
+            Style::Walk if let Some(last) = earlier.last() => {
+                within(scale, last, &(scale.unit() * 2), grain(scale, dice), dice)
+            }
+            Style::Related if !(earlier.is_empty() && drawn.lengths.is_empty()) => related(scale, drawn, dice)?,
+            Style::Few(_) | Style::Sparse(_) | Style::Walk | Style::Related | Style::Mixed => {
+                dice.pick(&FRESH).offer(scale, drawn, dice)?
+            }
+        })
+    }
+}
+
+pub(super) fn choose<'a, T>(choices: &'a [T], dice: &mut Dice) -> Option<&'a T> {
+    choices.get(dice.below(choices.len()))
+}
+
+/// Whole numbers are the likeliest floats, as they make ties.
+fn grain<'a>(scale: &'a Scale, dice: &mut Dice) -> &'a BigInt {
+    if scale.grains.len() == 1 || dice.one_in(4) { scale.unit() } else { &scale.grains[dice.below(scale.grains.len())] }
+}
+
+/// From 0 to `most`, both included.
+fn up_to(most: &BigInt, dice: &mut Dice) -> BigInt {
+    if let Ok(small) = u32::try_from(most) {
+        return dice.below(small as usize + 1).into();
+    }
+    let random = (0..most.bits() / 30 + 2).fold(BigInt::ZERO, |bits, _| (bits << 30) + dice.below(1 << 30));
+    random % (most + 1)
+}
+
+/// A multiple of `grain` if it can be, in the scale and within `reach` of `centre`.
+fn within(scale: &Scale, centre: &BigInt, reach: &BigInt, grain: &BigInt, dice: &mut Dice) -> BigInt {
+    let (mut least, mut most) = (centre - reach, centre + reach);
+    scale.confine(&mut least);
+    scale.confine(&mut most);
+    let number = up_to(&(most - &least), dice) + least;
+    if grain.is_one() {
+        return number;
+    }
+    let rounded = (&number + grain / 2 * number.signum()) / grain * grain;
+    if scale.contains(&rounded) { rounded } else { number }
+}
+
+fn uniform(scale: &Scale, dice: &mut Dice) -> BigInt {
+    within(scale, &scale.least, &(&scale.most - &scale.least), grain(scale, dice), dice)
+}
+
+fn any_size(scale: &Scale, dice: &mut Dice) -> BigInt {
+    let (grain, bits) = (grain(scale, dice), (&scale.most - &scale.least).bits() as usize);
+    let reach = BigInt::one() << dice.between((grain.bits() as usize).min(bits), bits);
+    within(scale, &scale.origin, &reach, grain, dice)
+}
+
+/// A number with some property, about as large as `size` and seldom larger.
+fn special(size: &BigInt, dice: &mut Dice) -> BigInt {
+    let grow = |step: &mut dyn FnMut(&BigInt) -> BigInt| {
+        let mut number = BigInt::one();
+        while let Some(next) = Some(step(&number)).filter(|next| next <= size) {
+            number = next;
+        }
+        number
+    };
+    match dice.below(9) {
+        0 => size.sqrt().pow(2),
+        1 => {
+            let power = dice.between(3, 6) as u32;
+            size.nth_root(power).pow(power)
+        }
+        2 => {
+            let base = dice.between(2, 16);
+            grow(&mut |power| power * base)
+        }
+        3 => grow(&mut |product| product * dice.pick(&[2, 2, 3, 3, 5, 7, 11, 13])),
+        4 => {
+            let mut factor = 1;
+            grow(&mut |factorial| {
+                factor += 1;
+                factorial * factor
+            })
+        }
+        5 => {
+            let mut before = BigInt::one();
+            grow(&mut |fibonacci| fibonacci + std::mem::replace(&mut before, fibonacci.clone()))
+        }
+        6 => size.sqrt() * (size.sqrt() + 1) / dice.between(1, 2),
+        7 => {
+            let round = ten_to(dice.below(size.bits() as usize * 3 / 10 + 1) as u32);
+            size / &round * round
+        }
+        _ => patterned_digits(size, dice),
+    }
+}
+
+/// In base two or ten: a palindrome, or a number of only two digits, often 0 or the greatest.
+fn patterned_digits(size: &BigInt, dice: &mut Dice) -> BigInt {
+    let radix = dice.pick(&[2, 10, 10]);
+    let (sign, mut digits) = size.to_radix_be(radix.into());
+    let palette = [(); 2].map(|()| {
+        let any = dice.below(radix.into()) as u8;
+        dice.pick(&[0, radix - 1, any, any])
+    });
+    let (is_palindrome, odds) = (dice.one_in(3), dice.pick(&[1, 2, 8]));
+    for at in 0..digits.len() {
+        let mirror = digits[at.min(digits.len() - 1 - at)];
+        digits[at] = if is_palindrome { mirror } else { palette[usize::from(dice.one_in(odds))] };
+    }
+    BigInt::from_radix_be(sign, &digits, radix.into()).unwrap_or_default()
+}
+
+fn related(scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
+    if scale.is_numeric()
+        && let Some(&length) = choose(&drawn.lengths, dice).filter(|_| drawn.numbers.is_empty() || dice.one_in(3))
+    {
+        let (index, multiple) = (dice.below(length + 1), length * dice.between(2, 3));
+        return Some(
+            scale.unit() * dice.pick(&[index, index, index, length.saturating_sub(1), length, length + 1, multiple]),
+        );
+    }
+    let (one, other) = (choose(&drawn.numbers, dice)?, choose(&drawn.numbers, dice)?);
+    Some(match dice.below(12) {
+        0 => one + scale.unit(),
+        1 => one - scale.unit(),
+        2 => -one,
+        3 => one * dice.between(2, 5),
+        4 => one / dice.between(2, 5),
+        5 => one + other,
+        6 => (one - other).abs(),
+        7 => one * other / scale.unit(),
+        8 => drawn.numbers.iter().take(64).sum(),
+        _ => one.clone(),
+    })
+}

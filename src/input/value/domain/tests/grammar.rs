@@ -1,0 +1,88 @@
+use super::{Shape, arguments};
+
+#[test]
+fn spellings_read_as_meant_and_read_back() {
+    for (written, meant) in [
+        ("int 1..10^9", "int 1..1000000000"),
+        ("Integer -2**31 .. 2**31-1", "int -2147483648..2147483647"),
+        ("int 0..=2*1e5", "int 0..200000"),
+        ("int 1_000 to 1<<70", "int 1000..1180591620717411303424"),
+        ("int 0xff", "int 255..255"),
+        ("float -5..5", "float -5..5"),
+        ("float 1e-9...25e-1", "float 1e-9..2.5"),
+        ("list 3 of bools", "list 3 of bool"),
+        ("string 0..30 of a-zA-Z0-9", "string 0..30 of 0-9A-Za-z"),
+        ("text 1..3 of [a-c_]", "string 1..3 of \"_a-c\""),
+        ("string 1..3 of []()", "string 1..3 of \"()[]\""),
+        ("string 1..3 of +-*/", "string 1..3 of \"*+\\-/\""),
+        (r#"string 1 of 'a-z "\n\\-'"#, r#"string 1 of "\n \"\-\\a-z""#),
+        ("string 1 of \" -~\"", "string 1 of ascii"),
+        ("char of digits", "string 1 of 0-9"),
+        ("string 2 of α-ω\\u{0}", "string 2 of \"\\u{0}α-ω\""),
+        ("matrix 1..9 x 2 of list 0..2 of int 0..9", "matrix 1..9 2 of list 0..2 of int 0..9"),
+        ("matrix x=1..9 x=1..9 of bool", "matrix x=1..9 x=1..9 of bool"),
+        ("sorted list 1..5 of floats 0..1", "sorted list 1..5 of float 0..1"),
+        ("list 2 of tuple(string 1 of ab,one of [\"]\", [1]])", "list 2 of tuple (string 1 of ab, one of [\"]\",[1]])"),
+        ("board 1..3 1..4 of #.", "board 1..3 1..4 of \"#.\""),
+    ] {
+        let shape: Shape = written.parse().unwrap_or_else(|error| panic!("{written}: {error}"));
+        assert_eq!(shape.to_string(), meant);
+        assert_eq!(meant.parse(), Ok(shape));
+    }
+}
+
+#[test]
+fn a_mistake_gets_its_cause() {
+    assert_eq!(
+        "int".parse::<Shape>().unwrap_err(),
+        "expected a number, but found the end; an example is `int 1..1000`"
+    );
+    let deep = "list 1 of ".repeat(5000) + "bool";
+    for (written, cause) in [
+        ("", "expected int, float"),
+        ("set 1..3 of bool", "but found `set`"),
+        ("int 1-100", "written with `..`"),
+        ("int 9..1", "runs backwards"),
+        ("int 0..1.5", "a fraction"),
+        ("int 1..9^999999999", "at most 10,000 digits"),
+        ("int 1..1e99999999999", "at most 10,000 digits"),
+        ("float 0..1e400", "below 1.8e308"),
+        ("int 1..9, int 1..9", "one argument at a time"),
+        ("list -1..3 of bool", "from 0 to 10^9"),
+        ("list 1..3", "expected `of`"),
+        ("matrix 1000 1000 of bool", "250,000 items"),
+        ("string 1 of a-z A-Z", "quote a set"),
+        ("string 1 of \"ab", "never closed"),
+        ("string 1 of \"\"", "is empty"),
+        ("string 1 of z-a", "runs backwards"),
+        ("string 1 of +-/", "a range or three characters"),
+        ("string 1 of \\d", "not an escape"),
+        ("words 1..3 1..3 of \"a \"", "between the parts"),
+        ("sorted string 1..3 of a-z", "only a list of numbers"),
+        ("one of []", "nothing to choose"),
+        (&deep, "at most 12 deep"),
+    ] {
+        let error = written.parse::<Shape>().unwrap_err();
+        assert!(error.contains(cause), "{written}: {error}");
+    }
+}
+
+#[test]
+fn a_shape_admits_its_values_and_no_others() {
+    for (shape, legal, illegal) in [
+        ("int 1..9", "1, 9", "0, 10, 1.0, \"1\""),
+        ("float 0..1", "0, 0.5, 1.0", "1.5, true"),
+        ("string 1..2 of aé", r#""a", "éé""#, r#""", "b", "aaa""#),
+        ("matrix 0..2 1..2 of bool", "[], [[true],[false]]", "[[]], [[true],[true,true]], [true]"),
+        ("matrix n=1..2 n=1..2 of int 0..1", "[[0]], [[0,1],[1,1]]", "[[0,1]]"),
+        ("sorted list 0..3 of int 0..9", "[], [1,1,2]", "[2,1]"),
+        ("words 1..2 1..2 of ab", r#""a", "a bb""#, r#""", "a  b", "a ""#),
+        ("board 1..2 1..2 of ab", r#""ab\nba""#, r#""ab\nb", "ab\n""#),
+        ("rows 1..2 1..2 of ab", r#"["ab","ba"]"#, r#"["ab","b"], "ab""#),
+        ("tuple (bool, one of [null])", "[true,null]", "[true], [true,1]"),
+    ] {
+        let shape: Shape = shape.parse().unwrap();
+        arguments(legal).iter().for_each(|value| assert!(shape.admits(value), "{shape}: {value}"));
+        arguments(illegal).iter().for_each(|value| assert!(!shape.admits(value), "{shape}: {value}"));
+    }
+}

@@ -1,0 +1,58 @@
+//! The domain, through its interface.
+
+mod drawing;
+mod grammar;
+mod guessing;
+mod shrinking;
+
+use super::{Shape, Typed};
+use crate::input::value::Value;
+use crate::input::{Domain, Form, Input};
+
+/// Arguments as a `.cases` file has them.
+fn arguments(text: &str) -> Vec<Value> {
+    Value::parse(&format!("[{text}]")).unwrap().items().unwrap().to_vec()
+}
+
+fn shapes(inputs: &[&str]) -> Vec<Shape> {
+    inputs.iter().map(|text| text.parse().unwrap()).collect()
+}
+
+fn typed(inputs: &[&str], cases: &[&str], source: &str) -> Typed {
+    Typed::new(shapes(inputs), cases.iter().map(|case| arguments(case)).collect(), &[source.as_bytes()])
+}
+
+fn values(input: &Input) -> &[Value] {
+    let Form::Values(values) = &input.form else { panic!("not typed") };
+    values
+}
+
+/// What `check` tries.
+fn first_inputs(domain: &Typed) -> Vec<Input> {
+    (0..4000).map(|number| domain.draw(1, number).unwrap()).collect()
+}
+
+fn shown(input: &Input) -> &str {
+    str::from_utf8(&input.text).unwrap()
+}
+
+fn int(value: &Value) -> i128 {
+    value.to_string().parse().unwrap()
+}
+
+fn ints(value: &Value) -> Vec<i128> {
+    value.items().unwrap().iter().map(int).collect()
+}
+
+fn is_balanced(value: &Value) -> bool {
+    let mut text = value.as_text().unwrap().to_owned();
+    while text.contains("()") || text.contains("[]") {
+        text = text.replace("()", "").replace("[]", "");
+    }
+    text.is_empty()
+}
+
+fn is_square(value: &Value) -> bool {
+    let rows = value.items().unwrap();
+    rows.iter().all(|row| row.items().unwrap().len() == rows.len())
+}

@@ -46,6 +46,8 @@ enum Command {
     Solve(solve::Solve),
     /// Save a board as a case, with the reference's answer
     Add(add::Add),
+    /// Save test cases as a challenge posts them
+    Import(import::Import),
     /// Print the shortest rewrite found that still passes
     Trim(trim::Trim),
     /// Write out a course with the built-in holes
@@ -80,6 +82,7 @@ fn run(line: Line, flags: String) -> Result<Status> {
         Command::Score(score) => score.run(&session()?),
         Command::Solve(solve) => solve.run(&session()?),
         Command::Add(add) => add.run(&session()?),
+        Command::Import(import) => import.run(&session()?),
         Command::Trim(trim) => trim.run(&session()?),
         Command::Init(init) => init.run(line.options.course.as_deref()),
         Command::New(new) => new.run(&session()?),

@@ -4,6 +4,7 @@ mod case_file;
 mod cases;
 mod file;
 mod hole;
+pub(crate) mod import;
 pub(crate) mod open;
 pub(crate) mod pasted;
 pub(crate) mod select;

@@ -1,18 +1,22 @@
 //! Everything that caddie writes into a course. A file appears whole or not at all, and never in
 //! place of another.
 
-use std::fs::{self, Permissions};
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
+use rustix::fs::{AtFlags, CWD, linkat};
 use tempfile::NamedTempFile;
 
 use super::{Course, EMBEDDED, Hole, case_file, typed_file, walk};
 use crate::input::{Answer, Input};
 use crate::lang::Solution;
 use crate::puzzles;
+use crate::sandbox::interrupt;
 use crate::text::source::Source;
 
 const ATTRIBUTES: &[u8] = b"cases/** -text\ngolf/** -text\n";
@@ -23,24 +27,66 @@ const STARTER: [(&str, &str, &str); 4] = [
     ("golf", "first.rs", include_str!("starter/first.rs")),
 ];
 
-/// A hidden file with these bytes, safely on disk beside `path`.
-fn staged(path: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
+/// The folder that holds `path`, made if need be.
+fn folder_of(path: &Path) -> io::Result<PathBuf> {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    fs::create_dir_all(&folder)?;
-    let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    fs::create_dir_all(&folder).map(|()| folder)
+}
+
+fn fill(mut file: &File, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file)
+    file.sync_all()
+}
+
+/// A hidden file with these bytes, safely on disk beside `path`.
+fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    // Ctrl-C must not end caddie before the file is renamed or removed.
+    interrupt::catch()?;
+    let file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder_of(path)?)?;
+    fill(file.as_file(), bytes).map(|()| file)
+}
+
+/// The file has no name until it is whole, so not even a kill leaves anything behind. Only Linux can name it then.
+fn create_from_unnamed(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let file = tempfile::tempfile_in(folder_of(path)?)?;
+    fill(&file, bytes)?;
+    Ok(linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
 /// Returns false, having changed nothing, if the file exists.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
-    let cannot = || format!("{}: cannot write it", path.display());
-    match staged(path, bytes).with_context(cannot)?.persist_noclobber(path) {
-        Ok(_) => Ok(true),
-        Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        Err(failed) => Err(failed.error).with_context(cannot),
+    let exists = |error: &io::Error| error.kind() == ErrorKind::AlreadyExists && path.symlink_metadata().is_ok();
+    let outcome = match create_from_unnamed(path, bytes) {
+        Err(error) if !exists(&error) => {
+            staged(path, bytes).and_then(|file| Ok(file.persist_noclobber(path).map(drop)?))
+        }
+        outcome => outcome,
+    };
+    match outcome {
+        Err(error) if exists(&error) => Ok(false),
+        outcome => outcome.map(|()| true).with_context(|| format!("{}: cannot write it", path.display())),
     }
+}
+
+/// Creates the files and an empty folder. After an error or Ctrl-C, all that it made is removed again.
+pub(super) fn create_all(files: &[(PathBuf, Vec<u8>)], folder: &Path) -> Result<()> {
+    interrupt::catch()?;
+    let homes = files.iter().filter_map(|(path, _)| path.parent()).chain([folder]).unique();
+    let new_folders = homes.flat_map(Path::ancestors).filter(|folder| !folder.exists()).collect_vec();
+    let mut created = Vec::new();
+    let mut create_each = || {
+        for (path, bytes) in files {
+            interrupt::check()?;
+            ensure!(create(path, bytes)?, "{}: it exists already, and caddie never overwrites", path.display());
+            created.push(path);
+        }
+        fs::create_dir_all(folder).with_context(|| format!("{}: cannot make it", folder.display()))
+    };
+    // The first error is the one to report, and a folder that is not empty must stay.
+    create_each().inspect_err(|_| {
+        created.iter().for_each(|path| drop(fs::remove_file(path)));
+        new_folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+    })
 }
 
 /// Whether one part of a path is a name that caddie would find again.
@@ -82,19 +128,26 @@ pub(crate) fn save_case(course: &Course, path: &Path, note: &str, input: &Input,
     Ok(!path.with_extension("in").exists() && create(path, &text)?)
 }
 
-/// Starts a hole of one's own, in this course or else in the working folder.
-pub(crate) fn new_hole(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
-    let root = course.root.clone().unwrap_or_default();
+pub(super) fn check_hole_name(name: &str) -> Result<()> {
     ensure!(is_plain(name) && !name.starts_with('-'), "`{name}` is no name for a hole; use a word such as `my-puzzle`");
+    Ok(())
+}
+
+/// A hole's folder under `cases` or `golf`, in this course or else in the working folder.
+pub(super) fn hole_folder(course: &Course, part: &str, name: &str) -> PathBuf {
+    course.root.clone().unwrap_or_default().join(part).join(name)
+}
+
+/// Starts a hole of one's own.
+pub(crate) fn new_hole(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
+    check_hole_name(name)?;
     ensure!(puzzles::named(name).is_none(), "`{name}` is a built-in hole; pick another name");
-    for folder in ["cases", "golf"].map(|part| root.join(part).join(name)) {
+    for folder in ["cases", "golf"].map(|part| hole_folder(course, part, name)) {
         ensure!(!folder.exists(), "{}: it exists already, and caddie never overwrites", folder.display());
     }
-    let write = |(part, file, text): (&str, &str, &str)| {
-        let path = root.join(part).join(name).join(file);
-        create(&path, text.as_bytes()).map(|_| path)
-    };
-    STARTER.into_iter().map(write).collect()
+    let files = STARTER.map(|(part, file, text)| (hole_folder(course, part, name).join(file), text.into()));
+    create_all(&files, &hole_folder(course, "golf", name))?;
+    Ok(files.into_iter().map(|(path, _)| path).collect())
 }
 
 /// Writes the built-in holes. Returns how many files it wrote, and how many were there already.

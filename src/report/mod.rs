@@ -2,6 +2,7 @@
 
 mod diff;
 pub(crate) mod escape;
+pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod leaderboard;
 pub(crate) mod progress;

@@ -1,1 +1,145 @@
-//! `import`, and pasted cases.
+//! `import`, and `--cases` with a pasted block.
+
+use crate::support::*;
+
+const DOUBLES: &str = "Input -> Output\n[1,2,3], 2 -> [2,4,6]\n[], 5      -> []        // empty\n";
+
+fn files(course: &Course, folder: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(course.path(folder)).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+/// A published example's board and result.
+fn example(hole: &str, number: usize) -> (String, String) {
+    let text = std::fs::read_to_string(repository().join(format!("cases/{hole}/example-{number}.case"))).unwrap();
+    let (input, output) = text.split_once("=== input\n").unwrap().1.split_once("=== output\n").unwrap();
+    (input.to_owned(), output.to_owned())
+}
+
+#[test]
+fn a_block_starts_a_hole_and_shows_what_was_understood() {
+    let course = Course::none();
+    let shown = "\
+read 2 cases as arrows, without the notes after results: list of int, int -> list of int
+   2  [1,2,3], 2 -> [2,4,6]
+   3  [], 5 -> []
+skipped line 1: the header
+saved cases/scale/imported.cases
+started the hole: cases/scale/hole.toml
+judge an answer with `caddie check FILE --hole scale`
+";
+    assert_eq!(course.piped("import scale", DOUBLES).exits(0).stdout, shown);
+    assert!(course.read("cases/scale/imported.cases").ends_with("\n[1,2,3], 2 -> [2,4,6]\n[], 5 -> []\n"));
+    assert_eq!(files(&course, "cases/scale"), ["hole.toml", "imported.cases"]);
+    assert_eq!(files(&course, "golf"), ["scale"]);
+}
+
+#[test]
+fn imported_cases_judge_an_answer() {
+    let course = Course::none();
+    course.write("tests.txt", "f(2) ➞ 4\r\n\r\nf(3) ➞ 9\r\n").caddie("import square tests.txt").exits(0);
+    let program = |result: &str| {
+        format!(
+            "fn main(){{let n:i32=std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();print!(\"{{}}\",{result})}}"
+        )
+    };
+    assert_eq!(course.judge(&program("n*n"), "check --hole square")["verdict"], "pass");
+    assert_eq!(course.judge(&program("n+n"), "check --hole square")["failure"]["expected"], "9");
+}
+
+#[test]
+fn truths_set_the_comparison_of_a_new_hole_only() {
+    let course = Course::none();
+    let block = "Truthy:\n2\n3\n\nFalsy:\n4\n";
+    course.piped("import prime", block).exits(0).says("with compare = \"truthy\"");
+    assert!(course.read("cases/prime/hole.toml").starts_with("compare = \"truthy\"\n"));
+    course.write("cases/old/hole.toml", "# Mine.\n").piped("import old", block).exits(0).says("set compare");
+    assert_eq!(course.read("cases/old/hole.toml"), "# Mine.\n");
+}
+
+#[test]
+fn nothing_is_overwritten_repeated_or_contradicted() {
+    let course = Course::none();
+    course.piped("import h", "1 -> 2\n").exits(0);
+    let first = course.read("cases/h/imported.cases");
+    course.piped("import h", "3: 4\n5: 6\n").exits(0).says("saved cases/h/imported-2.cases");
+    course.piped("import h", "1 => 2\n").exits(0).says("saved nothing");
+    course.piped("import h", "7 -> 8\n1 -> 3\n").exits(2).says("stdin:2: cases/h/imported.cases:2 has the same input");
+    assert_eq!(course.read("cases/h/imported.cases"), first);
+    assert_eq!(files(&course, "cases/h"), ["hole.toml", "imported-2.cases", "imported.cases"]);
+}
+
+#[test]
+fn what_is_refused_leaves_nothing_behind() {
+    let course = Course::none();
+    course.piped("import h", "1 -> 2\n3 4\n5 -> 6\n").exits(2).says("stdin:2: `3 4` may be a case");
+    course.piped("import h", b"1 -> 2\n\xff -> 3\n").exits(2).says("stdin:2: it is not UTF-8");
+    course.piped("import h --case-limit 10", DOUBLES).exits(2).says("--case-limit raises it");
+    course.piped("import ../h", DOUBLES).exits(2).says("no name for a hole");
+    // The cases can be written, but the folder for answers cannot.
+    course.write("golf", "").piped("import h", DOUBLES).exits(2).says("golf/h: cannot make it");
+    assert_eq!(files(&course, ""), [".tmp", "golf"]);
+}
+
+#[test]
+fn boards_side_by_side_become_case_files() {
+    let course = Course::empty();
+    let side_by_side = |number: usize| {
+        let (input, output) = example("chain-reaction", number);
+        let row = |(at, (left, right))| format!("{left}   {}   {right}\n", if at == 4 { '>' } else { ' ' });
+        format!(
+            "Test case {number}\n\n{}\n",
+            input.lines().zip(output.lines()).enumerate().map(row).collect::<String>()
+        )
+    };
+    course.piped("import chain-reaction", (1..=7).map(side_by_side).collect::<String>()).exits(0).says("read 7 cases");
+    assert_eq!(files(&course, "cases/chain-reaction").len(), 7);
+    for number in 1..=7 {
+        let (input, output) = example("chain-reaction", number);
+        let saved = course.read(&format!("cases/chain-reaction/imported-{number}.case"));
+        assert!(saved.ends_with(&format!("=== input\n{input}=== output\n{output}")), "{saved}");
+    }
+}
+
+#[test]
+fn a_hole_of_boards_takes_matrices_and_any_zero() {
+    let course = Course::none();
+    course.piped("import min-bombs", "minBombsNeeded([\n  [\"+\", \"0\"],\n  [\"0\", \"+\"]\n]) ➞ 2\n").exits(0);
+    assert!(course.read("cases/min-bombs/imported-1.case").ends_with("input\n+0\n0+\n=== output\n2\n"));
+    course.piped("import minesweeper-complement", "Entrada:\n**\n**\nSaída:\n00\n00\n").exits(0);
+    assert!(course.read("cases/minesweeper-complement/imported-1.case").ends_with("output\n..\n..\n"));
+    course.write("cases/flip/hole.toml", "marks = \"01\"\n");
+    course.piped("import flip", r#"[{"input": [[0,1],[1,1]], "output": [[1,0],[0,0]]}]"#).exits(0);
+    assert!(course.read("cases/flip/imported-1.case").ends_with("input\n01\n11\n=== output\n10\n00\n"));
+}
+
+#[test]
+fn a_bad_board_or_a_wrong_result_is_refused() {
+    let course = Course::none();
+    course
+        .piped("import min-bombs", "+ -> 1\n\n+?\n++\n-> 1\n")
+        .exits(2)
+        .says("stdin:3: in row 1")
+        .says("unknown mark");
+    course.piped("import min-bombs", "+ -> 1\n+0+ -> 1\n").exits(2).says("stdin:2: this case's result is not");
+    assert!(!course.path("cases").exists());
+}
+
+#[test]
+fn a_hole_keeps_its_form() {
+    let course = Course::none();
+    course.write("cases/text/one.case", case("1\n", "1\n")).piped("import text", "2 3 -> 5\n").exits(0);
+    assert!(course.read("cases/text/imported-1.case").ends_with("input\n2 3\n=== output\n5\n"));
+    course.write("cases/typed/one.cases", "\"a\" -> 1\n").piped("import typed", "Input:\nab\ncd\nOutput: 4\n").exits(0);
+    assert!(course.read("cases/typed/imported.cases").ends_with("\"ab\\ncd\" -> 4\n"));
+    course.write("more.cases", "1, 2 -> 3\n4 -> 4\n").caddie("import sum more.cases").exits(0);
+    assert!(course.read("cases/sum/imported.cases").ends_with("\n1, 2 -> 3\n4 -> 4\n"));
+    course.caddie("import text more.cases").exits(2).says("the hole takes text");
+}
+
+#[test]
+fn pasted_text_cannot_act_on_the_terminal() {
+    Course::none().piped("import h", "a\u{1b}[2J\u{202e} -> b\n").exits(0).never_says("\u{1b}").never_says("\u{202e}");
+}

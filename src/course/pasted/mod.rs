@@ -49,6 +49,18 @@ pub(crate) struct Pasted {
     pub(crate) outputs: Outputs,
 }
 
+impl Pasted {
+    /// For the user: how the cases were read, then a line for each run of lines that was skipped.
+    pub(crate) fn understood(&self) -> Vec<String> {
+        let runs = self.skipped.chunk_by(|(line, why), next| (line + 1, why) == (next.0, &next.1));
+        let skipped = runs.map(|run| match (&run[0], &run[run.len() - 1]) {
+            ((first, why), (last, _)) if first == last => format!("skipped line {first}: {why}"),
+            ((first, why), (last, _)) => format!("skipped lines {first} to {last}: {why}"),
+        });
+        [format!("read {} as {}", count(self.cases.len(), "case"), self.layout)].into_iter().chain(skipped).collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outputs {
     Values,

@@ -1,0 +1,59 @@
+//! What `import` understood, and what it saved.
+
+use itertools::Itertools;
+
+use super::{FAINT, escape, paint};
+use crate::course::Hole;
+use crate::course::import::Saved;
+use crate::course::pasted::{Outputs, Pasted, PastedCase};
+use crate::course::settings::Compare;
+use crate::input::Answer;
+use crate::text::{count, lines};
+
+const MOST_CASES: usize = 50;
+/// Of an input, and of a result.
+const MOST_CHARACTERS: usize = 100;
+
+pub(crate) fn imported(hole: &Hole, pasted: &Pasted, saved: &Saved) -> String {
+    let mut understood = pasted.understood().into_iter().map(|line| escape::text(&line));
+    let mut report = Vec::from_iter(understood.next());
+    report.extend(pasted.cases.iter().take(MOST_CASES).map(case));
+    report.extend(
+        pasted
+            .cases
+            .get(MOST_CASES..)
+            .filter(|rest| !rest.is_empty())
+            .map(|rest| format!("      and {}", count(rest.len(), "other"))),
+    );
+    report.extend(understood);
+    report.push(match &saved.cases[..] {
+        [] => format!("saved nothing, as {} has these cases already", escape::text(&hole.name)),
+        [only] => format!("saved {}", escape::path(only)),
+        [first, .., last] => format!("saved {} to {}", escape::path(first), escape::path(last)),
+    });
+    let are_truths = pasted.outputs == Outputs::Truths;
+    if let Some(settings) = &saved.settings {
+        let compare = if are_truths { ", with compare = \"truthy\"" } else { "" };
+        report.push(format!("started the hole: {}{compare}", escape::path(settings)));
+    } else if are_truths && !matches!(hole.settings.compare, Some(Compare::Truthy | Compare::Decision)) {
+        report.push("to accept any truthy or falsy value, set compare = \"truthy\" in the hole's hole.toml".to_owned());
+    }
+    report.push(format!("judge an answer with `caddie check FILE --hole {}`", escape::word(hole.name.as_bytes())));
+    report.join("\n") + "\n"
+}
+
+/// On one line, after its line number. The rows of a text are parted by `⏎`.
+fn case(case: &PastedCase) -> String {
+    let shown = |text: &[u8]| {
+        let text = match case.answer {
+            Answer::Text(_) => lines(text).take(MOST_CHARACTERS).map(escape::lines).join("⏎"),
+            Answer::Values(_) => escape::lines(&text[..text.len().min(8 * MOST_CHARACTERS)]),
+        };
+        match text.char_indices().nth(MOST_CHARACTERS) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text,
+        }
+    };
+    let line = paint(FAINT, format_args!("{:>4}", case.line));
+    format!("{line}  {} -> {}", shown(&case.input.text), shown(&case.answer.text()))
+}

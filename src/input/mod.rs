@@ -96,6 +96,13 @@ pub(crate) enum Trial {
 
 pub(crate) type Fails<'a, T = Input> = dyn FnMut(&T) -> Result<Trial> + 'a;
 
+/// The text of the reference's answer to each of these, unless it fails on one.
+pub(crate) type Ask<'a> = dyn FnMut(&[Input]) -> Result<Option<Vec<Vec<u8>>>> + 'a;
+
+/// The search for extremes keeps its records within each of these lengths of text, and beyond. They
+/// leave room for a chain of a hundred marks, of 256 and of 1,024.
+pub(crate) const LENGTHS: [usize; 3] = [160, 560, 1700];
+
 /// The legal inputs of a hole.
 pub(crate) trait Domain: Sync {
     /// Depends only on the seed and the number, and the most telling come first.
@@ -104,6 +111,11 @@ pub(crate) trait Domain: Sync {
     /// Offers ever smaller inputs, and the last that fails is the result. `effort` is how many that
     /// are unlike this one may pass in a row.
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()>;
+
+    /// The same inputs, drawn and measured with what a few of the reference's answers show.
+    fn informed(&self, _ask: &mut Ask<'_>) -> Result<Option<Box<dyn Domain>>> {
+        Ok(None)
+    }
 
     /// The first inputs of a search for extremes, from number 0 until there is none.
     fn founder(&self, _number: u64) -> Option<Input> {
@@ -115,7 +127,8 @@ pub(crate) trait Domain: Sync {
         None
     }
 
-    /// The ways in which an input can be extreme: as many for every input, and more is more extreme.
+    /// The ways in which an input can be extreme: as many for every input, the most telling first, and more is
+    /// more extreme. Only a value above 0 counts.
     fn measure(&self, _input: &Input, _answer: Option<&Answer>) -> Vec<i64> {
         Vec::new()
     }

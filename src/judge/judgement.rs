@@ -1,7 +1,7 @@
 //! What the judge found, as values for the report layer.
 
 use super::compare::Difference;
-use crate::input::grid::Size;
+use super::hunt::HuntStats;
 use crate::input::{Answer, Input};
 use crate::lang::{Reading, Refusal};
 use crate::sandbox::{End, Ran};
@@ -62,24 +62,6 @@ impl Judgement {
     pub(crate) fn boards(&self) -> u64 {
         self.cases_run as u64 + self.hunt.as_ref().map_or(0, |hunt| hunt.boards)
     }
-}
-
-/// What a hunt tried.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct HuntStats {
-    pub(crate) boards: u64,
-    pub(crate) seed: u64,
-    /// The cells, or bytes, of the largest board, and its size if it is a grid.
-    pub(crate) largest: (usize, Option<Size>),
-    /// The most cells that a board could have, once larger ones proved too slow.
-    pub(crate) backed_off_to: Option<usize>,
-    /// The count that was wanted, if time ran out first.
-    pub(crate) short_of: Option<u64>,
-    pub(crate) was_interrupted: bool,
-    /// Whether the fast path served to the end.
-    pub(crate) is_fast: bool,
-    /// Whether the legal inputs were guessed from the cases.
-    pub(crate) is_guess: bool,
 }
 
 /// A run that did not pass.

@@ -28,8 +28,8 @@ mod watch;
 
 pub(crate) use compare::{Difference, Spot};
 pub(crate) use hole::{Judge, solve};
-pub(crate) use hunt::Plan;
-pub(crate) use judgement::{Failure, Finding, HuntStats, Judgement, Mishap, Origin, Verdict};
+pub(crate) use hunt::{HuntStats, Plan};
+pub(crate) use judgement::{Failure, Finding, Judgement, Mishap, Origin, Verdict};
 pub(crate) use round::{Event, Outcome, Round};
 pub(crate) use shared::SharedRun;
 pub(crate) use watch::WatchHistory;

@@ -1,15 +1,21 @@
 //! The boards of a hunt. Each depends only on the seed and its number, so any count of cores
 //! sees the same ones, and the most telling come first.
 
+use std::sync::OnceLock;
+
 use anyhow::Result;
 
+use super::founders::Founders;
+use super::lanes::Lanes;
+use super::measure::measure;
+use super::mutate::mutate;
 use super::pattern::Pattern;
 use super::rules::Rules;
 use super::sizes::Scale;
 use super::tiny::Tiny;
-use super::{Grid, shrink};
+use super::{Grid, Size, reach, shrink};
 use crate::input::dice::Dice;
-use crate::input::{Domain, Fails, Input};
+use crate::input::{Answer, Ask, Domain, Fails, Input};
 
 /// The first boards: one of each sort, for a solution that has time for only a few.
 const OPENING: &[(Pattern, Scale)] = {
@@ -27,27 +33,60 @@ const OPENING: &[(Pattern, Scale)] = {
         (Scatter, Medium),
         (Tile, Thin),
         (Scatter, Small),
+        (Lanes, Square),
+        (Regions, Medium),
         (Walk, Medium),
         (Sparse, Small),
         (Scatter, Thin),
         (Scatter, Medium),
+        (Regions, Largest),
         (Walk, Thin),
         (Tile, Small),
+        (Regions, Medium),
+        (Lanes, Square),
+        (Scatter, Small),
+        (Regions, Thin),
+        (Scatter, Medium),
         (Scatter, Largest),
+        (Patch, Thin),
+        (Regions, Medium),
+        (Scatter, Thin),
+        (Lanes, Square),
+        (Sparse, Medium),
+        (Regions, Large),
+        (Scatter, Medium),
+        (Lanes, Square),
         (Walk, Largest),
     ]
 };
-/// Until this board, large ones are thin, so that a slow solution gets through many small ones.
-const EARLY: u64 = 400;
+/// Until this board, large ones are thin, and the search for extremes has a slow solution's time.
+const EARLY: u64 = 200;
 
-pub(crate) struct Boards<'a> {
-    rules: &'a Rules,
-    tiny: Tiny<'a>,
+pub(crate) struct Boards {
+    rules: Rules,
+    tiny: Tiny,
+    founders: OnceLock<Founders>,
 }
 
-impl<'a> Boards<'a> {
-    pub(crate) fn new(rules: &'a Rules) -> Boards<'a> {
-        Boards { rules, tiny: Tiny::new(rules) }
+impl Boards {
+    pub(crate) fn new(rules: &Rules) -> Boards {
+        Boards { rules: rules.clone(), tiny: Tiny::new(rules), founders: OnceLock::new() }
+    }
+
+    fn finish(&self, draft: Grid) -> Input {
+        Input::board((self.rules.finish)(draft))
+    }
+
+    fn draft_of(&self, input: &Input) -> Option<Grid> {
+        input.grid().cloned().map(self.rules.draft)
+    }
+
+    /// The search keeps few of the longest chains, and seldom a mirrored one, so the opening goes through those.
+    fn opening_chain(&self, number: usize, size: Size) -> Option<Grid> {
+        let turn = OPENING[..number].iter().filter(|(pattern, _)| matches!(pattern, Pattern::Lanes)).count();
+        let links = &self.rules.reach;
+        let link = *links.get(turn / 2).or(links.first())?;
+        Some(Lanes::sideways(link.1).get(turn % 2)?.chain(&self.rules, size, self.rules.palettes[0][0], link))
     }
 
     fn draft(&self, seed: u64, number: u64) -> Grid {
@@ -58,29 +97,46 @@ impl<'a> Boards<'a> {
                 if let Some(tiny) = (later % 4 == 0).then(|| self.tiny.nth(later / 4)).flatten() {
                     return tiny;
                 }
-                let scale = match dice.below(32) {
+                let scale = match dice.below(64) {
                     0 if number >= EARLY => Scale::Largest,
-                    1 | 2 if number >= EARLY => Scale::Large,
-                    0..=3 => Scale::Thin,
-                    4..=17 => Scale::Small,
+                    1..=3 if number >= EARLY => Scale::Large,
+                    0..=6 => Scale::Thin,
+                    7..=35 => Scale::Small,
                     _ => Scale::Medium,
                 };
                 (Pattern::any(&mut dice), scale)
             }
         };
-        let size = scale.size(self.rules, usize::MAX, &mut dice);
-        pattern.draw(self.rules, size, usize::MAX, &mut dice)
+        let size = scale.size(&self.rules, usize::MAX, &mut dice);
+        let chain = matches!(pattern, Pattern::Lanes).then(|| self.opening_chain(number as usize, size)).flatten();
+        chain.unwrap_or_else(|| pattern.draw(&self.rules, size, usize::MAX, &mut dice))
     }
 }
 
-impl Domain for Boards<'_> {
+impl Domain for Boards {
     fn draw(&self, seed: u64, number: u64) -> Result<Input> {
-        Ok(Input::board((self.rules.finish)(self.draft(seed, number))))
+        Ok(self.finish(self.draft(seed, number)))
     }
 
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
-        let Some(draft) = input.grid().cloned().map(self.rules.draft) else { return Ok(()) };
-        shrink::shrink(draft, self.rules, effort, &mut |draft| fails(&Input::board((self.rules.finish)(draft.clone()))))
+        let Some(draft) = self.draft_of(input) else { return Ok(()) };
+        shrink::shrink(draft, &self.rules, effort, &mut |draft| fails(&self.finish(draft.clone())))
+    }
+
+    fn informed(&self, ask: &mut Ask<'_>) -> Result<Option<Box<dyn Domain>>> {
+        Ok(reach::learn(&self.rules, ask)?.map(|rules| Box::new(Boards::new(&rules)) as _))
+    }
+
+    fn founder(&self, number: u64) -> Option<Input> {
+        Some(self.finish(self.founders.get_or_init(|| Founders::new(&self.rules)).draft(&self.rules, number)?))
+    }
+
+    fn mutate(&self, parent: &Input, other: &Input, dice: &mut Dice) -> Option<Input> {
+        Some(self.finish(mutate(&self.rules, &self.draft_of(parent)?, &self.draft_of(other)?, dice)))
+    }
+
+    fn measure(&self, input: &Input, answer: Option<&Answer>) -> Vec<i64> {
+        input.grid().map_or_else(Vec::new, |board| measure(&self.rules, board, answer.map(Answer::text).as_deref()))
     }
 }
 
@@ -107,6 +163,32 @@ mod tests {
             for found in first(&rules, 2000) {
                 assert!(rules.covers(found.size()), "{:?}", found.size());
                 assert_eq!(read(&found.text(), &rules), Ok(found));
+            }
+        }
+    }
+
+    #[test]
+    fn founders_and_mutants_are_legal_and_have_the_same_measures() {
+        let own = [
+            "marks='a'",
+            "marks='ab c'\nrows=[3,5]\ncolumns=40",
+            "marks='01'\nrows=[200,900]",
+            "marks='ab'\nrows=1\ncolumns=1",
+            "marks='ab'\nrows=[1,2]\ncolumns=[1,3]",
+        ];
+        let own = own.map(|text| HoleSettings::read(text.as_bytes()).unwrap().rules().unwrap());
+        for rules in PUZZLES.iter().map(|puzzle| (puzzle.rules)()).chain(own) {
+            let (boards, mut dice) = (Boards::new(&rules), Dice::new(1, 0));
+            let mut inputs: Vec<Input> = (0..).step_by(7).map_while(|number| boards.founder(number)).collect();
+            for _ in 0..200 {
+                let [parent, other] = [(); 2].map(|()| &inputs[dice.below(inputs.len())]);
+                inputs.push(boards.mutate(parent, other, &mut dice).unwrap());
+            }
+            let count = boards.measure(&inputs[0], None).len();
+            for input in inputs {
+                let board = read(&input.text, &rules).unwrap();
+                assert!(rules.covers(board.size()), "{:?}", board.size());
+                assert_eq!(boards.measure(&input, Some(&Answer::Text(b"1\n".into()))).len(), count);
             }
         }
     }

@@ -1,13 +1,21 @@
 //! A rectangle of marks, indexed by points.
 
 pub(crate) mod draw;
+mod founders;
+mod lanes;
+mod layout;
 mod matrix;
+mod measure;
+mod mutate;
+mod network;
 mod pattern;
+mod reach;
 pub(crate) mod read;
 pub(crate) mod rules;
 mod shrink;
 mod sizes;
 mod tiny;
+mod uphill;
 mod walk;
 
 use std::ops::{Index, IndexMut};

@@ -56,6 +56,12 @@ impl Rules {
         self.rows.contains(&size.rows) && self.columns.contains(&size.columns) && size.cells() <= self.most_cells
     }
 
+    /// The first palette that has all of a draft's marks.
+    pub(super) fn palette_of(&self, draft: &Grid) -> &[u8] {
+        let (last, others) = self.palettes.split_last().unwrap_or((&self.marks, &[]));
+        others.iter().find(|palette| draft.cells().iter().all(|mark| palette.contains(mark))).unwrap_or(last)
+    }
+
     pub(crate) fn smallest(&self) -> Size {
         Size { rows: *self.rows.start(), columns: *self.columns.start() }
     }

@@ -14,6 +14,7 @@ pub(super) enum Scale {
     Large,
     /// As many cells as fit.
     Largest,
+    Square,
 }
 
 /// Sides at or just past the bounds that golfers like to guess.
@@ -33,7 +34,10 @@ impl Scale {
             Scale::Small => along.start() + dice.below(6),
             Scale::Medium => along.start() + dice.between(3, 15),
             Scale::Thin | Scale::Largest if dice.one_in(2) => longest,
-            Scale::Largest if !dice.one_in(3) => cells.isqrt(),
+            Scale::Square => cells.isqrt(),
+            Scale::Largest if dice.one_in(2) => cells.isqrt() + dice.below(2),
+            // Nearly the longest, since a line or two more across may hold more cells or more stripes.
+            Scale::Largest if dice.one_in(2) => cells / (cells / longest + dice.between(1, 6)),
             _ if dice.one_in(2) => dice.pick(TELLING),
             _ => dice.between(*along.start(), longest),
         };
@@ -45,7 +49,7 @@ impl Scale {
             Scale::Medium => across.start() + dice.between(1, 13),
             Scale::Thin => across.start() + dice.below(3),
             Scale::Large => dice.between(*across.start(), widest),
-            Scale::Largest => widest,
+            Scale::Largest | Scale::Square => widest,
         };
         let short = short.clamp(*across.start(), widest);
         if tall { Size { rows: long, columns: short } } else { Size { rows: short, columns: long } }

@@ -8,19 +8,19 @@ use super::{Grid, Point, Size};
 const MOST: u64 = 1 << 17;
 
 /// All the drafts of one size and palette, or all those with so many marks.
-struct Block<'a> {
+struct Block {
     size: Size,
-    palette: &'a [u8],
+    palette: Vec<u8>,
     marks: Option<usize>,
     /// The number of the block's first draft, and of the next block's.
     start: u64,
     end: u64,
 }
 
-pub(super) struct Tiny<'a>(Vec<Block<'a>>);
+pub(super) struct Tiny(Vec<Block>);
 
-impl<'a> Tiny<'a> {
-    pub(super) fn new(rules: &'a Rules) -> Tiny<'a> {
+impl Tiny {
+    pub(super) fn new(rules: &Rules) -> Tiny {
         let mut tiny = Tiny(Vec::new());
         for cells in 1..=MOST.ilog2() as usize {
             let sizes = (1..=cells).filter(|rows| cells % rows == 0).map(|rows| Size { rows, columns: cells / rows });
@@ -42,10 +42,10 @@ impl<'a> Tiny<'a> {
         tiny
     }
 
-    fn add(&mut self, size: Size, palette: &'a [u8], marks: Option<usize>, count: u64) {
+    fn add(&mut self, size: Size, palette: &[u8], marks: Option<usize>, count: u64) {
         let start = self.0.last().map_or(0, |block| block.end);
         if count <= MOST {
-            self.0.push(Block { size, palette, marks, start, end: start + count });
+            self.0.push(Block { size, palette: palette.to_vec(), marks, start, end: start + count });
         }
     }
 
@@ -58,7 +58,7 @@ impl<'a> Tiny<'a> {
             mark
         };
         let Some(marks) = block.marks else {
-            return Some(Grid::from_fn(block.size, |_| digit(block.palette)));
+            return Some(Grid::from_fn(block.size, |_| digit(&block.palette)));
         };
         let kinds: Vec<u8> = (0..marks).map(|_| digit(&block.palette[1..])).collect();
         let mut draft = Grid::filled(block.size, block.palette[0]);

@@ -1,9 +1,10 @@
 //! Long chains: a path on which each mark reaches the next one and no later one.
 //!
 //! The walker takes the first free step in a shuffled order of directions, which winds to and fro
-//! in any orientation, or the step into the tightest spot, which hugs walls and spirals. It backs
-//! out of a few dead ends and keeps the longest path.
+//! in any orientation; or the step into the tightest spot, which hugs walls and spirals; or it keeps
+//! to lanes. It backs out of a few dead ends and keeps the longest path.
 
+use super::layout::ORIGIN;
 use super::rules::Rules;
 use super::sizes::spot;
 use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size};
@@ -22,10 +23,53 @@ struct Step {
     open: u32,
 }
 
+pub(super) type Rank = (usize, bool, isize);
+
+/// How the walker chooses among free steps.
+enum Habit {
+    FirstFree,
+    HugWalls,
+    LeastRank(Grid<Rank>),
+}
+
+impl Habit {
+    /// The index in `reach` of the step to take, unless the first free one will do.
+    fn choose(&self, step: &Step, reach: &[Offset], covers: &Grid<u8>) -> Option<usize> {
+        let size = covers.size();
+        let free = (0..reach.len()).filter(|bit| step.open >> bit & 1 == 1);
+        let free = free.filter_map(|bit| Some((bit, size.step(step.at, reach[bit])?)));
+        let chosen = match self {
+            _ if step.open.count_ones() == 1 => None,
+            Habit::FirstFree => None,
+            // The fewest ways on, but none at all only as a last resort.
+            Habit::HugWalls => {
+                free.min_by_key(|&(_, to)| size.around(to, reach).filter(|&at| covers[at] == 0).count().wrapping_sub(1))
+            }
+            Habit::LeastRank(ranks) => free.min_by_key(|&(_, to)| ranks[to]),
+        };
+        chosen.map(|(bit, _)| bit)
+    }
+}
+
+/// A chain from the first cell, which takes the free step of least rank.
+pub(super) fn by_rank(ranks: Grid<Rank>, reach: &[Offset]) -> impl Iterator<Item = Point> {
+    let links = [Link { mark: 0, reach: reach.to_vec() }];
+    // With one link there is nothing to leave to chance.
+    let path = walk(ranks.size(), ORIGIN, &Habit::LeastRank(ranks), &links, usize::MAX, &mut Dice::new(0, 0));
+    path.into_iter().map(|(at, _)| at)
+}
+
+/// A ground, and a mark that makes chains on it, with its reach.
+pub(super) fn any_link(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, (u8, &'static [Offset])) {
+    let (ground, choices) = choices(rules, palette, dice);
+    (ground, choices[0])
+}
+
 pub(super) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, dice: &mut Dice) -> Grid {
     let (ground, links) = links(rules, palette, dice);
     let longest = if dice.one_in(6) { dice.between(1, longest.min(size.cells())) } else { longest };
-    let path = walk(size, &links, longest, dice);
+    let habit = if dice.one_in(2) { Habit::HugWalls } else { Habit::FirstFree };
+    let path = walk(size, spot(size, dice), &habit, &links, longest, dice);
     let mut draft = Grid::filled(size, ground);
     for &(at, link) in &path {
         draft[at] = links[link].mark;
@@ -41,7 +85,7 @@ pub(super) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, di
 }
 
 /// The mark around the path, and the one or two that it is made of.
-fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
+fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<(u8, &'static [Offset])>) {
     let mut ground = palette[0];
     let usable = |(mark, _): &(u8, &[Offset])| palette.contains(mark) && Some(*mark) != rules.fuse;
     let mut choices: Vec<(u8, &[Offset])> = rules.reach.iter().copied().filter(usable).collect();
@@ -57,6 +101,11 @@ fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
         1 => choices = vec![dice.pick(&choices)],
         _ => choices.truncate(1),
     }
+    (ground, choices)
+}
+
+fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
+    let (ground, choices) = choices(rules, palette, dice);
     let link = |(mark, reach): (u8, &[Offset])| {
         let mut reach = reach.to_vec();
         dice.shuffle(&mut reach);
@@ -70,8 +119,14 @@ fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
     (ground, choices.into_iter().map(link).collect())
 }
 
-fn walk(size: Size, links: &[Link], longest: usize, dice: &mut Dice) -> Vec<(Point, usize)> {
-    let hugs_walls = dice.one_in(2);
+fn walk(
+    size: Size,
+    start: Point,
+    habit: &Habit,
+    links: &[Link],
+    longest: usize,
+    dice: &mut Dice,
+) -> Vec<(Point, usize)> {
     let mut dead_ends = 6 + size.cells() / 8;
     // For each cell, the marks on the path that are on it or reach it.
     let mut covers: Grid<u8> = Grid::filled(size, 0);
@@ -79,7 +134,7 @@ fn walk(size: Size, links: &[Link], longest: usize, dice: &mut Dice) -> Vec<(Poi
     let mut best: Vec<(Point, usize)> = Vec::new();
     // How much of `best` the path still begins with.
     let mut shared = 0;
-    let mut next = Some(spot(size, dice));
+    let mut next = Some(start);
     loop {
         if let Some(at) = next {
             let link = if path.is_empty() { 0 } else { dice.below(links.len()) };
@@ -97,17 +152,7 @@ fn walk(size: Size, links: &[Link], longest: usize, dice: &mut Dice) -> Vec<(Poi
         let Some(step) = path.last_mut() else { return best };
         let reach = &links[step.link].reach;
         if step.open != 0 && length < longest {
-            let mut bit = step.open.trailing_zeros() as usize;
-            if hugs_walls && step.open.count_ones() > 1 {
-                // The fewest ways on, but none at all only as a last resort.
-                let ways_on = |&bit: &usize| {
-                    let onward = size
-                        .step(step.at, reach[bit])
-                        .map(|to| size.around(to, reach).filter(|&at| covers[at] == 0).count());
-                    onward.unwrap_or(0).wrapping_sub(1)
-                };
-                bit = (0..reach.len()).filter(|bit| step.open >> bit & 1 == 1).min_by_key(ways_on).unwrap_or(bit);
-            }
+            let bit = habit.choose(step, reach, &covers).unwrap_or(step.open.trailing_zeros() as usize);
             step.open &= !(1 << bit);
             next = size.step(step.at, reach[bit]);
             continue;

@@ -43,15 +43,31 @@ impl Matchup<'_> {
         }
     }
 
-    /// The reference's answers by the fastest way, up to the first that is slow.
+    /// The reference's answers by the fastest way, up to the first that is slow. One that it fails on is skipped.
+    pub(super) fn attempts(&self, inputs: &[Input], patience: Duration) -> Result<Vec<Solved>> {
+        self.each_answer(inputs, patience, |_| Ok(Solved::Skipped))
+    }
+
+    /// As `attempts`, but a failure on a legal input is the hole's fault.
     pub(super) fn answers(&self, inputs: &[Input], patience: Duration) -> Result<Vec<Solved>> {
+        self.each_answer(inputs, patience, |input| {
+            if self.is_guess { Ok(Solved::Skipped) } else { self.reference.solve(input).map(Solved::Answer) }
+        })
+    }
+
+    fn each_answer(
+        &self,
+        inputs: &[Input],
+        patience: Duration,
+        on_failure: impl Fn(&Input) -> Result<Solved>,
+    ) -> Result<Vec<Solved>> {
         let allowed = self.legal.map_or_else(|| Ok(vec![true; inputs.len()]), |legal| legal.allows(inputs))?;
         let legal: Vec<&Input> =
             inputs.iter().zip(&allowed).filter(|(_, allowed)| **allowed).map(|(input, _)| input).collect();
         let mut solved = self.reference.answers(&legal, patience)?.into_iter();
         let each = |(input, allowed): (&Input, bool)| match allowed.then(|| solved.next()) {
             None => Some(Ok(Solved::Skipped)),
-            Some(Some(Solved::Skipped)) if !self.is_guess => Some(self.reference.solve(input).map(Solved::Answer)),
+            Some(Some(Solved::Skipped)) => Some(on_failure(input)),
             Some(solved) => solved.map(Ok),
         };
         inputs.iter().zip(allowed).map_while(each).collect()

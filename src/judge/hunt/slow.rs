@@ -11,11 +11,37 @@ use anyhow::Result;
 
 use super::matchup::Matchup;
 use crate::input::{Input, Trial};
+use crate::judge::batch::{BatchChecker, Snag};
 use crate::judge::judgement::Failure;
 
 /// Starting a process takes a few milliseconds, so a low limit's thousandth is raised to this.
 const LEAST_QUICK: Duration = Duration::from_millis(5);
 const SEARCH_TIME: Duration = Duration::from_secs(4);
+
+/// The extents from which values are slow, so that one wait teaches the bound. They are those of the
+/// least input that takes a quarter of the patience, or half of the least that there was time to find.
+pub(super) fn least_slow(
+    matchup: &Matchup<'_>,
+    checker: &mut BatchChecker<'_>,
+    input: &Input,
+    patience: Duration,
+) -> Result<Vec<u64>> {
+    let (time, deadline) = (patience / 4, Instant::now() + patience * 2);
+    let mut least = input.extents();
+    matchup.domain.shrink(input, 0, &mut |candidate| {
+        if Instant::now() > deadline {
+            least.iter_mut().for_each(|extent| *extent /= 2);
+            return Ok(Trial::Stop);
+        }
+        let inputs = std::slice::from_ref(candidate);
+        let Some(Snag::Slow) = matchup.scan(checker, inputs, &matchup.answers(inputs, time)?, time, None)?.snag else {
+            return Ok(Trial::Passes);
+        };
+        least = candidate.extents();
+        Ok(Trial::Fails)
+    })?;
+    Ok(least)
+}
 
 /// A failure on a board shrunk from this slow one, if there is a verdict to be had that way.
 pub(super) fn stuck_near(matchup: &Matchup<'_>, board: &Input) -> Result<Option<Failure>> {

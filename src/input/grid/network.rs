@@ -1,0 +1,272 @@
+//! The marks of a board as a directed graph, and how something spreads through it.
+
+use std::cmp::Ordering;
+
+use super::{Grid, Offset};
+
+/// Blank cells around the board, so that no step needs a test of the edges.
+const MARGIN: usize = 2;
+const HEADS: usize = 48;
+
+/// An order in which a solution may pass over the board, changing it in place. A step that goes
+/// with the order is taken in the same pass, and one against it waits for the next.
+#[derive(Clone, Copy)]
+pub(super) enum Sweep {
+    /// Not in place: every step takes a pass.
+    Waves,
+    Rows,
+    RowsBackwards,
+    Columns,
+    ColumnsBackwards,
+}
+
+impl Sweep {
+    pub(super) fn goes_with(self, (down, right): Offset) -> bool {
+        match self {
+            Sweep::Waves => false,
+            Sweep::Rows => (down, right) > (0, 0),
+            Sweep::RowsBackwards => (down, right) < (0, 0),
+            Sweep::Columns => (right, down) > (0, 0),
+            Sweep::ColumnsBackwards => (right, down) < (0, 0),
+        }
+    }
+}
+
+/// Spreading begins at each mark not yet reached, in this order.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    /// In reading order, as when the least label wins.
+    First,
+    /// From the end, as when the greatest label wins.
+    Last,
+}
+
+#[derive(Default)]
+pub(super) struct Spread {
+    /// How many marks each start reached that no earlier one had.
+    pub(super) groups: Vec<usize>,
+    /// The most passes that a start needed, and the most marks reached in one pass.
+    pub(super) passes: usize,
+    pub(super) widest: usize,
+}
+
+/// A strongly connected group: each of its marks leads to all the others.
+#[derive(Clone, Default)]
+pub(super) struct Knot {
+    pub(super) size: usize,
+    /// The links that come from other knots, and those that go to others.
+    pub(super) links_in: usize,
+    pub(super) links_out: usize,
+    /// The longest chain of knots that leads here.
+    pub(super) depth: usize,
+}
+
+pub(super) struct Network<'a> {
+    reach: &'a [(u8, &'static [Offset])],
+    stride: isize,
+    /// For each place, its mark's index in `reach` plus one, or 0.
+    kinds: Vec<u8>,
+    /// The places that hold a mark, in reading order.
+    places: Vec<usize>,
+}
+
+impl<'a> Network<'a> {
+    /// Each mark that `reach` names is linked to those of them that it reaches.
+    pub(super) fn new(board: &Grid, reach: &'a [(u8, &'static [Offset])]) -> Network<'a> {
+        let mut kind_of = [0; 256];
+        for (kind, &(mark, _)) in (1..).zip(reach) {
+            kind_of[usize::from(mark)] = kind;
+        }
+        let size = board.size();
+        let stride = size.columns + MARGIN;
+        let mut kinds = vec![0; MARGIN * (stride + 1)];
+        for row in board.cells().chunks(size.columns) {
+            kinds.extend(row.iter().map(|&mark| kind_of[usize::from(mark)]).chain([0; MARGIN]));
+        }
+        kinds.resize(kinds.len() + MARGIN * stride, 0);
+        let places = (0..kinds.len()).filter(|&place| kinds[place] != 0).collect();
+        Network { reach, stride: stride as isize, kinds, places }
+    }
+
+    /// For each kind, the steps that it takes and that `wanted` accepts.
+    fn steps(&self, wanted: impl Fn(Offset) -> bool) -> Vec<Vec<isize>> {
+        let flat = |offsets: &[Offset]| {
+            offsets.iter().filter(|&&offset| wanted(offset)).map(|(down, right)| down * self.stride + right).collect()
+        };
+        [Vec::new()].into_iter().chain(self.reach.iter().map(|(_, offsets)| flat(offsets))).collect()
+    }
+
+    /// The places that these steps lead to, marked or not.
+    fn onward(&self, from: usize, steps: &[Vec<isize>]) -> impl Iterator<Item = usize> {
+        steps[usize::from(self.kinds[from])].iter().map(move |&step| from.wrapping_add_signed(step))
+    }
+
+    fn marked(&self) -> Vec<bool> {
+        self.kinds.iter().map(|&kind| kind != 0).collect()
+    }
+
+    pub(super) fn spread(&self, start: Start, sweep: Sweep) -> Spread {
+        match start {
+            Start::First => self.spread_from(self.places.chunks(1), sweep, |_, _| ()),
+            Start::Last => self.spread_from(self.places.rchunks(1), sweep, |_, _| ()),
+        }
+    }
+
+    /// From every `fuse` at once. Also gives the last pass in which a mark acts, and the last in which one
+    /// reaches something new. A mark with no reach is only acted on.
+    pub(super) fn burn(&self, fuse: u8, sweep: Sweep) -> (Spread, [usize; 2]) {
+        let is_fuse = |&place: &usize| self.reach[usize::from(self.kinds[place]) - 1].0 == fuse;
+        let fuses: Vec<usize> = self.places.iter().copied().filter(is_fuse).collect();
+        let (steps, mut is_new) = (self.steps(|_| true), self.marked());
+        let [mut acts, mut shows] = [0; 2];
+        let spread = self.spread_from([fuses.as_slice()].into_iter(), sweep, |place, pass| {
+            is_new[place] = false;
+            for to in self.onward(place, &steps) {
+                acts = pass;
+                shows = if std::mem::take(&mut is_new[to]) { pass } else { shows };
+            }
+        });
+        (spread, [acts, shows])
+    }
+
+    fn spread_from<'s>(
+        &self,
+        starts: impl Iterator<Item = &'s [usize]>,
+        sweep: Sweep,
+        mut visit: impl FnMut(usize, usize),
+    ) -> Spread {
+        let (with, against) = (self.steps(|step| sweep.goes_with(step)), self.steps(|step| !sweep.goes_with(step)));
+        let mut is_left = self.marked();
+        let mut spread = Spread::default();
+        let (mut now, mut next) = (Vec::new(), Vec::new());
+        for start in starts {
+            now.extend(start.iter().filter(|&&place| is_left[place]));
+            let (mut size, mut passes) = (0, 0);
+            while !now.is_empty() {
+                let before = size;
+                while let Some(place) = now.pop() {
+                    if std::mem::take(&mut is_left[place]) {
+                        size += 1;
+                        visit(place, passes + 1);
+                        self.onward(place, &with).filter(|&to| is_left[to]).for_each(|to| now.push(to));
+                        self.onward(place, &against).filter(|&to| is_left[to]).for_each(|to| next.push(to));
+                    }
+                }
+                passes += usize::from(size > before);
+                spread.widest = spread.widest.max(size - before);
+                std::mem::swap(&mut now, &mut next);
+            }
+            spread.passes = spread.passes.max(passes);
+            spread.groups.extend((size > 0).then_some(size));
+        }
+        spread
+    }
+
+    /// The most passes before a mark hears of one that comes before it, in the order of `start`. Until
+    /// then it counts as the head of a group. Only the first few that may be heads are followed.
+    pub(super) fn longest_reign(&self, start: Start, sweep: Sweep) -> usize {
+        // The search runs from the mark, and so against the way that the news travels.
+        let goes_with = |(down, right): Offset| sweep.goes_with((-down, -right));
+        let (with, against) = (self.steps(goes_with), self.steps(|step| !goes_with(step)));
+        let mut heads = self.places.clone();
+        let wins = if matches!(start, Start::Last) { Ordering::Greater } else { Ordering::Less };
+        if wins.is_gt() {
+            heads.reverse();
+        }
+        let mut seen_from = vec![0; self.kinds.len()];
+        let (mut longest, mut effort) = (0, 3 * heads.len());
+        let (mut now, mut next) = (Vec::new(), Vec::new());
+        'heads: for head in heads.into_iter().skip(1).take(HEADS) {
+            let mut passes = 0;
+            now.clear();
+            next.clear();
+            now.push(head);
+            while !now.is_empty() && effort > 0 {
+                while let Some(place) = now.pop() {
+                    if place.cmp(&head) == wins {
+                        longest = longest.max(passes);
+                        continue 'heads;
+                    }
+                    if std::mem::replace(&mut seen_from[place], head) != head {
+                        effort = effort.saturating_sub(1);
+                        now.extend(self.onward(place, &with).filter(|&to| self.kinds[to] != 0));
+                        next.extend(self.onward(place, &against).filter(|&to| self.kinds[to] != 0));
+                    }
+                }
+                passes += 1;
+                std::mem::swap(&mut now, &mut next);
+            }
+        }
+        longest
+    }
+
+    /// The marks that reach no earlier one: each gets a new label in a single scan.
+    pub(super) fn peaks(&self) -> usize {
+        let back = self.steps(|step| !Sweep::Rows.goes_with(step));
+        self.places.iter().filter(|&&place| self.onward(place, &back).all(|to| self.kinds[to] == 0)).count()
+    }
+
+    /// Whether the marks line up more along rows and falling diagonals than along columns and rising ones.
+    pub(super) fn leans_forward(&self) -> bool {
+        let pairs =
+            |step: isize| self.places.iter().filter(|place| self.kinds[place.wrapping_add_signed(step)] != 0).count();
+        pairs(2) + pairs(self.stride + 1) > pairs(2 * self.stride) + pairs(self.stride - 1)
+    }
+
+    /// Whether marks of different reach are present, so that a link may work one way only.
+    pub(super) fn is_mixed(&self) -> bool {
+        self.places.windows(2).any(|pair| self.kinds[pair[0]] != self.kinds[pair[1]])
+    }
+
+    /// By Kosaraju's method, upstream first. Every reach is symmetric, which gives the links backwards.
+    pub(super) fn knots(&self) -> Vec<Knot> {
+        let steps = self.steps(|_| true);
+        let mut knots: Vec<Knot> = Vec::new();
+        let mut knot_of = vec![usize::MAX; self.kinds.len()];
+        let mut waiting = Vec::new();
+        for start in self.finishing_order(&steps).into_iter().rev() {
+            if knot_of[start] != usize::MAX {
+                continue;
+            }
+            let (number, mut knot) = (knots.len(), Knot::default());
+            knot_of[start] = number;
+            waiting.push(start);
+            while let Some(place) = waiting.pop() {
+                knot.size += 1;
+                for (kind, steps) in steps.iter().enumerate() {
+                    let around = steps.iter().map(|&step| place.wrapping_add_signed(step));
+                    for from in around.filter(|&from| usize::from(self.kinds[from]) == kind) {
+                        if let Some(upstream) = knots.get_mut(knot_of[from]) {
+                            upstream.links_out += 1;
+                            knot.links_in += 1;
+                            knot.depth = knot.depth.max(upstream.depth + 1);
+                        } else if std::mem::replace(&mut knot_of[from], number) != number {
+                            waiting.push(from);
+                        }
+                    }
+                }
+            }
+            knots.push(knot);
+        }
+        knots
+    }
+
+    /// The places, in the order in which a depth-first search is done with them.
+    fn finishing_order(&self, steps: &[Vec<isize>]) -> Vec<usize> {
+        let mut is_left = self.marked();
+        let (mut order, mut path) = (Vec::with_capacity(self.places.len()), Vec::new());
+        for &start in &self.places {
+            path.extend(std::mem::take(&mut is_left[start]).then_some(start));
+            while let Some(&place) = path.last() {
+                match self.onward(place, steps).find(|&to| is_left[to]) {
+                    Some(to) => {
+                        is_left[to] = false;
+                        path.push(to);
+                    }
+                    None => order.extend(path.pop()),
+                }
+            }
+        }
+        order
+    }
+}

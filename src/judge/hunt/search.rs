@@ -1,0 +1,114 @@
+//! The search for extreme inputs: keep those that hold a record, and breed them.
+//!
+//! It never runs the solution. Each generation is made from the records as they stood before it and
+//! is entered in order, and the effort is counted in bytes, so neither cores nor clocks change the result.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+
+use super::records::{Measured, Records};
+use crate::input::dice::Dice;
+use crate::input::{Answer, Domain, Input};
+use crate::judge::parallel;
+use crate::sandbox::interrupt;
+
+/// A generation has about this many bytes, in at most so many inputs.
+const GENERATION_BYTES: usize = 96 << 10;
+const LARGEST_GENERATION: usize = 128;
+/// How many drawn inputs join each search.
+const DRAWN: u64 = 64;
+
+/// The reference's answers. None leaves an input out.
+pub(super) type Oracle<'a> = dyn FnMut(&[Input]) -> Result<Vec<Option<Answer>>> + 'a;
+
+/// How long a search goes on: each input costs its length and the overhead.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Effort {
+    pub(super) bytes: usize,
+    pub(super) overhead: usize,
+}
+
+pub(super) struct Search<'a, 'o> {
+    pub(super) domain: &'a dyn Domain,
+    /// Without it, only what an input shows by itself is measured.
+    pub(super) oracle: Option<&'a mut Oracle<'o>>,
+    pub(super) seed: u64,
+    pub(super) effort: Effort,
+    pub(super) jobs: usize,
+}
+
+#[derive(Default)]
+struct Progress {
+    records: Records,
+    spent: usize,
+    made: u64,
+    longest: usize,
+}
+
+impl Search<'_, '_> {
+    /// The extremes, most telling first. It goes on from `earlier` ones, or else from the domain's founders.
+    pub(super) fn run(mut self, earlier: &[Input]) -> Result<Vec<Input>> {
+        let (domain, seed) = (self.domain, self.seed);
+        let mut progress = Progress::default();
+        for inputs in earlier.chunks(16) {
+            self.enter(inputs.to_vec(), &mut progress)?;
+        }
+        let drawn = (0..DRAWN).map(|number| domain.draw(seed, number)).collect::<Result<_>>()?;
+        self.enter(drawn, &mut progress)?;
+        while earlier.is_empty() && self.generation(&mut progress, |_, number| domain.founder(number))? {}
+        let child = |holders: &[&Input], number: u64| {
+            let mut dice = Dice::new(!seed, number);
+            let [parent, other] = [(); 2].map(|()| holders.get(dice.below(holders.len())));
+            domain.mutate(parent?, other?, &mut dice)
+        };
+        while self.generation(&mut progress, child)? {}
+        Ok(progress.records.most_telling())
+    }
+
+    /// False once the effort is spent, or nothing more is made.
+    fn generation(
+        &mut self,
+        progress: &mut Progress,
+        make: impl Fn(&[&Input], u64) -> Option<Input> + Sync,
+    ) -> Result<bool> {
+        if progress.spent >= self.effort.bytes {
+            return Ok(false);
+        }
+        let count = (GENERATION_BYTES / progress.longest.max(1)).clamp(2, LARGEST_GENERATION);
+        let (holders, first) = (progress.records.holders(), progress.made);
+        let inputs = map(self.jobs, count, |index| make(&holders, first + index as u64))?;
+        let inputs: Vec<Input> = inputs.into_iter().flatten().collect();
+        progress.made += count as u64;
+        let goes_on = !inputs.is_empty();
+        self.enter(inputs, progress)?;
+        Ok(goes_on)
+    }
+
+    fn enter(&mut self, inputs: Vec<Input>, progress: &mut Progress) -> Result<()> {
+        interrupt::check()?;
+        let answers = self.oracle.as_mut().map(|oracle| oracle(&inputs)).transpose()?;
+        let domain = self.domain;
+        let measures = map(self.jobs, inputs.len(), |index| match &answers {
+            None => domain.measure(&inputs[index], None),
+            Some(answers) => {
+                answers[index].as_ref().map_or(Vec::new(), |answer| domain.measure(&inputs[index], Some(answer)))
+            }
+        })?;
+        for (input, measures) in inputs.into_iter().zip(measures) {
+            progress.spent += input.text.len() + self.effort.overhead;
+            progress.longest = progress.longest.max(input.text.len());
+            progress.records.offer(Measured { input, measures });
+        }
+        Ok(())
+    }
+}
+
+fn map<T: Send + Sync>(jobs: usize, count: usize, work: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+    let results: Vec<OnceLock<T>> = (0..count).map(|_| OnceLock::new()).collect();
+    parallel::for_each(jobs, count, |index| {
+        results[index].get_or_init(|| work(index));
+        Ok(())
+    })?;
+    Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
+}

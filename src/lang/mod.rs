@@ -3,8 +3,10 @@
 mod builder;
 mod builds;
 pub(crate) mod cache;
+mod commands;
 mod diagnostic;
 mod java;
+mod language;
 mod pool;
 mod program;
 mod row;

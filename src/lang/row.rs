@@ -1,23 +1,20 @@
-//! Solutions in other languages: by a row of the table, or by `command` and `build`.
+//! Solutions in other languages, by a row of the table or by `command` and `build`: what a source might be, in turn.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
-use super::builder::{Builder, Job};
+use super::builder::Builder;
 use super::builds::{Build, Builds, Demands, Reading};
+use super::commands::{Commands, Unbuilt};
 use super::diagnostic::Refusal;
-use super::java::{main_class, public_java_class};
-use super::settings::Solution;
-use super::table::Language;
-use super::tools::{Missing, Tool};
+use super::java::{main_class, public_class};
+use super::language::Language;
+use super::settings::{Settings, Solution};
+use super::tools::Missing;
 use super::warm::Driven;
-use crate::sandbox::{Files, Launch};
-
-/// Threads of a C program get as much each, so this is less than Rust's.
-const STACK: u64 = 64 << 20;
+use crate::sandbox::Files;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -25,14 +22,23 @@ enum Role {
     Function,
 }
 
+/// Why an attempt gave no build.
+enum Setback {
+    /// It does not compile or parse, so it may be in a related language.
+    Unreadable(Refusal),
+    Other(Refusal),
+}
+
 pub(super) struct Row {
     builder: Arc<Builder>,
     solution: Solution,
     /// With the solution's own `build` and `command` in place.
-    language: Language,
+    language: Arc<Language>,
     demands: Demands,
-    /// What the source might be, the likeliest last.
-    roles: Vec<Role>,
+    /// What is left to try, the likeliest last.
+    attempts: Vec<(Arc<Language>, Role)>,
+    /// The rows that are tried if the source is not in its own.
+    fallbacks: Vec<Arc<Language>>,
     is_single: bool,
     refusal: Option<Refusal>,
 }
@@ -42,10 +48,29 @@ impl Builds for Row {
         if let Some(missing) = self.lacks() {
             return Err(missing.into());
         }
-        while let Some(role) = self.roles.pop() {
-            match if role == Role::Program { self.program()? } else { self.function()? } {
-                Ok(build) => return Ok(Some(Build { habits: self.language.habits, ..build })),
-                Err(refusal) => self.refusal = Some(refusal),
+        while let Some((language, role)) = self.attempts.pop() {
+            let commands = self.commands(&language);
+            let is_fallback = !Arc::ptr_eq(&language, &self.language);
+            if is_fallback && commands.lacks().is_some() {
+                continue;
+            }
+            match if role == Role::Program { self.program(&commands)? } else { self.function(&commands)? } {
+                Ok(build) if is_fallback => {
+                    self.refusal = None;
+                    self.attempts.retain(|(other, _)| Arc::ptr_eq(other, &language));
+                    let pinned = Settings { language: Some(language.key.clone()), ..Settings::default() };
+                    let reading = Reading { pinned, notes: vec![format!("as {}", language.name)] };
+                    return Ok(Some(Build { habits: language.habits, reading, ..build }));
+                }
+                Ok(build) => return Ok(Some(Build { habits: language.habits, ..build })),
+                Err(Setback::Other(refusal)) => self.refusal = Some(refusal),
+                Err(Setback::Unreadable(refusal)) => {
+                    self.refusal.get_or_insert(refusal);
+                    self.attempts.retain(|(other, _)| !is_fallback || !Arc::ptr_eq(other, &language));
+                    for fallback in std::mem::take(&mut self.fallbacks).iter().rev() {
+                        self.plan(fallback);
+                    }
+                }
             }
         }
         Ok(None)
@@ -62,171 +87,141 @@ impl Builds for Row {
 
 impl Row {
     pub(super) fn new(builder: Arc<Builder>, solution: &Solution, demands: Demands) -> Row {
-        let settings = &solution.settings;
-        let mut language = solution.language.as_deref().cloned().unwrap_or_default();
-        if let Some(command) = &settings.command {
-            let mut own = Language::default();
-            (own.command, own.habits) = (command.0.clone(), language.habits);
-            language = own;
-        }
-        if let Some(build) = &settings.build {
-            (language.build, language.driver) = (build.0.clone(), None);
-        }
-        if settings.command.is_some() || settings.build.is_some() {
-            language.base.clone_from(&solution.base);
-        }
-        if language.build.is_empty() && !language.command.iter().any(|word| word.contains("{}")) {
-            language.command.push("{}".to_owned());
-        }
-        let code = &solution.source.code;
-        let defines =
-            |name: &String| code.find_iter(name).any(|at| code[at + name.len()..].trim_ascii_start().starts_with(b"("));
-        let roles = match &language.entry_point {
-            _ if language.driver.is_none() => vec![Role::Program],
-            Some(name) => vec![if defines(name) { Role::Program } else { Role::Function }],
-            None if demands.is_typed => vec![Role::Program, Role::Function],
-            None => vec![Role::Function, Role::Program],
-        };
-        Row {
+        let language = Arc::new(with_own_commands(solution));
+        let is_pinned = solution.settings.language.is_some();
+        let mut row = Row {
             builder,
             solution: solution.clone(),
-            language,
+            language: language.clone(),
             demands,
-            is_single: roles == [Role::Program],
-            roles,
+            attempts: Vec::new(),
+            fallbacks: if is_pinned { Vec::new() } else { language.fallback_rows.clone() },
+            is_single: false,
             refusal: None,
-        }
+        };
+        row.plan(&language);
+        row.is_single = matches!(row.attempts[..], [(_, Role::Program)]);
+        row
     }
 
     pub(super) fn lacks(&self) -> Option<Missing> {
-        let named = [&self.language.build, &self.language.command].into_iter().filter_map(|words| words.first());
-        named
-            .filter(|name| !name.contains(['/', '{']))
-            .find_map(|name| self.builder.tools.find(name).err()?.downcast().ok())
+        self.commands(&self.language).lacks()
     }
 
-    /// The source under a fixed name, so that the real one can carry nothing, and then the driver.
-    fn files(&self) -> Result<Files> {
+    fn commands<'a>(&'a self, language: &'a Language) -> Commands<'a> {
+        Commands { builder: &self.builder, solution: &self.solution, language }
+    }
+
+    fn has_program_flag(&self, language: &Language) -> bool {
+        self.solution.settings.flags.iter().flat_map(|flags| &flags.0).any(|flag| language.is_program_flag(flag))
+    }
+
+    /// Makes the roles that the source might have in a language the next to be tried.
+    fn plan(&mut self, language: &Arc<Language>) {
+        let roles: &[Role] = match &language.entry_point {
+            _ if language.driver.is_none() || self.has_program_flag(language) => &[Role::Program],
+            Some(name) => roles_by_entry_point(&self.solution.source.code, name),
+            None if self.demands.is_typed => &[Role::Function, Role::Program],
+            None => &[Role::Program, Role::Function],
+        };
+        self.attempts.extend(roles.iter().rev().map(|&role| (language.clone(), role)));
+    }
+
+    /// The source under a fixed name, so that the real one can carry nothing, and then what goes beside it.
+    fn files(&self, language: &Language) -> Result<Files> {
         let Solution { extension, source, .. } = &self.solution;
         let is_plain = (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let name = match extension.as_str() {
-            "java" => format!("{}.java", public_java_class(&source.code.to_str_lossy()).as_deref().unwrap_or("Main")),
+            "java" => format!("{}.java", public_class(&source.code.to_str_lossy()).unwrap_or("Main")),
             _ => format!("main.{}", if is_plain { extension } else { "txt" }),
         };
-        Ok([(name, source.code.clone())].into_iter().chain(self.language.driver_file()?).collect())
+        Ok([(name, source.counted.clone())].into_iter().chain(language.companions()?).collect())
     }
 
-    fn program(&self) -> Result<Result<Build, Refusal>> {
-        let files = match self.build(&self.language.build, self.files()?)? {
+    fn program(&self, commands: &Commands<'_>) -> Result<Result<Build, Setback>> {
+        let language = commands.language;
+        let files = match commands.build(&language.build, self.files(language)?)? {
             Ok(files) => files,
-            Err(refusal) => return Ok(Err(refusal)),
+            Err(unbuilt) => return Ok(Err(setback(unbuilt, &format!("`{}` failed", language.build[0])))),
         };
-        if self.language.command.iter().any(|word| word == "{class}") && main_class(&files).is_none() {
-            return Ok(Err(Refusal::outright(None, "no class has a `main` method".to_owned())));
+        if language.command.iter().any(|word| word == "{class}") && main_class(&files).is_none() {
+            return Ok(Err(Setback::Other(Refusal::outright(None, "no class has a `main` method".to_owned()))));
         }
-        let plain = self.launch(&self.language.command, &files)?;
-        Ok(Ok(
-            match self.language.driver.as_ref().filter(|driver| driver.warm && self.solution.settings.flags.is_none()) {
-                Some(driver) => {
-                    let driver = self.launch(&driver.command, &files)?;
-                    Build::program(Driven::program(plain, driver, self.builder.limits.time), Reading::default())
+        let plain = commands.launch(&language.command, &files)?;
+        let Some(driver) = language.driver.as_ref().filter(|driver| driver.warm && !self.has_program_flag(language))
+        else {
+            return Ok(Ok(Build::program(plain, Reading::default())));
+        };
+        let driven = Driven::program(plain, commands.launch(&driver.command, &files)?, self.builder.limits.time);
+        Ok(Ok(Build::program(driven, Reading::default())))
+    }
+
+    fn function(&self, commands: &Commands<'_>) -> Result<Result<Build, Setback>> {
+        let language = commands.language;
+        let Some(driver) = &language.driver else { bail!("{} has no driver", language.name) };
+        let mut files = self.files(language)?;
+        let mut prepared = files.split_off(1);
+        for step in &driver.prepare {
+            prepared = match commands.build(step, prepared)? {
+                Ok(prepared) => prepared,
+                Err(Unbuilt::Failed(said)) => bail!("the driver for {} does not build:\n{said}", language.name),
+                Err(Unbuilt::PastLimit(refusal)) => {
+                    bail!("the driver for {} does not build: {}", language.name, refusal.diagnostics[0].message)
                 }
-                None => Build::program(plain, Reading::default()),
-            },
-        ))
-    }
-
-    fn function(&self) -> Result<Result<Build, Refusal>> {
-        let Some(driver) = &self.language.driver else { bail!("{} has no driver", self.language.name) };
-        let mut files = self.files()?;
-        let alone = files.split_off(1);
-        match self.build(&driver.prepare, alone)? {
-            Ok(prepared) => files.extend(prepared),
-            Err(refusal) => {
-                bail!("the driver for {} does not build: {}", self.language.name, refusal.diagnostics[0].message)
-            }
+            };
         }
+        files.extend(prepared);
         files.push(("kinds.json".to_owned(), self.demands.kinds.json().into_bytes()));
-        let files = match self.build(&driver.build, files)? {
+        let files = match commands.build(&driver.build, files)? {
             Ok(files) => files,
-            Err(refusal) => return Ok(Err(refusal)),
+            Err(unbuilt) => return Ok(Err(setback(unbuilt, "it does not compile as a function"))),
         };
-        let (driven, greeting) = Driven::function(self.launch(&driver.command, &files)?, self.builder.limits.time)?;
+        let (driven, greeting) = Driven::function(commands.launch(&driver.command, &files)?, self.builder.limits.time)?;
         if greeting.entries.is_empty() {
             let at = greeting.line.map(|line| (line.max(1), greeting.column.unwrap_or(1).max(1)));
-            return Ok(Err(Refusal::outright(
-                at,
-                greeting.error.unwrap_or_else(|| "it defines no function".to_owned()),
-            )));
+            let refusal = Refusal::outright(at, greeting.error.unwrap_or_else(|| "it defines no function".to_owned()));
+            return Ok(Err(if greeting.syntax { Setback::Unreadable(refusal) } else { Setback::Other(refusal) }));
         }
         Ok(Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, Reading::default()) }))
     }
+}
 
-    /// The files, and what the command makes of them.
-    fn build(&self, words: &[String], mut files: Files) -> Result<Result<Files, Refusal>> {
-        if words.is_empty() {
-            return Ok(Ok(files));
-        }
-        let (tool, arguments) = self.resolve(words, &self.language.base, &files)?;
-        let built = match self.builder.build(&Job {
-            tool: &tool,
-            arguments,
-            inputs: files.clone(),
-            failure_lasts: |_| false,
-        })? {
-            Ok(built) => built,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
-        if !built.succeeded {
-            let said = built
-                .messages
-                .to_str_lossy()
-                .replace(&format!("{}:", files[0].0), &format!("{}:", self.solution.path.display()));
-            return Ok(Err(Refusal::outright(None, format!("`{}` failed:\n{}", words[0], said.trim_end()))));
-        }
-        files.extend(built.outputs);
-        Ok(Ok(files))
+fn setback(unbuilt: Unbuilt, heading: &str) -> Setback {
+    match unbuilt {
+        Unbuilt::Failed(said) => Setback::Unreadable(Refusal::outright(None, format!("{heading}:\n{said}"))),
+        Unbuilt::PastLimit(refusal) => Setback::Other(refusal),
     }
+}
 
-    fn launch(&self, words: &[String], files: &Files) -> Result<Launch> {
-        let (tool, arguments) = self.resolve(words, &self.language.base, files)?;
-        let mut launch = self.builder.launch(files, Some(&tool), STACK)?;
-        launch.arguments = arguments.into_iter().map(Into::into).collect();
-        launch.environment.extend(self.language.environment.iter().map(|(name, value)| (name.into(), value.into())));
-        Ok(launch)
+/// The solution's row, or an empty one, with its `command` and `build` in place of the row's.
+fn with_own_commands(solution: &Solution) -> Language {
+    let Settings { command, build, .. } = &solution.settings;
+    let mut language = solution.language.as_deref().cloned().unwrap_or_default();
+    if let Some(command) = command {
+        let Language { habits, reads, .. } = language;
+        language = Language { command: command.0.clone(), habits, reads, ..Language::default() };
     }
+    if let Some(build) = build {
+        language = Language { build: build.0.clone(), driver: None, fallback_rows: Vec::new(), ..language };
+    }
+    if command.is_some() || build.is_some() {
+        language.base.clone_from(&solution.base);
+    }
+    if language.build.is_empty() && !language.command.iter().any(|word| word.contains("{}")) {
+        language.command.push("{}".to_owned());
+    }
+    language
+}
 
-    /// Fills in the words of a command that runs among `files`, of which the first is the source.
-    /// A word with a slash that names none of them may name a file of the user's, from `base`.
-    fn resolve(&self, words: &[String], base: &Path, files: &Files) -> Result<(Tool, Vec<String>)> {
-        let fill = |word: &String| match word.as_str() {
-            "{class}" => main_class(files).unwrap_or_default().to_owned(),
-            _ => word
-                .replace("{}", &files[0].0)
-                .replace("{heap}", &format!("{}m", self.builder.limits.memory * 3 / 4 / (1 << 20))),
-        };
-        let flags = self.solution.settings.flags.as_ref().map(|flags| flags.0.clone()).unwrap_or_default();
-        let mut words: Vec<String> =
-            words.iter().flat_map(|word| if word == "{flags}" { flags.clone() } else { vec![fill(word)] }).collect();
-        let is_own = |word: &str| files.iter().any(|(name, _)| name == word.trim_start_matches("./"));
-        let users = |word: &str| {
-            std::path::absolute(base.join(word))
-                .ok()
-                .filter(|path| word.contains('/') && !is_own(word) && path.is_file())
-        };
-        let program = words.remove(0);
-        let mut tool = match users(&program) {
-            Some(path) => Tool::at(path),
-            None if is_own(&program) => Tool { path: program.trim_start_matches("./").into(), ..Tool::default() },
-            None if program.contains('/') => return Err(Missing(program).into()),
-            None => self.builder.tools.find(&program)?,
-        };
-        for word in &mut words {
-            if let Some(path) = users(word) {
-                tool.also_read(&path);
-                *word = path.to_string_lossy().into_owned();
-            }
-        }
-        Ok((tool, words))
+/// The likeliest first. The word may also stand in a macro, in a string, or for an array of machine code.
+fn roles_by_entry_point(code: &[u8], name: &str) -> &'static [Role] {
+    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let words = code.find_iter(name).filter(|&at| !code[..at].last().is_some_and(is_letter));
+    let rests =
+        Vec::from_iter(words.map(|at| &code[at + name.len()..]).filter(|rest| !rest.first().is_some_and(is_letter)));
+    match rests[..] {
+        [] => &[Role::Function],
+        _ if rests.iter().any(|rest| rest.trim_ascii_start().starts_with(b"(")) => &[Role::Program],
+        _ => &[Role::Program, Role::Function],
     }
 }

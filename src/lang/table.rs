@@ -1,95 +1,69 @@
 //! The table of languages: `languages.toml`, and a course's own rows.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use serde::Deserialize;
+use itertools::Itertools;
+use toml::Spanned;
 
-use super::builds::Habits;
-use crate::text::{Flaw, keys};
+pub(crate) use super::language::Language;
+use crate::text::{Flaw, keys, position};
 
-/// The drivers that a row may name.
-const DRIVERS: &[(&str, &str)] = &[
-    ("python.py", include_str!("drivers/python.py")),
-    ("javascript.js", include_str!("drivers/javascript.js")),
-    ("ruby.rb", include_str!("drivers/ruby.rb")),
-];
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub(crate) struct Language {
-    pub(crate) name: String,
-    extensions: Vec<String>,
-    pub(super) build: Vec<String>,
-    pub(super) command: Vec<String>,
-    /// Arguments that make the interpreter print its own path, to see past a version manager.
-    pub(super) locate: Vec<String>,
-    pub(super) environment: BTreeMap<String, String>,
-    flags: Vec<String>,
-    /// A source that defines this is a program, and any other a function.
-    pub(super) entry_point: Option<String>,
-    pub(super) habits: Habits,
-    pub(super) driver: Option<Driver>,
-    /// The folder that relative paths start from.
-    #[serde(skip)]
-    pub(super) base: PathBuf,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    /// The last to be written comes first, and so wins an extension.
+    rows: Vec<Arc<Language>>,
+    /// The keys of each row, for one that is `like` it.
+    written: BTreeMap<String, toml::Table>,
 }
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Driver {
-    pub(super) file: String,
-    /// Compiles the driver alone.
-    pub(super) prepare: Vec<String>,
-    pub(super) build: Vec<String>,
-    pub(super) command: Vec<String>,
-    /// Whether it runs whole programs too.
-    pub(super) warm: bool,
-}
-
-impl Language {
-    pub(crate) fn extension(&self) -> Option<&str> {
-        self.extensions.first().map(String::as_str)
-    }
-
-    /// Single letters may be bundled, as in `-nl`.
-    pub(crate) fn check_flag(&self, flag: &str) -> Result<(), String> {
-        let is_listed = |flag: &str| self.flags.iter().any(|listed| listed == flag);
-        let letters = flag.strip_prefix('-').filter(|letters| !letters.is_empty());
-        if is_listed(flag)
-            || letters.is_some_and(|letters| letters.chars().all(|letter| is_listed(&format!("-{letter}"))))
-        {
-            return Ok(());
-        }
-        let listed = if self.flags.is_empty() { "none".to_owned() } else { self.flags.join(" ") };
-        Err(format!("`{flag}` is not a flag that {} may be given; it takes {listed}", self.name))
-    }
-
-    /// The driver's name and code.
-    pub(super) fn driver_file(&self) -> anyhow::Result<Option<(String, Vec<u8>)>> {
-        let Some(Driver { file, .. }) = &self.driver else { return Ok(None) };
-        let code = match DRIVERS.iter().find(|(name, _)| name == file) {
-            Some((_, code)) => code.as_bytes().to_vec(),
-            None => std::fs::read(self.base.join(file))?,
-        };
-        Ok(Some((Path::new(file).file_name().unwrap_or_default().to_string_lossy().into_owned(), code)))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Table(Vec<(String, Arc<Language>)>);
 
 pub(crate) static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
-    Table(Vec::new()).with(include_bytes!("languages.toml"), Path::new("")).expect("any test finds a fault in it")
+    Table::default().with(include_bytes!("languages.toml"), Path::new("")).expect("any test finds a fault in it")
 });
 
 impl Table {
     /// These rows, after those of a file in `folder`.
     pub(crate) fn with(&self, saved: &[u8], folder: &Path) -> Result<Table, Flaw> {
-        let rows: BTreeMap<String, Language> = keys::toml(saved)?;
-        let row = |(key, row): (String, Language)| (key, Arc::new(Language { base: folder.to_owned(), ..row }));
-        Ok(Table(rows.into_iter().map(row).chain(self.0.iter().cloned()).collect()))
+        // Read as rows first, which puts a line on a key that is unknown or of the wrong type.
+        keys::toml::<BTreeMap<String, Language>>(saved)?;
+        let written: BTreeMap<Spanned<String>, toml::Table> = keys::toml(saved)?;
+        let text = keys::unfenced(saved)?;
+        let flaw = |key: &Spanned<String>, cause: String| {
+            Flaw::new(position(&text, key.span().start).0, format!("[{}]: {cause}", key.get_ref()))
+        };
+        let mut table = self.clone();
+        for (key, row) in written.iter().sorted_by_key(|(key, _)| key.span().start) {
+            table.add(&key.get_ref().to_lowercase(), row.clone(), folder).map_err(|cause| flaw(key, cause))?;
+        }
+        for key in written.keys() {
+            let row = table.named(key.get_ref()).map_err(|cause| flaw(key, cause))?;
+            row.fallbacks.iter().try_for_each(|name| table.named(name).map(drop)).map_err(|cause| flaw(key, cause))?;
+        }
+        let linked = table.rows.iter().map(|row| {
+            let fallback_rows = row.fallbacks.iter().filter_map(|name| table.named(name).ok()).collect();
+            Arc::new(Language { fallback_rows, ..Language::clone(row) })
+        });
+        Ok(Table { rows: linked.collect(), written: table.written })
+    }
+
+    fn add(&mut self, key: &str, mut written: toml::Table, folder: &Path) -> Result<(), String> {
+        let like = written.get("like").and_then(toml::Value::as_str).map(|like| self.named(like)).transpose()?;
+        // A row that replaces another keeps its name and extensions, and one that is only like it does not.
+        let is_own = |name: &str| ["name", "extensions", "fallbacks"].contains(&name);
+        let alike = like.iter().flat_map(|like| &self.written[&like.key]).filter(|(name, _)| !is_own(name));
+        let replaced = self.written.get(key).into_iter().flatten().filter(|(name, _)| is_own(name));
+        for (name, value) in alike.chain(replaced) {
+            written.entry(name).or_insert_with(|| value.clone());
+        }
+        written.entry("name").or_insert_with(|| key.into());
+        let row: Language = written.clone().try_into().map_err(|error: toml::de::Error| error.message().to_owned())?;
+        let row = Language { key: key.to_owned(), base: folder.to_owned(), ..row };
+        check(&row)?;
+        self.rows.retain(|old| old.key != key);
+        self.rows.insert(0, Arc::new(row));
+        self.written.insert(key.to_owned(), written);
+        Ok(())
     }
 
     pub(crate) fn by_extension(&self, extension: &str) -> Option<Arc<Language>> {
@@ -97,12 +71,88 @@ impl Table {
     }
 
     pub(crate) fn named(&self, name: &str) -> Result<Arc<Language>, String> {
-        let found = self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, row)| row.clone());
-        let names = || Vec::from_iter(self.0.iter().map(|(key, _)| key.as_str())).join(", ");
-        found.ok_or_else(|| format!("there is no language `{name}`; the languages are rust, {}", names()))
+        let is_named =
+            |row: &&Arc<Language>| [&row.key, &row.name].iter().any(|known| known.eq_ignore_ascii_case(name));
+        let found = self.rows().find(is_named).cloned().or_else(|| self.by_extension(name));
+        let names = || self.rows().map(|row| row.key.as_str()).chain(["rust"]).sorted().join(", ");
+        found.ok_or_else(|| format!("there is no language `{name}`; the languages are {}", names()))
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.iter().map(|(_, row)| row)
+        self.rows.iter()
+    }
+}
+
+fn check(row: &Language) -> Result<(), String> {
+    let is_plain = |extension: &&String| !extension.is_empty() && !extension.contains(['.', '/', ' ']);
+    let has_no_program = |words: &Vec<String>| words.first().is_none_or(|first| first.is_empty() || first == "{flags}");
+    if row.key == "rust" || row.extensions.iter().any(|extension| extension == "rs") {
+        return Err("Rust is no row of the table; give this one another name and extension".to_owned());
+    }
+    if let Some(odd) = row.extensions.iter().find(|extension| !is_plain(extension) || *extension == "toml") {
+        return Err(format!(
+            "`{odd}` cannot be an extension; write one without its dot, as in `extensions = [\"zig\"]`"
+        ));
+    }
+    if has_no_program(&row.command) || !row.build.is_empty() && has_no_program(&row.build) {
+        return Err("it needs a `command` that starts with a program, as in `command = [\"tclsh\", \"{}\"]`".to_owned());
+    }
+    if let Some(driver) = &row.driver
+        && (driver.file.is_empty() || has_no_program(&driver.command) || driver.prepare.iter().any(has_no_program))
+    {
+        return Err("its driver needs a `file`, and a `command` that starts with a program".to_owned());
+    }
+    // The built-in files are known to be there, and copying them would slow every start.
+    if !row.base.as_os_str().is_empty() {
+        row.companions().map_err(|error| format!("{error:#}"))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_listed_flags_are_taken_alone_or_bundled() {
+        let takes = |language: &str, flag: &str| BUILT_IN.named(language).unwrap().check_flag(flag).is_ok();
+        for flag in ["-p", "-lpa", "-p0777", "-0777p", "-paF", "-M5.010", "-MList::Util=sum,max"] {
+            assert!(takes("perl", flag), "{flag}");
+        }
+        for flag in ["-", "", "p", "-e", "-pe", "-E", "-Fpap", "-F/x/", "-i.ok", "-Mconstant=a,7", "-MList::Util=a;b"] {
+            assert!(!takes("perl", flag), "{flag}");
+        }
+        for (language, flag) in
+            [("c", "-Dx=1"), ("c", "-include"), ("ruby", "-r./a"), ("python", "-c"), ("awk", "-va=1")]
+        {
+            assert!(!takes(language, flag), "{flag}");
+        }
+    }
+
+    #[test]
+    fn a_row_takes_its_missing_keys_from_the_one_it_is_like() {
+        let rows = b"[pypy]\nlike = 'python'\nprograms = { python3 = ['pypy3'] }\n[lua]\ncommand = ['luajit']";
+        let table = BUILT_IN.with(rows, Path::new("golf")).unwrap();
+        let (pypy, python) = (table.named("pypy").unwrap(), table.by_extension("py").unwrap());
+        assert_eq!((&pypy.command, &pypy.name[..], &python.key[..]), (&python.command, "pypy", "python"));
+        let lua = table.by_extension("lua").unwrap();
+        assert_eq!((&lua.command[0][..], &lua.name[..], lua.programs.len()), ("luajit", "Lua", 0));
+    }
+
+    #[test]
+    fn a_bad_row_is_refused_with_its_line() {
+        for (rows, line, cause) in [
+            ("\n[a]\nextensions = ['a']", 2, "needs a `command`"),
+            ("[a]\ncommand = ['a']\ncomand = ['a']", 3, "unknown field `comand`"),
+            ("[a]\ncommand = ['a']\n[b]\nlike = 'z'", 3, "no language `z`"),
+            ("[a]\ncommand = ['a']\nfallbacks = ['z']", 1, "no language `z`"),
+            ("[a]\ncommand = ['a']\nextensions = ['.a']", 1, "without its dot"),
+            ("[a]\ncommand = ['a']\ndriver = { file = 'gone', command = ['a'] }", 1, "golf/gone: cannot read it"),
+            ("[a]\ncommand = ['a']\ndriver = { file = 'c.c' }", 1, "its driver needs"),
+            ("[Rust]\ncommand = ['a']", 1, "Rust is no row"),
+        ] {
+            let flaw = BUILT_IN.with(rows.as_bytes(), Path::new("golf")).unwrap_err();
+            assert!(flaw.line == line && flaw.cause.contains(cause), "{rows}: {flaw:?}");
+        }
     }
 }

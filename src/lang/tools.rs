@@ -1,6 +1,9 @@
 //! Finding compilers and interpreters, and the files that each must be allowed to read.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io::Read;
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,9 +11,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bstr::ByteSlice;
+use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::table::BUILT_IN;
+use super::cache::{Cache, Key, Made};
 use crate::sandbox::{Allowance, End, Folder, Launch};
 
 /// A program that a solution needs is not installed.
@@ -100,39 +104,71 @@ pub(crate) fn ask(program: &Path, arguments: &[&str]) -> Result<Result<String, S
 pub(crate) struct Tools(Mutex<HashMap<String, Option<Tool>>>);
 
 impl Tools {
-    /// The program of this name on the PATH. A version manager's stand-in needs the user's files
-    /// and environment, so it is asked once for the real program, and that runs in the sandbox.
-    pub(crate) fn find(&self, name: &str) -> Result<Tool> {
-        if name == "javac"
-            && let Some(beside) = self.find("java").ok().and_then(|java| java.path.canonicalize().ok())
-            && beside.with_file_name(name).is_file()
-        {
-            return Ok(Tool::at(beside.with_file_name(name)));
-        }
+    /// The program of this name on the PATH. A version manager's stand-in needs the user's files and environment, so
+    /// it is asked once for the real program, with the arguments in `question`, and that runs in the sandbox.
+    pub(crate) fn find(&self, name: &str, question: &[String], cache: &Cache) -> Result<Option<Tool>> {
         let mut tools = self.0.lock();
         if !tools.contains_key(name) {
-            tools.insert(name.to_owned(), locate(name)?.map(Tool::at));
+            tools.insert(name.to_owned(), on_path(name).map_or(Ok(None), |found| locate(found, question, cache))?);
         }
-        tools[name].clone().ok_or_else(|| Missing(name.to_owned()).into())
+        Ok(tools[name].clone())
     }
 }
 
-fn locate(name: &str) -> Result<Option<PathBuf>> {
-    let Some(found) = on_path(name) else { return Ok(None) };
-    let unversioned = |name: &'_ str| name.trim_end_matches(|end: char| end.is_ascii_digit() || end == '.').to_owned();
-    let language = BUILT_IN
-        .rows()
-        .find(|language| !language.locate.is_empty() && unversioned(&language.command[0]) == unversioned(name));
-    let is_the_systems = cfg!(target_os = "linux")
-        && found
-            .canonicalize()
-            .is_ok_and(|real| ["/usr/bin", "/usr/lib", "/bin"].iter().any(|system| real.starts_with(system)));
-    let Some(language) = language.filter(|_| !is_the_systems) else { return Ok(Some(found)) };
-    let Ok(said) = ask(&found, &Vec::from_iter(language.locate.iter().map(String::as_str)))? else { return Ok(None) };
-    let java = said
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("java.home = "))
-        .map(|home| Path::new(home).join("bin/java"));
-    let real = java.unwrap_or_else(|| said.into());
-    Ok(Some(if real.is_absolute() && real.is_file() { real } else { found }))
+fn locate(found: PathBuf, question: &[String], cache: &Cache) -> Result<Option<Tool>> {
+    let size = |file: &Path| file.metadata().ok().map(|facts| facts.len());
+    let rustup = found.with_file_name("rustup");
+    // rustup's stand-ins are links to it, or copies of it.
+    if found != rustup && size(&found) == size(&rustup) {
+        let name = found.file_name().unwrap_or_default().to_string_lossy();
+        let Ok(real) = ask(&rustup, &["which", &name])? else { return Ok(None) };
+        let mut tool = Tool::at(real.into());
+        on_path("cc").inspect(|linker| tool.also_run(linker));
+        return Ok(Some(tool));
+    }
+    let is_in = |real: PathBuf| ["/usr/bin", "/usr/lib", "/bin"].iter().any(|system| real.starts_with(system));
+    if question.is_empty() || cfg!(target_os = "linux") && found.canonicalize().is_ok_and(is_in) {
+        return Ok(Some(Tool::at(found)));
+    }
+    let manager = found.parent().filter(|folder| folder.ends_with("shims")).and_then(Path::parent);
+    let asked = || -> Result<Made> {
+        let real = real_program(&found, question)?.or_else(|| unselected(manager?, &found)).unwrap_or_default();
+        let is_itself = real.canonicalize().ok() == found.canonicalize().ok() && !is_script(&found);
+        let is_known = is_itself || manager.is_some_and(|root| root.join("versions").is_dir()) && real.is_file();
+        Ok((if is_known { Made::Lasting } else { Made::Passing })(real.into_os_string().into_vec()))
+    };
+    // All that pyenv, rbenv and their like choose a version by, when asked from an empty folder.
+    let chooses = |name: &str| name.ends_with("_VERSION") || name.ends_with("_ROOT") || name == "PATH";
+    let variables = std::env::vars_os().filter(|(name, _)| chooses(&name.to_string_lossy())).sorted().collect_vec();
+    let files = manager.into_iter().flat_map(|root| ["version", "versions"].map(|part| stamp(&root.join(part))));
+    let key = Key::new("located").with(stamp(&found)).with(format!("{:?}", (question, variables, files.collect_vec())));
+    let real = PathBuf::from(OsString::from_vec(cache.get_or(key, asked)?));
+    let real = if real.is_file() || real.as_os_str().is_empty() { Some(real) } else { real_program(&found, question)? };
+    Ok(real.filter(|real| real.is_file()).map(Tool::at))
+}
+
+fn is_script(program: &Path) -> bool {
+    let mut start = [0; 2];
+    std::fs::File::open(program).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
+}
+
+/// None if it does not work.
+fn real_program(found: &Path, question: &[String]) -> Result<Option<PathBuf>> {
+    let Ok(said) = ask(found, &question.iter().map(String::as_str).collect_vec())? else { return Ok(None) };
+    // Java tells only its home, among its other properties.
+    let java_home = said.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+    let real = java_home.map_or_else(|| PathBuf::from(&said), |home| Path::new(home).join("bin/java"));
+    Ok(Some(if real.is_absolute() && real.is_file() { real } else { found.to_owned() }))
+}
+
+/// A stand-in fails if its program is only in versions that are not selected, as `python2` often is. The newest does.
+fn unselected(manager: &Path, stand_in: &Path) -> Option<PathBuf> {
+    let inside = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let versions = inside(manager.join("versions")).chain(inside(manager.join("installs")).flat_map(inside));
+    let numbers = |version: &PathBuf| {
+        let name = version.file_name().unwrap_or_default().to_string_lossy();
+        name.split('.').map(|part| part.parse::<u32>().ok()).collect_vec()
+    };
+    let name = stand_in.file_name()?;
+    versions.sorted_by_key(numbers).rev().map(|version| version.join("bin").join(name)).find(|real| real.is_file())
 }

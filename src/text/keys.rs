@@ -59,7 +59,7 @@ macro_rules! keys {
 }
 pub(crate) use keys;
 
-fn unfenced(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
+pub(crate) fn unfenced(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
     let decoded = decode_lines(saved)?;
     Ok(Vec::from_iter(lines(&decoded).map(|line| if is_fence(line) { b"" } else { line })).join(&b'\n'))
 }

@@ -1,0 +1,128 @@
+//! A row's commands for one solution: filling in their words, finding their programs, and running them.
+
+use anyhow::Result;
+use bstr::ByteSlice;
+
+use super::builder::{Builder, Job};
+use super::diagnostic::Refusal;
+use super::java::main_class;
+use super::language::Language;
+use super::settings::Solution;
+use super::table::BUILT_IN;
+use super::tools::{Missing, Tool};
+use crate::sandbox::{Files, Launch};
+
+/// Threads of a C program get as much each, so this is less than Rust's.
+const STACK: u64 = 64 << 20;
+
+/// They run among some files, of which the first is the source.
+pub(super) struct Commands<'a> {
+    pub(super) builder: &'a Builder,
+    pub(super) solution: &'a Solution,
+    pub(super) language: &'a Language,
+}
+
+pub(super) enum Unbuilt {
+    /// The compiler said this.
+    Failed(String),
+    PastLimit(Refusal),
+}
+
+impl Commands<'_> {
+    /// The first program of the row's that the system lacks.
+    pub(super) fn lacks(&self) -> Option<Missing> {
+        let named = [&self.language.build, &self.language.command].into_iter().filter_map(|words| words.first());
+        named.filter(|name| !name.contains(['/', '{'])).find_map(|name| self.find(name).err()?.downcast().ok())
+    }
+
+    /// The files, and what the command makes of them.
+    pub(super) fn build(&self, words: &[String], mut files: Files) -> Result<Result<Files, Unbuilt>> {
+        if words.is_empty() {
+            return Ok(Ok(files));
+        }
+        let (tool, arguments) = self.resolve(words, &files)?;
+        let job = Job { tool: &tool, arguments, inputs: files.clone(), failure_lasts: |_| false };
+        let built = match self.builder.build(&job)? {
+            Ok(built) => built,
+            Err(refusal) => return Ok(Err(Unbuilt::PastLimit(refusal))),
+        };
+        if !built.succeeded {
+            let said = built.messages.replace(format!("{}:", files[0].0), format!("{}:", self.solution.path.display()));
+            return Ok(Err(Unbuilt::Failed(said.to_str_lossy().trim_end().to_owned())));
+        }
+        files.extend(built.outputs);
+        Ok(Ok(files))
+    }
+
+    pub(super) fn launch(&self, words: &[String], files: &Files) -> Result<Launch> {
+        let (tool, arguments) = self.resolve(words, files)?;
+        let mut launch = self.builder.launch(files, Some(&tool), STACK)?;
+        launch.arguments = arguments.into_iter().map(Into::into).collect();
+        launch.environment.extend(self.language.environment.iter().map(|(name, value)| (name.into(), value.into())));
+        Ok(launch)
+    }
+
+    fn find(&self, program: &str) -> Result<Tool> {
+        // The compiler must be that of the Java which will run its classes.
+        if program == "javac"
+            && let Some(java) = self.find("java").ok().and_then(|java| java.path.canonicalize().ok())
+            && java.with_file_name(program).is_file()
+        {
+            return Ok(Tool::at(java.with_file_name(program)));
+        }
+        let unversioned = |name: &str| name.trim_end_matches(|end: char| end.is_ascii_digit() || end == '.').to_owned();
+        let runs = |row: &&Language| !row.locate.is_empty() && unversioned(&row.command[0]) == unversioned(program);
+        let locate = [self.language].into_iter().chain(BUILT_IN.rows().map(AsRef::as_ref)).find(runs);
+        let alone = [program.to_owned()];
+        let names = self.language.programs.get(program).filter(|names| !names.is_empty()).map_or(&alone[..], |all| all);
+        for name in names {
+            if let Some(tool) =
+                self.builder.tools.find(name, locate.map_or(&[], |row| &row.locate), &self.builder.cache)?
+            {
+                return Ok(tool);
+            }
+        }
+        Err(Missing(names[0].clone()).into())
+    }
+
+    fn fill(&self, word: &str, files: &Files) -> Vec<String> {
+        let settings = &self.solution.settings;
+        match word {
+            "{flags}" => settings.flags.iter().flat_map(|flags| flags.0.clone()).collect(),
+            "{class}" => vec![main_class(files).unwrap_or_default()],
+            "{encoding}" => vec![settings.encoding.unwrap_or_default().name().to_owned()],
+            _ => {
+                let heap = format!("{}m", self.builder.limits.memory * 3 / 4 / (1 << 20));
+                vec![word.replace("{}", &files[0].0).replace("{heap}", &heap)]
+            }
+        }
+    }
+
+    /// A word with a slash that names none of the files may name one of the user's.
+    fn resolve(&self, words: &[String], files: &Files) -> Result<(Tool, Vec<String>)> {
+        let mut words = words.iter().flat_map(|word| self.fill(word, files));
+        let is_own = |word: &str| files.iter().any(|(name, _)| name == word.trim_start_matches("./"));
+        let users = |word: &str| {
+            let path = std::path::absolute(self.language.base.join(word)).ok();
+            path.filter(|path| word.contains('/') && !is_own(word) && path.is_file())
+        };
+        let program = words.next().unwrap_or_default();
+        let mut tool = match users(&program) {
+            Some(path) => Tool::at(path),
+            None if is_own(&program) => Tool { path: program.trim_start_matches("./").into(), ..Tool::default() },
+            None if program.contains('/') => return Err(Missing(program).into()),
+            None => self.find(&program)?,
+        };
+        tool.readable
+            .extend(self.language.reads.iter().flat_map(|path| std::path::absolute(self.language.base.join(path))));
+        let mut arguments = Vec::new();
+        for word in words {
+            let path = match word.strip_prefix("{program:").and_then(|rest| rest.strip_suffix('}')) {
+                Some(name) => Some(self.find(name)?.path).inspect(|path| tool.also_run(path)),
+                None => users(&word).inspect(|path| tool.also_read(path)),
+            };
+            arguments.push(path.map_or(word, |path| path.to_string_lossy().into_owned()));
+        }
+        Ok((tool, arguments))
+    }
+}

@@ -1,0 +1,133 @@
+//! One row of the table of languages. `README.md` says what each key means.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::builds::Habits;
+use crate::sandbox::Files;
+
+/// The files that a row may name without having them.
+const BUILT_IN_FILES: &[(&str, &str)] = &[
+    ("Driver.java", include_str!("drivers/Driver.java")),
+    ("c.c", include_str!("drivers/c.c")),
+    ("javascript.js", include_str!("drivers/javascript.js")),
+    ("octave.m", include_str!("drivers/octave.m")),
+    ("php.php", include_str!("drivers/php.php")),
+    ("python.py", include_str!("drivers/python.py")),
+    ("ruby.rb", include_str!("drivers/ruby.rb")),
+    ("sitecustomize.py", include_str!("drivers/sitecustomize.py")),
+];
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) struct Language {
+    pub(crate) name: String,
+    /// The row that gives the keys left out here.
+    pub(super) like: Option<String>,
+    pub(super) extensions: Vec<String>,
+    pub(super) build: Vec<String>,
+    pub(super) command: Vec<String>,
+    /// For a program in a command, the names under which it may be installed, the best first.
+    pub(super) programs: BTreeMap<String, Vec<String>>,
+    /// Arguments that make the interpreter print its own path, to see past a version manager.
+    pub(super) locate: Vec<String>,
+    pub(super) environment: BTreeMap<String, String>,
+    /// Files that are put beside the source.
+    pub(super) files: Vec<String>,
+    /// Paths that its programs may read, beyond their own installation.
+    pub(super) reads: Vec<PathBuf>,
+    pub(super) flags: Vec<String>,
+    /// Flags that make the source a whole program, such as a loop over the lines of its input.
+    pub(super) program_flags: Vec<String>,
+    /// A source that defines this is a program, and any other a function.
+    pub(super) entry_point: Option<String>,
+    /// The rows to try, in turn, for a source that does not compile or parse.
+    pub(super) fallbacks: Vec<String>,
+    pub(super) habits: Habits,
+    pub(super) driver: Option<Driver>,
+    /// What the `language` setting calls it.
+    #[serde(skip)]
+    pub(crate) key: String,
+    #[serde(skip)]
+    pub(super) fallback_rows: Vec<Arc<Language>>,
+    /// The folder that relative paths start from.
+    #[serde(skip)]
+    pub(super) base: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Driver {
+    pub(super) file: String,
+    /// Commands that compile the driver alone.
+    pub(super) prepare: Vec<Vec<String>>,
+    pub(super) build: Vec<String>,
+    pub(super) command: Vec<String>,
+    /// Whether it runs whole programs too.
+    pub(super) warm: bool,
+}
+
+impl Language {
+    pub(crate) fn extension(&self) -> Option<&str> {
+        self.extensions.first().map(String::as_str)
+    }
+
+    pub(crate) fn check_flag(&self, flag: &str) -> Result<(), String> {
+        self.unbundle(flag).map(drop).ok_or_else(|| {
+            let listed = self.program_flags.iter().chain(&self.flags).join(" ");
+            let listed = if listed.is_empty() { "none" } else { &listed };
+            format!("`{flag}` is not a flag that {} may be given; it takes {listed}", self.name)
+        })
+    }
+
+    pub(super) fn is_program_flag(&self, flag: &str) -> bool {
+        self.unbundle(flag).into_iter().flatten().any(|listed| self.program_flags.contains(listed))
+    }
+
+    /// The listed flags that a word stands for. Those of one letter or of digits may be bundled, as in `-p0777`.
+    fn unbundle(&self, word: &str) -> Option<Vec<&String>> {
+        let listed = || self.program_flags.iter().chain(&self.flags);
+        if let Some(whole) = listed().find(|listed| matches(listed, word)) {
+            return Some(vec![whole]);
+        }
+        let is_short = |flag: &str| flag.len() == 1 || flag.starts_with(|first: char| first.is_ascii_digit());
+        let (mut rest, mut found) = (word.strip_prefix('-').filter(|rest| !rest.is_empty())?, Vec::new());
+        while !rest.is_empty() {
+            let parts = listed().filter_map(|flag| Some((flag, flag.strip_prefix('-').filter(|part| is_short(part))?)));
+            let (flag, part) = parts.filter(|(_, part)| rest.starts_with(part)).max_by_key(|(_, part)| part.len())?;
+            found.push(flag);
+            rest = &rest[part.len()..];
+        }
+        // Repeats could spell anything to a flag that takes the rest of its word.
+        found.iter().all_unique().then_some(found)
+    }
+
+    /// The driver, and the rest of what is put beside the source.
+    pub(super) fn companions(&self) -> Result<Files> {
+        let read = |file: &String| {
+            let (path, built_in) = (self.base.join(file), BUILT_IN_FILES.iter().find(|(name, _)| name == file));
+            let code = match built_in.filter(|_| self.base.as_os_str().is_empty() || !path.is_file()) {
+                Some((_, code)) => code.as_bytes().to_vec(),
+                None => std::fs::read(&path).with_context(|| format!("{}: cannot read it", path.display()))?,
+            };
+            Ok((Path::new(file).file_name().unwrap_or_default().to_string_lossy().into_owned(), code))
+        };
+        self.driver.iter().map(|driver| &driver.file).chain(&self.files).map(read).collect()
+    }
+}
+
+/// A final `*` stands for names with commas between them.
+fn matches(listed: &str, word: &str) -> bool {
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+    };
+    match listed.strip_suffix('*') {
+        Some(start) => word.strip_prefix(start).is_some_and(|names| names.split(',').all(is_name)),
+        None => listed == word,
+    }
+}

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
+use clap::{ArgAction, CommandFactory, FromArgMatches};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use super::options::Options;
@@ -13,13 +14,19 @@ use crate::course::Listed;
 use crate::course::select::Request;
 use crate::judge::trials::{Trials, Tried};
 use crate::judge::{Judge, Outcome, SharedRun};
-use crate::report::{self, escape, verdict};
+use crate::report::{self, escape, failure, verdict};
 use crate::sandbox::interrupt;
 
 pub(crate) fn run(root: &Path) -> ExitCode {
-    let arguments = Arguments::from_args();
+    let (mut arguments, filters) = arguments();
     match trials(root, &arguments) {
-        Ok(trials) => {
+        Ok(mut trials) => {
+            if filters.len() > 1 {
+                let is_match =
+                    |name: &str, filter: &String| if arguments.exact { name == filter } else { name.contains(filter) };
+                trials.retain(|trial| filters.iter().any(|filter| is_match(trial.name(), filter)));
+                arguments.filter = None;
+            }
             let status = libtest_mimic::run(&arguments, trials).exit_code();
             if interrupt::is_raised() { ExitCode::from(Status::Trouble as u8) } else { status }
         }
@@ -30,7 +37,20 @@ pub(crate) fn run(root: &Path) -> ExitCode {
     }
 }
 
-/// Reads the course, and compiles nothing.
+/// libtest-mimic takes one filter and `--nocapture`, but libtest takes several, and `--no-capture`.
+fn arguments() -> (Arguments, Vec<String>) {
+    let command = Arguments::command().mut_arg("filter", |filter| filter.action(ArgAction::Append));
+    let matches = command.mut_arg("nocapture", |flag| flag.alias("no-capture")).get_matches();
+    let filters = matches.get_many("filter").into_iter().flatten().cloned().collect();
+    (Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()), filters)
+}
+
+/// cargo-nextest takes a trial that ends without failing for a pass, so it must be told in the list what will not run.
+fn is_under_nextest() -> bool {
+    std::env::var_os("NEXTEST").is_some()
+}
+
+/// Reads the course. It compiles nothing, but for a hole's own reference when cargo-nextest wants the list.
 fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     let here = std::env::current_dir().unwrap_or_default();
     let mut options = Options::defaults();
@@ -65,7 +85,7 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
             let dispute = move || {
                 Ok(judge
                     .dispute(index, jobs)?
-                    .map_or(Ok(Completion::Completed), |finding| Err(verdict::dispute(&judge, finding).into())))
+                    .map_or(Ok(Completion::Completed), |finding| Err(failure::dispute(&judge, finding).into())))
             };
             trials.push(trial(format!("{}::reference::{}", hole.name, case.name), dispute));
         }
@@ -96,13 +116,16 @@ fn trials_of(session: &Session, judge: &Arc<Judge>, listed: Listed, arguments: &
     }
     let shared = Arc::new(listed.solution.map(|solution| Trials::new(judge.clone(), solution, session.jobs)));
     let (hole, run_case) = (&judge.hole, if arguments.filter.is_some() { Trials::case_in_full } else { Trials::case });
+    let is_disputed =
+        |case: usize| arguments.list && is_under_nextest() && matches!(judge.dispute(case, session.jobs), Ok(Some(_)));
     let each = |(name, case): (&str, Option<usize>)| {
         let (shared, flags) = (shared.clone(), session.flags.clone());
         let test = move || {
             let trials = shared.as_ref().as_ref().map_err(|why| anyhow!("{why}"))?;
             Ok(completed(trials, case.map_or_else(|| trials.hunt(), |case| run_case(trials, case))?, &flags))
         };
-        trial(format!("{}::{}::{name}", hole.name, listed.name), test).with_ignored_flag(lacks.is_some())
+        trial(format!("{}::{}::{name}", hole.name, listed.name), test)
+            .with_ignored_flag(lacks.is_some() || case.is_some_and(is_disputed))
     };
     let covered = hole.cases.iter().enumerate().filter(|(_, case)| hole.covers(&case.input));
     let cases = covered.map(|(index, case)| (case.name.as_str(), Some(index)));
@@ -112,6 +135,7 @@ fn trials_of(session: &Session, judge: &Arc<Judge>, listed: Listed, arguments: &
 fn completed(Trials { judge, solution, .. }: &Trials, tried: Tried, flags: &str) -> Completed {
     match tried {
         Tried::Passed => Ok(Completion::Completed),
+        Tried::Disputed if is_under_nextest() => Err("not run, as the case disagrees with the reference".into()),
         Tried::Disputed => Ok(Completion::ignored_with("the case disagrees with the reference")),
         Tried::LeftOut => Ok(Completion::ignored_with("an extreme case, left out for a slow or failing solution")),
         Tried::AfterTimeout => Err("not run, as an earlier case ran out of time".into()),

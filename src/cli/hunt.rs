@@ -6,12 +6,12 @@ use anyhow::{Result, bail, ensure};
 
 use super::options::{Format, Targets, seconds};
 use super::session::{self, Session, Status};
-use crate::course::write;
+use crate::course::{Hole, write};
 use crate::judge::{Event, Finding, Judge, Judgement, Origin, Outcome, Plan};
 use crate::lang::Solution;
 use crate::lang::cache::Key;
 use crate::report::progress::Bar;
-use crate::report::{self, escape};
+use crate::report::{self, escape, verdict};
 
 #[derive(clap::Args)]
 pub(super) struct Hunt {
@@ -45,15 +45,33 @@ impl Hunt {
             session.course.root()?;
         }
         let round = session.round(&request)?;
-        let events =
-            round.play(session.jobs, 1, &|judge, solution, jobs| self.hunt(judge, solution, jobs), &|event| {
-                session.tell(event, Some(self.format))?;
-                match event {
-                    Event::Judged(outcome) if self.save => save(session, outcome),
-                    _ => Ok(()),
+        let events = round.play(
+            session.jobs,
+            1,
+            &|judge, solution, jobs| self.hunt(judge, solution, jobs),
+            &|event| match event {
+                Event::Hole(judge) => self.announce(&judge.hole),
+                Event::Judged(outcome) if self.save => {
+                    session.tell(event, Some(self.format)).and_then(|()| save(session, outcome))
                 }
-            })?;
+                _ => session.tell(event, Some(self.format)),
+            },
+        )?;
         session::finish(&events, self.format)
+    }
+
+    fn announce(&self, hole: &Hole) -> Result<()> {
+        if self.format == Format::Text {
+            report::print(&verdict::heading(hole, hole.no_hunt()))?;
+        }
+        let shapes = (hole.needs_a_guess() && hole.no_hunt().is_none()).then(|| hole.shapes().ok()).flatten();
+        let guess = shapes.map(|shapes| verdict::guess(&shapes)).unwrap_or_default();
+        if self.format == Format::Text {
+            report::print(&guess)?
+        } else {
+            report::aside(&guess)
+        }
+        Ok(())
     }
 
     fn hunt(&self, judge: &Judge, solution: &Solution, jobs: usize) -> Result<Judgement> {
@@ -73,7 +91,7 @@ fn save(session: &Session, outcome: &Outcome<'_>) -> Result<()> {
     let Some(Finding { failure, origin, .. }) = &outcome.judgement.finding else { return Ok(()) };
     let hole = &outcome.judge.hole;
     if let Some(case) = hole.cases.iter().find(|case| case.input == failure.input) {
-        report::aside(&format!("that board is a case already: {}\n", escape::text(&case.place())));
+        report::aside(&format!("that input is a case already: {}\n", escape::text(&case.place())));
         return Ok(());
     }
     let name = format!("hunt-{}", &Key::new("case").with(&failure.input.text).hex()[..8]);

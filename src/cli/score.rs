@@ -33,12 +33,13 @@ impl Score {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         let round = session.round(&self.targets.request())?;
         let plan = (!self.no_hunt).then_some(&Plan::QUICK);
-        let events = round.play(
+        let mut events = round.play(
             session.jobs,
             session.jobs,
             &|judge, solution, jobs| judge.judge(solution, plan, jobs),
             &|event| session.tell(event, None),
         )?;
+        rank::confirm_leaders(&mut events, session.jobs, &|trouble| drop(session.tell(trouble, None)));
         // Half a leaderboard would rank wrongly.
         interrupt::check()?;
         let lines = rank::ranked(&events);

@@ -14,7 +14,7 @@ use crate::course::{Course, Hole};
 use crate::input::Input;
 use crate::judge::{Event, Round, SharedRun, Verdict, rank};
 use crate::lang::Languages;
-use crate::report::{self, json, verdict};
+use crate::report::{self, failure, json, verdict};
 use crate::sandbox::interrupt;
 use crate::text::{decode_lines, with_final_newline};
 
@@ -85,10 +85,10 @@ impl Session {
         let is_text = format == Some(Format::Text);
         match event {
             Event::Problem(why) => report::error(why),
-            Event::Dispute(judge, finding) => report::aside(&verdict::dispute(judge, finding)),
+            Event::Dispute(judge, finding) => report::aside(&failure::dispute(judge, finding)),
             Event::Ignored(path, why) if is_text => report::print(&verdict::ignored(path, why))?,
             Event::Ignored(path, why) => report::aside(&verdict::ignored(path, why)),
-            Event::Hole(judge) if is_text => report::print(&verdict::heading(&judge.hole))?,
+            Event::Hole(judge) if is_text => report::print(&verdict::heading(&judge.hole, judge.hole.no_quick_hunt()))?,
             Event::Judged(outcome) if is_text => report::print(&verdict::outcome(outcome, &self.flags))?,
             Event::Hole(_) | Event::Judged(_) => {}
         }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::cases::Case;
 use super::settings::HoleSettings;
 use super::{solution, typed_file};
 use crate::input::grid::read;
 use crate::input::grid::rules::Rules;
+use crate::input::value::domain::{Shape, guess};
 use crate::input::{Answer, Input};
 use crate::lang::Solution;
 use crate::puzzles::Puzzle;
@@ -69,14 +70,18 @@ impl Hole {
         if let Some(Reference::BuiltIn(puzzle)) = self.reference { Some(puzzle) } else { None }
     }
 
+    /// Its own reference, generator and functions.
+    pub(crate) fn programs(&self) -> impl Iterator<Item = &Solution> {
+        let reference = if let Some(Reference::Own(own)) = &self.reference { Some(&**own) } else { None };
+        reference.into_iter().chain(&self.generator).chain(&self.legal).chain(&self.checker)
+    }
+
     /// Changes when anything does that decides which inputs are legal, or what their answers are.
     pub(crate) fn identity(&self) -> String {
-        let reference = match &self.reference {
-            Some(Reference::Own(own)) => Some(&**own),
-            _ => None,
-        };
-        let programs = [reference, self.generator.as_ref(), self.legal.as_ref(), self.checker.as_ref()];
-        solution::digest(format!("{:?}", (self.puzzle().map(|puzzle| puzzle.name), &self.settings, programs)))
+        solution::digest(format!(
+            "{:?}",
+            (self.puzzle().map(|puzzle| puzzle.name), &self.settings, Vec::from_iter(self.programs()))
+        ))
     }
 
     /// Changes when anything does that a verdict rests on.
@@ -88,6 +93,16 @@ impl Hole {
     /// Whether a hunt would have to guess which inputs are legal.
     pub(crate) fn needs_a_guess(&self) -> bool {
         self.is_typed && self.settings.inputs.is_none() && self.generator.is_none()
+    }
+
+    /// The legal values of each argument: as given, or else as the cases suggest.
+    pub(crate) fn shapes(&self) -> Result<Vec<Shape>> {
+        let cases = || Vec::from_iter(self.cases.iter().filter_map(|case| case.input.arguments()));
+        let guessed = || {
+            guess(&cases())
+                .map_err(|cause| anyhow!("{}: cannot guess the legal inputs, as {cause}; give `inputs`", self.place()))
+        };
+        self.settings.inputs.clone().map_or_else(guessed, Ok)
     }
 
     /// Why the hole cannot be hunted, even on a guess, if it cannot.

@@ -29,7 +29,7 @@ use solution::Trust;
 
 use crate::lang::table::{BUILT_IN, Table};
 use crate::puzzles::{self, PUZZLES};
-use crate::text::nearest;
+use crate::text::suggestion;
 
 /// `cases/` and `golf/` as they were when caddie was built.
 static EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
@@ -95,8 +95,7 @@ impl Course {
         let mut names = self.hole_names();
         names.extend(PUZZLES.iter().map(|puzzle| puzzle.name.to_owned()));
         if !names.contains(name) {
-            let meant = nearest(name, names.iter().map(String::as_str)).unwrap_or_default();
-            bail!("there is no hole `{name}`; did you mean `{meant}`?");
+            bail!("there is no hole `{name}`; {}", suggestion(name, &Vec::from_iter(names.iter().map(String::as_str))));
         }
         Ok(name.to_owned())
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::cases::Case;
 use super::file::{File, extension};
 use super::hole::{Hole, Reference};
 use super::settings::HoleSettings;
@@ -14,7 +15,7 @@ use crate::input::Answer;
 use crate::lang::{Settings, Solution};
 use crate::puzzles;
 use crate::text::keys::Keys;
-use crate::text::with_final_newline;
+use crate::text::{count, with_final_newline};
 
 /// What a command line says of a hole.
 #[derive(Clone, Default)]
@@ -102,6 +103,14 @@ fn settle_form(hole: &mut Hole) -> Result<()> {
             typed.first().map_or_else(|| "it has `inputs`".to_owned(), |case| format!("{} holds values", case.place()));
         ensure!(hole.rules.is_none(), "{}: the hole takes boards, but {why}", hole.place());
         ensure!(other.is_empty(), "{}: it holds text, but the hole is typed, as {why}", other[0].place());
+    }
+    if let Some(shapes) = hole.settings.inputs.as_ref().filter(|_| !typed.is_empty()) {
+        let fits = |case: &&Arc<Case>| case.input.arguments().is_some_and(|values| values.len() == shapes.len());
+        let (described, place) = (count(shapes.len(), "argument"), typed[0].place());
+        ensure!(
+            typed.iter().any(fits),
+            "{place}: `inputs` describes {described}, but no case has that many; give one description for each"
+        );
     }
     for case in hole.cases.iter_mut().filter(|_| matches!(hole.reference, Some(Reference::BuiltIn(_)))) {
         Arc::make_mut(case).answer = Answer::Text(with_final_newline(&case.answer.text()));

@@ -33,6 +33,25 @@ pub(crate) struct Selection {
     pub(crate) warnings: Vec<String>,
 }
 
+impl Selection {
+    /// The files that a verdict rests on, less the cases that are no links.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let of_group = |Group { hole, solutions }: &Group| {
+            let sources =
+                solutions.iter().map(|listed| &listed.path).chain(hole.programs().map(|program| &program.path));
+            let with_settings = sources.flat_map(|path| solution::settings_files(path).chain([path.clone()]));
+            let cases = hole
+                .cases
+                .iter()
+                .map(|case| case.path.clone())
+                .unique()
+                .chain(hole.folder.iter().map(|folder| folder.join("hole.toml")));
+            Vec::from_iter(with_settings.chain(cases.filter(|path| path.is_symlink())))
+        };
+        self.groups.iter().flat_map(of_group).collect()
+    }
+}
+
 /// For each hole, the name and path of each solution. A hole that is only a file of cases has no name.
 type Wanted = BTreeMap<Option<String>, Vec<(String, PathBuf)>>;
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use toml::Value;
 
 use crate::input::grid::rules::Rules;
+use crate::input::value::domain::Shape;
 use crate::text::Flaw;
 use crate::text::keys::{self, Key, Keys, keys, one_of, scalar, truth};
 
@@ -17,7 +18,7 @@ keys! {
             /// A solution that is trusted, in any language
             reference: String = "FILE", path;
             /// The legal values of one argument, such as 'list 1..20 of int -9..9'; repeat it for each
-            inputs: Vec<String> = "SHAPE...", inputs;
+            inputs: Vec<Shape> = "SHAPE...", inputs;
             /// A function of the input, which is falsy if that is not legal
             legal: String = "FILE", path;
             /// A program that prints an input for a seed and a size
@@ -114,8 +115,11 @@ fn path(value: &Value) -> Result<Option<String>, String> {
     scalar(value).map(Some)
 }
 
-fn inputs(value: &Value) -> Result<Option<Vec<String>>, String> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(scalar).try_collect().map(Some)
+fn inputs(value: &Value) -> Result<Option<Vec<Shape>>, String> {
+    let shape = |value: &Value| {
+        scalar(value).and_then(|written| written.parse().map_err(|cause| format!("in `{written}`, {cause}")))
+    };
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(shape).try_collect().map(Some)
 }
 
 fn tolerance(value: &Value) -> Result<Option<f64>, String> {

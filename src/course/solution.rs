@@ -51,7 +51,7 @@ impl Reader<'_> {
 }
 
 /// `a.py.toml`, which wins, and `a.toml`.
-fn settings_files(path: &Path) -> impl Iterator<Item = PathBuf> {
+pub(super) fn settings_files(path: &Path) -> impl Iterator<Item = PathBuf> {
     [path.with_added_extension("toml"), path.with_extension("toml")].into_iter().dedup().filter(|file| file.is_file())
 }
 

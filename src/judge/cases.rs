@@ -221,6 +221,7 @@ impl CaseResults {
     pub(super) fn judgement(&self) -> Result<Judgement> {
         Ok(Judgement {
             reading: self.runnable.reading(),
+            is_typed: self.cases.first().is_some_and(|case| case.input.arguments().is_some()),
             cases_run: self.marks.len(),
             cases_not_run: self.cases.len() - self.marks.len(),
             cases_failed: self.failed().map(|at| self.cases[at].name.clone()).collect(),

@@ -7,7 +7,8 @@ use anyhow::{Result, anyhow, ensure};
 use super::fault::{MOST_OUTPUT, does_not_build, fault};
 use crate::course::Hole;
 use crate::input::dice::Dice;
-use crate::input::{Domain, Fails, Input, Trial};
+use crate::input::value::domain::{Typed, guess};
+use crate::input::{Domain, Fails, Input, Trial, words};
 use crate::lang::{Demands, Languages, Pool, Program, Refusal, Request, Solution};
 use crate::sandbox::{Allowance, End};
 use crate::text::{decode_lines, with_final_newline};
@@ -59,8 +60,28 @@ impl Domain for Generator<'_> {
         self.generate(dice.between(least, most), &mut dice)
     }
 
-    /// A few seeds of each size until one fails, and then more seeds up to that size.
+    /// Only with a `legal` function to check it may the text be edited.
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
+        let mut smallest = input.clone();
+        self.ask_for_smaller(input, effort, &mut |input| {
+            fails(input).inspect(|&trial| {
+                if trial == Trial::Fails {
+                    smallest = input.clone()
+                }
+            })
+        })?;
+        match smallest.arguments() {
+            _ if self.hole.legal.is_none() => Ok(()),
+            Some(values) => guess(&[values])
+                .map_or(Ok(()), |shapes| Typed::new(shapes, Vec::new(), &[]).shrink(&smallest, effort, fails)),
+            None => words::shrink(&smallest.text, fails),
+        }
+    }
+}
+
+impl Generator<'_> {
+    /// A few seeds of each size until one fails, and then more seeds up to that size.
+    fn ask_for_smaller(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
         let mut dice = Dice::new(1, u64::MAX);
         let (mut shortest, mut largest) = (input.size(), LARGEST);
         for seeds in [3, effort.min(16)] {

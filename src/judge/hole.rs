@@ -17,7 +17,9 @@ use super::review::{Review, Standing};
 use super::shared::{SharedRun, results_cache};
 use crate::course::Hole;
 use crate::input::grid::draw::Boards;
+use crate::input::value::domain::Typed;
 use crate::input::{Answer, Domain, Input};
+use crate::lang::cache::Key;
 use crate::lang::{Languages, Refusal, Solution};
 use crate::sandbox::interrupt;
 
@@ -72,7 +74,7 @@ impl Judge {
     /// Those of a hunt's first inputs that are no larger than the largest case.
     pub(crate) fn small_inputs(&self, seed: u64, count: u64) -> Result<Vec<Input>> {
         let (domain, largest) = (
-            self.domain()?,
+            self.domain(b"")?,
             self.review(1)?.fair.iter().filter(|case| !case.is_extreme()).map(|case| case.input.size()).max(),
         );
         let drawn = (0..count).map(|number| domain.draw(seed, number));
@@ -105,12 +107,25 @@ impl Judge {
         made.as_ref().map(Some).map_err(|message| anyhow!("{message}"))
     }
 
-    fn domain(&self) -> Result<Box<dyn Domain + '_>> {
+    /// The constants in `source` are worth trying as values.
+    fn domain(&self, source: &[u8]) -> Result<Box<dyn Domain + '_>> {
         match (&self.hole.rules, &self.hole.generator) {
             (Some(rules), _) => Ok(Box::new(Boards::new(rules))),
             (_, Some(generator)) => Ok(Box::new(Generator::new(generator, &self.hole, &self.languages)?)),
+            _ if self.hole.is_typed => {
+                let cases =
+                    self.hole.cases.iter().filter_map(|case| case.input.arguments()).map(<[_]>::to_vec).collect();
+                let sources =
+                    Vec::from_iter(self.hole.programs().map(|program| &program.source.code[..]).chain([source]));
+                Ok(Box::new(Typed::new(self.hole.shapes()?, cases, &sources)))
+            }
             _ => bail!("{} cannot be hunted", self.hole.name),
         }
+    }
+
+    /// Changes when the inputs that are drawn do, or their answers. Typed ones depend on the cases and the source.
+    fn identity(&self, source: &[u8]) -> String {
+        if self.hole.is_typed { Key::new(&self.hole.stamp()).with(source).hex() } else { self.hole.identity() }
     }
 
     pub(super) fn readings(&self, solution: &Solution, jobs: usize) -> Result<Readings> {
@@ -150,7 +165,7 @@ impl Judge {
                     && (results.is_clean() || plan.shrinks_cases)
             };
             let Some(plan) = plan.filter(is_wanted) else { return Ok(judgement) };
-            let domain = &*self.domain()?;
+            let domain = &*self.domain(&readings.source)?;
             let matchup = Matchup {
                 runnable: &results.runnable,
                 reference: self.reference()?,
@@ -158,7 +173,7 @@ impl Judge {
                 legal: self.legal()?,
                 is_guess,
                 memo: &results_cache(),
-                identity: &self.hole.identity(),
+                identity: &self.identity(&readings.source),
                 cases: &results.cases,
             };
             if let Some(finding) = judgement.finding.take() {

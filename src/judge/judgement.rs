@@ -34,6 +34,8 @@ pub(crate) struct Judgement {
     /// Why it was not built. Then nothing else here is set.
     pub(crate) refusal: Option<Refusal>,
     pub(crate) reading: Reading,
+    /// Whether the inputs are values.
+    pub(crate) is_typed: bool,
     pub(crate) cases_run: usize,
     /// The cases left out after a timeout, or as too slow among the extremes.
     pub(crate) cases_not_run: usize,

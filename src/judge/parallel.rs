@@ -1,11 +1,12 @@
 //! Work on several cores.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::Builder;
 
-/// Runs `work` on each of `jobs` threads, and returns the results.
+/// Runs `work` on each of `jobs` threads, or as many as the system allows, and returns the results.
 pub(crate) fn on_each_core<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
     std::thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs).map(|_| scope.spawn(&work)).collect();
+        let others: Vec<_> = (1..jobs).filter_map(|_| Builder::new().spawn_scoped(scope, &work).ok()).collect();
         let own = work();
         let others =
             others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

@@ -1,12 +1,19 @@
 //! The order of a leaderboard.
 
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::hunt::Plan;
 use super::judgement::Verdict;
 use super::round::{Event, Outcome};
+use crate::sandbox::interrupt;
 
 pub(crate) struct Line<'a> {
     pub(crate) outcome: &'a Outcome<'a>,
     /// Equal counts share a rank, and a failing solution has none.
     pub(crate) rank: Option<usize>,
+    pub(crate) is_best_in_language: bool,
 }
 
 impl Line<'_> {
@@ -22,7 +29,11 @@ impl Line<'_> {
 /// The judged solutions as they came, unranked.
 pub(crate) fn listed<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
     let line = |event: &'a Event<'a>| {
-        if let Event::Judged(outcome) = event { Some(Line { outcome, rank: None }) } else { None }
+        if let Event::Judged(outcome) = event {
+            Some(Line { outcome, rank: None, is_best_in_language: false })
+        } else {
+            None
+        }
     };
     events.iter().filter_map(line).collect()
 }
@@ -32,11 +43,47 @@ pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
     let mut lines = listed(events);
     let fails = |line: &Line<'_>| line.outcome.judgement.verdict() != Verdict::Pass;
     for hole in lines.chunk_by_mut(Line::is_beside) {
+        let mut best = HashMap::new();
         hole.sort_by_key(|line| (fails(line), line.bytes()));
         for at in 0..hole.partition_point(|line| !fails(line)) {
             let is_tie = at > 0 && hole[at - 1].bytes() == hole[at].bytes();
             hole[at].rank = if is_tie { hole[at - 1].rank } else { Some(at + 1) };
+            let fewest = *best.entry(hole[at].outcome.solution.language_name()).or_insert(hole[at].bytes());
+            hole[at].is_best_in_language = hole[at].bytes() == fewest;
         }
     }
     lines
+}
+
+/// The longer hunt that a solution must pass to be ranked first.
+const LEADER: Plan<'static> = Plan { boards: Some(100_000), time: Plan::LONG.time, ..Plan::QUICK };
+
+/// Hunts each hole's leader at length, and if it falls, the next. `tell` hears of any trouble.
+pub(crate) fn confirm_leaders(events: &mut [Event<'_>], jobs: usize, tell: &dyn Fn(&Event<'_>)) {
+    for hole in events.chunk_by_mut(|_, next| !matches!(next, Event::Hole(_))) {
+        let bytes = |event: &Event<'_>| match event {
+            Event::Judged(outcome)
+                if outcome.judgement.verdict() == Verdict::Pass && outcome.judgement.hunt.is_some() =>
+            {
+                Some(outcome.solution.source.bytes)
+            }
+            _ => None,
+        };
+        let mut confirmed = usize::MAX;
+        for event in hole.iter_mut().filter(|event| bytes(event).is_some()).sorted_by_key(|event| bytes(event)) {
+            let Event::Judged(outcome) = event else { continue };
+            if outcome.solution.source.bytes > confirmed || interrupt::is_raised() {
+                break;
+            }
+            match outcome.judge.judge(outcome.solution, Some(&LEADER), jobs) {
+                Ok(judgement) => outcome.judgement = judgement,
+                Err(_) if interrupt::is_raised() => return,
+                Err(error) => {
+                    *event = Event::Problem(format!("{} was not judged: {error:#}", outcome.solution.path.display()));
+                    tell(event);
+                }
+            }
+            confirmed = bytes(event).unwrap_or(confirmed);
+        }
+    }
 }

@@ -22,6 +22,7 @@ const SAMPLE: usize = 8;
 
 pub(super) struct Readings {
     pub(super) terms: Terms,
+    pub(super) source: Vec<u8>,
     zeros: Vec<Option<Zero>>,
     offer: Offer,
     is_typed: bool,
@@ -60,7 +61,15 @@ impl Readings {
     pub(super) fn new(builds: Box<dyn Builds>, terms: Terms) -> Readings {
         let progress =
             Mutex::new(Progress { builds, built: Vec::new(), opened: 0, queue: VecDeque::new(), hard: Vec::new() });
-        Readings { terms, zeros: vec![None], offer: Offer::new(Vec::new()), is_typed: false, pin: None, progress }
+        Readings {
+            terms,
+            source: Vec::new(),
+            zeros: vec![None],
+            offer: Offer::new(Vec::new()),
+            is_typed: false,
+            pin: None,
+            progress,
+        }
     }
 
     pub(super) fn of(solution: &Solution, hole: &Hole, terms: &Terms, languages: &Languages) -> Readings {
@@ -73,6 +82,7 @@ impl Readings {
         let terms = Terms { has_final_newline: settings.final_newline.unwrap_or(true), ..terms.clone() };
         let plain = Readings::new(languages.builds(solution, sample::demands(hole, &offer)), terms);
         Readings {
+            source: solution.source.code.clone(),
             zeros,
             offer,
             is_typed: hole.is_typed,

@@ -123,6 +123,9 @@ impl Shortlist {
             self.pending.pop_front().filter(|_| self.overruns < MOST_OVERRUNS && self.offers < MOST_OFFERS)
         {
             let Some(best) = self.best(convention, sample, Depth::ToFirstMiss)? else { continue };
+            if best.misses.is_empty() && self.is_far_fetched(&best.id.convention, sample)? {
+                continue;
+            }
             if best.misses.is_empty() || best.is_only_slow() && best.passes >= 2 && self.offers == 0 {
                 self.offers += 1;
                 return Ok(Some(self.runnable(best.id)));
@@ -133,6 +136,22 @@ impl Shortlist {
             self.last = Some(self.nearest(sample)?);
         }
         Ok(self.last.as_mut().and_then(VecDeque::pop_front).map(|id| self.runnable(id)))
+    }
+
+    /// An answer that mostly works on a list of numbers was written for one. That it also passes on
+    /// their texts, where "0" is truthy, does not excuse its fault.
+    fn is_far_fetched(&mut self, convention: &Convention, sample: &[Arc<Case>]) -> Result<bool> {
+        let arguments = Vec::from_iter(sample.iter().filter_map(|case| case.input.arguments()));
+        let Some(plain) = convention.with_plain_numbers(&arguments).filter(|_| self.pin.is_none()) else {
+            return Ok(false);
+        };
+        let passes = self.best(plain, sample, Depth::Whole)?.map_or(0, |score| score.passes);
+        // Half of all yes-or-no cases pass by chance.
+        Ok(if self.base.terms.comparison.is_by_truth() {
+            passes * 4 >= sample.len() * 3
+        } else {
+            passes * 2 >= sample.len()
+        })
     }
 
     /// Those that were only slow, and the nearest of the others unless a better one has been offered.

@@ -22,6 +22,19 @@ pub(crate) struct Solution {
     pub(crate) base: PathBuf,
 }
 
+impl Solution {
+    /// For a leaderboard. Where the table does not know it, it is the program that builds or runs it.
+    pub(crate) fn language_name(&self) -> String {
+        match (&self.language, self.settings.build.as_ref().or(self.settings.command.as_ref())) {
+            (Some(row), _) => row.name.clone(),
+            (None, Some(Words(words))) if self.extension != "rs" => {
+                words[0].rsplit('/').next().unwrap_or_default().to_owned()
+            }
+            _ => "Rust".to_owned(),
+        }
+    }
+}
+
 keys! {
     /// Whatever is `None` is detected, or has its default.
     Settings {

@@ -1,4 +1,4 @@
-//! Keeping users' text as text, on a terminal, in Markdown and in a command.
+//! Keeping users' text as text, on a terminal and in a command.
 
 use std::path::Path;
 
@@ -41,9 +41,10 @@ pub(super) fn unicode(bytes: &[u8]) -> String {
     bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &cells(chunk.invalid()).collect::<String>()).collect()
 }
 
-pub(super) fn markdown(plain: &str) -> String {
-    let escape = |character: char| "\\`*_[]<>|#~&$@".contains(character).then_some('\\').into_iter().chain([character]);
-    text(plain).chars().flat_map(escape).collect()
+/// On one line, and no longer than this.
+pub(super) fn clipped(bytes: &[u8], most: usize) -> String {
+    let mut cells = cells(bytes);
+    cells.by_ref().take(most).collect::<String>() + if cells.next().is_some() { "…" } else { "" }
 }
 
 /// One word of a shell command.
@@ -63,7 +64,6 @@ mod tests {
     #[test]
     fn nothing_of_the_users_acts_on_its_reader() {
         assert_eq!(lines(b"a\x1b[2J\0\xff\r\n\xe2\x80\xaeb"), "a\\x1b[2J\\0\\xff\\r\n\\u{202e}b");
-        assert_eq!(markdown("a|<b>[c](d)\n"), "a\\|\\<b\\>\\[c\\](d)\\\\n");
         let words = ["é/a.rs", "it's $(a)", "a\n'b", ""].map(|text| word(text.as_bytes()));
         assert_eq!(words, ["é/a.rs", "'it'\\''s $(a)'", "$'a\\n\\'b'", "''"]);
     }

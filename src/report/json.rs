@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::escape::{is_invisible, unicode};
+use super::verdict;
+use crate::course::settings::Unverified;
 use crate::judge::rank::Line;
-use crate::judge::{Event, Finding, Origin, Outcome};
+use crate::judge::{self, Event, Finding, Judge, Mishap, Origin, Outcome};
 use crate::lang::Overflow;
 
 #[derive(Serialize)]
@@ -15,6 +17,14 @@ struct Report<'a> {
     solutions: Vec<Solution<'a>>,
     ignored: Vec<Ignored<'a>>,
     errors: Vec<String>,
+    unverified: Vec<Listed<'a>>,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    hole: &'a str,
+    #[serde(flatten)]
+    score: &'a Unverified,
 }
 
 #[derive(Serialize)]
@@ -43,6 +53,10 @@ struct Solution<'a> {
     author: Option<&'a str>,
     source: Option<&'a str>,
     rank: Option<usize>,
+    language: String,
+    flags: Option<String>,
+    best_in_language: bool,
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -52,6 +66,7 @@ struct Hunt {
     backed_off: bool,
     interrupted: bool,
     fast: bool,
+    guessed: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -61,12 +76,19 @@ struct Failure {
     actual: String,
     case: Option<String>,
     message: String,
+    /// The inputs that a function must first be called with.
+    earlier: Vec<String>,
 }
 
 /// `board` gives the solutions in their order, ranked or not.
 pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result<String> {
-    let mut report =
-        Report { version: 1, solutions: board.iter().map(solution).collect(), ignored: Vec::new(), errors: Vec::new() };
+    let mut report = Report {
+        version: 1,
+        solutions: board.iter().map(solution).collect(),
+        ignored: Vec::new(),
+        errors: Vec::new(),
+        unverified: Vec::new(),
+    };
     for event in events {
         match event {
             Event::Problem(why) => report.errors.push(why.clone()),
@@ -76,7 +98,12 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
             Event::Ignored(path, why) => {
                 report.ignored.push(Ignored { path: path.to_string_lossy(), reason: why.to_string() })
             }
-            Event::Hole(_) | Event::Judged(_) => {}
+            Event::Hole(Judge { hole, .. }) => {
+                report
+                    .unverified
+                    .extend(hole.settings.unverified.iter().flatten().map(|score| Listed { hole: &hole.name, score }));
+            }
+            Event::Judged(_) => {}
         }
     }
     // JSON may hold some invisible characters as they are, but a terminal acts on them.
@@ -84,6 +111,14 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
         if is_invisible(found) && found != '\n' { format!("\\u{:04x}", u32::from(found)) } else { found.into() }
     };
     Ok(serde_json::to_string_pretty(&report)?.chars().map(escape).collect::<String>() + "\n")
+}
+
+fn message(failure: &judge::Failure) -> String {
+    match &failure.mishap {
+        Some(Mishap::Error(why)) => format!("it failed\n{why}"),
+        Some(Mishap::Unfit(why)) => format!("it cannot take this input\n{why}"),
+        None => format!("it {}\n{}", failure.ran.end, unicode(&failure.ran.stderr)).trim_end().to_owned(),
+    }
 }
 
 fn case(origin: &Origin) -> Option<String> {
@@ -98,7 +133,8 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
         expected: unicode(&failure.expected),
         actual: unicode(&failure.actual),
         case: case(origin).filter(|_| shrunk_from.is_none()),
-        message: format!("it {}\n{}", failure.ran.end, unicode(&failure.ran.stderr)).trim_end().to_owned(),
+        message: message(failure),
+        earlier: failure.earlier.iter().map(|input| unicode(&input.text)).collect(),
     });
     let refusal = judgement.refusal.as_ref().map(|refusal| {
         let errors: Vec<String> = refusal.diagnostics.iter().take(20).map(|error| error.line(&solution.path)).collect();
@@ -119,6 +155,7 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
             backed_off: stats.backed_off_to.is_some(),
             interrupted: stats.was_interrupted,
             fast: stats.is_fast,
+            guessed: stats.is_guess,
         }),
         signature: pinned.signature.as_ref().map(ToString::to_string),
         zero: pinned.zero.map(|zero| zero.mark().into()),
@@ -129,5 +166,9 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
         author: settings.author.as_deref(),
         source: settings.source.as_deref(),
         rank: line.rank,
+        language: solution.language_name(),
+        flags: settings.flags.as_ref().map(ToString::to_string),
+        best_in_language: line.is_best_in_language,
+        notes: verdict::notes(solution, judgement),
     }
 }

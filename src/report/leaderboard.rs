@@ -3,54 +3,105 @@
 use std::path::Path;
 
 use anstream::adapter::strip_str;
+use bstr::ByteSlice;
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, STRONG, escape, paint, verdict};
-use crate::judge::Outcome;
+use super::{FAINT, STRONG, escape, markdown, paint, verdict};
+use crate::course::settings::Unverified;
+use crate::input::grid::Grid;
 use crate::judge::rank::Line;
+use crate::judge::{Origin, Outcome};
 
 const BAR: usize = 16;
-const HEADINGS: [&str; 7] = ["rank", "solution", "verdict", "bytes", "chars", "behind", "notes"];
+const COLUMNS: usize = 8;
+const HEADINGS: [&str; COLUMNS] = ["rank", "solution", "language", "verdict", "bytes", "chars", "behind", "notes"];
 /// Whether each of those is set to the right.
-const IS_NUMBER: [bool; 7] = [true, false, false, true, true, true, false];
+const IS_NUMBER: [bool; COLUMNS] = [true, false, false, false, true, true, true, false];
+const VERDICT: usize = 3;
+const NOTES: usize = 7;
 
-/// One hole's rows as plain text, each with its byte count.
-fn rows(hole: &[Line<'_>]) -> Vec<([String; 7], usize)> {
+/// All is plain text.
+#[derive(Default)]
+struct Row {
+    cells: [String; COLUMNS],
+    /// It ends the notes.
+    link: Option<String>,
+    bytes: usize,
+}
+
+impl Row {
+    fn escaped(&self, text: fn(&str) -> String, link: fn(&str) -> String) -> [String; COLUMNS] {
+        let mut cells = self.cells.each_ref().map(|cell| text(cell));
+        let notes = Some(cells[NOTES].clone()).filter(|notes| !notes.is_empty());
+        cells[NOTES] = notes.into_iter().chain(self.link.as_deref().map(link)).join(", ");
+        cells
+    }
+}
+
+/// In a few words.
+fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
+    if let Some(refusal) = &judgement.refusal {
+        return Some(escape::clipped(
+            refusal.diagnostics.first()?.message.lines().find(|line| !line.ends_with("failed:"))?.as_bytes(),
+            60,
+        ));
+    }
+    let finding = judgement.finding.as_ref()?;
+    let (failure, case) = (&finding.failure, judgement.cases_failed.first());
+    let brief = |text: &[u8]| escape::clipped(&text.trim_ascii_end().replace("\n", "/"), 24);
+    let place = match (failure.input.grid().map(Grid::size), case) {
+        (_, Some(case)) if failure.input.arguments().is_none() && matches!(finding.origin, Origin::Case(_)) => {
+            case.clone()
+        }
+        (Some(size), _) if size.cells() > 16 => format!("a {}×{} board", size.rows, size.columns),
+        _ => brief(&failure.given),
+    };
+    let is_short = |text: &[u8]| !text.trim_ascii().is_empty() && !text.trim_ascii_end().contains(&b'\n');
+    Some(match &failure.difference {
+        _ if !failure.earlier.is_empty() => format!("not reusable: fails on {place} after an earlier call"),
+        Some(_) if is_short(&failure.expected) && is_short(&failure.actual) => {
+            format!("gives {} for {} on {place}", brief(&failure.actual), brief(&failure.expected))
+        }
+        _ => format!("fails on {place}"),
+    })
+}
+
+fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path) -> Row {
+    let Outcome { solution, judgement, .. } = line.outcome;
+    let is_tie = hole.iter().filter(|other| other.rank == line.rank).count() > 1;
+    let (settings, language) = (&solution.settings, solution.language_name());
+    let has_rivals = hole.iter().any(|other| other.outcome.solution.language_name() != language);
+    let mut notes = Vec::from_iter(why_it_failed(line.outcome));
+    notes.extend((line.is_best_in_language && has_rivals).then(|| format!("best in {language}")));
+    notes.extend(verdict::notes(solution, judgement));
+    notes.extend(settings.build.iter().map(|build| format!("build: {build}")));
+    notes.extend(settings.command.iter().map(|command| format!("command: {command}")));
+    notes.extend(settings.author.iter().map(|author| format!("by {author}")));
+    let cells = [
+        line.rank.map_or("-".to_owned(), |rank| format!("{}{rank}", if is_tie { "=" } else { "" })),
+        solution.path.strip_prefix(folder).unwrap_or(&solution.path).to_string_lossy().into_owned(),
+        language,
+        judgement.verdict().name().to_owned(),
+        line.bytes().to_string(),
+        solution.source.chars.to_string(),
+        line.rank.map_or(String::new(), |_| format!("+{}", line.bytes() - hole[0].bytes())),
+        notes.join(", "),
+    ];
+    Row { cells, link: settings.source.clone(), bytes: line.bytes() }
+}
+
+fn unverified(Unverified { language, bytes, author, source, note }: &Unverified) -> Row {
+    let notes = note.iter().cloned().chain(author.iter().map(|author| format!("by {author}"))).join(", ");
+    let cells = ["", "", language, "unverified", &bytes.to_string(), "", "", &notes].map(str::to_owned);
+    Row { cells, link: source.clone(), bytes: *bytes }
+}
+
+fn rows(hole: &[Line<'_>]) -> Vec<Row> {
     let shares = |folder: &&Path| hole.iter().all(|line| line.outcome.solution.path.starts_with(folder));
     let folder = hole[0].outcome.solution.path.ancestors().skip(1).find(shares).unwrap_or(Path::new(""));
-    let row = |line: &Line<'_>| {
-        let Outcome { solution, judgement, .. } = line.outcome;
-        let is_tie = hole.iter().filter(|other| other.rank == line.rank).count() > 1;
-        let settings = &solution.settings;
-        let mut notes = verdict::notes(solution, judgement);
-        notes.extend(settings.build.iter().map(|build| format!("build: {build}")));
-        notes.extend(settings.command.iter().map(|command| format!("command: {command}")));
-        notes.extend(settings.author.iter().map(|author| format!("by {author}")));
-        notes.extend(settings.source.clone());
-        let cells = [
-            line.rank.map_or("-".to_owned(), |rank| format!("{}{rank}", if is_tie { "=" } else { "" })),
-            solution.path.strip_prefix(folder).unwrap_or(&solution.path).to_string_lossy().into_owned(),
-            judgement.verdict().name().to_owned(),
-            line.bytes().to_string(),
-            solution.source.chars.to_string(),
-            line.rank.map_or(String::new(), |_| format!("+{}", line.bytes() - hole[0].bytes())),
-            notes.join(", "),
-        ];
-        (cells, line.bytes())
-    };
-    let published = hole[0].outcome.judge.hole.settings.unverified.iter().flatten().map(|score| {
-        let cells = [
-            "",
-            &score.language,
-            "unverified",
-            &score.bytes.to_string(),
-            "",
-            "",
-            score.note.as_deref().unwrap_or_default(),
-        ];
-        (cells.map(str::to_owned), score.bytes)
-    });
-    hole.iter().map(row).chain(published).collect()
+    let listed = hole[0].outcome.judge.hole.settings.unverified.iter().flatten().sorted_by_key(|score| score.bytes);
+    hole.iter().map(|line| judged(line, hole, folder)).chain(listed.map(unverified)).collect()
 }
 
 pub(crate) fn table(lines: &[Line<'_>]) -> String {
@@ -59,20 +110,19 @@ pub(crate) fn table(lines: &[Line<'_>]) -> String {
 }
 
 fn one_table(hole: &[Line<'_>]) -> String {
-    let mut rows = rows(hole);
-    rows.insert(0, (HEADINGS.map(str::to_owned), 0));
-    rows.iter_mut().flat_map(|(cells, _)| cells).for_each(|cell| *cell = escape::text(cell));
+    let escaped = rows(hole).into_iter().map(|row| (row.escaped(escape::text, escape::text), row.bytes));
+    let rows: Vec<_> = [(HEADINGS.map(str::to_owned), 0)].into_iter().chain(escaped).collect();
     let longest = rows.iter().map(|&(_, bytes)| bytes).max().unwrap_or(0).max(1);
-    let widths: [usize; 7] =
+    let widths: [usize; COLUMNS] =
         std::array::from_fn(|column| rows.iter().map(|(cells, _)| cells[column].width()).max().unwrap_or(0));
     let mut out = paint(STRONG, escape::text(&hole[0].outcome.judge.hole.name)) + "\n";
     for (number, (mut cells, bytes)) in rows.into_iter().enumerate() {
         let line = number.checked_sub(1).and_then(|number| hole.get(number));
         if let Some(line) = line {
-            cells[2] = verdict::label(line.outcome.judgement.verdict());
+            cells[VERDICT] = verdict::label(line.outcome.judgement.verdict());
         }
         let mut row = String::new();
-        for column in 0..6 {
+        for column in 0..NOTES {
             let gap = " ".repeat(widths[column] - strip_str(&cells[column]).to_string().width());
             row += &if IS_NUMBER[column] {
                 format!("  {gap}{}", cells[column])
@@ -82,7 +132,7 @@ fn one_table(hole: &[Line<'_>]) -> String {
         }
         let bar = if line.is_some_and(|line| line.rank.is_some()) { "█" } else { "░" }
             .repeat((bytes * BAR).div_ceil(longest));
-        let row = format!("{row}  {bar:BAR$}  {}", cells[6]);
+        let row = format!("{row}  {bar:BAR$}  {}", cells[NOTES]);
         out += &if line.is_some() { row.trim_end().to_owned() } else { paint(FAINT, row.trim_end()) };
         out.push('\n');
     }
@@ -90,12 +140,12 @@ fn one_table(hole: &[Line<'_>]) -> String {
 }
 
 pub(crate) fn markdown(lines: &[Line<'_>]) -> String {
-    let row = |cells: [String; 7]| format!("| {} |\n", cells.join(" | "));
+    let row = |cells: [String; COLUMNS]| format!("| {} |\n", cells.join(" | "));
     let one = |hole: &[Line<'_>]| {
-        let mut out = format!("### {}\n\n", escape::markdown(&hole[0].outcome.judge.hole.name));
+        let mut out = format!("### {}\n\n", markdown::text(&hole[0].outcome.judge.hole.name));
         out += &row(HEADINGS.map(str::to_owned));
         out += &row(IS_NUMBER.map(|is_number| if is_number { "---:" } else { "---" }.to_owned()));
-        out.extend(rows(hole).into_iter().map(|(cells, _)| row(cells.map(|cell| escape::markdown(&cell)))));
+        out.extend(rows(hole).into_iter().map(|found| row(found.escaped(markdown::text, markdown::link))));
         out
     };
     lines.chunk_by(Line::is_beside).map(one).collect::<Vec<String>>().join("\n")

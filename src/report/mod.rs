@@ -3,9 +3,12 @@
 mod diff;
 pub(crate) mod escape;
 pub(crate) mod import;
+pub(crate) mod failure;
 pub(crate) mod json;
 pub(crate) mod leaderboard;
+mod markdown;
 pub(crate) mod progress;
+mod stderr;
 mod values;
 pub(crate) mod verdict;
 

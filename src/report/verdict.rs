@@ -4,28 +4,37 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::diff::Diff;
-use super::values::Lines;
+use super::failure::failed;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
 use crate::course::Hole;
 use crate::input::grid::rules::Zero;
-use crate::judge::{Difference, Failure, Finding, HuntStats, Judge, Judgement, Mishap, Origin, Outcome, Plan, Verdict};
+use crate::input::value::domain::Shape;
+use crate::judge::{HuntStats, Judge, Judgement, Origin, Outcome, Plan, Verdict};
 use crate::lang::{Diagnostic, Refusal, Solution};
-use crate::sandbox::End;
-use crate::text::{amount, count, lines};
+use crate::text::{count, lines};
 
-const MOST_NAMES: usize = 20;
 const MOST_ERRORS: usize = 5;
-const MOST_STDERR_LINES: usize = 6;
 
-pub(crate) fn heading(hole: &Hole) -> String {
+/// `no_hunt` says why there will be none.
+pub(crate) fn heading(hole: &Hole, no_hunt: Option<&str>) -> String {
     let outside = hole.cases.iter().filter(|case| !hole.covers(&case.input)).count();
     let mut line = format!("{}: {}", paint(STRONG, escape::text(&hole.name)), count(hole.cases.len(), "case"));
     if outside > 0 {
         line += &format!(", {outside} of them for the reference only (outside the sizes that solutions must handle)");
     }
-    line.extend(hole.no_hunt().map(|why| format!("; no hunt, as {why}")));
+    line.extend(no_hunt.map(|why| format!("; no hunt, as {why}")));
     line + "\n"
+}
+
+/// The guess at a hole's `inputs`, as a key and as flags.
+pub(crate) fn guess(shapes: &[Shape]) -> String {
+    let written: Vec<String> = shapes.iter().map(Shape::to_string).collect();
+    let key = toml::Value::from(written.clone()).to_string();
+    let flags: String = written.iter().map(|shape| format!(" --inputs {}", escape::word(shape.as_bytes()))).collect();
+    format!(
+        "the legal inputs are a guess; to correct it, edit one of these:\n  inputs = {}\n {flags}\n",
+        escape::text(&key)
+    )
 }
 
 pub(crate) fn ignored(path: &Path, why: impl std::fmt::Display) -> String {
@@ -68,6 +77,7 @@ pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
         Some(Zero::Space) => notes.push("zero is a space".to_owned()),
         _ => {}
     }
+    notes.extend(solution.settings.flags.as_ref().map(|flags| format!("flags {flags}")));
     notes.extend(solution.settings.encoding.map(|encoding| format!("in {}", encoding.name())));
     notes.extend((solution.settings.final_newline == Some(false)).then(|| "no final newline in its input".to_owned()));
     notes
@@ -75,21 +85,27 @@ pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
 
 /// What a pass rests on.
 pub(crate) fn tried(judgement: &Judgement) -> String {
-    let cases = count(judgement.cases_run, "case");
-    let Some(HuntStats { boards, seed, largest, backed_off_to, short_of, was_interrupted, .. }) = &judgement.hunt
+    let mut cases = count(judgement.cases_run, "case");
+    if judgement.cases_not_run > 0 {
+        cases += &format!(" (too slow for {})", count(judgement.cases_not_run, "extreme one"));
+    }
+    let noun = if judgement.is_typed { "input" } else { "board" };
+    let Some(HuntStats { boards, seed, largest, backed_off_to, short_of, was_interrupted, is_guess, .. }) =
+        &judgement.hunt
     else {
         return format!("{cases}, no hunt");
     };
+    let unit = if largest.1.is_some() { "cell" } else { "byte" };
     let largest = largest.1.map_or_else(
         || count(largest.0, "byte"),
         |size| format!("{} ({}×{})", count(largest.0, "cell"), size.rows, size.columns),
     );
-    let mut line = format!("{cases} and {} up to {largest}, seed {seed}", count(*boards, "board"));
-    line.extend(short_of.map(|wanted| format!("; there was time for only these, of {}", count(wanted, "board"))));
+    let mut line = format!("{cases} and {} up to {largest}, seed {seed}", count(*boards, noun));
+    line.extend(short_of.map(|wanted| format!("; there was time for only these, of {}", count(wanted, noun))));
     line.extend(
-        backed_off_to
-            .map(|cells| format!("; slow on large boards, so the hunt backed off to {}", count(cells, "cell"))),
+        backed_off_to.map(|cells| format!("; slow on large {noun}s, so the hunt backed off to {}", count(cells, unit))),
     );
+    line.extend(is_guess.then_some("; the legal inputs are a guess"));
     line + if *was_interrupted { "; interrupted" } else { "" }
 }
 
@@ -97,7 +113,7 @@ fn refused(solution: &Solution, refusal: &Refusal) -> String {
     let mut out = String::new();
     for error in refusal.diagnostics.iter().take(MOST_ERRORS) {
         let message = error.line(&solution.path);
-        let mut message = message.lines().take(20).map(|line| format!("  {}\n", clipped(line.as_bytes(), 400)));
+        let mut message = message.lines().take(20).map(|line| format!("  {}\n", escape::clipped(line.as_bytes(), 400)));
         out.extend(message.next());
         out.extend(excerpt(solution, error));
         out.extend(message);
@@ -113,114 +129,6 @@ fn excerpt(solution: &Solution, error: &Diagnostic) -> Option<String> {
     let cells: Vec<String> = escape::cells(lines(&solution.source.code).nth(line - 1)?).skip(start).take(80).collect();
     let indent: usize = cells.iter().take(column - 1 - start).map(|cell| cell.width()).sum();
     Some(format!("      {}\n      {:indent$}{}\n", cells.concat(), "", paint(BAD, "^")))
-}
-
-fn clipped(bytes: &[u8], most: usize) -> String {
-    let mut cells = escape::cells(bytes);
-    cells.by_ref().take(most).collect::<String>() + if cells.next().is_some() { "…" } else { "" }
-}
-
-pub(crate) fn failed(
-    judge: &Judge,
-    judgement: &Judgement,
-    Finding { failure, origin, shrunk_from }: &Finding,
-) -> String {
-    let mut out = match (origin, &judgement.hunt) {
-        (Origin::Case(path), _) => format!("  fails {}", escape::text(path)),
-        (Origin::Hunt(number), Some(stats)) => {
-            format!("  the hunt found it at board {number} with seed {}", stats.seed)
-        }
-        _ => "  fails a board that broke an earlier version".to_owned(),
-    };
-    let unit = if failure.input.grid().is_some() { "cell" } else { "byte" };
-    out.extend(shrunk_from.map(|cells| match cells == failure.input.size() {
-        true => ", then simplified".to_owned(),
-        false => format!(", then shrunk from {}", count(cells, unit)),
-    }));
-    out += &format!("\n{}", evidence(judge, failure, ["expected", "actual"]));
-    let shown = usize::from(!judgement.cases_failed.is_empty());
-    let others: Vec<String> =
-        judgement.cases_failed.iter().skip(shown).take(MOST_NAMES).map(|name| escape::text(name)).collect();
-    if !others.is_empty() {
-        let total = judgement.cases_failed.len() - shown;
-        out += &format!(
-            "  also fails {}: {}{}\n",
-            count(total, "case"),
-            others.join(", "),
-            if total > others.len() { ", …" } else { "" }
-        );
-    }
-    if judgement.cases_not_run > 0 && judgement.verdict() == Verdict::Timeout {
-        out += &format!("  {} not run after the timeout\n", count(judgement.cases_not_run, "case"));
-    }
-    out.extend(judgement.advice.map(|advice| format!("  note: {advice}\n")));
-    out
-}
-
-/// The input or the call, and how the result differs.
-fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
-    let none = [Vec::new(), Vec::new()];
-    let (texts, ignored) = match &failure.difference {
-        Some(Difference::Rows { texts, ignored }) => (texts, &ignored[..]),
-        _ => (&none, &[][..]),
-    };
-    let (diff, mut values) = (Diff::new(&failure.given, &texts[0], &texts[1], &failure.input.form), Lines::default());
-    let is_typed = failure.input.arguments().is_some();
-    if is_typed || !failure.earlier.is_empty() {
-        values.calls(failure);
-    }
-    if is_typed || matches!(failure.difference, Some(Difference::Values(..))) {
-        values.results(failure, [expected, actual]);
-    }
-    let mut out = if is_typed { String::new() } else { diff.input() } + &values.finish();
-    if let Some(Difference::Rows { .. }) = failure.difference {
-        let ignored = if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(" and ")) };
-        out += &format!("{}  {}{ignored}\n", diff.outputs(expected, actual), diff.summary());
-    }
-    out
-}
-
-/// The input, the diff, and how the run ended.
-fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> String {
-    let (ran, limits) = (&failure.ran, judge.languages.limits());
-    let mut out = comparison(failure, [expected, actual]);
-    match &failure.mishap {
-        Some(Mishap::Error(why)) => return out + &format!("  it failed: {}\n", clipped(why.as_bytes(), 400)),
-        Some(Mishap::Unfit(why)) => {
-            return out + &format!("  it cannot take this input: {}\n", clipped(why.as_bytes(), 400));
-        }
-        None => {}
-    }
-    let limit = match ran.end {
-        End::Exit(0) => return out,
-        End::OutOfTime => format!(": the limit is {:?} of CPU, or three times that asleep (--time-limit)", limits.time),
-        End::OutOfMemory => format!(": the limit is {} (--memory-limit)", amount(limits.memory)),
-        End::OutOfOutput => {
-            format!(" of {} (--output-limit)", amount(ran.stdout.len() as u64))
-        }
-        _ => String::new(),
-    };
-    out += &format!("  it {}{limit}\n", ran.end);
-    let said =
-        lines(&ran.stderr).filter(|line| !line.is_empty() && !line.starts_with(b"note: run with `RUST_BACKTRACE"));
-    let skipped = said.clone().count().saturating_sub(MOST_STDERR_LINES);
-    for (number, line) in said.enumerate().filter(|&(number, _)| number < 3 || number >= 3 + skipped) {
-        out += &format!(
-            "  {} {}{}\n",
-            paint(FAINT, "stderr:"),
-            if skipped > 0 && number == 3 + skipped { "… " } else { "" },
-            clipped(line, 200)
-        );
-    }
-    out
-}
-
-/// A case whose output the reference does not give.
-pub(crate) fn dispute(judge: &Judge, Finding { failure, origin, .. }: &Finding) -> String {
-    let path = if let Origin::Case(path) = origin { escape::text(path) } else { String::new() };
-    let advice = if judge.hole.puzzle().is_some() { "mend the case" } else { "mend one of the two" };
-    let evidence = evidence(judge, failure, ["the case", "the reference"]);
-    format!("{}: {path}: the case's output disagrees with the reference; {advice}\n{evidence}", paint(BAD, "error"))
 }
 
 /// The command that shows the same failure again.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use toml::{Spanned, Value};
 
-use super::{Flaw, decode_lines, is_fence, lines, nearest, position};
+use super::{Flaw, decode_lines, is_fence, lines, position, suggestion};
 
 pub(crate) struct Key<S> {
     pub(crate) field: &'static str,
@@ -96,8 +96,11 @@ pub(crate) fn each(
         } else if let Some(at) = names.iter().position(|name| *name == key) {
             set(at, value).map_err(|cause| format!("`{key}`: {cause}"))
         } else {
-            let meant = nearest(&key, names.iter().map(String::as_str)).unwrap_or_default();
-            Err(format!("unknown key `{written}`; did you mean `{meant}`? The keys are {}", names.join(", ")))
+            let advice = match key.as_str() {
+                "bytes" | "chars" | "score" => "a score is always counted, and never stored".to_owned(),
+                _ => suggestion(&key, &Vec::from_iter(names.iter().map(String::as_str))),
+            };
+            Err(format!("unknown key `{written}`; {advice}"))
         };
         outcome.map_err(|cause| Flaw::new(line(written.span().start), cause))?;
         seen.push(key);

@@ -73,11 +73,16 @@ pub(crate) fn is_fence(line: &[u8]) -> bool {
     line.trim_ascii().starts_with(b"```")
 }
 
-/// The choice that `word` is most likely a misspelling of.
-pub(crate) fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+/// Asks whether `word` is a misspelling of a choice, if it is like one, and else lists them.
+pub(crate) fn suggestion(word: &str, choices: &[&str]) -> String {
     let word = word.to_lowercase();
-    let likeness = |choice: &str| strsim::jaro_winkler(&word, choice);
-    choices.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    let likeness = |choice: &str| {
+        strsim::jaro_winkler(&word, choice).max(strsim::normalized_damerau_levenshtein(&word, choice) + 0.2)
+    };
+    match choices.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other))) {
+        Some(meant) if likeness(meant) > 0.85 => format!("did you mean `{meant}`?"),
+        _ => format!("there are {}", choices.join(", ")),
+    }
 }
 
 /// `1 board`, `2,000 boards`.

@@ -4,12 +4,9 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use crate::input::value::Value;
+use crate::input::value::loose::read as literal;
 use crate::lang::Habits;
 use crate::text::without_final_newline;
-
-fn literal(text: &str) -> Option<Value> {
-    Value::parse(text).ok()
-}
 
 /// The values that an output may stand for, the likeliest first.
 pub(super) fn values(output: &[u8], like: &Value) -> Vec<Value> {

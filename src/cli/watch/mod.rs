@@ -1,64 +1,38 @@
 //! `caddie check --watch`.
 
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+mod saves;
 
-use anyhow::{Context, Result};
-use notify::{RecursiveMode, Watcher};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
 use parking_lot::Mutex;
+
+use saves::Saves;
 
 use super::options::Format;
 use super::session::{Session, Status};
 use crate::course::select::{Request, Selection, select};
 use crate::judge::{Event, Plan, Round, WatchHistory};
 use crate::report::{self, verdict};
-use crate::sandbox::interrupt;
-
-/// An editor's save is several changes; they are taken as one if they come this close together.
-const SETTLE: Duration = Duration::from_millis(40);
-
-type Changes = Receiver<notify::Result<notify::Event>>;
 
 pub(super) fn run(session: &Session, request: &Request, plan: Option<Plan<'_>>) -> Result<Status> {
-    let (sender, changes) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(sender).context("cannot watch for saves")?;
-    for (folder, mode) in folders(session, request) {
-        watcher.watch(&folder, mode).with_context(|| format!("{}: cannot watch it", folder.display()))?;
-    }
+    let mut named: Vec<PathBuf> = request.targets.iter().chain(&request.hole_flags.cases).cloned().collect();
+    ensure!(!named.contains(&"-".into()), "--watch needs files; stdin cannot be saved again");
+    named.extend(session.course.root().into_iter().flat_map(|root| [root.join("cases"), root.join("golf")]));
     let mut watch = Watch { session, plan, said: Vec::new(), history: Mutex::default() };
-    watch.judge(select(&session.course, request)?)?;
+    let mut saves = Saves::of(named)?;
+    let selection = select(&session.course, request)?;
+    saves.also(selection.files())?;
+    watch.judge(selection)?;
     report::aside("watching for saves; Ctrl-C stops\n");
-    while wait(&changes) {
+    while saves.wait()? {
         match select(&session.course, request) {
-            Ok(selection) => watch.judge(selection)?,
+            Ok(selection) => saves.also(selection.files()).and_then(|()| watch.judge(selection))?,
             // Most likely the file is between a delete and a rename.
             Err(error) => watch.say_once(vec![format!("{error:#}")]),
         }
     }
     Ok(Status::Pass)
-}
-
-/// Folders, and not files, so that a save by rename is seen. The deep ones come last, and so win.
-fn folders(session: &Session, request: &Request) -> Vec<(PathBuf, RecursiveMode)> {
-    let files = request.targets.iter().filter(|target| target.is_file());
-    let places = files.flat_map(|file| [std::path::absolute(file), file.canonicalize()]).flatten();
-    let shallow = places.filter_map(|file| Some((file.parent()?.to_owned(), RecursiveMode::NonRecursive)));
-    let parts = session.course.root().into_iter().flat_map(|root| [root.join("cases"), root.join("golf")]);
-    let deep = request.targets.iter().cloned().chain(parts).filter(|folder| folder.is_dir());
-    shallow.chain(deep.map(|folder| (folder, RecursiveMode::Recursive))).collect()
-}
-
-/// Waits for a change. False means that it is time to stop.
-fn wait(changes: &Changes) -> bool {
-    while !interrupt::is_raised() && !report::reader_left() {
-        if changes.recv_timeout(SETTLE).is_ok_and(|change| !change.is_ok_and(|change| change.kind.is_access())) {
-            std::thread::sleep(SETTLE);
-            changes.try_iter().for_each(drop);
-            return true;
-        }
-    }
-    false
 }
 
 struct Watch<'a> {

@@ -1,0 +1,109 @@
+//! The wording of a failure: where it was found, the input, the diff, and how the run ended.
+
+use super::diff::Diff;
+use super::values::Lines;
+use super::{BAD, escape, paint, stderr};
+use crate::judge::{Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Verdict};
+use crate::sandbox::End;
+use crate::text::{amount, count};
+
+const MOST_NAMES: usize = 20;
+
+pub(super) fn failed(
+    judge: &Judge,
+    judgement: &Judgement,
+    Finding { failure, origin, shrunk_from }: &Finding,
+) -> String {
+    let noun = if judge.hole.is_typed { "input" } else { "board" };
+    let mut out = match (origin, &judgement.hunt) {
+        (Origin::Case(path), _) => format!("  fails {}", escape::text(path)),
+        (Origin::Hunt(number), Some(stats)) => {
+            format!("  the hunt found it at {noun} {number} with seed {}", stats.seed)
+        }
+        _ => format!(
+            "  fails {} that broke an earlier version",
+            if judge.hole.is_typed { "an input" } else { "a board" }
+        ),
+    };
+    let unit = if failure.input.grid().is_some() { "cell" } else { "byte" };
+    out.extend(shrunk_from.map(|cells| match cells == failure.input.size() {
+        true => ", then simplified".to_owned(),
+        false => format!(", then shrunk from {}", count(cells, unit)),
+    }));
+    out += &format!("\n{}", evidence(judge, failure, ["expected", "actual"]));
+    let shown = usize::from(!judgement.cases_failed.is_empty());
+    let others: Vec<String> =
+        judgement.cases_failed.iter().skip(shown).take(MOST_NAMES).map(|name| escape::text(name)).collect();
+    if !others.is_empty() {
+        let total = judgement.cases_failed.len() - shown;
+        out += &format!(
+            "  also fails {}: {}{}\n",
+            count(total, "case"),
+            others.join(", "),
+            if total > others.len() { ", …" } else { "" }
+        );
+    }
+    if judgement.cases_not_run > 0 && judgement.verdict() == Verdict::Timeout {
+        out += &format!("  {} not run after the timeout\n", count(judgement.cases_not_run, "case"));
+    }
+    if judge.hole.needs_a_guess() && (shrunk_from.is_some() || !matches!(origin, Origin::Case(_))) {
+        out +=
+            "  note: this rests on a guess at the legal inputs; if this one is not legal, give `inputs` or `legal`\n";
+    }
+    out.extend(judgement.advice.map(|advice| format!("  note: {advice}\n")));
+    out
+}
+
+/// The input or the call, and how the result differs.
+fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
+    let none = [Vec::new(), Vec::new()];
+    let (texts, ignored) = match &failure.difference {
+        Some(Difference::Rows { texts, ignored }) => (texts, &ignored[..]),
+        _ => (&none, &[][..]),
+    };
+    let (diff, mut values) = (Diff::new(&failure.given, &texts[0], &texts[1], &failure.input.form), Lines::default());
+    let is_typed = failure.input.arguments().is_some();
+    if is_typed || !failure.earlier.is_empty() {
+        values.calls(failure);
+    }
+    if is_typed || matches!(failure.difference, Some(Difference::Values(..))) {
+        values.results(failure, [expected, actual]);
+    }
+    let mut out = if is_typed { String::new() } else { diff.input() } + &values.finish();
+    if let Some(Difference::Rows { .. }) = failure.difference {
+        let ignored = if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(" and ")) };
+        out += &format!("{}  {}{ignored}\n", diff.outputs(expected, actual), diff.summary());
+    }
+    out
+}
+
+/// The input, the diff, and how the run ended.
+fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> String {
+    let (ran, limits) = (&failure.ran, judge.languages.limits());
+    let out = comparison(failure, [expected, actual]);
+    match &failure.mishap {
+        Some(Mishap::Error(why)) => return out + &format!("  it failed: {}\n", escape::clipped(why.as_bytes(), 400)),
+        Some(Mishap::Unfit(why)) => {
+            return out + &format!("  it cannot take this input: {}\n", escape::clipped(why.as_bytes(), 400));
+        }
+        None => {}
+    }
+    let limit = match ran.end {
+        End::Exit(0) => return out,
+        End::OutOfTime => format!(": the limit is {:?} of CPU, or three times that asleep (--time-limit)", limits.time),
+        End::OutOfMemory => format!(": the limit is {} (--memory-limit)", amount(limits.memory)),
+        End::OutOfOutput => {
+            format!(" of {} (--output-limit)", amount(ran.stdout.len() as u64))
+        }
+        _ => String::new(),
+    };
+    out + &format!("  it {}{limit}\n", ran.end) + &stderr::excerpt(&ran.stderr)
+}
+
+/// A case whose output the reference does not give.
+pub(crate) fn dispute(judge: &Judge, Finding { failure, origin, .. }: &Finding) -> String {
+    let path = if let Origin::Case(path) = origin { escape::text(path) } else { String::new() };
+    let advice = if judge.hole.puzzle().is_some() { "mend the case" } else { "mend one of the two" };
+    let evidence = evidence(judge, failure, ["the case", "the reference"]);
+    format!("{}: {path}: the case's output disagrees with the reference; {advice}\n{evidence}", paint(BAD, "error"))
+}

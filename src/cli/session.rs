@@ -14,7 +14,7 @@ use crate::course::{Course, Hole};
 use crate::input::Input;
 use crate::judge::{Event, Round, SharedRun, Verdict, rank};
 use crate::lang::Languages;
-use crate::report::{self, failure, json, verdict};
+use crate::report::{self, escape, failure, json, verdict};
 use crate::sandbox::interrupt;
 use crate::text::{decode_lines, with_final_newline};
 
@@ -60,6 +60,8 @@ impl Session {
 
     pub(super) fn round(&self, request: &Request) -> Result<Round> {
         let selection = select(&self.course, request)?;
+        let understood = selection.groups.iter().flat_map(|group| &group.hole.understood);
+        understood.for_each(|line| report::aside(&format!("{}\n", escape::text(line))));
         selection.warnings.iter().for_each(|warning| report::warning(warning));
         Ok(Round::new(selection, &self.languages()?, &self.shared))
     }

@@ -85,7 +85,7 @@ pub(super) fn read(
 }
 
 /// Adds each line of a `.cases` file to the cases, or to the bad ones.
-pub(super) fn many(file: &File, sizes: Sizes, cases: &mut Vec<Arc<Case>>, bad_cases: &mut Vec<(String, String)>) {
+fn many(file: &File, sizes: Sizes, cases: &mut Vec<Arc<Case>>, bad_cases: &mut Vec<(String, String)>) {
     let (stem, path) = (file.stem(), &file.path);
     let text =
         decoded(file, sizes).map_err(|error| bad_cases.push((stem.clone(), format!("{error:#}")))).unwrap_or_default();
@@ -110,7 +110,7 @@ pub(super) fn many(file: &File, sizes: Sizes, cases: &mut Vec<Arc<Case>>, bad_ca
     }
 }
 
-pub(super) fn decoded(file: &File, sizes: Sizes) -> Result<Vec<u8>> {
+fn decoded(file: &File, sizes: Sizes) -> Result<Vec<u8>> {
     decode_lines(&file.read(sizes.case)?).map_err(|flaw| flaw.in_file(file.path.display()))
 }
 

@@ -62,10 +62,6 @@ impl File {
         found.into_iter().filter_map(|found| found.map_err(|warning| warnings.push(warning)).ok()).map(file).collect()
     }
 
-    pub(super) fn alone(path: &Path) -> File {
-        File { path: path.to_owned(), relative: path.file_name().unwrap_or_default().into(), embedded: None }
-    }
-
     /// The embedded file, if it is under `folder`.
     pub(super) fn embedded(folder: &Path, path: &Path, bytes: &'static [u8]) -> Option<File> {
         let relative = path.strip_prefix(folder).ok()?.to_owned();

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, ensure};
 use super::cases::Case;
 use super::file::{File, extension};
 use super::hole::{Hole, Reference};
-use super::settings::HoleSettings;
+use super::pasted::{Outputs, PastedCase};
+use super::settings::{Compare, HoleSettings};
 use super::solution::{self, Trust};
-use super::{Course, cases};
+use super::{Course, cases, import};
 use crate::input::Answer;
 use crate::lang::{Settings, Solution};
 use crate::puzzles;
@@ -88,8 +89,22 @@ fn stored_settings(course: &Course, name: &str, files: &[File]) -> Result<HoleSe
 }
 
 fn given_cases(course: &Course, hole: &mut Hole, path: &Path) -> Result<()> {
-    ensure!(extension(path) == "cases", "{}: not a `.cases` file", path.display());
-    cases::many(&File::alone(path), course.sizes, &mut hole.cases, &mut hole.bad_cases);
+    let name = if path == Path::new("-") { Path::new("stdin") } else { path };
+    let pasted = import::read_named(&course.sizes.case.read_file(path)?, name, hole)?;
+    if extension(path) != "cases" {
+        hole.understood = pasted.understood();
+    }
+    if pasted.outputs == Outputs::Truths {
+        hole.settings.compare.get_or_insert(Compare::Truthy);
+    }
+    let case = |PastedCase { line, input, answer }| Case {
+        name: format!("line {line}"),
+        path: name.to_owned(),
+        line: Some(line),
+        input,
+        answer,
+    };
+    hole.cases = pasted.cases.into_iter().map(case).map(Arc::new).collect();
     hole.cases.sort_by_key(|case| case.input.text.len());
     Ok(())
 }

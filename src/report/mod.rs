@@ -2,8 +2,8 @@
 
 mod diff;
 pub(crate) mod escape;
-pub(crate) mod import;
 pub(crate) mod failure;
+pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod leaderboard;
 mod markdown;

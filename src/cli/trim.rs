@@ -46,8 +46,8 @@ impl Trim {
             fresh_seed,
             progress: &|step| report::aside(&progress::step(step)),
         };
-        let (source, judgement) = match trim(judge, solution, &effort)? {
-            Trimmed::Done(source, judgement) => (source, judgement),
+        let (source, judgement, account) = match trim(judge, solution, &effort)? {
+            Trimmed::Done(source, judgement, account) => (source, judgement, account),
             Trimmed::Refused(judgement) => {
                 report::aside(&verdict::outcome(&Outcome { judge, solution, judgement }, &session.flags));
                 report::error("only a solution that passes can be trimmed");
@@ -56,6 +56,10 @@ impl Trim {
         };
         report::print_data(&[&source.code[..], b"\n"].concat())?;
         report::aside(&progress::trimmed(solution.source.bytes, source.bytes, &verdict::tried(&judgement)));
+        report::aside(&report::trim::account(
+            &account,
+            solution.source.bytes - source.bytes.min(solution.source.bytes),
+        ));
         if self.write && source.bytes < solution.source.bytes {
             let backup = write::replace(solution, &source.code)?;
             report::aside(&format!("wrote {}; the original is {}\n", escape::path(&self.path), escape::path(&backup)));

@@ -73,7 +73,7 @@ keys! {
 fn signature(value: &Value) -> Result<Option<String>, String> {
     let written = scalar(value)?;
     if is_rust_type(&written) {
-        super::rust::signature::check(&written).map(|()| Some(written))
+        super::rust::check_signature(&written).map(|()| Some(written))
     } else {
         Ok(Some(written))
     }

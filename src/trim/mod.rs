@@ -8,25 +8,47 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use parking_lot::Mutex;
 
+use rewrite::Basis;
 use search::Referee;
-pub(crate) use search::Step;
+pub(crate) use search::{Refusals, Step};
 
 use crate::input::Input;
 use crate::judge::{Judge, Judgement, Plan, Verdict};
-use crate::lang::rust::{self, Recipe};
-use crate::lang::{Settings, Solution};
+use crate::lang::rust::{self, Arithmetic, Recipe};
+use crate::lang::{Demands, Settings, Solution};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::text::keys::Keys;
 use crate::text::source::Source;
 
 /// Boards of the last hunt that are run plainly as well.
 const PLAIN_BOARDS: u64 = 100;
+/// The hunt on a candidate. A rewrite that keeps the meaning needs only a look, in case a rule misread the code.
+const FULL_TRIAL: Trial = Trial { boards: 2000, time: Duration::from_millis(1500) };
+const SHORT_TRIAL: Trial = Trial { boards: 300, time: Duration::from_millis(200) };
+const NO_TRIAL: Trial = Trial { boards: 0, ..SHORT_TRIAL };
+
+#[derive(Clone, Copy)]
+struct Trial {
+    boards: u64,
+    time: Duration,
+}
 
 pub(crate) enum Trimmed {
     /// The solution fails as it is.
     Refused(Judgement),
     /// The result, and the long hunt that it passed.
-    Done(Source, Judgement),
+    Done(Source, Judgement, Account),
+}
+
+/// What held the search back.
+#[derive(Default)]
+pub(crate) struct Account {
+    /// Why the rewrites that rest on a hunt were left out, if they were.
+    pub(crate) weakness: Option<&'static str>,
+    pub(crate) refusals: Refusals,
+    /// Steps that the last hunt undid.
+    pub(crate) undone: usize,
+    pub(crate) was_cut_short: bool,
 }
 
 pub(crate) struct Effort<'a> {
@@ -43,7 +65,8 @@ struct Trim<'a> {
     solution: Solution,
     /// A rewrite often makes an endless loop, so a candidate gets little more time than the original needs.
     time_limit: Duration,
-    may_back_off: bool,
+    demands: Demands,
+    weakness: Option<&'static str>,
     deadline: Instant,
     /// Boards that broke a candidate, tried first on the next.
     breakers: Mutex<Vec<Input>>,
@@ -63,31 +86,38 @@ pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> R
     };
     let settings: Settings = original.reading.pinned.or(solution.settings.clone());
     let last_hunt = (effort.time / 6).clamp(Duration::from_secs(1), Duration::from_secs(10));
-    let trim = Trim {
+    let mut trim = Trim {
         judge,
         solution: Solution { settings, ..solution.clone() },
         time_limit: started.elapsed().max(Duration::from_millis(500)).min(judge.languages.limits().time),
-        may_back_off: original.hunt.is_some_and(|hunt| hunt.backed_off_to.is_some()),
+        demands: Demands { is_typed: judge.hole.is_typed, ..Demands::default() },
+        weakness: judge.hole.no_quick_hunt(),
         deadline: started + effort.time.saturating_sub(last_hunt + Duration::from_secs(1)).max(effort.time / 2),
         breakers: Mutex::default(),
         progress: effort.progress,
     };
+    if trim.weakness.is_none() && !trim.survives(&source, FULL_TRIAL)?.is_some_and(|trial| is_whole(&trial)) {
+        trim.weakness = Some("it is too slow to be hunted well after each rewrite");
+    }
     trim.run(&source, last_hunt, effort)
+}
+
+/// Whether a trial's hunt went as far as was planned.
+fn is_whole(trial: &Judgement) -> bool {
+    trial.hunt.as_ref().is_some_and(|hunt| hunt.backed_off_to.is_none() && hunt.boards >= FULL_TRIAL.boards / 4)
 }
 
 impl Trim<'_> {
     fn run(&self, source: &str, mut last_hunt: Duration, effort: &Effort<'_>) -> Result<Trimmed> {
         let mut steps: Vec<Step> = Vec::new();
         let mut was_interrupted = false;
+        let mut account = Account { weakness: self.weakness, ..Account::default() };
         loop {
             let best = |steps: &[Step]| steps.last().map_or(source, |step| &step.source).to_owned();
             if !was_interrupted {
-                steps.extend(search::shorten(
-                    &best(&steps),
-                    Recipe::pinned(source, &self.solution.settings).edition,
-                    effort.jobs,
-                    self,
-                )?);
+                let (more, refusals) = search::shorten(&best(&steps), self.recipe(source).edition, effort.jobs, self)?;
+                steps.extend(more);
+                (account.refusals, account.was_cut_short) = (refusals, self.stopped());
             }
             if interrupt::is_raised() {
                 // The best so far still gets its last hunt, but a short one.
@@ -100,27 +130,33 @@ impl Trim<'_> {
                 confirmed => confirmed?,
             };
             if judgement.verdict() == Verdict::Pass {
-                return Ok(Trimmed::Done(candidate.source, judgement));
+                return Ok(Trimmed::Done(candidate.source, judgement, account));
             }
+            let before = steps.len();
             if steps.pop().is_none() {
                 return Ok(Trimmed::Refused(judgement));
             }
             // Go back to the last step that the new failure does not break.
             self.breakers.lock().extend(judgement.finding.map(|finding| finding.failure.input));
-            while !steps.is_empty() && !self.survives(&best(&steps), 0)? {
+            while !steps.is_empty() && self.survives(&best(&steps), NO_TRIAL)?.is_none() {
                 steps.pop();
             }
+            account.undone += before - steps.len();
         }
     }
 
     /// The cases, some boards run plainly, and a long hunt with a seed that the search never saw.
     fn confirm(&self, candidate: &Solution, time: Duration, effort: &Effort<'_>) -> Result<Judgement> {
         let mut earlier = self.breakers.lock().clone();
-        if self.judge.hole.no_hunt().is_none() {
+        if self.judge.hole.no_quick_hunt().is_none() {
             earlier.extend(self.judge.small_inputs(effort.fresh_seed, PLAIN_BOARDS)?);
         }
         let plan = Plan { seed: effort.fresh_seed, time: Some(time), earlier: &earlier, ..Plan::LONG };
         self.judge.judge(candidate, Some(&plan), effort.jobs)
+    }
+
+    fn recipe(&self, source: &str) -> Recipe {
+        Recipe::pinned(source, &self.solution.settings, &self.demands)
     }
 
     fn candidate(&self, code: &str) -> Result<Solution> {
@@ -131,26 +167,31 @@ impl Trim<'_> {
         })
     }
 
-    /// Whether it passes the cases, the breakers and this many boards.
-    fn survives(&self, code: &str, boards: u64) -> Result<bool> {
-        let Ok(candidate) = self.candidate(code) else { return Ok(false) };
-        let earlier = self.breakers.lock().clone();
-        let time = Some(Duration::from_millis(700));
-        let plan = Plan { boards: Some(boards), time, shrink_time: Duration::ZERO, earlier: &earlier, ..Plan::QUICK };
+    /// None unless it passes the cases, the breakers and the trial.
+    fn survives(&self, code: &str, Trial { boards, time }: Trial) -> Result<Option<Judgement>> {
+        let Ok(candidate) = self.candidate(code) else { return Ok(None) };
+        let (earlier, boards, time) = (&self.breakers.lock().clone(), Some(boards), Some(time));
+        let plan = Plan { boards, time, least_boards: 0, shrink_time: Duration::ZERO, earlier, ..Plan::QUICK };
         let judgement = self.judge.judge_within(self.time_limit, &candidate, Some(&plan), 1)?;
         interrupt::check()?;
-        let has_slowed = judgement.hunt.as_ref().is_some_and(|hunt| hunt.backed_off_to.is_some() && !self.may_back_off);
-        Ok(judgement.verdict() == Verdict::Pass && !has_slowed)
+        Ok((judgement.verdict() == Verdict::Pass).then_some(judgement))
     }
 }
 
 impl Referee for Trim<'_> {
-    fn type_checks(&self, source: &str) -> Result<bool> {
-        self.judge.languages.rustc.type_checks(source, &Recipe::pinned(source, &self.solution.settings))
+    fn arithmetic(&self, source: &str) -> Result<Option<Arithmetic>> {
+        self.judge.languages.rustc.arithmetic(source, &self.recipe(source))
     }
 
-    fn passes(&self, source: &str) -> Result<bool> {
-        self.survives(source, 2000)
+    fn has_strong_hunt(&self) -> bool {
+        self.weakness.is_none()
+    }
+
+    fn passes(&self, source: &str, basis: Basis) -> Result<bool> {
+        Ok(match basis {
+            Basis::Meaning | Basis::Unsigned => self.survives(source, SHORT_TRIAL)?.is_some(),
+            Basis::Marks | Basis::Inputs => self.survives(source, FULL_TRIAL)?.is_some_and(|trial| is_whole(&trial)),
+        })
     }
 
     fn stopped(&self) -> bool {

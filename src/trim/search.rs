@@ -6,13 +6,14 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 use super::rewrite;
-use super::rewrite::{Code, Edit, Rewrite, Stage};
+use super::rewrite::{Basis, Code, Edit, Rewrite, Stage};
 use crate::judge::parallel;
+use crate::lang::rust::{Arithmetic, Family};
 
 /// The most edits in one batch, so that a huge source gains something before time is up.
 const BATCH: usize = 200;
@@ -21,9 +22,12 @@ const FEW: usize = 6;
 
 /// What the search needs of a judge.
 pub(crate) trait Referee: Sync {
-    fn type_checks(&self, source: &str) -> Result<bool>;
-    /// Whether the source builds, and passes the cases and a quick hunt.
-    fn passes(&self, source: &str) -> Result<bool>;
+    /// None if the source does not compile.
+    fn arithmetic(&self, source: &str) -> Result<Option<Arithmetic>>;
+    /// Whether a hunt is strong enough to judge a rewrite that rests on the hole's inputs.
+    fn has_strong_hunt(&self) -> bool;
+    /// Whether the source builds, and passes the cases and as much of a hunt as a rewrite on this basis needs.
+    fn passes(&self, source: &str, basis: Basis) -> Result<bool>;
     /// Whether time is up or the user has interrupted.
     fn stopped(&self) -> bool;
     /// Hears of each step as it is taken.
@@ -38,39 +42,70 @@ pub(crate) struct Step {
     pub(crate) source: String,
 }
 
+/// How many single edits were turned down, and why.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Refusals {
+    pub(crate) do_not_compile: usize,
+    pub(crate) change_types: usize,
+    pub(crate) fail: usize,
+}
+
 /// The steps from `source` to the shortest rewrite found, each shorter than the last.
-pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Referee) -> Result<Vec<Step>> {
-    let mut search = Search {
-        referee,
-        edition,
-        jobs: jobs.max(1),
-        table: rewrite::table(),
-        refused: HashSet::new(),
-        best: source.to_owned(),
-        steps: Vec::new(),
-    };
+pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Referee) -> Result<(Vec<Step>, Refusals)> {
+    let mut table = rewrite::table();
+    table.retain(|rewrite| referee.has_strong_hunt() || matches!(rewrite.basis, Basis::Meaning | Basis::Unsigned));
+    let (refused, refusals, steps) = Default::default();
+    let mut search =
+        Search { referee, edition, jobs: jobs.max(1), table, refused, refusals, best: source.to_owned(), steps };
     let compact = rewrite::compact(source, edition).context("the source does not read as Rust")?;
+    // It has the same tokens, so it needs no trial before the last, however slow it is.
     if compact.len() < source.len() {
-        // Every later candidate is compact too, so none would fare better.
-        if search.ask(Test::Run, std::slice::from_ref(&compact), source.len())? != [true] {
-            return Ok(Vec::new());
-        }
         search.keep("whitespace and comments", compact);
     }
     while !referee.stopped() && search.advance()? {}
-    Ok(search.steps)
+    Ok((search.steps, search.refusals))
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Test {
-    TypeCheck,
+    Compile,
     Run,
 }
 
-/// Edits of one rewrite that type-check together.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Holds,
+    DoesNotCompile,
+    ChangesTypes,
+    Fails,
+    /// It is no shorter, or time is up.
+    Untried,
+}
+
+/// A source, and what one rewrite's edits of it must keep.
+struct Base {
+    code: Code,
+    arithmetic: Arithmetic,
+    basis: Basis,
+}
+
+impl Base {
+    fn allows(&self, after: &Arithmetic) -> bool {
+        let mut ordered = after.newly_ordered(&self.arithmetic);
+        after.keeps_types(&self.arithmetic)
+            && match self.basis {
+                Basis::Unsigned => ordered.all(|scalar| scalar.family == Family::Unsigned),
+                Basis::Marks => ordered
+                    .all(|scalar| matches!((scalar.family, scalar.bits), (Family::Char, _) | (Family::Unsigned, 8))),
+                Basis::Meaning | Basis::Inputs => true,
+            }
+    }
+}
+
+/// Edits of one rewrite that compile together.
 struct Draft {
     rewrite: &'static str,
-    code: Code,
+    base: Base,
     edits: Vec<Edit>,
 }
 
@@ -81,6 +116,7 @@ struct Search<'a> {
     table: Vec<Rewrite>,
     /// The fingerprints of edits that failed on their own.
     refused: HashSet<u64>,
+    refusals: Refusals,
     best: String,
     steps: Vec<Step>,
 }
@@ -88,39 +124,36 @@ struct Search<'a> {
 impl Search<'_> {
     /// Runs one row of drafts. False if there was nothing left to try.
     fn advance(&mut self) -> Result<bool> {
-        let (mut drafts, mut sources) = (Vec::new(), Vec::new());
+        let mut drafts: Vec<Draft> = Vec::new();
         while drafts.len() < self.jobs {
-            let source = sources.last().unwrap_or(&self.best);
-            let Some(code) = Code::read(source, self.edition) else {
-                break;
-            };
-            let Some((rewrite, edits)) = self.propose(&code) else {
-                break;
-            };
-            let (name, stage) = (rewrite.name, rewrite.stage);
-            let edits = self.sift(Test::TypeCheck, &code, vec![edits])?;
+            let source = drafts.last().map_or(self.best.clone(), |draft| draft.base.code.with(&draft.edits));
+            let Some(code) = Code::read(&source, self.edition) else { break };
+            let Some((&Rewrite { name, stage, basis, .. }, edits)) = self.propose(&code) else { break };
+            let Some(arithmetic) = self.unless_stopped(self.referee.arithmetic(&source))?.flatten() else { break };
+            let base = Base { code, arithmetic, basis };
+            let edits = self.sift(Test::Compile, &base, vec![edits])?;
             if !edits.is_empty() {
-                sources.push(code.with(&edits));
-                drafts.push(Draft { rewrite: name, code, edits });
+                drafts.push(Draft { rewrite: name, base, edits });
                 // A guess is too likely to fail to build on.
                 if stage == Stage::Guess {
                     break;
                 }
             }
         }
-        let verdicts = self.ask(Test::Run, &sources, self.best.len())?;
-        for ((draft, source), &passed) in drafts.into_iter().zip(sources).zip(&verdicts) {
-            if !passed {
-                let parts = self.split(&draft.code, draft.edits);
-                let edits = self.sift(Test::Run, &draft.code, parts)?;
+        let row: Vec<_> = drafts.iter().map(|draft| (&draft.base, &draft.edits[..])).collect();
+        let outcomes = self.ask(Test::Run, &row)?;
+        for (Draft { rewrite, base, edits }, &outcome) in drafts.into_iter().zip(&outcomes) {
+            if outcome != Outcome::Holds {
+                let parts = self.split(&base.code, edits, outcome);
+                let edits = self.sift(Test::Run, &base, parts)?;
                 if !edits.is_empty() {
-                    self.keep(draft.rewrite, draft.code.with(&edits));
+                    self.keep(rewrite, base.code.with(&edits));
                 }
                 break;
             }
-            self.keep(draft.rewrite, source);
+            self.keep(rewrite, base.code.with(&edits));
         }
-        Ok(!verdicts.is_empty())
+        Ok(!outcomes.is_empty())
     }
 
     /// The untried edits of the rewrite that promises most, within the earliest stage that has any.
@@ -142,25 +175,26 @@ impl Search<'_> {
     }
 
     /// As many of the edits as pass a test together.
-    fn sift(&mut self, test: Test, code: &Code, mut batches: Vec<Vec<Edit>>) -> Result<Vec<Edit>> {
+    fn sift(&mut self, test: Test, base: &Base, mut batches: Vec<Vec<Edit>>) -> Result<Vec<Edit>> {
         let mut good = Vec::new();
         while !batches.is_empty() && !self.referee.stopped() {
-            let verdicts = self.try_each(test, code, &batches)?;
-            for (batch, passed) in std::mem::take(&mut batches).into_iter().zip(verdicts) {
-                match passed {
-                    true => good.push(batch),
-                    false => batches.extend(self.split(code, batch)),
+            let outcomes = self.ask(test, &batches.iter().map(|edits| (base, &edits[..])).collect::<Vec<_>>())?;
+            for (batch, outcome) in std::mem::take(&mut batches).into_iter().zip(outcomes) {
+                match outcome {
+                    Outcome::Holds => good.push(batch),
+                    _ => batches.extend(self.split(&base.code, batch, outcome)),
                 }
             }
         }
-        if good.len() < 2 || self.try_each(test, code, &[good.concat()])? == [true] {
+        let holds = |edits: &[Edit]| Ok::<_, anyhow::Error>(self.ask(test, &[(base, edits)])? == [Outcome::Holds]);
+        if good.len() < 2 || holds(&good.concat())? {
             return Ok(good.concat());
         }
         // Some exclude others, as when either of two types can go but not both.
         let mut edits = good.remove(0);
-        for batch in good.into_iter().take_while(|_| !self.referee.stopped()) {
+        for batch in good {
             let more = [edits.clone(), batch].concat();
-            if self.try_each(test, code, std::slice::from_ref(&more))? == [true] {
+            if holds(&more)? {
                 edits = more;
             }
         }
@@ -168,40 +202,41 @@ impl Search<'_> {
     }
 
     /// The parts of a batch that failed. A single edit has none, and is refused.
-    fn split(&mut self, code: &Code, batch: Vec<Edit>) -> Vec<Vec<Edit>> {
+    fn split(&mut self, code: &Code, batch: Vec<Edit>, outcome: Outcome) -> Vec<Vec<Edit>> {
         if let [edit] = &batch[..] {
             self.refused.insert(edit.fingerprint(code));
+            self.refusals.do_not_compile += usize::from(outcome == Outcome::DoesNotCompile);
+            self.refusals.change_types += usize::from(outcome == Outcome::ChangesTypes);
+            self.refusals.fail += usize::from(outcome == Outcome::Fails);
             return Vec::new();
         }
         let size = if batch.len() <= FEW { 1 } else { batch.len().div_ceil(3) };
         batch.chunks(size).map(<[Edit]>::to_vec).collect()
     }
 
-    fn try_each(&self, test: Test, code: &Code, batches: &[Vec<Edit>]) -> Result<Vec<bool>> {
-        let sources: Vec<_> = batches.iter().map(|edits| code.with(edits)).collect();
-        self.ask(test, &sources, code.with(&[]).len().min(self.best.len()))
-    }
-
-    /// Tests sources side by side. One of `limit` bytes or more fails, as do all once time is up.
-    fn ask(&self, test: Test, sources: &[String], limit: usize) -> Result<Vec<bool>> {
-        let referee = self.referee;
-        let passed: Vec<AtomicBool> = sources.iter().map(|_| AtomicBool::new(false)).collect();
-        parallel::for_each(self.jobs, sources.len(), |index| {
-            let source = &sources[index];
-            let verdict = match test {
-                _ if referee.stopped() || source.len() >= limit => Ok(false),
-                Test::TypeCheck => referee.type_checks(source),
-                Test::Run => referee.passes(source),
-            };
-            match verdict {
-                Ok(verdict) => passed[index].store(verdict, Ordering::Relaxed),
-                // Ctrl-C ends the run in hand with an error, which must not lose the steps so far.
-                Err(error) if !referee.stopped() => return Err(error),
-                Err(_) => {}
+    /// Tests edited sources side by side.
+    fn ask(&self, test: Test, row: &[(&Base, &[Edit])]) -> Result<Vec<Outcome>> {
+        let (referee, outcomes) = (self.referee, Mutex::new(vec![Outcome::Untried; row.len()]));
+        let asked = parallel::for_each(self.jobs, row.len(), |index| {
+            let (base, source) = (row[index].0, row[index].0.code.with(row[index].1));
+            if !referee.stopped() && source.len() < base.code.with(&[]).len() {
+                let outcome = match referee.arithmetic(&source)? {
+                    None => Outcome::DoesNotCompile,
+                    Some(arithmetic) if !base.allows(&arithmetic) => Outcome::ChangesTypes,
+                    Some(_) if test == Test::Run && !referee.passes(&source, base.basis)? => Outcome::Fails,
+                    Some(_) => Outcome::Holds,
+                };
+                outcomes.lock()[index] = outcome;
             }
             Ok(())
-        })?;
-        Ok(passed.into_iter().map(AtomicBool::into_inner).collect())
+        });
+        self.unless_stopped(asked)?;
+        Ok(outcomes.into_inner())
+    }
+
+    /// Ctrl-C ends the run in hand with an error, which must not lose the steps so far.
+    fn unless_stopped<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        if self.referee.stopped() { Ok(result.ok()) } else { result.map(Some) }
     }
 
     fn keep(&mut self, rewrite: &'static str, source: String) {
@@ -215,8 +250,6 @@ impl Search<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Mutex;
-
     use super::*;
 
     /// Passes whatever still holds `needed`, and stops after so many steps.
@@ -226,20 +259,24 @@ mod tests {
     }
 
     impl Referee for Fake {
-        fn type_checks(&self, _: &str) -> Result<bool> {
-            Ok(true)
+        fn arithmetic(&self, _: &str) -> Result<Option<Arithmetic>> {
+            Ok(Some(Arithmetic::default()))
         }
 
-        fn passes(&self, source: &str) -> Result<bool> {
+        fn has_strong_hunt(&self) -> bool {
+            true
+        }
+
+        fn passes(&self, source: &str, _: Basis) -> Result<bool> {
             Ok(source.contains(self.needed))
         }
 
         fn stopped(&self) -> bool {
-            *self.steps_left.lock().unwrap() == 0
+            *self.steps_left.lock() == 0
         }
 
         fn kept(&self, _: &Step) {
-            *self.steps_left.lock().unwrap() -= 1;
+            *self.steps_left.lock() -= 1;
         }
     }
 
@@ -247,7 +284,7 @@ mod tests {
 
     fn steps(needed: &'static str, steps: usize) -> Vec<(usize, String)> {
         let steps_left = Mutex::new(steps);
-        let steps = shorten(SOURCE, 2024, 2, &Fake { needed, steps_left }).unwrap();
+        let (steps, _) = shorten(SOURCE, 2024, 2, &Fake { needed, steps_left }).unwrap();
         steps.into_iter().map(|step| (step.saved, step.source)).collect()
     }
 
@@ -265,6 +302,5 @@ mod tests {
     #[test]
     fn stopping_keeps_the_best_so_far() {
         assert_eq!(steps("", 1).len(), 1);
-        assert_eq!(steps("// note", 9), []);
     }
 }

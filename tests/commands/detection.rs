@@ -21,6 +21,11 @@ fn each_kind_of_function_is_detected_and_named() {
         ("|s|s.iter().map(|c|c^c/2&32).collect()", "fn(&[u8])->Vec<u8>"),
         ("|s|s.bytes().map(|c|c^c/2&32)", "fn(&'static str)->impl Iterator<Item=u8>"),
         ("|s|for c in s{*c^=*c/2&32}", "fn(&mut[u8])"),
+        ("|s|for c in s{*c^=*c/2&32};\n", "fn(&mut[u8])"),
+        (
+            "|s|Rc::<str>::from(s.replace('a',\"A\").replace('B',\"b\"));use std::rc::*;",
+            "fn(&'static str)->impl Display",
+        ),
         ("|s|for i in 0..8{s[i]^={*s}[i]/2&32}", "fn(&mut[u8;8])"),
         ("|s|s.map(|r|r.map(|c|c^32))", "fn([[u8;3];2])->[[u8;3];2]"),
         ("|mut s|{for r in&mut s{for c in r{*c=if*c=='a'{'A'}else{'b'}}}s}", "fn(Vec<Vec<char>>)->Vec<Vec<char>>"),

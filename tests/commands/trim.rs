@@ -60,6 +60,46 @@ fn a_rewrite_that_only_the_hunt_can_fault_is_not_kept() {
 }
 
 #[test]
+fn a_type_that_only_a_rare_input_needs_is_kept() {
+    let course = hashes();
+    let source = "|s|{let mut t:u64=0;for c in s.bytes(){if c==35{t+=1000000}}print!(\"{}\",t/1000000)}";
+    let said = course.write("a.rs", source).caddie("trim a.rs --hole hashes --seconds 600").exits(0);
+    let trimmed = said.says("would change a type").stdout;
+    assert!(trimmed.contains("t=0u64;"), "{trimmed}");
+    course.write("cases/hashes/many.case", case(&("#".repeat(5000) + "\n"), "5000\n"));
+    assert_eq!(course.judge(&trimmed, "check --hole hashes")["verdict"], "pass");
+}
+
+#[test]
+fn without_a_hunt_only_the_meaning_counts_and_typed_holes_work() {
+    let course = Course::none();
+    // With no negative number in the cases, `==0` could become `<1` and pass them.
+    course.write("tests.txt", "[0,1,0], 2 -> 4\n[5], 3 -> 0\n");
+    course.write("a.rs", "|list, times| list.iter().filter(|&&item| item == 0).count() * times // zeros");
+    let said =
+        course.caddie("trim a.rs --cases tests.txt --seconds 600").exits(0).says("Only rewrites that keep the meaning");
+    assert_eq!(said.stdout, "|l,t|l.iter().filter(|&&i|i==0).count()*t\n");
+}
+
+#[test]
+fn it_says_why_nothing_was_removed() {
+    let course = hashes();
+    course.write("a.rs", "|s|s.matches('#').count()");
+    course.caddie("trim a.rs --hole hashes").exits(0).says("no shorter rewrite").says("None of the rewrites applies");
+    course.write("a.py", "print(1)").caddie("trim a.py --hole hashes").exits(2).says("only Rust can be trimmed");
+}
+
+#[test]
+fn a_slow_solution_is_trimmed_too() {
+    let course = Course::empty();
+    course.caddie("new hashes").exits(0);
+    let nap = "std::thread::sleep(std::time::Duration::from_millis(20));";
+    course.write("a.rs", format!("|board| {{\n{nap}\nboard.matches('#').count()\n}}"));
+    let said = course.caddie("trim a.rs --hole hashes --seconds 3").exits(0).says("too slow to be hunted well");
+    assert!(!said.stdout.trim_end().contains([' ', '\n']) || said.stdout.starts_with("use"), "{}", said.stdout);
+}
+
+#[test]
 fn a_failing_solution_is_refused() {
     let course = hashes();
     let said =

@@ -1,8 +1,12 @@
-//! Reading rustc's JSON messages.
+//! Reading what rustc says, and whom it blames.
 
+use bstr::ByteSlice;
 use cargo_metadata::diagnostic::{Diagnostic as Message, DiagnosticLevel};
 
-use crate::lang::Diagnostic;
+use super::tricks;
+use super::wrapped::Wrapped;
+use crate::lang::builder::Built;
+use crate::lang::{Diagnostic, Refusal};
 
 /// The errors in rustc's output, at their places in the file that it compiled.
 pub(super) fn errors(messages: &[u8]) -> Vec<Diagnostic> {
@@ -24,4 +28,49 @@ fn diagnostic(found: Message) -> Diagnostic {
     let notes = found.children.iter().filter(|note| primary.is_none() && !note.message.starts_with(['"', ' ']));
     message.extend(notes.map(|note| format!("\n{}", note.message.trim())));
     Diagnostic { at, code: found.code.map(|code| code.code), message }
+}
+
+/// Otherwise it is the linker or the disk, which only `extern` code can be blamed for.
+pub(super) fn is_the_sources_fault(refusal: &Refusal) -> bool {
+    let is_the_systems =
+        |error: &Diagnostic| error.at.is_none() && ["link", "os error"].iter().any(|word| error.message.contains(word));
+    refusal.is_outright || !refusal.diagnostics.iter().all(is_the_systems)
+}
+
+pub(super) fn refusal(built: &Built, wrapped: &Wrapped) -> Refusal {
+    let diagnostics: Vec<Diagnostic> = errors(&built.messages).into_iter().map(|error| wrapped.map(error)).collect();
+    if diagnostics.is_empty() {
+        let said = built.messages.to_str_lossy();
+        let first =
+            said.lines().find(|line| !line.is_empty() && !line.starts_with('{')).unwrap_or("it made no program");
+        return Refusal::outright(None, format!("rustc gave up on it: {first}"));
+    }
+    blame(diagnostics)
+}
+
+pub(super) fn is_trick(error: &Diagnostic) -> bool {
+    let starts = ["couldn't read `", "environment variable `", "file not found for module"];
+    starts.iter().any(|start| error.message.starts_with(start))
+}
+
+/// A disguised trick that the sandbox stopped is still named as one.
+pub(super) fn blame(diagnostics: Vec<Diagnostic>) -> Refusal {
+    match diagnostics.iter().find(|error| is_trick(error)) {
+        Some(error) => Refusal::outright(
+            error.at,
+            tricks::refusal(&format!("it reaches outside itself with `include!`, `mod` or `env!` ({})", error.message)),
+        ),
+        None => Refusal { diagnostics, is_outright: false },
+    }
+}
+
+/// What else rustc read, from its dependency file.
+pub(super) fn hidden_dependency(listing: &[u8]) -> Option<String> {
+    listing.to_str_lossy().lines().find_map(|line| match line.strip_prefix("# env-dep:") {
+        Some(variable) => Some(format!("`env!` reads the variable {}", variable.split('=').next().unwrap_or_default())),
+        None => line
+            .strip_suffix(':')
+            .filter(|&file| file != "main.rs")
+            .map(|file| format!("`include!` or `mod` reads {file}")),
+    })
 }

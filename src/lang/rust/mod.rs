@@ -1,19 +1,25 @@
 //! All that caddie knows of Rust.
 
+mod arithmetic;
 mod binary;
+mod board;
+mod call;
+mod checker;
 mod fast;
 mod messages;
 mod object;
 mod rustc;
 mod search;
 mod shape;
-pub(crate) mod signature;
 pub(crate) mod tokens;
 mod toolchain;
 mod tricks;
-mod wrapper;
+mod typed;
+mod wrapped;
 
-pub(crate) use rustc::{Recipe, Rustc};
+pub(crate) use arithmetic::{Arithmetic, Family};
+pub(crate) use call::{Recipe, check_signature};
+pub(crate) use rustc::Rustc;
 pub(super) use search::Search;
 
 use super::settings::Solution;

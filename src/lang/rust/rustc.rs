@@ -2,68 +2,51 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use bstr::ByteSlice;
 
+use super::arithmetic::Arithmetic;
 use super::binary::{Binary, Speed};
+use super::call::{Call, Recipe};
 use super::fast::{Linked, Mode};
-use super::shape::{Form, Shape};
+use super::messages::{self, blame, hidden_dependency, is_the_sources_fault, is_trick, refusal};
+use super::shape::Shape;
 use super::toolchain::Toolchain;
-use super::wrapper::{CANARY, Call, Wrapped};
-use super::{messages, object, tricks};
+use super::wrapped::Wrapped;
+use super::{object, tricks, typed};
 use crate::lang::builder::{Builder, Built, Job};
-use crate::lang::{Diagnostic, Overflow, Refusal, Settings};
+use crate::lang::warm::Driven;
+use crate::lang::{Build, Diagnostic, Overflow, Refusal};
 use crate::sandbox::{Files, Launch, interrupt};
 
+const CANARY: &str = include_str!("templates/canary.rs");
+const DRIVER: &str = include_str!("../drivers/rust.rs");
+const DRIVER_LIBRARY: &str = "libdriver.rlib";
 /// Far more than the usual 8 MB, since unoptimised recursion is not the golfer's fault.
 const STACK: u64 = 256 << 20;
-
-/// How a source becomes a program.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Recipe {
-    pub(crate) edition: u16,
-    /// None for a whole program.
-    pub(crate) call: Option<Call>,
-    pub(crate) overflow: Overflow,
-}
-
-impl Recipe {
-    /// The one that these settings choose. A named function is looked for in the source.
-    pub(crate) fn pinned(source: &str, settings: &Settings) -> Recipe {
-        let function = if let Form::Named(names) = Shape::of(source).form { names.into_iter().next() } else { None };
-        let call = settings
-            .signature
-            .as_ref()
-            .and_then(|written| written.parse().ok())
-            .map(|signature| Call { function, signature });
-        Recipe {
-            edition: settings.edition.unwrap_or(2024),
-            call,
-            overflow: settings.overflow.unwrap_or(Overflow::Panic),
-        }
-    }
-
-    fn wrap(&self, source: &str) -> Wrapped {
-        self.call.as_ref().map_or_else(|| Wrapped::bare(source), |call| call.program(source))
-    }
-}
 
 /// The level of optimisation.
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
     None = 0,
+    Light = 1,
     Full = 2,
 }
+
+/// What is linked into a solution: the flags, and the files that they name.
+#[derive(Clone, Default)]
+struct Extra(Vec<String>, Files);
 
 pub(crate) struct Rustc {
     builder: Arc<Builder>,
     toolchain: OnceLock<Result<Toolchain, String>>,
     worker: OnceLock<Option<Vec<u8>>>,
+    driver: OnceLock<Vec<u8>>,
 }
 
 impl Rustc {
     pub(in crate::lang) fn new(builder: Arc<Builder>) -> Rustc {
-        Rustc { builder, toolchain: OnceLock::new(), worker: OnceLock::new() }
+        Rustc { builder, toolchain: OnceLock::new(), worker: OnceLock::new(), driver: OnceLock::new() }
     }
 
     fn toolchain(&self) -> Result<&Toolchain> {
@@ -73,8 +56,8 @@ impl Rustc {
         found.as_ref().map_err(|message| anyhow!("{message}"))
     }
 
-    /// The object code of the fast path's worker, if it can work here.
-    fn worker(&self) -> Result<Option<&[u8]>> {
+    /// The fast path's worker, if it can work here.
+    fn worker(&self) -> Result<Option<Extra>> {
         let is_supported = self.toolchain()?.host == object::HOST;
         let build = || {
             let built = self
@@ -83,57 +66,96 @@ impl Rustc {
                 .ok()?;
             built.output("main.o").map(<[u8]>::to_vec)
         };
-        Ok(self.worker.get_or_init(|| is_supported.then(build).flatten()).as_deref())
+        let code = self.worker.get_or_init(|| is_supported.then(build).flatten()).clone();
+        Ok(code.map(|code| Extra(object::link_flags(), vec![(object::NAME.to_owned(), code)])))
     }
 
-    /// Builds unoptimised, which is quickest to a verdict. The program optimises itself if it is slow.
-    pub(super) fn program(
+    /// The driver of a function on a typed hole, under the name that it has for this source.
+    fn driver(&self, source: &str) -> Result<Extra> {
+        if self.driver.get().is_none() {
+            let flags = ["--crate-type=rlib", "--crate-name=driver", "-Copt-level=2", "-Ccodegen-units=1"];
+            let built = self.rustc(DRIVER, 2021, flags.map(str::to_owned).to_vec(), Files::new())?;
+            let library = built.and_then(|built| {
+                built.output(DRIVER_LIBRARY).map(<[u8]>::to_vec).ok_or_else(|| refusal(&built, &Wrapped::bare(DRIVER)))
+            });
+            let library =
+                library.map_err(|refusal| anyhow!("rustc cannot build here: {}", refusal.diagnostics[0].message))?;
+            self.driver.get_or_init(|| library);
+        }
+        let flag = format!("--extern={}={DRIVER_LIBRARY}", typed::Call::library(source));
+        Ok(Extra(vec![flag], Vec::from_iter(self.driver.get().map(|code| (DRIVER_LIBRARY.to_owned(), code.clone())))))
+    }
+
+    pub(super) fn build(
         self: &Arc<Self>,
         source: &str,
         shape: &Shape,
         recipe: &Recipe,
-    ) -> Result<Result<Linked, Refusal>> {
+    ) -> Result<Result<Build, Refusal>> {
+        let built = match recipe.call {
+            Call::Typed(_) => self.function(source, shape, recipe)?,
+            _ => self.program(source, shape, recipe)?.map(|linked| Build::program(linked, recipe.reading())),
+        };
+        match built {
+            Err(refusal) if !shape.uses_ffi && !is_the_sources_fault(&refusal) => {
+                bail!("rustc cannot build here: {}", refusal.diagnostics[0].message)
+            }
+            built => Ok(built),
+        }
+    }
+
+    /// A function is small, so it is optimised at once, unless that might change what it does.
+    fn function(&self, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
+        let level = if shape.is_unsafe { Level::None } else { Level::Light };
+        let launch = match self.link(&recipe.wrap(source), shape, recipe, level, self.driver(source)?)? {
+            Ok(launch) => launch,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let (mut driven, greeting) = Driven::function(launch, self.builder.limits.time)?;
+        greeting.entries.first().context("the program around the function does not start")?;
+        driven.overflow_signs = &["with overflow"];
+        Ok(Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, recipe.reading()) }))
+    }
+
+    /// Builds unoptimised, which is quickest to a verdict. The program optimises itself if it is slow.
+    fn program(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Linked, Refusal>> {
         let wrapped = recipe.wrap(source);
-        let lines_above = wrapped.lines.start - 1;
+        let lines_above = wrapped.lines_above();
         // Wrapping is `rustc -O`, optimiser and all.
         let level = if recipe.overflow == Overflow::Wrap { Level::Full } else { Level::None };
         let mut worker = self.worker()?;
-        let mut built = self.link(&wrapped, recipe, level, worker);
+        let mut built = self.link(&wrapped, shape, recipe, level, worker.clone().unwrap_or_default());
         if worker.is_some() && !matches!(&built, Ok(built) if built.as_ref().err().is_none_or(is_the_sources_fault)) {
             // The worker must never be why a source fails to link.
             worker = None;
-            built = self.link(&wrapped, recipe, level, worker);
+            built = self.link(&wrapped, shape, recipe, level, Extra::default());
         }
-        let launch = match built? {
-            Ok(launch) => launch,
-            Err(refusal) if shape.uses_ffi || is_the_sources_fault(&refusal) => return Ok(Err(refusal)),
-            Err(refusal) => bail!("rustc cannot build here: {}", refusal.diagnostics[0].message),
-        };
-        let mode = worker.map(|_| if shape.uses_ffi { Mode::Child } else { Mode::Loop });
-        let (rustc, recipe) = (self.clone(), recipe.clone());
-        let optimise = move || Ok(rustc.link(&wrapped, &recipe, Level::Full, mode.and(rustc.worker()?))?.ok());
-        let speed = (level == Level::None)
-            .then(|| Speed::new(Box::new(optimise), shape.is_unsafe.then_some(self.builder.limits.time)));
-        Ok(Ok(Linked { binary: Binary { launch, speed, lines_above }, mode }))
+        let mode = worker.as_ref().map(|_| if shape.uses_ffi { Mode::Child } else { Mode::Loop });
+        let last_resort = shape.is_unsafe.then_some(self.builder.limits.time);
+        let (rustc, shape, recipe, worker) = (self.clone(), shape.clone(), recipe.clone(), worker.unwrap_or_default());
+        let optimise = move || Ok(rustc.link(&wrapped, &shape, &recipe, Level::Full, worker.clone())?.ok());
+        let speed = (level == Level::None).then(|| Speed::new(Box::new(optimise), last_resort));
+        Ok(built?.map(|launch| Linked { binary: Binary { launch, speed, lines_above }, mode }))
     }
 
     fn link(
         &self,
         wrapped: &Wrapped,
+        shape: &Shape,
         recipe: &Recipe,
         level: Level,
-        worker: Option<&[u8]>,
+        Extra(mut flags, beside): Extra,
     ) -> Result<Result<Launch, Refusal>> {
-        let checks = if recipe.overflow == Overflow::Panic { "on" } else { "off" };
-        let mut flags = vec![
+        let checks = recipe.overflow == Overflow::Panic;
+        flags.extend([
             "--emit=link,dep-info".to_owned(),
             format!("-Copt-level={}", level as u8),
-            format!("-Cdebug-assertions={checks}"),
+            format!("-Coverflow-checks={checks}"),
+            // With them std checks its own unsafe code, which costs a fifth of the speed and which safe code cannot fail.
+            format!("-Cdebug-assertions={}", checks && shape.needs_assertions),
             "-Ccodegen-units=1".to_owned(),
             "-Cstrip=symbols".to_owned(),
-        ];
-        flags.extend(worker.map(|_| object::link_flags()).unwrap_or_default());
-        let beside = Files::from_iter(worker.map(|code| (object::NAME.to_owned(), code.to_vec())));
+        ]);
         let built = match self.rustc(&wrapped.code, recipe.edition, flags, beside)? {
             Ok(built) => built,
             Err(refusal) => return Ok(Err(refusal)),
@@ -147,34 +169,38 @@ impl Rustc {
         self.builder.launch(&vec![("main".to_owned(), program.to_vec())], None, STACK).map(Ok)
     }
 
-    /// Whether the source would build, at a third of the cost.
-    pub(crate) fn type_checks(&self, source: &str, recipe: &Recipe) -> Result<bool> {
+    /// None if the source would not build. It costs under half as much as a build.
+    pub(crate) fn arithmetic(&self, source: &str, recipe: &Recipe) -> Result<Option<Arithmetic>> {
+        let Extra(mut flags, beside) =
+            if let Call::Typed(_) = recipe.call { self.driver(source)? } else { Extra::default() };
+        flags.extend(["--emit=mir", "-Coverflow-checks=off"].map(str::to_owned));
         let built =
-            self.rustc(&recipe.wrap(source).code, recipe.edition, vec!["--emit=metadata".to_owned()], Files::new())?;
-        Ok(built.is_ok_and(|built| built.succeeded))
+            self.rustc(&recipe.wrap(source).code, recipe.edition, flags, beside)?.ok().filter(|built| built.succeeded);
+        Ok(built.and_then(|built| Some(Arithmetic::read(&built.output("main.mir")?.to_str_lossy()))))
     }
 
-    /// The errors of the source under each call, from one run of rustc.
-    pub(super) fn try_calls(
+    /// The errors of each candidate, from one run of rustc.
+    pub(super) fn try_candidates(
         &self,
-        source: &str,
+        candidates: &[Wrapped],
         edition: u16,
-        calls: &[Call],
     ) -> Result<Result<Vec<Vec<Diagnostic>>, Refusal>> {
-        let candidates: Vec<Wrapped> = calls.iter().map(|call| call.candidate(source)).collect();
         let mut code = String::new();
         // The lines above each candidate, and above the canary.
         let mut above = vec![0];
-        for candidate in &candidates {
+        for candidate in candidates {
             code += &candidate.code;
             above.push(above[above.len() - 1] + candidate.code.matches('\n').count());
         }
-        let flags = ["--emit=metadata", "--crate-type=lib", "--cap-lints=allow"].map(str::to_owned).to_vec();
+        // In a narrower window, rustc abbreviates types.
+        let flags = ["--emit=metadata", "--crate-type=lib", "--cap-lints=allow", "--diagnostic-width=100000"]
+            .map(str::to_owned)
+            .to_vec();
         let built = match self.rustc(&(code + CANARY), edition, flags, Files::new())? {
             Ok(built) => built,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let mut errors = vec![Vec::new(); calls.len()];
+        let mut errors = vec![Vec::new(); candidates.len()];
         let mut is_complete = false;
         for error in messages::errors(&built.messages) {
             let Some((line, column)) = error.at else { continue };
@@ -191,7 +217,7 @@ impl Rustc {
         }
         Ok(Err(match errors.into_iter().find(|found| !found.is_empty()) {
             Some(diagnostics) => blame(diagnostics),
-            None => refusal(&built, &Wrapped::bare(source)),
+            None => refusal(&built, &Wrapped::bare("")),
         }))
     }
 
@@ -206,50 +232,4 @@ impl Rustc {
         let failure_lasts = |said: &[u8]| messages::errors(said).iter().any(|error| error.at.is_some());
         self.builder.build(&Job { tool: &self.toolchain()?.rustc, arguments, inputs, failure_lasts })
     }
-}
-
-/// Otherwise it is the linker or the disk, which only `extern` code can be blamed for.
-fn is_the_sources_fault(refusal: &Refusal) -> bool {
-    let is_the_systems =
-        |error: &Diagnostic| error.at.is_none() && ["link", "os error"].iter().any(|word| error.message.contains(word));
-    refusal.is_outright || !refusal.diagnostics.iter().all(is_the_systems)
-}
-
-fn refusal(built: &Built, wrapped: &Wrapped) -> Refusal {
-    let diagnostics: Vec<Diagnostic> =
-        messages::errors(&built.messages).into_iter().map(|error| wrapped.map(error)).collect();
-    if diagnostics.is_empty() {
-        let said = built.messages.to_str_lossy();
-        let first =
-            said.lines().find(|line| !line.is_empty() && !line.starts_with('{')).unwrap_or("it made no program");
-        return Refusal::outright(None, format!("rustc gave up on it: {first}"));
-    }
-    blame(diagnostics)
-}
-
-fn is_trick(error: &Diagnostic) -> bool {
-    let starts = ["couldn't read `", "environment variable `", "file not found for module"];
-    starts.iter().any(|start| error.message.starts_with(start))
-}
-
-/// A disguised trick that the sandbox stopped is still named as one.
-fn blame(diagnostics: Vec<Diagnostic>) -> Refusal {
-    match diagnostics.iter().find(|error| is_trick(error)) {
-        Some(error) => Refusal::outright(
-            error.at,
-            tricks::refusal(&format!("it reaches outside itself with `include!`, `mod` or `env!` ({})", error.message)),
-        ),
-        None => Refusal { diagnostics, is_outright: false },
-    }
-}
-
-/// What else rustc read, from its dependency file.
-fn hidden_dependency(listing: &[u8]) -> Option<String> {
-    listing.to_str_lossy().lines().find_map(|line| match line.strip_prefix("# env-dep:") {
-        Some(variable) => Some(format!("`env!` reads the variable {}", variable.split('=').next().unwrap_or_default())),
-        None => line
-            .strip_suffix(':')
-            .filter(|&file| file != "main.rs")
-            .map(|file| format!("`include!` or `mod` reads {file}")),
-    })
 }

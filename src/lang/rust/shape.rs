@@ -2,6 +2,9 @@
 
 use super::tokens::{Kind, Token, lex};
 
+/// The definitions that are looked at. Each costs a scan of the source.
+const MOST_ITEMS: usize = 128;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
     Program,
@@ -17,6 +20,8 @@ pub(crate) struct Shape {
     pub(crate) uses_ffi: bool,
     /// It may have undefined behaviour, so optimising it may change what it prints.
     pub(crate) is_unsafe: bool,
+    /// It would do something else without debug assertions.
+    pub(crate) needs_assertions: bool,
     /// It asks for its own name or arguments, which are always the same.
     pub(crate) reads_its_name: bool,
 }
@@ -25,15 +30,62 @@ impl Shape {
     pub(crate) fn of(source: &str) -> Shape {
         let Some(tokens) = lex(source) else {
             // rustc will say what is wrong with it.
-            return Shape { form: Form::Program, uses_ffi: true, is_unsafe: true, reads_its_name: false };
+            return Shape {
+                form: Form::Program,
+                uses_ffi: true,
+                is_unsafe: true,
+                needs_assertions: true,
+                reads_its_name: false,
+            };
         };
         let has = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.text.as_str()));
         Shape {
             form: form(&tokens),
             uses_ffi: has(&["extern", "asm", "global_asm", "naked_asm", "no_mangle", "export_name", "link_section"]),
             is_unsafe: has(&["unsafe"]),
+            needs_assertions: has(&["unsafe"]) || tokens.iter().any(|token| token.text.starts_with("debug_assert")),
             reads_its_name: has(&["args", "args_os", "current_exe"]) && has(&["env"]),
         }
+    }
+
+    /// What there is to call, likeliest first. None stands for the closure, and a program has nothing.
+    pub(crate) fn functions(&self) -> Vec<Option<String>> {
+        match &self.form {
+            Form::Program => Vec::new(),
+            Form::Closure => vec![None],
+            Form::Named(names) => names.iter().cloned().map(Some).collect(),
+        }
+    }
+}
+
+fn starts_closure(token: &Token) -> bool {
+    matches!(token.text.as_str(), "|" | "||" | "move")
+}
+
+/// The first token of the closure that stands as a statement of its own, or is assigned to a name declared elsewhere.
+pub(super) fn closure_start(tokens: &[Token]) -> Option<usize> {
+    let text = |at: usize| tokens.get(at).map_or("", |token| token.text.as_str());
+    let mut top = (0..tokens.len()).filter(|&at| tokens[at].depth == 0);
+    let first = top.clone().find(|&at| !matches!(text(at), "#" | "!" | "[" | "]"));
+    let starts_item = |at: usize| Some(at) == first || matches!(text(at.wrapping_sub(1)), ";" | "}");
+    top.find(|&at| {
+        starts_closure(&tokens[at]) && (starts_item(at) || at > 1 && text(at - 1) == "=" && starts_item(at - 2))
+    })
+}
+
+/// The last token of the function whose name follows `at`: a `fn`, or a closure that is given a name.
+fn definition_end(tokens: &[Token], at: usize) -> Option<usize> {
+    let next = |wanted: &[&str]| {
+        (at..tokens.len()).find(|&end| tokens[end].depth == 0 && wanted.contains(&tokens[end].text.as_str()))
+    };
+    tokens.get(at + 1).filter(|name| name.kind == Kind::Ident && !matches!(name.text.as_str(), "mut" | "fn"))?;
+    match tokens[at].text.as_str() {
+        "fn" => Some(next(&["}"]).unwrap_or(at)),
+        "let" | "const" | "static" => {
+            let value = tokens.get(next(&["=", ">=", ">>=", ";"])? + 1)?;
+            starts_closure(value).then(|| next(&[";"]).unwrap_or(tokens.len()))
+        }
+        _ => None,
     }
 }
 
@@ -43,20 +95,15 @@ fn form(tokens: &[Token]) -> Form {
     if top.iter().any(|&at| matches!(text(at), "fn" | "as") && text(at + 1) == "main") {
         return Form::Program;
     }
-    let first = top.iter().copied().find(|&at| !matches!(text(at), "#" | "!" | "[" | "]"));
-    let starts_item = |at: usize| Some(at) == first || at > 0 && matches!(text(at - 1), ";" | "}");
-    if top.iter().any(|&at| starts_item(at) && matches!(text(at), "|" | "||" | "move")) {
+    if closure_start(tokens).is_some() {
         return Form::Closure;
     }
-    // Each function's name, and the tokens up to the end of its body.
-    let functions =
-        top.iter().filter(|&&at| text(at) == "fn" && tokens.get(at + 1).is_some_and(|name| name.kind == Kind::Ident));
-    let mut names: Vec<(bool, &str)> = functions
-        .take(64)
-        .map(|&at| {
-            let end = (at..tokens.len()).find(|&end| tokens[end].depth == 0 && text(end) == "}").unwrap_or(at);
+    let definitions = top.iter().filter(|&&at| matches!(text(at), "fn" | "let" | "const" | "static")).take(MOST_ITEMS);
+    let mut names: Vec<(bool, &str)> = definitions
+        .filter_map(|&at| {
+            let end = definition_end(tokens, at)?;
             let called = |other: usize| text(other) == text(at + 1) && matches!(text(other + 1), "(" | ")");
-            ((0..at).chain(end..tokens.len()).any(|other| other != at + 1 && called(other)), text(at + 1))
+            Some(((0..at).chain(end..tokens.len()).any(|other| other != at + 1 && called(other)), text(at + 1)))
         })
         .collect();
     if names.is_empty() || (0..tokens.len()).any(|at| text(at) == "fn" && text(at + 1) == "main") {
@@ -84,6 +131,8 @@ mod tests {
             ("use std::*;fn g(){}move|s|1// fn main", Form::Closure),
             ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
             ("fn f(){g()}fn g(){f()}", named(&["g", "f"])),
+            ("f=|s|0;", Form::Closure),
+            ("const N:u8=1;let f:fn(u8)->Vec<u8>=|s|vec![N]", named(&["f"])),
             ("#![allow(unused)]|s|0", Form::Closure),
             ("|s|0};fn x(){", Form::Program),
         ] {

@@ -3,7 +3,7 @@
 use super::code::{Code, Level, Span};
 use super::edit::Edit;
 use super::format::{names_in, respell};
-use super::scope::{captured, keeps_value, uses, variables};
+use super::scope::{captured, has_effect, keeps_value, uses, variables};
 
 /// How many parts of a tuple, or later statements, are looked at. Each costs a scan of the block.
 const LOOKAHEAD: usize = 16;
@@ -92,6 +92,11 @@ pub(super) fn inline(code: &Code, at: usize) -> Vec<Edit> {
             {
                 false
             }
+            // Otherwise it would move past other work, or into a branch or a loop.
+            [first, ..] if has_effect(code, value.clone()) => {
+                let is_barrier = |word: &str| matches!(word, ";" | "{" | "|" | "||" | "&&" | "while");
+                places.len() == 1 && !code.words(rest.start..first).any(is_barrier)
+            }
             [.., last] => keeps_value(code, value.clone(), rest.start..last),
         };
         let level = code.loosest(value);
@@ -123,6 +128,7 @@ pub(super) fn reuse(code: &Code, at: usize) -> Vec<Edit> {
         let place = places
             .find(|place| code.words(place.clone()).eq(code.words(value.clone())) && code.fits(place.clone(), level))?;
         let sound = pattern.len() == 1
+            && !has_effect(code, value.clone())
             && keeps_value(code, value.clone(), rest.start..place.start)
             && !captured(code, pattern.clone(), rest.start, place.start);
         sound.then(|| Edit::new(place, &[name]))

@@ -1,12 +1,13 @@
 //! The table of rewrites: ways in which a source might be made shorter.
 //!
-//! A rewrite only proposes edits, and the judge decides which of them hold. None of them lowers a
-//! loop bound or a buffer size, since that is how a solution fits the tests instead of the puzzle.
+//! A rewrite only proposes edits, and rustc and the judge decide which of them hold. None of them lowers a loop bound
+//! or a buffer size, since that is how a solution fits the tests instead of the puzzle.
 //! A plain pattern is a line of `rules.txt`; anything else is a function listed in `table`.
 
 mod bindings;
 mod code;
 mod edit;
+mod exits;
 mod format;
 mod helpers;
 mod imports;
@@ -35,12 +36,25 @@ pub(crate) fn compact(source: &str, edition: u16) -> Option<String> {
 pub(crate) enum Stage {
     /// It changes what the others are worth.
     First,
-    /// It nearly always keeps the meaning if it compiles.
+    /// It nearly always holds if it compiles.
     Safe,
-    /// It often changes the meaning, or is best judged once the safe ones are done.
+    /// It often fails, or is best judged once the safe ones are done.
     Guess,
     /// It hides the shapes that the others look for.
     Last,
+}
+
+/// Why a rewrite is right, beyond compiling and leaving the arithmetic in its types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// It keeps the meaning.
+    Meaning,
+    /// It does if what it compares is unsigned.
+    Unsigned,
+    /// It suits the hole's marks, if what it compares is a byte or a character. Only a hunt can tell.
+    Marks,
+    /// It suits the hole's inputs. Only a hunt can tell.
+    Inputs,
 }
 
 /// Proposes the edits that begin at one token.
@@ -49,6 +63,7 @@ type Finder = Box<dyn Fn(&Code, usize) -> Vec<Edit>>;
 pub(crate) struct Rewrite {
     pub(crate) name: &'static str,
     pub(crate) stage: Stage,
+    pub(crate) basis: Basis,
     finders: Vec<Finder>,
 }
 
@@ -61,34 +76,36 @@ impl Rewrite {
 }
 
 pub(crate) fn table() -> Vec<Rewrite> {
+    use Basis::{Inputs, Marks, Meaning, Unsigned};
     use Stage::{First, Guess, Last, Safe};
     let functions = [
-        (First, "short names", finder(names::shorten)),
-        (Safe, "needless punctuation", finder(needless::punctuation)),
-        (Safe, "needless types", finder(needless::types)),
-        (Safe, "shorter literals", finder(literals::shorten)),
-        (Safe, "shorter literals", finder(printing::capture_argument)),
-        (Safe, "shorter bounds", finder(operators::bound)),
-        (Safe, "shorter statements", finder(operators::negation)),
-        (Safe, "inlined bindings", finder(bindings::inline)),
-        (Safe, "inlined helpers", finder(helpers::inline)),
-        (Guess, "closures for functions", finder(helpers::closure)),
-        (Guess, "print! for println!", finder(printing::print)),
-        (Guess, "printing directly", finder(printing::unbuffer)),
-        (Safe, "bytes for characters", finder(literals::bytes)),
-        (Guess, "< or > for == and !=", finder(operators::inequality)),
-        (Guess, "& and | for && and ||", finder(operators::eager)),
-        (Guess, "reused bindings", finder(bindings::reuse)),
-        (Guess, "imports", finder(imports::shorten)),
-        (Last, "a name for usize", finder(imports::alias)),
-        (Last, "borrowing once", finder(bindings::borrow)),
-        (Last, "shared lets", finder(bindings::share)),
+        (First, Meaning, "short names", finder(names::shorten)),
+        (Safe, Meaning, "needless punctuation", finder(needless::punctuation)),
+        (Safe, Meaning, "needless types", finder(needless::types)),
+        (Safe, Meaning, "shorter literals", finder(literals::shorten)),
+        (Safe, Meaning, "shorter literals", finder(printing::capture_argument)),
+        (Safe, Meaning, "shorter bounds", finder(operators::bound)),
+        (Safe, Meaning, "shorter statements", finder(operators::negation)),
+        (Safe, Meaning, "inlined bindings", finder(bindings::inline)),
+        (Safe, Meaning, "inlined helpers", finder(helpers::inline)),
+        (Guess, Meaning, "closures for functions", finder(helpers::closure)),
+        (Guess, Meaning, "print! for println!", finder(printing::print)),
+        (Guess, Inputs, "printing directly", finder(printing::unbuffer)),
+        (Safe, Inputs, "bytes for characters", finder(literals::bytes)),
+        (Guess, Unsigned, "<1 and >0 for ==0 and !=0", finder(operators::zero)),
+        (Guess, Marks, "< or > for == and !=", finder(operators::mark)),
+        (Guess, Meaning, "& and | for && and ||", finder(operators::eager)),
+        (Guess, Meaning, "reused bindings", finder(bindings::reuse)),
+        (Guess, Meaning, "imports", finder(imports::shorten)),
+        (Last, Meaning, "a name for usize", finder(imports::alias)),
+        (Last, Meaning, "borrowing once", finder(bindings::borrow)),
+        (Last, Meaning, "shared lets", finder(bindings::share)),
     ];
     let mut table: Vec<Rewrite> = Vec::new();
-    for (stage, name, finder) in functions.into_iter().chain(sections()) {
+    for (stage, basis, name, finder) in functions.into_iter().chain(sections()) {
         match table.iter_mut().find(|rewrite| rewrite.name == name) {
             Some(rewrite) => rewrite.finders.push(finder),
-            None => table.push(Rewrite { name, stage, finders: vec![finder] }),
+            None => table.push(Rewrite { name, stage, basis, finders: vec![finder] }),
         }
     }
     table
@@ -99,21 +116,22 @@ fn finder<Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Code, usize) -> Edits
 }
 
 /// The sections of `rules.txt`. It is part of the build, so any test finds a line that is broken.
-fn sections() -> impl Iterator<Item = (Stage, &'static str, Finder)> {
+fn sections() -> impl Iterator<Item = (Stage, Basis, &'static str, Finder)> {
     include_str!("rules.txt").split("\n# ").skip(1).map(|section| {
         let mut lines = section.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
-        let heading = lines.next().and_then(|line| line.split_once(": "));
+        let (heading, name) = lines.next().and_then(|line| line.split_once(": ")).unwrap_or_default();
+        let basis = if heading.ends_with(", hunted") { Basis::Inputs } else { Basis::Meaning };
         let rules: Vec<_> = lines.map(|line| Rule::read(line).expect(line)).collect();
         let each = move |code: &Code, at| -> Vec<_> { rules.iter().filter_map(|rule| rule.edit(code, at)).collect() };
-        match heading {
-            Some(("safe", name)) => (Stage::Safe, name, finder(each)),
-            Some(("guess", name)) => (Stage::Guess, name, finder(each)),
-            Some(("last", name)) => (Stage::Last, name, finder(each)),
-            Some(("everywhere", name)) => {
+        match heading.trim_end_matches(", hunted") {
+            "safe" => (Stage::Safe, basis, name, finder(each)),
+            "guess" => (Stage::Guess, basis, name, finder(each)),
+            "last" => (Stage::Last, basis, name, finder(each)),
+            "everywhere" => {
                 let all = move |code: &Code| {
                     Edit::merge(code.compatible((0..code.len()).flat_map(|at| each(code, at)).collect()))
                 };
-                (Stage::Guess, name, finder(move |code, at| (at == 0).then(|| all(code))))
+                (Stage::Guess, basis, name, finder(move |code, at| (at == 0).then(|| all(code))))
             }
             _ => panic!("rules.txt has a bad heading: {section}"),
         }

@@ -2,6 +2,8 @@
 
 use super::code::{Code, Level};
 use super::edit::Edit;
+use super::exits::{Body, ends_with};
+use super::literals::integer;
 use super::scope::binder;
 use crate::lang::rust::tokens::Kind;
 
@@ -14,7 +16,10 @@ pub(super) fn punctuation(code: &Code, at: usize) -> Option<Edit> {
             let arm = code.before(at) == "}" && code.before(code.partner(at - 1)) == "=>";
             arm || code.is(at + 1, Kind::Close)
         }
-        "return" => code.at(code.until(at, &[";"])) == "}",
+        "return" => {
+            let is_last = code.starts_statement(at) && code.at(code.until(at, &[";"])) == "}";
+            is_last && ends_with(code, at) == Some(Body::Function)
+        }
         _ => false,
     };
     needless.then(|| Edit::new(at..at + 1, &[]))
@@ -37,7 +42,8 @@ fn parentheses(code: &Code, open: usize) -> Option<Edit> {
     let tuple = inside.is_empty() || code.until(inside.start, &[","]) < close;
     // After a type, `<` would open generics.
     let cast = code.at(close.wrapping_sub(2)) == "as" && matches!(code.at(close + 1), "<" | "<<");
-    let regroups = matches!(code.before(open), "+" | "&&" | "||" | "&" | "|" | "^")
+    // Not `+`, since `a+b-c` may overflow where `a+(b-c)` does not.
+    let regroups = matches!(code.before(open), "&&" | "||" | "&" | "|" | "^")
         && code.level(open - 1) == Some(level)
         && code.level(close + 1) <= Some(level);
     let fits = regroups || code.fits(open..close + 1, level);
@@ -81,5 +87,12 @@ pub(super) fn types(code: &Code, at: usize) -> Vec<Edit> {
     };
     let generics = (at..end).filter(|&at| code.at(at) == "<").flat_map(|open| code.list(open));
     let inferred = generics.map(|argument| Edit::new(argument, &["_"]));
-    inferred.chain([Edit::new(at..end, &[])]).collect()
+    // `a:u64=9` as `a=9u64`, for when the type itself is needed.
+    let is_number =
+        code.at(end) == "=" && end == at + 2 && integer(code.at(end + 1)).is_some() && code.at(end + 2) == ";";
+    let suffixed = is_number.then(|| {
+        let literal = [code.at(end + 1), &code.at(at + 1).replace("size", "64")].concat();
+        [literal, [code.at(end + 1), code.at(at + 1)].concat()].map(|literal| Edit::new(at..end + 2, &["=", &literal]))
+    });
+    inferred.chain([Edit::new(at..end, &[])]).chain(suffixed.into_iter().flatten()).collect()
 }

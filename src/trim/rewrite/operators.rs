@@ -31,32 +31,31 @@ pub(super) fn bound(code: &Code, at: usize) -> Option<Edit> {
     Some(edit.and(last - 1..last + 1, &[&offset]))
 }
 
-/// `==` and `!=` as `<` or `>`, which holds if the values only ever lie on one side.
-pub(super) fn inequality(code: &Code, at: usize) -> Vec<Edit> {
-    if !matches!(code.at(at), "==" | "!=") {
+/// `==0` as `<1`, and `!=0` as `>0`.
+pub(super) fn zero(code: &Code, at: usize) -> Option<Edit> {
+    let pieces = match code.at(at) {
+        "==" => ["<", "1"],
+        "!=" => [">", "0"],
+        _ => return None,
+    };
+    (code.operands(at).1.len() == 1 && code.at(at + 1) == "0").then(|| Edit::new(at..at + 2, &pieces))
+}
+
+/// `==` and `!=` with a character as `<` or `>`, which holds if the others all lie on one side of it.
+pub(super) fn mark(code: &Code, at: usize) -> Vec<Edit> {
+    // The wrong side would end a loop early, and the tests might not notice.
+    if !matches!(code.at(at), "==" | "!=") || code.operands(at).1.len() != 1 || ends_loop(code, at) {
         return Vec::new();
     }
-    let (_, right) = code.operands(at);
-    let limit = code.text(right.clone());
-    let sides: &[_] = match (limit.as_str(), code.at(at)) {
-        ("0", "==") => &[("<", 1)],
-        ("0", _) => &[(">", -1)],
-        // The wrong side would end the loop early, and the tests might not notice.
-        _ if ends_loop(code, at) => &[],
-        _ => &[("<", 1), (">", -1)],
+    let limit = code.at(at + 1);
+    let byte = character(limit).or_else(|| limit.parse().ok());
+    let Some(byte) = byte.filter(|&byte| matches!(byte, b'\n' | b' '..=b'~')) else { return Vec::new() };
+    let edit = |(operator, moved): (&str, u8)| match code.at(at) {
+        "!=" => Edit::new(at..at + 1, &[operator]),
+        _ if character(limit).is_some() => Edit::new(at..at + 2, &[operator, &format!("{:?}", char::from(moved))]),
+        _ => Edit::new(at..at + 2, &[operator, &moved.to_string()]),
     };
-    let edit = |&(operator, shift): &(&str, i8)| {
-        let edit = Edit::new(at..at + 1, &[operator]);
-        if code.at(at) == "!=" {
-            return Some(edit);
-        }
-        let limit = match character(&limit) {
-            Some(byte) => format!("{:?}", char::from(byte.checked_add_signed(shift)?)),
-            None => integer(&limit)?.checked_add(shift.into())?.to_string(),
-        };
-        Some(edit.and(right.clone(), &[&limit]))
-    };
-    sides.iter().filter_map(edit).collect()
+    [("<", byte + 1), (">", byte - 1)].map(edit).to_vec()
 }
 
 /// Whether a comparison is in the condition of a `while`, or of an `if` that leaves.
@@ -70,7 +69,7 @@ fn ends_loop(code: &Code, mut at: usize) -> bool {
         || code.onward(block + 1).any(|at| matches!(code.at(at), "break" | "return")) && code.at(block) == "{"
 }
 
-/// `&&` as `&` and `||` as `|`, where the operands bind tightly enough.
+/// `&&` as `&` and `||` as `|`, where the operands bind tightly enough and the second can do no harm.
 pub(super) fn eager(code: &Code, at: usize) -> Option<Edit> {
     let (operator, level) = match code.level(at)? {
         Level::And => ("&", Level::BitAnd),
@@ -78,8 +77,13 @@ pub(super) fn eager(code: &Code, at: usize) -> Option<Edit> {
         _ => return None,
     };
     let (left, right) = code.operands(at);
-    let tight = code.loosest(left).min(code.loosest(right)) >= level;
-    tight.then(|| Edit::new(at..at + 1, &[operator]))
+    let is_harmless = |at: usize| match code.level(at) {
+        Some(Level::Prefix) => code.at(at) != "-",
+        Some(level) => (Level::Or..=Level::BitAnd).contains(&level),
+        None => true,
+    };
+    let tight = code.loosest(left).min(code.loosest(right.clone())) >= level;
+    (tight && right.into_iter().all(is_harmless)).then(|| Edit::new(at..at + 1, &[operator]))
 }
 
 /// Moves a `!` into its parentheses: `!(a<b||c)` as `a>=b&&!c`.

@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use super::edit::Edit;
+use super::exits::{Body, ends_with, is_last};
 use super::format::fields;
 use super::scope::uses;
 
@@ -62,5 +63,7 @@ pub(super) fn print(code: &Code, at: usize) -> Vec<Edit> {
     let bare = Edit::new(at..at + 1, &["print"]);
     let ended =
         code.at(at + 3).strip_suffix('"').map(|text| bare.clone().and(at + 3..at + 4, &[&format!("{text}\n\"")]));
-    [bare].into_iter().chain(ended).collect()
+    let end = code.partner(at + 2) + 1;
+    let is_final = is_last(code, end) && ends_with(code, at) == Some(Body::Function) || code.at(end + 1) == "return";
+    is_final.then_some(bare).into_iter().chain(ended).collect()
 }

@@ -2,11 +2,15 @@
 
 use super::code::{Code, Level, Span};
 use super::edit::Edit;
+use super::exits::{Body, ends_with};
+use super::literals::integer;
 use crate::lang::rust::tokens::Kind;
 
 /// The most tokens that a placeholder tries, inner brackets counting as one. It bounds the
 /// backtracking on a huge expression.
 const REACH: usize = 100;
+/// The largest number that `K` stands for.
+const SMALL: i128 = 1000;
 
 /// What each token of a pattern matched.
 type Matched = Vec<Span>;
@@ -26,7 +30,7 @@ impl Rule {
         let mut matched = Vec::new();
         let end = self.match_from(code, start, &mut matched)?;
         let [old, new] = [&self.pattern, &self.template].map(|side| side.loosest(0..side.len()));
-        if !code.fits(start..end, old) {
+        if !code.fits(start..end, old) || !self.keeps_grouping(code, &matched) || !self.keeps_flow(code, start..end) {
             return None;
         }
         let wrap = new < old && !code.fits(start..end, new);
@@ -45,6 +49,30 @@ impl Rule {
         }
         pieces.extend(wrap.then_some(")"));
         Some(edit.and(next..end, &pieces))
+    }
+
+    /// Whether each placeholder's tokens hold together, both where they are and where they go.
+    fn keeps_grouping(&self, code: &Code, matched: &Matched) -> bool {
+        [&self.pattern, &self.template].into_iter().all(|side| {
+            (0..side.len()).all(|at| match self.capture(side.at(at), matched) {
+                Some(span) => code.loosest(span.clone()) == Level::Postfix || side.fits(at..at + 1, code.loosest(span)),
+                None => true,
+            })
+        })
+    }
+
+    /// Whether every jump and every `else` in and around the match still goes where it went.
+    fn keeps_flow(&self, code: &Code, span: Span) -> bool {
+        let has = |side: &Code, word: &str| side.words(0..side.len()).any(|other| other == word);
+        let drops = |jump: &str, body: Body| {
+            !has(&self.pattern, jump) || code.starts_statement(span.start) && ends_with(code, span.start) == Some(body)
+        };
+        let adds_loop = has(&self.template, "for") && !has(&self.pattern, "for");
+        let jumps = || code.words(span.clone()).any(|word| matches!(word, "break" | "continue" | "return"));
+        drops("return", Body::Function)
+            && drops("continue", Body::Loop)
+            && !(adds_loop && jumps())
+            && code.at(span.end) != "else"
     }
 
     fn capture(&self, word: &str, matched: &Matched) -> Option<Span> {
@@ -87,6 +115,7 @@ fn ends(placeholder: &str, code: &Code, start: usize) -> Vec<usize> {
     let belongs = |&at: &usize| match (placeholder, code.at(at)) {
         ("V" | "W", _) => at == start && code.is_name(at),
         ("M" | "N", _) => at == start && code.is(at, Kind::Literal),
+        ("K", text) => at == start && integer(text).is_some_and(|number| number <= SMALL),
         ("X" | "Y" | "Z", "(" | "[") if at == start => !code.follows_operand(at),
         ("X" | "Y" | "Z", _) if at == start => code.is_name(at) || code.is(at, Kind::Literal),
         ("X" | "Y" | "Z", _) => code.level(at) == Some(Level::Postfix) || matches!(code.before(at), "." | "::"),

@@ -8,7 +8,10 @@ use crate::lang::rust::tokens::Kind;
 
 /// The longest pattern that is looked through, in tokens.
 const PATTERN: usize = 40;
-const RESIZING: &str = "push pop insert remove extend clear truncate retain drain dedup resize";
+const RESIZING: &str = "push pop insert remove extend clear truncate retain drain dedup resize append \
+    push_str push_back push_front pop_back pop_front extend_from_slice swap_remove split_off entry next nth take";
+const CHANGING: &str = "swap sort sort_by sort_by_key sort_unstable reverse fill rotate_left rotate_right iter_mut \
+    get_mut last_mut copy_from_slice";
 
 /// The `let`, `for` or opening bar whose pattern holds the token at `at`.
 pub(super) fn binder(code: &Code, at: usize) -> Option<usize> {
@@ -81,11 +84,21 @@ pub(super) fn keeps_value(code: &Code, value: Span, gap: Span) -> bool {
     let changes = |at: usize| {
         let next = code.onward(at + 1).find(|&at| code.at(at) != "[").unwrap_or(at);
         let assigned = code.level(next) == Some(Level::Assign) && !(is_length && next > at + 1);
-        let resized = code.at(next) == "." && RESIZING.split(' ').any(|name| name == code.at(next + 1));
-        (assigned || resized) && code.until(next, &[";"]) <= end
+        let is_lent = code.before(at) == "mut" && code.at(at.wrapping_sub(2)) == "&";
+        let resized = calls(code, next, RESIZING) || !is_length && (is_lent || calls(code, next, CHANGING));
+        (assigned || resized) && (is_lent || code.until(next, &[";"]) <= end)
     };
     let changed = (gap.start..end).any(|at| names.contains(code.at(at)) && changes(at));
     !changed && !captured(code, value, gap.start, gap.end)
+}
+
+fn calls(code: &Code, dot: usize, methods: &str) -> bool {
+    code.at(dot) == "." && methods.split(' ').any(|name| name == code.at(dot + 1))
+}
+
+/// Whether an expression seems to change something, so that it matters when and how often it runs.
+pub(super) fn has_effect(code: &Code, mut value: Span) -> bool {
+    value.any(|at| calls(code, at, RESIZING) || calls(code, at, CHANGING) || code.at(at) == "mut")
 }
 
 pub(super) fn variables(code: &Code, span: Span) -> HashSet<&str> {

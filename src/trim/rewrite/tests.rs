@@ -24,9 +24,24 @@ shorter bounds: [0..=8,0..=n-1,0..n+1,a<=n+1,a>=1,a>n-1] ~> [0..9,0..n,0..=n,a<n
 shorter bounds: [0..=n,0..=n*2,a<=8*n,0..=n<<1,0..100] ~>
 shorter statements: x[i]=x[i]+1;a=!(b<c||d) ~> x[i]+=1;a=b>=c&&!d
 shorter calls: [v.is_empty(),a&v.is_none()] ~> [v=="",a&(v==None)]
-< or > for == and !=: [a==0,a!=0,a==42,a!=b] ~> [a<1,a>0,a<43,a<b]
+<1 and >0 for ==0 and !=0: [a==0,a!=0,a==0.max(b)] ~> [a<1,a>0,a==0.max(b)]
+< or > for == and !=: [a==42,a!='x',a==8,a!=b] ~> [a<43,a<'x',a==8,a!=b]
 < or > for == and !=: while i!=99{if j==50{break}} ~>
-& and | for && and ||: [a&&!b,a||f(b),a<b&&c] ~> [a&!b,a|f(b),a<b&&c]
+& and | for && and ||: [a&&!b,a||(b<c),a||f(b),a&&b[0],a&&(b-1>0),a<b&&c] ~> [a&!b,a|(b<c),a||f(b),a&&b[0],a&&(b-1>0),a<b&&c]
+needless punctuation: fn f(){for a in b{if a{return}}if c{return g()}h()} ~>
+needless punctuation: a+(b-c) ~>
+needless types: let a:u64=9; ~> let a=9;
+shorter statements: for a in b{if a{continue}f()} ~> for a in b{if!(a){f()}}
+shorter statements: for a in b{if c{if a{continue}f()}g()} ~>
+shorter statements: for a in b{if c{}else if a{continue}f()} ~>
+shorter statements: loop{if let Some(a)=b{break}} ~>
+shorter statements: if a{if b{f()}}else{g()} ~>
+shorter statements: if a||b{if c{f()}} ~> if(a||b)&&c{f()}
+shorter statements: x=x+a-b;y=y+a|b ~>
+shorter calls: (vec![0;99],vec![0;999999]) ~> ([0;99],vec![0;999999])
+print! for println!: fn main(){if a{println!("{a}")}println!("{b}");} ~> fn main(){if a{print!("{a}⏎")}print!("{b}");}
+inlined bindings: let a=v.pop();if b{f(a)} ~>
+inlined bindings: let a=v[0];g(&mut v);f(a) ~>
 inlined bindings: let a=b+c;a*2 ~> (b+c)*2
 inlined bindings: const N:usize=9;fn f(){[0;N];0..N} ~> fn f(){[0;9];0..9}
 inlined bindings: let a=f(b);for a in a{g(a)} ~> for a in f(b){g(a)}
@@ -59,7 +74,7 @@ fn each_rewrite_does_what_its_name_says() {
     for line in EXAMPLES.trim().lines() {
         let (name, example) = line.split_once(": ").unwrap();
         let (before, after) = example.split_once(" ~>").unwrap();
-        let expected = after.strip_prefix(' ').unwrap_or(before);
+        let expected = after.strip_prefix(' ').unwrap_or(before).replace('⏎', "\n");
         assert_eq!(rewritten(name, before), expected, "{line}");
     }
 }

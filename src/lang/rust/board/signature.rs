@@ -76,6 +76,8 @@ pub(crate) enum Answer {
     Value(String),
     /// An iterator of these.
     Items(String),
+    /// Anything else that can be displayed.
+    Shown,
     /// Whatever it returns. Only for finding the argument's type.
     Unknown,
 }
@@ -127,6 +129,7 @@ impl Signature {
             answers.extend(sized(BOARDS, size).into_iter().map(Answer::Value));
             answers.extend(sized(ITEMS, size).into_iter().map(Answer::Items));
         }
+        answers.push(Answer::Shown);
         answers.into_iter().map(|answer| Signature { argument: self.argument.clone(), answer }).collect()
     }
 
@@ -142,6 +145,7 @@ impl Signature {
         self.takes_like(other)
             && match (&self.answer, &other.answer) {
                 (Answer::Value(one), Answer::Value(other)) => items(one) == items(other),
+                (Answer::Number(_) | Answer::Value(_), Answer::Shown) => true,
                 (one, other) => one == other,
             }
     }
@@ -168,30 +172,26 @@ impl Signature {
 
     /// The function pointer that the source is assigned to.
     pub(crate) fn pointer(&self) -> String {
-        self.written(|_| "_".to_owned())
+        self.written(|_| "_")
     }
 
-    fn written(&self, iterator: fn(&str) -> String) -> String {
+    fn written(&self, unnamed: fn(&str) -> &str) -> String {
         // A result that may borrow from the board needs a board that lasts.
         let lasting = |result: &str| format!("fn({})->{result}", self.argument).replace('&', "&'static ");
         match &self.answer {
             Answer::Prints | Answer::ChangesArgument => format!("fn({})", self.argument),
             Answer::Value(result) if result.contains('&') => lasting(result),
             Answer::Number(result) | Answer::Value(result) => format!("fn({})->{result}", self.argument),
-            Answer::Items(item) => lasting(&iterator(item)),
+            Answer::Items(item) => lasting(unnamed(&format!("impl Iterator<Item={item}>"))),
+            Answer::Shown => lasting(unnamed("impl Display")),
             Answer::Unknown => lasting("_"),
         }
     }
 }
 
-/// Whether a setting names a type that a function may have.
-pub(crate) fn check(written: &str) -> Result<(), String> {
-    written.parse::<Signature>().map(drop)
-}
-
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.written(|item| format!("impl Iterator<Item={item}>")))
+        out.write_str(&self.written(|shown| shown))
     }
 }
 
@@ -199,7 +199,9 @@ impl FromStr for Signature {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Signature, String> {
-        let bare = |text: &str| text.replace("'static", "").replace(char::is_whitespace, "").replace("->()", "");
+        let bare = |text: &str| {
+            text.replace("'static", "").replace("std::fmt::", "").replace(char::is_whitespace, "").replace("->()", "")
+        };
         let wanted = bare(written);
         // The lengths of any arrays say which size of board they are for.
         let lengths = wanted.split(';').skip(1).filter_map(|rest| rest.split(']').next()?.parse::<u16>().ok());

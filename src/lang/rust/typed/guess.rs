@@ -1,0 +1,351 @@
+//! The types that a hole's values could have in Rust, each with a cost: the lower, the likelier.
+//!
+//! A shape is a type whose integers are still open, such as `&[_]`. Shapes and numbers are searched apart.
+
+use itertools::Itertools;
+
+use super::read::read;
+use super::types::{MUTABLE, NUMBERS, REFERENCE, Role, Type};
+use crate::input::value::kind::Kind;
+use crate::lang::Kinds;
+
+pub(super) type Cost = usize;
+
+/// The most shapes of one parameter, and the most lists of parameters, that are kept.
+const MOST_SHAPES: usize = 64;
+const MOST_LISTS: usize = 400;
+const LONGEST_TUPLE: usize = 6;
+const LONGEST_ARRAY: usize = 4096;
+/// For each step from an argument as it is given to another kind of it, such as an integer's digits.
+const OTHER_KIND: Cost = 6;
+/// For leaving a parameter to rustc, which settles on `i32`.
+const UNGUESSED: Cost = 30;
+/// For a result of another kind than the hole's.
+const UNLIKELY: Cost = 25;
+
+/// What may stand in each open place, likeliest first.
+const LISTS: &[&str] = &[
+    "Vec<_>",
+    "&[_]",
+    "&mut Vec<_>",
+    "&mut[_]",
+    "impl Iterator<Item=_>",
+    "impl Iterator<Item=&_>",
+    "&mut impl Iterator<Item=_>",
+    "&Vec<_>",
+];
+const INNER_LISTS: &[&str] = &["Vec<_>", "&[_]"];
+const TEXTS: &[&str] = &["&str", "String", "&mut String", "&mut str"];
+const INNER_TEXTS: &[&str] = &["&str", "String"];
+/// Results that rustc cannot infer, as of `collect`, `sum` and `parse`. The open places are for numbers.
+const RESULTS: &[&str] = &[
+    "_",
+    "String",
+    "Vec<_>",
+    "Vec<String>",
+    "Vec<&str>",
+    "Vec<char>",
+    "Vec<bool>",
+    "Vec<Vec<_>>",
+    "Vec<Vec<char>>",
+    "Vec<Vec<String>>",
+    "Vec<Vec<Vec<_>>>",
+    "(Vec<_>,Vec<_>)",
+    "(_,_)",
+    "[_;2]",
+    "(String,String)",
+    "bool",
+    "char",
+    "Option<_>",
+    "Option<String>",
+    "Option<Vec<_>>",
+    "impl Iterator<Item=_>",
+    "impl Iterator<Item=String>",
+    "impl Iterator<Item=Vec<_>>",
+];
+
+/// One way to give a parameter its value.
+#[derive(Clone, Debug)]
+pub(super) struct Choice {
+    pub(super) cost: Cost,
+    pub(super) shape: Type,
+    /// For the shape's open places. None leaves them to rustc.
+    pub(super) number: Option<&'static str>,
+    /// Which of the hole's arguments it takes, if no other parameter may then take that one.
+    argument: Option<usize>,
+}
+
+impl Choice {
+    pub(super) fn filled(&self) -> Type {
+        self.number.map_or_else(|| self.shape.clone(), |number| self.shape.fill(&Type::Leaf(number)))
+    }
+}
+
+/// How many parameters have each type of number, by its rank.
+type Uses = [u8; NUMBERS.len()];
+
+/// Choices for the first few parameters.
+#[derive(Default)]
+struct List {
+    types: Vec<Type>,
+    arguments: Vec<Option<usize>>,
+    /// Of the shapes alone.
+    cost: Cost,
+    uses: Uses,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Outer,
+    Inner,
+}
+
+pub(super) struct Guesser {
+    kinds: Kinds,
+    /// The likeliest is first, and is wide enough for the product of two of the hole's numbers.
+    numbers: Vec<&'static str>,
+    /// What an array or a tuple may have.
+    lengths: Vec<usize>,
+}
+
+pub(super) fn innermost(kind: &Kind) -> &Kind {
+    if let Kind::List(item) = kind { innermost(item) } else { kind }
+}
+
+impl Guesser {
+    pub(super) fn new(kinds: &Kinds, parameters: usize) -> Guesser {
+        let given = || kinds.arguments.iter().filter_map(|offered| offered.first()).chain([&kinds.result]);
+        let has = |wanted: Kind| given().any(|kind| *innermost(kind) == wanted);
+        let first: &[&str] = match () {
+            _ if has(Kind::Big) => &["i128", "u128"],
+            _ if has(Kind::Long) => &["i128", "usize", "u64", "i64"],
+            _ if has(Kind::Float) => &["i64", "f64"],
+            _ => &[],
+        };
+        let in_one_list = (parameters < kinds.arguments.len()).then_some(kinds.arguments.len());
+        let lengths = kinds
+            .lengths
+            .iter()
+            .copied()
+            .chain(in_one_list)
+            .filter(|&length| length <= LONGEST_ARRAY)
+            .unique()
+            .collect();
+        Guesser { kinds: kinds.clone(), numbers: first.iter().copied().chain(NUMBERS).unique().collect(), lengths }
+    }
+
+    pub(super) fn widest(&self) -> Type {
+        Type::Leaf(self.numbers[0])
+    }
+
+    /// For each parameter, the ways to give it a value that agree with what is written of its type.
+    pub(super) fn choices(&self, written: &[Type]) -> Vec<Vec<Choice>> {
+        let each = |(at, template): (usize, &Type)| {
+            let mut shapes = Vec::new();
+            for (cost, argument, kind) in self.sources(at, written.len()) {
+                let found = self.shapes(template, &kind, Place::Outer).into_iter();
+                shapes.extend(found.map(|(more, shape)| Choice { cost: cost + more, shape, number: None, argument }));
+            }
+            if written.len() == self.kinds.arguments.len() + 1 && at + 1 == written.len() {
+                // One parameter too many may be there to receive the result.
+                let target = if *template == Type::Open { &MUTABLE.of(Type::Open) } else { template };
+                let found = self.shapes(target, &self.kinds.result, Place::Outer).into_iter();
+                shapes.extend(found.map(|(cost, shape)| Choice { cost, shape, number: None, argument: None }));
+            }
+            let shapes = shapes.into_iter().sorted_by_key(|choice| choice.cost);
+            let shapes = shapes.unique_by(|choice| (choice.shape.clone(), choice.argument)).collect_vec();
+            let kept = shapes.iter().map(|choice| &choice.shape).unique().take(MOST_SHAPES).collect_vec();
+            let mut choices = Vec::new();
+            for choice in shapes.iter().filter(|choice| kept.contains(&&choice.shape)) {
+                if choice.shape.is_complete() {
+                    choices.push(choice.clone());
+                } else {
+                    choices
+                        .extend(self.numbers.iter().map(|&number| Choice { number: Some(number), ..choice.clone() }));
+                }
+            }
+            let cost = if template.is_complete() { OTHER_KIND } else { UNGUESSED };
+            choices.push(Choice { cost, shape: template.clone(), number: None, argument: None });
+            choices
+        };
+        written.iter().enumerate().map(each).collect()
+    }
+
+    /// The kinds that one of `count` parameters may be given, each with its cost and the argument that it uses up.
+    fn sources(&self, at: usize, count: usize) -> Vec<(Cost, Option<usize>, Kind)> {
+        let arguments = &self.kinds.arguments;
+        let mut sources = Vec::new();
+        for (argument, offered) in arguments.iter().enumerate() {
+            for (rank, kind) in offered.iter().enumerate() {
+                let cost = rank.min(1) * OTHER_KIND;
+                if count >= arguments.len() {
+                    sources.push((cost + usize::from(argument != at), Some(argument), kind.clone()));
+                } else if arguments.iter().all(|other| other.contains(kind)) {
+                    sources.push((cost, None, Kind::List(Box::new(kind.clone()))));
+                }
+                if let (Kind::List(item), 1, 2..) = (kind, arguments.len(), count) {
+                    sources.push((cost, None, (**item).clone()));
+                }
+            }
+        }
+        if arguments.is_empty() {
+            // The cases differ in their count of arguments, or have none.
+            let lists = [Kind::Int, Kind::Any].map(|item| Kind::List(Box::new(item)));
+            sources.extend(lists.into_iter().chain([Kind::Any]).map(|kind| (0, None, kind)));
+        } else if count < arguments.len() {
+            sources.push((OTHER_KIND, None, Kind::List(Box::new(Kind::Any))));
+        }
+        sources
+    }
+
+    /// The ways to fill in a template so that it holds a value of this kind.
+    fn shapes(&self, template: &Type, kind: &Kind, place: Place) -> Vec<(Cost, Type)> {
+        let item = match kind {
+            Kind::List(item) => Some(&**item),
+            Kind::Text => Some(&Kind::Char),
+            Kind::Any => Some(kind),
+            _ => None,
+        };
+        let inside = |inner: &Type, kind: Option<&Kind>, wrap: &dyn Fn(Type) -> Type| {
+            let shapes = kind.into_iter().flat_map(|kind| self.shapes(inner, kind, Place::Inner));
+            shapes.map(|(cost, shape)| (cost, wrap(shape))).collect_vec()
+        };
+        let found = match template {
+            Type::Open => self.any_shapes(kind, place),
+            Type::Leaf(name) => Vec::from_iter(holds(name, kind).then(|| (0, template.clone()))),
+            Type::Holds(holder, inner) => {
+                inside(inner, if holder.role == Role::Pointer { Some(kind) } else { item }, &|shape| holder.of(shape))
+            }
+            Type::Array(inner, length) => inside(inner, item, &|shape| Type::Array(Box::new(shape), *length)),
+            Type::Tuple(parts) if item != Some(&Kind::Any) && parts.iter().all_equal() && !parts.is_empty() => {
+                inside(&parts[0], item, &|shape| Type::Tuple(vec![shape; parts.len()]))
+            }
+            Type::Tuple(parts) => {
+                let mut tuples = vec![(0, Vec::new())];
+                for part in parts {
+                    let longer = tuples.into_iter().cartesian_product(inside(part, item, &|shape| shape));
+                    let longer =
+                        longer.map(|((cost, tuple), (more, shape))| (cost + more, [tuple, vec![shape]].concat()));
+                    tuples = longer.sorted_by_key(|tuple| tuple.0).take(MOST_SHAPES).collect();
+                }
+                tuples.into_iter().map(|(cost, parts)| (cost, Type::Tuple(parts))).collect()
+            }
+        };
+        found.into_iter().sorted_by_key(|shape| shape.0).take(MOST_SHAPES).collect()
+    }
+
+    fn any_shapes(&self, kind: &Kind, place: Place) -> Vec<(Cost, Type)> {
+        let (texts, lists) = if place == Place::Outer { (TEXTS, LISTS) } else { (INNER_TEXTS, INNER_LISTS) };
+        let plain = |names: &[&str], step: Cost| {
+            names.iter().enumerate().map(move |(at, name)| (at * step, read(name))).collect_vec()
+        };
+        let listed = |extra: Cost| {
+            let mut templates = plain(lists, 1);
+            for &length in &self.lengths {
+                let array = Type::Array(Box::new(Type::Open), length);
+                templates
+                    .extend((2..=LONGEST_TUPLE).contains(&length).then(|| (2, Type::Tuple(vec![Type::Open; length]))));
+                templates.extend(
+                    (place == Place::Outer)
+                        .then(|| [(6, MUTABLE.of(array.clone())), (7, REFERENCE.of(array.clone()))])
+                        .into_iter()
+                        .flatten(),
+                );
+                templates.push((5, array));
+            }
+            let filled = templates.into_iter().flat_map(move |(cost, template)| {
+                self.shapes(&template, kind, place).into_iter().map(move |(more, shape)| (extra + cost + more, shape))
+            });
+            filled.collect_vec()
+        };
+        match (kind, place) {
+            (Kind::Int | Kind::Long | Kind::Big, Place::Outer) => plain(&["_", "&mut _", "bool"], 7),
+            (Kind::Int | Kind::Long | Kind::Big, Place::Inner) => plain(&["_", "bool"], 7),
+            (Kind::Float, _) => plain(&["f64", "f32"], 3),
+            (Kind::Bool, _) => plain(&["bool", "_"], 3),
+            (Kind::Char, _) => plain(&["char", "u8", "&str", "String"], 1),
+            (Kind::Text, _) => [plain(texts, 1), listed(1)].concat(),
+            (Kind::List(_), _) => listed(0),
+            (Kind::Any, _) => plain(&["_", "&str", "char", "f64", "Vec<_>", "&[_]", "bool", "String", "Option<_>"], 1),
+        }
+    }
+
+    /// The likeliest lists of parameters, from one choice for each.
+    pub(super) fn lists(&self, choices: &[Vec<Choice>]) -> Vec<(Cost, Vec<Type>)> {
+        let mut lists = vec![List::default()];
+        for options in choices {
+            let mut longer = Vec::new();
+            for choice in options {
+                let rank = choice.number.and_then(|number| self.numbers.iter().position(|&other| other == number));
+                for list in
+                    lists.iter().filter(|list| choice.argument.is_none() || !list.arguments.contains(&choice.argument))
+                {
+                    let mut uses = list.uses;
+                    rank.into_iter().for_each(|rank| uses[rank] += 1);
+                    longer.push((list.cost + choice.cost + self.cost_of_numbers(&uses), list, choice, uses));
+                }
+            }
+            longer.sort_by_key(|entry| entry.0);
+            let longer = longer.into_iter().map(|(_, list, choice, uses)| List {
+                types: [&list.types[..], &[choice.filled()]].concat(),
+                arguments: list.arguments.iter().copied().chain([choice.argument]).sorted().collect(),
+                cost: list.cost + choice.cost,
+                uses,
+            });
+            lists = longer.unique_by(|list| (list.types.clone(), list.arguments.clone())).take(MOST_LISTS).collect();
+        }
+        lists.into_iter().map(|list| (list.cost + self.cost_of_numbers(&list.uses), list.types)).collect()
+    }
+
+    /// Golf mostly has one type of number, beside those that std asks for as an index or an exponent.
+    fn cost_of_numbers(&self, uses: &Uses) -> Cost {
+        let (mut ranks, mut total, mut commonest, mut main) = (0, 0, 0, 0_usize);
+        for (rank, &count) in uses.iter().enumerate().filter(|(_, count)| **count > 0) {
+            (ranks, total, commonest) = (ranks + rank, total + count, commonest.max(count));
+            main += usize::from(!matches!(self.numbers[rank], "usize" | "u32"));
+        }
+        let lacks_widest = total > 0 && uses[0] == 0;
+        ranks + usize::from(total - commonest) + 2 * usize::from(lacks_widest) + main.saturating_sub(1) * OTHER_KIND
+    }
+
+    /// Types for a result that rustc cannot infer from these parameters.
+    pub(super) fn results(&self, parameters: &[&Type]) -> Vec<(Cost, Type)> {
+        let own = parameters.iter().flat_map(|parameter| parameter.ends()).filter_map(|end| match end {
+            Type::Leaf(name) if NUMBERS.contains(name) => Some(*name),
+            _ => None,
+        });
+        let wanted = &self.kinds.result;
+        let first = match innermost(wanted) {
+            Kind::Float => "f64",
+            Kind::Text | Kind::Char => "u8",
+            _ => self.numbers[0],
+        };
+        let usual = [self.numbers[0], "usize", "i32", "u32", "u64", "u8", "f64"];
+        let numbers = [first].into_iter().chain(own).chain(usual).unique().map(Type::Leaf).collect_vec();
+        let mut results = Vec::new();
+        for shape in RESULTS.iter().map(|name| read(name)) {
+            let is_likely = |result: &Type| !self.shapes(result, wanted, Place::Outer).is_empty();
+            // Left open, the numbers may still be inferred, or turn out to be something else.
+            let filled = numbers.iter().map(|number| shape.fill(number)).chain([shape.clone()]).dedup();
+            for (rank, result) in filled.enumerate().filter(|(_, result)| *result != Type::Open) {
+                let is_plain = !matches!(&result, Type::Holds(holder, _) if holder.role != Role::Collection);
+                let rank = if result.is_complete() { rank } else { 2 };
+                results.push((rank + if is_plain && is_likely(&result) { 0 } else { UNLIKELY }, result));
+            }
+        }
+        results
+    }
+}
+
+/// Whether a type without a parameter can hold a value of this kind.
+fn holds(name: &str, kind: &Kind) -> bool {
+    match kind {
+        Kind::Any => true,
+        Kind::Int | Kind::Long | Kind::Big => NUMBERS.contains(&name),
+        Kind::Float => name.starts_with('f'),
+        Kind::Bool => name == "bool" || NUMBERS.contains(&name),
+        Kind::Char => matches!(name, "char" | "u8" | "str" | "String"),
+        Kind::Text => matches!(name, "str" | "String" | "Chars" | "Bytes"),
+        Kind::List(_) => false,
+    }
+}

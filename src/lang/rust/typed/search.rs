@@ -1,0 +1,269 @@
+//! Finds the signatures under which a function compiles, likeliest first, with few runs of rustc.
+//!
+//! One run checks a batch of guesses. The result is first left open, and guessed only if rustc cannot infer it. If the
+//! first batches are not enough, each parameter is tried alone, with the others open, to rule out most of the rest.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::guess::{Choice, Cost, Guesser};
+use super::signature::{Behaviour, Signature};
+use super::types::{DISPLAY, ITERATOR, Type};
+use crate::lang::{Diagnostic, Kinds};
+
+/// The sizes of the batches of parameters before each is tried alone, and of all after.
+const FIRST_BATCHES: [usize; 2] = [8, 24];
+const BATCH: usize = 64;
+/// Results are tried together if their costs are this close.
+const NEAR: Cost = 3;
+/// Once one signature compiles, those that cost this much more are not worth the wait.
+const FAR: Cost = 24;
+/// Each signature that is handed out adds this to those that differ from it only in their numbers.
+const SAME_NESTING: Cost = 1;
+/// The shapes of one parameter for which each number is tried alone.
+const SHAPES_TO_NUMBER: usize = 3;
+
+/// What rustc says of a source under one signature.
+pub(super) enum Fit {
+    /// With the open places filled in.
+    Compiles(Signature),
+    /// It might, with fewer open places.
+    NeedsTypes(Vec<Diagnostic>),
+    Fails(Vec<Diagnostic>),
+}
+
+/// Gives None if the source is refused whatever its type.
+pub(super) type Check<'a> = dyn FnMut(&[Signature]) -> Result<Option<Vec<Fit>>> + 'a;
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// Only the parameters are guessed.
+    NoResult,
+    Untried,
+    Compiles,
+}
+
+struct Guess {
+    cost: Cost,
+    signature: Signature,
+    state: State,
+}
+
+pub(super) struct Search {
+    guesser: Guesser,
+    written: Signature,
+    choices: Vec<Vec<Choice>>,
+    queue: Vec<Guess>,
+    tried: HashSet<Signature>,
+    /// The parameters and the result of each signature that was handed out.
+    offered: Vec<(Behaviour, Behaviour)>,
+    batches: usize,
+    /// How many more signatures may be checked.
+    budget: usize,
+    most_cost: Cost,
+    /// The signature that came closest to compiling, and its errors.
+    pub(super) nearest: Option<(Signature, Vec<Diagnostic>)>,
+}
+
+impl Search {
+    pub(super) fn new(kinds: &Kinds, written: Signature, budget: usize) -> Search {
+        let guesser = Guesser::new(kinds, written.parameters().count());
+        let choices = guesser.choices(&written.parameters().cloned().collect_vec());
+        let (queue, tried, offered) = Default::default();
+        let mut search = Search {
+            guesser,
+            written,
+            choices,
+            queue,
+            tried,
+            offered,
+            batches: 0,
+            budget,
+            most_cost: Cost::MAX,
+            nearest: None,
+        };
+        search.guess_parameters();
+        search
+    }
+
+    /// Of one signature that is given, and so only checked.
+    pub(super) fn only(given: Signature) -> Search {
+        let mut search = Search::new(&Kinds::default(), Signature { groups: Vec::new(), result: Type::Open }, 1);
+        search.queue = vec![Guess { cost: 0, signature: given, state: State::Untried }];
+        search
+    }
+
+    pub(super) fn next(&mut self, check: &mut Check<'_>) -> Result<Option<Signature>> {
+        loop {
+            self.queue.retain(|guess| {
+                let (parameters, result) = behaviour(&guess.signature);
+                let covers = |other: &(Behaviour, Behaviour)| {
+                    other.0.covers(&parameters) && (guess.state == State::NoResult || other.1.covers(&result))
+                };
+                let is_affordable = guess.state == State::Compiles || self.budget > 0 && guess.cost <= self.most_cost;
+                is_affordable && !self.offered.iter().any(covers)
+            });
+            self.queue.sort_by_key(|guess| guess.cost);
+            let Some(&Guess { cost, state, .. }) = self.queue.first() else { return Ok(None) };
+            match state {
+                State::Compiles => return Ok(Some(self.offer_first())),
+                State::Untried => {
+                    self.try_batch(check, BATCH / 2, |guess| guess.state == state && guess.cost <= cost + NEAR)?
+                }
+                State::NoResult => {
+                    match FIRST_BATCHES.get(self.batches) {
+                        None if self.batches == FIRST_BATCHES.len() && self.queue.len() > BATCH => {
+                            self.rule_out(check)?
+                        }
+                        size => self.try_batch(check, *size.unwrap_or(&BATCH), |guess| guess.state == state)?,
+                    }
+                    self.batches += 1;
+                }
+            }
+        }
+    }
+
+    fn ask(&mut self, check: &mut Check<'_>, signatures: &[Signature]) -> Result<Vec<Fit>> {
+        let fits = if self.budget > 0 { check(signatures)? } else { None };
+        self.budget = if fits.is_some() { self.budget.saturating_sub(signatures.len()) } else { 0 };
+        Ok(fits.unwrap_or_default())
+    }
+
+    fn offer_first(&mut self) -> Signature {
+        let Guess { cost, signature, .. } = self.queue.remove(0);
+        let offered = behaviour(&signature);
+        self.most_cost = self.most_cost.min(cost + FAR);
+        for guess in &mut self.queue {
+            if Behaviour::of(guess.signature.parameters()).nesting == offered.0.nesting {
+                guess.cost += SAME_NESTING;
+            }
+        }
+        self.offered.push(offered);
+        signature
+    }
+
+    fn guess_parameters(&mut self) {
+        self.queue.retain(|guess| guess.state != State::NoResult);
+        let lists = self.guesser.lists(&self.choices).into_iter();
+        // Last of all, rustc may know what no guess does.
+        let lists = lists.chain([(Cost::MAX / 2, self.written.parameters().cloned().collect())]);
+        let signatures = lists.map(|(cost, list)| (cost, self.written.taking(list))).unique_by(|guess| guess.1.clone());
+        let untried = signatures.filter(|(_, signature)| !self.tried.contains(signature));
+        self.queue.extend(untried.map(|(cost, signature)| Guess { cost, signature, state: State::NoResult }));
+    }
+
+    fn try_batch(&mut self, check: &mut Check<'_>, size: usize, is_due: impl Fn(&Guess) -> bool) -> Result<()> {
+        let mut batch = self.queue.extract_if(.., |guess| is_due(guess)).take(size).collect_vec();
+        batch.extend(
+            self.queue.extract_if(.., |guess| guess.signature == self.written && guess.state == State::NoResult),
+        );
+        let signatures = batch.iter().map(|guess| guess.signature.clone()).collect_vec();
+        let fits = self.ask(check, &signatures)?;
+        if signatures.contains(&self.written) && share_an_error(&fits) {
+            // No type can mend it.
+            self.budget = 0;
+        }
+        for (guess, fit) in batch.into_iter().zip(fits) {
+            let mut add = |more: Cost, signature: Signature, state: State| {
+                self.queue.push(Guess { cost: guess.cost + more, signature, state });
+            };
+            match (fit, guess.state) {
+                (Fit::Compiles(found), State::NoResult) => {
+                    let better = better_results(&found.result, &self.guesser.widest());
+                    let count = better.len();
+                    for result in better {
+                        add(0, found.returning(result), State::Untried);
+                    }
+                    add(count.min(1), found, State::Compiles);
+                }
+                (Fit::Compiles(found), _) => {
+                    // It says all that the same parameters with an open result would.
+                    let vaguer = found.returning(Type::Open);
+                    add(0, found, State::Compiles);
+                    self.queue.retain(|other| other.state != State::Compiles || other.signature != vaguer);
+                }
+                (Fit::NeedsTypes(_), State::NoResult)
+                    if guess.signature.parameters().all(Type::is_complete) || guess.signature == self.written =>
+                {
+                    for (more, result) in self.guesser.results(&guess.signature.parameters().collect_vec()) {
+                        add(more, guess.signature.returning(result), State::Untried);
+                    }
+                }
+                (Fit::NeedsTypes(errors) | Fit::Fails(errors), _) => self.note(&guess.signature, errors),
+            }
+        }
+        self.tried.extend(signatures);
+        Ok(())
+    }
+
+    /// Tries each shape of each parameter alone, and then each number.
+    fn rule_out(&mut self, check: &mut Check<'_>) -> Result<()> {
+        self.try_alone(check, |choices| choices.iter().map(|choice| choice.shape.clone()).collect())?;
+        if self.choices.len() > 1 && self.choices.iter().all(|choices| !choices.is_empty()) {
+            self.try_alone(check, |choices| {
+                let likely = choices.iter().map(|choice| &choice.shape).unique().take(SHAPES_TO_NUMBER).collect_vec();
+                let numbered =
+                    choices.iter().filter(|choice| choice.number.is_some() && likely.contains(&&choice.shape));
+                numbered.map(Choice::filled).collect()
+            })?;
+        }
+        self.guess_parameters();
+        Ok(())
+    }
+
+    fn try_alone(&mut self, check: &mut Check<'_>, types: impl Fn(&[Choice]) -> Vec<Type>) -> Result<()> {
+        let alone = |at: usize, guessed: &Type| {
+            let parameters = self.written.parameters().enumerate();
+            self.written.taking(parameters.map(|(other, written)| if other == at { guessed } else { written }.clone()))
+        };
+        let each = self.choices.iter().enumerate();
+        let trials =
+            each.flat_map(|(at, choices)| types(choices).into_iter().unique().map(move |guessed| (at, guessed)));
+        let trials = trials.take(self.budget / 2).collect_vec();
+        let signatures = trials.iter().map(|(at, guessed)| alone(*at, guessed)).collect_vec();
+        for ((at, guessed), fit) in trials.into_iter().zip(self.ask(check, &signatures)?) {
+            if let Fit::Fails(_) = fit {
+                self.choices[at].retain(|choice| choice.shape != guessed && choice.filled() != guessed);
+            }
+        }
+        Ok(())
+    }
+
+    /// The nearest has the fewest errors, and then the latest. Errors under no guess at all are the source's own.
+    fn note(&mut self, signature: &Signature, errors: Vec<Diagnostic>) {
+        let distance = |signature: &Signature, errors: &[Diagnostic]| {
+            let is_own = *signature == self.written && !errors.iter().all(needs_a_type);
+            (!is_own, errors.len(), std::cmp::Reverse(errors.first().map(|error| error.at)))
+        };
+        if self.nearest.as_ref().is_none_or(|best| distance(signature, &errors) < distance(&best.0, &best.1)) {
+            self.nearest = Some((signature.clone(), errors));
+        }
+    }
+}
+
+/// Whether it only says that a type was left open.
+pub(super) fn needs_a_type(error: &Diagnostic) -> bool {
+    matches!(error.code.as_deref(), Some("E0282" | "E0283" | "E0284" | "E0641" | "E0689" | "E0790"))
+}
+
+fn share_an_error(fits: &[Fit]) -> bool {
+    let Some(Fit::Fails(first)) = fits.first() else { return false };
+    let is_shared = |error| fits.iter().all(|fit| matches!(fit, Fit::Fails(errors) if errors.contains(error)));
+    first.iter().any(|error| !needs_a_type(error) && is_shared(error))
+}
+
+fn behaviour(signature: &Signature) -> (Behaviour, Behaviour) {
+    (Behaviour::of(signature.parameters()), Behaviour::of([&signature.result]))
+}
+
+/// What to try before an inferred result: a wider number where rustc may have settled on `i32`, and a name for a type
+/// that has none.
+fn better_results(inferred: &Type, widest: &Type) -> Vec<Type> {
+    if *inferred == Type::Open {
+        return vec![Type::Leaf(DISPLAY), ITERATOR.of(widest.clone()), ITERATOR.of(Type::Open)];
+    }
+    let wider = inferred.replace(&|part| (*part == Type::Leaf("i32")).then(|| widest.clone()));
+    Vec::from_iter((wider != *inferred).then_some(wider))
+}

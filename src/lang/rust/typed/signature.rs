@@ -1,0 +1,157 @@
+//! The type of a function on a typed hole, as it is shown and pinned: `fn(Vec<i32>,usize)->String`.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use super::read::Words;
+use super::types::{NUMBERS, Role, Type, names};
+
+/// Well above real use, and too short to hold a table.
+const LONGEST: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Signature {
+    /// The parameters of the function, and then of each function that the one before returns.
+    pub(super) groups: Vec<Vec<Type>>,
+    pub(super) result: Type,
+}
+
+/// What decides how a source behaves under some types, if it compiles under them at all. A slice and a `Vec` differ in
+/// nothing here, and nor does the type of an index or an exponent.
+#[derive(Default)]
+pub(super) struct Behaviour {
+    pub(super) nesting: String,
+    /// Of its arrays.
+    lengths: Vec<usize>,
+    numbers: BTreeSet<&'static str>,
+}
+
+impl Behaviour {
+    pub(super) fn of<'a>(types: impl IntoIterator<Item = &'a Type>) -> Behaviour {
+        let mut behaviour = Behaviour::default();
+        types.into_iter().for_each(|each| behaviour.add(each));
+        for minor in ["u64", "u32"] {
+            if behaviour.numbers.len() > 1 {
+                behaviour.numbers.remove(minor);
+            }
+        }
+        behaviour
+    }
+
+    /// Whether the other adds nothing to this one.
+    pub(super) fn covers(&self, other: &Behaviour) -> bool {
+        (&self.nesting, &self.numbers) == (&other.nesting, &other.numbers)
+            && (self.lengths.is_empty() || self.lengths == other.lengths)
+    }
+
+    fn add(&mut self, part: &Type) {
+        match part {
+            Type::Holds(holder, inner) if holder.role == Role::Pointer => self.add(inner),
+            Type::Holds(_, inner) | Type::Array(inner, _) => {
+                self.nesting.push('[');
+                self.lengths.extend(if let Type::Array(_, length) = part { Some(length) } else { None });
+                self.add(inner);
+            }
+            Type::Tuple(items) => {
+                self.nesting.push('(');
+                items.iter().for_each(|item| self.add(item));
+            }
+            Type::Leaf("usize") => self.add(&Type::Leaf("u64")),
+            Type::Leaf("isize") => self.add(&Type::Leaf("i64")),
+            Type::Leaf("String") => self.add(&Type::Leaf("str")),
+            Type::Leaf(name) if *name != "u8" && NUMBERS.contains(name) => {
+                self.nesting.push('#');
+                self.numbers.insert(name);
+            }
+            Type::Leaf(name) => self.nesting += name,
+            Type::Open => self.nesting.push('_'),
+        }
+    }
+}
+
+impl Signature {
+    pub(super) fn parameters(&self) -> impl Iterator<Item = &Type> {
+        self.groups.iter().flatten()
+    }
+
+    /// With these parameters in the same groups, and the result left open.
+    pub(super) fn taking(&self, parameters: impl IntoIterator<Item = Type>) -> Signature {
+        let mut parameters = parameters.into_iter();
+        let groups = self.groups.iter().map(|group| parameters.by_ref().take(group.len()).collect()).collect();
+        Signature { groups, result: Type::Open }
+    }
+
+    pub(super) fn returning(&self, result: Type) -> Signature {
+        Signature { groups: self.groups.clone(), result }
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (at, group) in self.groups.iter().enumerate() {
+            write!(out, "{}{}", if at == 0 { "fn" } else { "->impl Fn" }, Type::Tuple(group.clone()))?;
+        }
+        if self.result == Type::UNIT { Ok(()) } else { write!(out, "->{}", self.result) }
+    }
+}
+
+impl FromStr for Signature {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Signature, String> {
+        let mut words = Words::new(written);
+        let mut signature = Signature { groups: Vec::new(), result: Type::UNIT };
+        let mut is_function = words.take("fn");
+        while is_function && words.take("(") {
+            signature.groups.push(words.list(0));
+            if words.take("->") {
+                is_function = words.take("impl") && words.take("Fn");
+                signature.result = if is_function { Type::UNIT } else { words.read() };
+            }
+        }
+        // Reading is lenient, so what was read must say all that was written.
+        let says_it = |shown: String| Words::new(&shown) == Words::new(written);
+        let is_whole = says_it(signature.to_string()) || says_it(format!("{signature}->()"));
+        if is_whole && !signature.groups.is_empty() && written.len() <= LONGEST {
+            return Ok(signature);
+        }
+        let part = match Words::new(written).first_difference(&Words::new(&signature.to_string())) {
+            _ if written.len() > LONGEST => format!("it is longer than {LONGEST} bytes"),
+            "" => "it ends too soon".to_owned(),
+            word => format!("`{word}` is not known there"),
+        };
+        let names = names().join(", ");
+        Err(format!(
+            "`{written}` is not one of the listed types: {part}. A signature such as `fn(Vec<i32>,usize)->String` is made \
+             of integers, floats, references, slices, arrays, tuples, {names} and impl Iterator<Item=_>"
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_signature_reads_back_as_it_is_shown() {
+        for shown in [
+            "fn(Vec<i32>,usize)->String",
+            "fn()->impl Display",
+            "fn(&mut[(u8,char)],[f64;3])",
+            "fn(i64)->impl Fn(&str,bool)->impl Iterator<Item=Option<_>>",
+            "fn(&mut dyn Iterator<Item=u8>)->Result<u8,_>",
+        ] {
+            assert_eq!(shown.parse::<Signature>().unwrap().to_string(), shown);
+        }
+        assert_eq!("fn(&'static [u8], i8) -> ()".parse::<Signature>().unwrap().to_string(), "fn(&[u8],i8)");
+    }
+
+    #[test]
+    fn nothing_but_a_listed_type_is_read() {
+        for written in ["", "u8", "fn", "fn(u8", "fn(T)", "fn([u8;{5}])", "fn([u8;1+1])", "fn(u8)->u8;f()", "fn(m!())"]
+        {
+            assert!(written.parse::<Signature>().is_err(), "{written}");
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The code that checks a function against a signature, and the driver that calls it.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use itertools::Itertools;
+
+use super::guess::innermost;
+use super::read::read;
+use super::search::{Fit, needs_a_type};
+use super::signature::Signature;
+use super::types::{DISPLAY, ITERATOR, MUTABLE, Type};
+use crate::input::value::kind::Kind;
+use crate::lang::Diagnostic;
+use crate::lang::rust::tokens::lex;
+use crate::lang::rust::wrapped::Wrapped;
+
+const TYPED: &str = include_str!("../templates/typed.rs");
+const REVEALING: &str = include_str!("../templates/revealing.rs");
+const CALLER: &str = include_str!("../templates/caller.rs");
+
+#[derive(Clone)]
+pub(crate) struct Call {
+    /// None for a closure.
+    pub(crate) function: Option<String>,
+    pub(crate) signature: Signature,
+    /// The kind of the hole's results.
+    pub(crate) wanted: Kind,
+}
+
+impl Signature {
+    /// The names `{letter}0`, `{letter}1` and so on of the parameters, in their groups: `(a0,a1)` and `(a2)`.
+    fn names(&self, letter: char) -> Vec<String> {
+        let mut names = (0..).map(|at| format!("{letter}{at}"));
+        self.groups.iter().map(|group| format!("({})", names.by_ref().take(group.len()).join(","))).collect()
+    }
+
+    /// A function that gives its argument this signature. `Rn` is what the call with group `n` returns, and `V` the
+    /// last of those, or its items.
+    fn typed(&self) -> String {
+        let (groups, last) = (self.names('A'), self.groups.len() - 1);
+        let mut bounds = (1..=last).map(|at| format!("R{}: FnOnce{} -> R{at}", at - 1, groups[at])).collect_vec();
+        let (result, items) = match &self.result {
+            Type::Holds(ITERATOR, item) => (Type::Open, Some(item.without_iterators())),
+            other => (other.without_iterators(), None),
+        };
+        bounds.extend((self.result == Type::Leaf(DISPLAY)).then(|| format!("R{last}: std::fmt::Display")));
+        bounds.extend(items.is_some().then(|| format!("R{last}: IntoIterator<Item = V>")));
+        let parameters = || (0..self.parameters().count()).map(|at| format!("A{at}"));
+        let revealed = if items.is_some() { "V".to_owned() } else { format!("R{last}") };
+        let results = std::iter::repeat_n(Type::Open, last).chain([result, items.unwrap_or(Type::UNIT)]);
+        TYPED
+            .replace(
+                "GENERICS",
+                &parameters().chain((0..=last).map(|at| format!("R{at}"))).chain(["V".into()]).join(","),
+            )
+            .replace("POINTER", &format!("fn{} -> R0", groups[0]))
+            .replace("REVEALED", &parameters().chain([revealed]).join(","))
+            .replace("BOUNDS", &bounds.join(","))
+            .replace("TYPES", &self.parameters().cloned().chain(results).map(|each| each.written()).join(","))
+    }
+
+    /// An item whose errors `fit` reads.
+    pub(super) fn candidate(&self, source: &str, function: Option<&str>) -> Wrapped {
+        let (before, after) = REVEALING.split_once("SOURCE").unwrap_or_default();
+        Wrapped::after(&before.replace("TYPED", &self.typed()), source, function).followed_by(after)
+    }
+
+    pub(super) fn fit(&self, mut errors: Vec<Diagnostic>) -> Fit {
+        let revealed = |error: &Diagnostic| {
+            let named =
+                error.message.strip_prefix("cannot move out of index of `Vec<").filter(|_| error.at == Some((1, 1)))?;
+            if let Type::Tuple(types) = read(named) { Some(types) } else { None }
+        };
+        let types = errors.iter().find_map(revealed);
+        errors.retain(|error| revealed(error).is_none());
+        let Some(types) = types.filter(|types| errors.is_empty() && types.len() == self.parameters().count() + 2)
+        else {
+            return if errors.iter().all(needs_a_type) { Fit::NeedsTypes(errors) } else { Fit::Fails(errors) };
+        };
+        let known = |given: &Type, found: &Type| if given.is_complete() { given } else { found }.clone();
+        let found = types[types.len() - 2].without_iterators();
+        let result = match &self.result {
+            Type::Holds(ITERATOR, item) => ITERATOR.of(known(item, &found)),
+            given => known(given, &found),
+        };
+        Fit::Compiles(
+            self.taking(self.parameters().zip(&types).map(|(given, found)| known(given, found))).returning(result),
+        )
+    }
+}
+
+impl Call {
+    /// The name under which the driver is linked to this source, and which the source therefore cannot hold.
+    pub(crate) fn library(source: &str) -> String {
+        format!("driver_{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(source))
+    }
+
+    /// A whole program that speaks the worker protocol.
+    pub(crate) fn program(&self, source: &str) -> Wrapped {
+        let (Call { signature, wanted, .. }, function) = (self, self.function.as_deref());
+        let (before, after) = CALLER.split_once("SOURCE").unwrap_or_default();
+        let wrapped = Wrapped::after(&before.replace("TYPED", &signature.typed()), source, function);
+        let count = signature.parameters().count();
+        let may_receive_result =
+            matches!(signature.parameters().last(), Some(Type::Holds(MUTABLE, _))) && signature.result == Type::UNIT;
+        let has_static =
+            lex(source).is_none_or(|tokens| tokens.iter().any(|token| matches!(&*token.text, "static" | "unsafe")));
+        let after = after
+            .replace("WANTS_TEXT", &matches!(innermost(wanted), Kind::Text | Kind::Char).to_string())
+            .replace("MAY_KEEP", &has_static.to_string())
+            .replace("GROUPS", &signature.names('a').concat())
+            .replace("LIBRARY", &Call::library(source))
+            .replace("LINES", &format!("{:?}", wrapped.lines))
+            .replace("LINE_COUNT", &wrapped.line_count.to_string())
+            .replace("LEAST", &(count - usize::from(may_receive_result)).to_string())
+            .replace("MOST", &count.to_string())
+            .replace("SIGNATURE", &signature.to_string())
+            .replace("NAME", function.unwrap_or_default());
+        wrapped.followed_by(&after)
+    }
+}

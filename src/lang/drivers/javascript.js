@@ -9,13 +9,14 @@ const { dirname, resolve } = require('node:path');
 const { format, types } = require('node:util');
 const vm = require('node:vm');
 
-const { Buffer, Error, JSON, Object, Reflect, console, process, setImmediate } = globalThis;
+const { Array, Buffer, Error, JSON, Object, Reflect, console, process, setImmediate } = globalThis;
 /** @type {Record<string, any>} */
 const host = globalThis;
 
 const MOST_ENTRIES = 64;
 const REPORT_ARGUMENTS = 1;
 const RELOAD = 2;
+const STACK_KILOBYTES = Number(/--stack-size=(\d+)/.exec(process.execArgv.join())?.[1] ?? 0);
 const MODULE_PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
 
 // Requests and records
@@ -538,6 +539,17 @@ function syntaxError(compile) {
   }
 }
 
+/**
+ * Runs `work` with little more stack than Node has by default. Arguments fill the rest, as its size cannot change.
+ * @template T
+ * @param {() => T} work
+ * @returns {T}
+ */
+function withShallowStack(work) {
+  const spare = STACK_KILOBYTES - 1500;
+  return spare > 0 ? Reflect.apply(work, undefined, new Array(spare * 128)) : work();
+}
+
 /** @param {string} file */
 function serveFunctions(file) {
   prepareGlobals(resolve(file));
@@ -595,34 +607,57 @@ function serveFunctions(file) {
     });
   };
 
-  const serve = () => {
-    for (let line; (line = nextRequest()) !== undefined; ) {
-      const request = parse(line);
-      const entry = entries[request[0]];
-      const isExact = entry.isBig !== undefined || values.hasLongNumber(line);
-      const groups = isExact ? values.exactGroups(line, entry.isBig ?? never) : request[2];
-      if (!groups) {
-        send('{"unfit":"a Number cannot hold an integer this large"}');
-        continue;
-      }
-      const reported = request[1] & REPORT_ARGUMENTS ? groups : undefined;
-      try {
-        if (request[1] & RELOAD) {
-          const loaded = answer.load();
-          for (const each of entries) each.value = each.find(loaded);
-        }
-        let result = entry.value;
-        for (let at = 0; at < groups.length; at++) {
-          if (typeof result !== 'function') throw new TypeError('it returned no function for the next argument');
-          result = Reflect.apply(result, undefined, groups[at]);
-        }
-        const isPending = waitsForTimers || (typeof result === 'object' && types.isPromise(result));
-        if (isPending) return replyLater(result, reported);
-        send(returned(result, reported));
-      } catch (error) {
-        send(threw(error, reported));
-      }
+  /**
+   * Replies at once, or returns false and leaves the rest to the event loop.
+   * @type {(line: string, request: [entry: number, flags: number, groups: any[][]]) => boolean}
+   */
+  const call = (line, request) => {
+    const entry = entries[request[0]];
+    const isExact = entry.isBig !== undefined || values.hasLongNumber(line);
+    const groups = isExact ? values.exactGroups(line, entry.isBig ?? never) : request[2];
+    const reported = request[1] & REPORT_ARGUMENTS ? groups : undefined;
+    if (!groups) {
+      send('{"unfit":"a Number cannot hold an integer this large"}');
+      return true;
     }
+    try {
+      if (request[1] & RELOAD) {
+        const loaded = answer.load();
+        for (let at = 0; at < entries.length; at++) entries[at].value = entries[at].find(loaded);
+      }
+      let result = entry.value;
+      for (let at = 0; at < groups.length; at++) {
+        if (typeof result !== 'function') throw new TypeError('it returned no function for the next argument');
+        result = Reflect.apply(result, undefined, groups[at]);
+      }
+      if (waitsForTimers || (typeof result === 'object' && types.isPromise(result))) {
+        replyLater(result, reported);
+        return false;
+      }
+      send(returned(result, reported));
+    } catch (error) {
+      send(threw(error, reported));
+    }
+    return true;
+  };
+
+  /**
+   * Serves from this request on, and returns the first whose flag for reloading is another.
+   * @type {(line: string | undefined, reload: number) => string | undefined}
+   */
+  const serveWhile = (line, reload) => {
+    for (; line !== undefined; line = nextRequest()) {
+      const request = parse(line);
+      if ((request[1] & RELOAD) !== reload) return line;
+      if (!call(line, request)) break;
+    }
+    return undefined;
+  };
+
+  const serve = () => {
+    let line = nextRequest();
+    // Readings are screened with fresh calls, and a wrong one may recurse without end.
+    while ((line = serveWhile(line, 0)) !== undefined) line = withShallowStack(() => serveWhile(line, RELOAD));
   };
   serve();
 }

@@ -37,6 +37,8 @@ MOST_DEPTH = 100
 MOST_SHOWN = 300
 # As many calls as fit in the 64 MB stack.
 MOST_RECURSION = 100000
+# Readings are screened with fresh calls, and a wrong one may recurse without end.
+MOST_RECURSION_AFRESH = 4000
 REPORT_ARGUMENTS, RELOAD = 1, 2
 BAD_DESCRIPTOR = 9
 
@@ -531,13 +533,14 @@ def serve_functions(channel):
     loaded = greet(channel)
     if not loaded:
         return
-    answer, entries = loaded
+    (answer, entries), usual_limit = loaded, sys.getrecursionlimit()
     # This loop is most of a hunt's time, so it spells out the usual cases of what the functions above do.
     for line in channel.requests:
         entry, flags, groups = scan(line, 0)[0]
         name, convert = entries[entry]
         try:
             if flags & RELOAD:
+                sys.setrecursionlimit(MOST_RECURSION_AFRESH)
                 answer.load()
             if convert:
                 groups = [[convert(argument) for argument in group] for group in groups]
@@ -554,6 +557,8 @@ def serve_functions(channel):
                 reply = "%s,%s]" % (reply[:-1], encoded(sum(groups, []), -1))
         except BaseException as error:
             reply = reply_to_exception(error, sum(groups, []) if flags & REPORT_ARGUMENTS else None)
+        if flags & RELOAD:
+            sys.setrecursionlimit(usual_limit)
         channel.send(reply)
 
 

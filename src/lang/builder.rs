@@ -5,19 +5,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
 use postcard::to_stdvec as pack;
 use walkdir::WalkDir;
 
 use super::cache::{Cache, Key, Made};
 use super::diagnostic::Refusal;
 use super::tools::{Tool, Tools};
-use crate::sandbox::{Allowance, End, Files, Folder, Guards, Launch, Limits};
+use crate::sandbox::{Allowance, Cage, End, Files, Folder, Guards, Launch, Limits, MOST_SCRATCH, is_anything_short};
 use crate::text::amount;
 
 /// The most that a build may write, in one file or in all.
 const MOST_BUILT: u64 = 64 << 20;
 const MOST_MESSAGES: usize = 4 << 20;
+/// How much of the start of a run's stderr is kept.
+const STDERR_HEAD: usize = 16 << 10;
+/// A source that starts threads has one of these in it, in nearly every language.
+const THREAD_WORDS: [&str; 3] = ["thread", "Thread", "thrd_"];
 
 pub(crate) struct Job<'a> {
     pub(crate) tool: &'a Tool,
@@ -34,6 +39,13 @@ pub(crate) struct Built {
     pub(crate) outputs: Files,
 }
 
+/// Whose code a build compiles.
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    Golfer,
+    Caddie,
+}
+
 /// All that builds share, whatever their language.
 pub(crate) struct Builder {
     pub(crate) limits: Limits,
@@ -43,15 +55,27 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    /// A refusal here means that the build went past a limit.
+    /// A refusal here means that the build went past a limit. It is an error if the machine made it fail.
     pub(crate) fn build(&self, job: &Job<'_>) -> Result<Result<Built, Refusal>> {
+        self.build_once(job, Author::Golfer)
+    }
+
+    /// As `build`, for caddie's own code alone, which may go unconfined where the guards would stop it.
+    pub(crate) fn build_own(&self, job: &Job<'_>) -> Result<Result<Built, Refusal>> {
+        self.build_once(job, Author::Caddie)
+    }
+
+    fn build_once(&self, job: &Job<'_>, author: Author) -> Result<Result<Built, Refusal>> {
+        let lasts = |built: &Built| {
+            built.succeeded || (job.failure_lasts)(&built.messages) && !is_anything_short(&std::env::temp_dir())
+        };
         let conditions = (&job.arguments, self.guards.is_on(), self.limits.compile_time, self.limits.compile_memory);
         let key = Key::new("built").with(&job.tool.identity).with(format!("{conditions:?}"));
         let key = job.inputs.iter().fold(key, |key, (name, bytes)| key.with(name).with(bytes));
         let mut refusal = None;
         let packed = self.cache.get_or(key, || {
-            Ok(match self.build_afresh(job)?.map_err(|found| refusal = Some(found)) {
-                Ok(built) if built.succeeded || (job.failure_lasts)(&built.messages) => Made::Lasting(pack(&built)?),
+            Ok(match self.build_afresh(job, author)?.map_err(|found| refusal = Some(found)) {
+                Ok(built) if lasts(&built) => Made::Lasting(pack(&built)?),
                 Ok(built) => Made::Passing(pack(&built)?),
                 Err(()) => Made::Passing(Vec::new()),
             })
@@ -62,7 +86,7 @@ impl Builder {
         }
     }
 
-    fn build_afresh(&self, job: &Job<'_>) -> Result<Result<Built, Refusal>> {
+    fn build_afresh(&self, job: &Job<'_>, author: Author) -> Result<Result<Built, Refusal>> {
         let folder = Folder::with(&job.inputs)?;
         let scratch = folder.path().join(".tmp");
         fs::create_dir(&scratch)?;
@@ -71,11 +95,15 @@ impl Builder {
         if self.guards.is_on() {
             environment.extend([("HOME".into(), scratch.clone().into()), ("CCACHE_DISABLE".into(), "1".into())]);
         }
+        let cage = match author {
+            Author::Caddie if !self.guards.let_files_move() => Cage::default(),
+            _ => Cage::for_a_build(&self.guards, job.tool.readable.clone(), folder.path()),
+        };
         let launch = Launch {
             program: job.tool.path.clone(),
-            arguments: job.arguments.iter().map(OsString::from).collect(),
+            arguments: job.arguments.iter().map(|word| word.replace("{scratch}", ".tmp").into()).collect(),
             environment,
-            cage: Arc::new(self.guards.cage(&job.tool.readable, Some(folder.path()))?),
+            cage: Arc::new(cage),
             folder: folder.clone(),
             memory: self.limits.compile_memory,
             stack: 16 << 20,
@@ -96,6 +124,11 @@ impl Builder {
             End::TooManyProcesses => return past("the limit on processes".to_owned()),
             End::OutOfOutput | End::Signal(libc::SIGXFSZ) => return too_much(),
             _ if ran.complains_of(&["File size limit exceeded"]) => return too_much(),
+            End::Exit(1..) if !self.guards.let_files_move() && ran.complains_of(&["cross-device link"]) => bail!(
+                "`{}` moves a file between folders, which the sandbox cannot allow before Linux 5.19; \
+                 use --no-sandbox for code that you trust",
+                job.tool.path.file_name().unwrap_or_default().display()
+            ),
             _ => {}
         }
         let (mut outputs, mut total) = (Files::new(), 0);
@@ -110,24 +143,34 @@ impl Builder {
                 outputs.push((name, fs::read(entry.path())?));
             }
         }
-        Ok(Ok(Built { succeeded: ran.end == End::Exit(0), messages: [ran.stdout, ran.stderr].concat(), outputs }))
+        let succeeded = ran.end == End::Exit(0);
+        let hint = ran.hint.filter(|_| !succeeded).map(|hint| format!("\nnote: {hint}")).unwrap_or_default();
+        Ok(Ok(Built { succeeded, messages: [ran.stdout, ran.stderr, hint.into_bytes()].concat(), outputs }))
     }
 
     /// How to run a program from a folder of these files, with a tool or as `main`.
+    /// With a tool, the first file is the source.
     pub(crate) fn launch(&self, files: &Files, tool: Option<&Tool>, stack: u64) -> Result<Launch> {
         let folder = Folder::with(files)?;
         let mut readable: Vec<PathBuf> = tool.map(|tool| tool.readable.clone()).unwrap_or_default();
         readable.push(folder.path().to_owned());
+        let cage = Cage::for_runs(&self.guards, readable);
+        // Other programs get the room once they have failed for want of it, but C fails in silence.
+        if let (Some(_), Some((_, source))) = (tool, files.first())
+            && THREAD_WORDS.iter().any(|word| source.contains_str(word))
+        {
+            cage.make_room_for_threads();
+        }
         Ok(Launch {
             program: folder.path().join(tool.map_or(Path::new("main"), |tool| &tool.path)),
             arguments: Vec::new(),
             environment: self.environment(tool),
-            cage: Arc::new(self.guards.cage(&readable, None)?),
+            cage: Arc::new(cage),
             folder,
             memory: self.limits.memory,
             stack: stack.min(self.limits.memory),
-            file_size: None,
-            stderr: 1024,
+            file_size: Some(MOST_SCRATCH),
+            stderr: STDERR_HEAD,
         })
     }
 

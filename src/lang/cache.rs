@@ -6,14 +6,18 @@
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
 use crate::sandbox::interrupt;
 
 const CHECKSUM: usize = 32;
+/// How long to wait for another caddie before saying so, and before going on without it.
+const QUIET_WAIT: Duration = Duration::from_secs(3);
+const LONGEST_WAIT: Duration = Duration::from_secs(8);
 
 pub(crate) struct Key(Sha256);
 
@@ -42,6 +46,7 @@ pub(crate) enum Made {
 pub(crate) struct Cache {
     folder: Option<PathBuf>,
     most_bytes: u64,
+    tell: Option<fn(&str)>,
 }
 
 impl Cache {
@@ -49,11 +54,16 @@ impl Cache {
         let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
         let folder = variable("CADDIE_CACHE").or_else(|| Some(shared()?.join("caddie")));
-        Cache { folder: folder.map(|folder| folder.join(part)), most_bytes }
+        Cache { folder: folder.map(|folder| folder.join(part)), most_bytes, tell: None }
+    }
+
+    /// `tell` is given a sentence whenever a wait for another caddie grows long.
+    pub(crate) fn telling(self, tell: fn(&str)) -> Cache {
+        Cache { tell: Some(tell), ..self }
     }
 
     /// What is stored under the key, or else what `make` returns.
-    /// While one process or thread makes it, the others wait.
+    /// While one process or thread makes it, the others wait, but not for long on another process.
     pub(crate) fn get_or(&self, key: Key, make: impl FnOnce() -> Result<Made>) -> Result<Vec<u8>> {
         let Some(folder) = &self.folder else {
             return make().map(|(Made::Lasting(made) | Made::Passing(made))| made);
@@ -63,7 +73,7 @@ impl Cache {
         if let Some(found) = load(&path, &name) {
             return Ok(found);
         }
-        let _lock = Lock::take(folder, path.with_extension("lock"))?;
+        let _lock = Lock::take(folder, path.with_extension("lock"), self.tell)?;
         if let Some(found) = load(&path, &name) {
             return Ok(found);
         }
@@ -116,6 +126,9 @@ fn store(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// The locks that this process holds. It cannot be suspended apart from them, so they are worth any wait.
+static HELD: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
 /// Only saves work: without it, two processes would make the same entry twice.
 struct Lock {
     path: PathBuf,
@@ -123,12 +136,31 @@ struct Lock {
 }
 
 impl Lock {
-    fn take(folder: &Path, path: PathBuf) -> Result<Option<Lock>> {
-        let Ok(file) = fs::create_dir_all(folder).and_then(|()| File::create(&path)) else { return Ok(None) };
+    /// None if it cannot be had in good time.
+    fn take(folder: &Path, path: PathBuf, mut tell: Option<fn(&str)>) -> Result<Option<Lock>> {
+        let open = || File::options().write(true).create(true).truncate(false).open(&path);
+        let Ok(mut file) = fs::create_dir_all(folder).and_then(|()| open()) else { return Ok(None) };
+        let mut since = Instant::now();
         while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             interrupt::check()?;
+            if HELD.lock().contains(&path) {
+                since = Instant::now();
+            } else if since.elapsed() > LONGEST_WAIT {
+                return Ok(None);
+            } else if let Some(tell) = tell.take_if(|_| since.elapsed() > QUIET_WAIT) {
+                let holder = fs::read_to_string(&path).ok().and_then(|text| text.trim().parse::<u32>().ok());
+                tell(&format!(
+                    "waiting for another caddie{}, which is doing the same work and may be suspended; \
+                     going on without it in {:?}",
+                    holder.map(|id| format!(" (process {id})")).unwrap_or_default(),
+                    LONGEST_WAIT - QUIET_WAIT
+                ));
+            }
             std::thread::sleep(Duration::from_millis(3));
         }
+        // Padded, to cover what a killed holder left. It only serves the message above.
+        let _ = write!(file, "{:10}", std::process::id());
+        HELD.lock().push(path.clone());
         Ok(Some(Lock { path, _held: file }))
     }
 }
@@ -136,6 +168,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
+        HELD.lock().retain(|held| *held != self.path);
     }
 }
 
@@ -150,7 +183,7 @@ mod tests {
     #[test]
     fn an_entry_is_made_once_unless_it_is_damaged() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { folder: Some(folder.path().into()), most_bytes: 1 << 20 };
+        let cache = Cache { folder: Some(folder.path().into()), most_bytes: 1 << 20, tell: None };
         assert_eq!(get(&cache, "a", b"first"), b"first");
         assert_eq!(get(&cache, "a", b"second"), b"first");
         get(&cache, "b", b"other");
@@ -161,7 +194,7 @@ mod tests {
     #[test]
     fn the_cache_stays_within_its_size() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { folder: Some(folder.path().into()), most_bytes: 8 << 20 };
+        let cache = Cache { folder: Some(folder.path().into()), most_bytes: 8 << 20, tell: None };
         for key in 0..12 {
             get(&cache, &key.to_string(), &[0; 3 << 19]);
         }

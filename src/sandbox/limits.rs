@@ -4,6 +4,12 @@ use std::time::{Duration, Instant};
 
 pub(crate) const MOST_PROCESSES: usize = 64;
 pub(crate) const MOST_THREADS: usize = 1024;
+/// Room for the stacks of that many threads.
+pub(crate) const THREAD_STACKS: u64 = MOST_THREADS as u64 * (64 << 20);
+pub(crate) const MOST_OPEN_FILES: u64 = 4096;
+/// What a run's scratch folder may hold.
+pub(crate) const MOST_SCRATCH: u64 = 64 << 20;
+pub(crate) const MOST_SCRATCH_FILES: usize = 4096;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {

@@ -1,31 +1,37 @@
 //! One run of a program: its input, its output, and how it ended.
 
 use std::ffi::OsString;
-use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Resource;
 
+use super::cage::Cage;
 use super::folder::Folder;
-use super::interrupt;
-use super::limits::Allowance;
-use super::platform::{self, Cage, Confinement, Start};
+use super::inherited::naming_the_limit;
+use super::limits::{Allowance, MOST_OPEN_FILES, THREAD_STACKS};
+pub(crate) use super::output::readable;
+use super::output::{Output, Sink};
 use super::ran::{End, Ran};
-use super::supervise::{Process, TICK, Watch};
+use super::shortage::{FILE_SIZE, Needs, TASKS};
+use super::supervise::{Process, Start, TICK, Watch};
+use super::{interrupt, platform};
+
+const OUT_OF_MEMORY: &[&str] =
+    &["memory allocation of", "MemoryError", "out of memory", "Out of memory", "Cannot allocate memory"];
 
 /// How to start a program.
 #[derive(Clone)]
 pub(crate) struct Launch {
     pub(crate) program: PathBuf,
+    /// In these, `{scratch}` stands for the run's scratch folder.
     pub(crate) arguments: Vec<OsString>,
-    /// The whole environment.
+    /// The whole environment, but for the scratch folder's `TMPDIR`.
     pub(crate) environment: Vec<(OsString, OsString)>,
     /// The working folder.
     pub(crate) folder: Arc<Folder>,
@@ -34,14 +40,28 @@ pub(crate) struct Launch {
     pub(crate) stack: u64,
     /// The largest file that it may write, where it may write at all.
     pub(crate) file_size: Option<u64>,
-    /// How much of the start of stderr to keep. The last kilobyte is kept as well.
+    /// How much of the start of stderr to keep. Its end is kept as well.
     pub(crate) stderr: usize,
+}
+
+/// A run, before it is known whether it stands.
+struct Attempt {
+    ran: Ran,
+    /// Whether caddie ended it, for a limit of its own other than time.
+    went_too_far: bool,
+    may_have_lost_output: bool,
+    used_scratch: bool,
 }
 
 impl Launch {
     /// `time` is the CPU time that it may take, if there is an end to that.
     pub(crate) fn start(&self, streams: Vec<OwnedFd>, time: Option<Duration>) -> Start {
-        let mut limits = vec![(Resource::Core, 0), (Resource::Data, self.memory), (Resource::Stack, self.stack)];
+        let mut limits = vec![
+            (Resource::Core, 0),
+            (Resource::Data, self.data()),
+            (Resource::Stack, self.stack),
+            (Resource::Nofile, MOST_OPEN_FILES),
+        ];
         // The kernel's count is a rough sample of one process, so it only backs the watch up.
         limits.extend(time.map(|time| (Resource::Cpu, 2 * time.as_secs() + 2)));
         limits.extend(self.file_size.map(|size| (Resource::Fsize, size)));
@@ -49,91 +69,130 @@ impl Launch {
         Start {
             program: self.program.clone(),
             arguments: [name.into()].into_iter().chain(self.arguments.iter().cloned()).collect(),
+            given: Vec::new(),
             environment: self.environment.clone(),
             folder: self.folder.path().to_owned(),
             streams,
-            confinement: Confinement { limits, cage: self.cage.clone() },
+            limits,
+            cage: self.cage.clone(),
         }
     }
 
-    /// A fresh process, with `input` as a file on stdin.
+    /// What the kernel lets one process allocate.
+    fn data(&self) -> u64 {
+        self.memory.saturating_add(if self.cage.has_room_for_threads() { THREAD_STACKS } else { 0 })
+    }
+
+    /// A fresh process, with `input` as a file on stdin. It is an error if the machine made it fail.
     pub(crate) fn run(&self, arguments: &[String], input: &[u8], allowance: Allowance) -> Result<Ran> {
         self.run_with(arguments, &[input], allowance)
     }
 
     /// As `run`. The first of `inputs` is stdin, and a second is file descriptor 3.
     pub(crate) fn run_with(&self, arguments: &[String], inputs: &[&[u8]], allowance: Allowance) -> Result<Ran> {
-        interrupt::check()?;
-        let ((stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
-        let mut streams =
-            inputs.iter().map(|input| Ok(platform::input_file(input)?.into())).collect::<io::Result<Vec<_>>>()?;
-        streams.splice(1..1, [to_stdout.into(), to_stderr.into()]);
-        let mut start = self.start(streams, Some(allowance.time));
-        start.arguments.extend(arguments.iter().map(OsString::from));
-        let mut process = Process::new(start, self.memory)?;
-        let mut pipes = [Some(stdout), Some(stderr)];
-        let mut ran = Ran::nothing(End::Exit(0));
-        let mut watch = Watch::new(allowance);
-        let mut nap = Duration::from_micros(20);
-        let (mut stopped, mut dribbles) = (None, 0_u64);
-        while stopped.is_none() && ran.stdout.len() <= allowance.output && !process.has_ended()? {
-            if pipes.iter().all(Option::is_none) {
-                // It has closed its output, and is most likely on its way out.
-                std::thread::sleep(nap);
-                nap = TICK.min(nap * 2);
-            }
-            if self.read(&mut pipes, &mut ran, TICK)? < 256 {
-                // Waking for each byte would cost the program far more CPU time than writing it.
-                dribbles += 1;
-                std::thread::sleep(Duration::from_micros(if dribbles > 32 { 500 } else { 0 }));
-            }
-            interrupt::check()?;
-            stopped = watch.look(&process);
+        let attempt = |sink| self.attempt(arguments, inputs, allowance, sink);
+        let had_room = self.cage.has_room_for_threads();
+        let mut best = attempt(Sink::Pipe)?;
+        if !had_room && !best.went_too_far && TASKS.are_in(&best.ran) {
+            self.cage.make_room_for_threads();
+            best = attempt(Sink::Pipe)?;
         }
+        if best.may_have_lost_output {
+            // Less reaches the file only if the program opened it again, and so wrote over its own output.
+            let filed = attempt(Sink::File)?;
+            if filed.ran.stdout.len() >= best.ran.stdout.len() && filed.ran.stdout != best.ran.stdout {
+                best = filed;
+            }
+        }
+        self.conclude(best, allowance)
+    }
+
+    fn attempt(&self, arguments: &[String], inputs: &[&[u8]], allowance: Allowance, sink: Sink) -> Result<Attempt> {
+        interrupt::check()?;
+        let (mut output, to_output) = Output::open(sink, allowance.output, self.stderr)?;
+        let as_file = |input: &&[u8]| platform::input_file(input).map(OwnedFd::from).map_err(naming_the_limit);
+        let mut streams = inputs.iter().map(as_file).collect::<Result<Vec<_>, _>>()?;
+        streams.splice(1..1, to_output);
+        let mut start = Start { given: arguments.to_vec(), ..self.start(streams, Some(allowance.time)) };
+        for (_, size) in start.limits.iter_mut().filter(|limit| sink == Sink::File && limit.0 == Resource::Fsize) {
+            *size = (allowance.output as u64).saturating_add(1).max(*size);
+        }
+        let mut process = Process::new(start, self.memory)?;
+        let stopped = follow(&process, &mut output, allowance)?;
         let (status, time) = process.end();
-        while ran.stdout.len() <= allowance.output && self.read(&mut pipes, &mut ran, Duration::ZERO)? > 0 {}
-        let exhausted =
-            ["memory allocation of", "MemoryError", "out of memory", "Out of memory", "Cannot allocate memory"];
-        ran.time = time;
-        ran.end = match (stopped, status.code()) {
-            _ if ran.stdout.len() > allowance.output => End::OutOfOutput,
+        while !output.is_over_the_limit() && output.read(Duration::ZERO)? > 0 {}
+        let used_scratch = process.has_used_scratch();
+        let end = match (stopped, status.code()) {
+            _ if output.is_over_the_limit() => End::OutOfOutput,
             (Some(end), _) => end,
             _ if time > allowance.time || status.signal() == Some(libc::SIGXCPU) => End::OutOfTime,
-            _ if !status.success() && ran.complains_of(&exhausted) => End::OutOfMemory,
+            _ if used_scratch && process.has_overfilled_scratch(0) => End::OutOfScratch,
             (_, Some(code)) => End::Exit(code),
             _ => End::Signal(status.signal().unwrap_or(0)),
         };
-        ran.stdout.truncate(allowance.output);
+        let has_no_time = matches!(end, End::OutOfTime | End::Abandoned);
+        let may_have_lost_output = output.may_have_been_full() && !has_no_time && end != End::OutOfOutput;
+        let [stdout, stderr] = output.finish()?;
         // An interpreter names the source by its temporary path, which means nothing to the user.
-        ran.stderr = ran.stderr.replace(format!("{}/", self.folder.path().display()), "");
-        Ok(ran)
+        let mut stderr = stderr.replace(format!("{}/", self.folder.path().display()), "");
+        if let Some(scratch) = process.scratch() {
+            stderr = stderr.replace(scratch.as_os_str().as_encoded_bytes(), "$TMPDIR");
+        }
+        let went_too_far = !has_no_time && !matches!(end, End::Exit(_) | End::Signal(_));
+        Ok(Attempt {
+            ran: Ran { stdout, stderr, end, time, hint: None },
+            went_too_far,
+            may_have_lost_output,
+            used_scratch,
+        })
     }
 
-    /// Reads once from each pipe that is ready, and returns the bytes read.
-    fn read(&self, pipes: &mut [Option<PipeReader>; 2], ran: &mut Ran, wait: Duration) -> io::Result<usize> {
-        let open: Vec<BorrowedFd<'_>> = pipes.iter().flatten().map(AsFd::as_fd).collect();
-        let ready = if open.is_empty() { Vec::new() } else { readable(&open, wait)? };
-        let open = pipes.iter_mut().zip([&mut ran.stdout, &mut ran.stderr]).filter(|(pipe, _)| pipe.is_some());
-        let mut total = 0;
-        for ((pipe, kept), _) in open.zip(&ready).filter(|(_, ready)| **ready) {
-            let mut buffer = [0; 16 << 10];
-            let count = pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(&mut buffer))?;
-            pipe.take_if(|_| count == 0);
-            kept.extend_from_slice(&buffer[..count]);
-            total += count;
+    /// Finds whose fault a bad end was.
+    fn conclude(
+        &self,
+        Attempt { mut ran, went_too_far, used_scratch, .. }: Attempt,
+        allowance: Allowance,
+    ) -> Result<Ran> {
+        let needs = Needs {
+            stack: self.stack,
+            data: self.data(),
+            seconds: allowance.time.as_secs().saturating_add(1),
+            file_size: self.file_size.unwrap_or(u64::MAX),
+        };
+        if !went_too_far && let Some(shortage) = needs.shortage(&ran, self.folder.path()) {
+            let name = self.program.file_name().unwrap_or_default().display();
+            bail!("there is no verdict, as this machine may be why `{name}` failed: {shortage}");
         }
-        if ran.stderr.len() > self.stderr + 1024 {
-            ran.stderr.drain(self.stderr..ran.stderr.len() - 1024);
+        if matches!(ran.end, End::Exit(1..) | End::Signal(_)) {
+            if ran.complains_of(OUT_OF_MEMORY) {
+                ran.end = End::OutOfMemory;
+            } else if used_scratch && FILE_SIZE.are_in(&ran) {
+                ran.end = End::OutOfScratch;
+            }
         }
-        Ok(total)
+        ran.hint = self.cage.confines().then(|| ran.denial()).flatten().or_else(|| needs.doubt());
+        Ok(ran)
     }
 }
 
-/// Waits until one of the files can be read, and says which can.
-pub(crate) fn readable(files: &[BorrowedFd<'_>], wait: Duration) -> io::Result<Vec<bool>> {
-    let mut files: Vec<PollFd<'_>> = files.iter().map(|file| PollFd::new(file, PollFlags::IN)).collect();
-    match poll(&mut files, Timespec::try_from(wait).ok().as_ref()) {
-        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(files.iter().map(|file| !file.revents().is_empty()).collect()),
-        Err(error) => Err(error.into()),
+/// Reads a program's output until it ends, or until a limit says why it must.
+fn follow(process: &Process, output: &mut Output, allowance: Allowance) -> Result<Option<End>> {
+    let mut watch = Watch::new(allowance);
+    let mut nap = Duration::from_micros(20);
+    let (mut stopped, mut dribbles) = (None, 0_u64);
+    while stopped.is_none() && !output.is_over_the_limit() && !process.has_ended()? {
+        if output.is_closed() {
+            // It is most likely on its way out.
+            std::thread::sleep(nap);
+            nap = TICK.min(nap * 2);
+        }
+        if output.read(TICK)? < 256 {
+            // Waking for each byte would cost the program far more CPU time than writing it.
+            dribbles += 1;
+            std::thread::sleep(Duration::from_micros(if dribbles > 32 { 500 } else { 0 }));
+        }
+        interrupt::check()?;
+        stopped = watch.look(process);
     }
+    Ok(stopped)
 }

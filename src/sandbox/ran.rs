@@ -4,7 +4,21 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::limits::{MOST_PROCESSES, MOST_THREADS};
+use super::limits::{MOST_PROCESSES, MOST_SCRATCH, MOST_SCRATCH_FILES, MOST_THREADS};
+use crate::text::amount;
+
+/// How programs word a call that Landlock or seccomp refused, the likeliest first.
+const DENIED: [&str; 7] = [
+    "ermission denied",
+    "AccessDenied",
+    "unction not implemented",
+    "peration not permitted",
+    "cross-device link",
+    "EACCES",
+    "ENOSYS",
+];
+/// How much of the line to quote, before the phrase and after its start.
+const QUOTED: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
@@ -13,6 +27,7 @@ pub(crate) enum End {
     OutOfTime,
     OutOfOutput,
     OutOfMemory,
+    OutOfScratch,
     TooManyProcesses,
     /// caddie stopped waiting, which says nothing against the program.
     Abandoned,
@@ -26,6 +41,8 @@ pub(crate) struct Ran {
     pub(crate) stderr: Vec<u8>,
     pub(crate) end: End,
     pub(crate) time: Duration,
+    /// What may explain the run, if it turns out to have failed.
+    pub(crate) hint: Option<String>,
 }
 
 impl std::fmt::Display for End {
@@ -39,6 +56,9 @@ impl std::fmt::Display for End {
             End::OutOfTime => out.write_str("ran out of time"),
             End::OutOfOutput => out.write_str("went past the output limit"),
             End::OutOfMemory => out.write_str("ran out of memory"),
+            End::OutOfScratch => {
+                write!(out, "went past the limit of {} or {MOST_SCRATCH_FILES} files in $TMPDIR", amount(MOST_SCRATCH))
+            }
             End::TooManyProcesses => {
                 write!(out, "went past the limit of {MOST_PROCESSES} processes or {MOST_THREADS} threads")
             }
@@ -50,10 +70,22 @@ impl std::fmt::Display for End {
 
 impl Ran {
     pub(crate) fn nothing(end: End) -> Ran {
-        Ran { stdout: Vec::new(), stderr: Vec::new(), end, time: Duration::ZERO }
+        Ran { stdout: Vec::new(), stderr: Vec::new(), end, time: Duration::ZERO, hint: None }
     }
 
     pub(crate) fn complains_of(&self, phrases: &[&str]) -> bool {
         phrases.iter().any(|phrase| self.stderr.contains_str(phrase))
+    }
+
+    /// The kernel does not tell what it denied, but most programs do.
+    pub(super) fn denial(&self) -> Option<String> {
+        let (before, after) = self.stderr.split_at(DENIED.iter().find_map(|phrase| self.stderr.find(phrase))?);
+        let before = before[before.len().saturating_sub(QUOTED)..].rsplit_str("\n").next()?;
+        let after = after[..after.len().min(QUOTED)].lines().next()?;
+        Some(format!(
+            "the sandbox seems to have denied something ({}); a run can write only in $TMPDIR, and cannot read \
+             your files or use the network; --no-sandbox lifts that",
+            [before, after].concat().to_str_lossy().trim()
+        ))
     }
 }

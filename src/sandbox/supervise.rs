@@ -1,16 +1,24 @@
 //! Watching a started process, and ending it. Nothing that it starts outlives it.
 
+use std::ffi::OsString;
 use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 use parking_lot::{Mutex, RwLock};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, waitid, waitpid};
+use rustix::process::{Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, waitid, waitpid};
 
+use super::cage::{Cage, Cell};
 use super::limits::{Allowance, MOST_PROCESSES, MOST_THREADS};
-use super::platform::{self, Start};
+use super::platform::{self, Confinement, Exec};
 use super::ran::End;
+use super::scratch::Scratch;
 
 /// How often a running program is checked against its limits.
 pub(crate) const TICK: Duration = Duration::from_millis(20);
@@ -36,7 +44,7 @@ impl Watch {
         if now < self.looked + TICK {
             return None;
         }
-        let usage = platform::usage(process.id);
+        let usage = platform::usage(process.id, process.scratch());
         if !usage.is_busy && usage.time <= self.time {
             // Capped, so that a suspended caddie does not blame the program.
             self.idle += (now - self.looked).min(5 * TICK);
@@ -48,11 +56,44 @@ impl Watch {
             Some(End::TooManyProcesses)
         } else if usage.memory > process.memory {
             Some(End::OutOfMemory)
+        } else if process.has_overfilled_scratch(usage.unnamed) {
+            Some(End::OutOfScratch)
         } else if usage.time > limit || self.idle > wall || is_starved {
             Some(End::OutOfTime)
         } else {
             self.allowance.until.filter(|&until| now > until).map(|_| End::Abandoned)
         }
+    }
+}
+
+/// All that it takes to start a process.
+pub(crate) struct Start {
+    pub(super) program: PathBuf,
+    /// Its own name comes first.
+    pub(crate) arguments: Vec<OsString>,
+    /// The arguments that are its input, in which nothing is filled in.
+    pub(super) given: Vec<String>,
+    pub(crate) environment: Vec<(OsString, OsString)>,
+    pub(super) folder: PathBuf,
+    /// Stdin, stdout, stderr, and perhaps a driver's requests.
+    pub(super) streams: Vec<OwnedFd>,
+    pub(super) limits: Vec<(Resource, u64)>,
+    pub(super) cage: Arc<Cage>,
+}
+
+impl Start {
+    fn within(self, cell: &Cell) -> Exec {
+        let Start { program, mut arguments, given, mut environment, folder, streams, limits, .. } = self;
+        if let Some(scratch) = cell.scratch.as_ref().map(|scratch| scratch.path().as_os_str()) {
+            for word in &mut arguments {
+                *word = OsString::from_vec(word.as_encoded_bytes().replace("{scratch}", scratch.as_encoded_bytes()));
+            }
+            environment.retain(|(name, _)| name != "TMPDIR");
+            environment.push(("TMPDIR".into(), scratch.into()));
+        }
+        arguments.extend(given.into_iter().map(OsString::from));
+        let confinement = Confinement { limits, walls: cell.walls.clone() };
+        Exec { program, arguments, environment, folder, streams, confinement }
     }
 }
 
@@ -64,12 +105,15 @@ static STARTING: RwLock<()> = RwLock::new(());
 pub(crate) struct Process {
     id: Pid,
     memory: u64,
-    may_have_strays: bool,
+    cage: Arc<Cage>,
+    cell: Cell,
     ended: Option<(ExitStatus, Duration)>,
 }
 
 impl Process {
     pub(crate) fn new(start: Start, memory: u64) -> Result<Process> {
+        let (cage, cell) = (start.cage.clone(), start.cage.take_cell()?);
+        let start = start.within(&cell);
         let _starting = STARTING.read();
         let mut started = platform::spawn(&start);
         // Another thread's child holds a file that was just written, until that child has exec'd.
@@ -80,13 +124,28 @@ impl Process {
             std::thread::sleep(Duration::from_millis(1));
             started = platform::spawn(&start);
         }
-        let id = started.with_context(|| {
-            let is_own = start.program.starts_with(&start.folder);
-            let hint = if is_own { " (if programs may not run from there, set TMPDIR)" } else { "" };
-            format!("cannot start {}{hint}", start.program.display())
-        })?;
+        let hint = match started.as_ref().map_err(io::Error::kind) {
+            Err(io::ErrorKind::WouldBlock) => " (see `ulimit -u`)",
+            Err(io::ErrorKind::OutOfMemory) => " (see `ulimit -v`)",
+            _ if start.program.starts_with(&start.folder) => " (if programs may not run from there, set TMPDIR)",
+            _ => "",
+        };
+        let id = started.with_context(|| format!("cannot start {}{hint}", start.program.display()))?;
         LIVE.lock().push(id);
-        Ok(Process { id, memory, may_have_strays: !start.confinement.cage.holds_the_group(), ended: None })
+        Ok(Process { id, memory, cage, cell, ended: None })
+    }
+
+    pub(super) fn scratch(&self) -> Option<&Path> {
+        self.cell.scratch.as_ref().map(Scratch::path)
+    }
+
+    /// If a worker has, one of its runs may have seen another's files.
+    pub(crate) fn has_used_scratch(&self) -> bool {
+        self.cell.scratch.as_ref().is_some_and(Scratch::is_used)
+    }
+
+    pub(super) fn has_overfilled_scratch(&self, unnamed: u64) -> bool {
+        self.cell.scratch.as_ref().is_some_and(|scratch| scratch.is_overfull(unnamed))
     }
 
     /// It is not reaped yet, so that its id still names its group.
@@ -99,7 +158,7 @@ impl Process {
         *self.ended.get_or_insert_with(|| {
             let ended = platform::end_group(self.id);
             LIVE.lock().retain(|&live| live != self.id);
-            if self.may_have_strays {
+            if !self.cell.walls.hold_the_group() {
                 end_strays();
             }
             ended
@@ -110,6 +169,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.end();
+        self.cage.give_back(std::mem::take(&mut self.cell));
     }
 }
 

@@ -15,7 +15,10 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit, setsid};
 
-pub(crate) use system::{Cage, Guards, data_file, input_file, spawn, strays, usage};
+pub(crate) use system::{Guards, data_file, input_file};
+pub(super) use system::{
+    Walls, has_killed_for_memory, spawn, strays, tasks_in_all, tasks_left_in_group, usage, widen_pipe,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Policy {
@@ -25,6 +28,12 @@ pub(crate) enum Policy {
     Off,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Work {
+    Running,
+    Building,
+}
+
 /// What the processes of one run are using, together.
 #[derive(Default)]
 pub(crate) struct Usage {
@@ -32,12 +41,14 @@ pub(crate) struct Usage {
     pub(crate) memory: u64,
     pub(crate) processes: usize,
     pub(crate) threads: usize,
+    /// The size of the scratch files that were removed and are still open.
+    pub(crate) unnamed: u64,
     /// Whether any of them is running, or waiting for a core or a disk.
     pub(crate) is_busy: bool,
 }
 
-/// All that it takes to start a process.
-pub(crate) struct Start {
+/// All that the system needs to start a process.
+pub(crate) struct Exec {
     pub(crate) program: PathBuf,
     /// Its own name comes first.
     pub(crate) arguments: Vec<OsString>,
@@ -51,23 +62,49 @@ pub(crate) struct Start {
 #[derive(Clone)]
 pub(crate) struct Confinement {
     pub(crate) limits: Vec<(Resource, u64)>,
-    pub(crate) cage: Arc<Cage>,
+    pub(crate) walls: Arc<Walls>,
 }
 
 impl Confinement {
     /// Runs in the child before exec, so it makes system calls alone.
     fn enter(&self) -> std::io::Result<()> {
         setsid()?;
+        forget_the_parents_settings();
         for &(resource, wanted) in &self.limits {
             let within = |limit: u64| Some(getrlimit(resource).maximum.map_or(limit, |hard| hard.min(limit)));
             // With a second to spare the signal is SIGXCPU, which says why.
             let spare = u64::from(resource == Resource::Cpu);
             // macOS refuses some of these; there the time and output limits still hold.
-            setrlimit(resource, Rlimit { current: within(wanted), maximum: within(wanted + spare) })
+            setrlimit(resource, Rlimit { current: within(wanted), maximum: within(wanted.saturating_add(spare)) })
                 .or_else(|error| if cfg!(target_os = "linux") { Err(error) } else { Ok(()) })?;
         }
-        self.cage.enter()
+        self.walls.enter()
     }
+}
+
+/// What caddie or its parent ignores, blocks or masks would otherwise pass through exec.
+fn forget_the_parents_settings() {
+    const FIRST_REAL_TIME_SIGNAL: i32 = 32;
+    // SAFETY: these change only the calling process, and the set is plain integers.
+    unsafe {
+        for signal in 1..FIRST_REAL_TIME_SIGNAL {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+        libc::umask(0o022);
+    }
+}
+
+/// Readies caddie's own process for starting others.
+pub(super) fn settle() {
+    // SAFETY: neither sets a handler.
+    unsafe {
+        // While it is ignored, the kernel keeps no child's status.
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        // A write past `ulimit -f` is then an error, and not the end of caddie.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+    system::note_the_start();
 }
 
 /// Kills and reaps a process and its group. Returns how it ended, and the CPU time of them all.

@@ -2,15 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rustix::process::Pid;
 
-use super::{Policy, Start, Usage};
+use super::{Exec, Policy, Usage, Work};
 
+#[derive(Clone)]
 pub(crate) struct Guards {
     is_on: bool,
 }
@@ -30,25 +31,29 @@ impl Guards {
         )
     }
 
-    pub(crate) fn cage(&self, _readable: &[PathBuf], _writable: Option<&Path>) -> anyhow::Result<Cage> {
-        Ok(Cage)
+    pub(crate) fn let_files_move(&self) -> bool {
+        true
+    }
+
+    pub(crate) fn walls(&self, _work: Work, _readable: &[PathBuf], _writable: &Path) -> anyhow::Result<Walls> {
+        Ok(Walls)
     }
 }
 
 #[derive(Default)]
-pub(crate) struct Cage;
+pub(crate) struct Walls;
 
-impl Cage {
+impl Walls {
     pub(crate) fn enter(&self) -> io::Result<()> {
         Ok(())
     }
 
-    pub(crate) fn holds_the_group(&self) -> bool {
+    pub(crate) fn hold_the_group(&self) -> bool {
         false
     }
 }
 
-pub(crate) fn spawn(start: &Start) -> io::Result<Pid> {
+pub(crate) fn spawn(start: &Exec) -> io::Result<Pid> {
     let [stdin, stdout, stderr, more @ ..] = &start.streams[..] else { return Err(io::ErrorKind::InvalidInput.into()) };
     let requests = more.first().map(AsRawFd::as_raw_fd);
     let mut command = Command::new(&start.program);
@@ -78,10 +83,29 @@ pub(crate) fn input_file(bytes: &[u8]) -> io::Result<File> {
     file.rewind().map(|()| file)
 }
 
-pub(crate) fn usage(_session: Pid) -> Usage {
+pub(crate) fn usage(_session: Pid, _scratch: Option<&Path>) -> Usage {
     Usage::default()
 }
 
 pub(crate) fn strays(_live: &[Pid]) -> Vec<Pid> {
     Vec::new()
+}
+
+/// What a pipe holds at the least, on any of these systems.
+pub(crate) fn widen_pipe(_pipe: BorrowedFd<'_>, _wanted: usize) -> usize {
+    16 << 10
+}
+
+pub(crate) fn note_the_start() {}
+
+pub(crate) fn has_killed_for_memory() -> bool {
+    false
+}
+
+pub(crate) fn tasks_in_all() -> u64 {
+    0
+}
+
+pub(crate) fn tasks_left_in_group() -> Option<u64> {
+    None
 }

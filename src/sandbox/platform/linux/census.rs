@@ -1,5 +1,8 @@
 //! Counting the processes of a run, from `/proc`.
 
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
@@ -30,10 +33,21 @@ fn processes() -> impl Iterator<Item = (Pid, i32)> {
     ids.map(|process| (process, unsafe { libc::getsid(process.as_raw_pid()) }))
 }
 
-pub(crate) fn usage(session: Pid) -> Usage {
+/// The number and size of each file that a process holds open, and that was removed from `folder`.
+fn unnamed_files(process: Pid, folder: &Path) -> impl Iterator<Item = (u64, u64)> {
+    let open = std::fs::read_dir(format!("/proc/{}/fd", process.as_raw_pid())).into_iter().flatten().flatten();
+    open.map(|entry| entry.path())
+        .filter(move |link| link.read_link().is_ok_and(|file| file.starts_with(folder)))
+        .filter_map(|link| link.metadata().ok().filter(|facts| facts.nlink() == 0))
+        .map(|facts| (facts.ino(), facts.len().min(facts.blocks() * 512)))
+}
+
+pub(crate) fn usage(session: Pid, scratch: Option<&Path>) -> Usage {
+    let mut unnamed = HashMap::new();
     let mut usage = Usage::default();
     let members = processes().filter(|&(_, found)| found == session.as_raw_pid());
-    for stat in members.filter_map(|(process, _)| Stat::of(process)) {
+    for (process, stat) in members.filter_map(|(process, _)| Some((process, Stat::of(process)?))) {
+        unnamed.extend(scratch.into_iter().flat_map(|folder| unnamed_files(process, folder)));
         let ticks: u64 = (14..=17).map(|number| stat.field(number)).sum();
         usage.time += Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
         usage.memory += stat.field(24) * page_size() as u64;
@@ -41,7 +55,7 @@ pub(crate) fn usage(session: Pid) -> Usage {
         usage.threads += stat.field(20) as usize;
         usage.is_busy |= stat.0.starts_with(['R', 'D']);
     }
-    usage
+    Usage { unnamed: unnamed.values().sum(), ..usage }
 }
 
 /// The orphans that caddie has inherited: its children outside its own session and the live runs.

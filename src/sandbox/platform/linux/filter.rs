@@ -4,13 +4,15 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use libc::c_long;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
     sock_filter,
 };
+
+use crate::sandbox::platform::Work;
 
 /// Calls from this number up are newer than these lists, or belong to the x32 ABI.
 const FIRST_UNKNOWN: u32 = 463;
@@ -34,6 +36,8 @@ const NEVER: &[c_long] = {
         // Watching or changing files without opening them.
         SYS_inotify_add_watch, SYS_fanotify_init, SYS_truncate, SYS_fchown, SYS_fchownat, SYS_setxattr, SYS_lsetxattr,
         SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+        // Its flags cannot be seen from here.
+        SYS_openat2,
         // The kernel itself.
         SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog,
     ]
@@ -46,6 +50,11 @@ const OLD: [&[c_long]; 2] =
     [&[libc::SYS_chown, libc::SYS_lchown], &[libc::SYS_chmod, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat]];
 #[cfg(not(target_arch = "x86_64"))]
 const OLD: [&[c_long]; 2] = [&[], &[]];
+/// The calls that open a file, and which argument holds the flags.
+#[cfg(target_arch = "x86_64")]
+const OPENING: &[(c_long, u8)] = &[(libc::SYS_openat, 2), (libc::SYS_open, 1)];
+#[cfg(not(target_arch = "x86_64"))]
+const OPENING: &[(c_long, u8)] = &[(libc::SYS_openat, 2)];
 /// Before Linux 6.12 Landlock cannot keep signals inside the cage, so none may be sent at all.
 const SIGNALS: &[c_long] = &[
     libc::SYS_kill,
@@ -55,12 +64,6 @@ const SIGNALS: &[c_long] = &[
     libc::SYS_rt_tgsigqueueinfo,
     libc::SYS_pidfd_send_signal,
 ];
-
-#[derive(PartialEq)]
-pub(super) enum Work {
-    Running,
-    Building,
-}
 
 /// What Landlock does about signals.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,12 +91,22 @@ pub(super) fn program(work: Work, signals: Signals) -> Result<BpfProgram> {
     // A datagram socket could send to a named one without connecting.
     deny(libc::SYS_socketpair, &has(1, libc::SOCK_DGRAM))?;
     deny(libc::SYS_clone, &has(0, libc::CLONE_NEWUSER))?;
+    // Before Linux 6.2 Landlock lets a file be emptied as it is opened, unless that is for writing.
+    // The fourth access mode asks for neither reading nor writing, so Landlock checks nothing at all.
+    const ACCESS_MODE: i32 = 3;
+    for &(call, flags) in OPENING {
+        for mode in [libc::O_RDONLY, ACCESS_MODE] {
+            deny(call, &[(flags, MaskedEq((libc::O_TRUNC | ACCESS_MODE) as u64), (libc::O_TRUNC | mode) as u64)])?;
+        }
+    }
     deny(libc::SYS_prlimit64, &[(0, Ne, 0)])?;
     deny(libc::SYS_sched_setaffinity, &[(0, Ne, 0)])?;
     let harmless = [libc::TCGETS, libc::TIOCGWINSZ, libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
     deny(libc::SYS_ioctl, &harmless.map(|request| (1, Ne, u64::from(request as u32))))?;
     if work == Work::Running {
         ONLY_TO_BUILD.iter().chain(OLD[1]).try_for_each(|&call| deny(call, &[]))?;
+        // It can take any amount of the disk at once, whatever the limit on a file's size.
+        deny(libc::SYS_fallocate, &[])?;
         // The limit on data leaves these two sorts of mapping out.
         deny(libc::SYS_mmap, &has(3, libc::MAP_SHARED | libc::MAP_ANONYMOUS))?;
         deny(libc::SYS_mmap, &has(3, libc::MAP_GROWSDOWN))?;
@@ -118,6 +131,9 @@ pub(super) fn program(work: Work, signals: Signals) -> Result<BpfProgram> {
 }
 
 /// A filter binds only the thread that applies it, so a throwaway thread can try.
-pub(crate) fn can_be_applied(program: &BpfProgram) -> bool {
-    std::thread::scope(|scope| scope.spawn(|| seccompiler::apply_filter(program).is_ok()).join().unwrap_or(false))
+pub(crate) fn can_be_applied(program: &BpfProgram) -> Result<bool> {
+    std::thread::scope(|scope| {
+        let trial = std::thread::Builder::new().spawn_scoped(scope, || seccompiler::apply_filter(program).is_ok());
+        Ok(trial.context("cannot start a thread; see `ulimit -u` and `ulimit -v`")?.join().unwrap_or(false))
+    })
 }

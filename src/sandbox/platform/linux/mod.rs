@@ -2,88 +2,58 @@
 
 mod census;
 mod filter;
+mod machine;
+mod rules;
 mod spawn;
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use landlock::{
-    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
-};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::pipe::{fcntl_getpipe_size, fcntl_setpipe_size};
 use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs};
 use seccompiler::BpfProgram;
 
-use super::Policy;
+use super::{Policy, Work};
 pub(crate) use census::{strays, usage};
-use filter::{Signals, Work};
+use filter::Signals;
+pub(crate) use machine::{has_killed_for_memory, note_the_start, tasks_in_all, tasks_left_in_group};
+use rules::Landlock;
 pub(crate) use spawn::spawn;
 
-/// What every program may read. Not all of `/usr`: containers keep projects in `/usr/src`.
-const SYSTEM: &[&str] = &[
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/usr/bin",
-    "/usr/sbin",
-    "/usr/lib",
-    "/usr/lib32",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/include",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/lib",
-    "/usr/local/lib64",
-    "/usr/local/include",
-    "/usr/local/share/perl",
-    "/nix/store",
-    "/gnu/store",
-    "/var/lib/gems",
-    "/dev/zero",
-    "/dev/random",
-    "/dev/urandom",
-    "/sys/devices/system/cpu",
-];
-/// And the entries of `/etc` that start with these.
-const SETTINGS: &[&str] = &["ld.so.", "localtime", "java", "perl", "python", "crypto-policies"];
-const OPENSSL: [&str; 2] = ["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
+/// The most that a user may ask for, unless the system says otherwise.
+const WIDEST_PIPE: usize = 1 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Guards {
     is_on: bool,
-    has_landlock: bool,
+    landlock: Option<Arc<Landlock>>,
     /// For running, and for building. None without seccomp.
     filters: Option<[Arc<BpfProgram>; 2]>,
-    system: Vec<PathBuf>,
 }
 
 impl Guards {
     pub(crate) fn new(policy: Policy) -> Result<Guards> {
-        let is_on = policy != Policy::Off;
         // Orphans then come to caddie, which can end them.
         set_child_subreaper(Some(getpid()))?;
-        let strict = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-        let has_landlock = is_on && strict().handle_access(AccessFs::ReadFile).and_then(Ruleset::create).is_ok();
+        if policy == Policy::Off {
+            return Ok(Guards { is_on: false, landlock: None, filters: None });
+        }
+        let landlock = Landlock::find()?;
         let signals =
-            if has_landlock && strict().scope(Scope::Signal).is_ok() { Signals::Scoped } else { Signals::Open };
+            if landlock.as_ref().is_some_and(Landlock::scopes_signals) { Signals::Scoped } else { Signals::Open };
         let filters = [Work::Running, Work::Building].map(|work| filter::program(work, signals).map(Arc::new));
         let filters = match filters {
-            [Ok(running), Ok(building)] if is_on && filter::can_be_applied(&running) => Some([running, building]),
+            [Ok(running), Ok(building)] if filter::can_be_applied(&running)? => Some([running, building]),
             _ => None,
         };
-        let in_etc = std::fs::read_dir("/etc").into_iter().flatten().flatten();
-        let wanted =
-            in_etc.filter(|entry| SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start)));
-        let system = SYSTEM.iter().chain(&OPENSSL).map(PathBuf::from).chain(wanted.map(|entry| entry.path())).collect();
-        Ok(Guards { is_on, has_landlock, filters, system })
+        Ok(Guards { is_on: true, landlock: landlock.map(Arc::new), filters })
     }
 
     pub(crate) fn is_on(&self) -> bool {
@@ -92,37 +62,34 @@ impl Guards {
 
     pub(crate) fn missing(&self) -> Vec<&'static str> {
         let guards = [
-            (self.has_landlock, "Landlock, so solutions can read and write your files"),
+            (self.landlock.is_some(), "Landlock, so solutions can read and write your files"),
             (self.filters.is_some(), "seccomp, so solutions can use the network and detach"),
         ];
         guards.into_iter().filter(|&(has, _)| self.is_on && !has).map(|(_, what)| what).collect()
     }
 
-    /// A cage in which the system and `readable` can be read. Only a build has a `writable` folder.
-    pub(crate) fn cage(&self, readable: &[PathBuf], writable: Option<&Path>) -> Result<Cage> {
-        let mut ruleset = None;
-        if self.has_landlock {
-            let all = AccessFs::from_all(ABI::V5);
-            let created = Ruleset::default().handle_access(all)?.scope(Scope::from_all(ABI::V6))?.create()?;
-            ruleset = created
-                .add_rules(path_beneath_rules(self.system.iter().chain(readable), AccessFs::from_read(ABI::V5)))?
-                .add_rules(path_beneath_rules(writable.into_iter().chain([Path::new("/dev/null")]), all))?
-                .into();
-        }
-        let filter = self.filters.as_ref().map(|filters| filters[usize::from(writable.is_some())].clone());
-        Ok(Cage { drops_privileges: self.is_on, ruleset, filter })
+    /// Whether a file can be moved from one folder to another, where both may be written.
+    pub(crate) fn let_files_move(&self) -> bool {
+        self.landlock.as_deref().is_none_or(Landlock::lets_files_move)
+    }
+
+    /// Within them the system and `readable` can be read, and one folder written.
+    pub(crate) fn walls(&self, work: Work, readable: &[PathBuf], writable: &Path) -> Result<Walls> {
+        let ruleset = self.landlock.as_ref().map(|landlock| landlock.ruleset(work, readable, writable)).transpose()?;
+        let filter = self.filters.as_ref().map(|filters| filters[work as usize].clone());
+        Ok(Walls { drops_privileges: self.is_on, ruleset, filter })
     }
 }
 
-/// Made ahead, so that entering it takes only system calls. The default confines nothing.
+/// Made ahead, so that entering them takes only system calls. The default confines nothing.
 #[derive(Default)]
-pub(crate) struct Cage {
+pub(crate) struct Walls {
     drops_privileges: bool,
     ruleset: Option<OwnedFd>,
     filter: Option<Arc<BpfProgram>>,
 }
 
-impl Cage {
+impl Walls {
     /// Runs in the child, before exec.
     pub(crate) fn enter(&self) -> io::Result<()> {
         if self.drops_privileges {
@@ -150,7 +117,7 @@ impl Cage {
     }
 
     /// Whether nothing inside can leave its process group, so that killing the group kills all.
-    pub(crate) fn holds_the_group(&self) -> bool {
+    pub(crate) fn hold_the_group(&self) -> bool {
         self.filter.is_some()
     }
 }
@@ -165,4 +132,9 @@ pub(crate) fn input_file(bytes: &[u8]) -> io::Result<File> {
     file.write_all_at(bytes, 0)?;
     fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
     Ok(file)
+}
+
+/// Makes a pipe hold up to `wanted` bytes if it may, and returns what it holds.
+pub(crate) fn widen_pipe(pipe: BorrowedFd<'_>, wanted: usize) -> usize {
+    fcntl_setpipe_size(pipe, wanted.min(WIDEST_PIPE)).or_else(|_| fcntl_getpipe_size(pipe)).unwrap_or(0)
 }

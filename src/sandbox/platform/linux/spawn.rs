@@ -10,11 +10,11 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{Pid, WaitOptions, waitpid};
 
-use crate::sandbox::platform::Start;
+use crate::sandbox::platform::Exec;
 
 const STACK: usize = 64 << 10;
 
-pub(crate) fn spawn(start: &Start) -> io::Result<Pid> {
+pub(crate) fn spawn(start: &Exec) -> io::Result<Pid> {
     let text = |text: &OsStr| CString::new(text.as_bytes());
     let (program, folder) = (text(start.program.as_os_str())?, text(start.folder.as_os_str())?);
     let arguments: Vec<CString> = start.arguments.iter().map(|argument| text(argument)).collect::<Result<_, _>>()?;
@@ -28,7 +28,6 @@ pub(crate) fn spawn(start: &Start) -> io::Result<Pid> {
     let exec = || -> io::Result<()> {
         // SAFETY: the descriptors are open, and the strings and their lists end as C expects.
         unsafe {
-            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             if libc::chdir(folder.as_ptr()) == 0 {
                 start.confinement.enter()?;
                 // A stream that has its number already would otherwise be closed by exec.

@@ -1,0 +1,80 @@
+//! What the runs of one program may reach.
+//!
+//! Each run has a cell: a scratch folder, and walls that let it write there. Making one costs as
+//! much as a quick run, so a cell that a run left untouched serves the next.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+use parking_lot::Mutex;
+
+use super::platform::{Guards, Walls, Work};
+use super::scratch::Scratch;
+
+/// The default confines nothing, and has no scratch folder.
+#[derive(Default)]
+pub(crate) struct Cage {
+    plan: Option<Plan>,
+    idle: Mutex<Vec<Cell>>,
+    has_room_for_threads: AtomicBool,
+}
+
+struct Plan {
+    guards: Guards,
+    readable: Vec<PathBuf>,
+    /// A build writes in its own folder, and needs no scratch.
+    build_folder: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub(super) struct Cell {
+    pub(super) scratch: Option<Scratch>,
+    pub(super) walls: Arc<Walls>,
+}
+
+impl Cage {
+    /// The system and `readable` can be read.
+    pub(crate) fn for_runs(guards: &Guards, readable: Vec<PathBuf>) -> Cage {
+        Cage { plan: Some(Plan { guards: guards.clone(), readable, build_folder: None }), ..Cage::default() }
+    }
+
+    pub(crate) fn for_a_build(guards: &Guards, readable: Vec<PathBuf>, folder: &Path) -> Cage {
+        let plan = Plan { guards: guards.clone(), readable, build_folder: Some(folder.to_owned()) };
+        Cage { plan: Some(plan), ..Cage::default() }
+    }
+
+    /// The kernel counts the whole of each thread's stack as allocated. From now on that is allowed
+    /// for, and the memory limit holds for what is used.
+    pub(crate) fn make_room_for_threads(&self) {
+        self.has_room_for_threads.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn has_room_for_threads(&self) -> bool {
+        self.has_room_for_threads.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn confines(&self) -> bool {
+        self.plan.as_ref().is_some_and(|plan| plan.guards.is_on())
+    }
+
+    pub(super) fn take_cell(&self) -> Result<Cell> {
+        let Some(Plan { guards, readable, build_folder }) = &self.plan else { return Ok(Cell::default()) };
+        if let Some(folder) = build_folder {
+            return Ok(Cell { scratch: None, walls: Arc::new(guards.walls(Work::Building, readable, folder)?) });
+        }
+        if let Some(cell) = self.idle.lock().pop() {
+            return Ok(cell);
+        }
+        let scratch = Scratch::new()?;
+        Ok(Cell { walls: Arc::new(guards.walls(Work::Running, readable, scratch.path())?), scratch: Some(scratch) })
+    }
+
+    /// Nothing may still be running in it.
+    pub(super) fn give_back(&self, cell: Cell) {
+        if cell.scratch.as_ref().is_some_and(|scratch| !scratch.is_used()) {
+            self.idle.lock().push(cell);
+        }
+    }
+}

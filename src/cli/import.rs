@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::session::{Session, Status};
-use crate::course::import;
-use crate::report;
+use crate::course::open::{HoleFlags, open};
+use crate::course::{Hole, import, write};
+use crate::{puzzles, report};
 
 #[derive(clap::Args)]
 pub(super) struct Import {
@@ -18,7 +19,7 @@ pub(super) struct Import {
 
 impl Import {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let hole = import::hole(&session.course, &self.hole)?;
+        let hole = self.hole(session)?;
         let limit = session.course.sizes.case;
         let (name, text) = match self.file.as_deref().filter(|&file| file != Path::new("-")) {
             Some(file) => (file, limit.read_file(file)?),
@@ -27,5 +28,15 @@ impl Import {
         let pasted = import::read_named(&text, name, &hole)?;
         let saved = import::save(&session.course, &hole, &pasted, name)?;
         report::print(&report::import::imported(&hole, &pasted, &saved)).map(|()| Status::Pass)
+    }
+
+    /// An empty hole, if there is none of that name yet.
+    fn hole(&self, session: &Session) -> Result<Hole> {
+        let name = self.hole.trim_end_matches('/');
+        write::check_hole_name(name)?;
+        if puzzles::named(name).is_none() && !session.course.hole_names().contains(name) {
+            return Ok(Hole { name: name.to_owned(), ..Hole::default() });
+        }
+        open(&session.course, Some(name), &HoleFlags::default(), &mut Vec::new())
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::file::extension;
-use super::open::{HoleFlags, open};
+
 use super::pasted::{self, Outputs, Pasted, PastedCase, Wanted};
 use super::{Course, Hole, case_file, typed_file, write};
 use crate::input::Answer;
@@ -89,15 +89,6 @@ pub(crate) fn read_named(saved: &[u8], name: &Path, hole: &Hole) -> Result<Paste
     };
     let pasted = if extension(name) == "cases" { strictly() } else { read(saved, hole) };
     pasted.map_err(|flaw| flaw.in_file(name.display()))
-}
-
-/// The hole of this name, or an empty one that is not on disk yet.
-pub(crate) fn hole(course: &Course, name: &str) -> Result<Hole> {
-    let name = name.trim_end_matches('/');
-    write::check_hole_name(name)?;
-    let folder = write::hole_folder(course, "cases", name);
-    let hole = course.known(name).is_ok().then(|| open(course, Some(name), &HoleFlags::default(), &mut Vec::new()));
-    Ok(Hole { name: name.to_owned(), folder: Some(folder), ..hole.transpose()?.unwrap_or_default() })
 }
 
 pub(crate) struct Saved {

@@ -128,7 +128,7 @@ pub(crate) fn save_case(course: &Course, path: &Path, note: &str, input: &Input,
     Ok(!path.with_extension("in").exists() && create(path, &text)?)
 }
 
-pub(super) fn check_hole_name(name: &str) -> Result<()> {
+pub(crate) fn check_hole_name(name: &str) -> Result<()> {
     ensure!(is_plain(name) && !name.starts_with('-'), "`{name}` is no name for a hole; use a word such as `my-puzzle`");
     Ok(())
 }

@@ -9,6 +9,16 @@ use super::words::{self, Role};
 use super::{cells, signs};
 use crate::text::Flaw;
 
+type Test = fn(&str) -> bool;
+
+const KINDS: [(Test, &str); 5] = [
+    (is_rule, "a rule"),
+    (is_ellipsis, "an ellipsis"),
+    (is_comment, "a comment"),
+    (is_title, "a title"),
+    (is_explanation, "an explanation"),
+];
+
 pub(super) fn is_rule(text: &str) -> bool {
     let is_stroke = |found: char| "-=_—–─━═".contains(found);
     let is_joint = |found: char| " \t+|:┼╋╬┬┴├┤┌┐└┘╪".contains(found);
@@ -79,18 +89,11 @@ pub(super) fn is_underlined(lines: &[Line], line: &Line) -> bool {
 
 /// What a line is, if it could be no case whatever the block holds.
 fn kind(text: &str) -> Option<&'static str> {
-    let is_explanation = |text: &str| {
-        let label = text.split_once(':').map(|(label, _)| label);
-        label.is_some_and(|label| words::role(label) == Some(Role::Note))
-    };
-    let kinds: [(&dyn Fn(&str) -> bool, &str); 5] = [
-        (&is_rule, "a rule"),
-        (&is_ellipsis, "an ellipsis"),
-        (&is_comment, "a comment"),
-        (&is_title, "a title"),
-        (&is_explanation, "an explanation"),
-    ];
-    kinds.into_iter().find(|(is_kind, _)| is_kind(text)).map(|(_, kind)| kind)
+    KINDS.into_iter().find(|(is_kind, _)| is_kind(text)).map(|(_, kind)| kind)
+}
+
+fn is_explanation(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(label, _)| words::role(label) == Some(Role::Note))
 }
 
 pub(super) fn may_be_data(line: &Line) -> bool {

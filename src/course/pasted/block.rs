@@ -76,14 +76,8 @@ pub(super) fn text_of(lines: &[Line]) -> String {
     lines.iter().map(|line| &line.text).join("\n")
 }
 
-/// Whether there are several rows, all of one width.
-pub(super) fn is_rectangle<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
-    let widths = rows.into_iter().map(scan::width).collect_vec();
-    widths.len() > 1 && widths.iter().all_equal()
-}
-
 pub(super) fn is_board(lines: &[Line]) -> bool {
-    is_rectangle(lines.iter().map(|line| line.text.as_str()))
+    scan::is_rectangle(lines.iter().map(|line| line.text.as_str()))
 }
 
 /// Without the indent that all share.

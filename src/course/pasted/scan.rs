@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthChar;
 
 use crate::input::value::loose::closers;
@@ -147,6 +148,12 @@ pub(super) fn width(text: &str) -> usize {
 
 pub(super) fn advance(column: usize, found: char) -> usize {
     if found == '\t' { column / 4 * 4 + 4 } else { column + found.width().unwrap_or(0) }
+}
+
+/// Whether there are several rows, all of one width.
+pub(super) fn is_rectangle<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
+    let widths = rows.into_iter().map(width).collect_vec();
+    widths.len() > 1 && widths.iter().all_equal()
 }
 
 /// The parts of a line before a screen column, and from it on.

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use super::cells;
 use super::scan::{self, Mark};
-use crate::input::value::loose;
 
 const ARROWS: &str = "→➞⇒⟶⟹➔➜➝➙➛➡⮕↦⟼⇨⇾↔⇔⟷";
 const SHAFTS: [char; 6] = ['-', '=', '–', '—', '−', '~'];
+
+/// Where an arrow is, and how deep in brackets.
+type Arrow = (Range<usize>, i32);
 
 /// The length of the arrow with which `rest` starts, such as `->`, `==>`, `<=>` or `→`.
 pub(super) fn arrow(before: &str, rest: &str) -> Option<usize> {
@@ -28,9 +31,9 @@ pub(super) fn is_arrow(word: &str) -> bool {
     arrow("", word) == Some(word.len())
 }
 
-/// Every arrow outside quotes, with its depth in brackets.
-pub(super) fn arrows(text: &str, marks: &[Mark]) -> Vec<(Range<usize>, i32)> {
-    let mut found: Vec<(Range<usize>, i32)> = Vec::new();
+/// Every arrow outside quotes.
+pub(super) fn arrows(text: &str, marks: &[Mark]) -> Vec<Arrow> {
+    let mut found: Vec<Arrow> = Vec::new();
     for &Mark { at, depth, .. } in marks {
         if found.last().is_none_or(|(last, _)| last.end <= at) {
             found.extend(arrow(&text[..at], &text[at..]).map(|length| (at..at + length, depth)));
@@ -51,13 +54,13 @@ pub(super) fn is_spaced(text: &str, place: &Range<usize>) -> bool {
 /// The arrows of a line that are most likely to part its cells, in a block whose usual arrow is `usual`.
 pub(super) fn parting_arrows(text: &str, usual: &str) -> Vec<Range<usize>> {
     let mut found = arrows(text, &scan::marks(text));
-    if found.is_empty() && loose::read(text).is_none() {
+    if found.is_empty() && !cells::is_value(text) && !cells::is_named(text) {
         // A stray quote on each side hides the arrow.
         let places = text.match_indices(usual).map(|(at, _)| at..at + usual.len());
         return places.filter(|place| is_spaced(text, place)).collect();
     }
     let end = scan::without_comment(text).len();
-    let preferences: [&dyn Fn(&(Range<usize>, i32)) -> bool; 4] = [
+    let preferences: [&dyn Fn(&Arrow) -> bool; 4] = [
         &|(place, _)| place.start < end,
         &|(place, _)| is_spaced(text, place),
         &|(place, _)| text[place.clone()] == *usual,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Cell, bare, lists, literal, notes};
 use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::{block, words};
+use crate::course::pasted::words;
 use crate::input::value::Value;
 use crate::text::Flaw;
 
@@ -50,7 +50,7 @@ pub(in crate::course::pasted) fn starts_with_value(text: &str) -> bool {
 pub(super) fn are_boards(cells: &[Cell<'_>]) -> bool {
     let tall = cells.iter().map(|cell| cell.text).filter(|text| text.contains('\n')).collect_vec();
     let is_board = |text: &&str| {
-        block::is_rectangle(text.lines().map(str::trim_end))
+        scan::is_rectangle(text.lines().map(str::trim_end))
             && !text.trim().contains([' ', ',', '\t', '"'])
             && !text.lines().all(scan::is_enclosed)
     };

@@ -115,7 +115,7 @@ impl Pictures {
     fn fit(&self, holds: Holds) -> bool {
         let [input, .., output] = &self.boards[..] else { return false };
         let is_number = |row: &str| cells::starts_with_value(row) && (!row.starts_with('0') || row.len() == 1);
-        let is_rectangle = |board: &str| block::is_rectangle(board.lines());
+        let is_rectangle = |board: &str| scan::is_rectangle(board.lines());
         let is_drawn = |board: &str| is_rectangle(board) && !board.lines().all(is_number);
         let is_one_line = !input.contains('\n') && !output.contains('\n') && self.signs.len() < 2;
         let is_known = holds == Holds::Boards && is_rectangle(input) && is_rectangle(output);

@@ -60,7 +60,9 @@ pub(super) fn role(name: &str) -> Option<Role> {
 pub(in crate::course::pasted) fn is_header(cells: &[impl AsRef<str>]) -> bool {
     let names = cells.iter().map(|cell| cell.as_ref().trim()).collect_vec();
     let [first, .., last] = names[..] else { return false };
-    if names.iter().any(|name| name.contains('\n') || cells::is_value(name) && words::role(name).is_none()) {
+    let is_named = |name: &&str| words::role(name).is_some() && words::role(first) == Some(Role::Input);
+    // Quotes make a value, except in `"input" -> "output"`.
+    if names.iter().any(|name| name.contains('\n') || cells::starts_with_value(name) && !is_named(name)) {
         return false;
     }
     let is_output = |name: &str| name.len() > 1 && words::role(name) == Some(Role::Output);

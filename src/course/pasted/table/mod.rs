@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 pub(super) use self::header::{is_formula, is_header};
 use super::sheet::{Row, Sheet};
-use super::{block, cells, scan};
+use super::{cells, scan};
 use crate::text::{Flaw, count};
 
 pub(super) struct Record {
@@ -69,7 +69,7 @@ fn refuse_boards(rows: &[Row]) -> Result<(), Flaw> {
     let is_board = |rows: &&[Row]| {
         let width = |text: &str| text.split_whitespace().count();
         let is_grid = |texts: Vec<&str>| {
-            block::is_rectangle(texts.iter().copied())
+            scan::is_rectangle(texts.iter().copied())
                 || texts.iter().map(|text| width(text)).all_equal_value().is_ok_and(|width| width > 1)
         };
         rows.len() > 1

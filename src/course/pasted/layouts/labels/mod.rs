@@ -88,6 +88,8 @@ fn sheet(lines: &[Line], sections: &[Section<'_>]) -> Result<Sheet, Flaw> {
             if inputs.last().is_some_and(|earlier| earlier.label.written == *written) {
                 return refuse("the input before this one has no output");
             }
+            // An `Input:` with nothing but names below it only heads them.
+            inputs.pop_if(|above| role.is_none() && above.label.role.is_some() && above.is_empty());
             inputs.push(section);
         } else if *role == Some(Role::Note) {
             let below = section.below.iter().take_while(|line| !input_names.is_empty() || !line.is_blank());
@@ -161,7 +163,7 @@ fn refuse_parallel_lists(sheet: &Sheet) -> Result<(), Flaw> {
     };
     let Some([inputs, outputs]) = [Gap::Line, COMMA, Gap::Space].into_iter().find_map(cut) else { return Ok(()) };
     let is_board =
-        |rows: &[&str]| block::is_rectangle(rows.iter().copied()) && rows[0].len() > 1 && !scan::is_enclosed(rows[0]);
+        |rows: &[&str]| scan::is_rectangle(rows.iter().copied()) && rows[0].len() > 1 && !scan::is_enclosed(rows[0]);
     let is_one = match row.inputs[0].contains('\n') {
         true => is_board(&inputs) && (is_board(&outputs) || !outputs.iter().all(|row| cells::is_literal(row))),
         false => !cells::is_value(&row.inputs[0]),

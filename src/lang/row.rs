@@ -121,8 +121,9 @@ impl Row {
         let roles: &[Role] = match &language.entry_point {
             _ if language.driver.is_none() || self.has_program_flag(language) => &[Role::Program],
             Some(name) => roles_by_entry_point(&self.solution.source.code, name),
-            None if self.demands.is_typed => &[Role::Function, Role::Program],
-            None => &[Role::Program, Role::Function],
+            // A generator, which is given no arguments.
+            None if !self.demands.is_typed && self.demands.kinds.arguments.is_empty() => &[Role::Program],
+            None => &[Role::Function, Role::Program],
         };
         self.attempts.extend(roles.iter().rev().map(|&role| (language.clone(), role)));
     }

@@ -606,11 +606,11 @@ static void find_helpers(const Definition *definitions, int count, bool *is_help
 /* A twin has the head of a function, and a body that reports the types in it. */
 static void write_twin(Text *glue, const Definition *definition, int number) {
     Token name = definition->name;
-    format(glue, "static __typeof__(%.*s) *const caddie_%d = %.*s;\n", name.length, name.start, number, name.length,
-           name.start);
+    format(glue, "static __typeof__(%.*s) *const caddie_answer_%d = %.*s;\n", name.length, name.start, number,
+           name.length, name.start);
     format(glue, "static void caddie_twin_%d", number);
     append(glue, definition->head, definition->body - definition->head);
-    format(glue, "{ caddie_result(CADDIE_TYPE(caddie_%d(", number);
+    format(glue, "{ caddie_result(CADDIE_TYPE(caddie_answer_%d(", number);
     for (int i = 0; i < definition->count; i++)
         format(glue, "%s%.*s", i ? "," : "", definition->parameters[i].length, definition->parameters[i].start);
     put(glue, ")));");
@@ -651,7 +651,7 @@ static Text with_glue(const Text *preprocessed) {
         Token name = definitions[i].name;
         int prefix = strncmp(name.start, WRAPPER, strlen(WRAPPER)) ? 0 : (int)strlen(WRAPPER);
         write_twin(&glue, &definitions[i], i);
-        format(&list, "caddie_function(\"%.*s\", (void (*)(void))caddie_%d, %d, (void (*)(void))caddie_twin_%d);\n",
+        format(&list, "caddie_function(\"%.*s\", (void (*)(void))caddie_answer_%d, %d, (void (*)(void))caddie_twin_%d);\n",
                name.length - prefix, name.start + prefix, i, definitions[i].style, i);
     }
     put(&glue, list.bytes);
@@ -819,13 +819,13 @@ static const char *const HABIT_NAMES[] = {"text of the other width", "width firs
 typedef enum { FROM_RETURN, FROM_BUFFER, FROM_INPUT } Origin;
 
 /* C's results do not know their own length. */
-typedef enum { SINGLE, TO_ZERO, RETURNED, STORED, LIKE_LIST, LIKE_NUMBER, WRITTEN, TO_MINUS, PAIR, EXTENTS } Extent;
+typedef enum { SINGLE, RETURNED, STORED, LIKE_LIST, LIKE_NUMBER, TO_ZERO, WRITTEN, TO_MINUS, PAIR, EXTENTS } Extent;
 static const char *const EXTENT_NAMES[] = {"",
-                                           "a result ended by 0",
                                            "the result's length returned",
                                            "the result's length stored",
                                            "a result of the input's size",
                                            "a result as long as the input says",
+                                           "a result ended by 0",
                                            "a result as long as was written",
                                            "a result ended by -1",
                                            "a result of two items"};
@@ -873,6 +873,11 @@ static int first_pointer(const Entry *entry) {
     return at;
 }
 
+static bool is_counted(const Entry *entry) {
+    return count_role(entry, SIZE) || count_role(entry, END) ||
+           (count_role(entry, STORED_SIZE) && entry->reading.origin == FROM_INPUT);
+}
+
 static void offer(Entry entry, Reading reading, int cost) {
     entry.reading = reading;
     entry.cost += cost;
@@ -892,10 +897,10 @@ static bool extent_applies(const Entry *entry, Reading reading, Extent extent) {
     if (extent == RETURNED)
         return reading.origin != FROM_RETURN && returned.class >= CADDIE_SIGNED && !is_grid;
     if (reading.origin == FROM_INPUT)
-        return false;
+        return reading.kind.leaf != CHARACTERS && !is_grid && extent == (entry->habits & MINUS_ENDED ? TO_MINUS : TO_ZERO);
     if (extent == LIKE_LIST || extent == LIKE_NUMBER)
         return extent == LIKE_LIST ? cases.sequences > 0 : cases.sequences < cases.count;
-    if (extent == TO_ZERO || is_grid)
+    if (is_grid || (extent == TO_ZERO && reading.kind.rank > 1))
         return !is_grid;
     return reading.kind.leaf != CHARACTERS && extent != (reading.origin == FROM_BUFFER ? PAIR : WRITTEN);
 }
@@ -919,7 +924,7 @@ static void offer_pointer(const Entry *entry, Origin origin, Type type, const ch
         offer(*entry, (Reading){origin, SINGLE, type, kind, note}, cost);
     if (!kind.rank || kind.rank > 2 || (wants_text && kind.rank > type.stars))
         return;
-    for (Extent extent = wants_text ? RETURNED : TO_ZERO; extent < EXTENTS; extent++) {
+    for (Extent extent = RETURNED; extent < EXTENTS; extent++) {
         Reading reading = {origin, extent, type, kind, is_bytes && !wants_text ? "a result of small numbers" : note};
         if (extent_applies(entry, reading, extent))
             offer(*entry, reading, cost + (extent >= TO_MINUS ? 3 : 0) + (is_bytes || wants_text ? 3 : 0));
@@ -950,6 +955,13 @@ static void offer_returned(const Entry *entry) {
     }
 }
 
+static bool are_all_pointers(const Entry *entry) {
+    for (int i = 0; i < entry->count; i++)
+        if (entry->roles[i] != INPUT || entry->function->parameters[i].stars != 1)
+            return false;
+    return true;
+}
+
 static void offer_readings(const Entry *entry) {
     const Type *types = entry->function->parameters;
     int buffers = count_role(entry, BUFFER);
@@ -957,6 +969,8 @@ static void offer_readings(const Entry *entry) {
         offer_returned(entry);
         if (first_pointer(entry) < entry->count)
             offer_pointer(entry, FROM_INPUT, types[first_pointer(entry)], "in place", 2);
+        if (!cases.sequences && cases.result.rank == 1 && entry->count > 1 && are_all_pointers(entry))
+            offer(*entry, (Reading){FROM_INPUT, SINGLE, *types, cases.result, "a result left in all its inputs"}, 1);
         return;
     }
     Type type = types[find_role(entry, BUFFER)];
@@ -1066,8 +1080,8 @@ __attribute__((weak)) void caddie_describe(void) {}
 
 /* ---- Serving: arguments ---- */
 
-/* What stands in a spare parameter and past a counted list. Zero there would hide an answer's mistake. */
-enum { JUNK = 37 };
+/* What stands past a counted list, where zero would hide an answer's mistake. It does no harm as an index. */
+enum { PAST_THE_END = 37 };
 /* Fills a buffer, to show how much of it is written. */
 enum { UNWRITTEN = 0xa5, WATCHED_BYTES = 256 << 10 };
 enum { BUFFER_ROWS = 1024, BUFFER_ROW_BYTES = 4096 };
@@ -1171,10 +1185,6 @@ static char *store_flat(const Entry *entry, char *address, const Value *value, T
     return address;
 }
 
-static bool is_counted(const Entry *entry) {
-    return count_role(entry, SIZE) || count_role(entry, END) || entry->reading.origin == FROM_INPUT;
-}
-
 /* Lays a value out behind the pointer `type`, with `room` to grow. */
 static char *place(const Entry *entry, const Value *value, Type type, size_t room) {
     if (type.stars > 1) {
@@ -1192,9 +1202,9 @@ static char *place(const Entry *entry, const Value *value, Type type, size_t roo
         unfit("a parameter takes a text");
     size_t size = type.row_bytes ? (value->count + 1) * type.row_bytes : (leaves(value) + value->count + 1) * type.size;
     char *start = take(2 * size + room), *end = store_flat(entry, start, value, type);
-    bool has_sides = count_role(entry, SIZE) > 1;
-    if (value->tag == LIST && !has_text(value) && (!is_table(value) || has_sides || !is_counted(entry))) {
-        int last = entry->habits & MINUS_ENDED ? -1 : count_role(entry, SIZE) || count_role(entry, END) ? JUNK : 0;
+    bool has_only_width = is_table(value) && count_role(entry, SIZE) == 1 && entry->habits & WIDTH_FIRST;
+    if (value->tag == LIST && !has_text(value) && !has_only_width) {
+        int last = entry->habits & MINUS_ENDED ? -1 : is_counted(entry) ? PAST_THE_END : 0;
         store(end, pointee(type), to_cell(new_integer(last), pointee(type)));
     }
     return start;
@@ -1276,7 +1286,15 @@ static void pass(Registers *registers, const Function *function, Type type, Cell
         registers->words[registers->word_count++] = (long)(cell.twice >> bit);
 }
 
-static Registers load_registers(Call *call) {
+/* What a spare parameter holds. It is of no use as a size or a start, and differs with the arguments. */
+static int junk_for(const char *request) {
+    uint32_t hash = 0;
+    for (request = strchr(request + 1, '['); *request != '\n'; request++)
+        hash = (hash ^ (unsigned char)*request) * 0x9e3779b1;
+    return (hash >> 31 ? -1 : 1) * (int)(0x3a000000 + (hash >> 8 & 0xffff));
+}
+
+static Registers load_registers(Call *call, int junk) {
     const Entry *entry = call->entry;
     const Argument *next = call->arguments, *end = next + call->count;
     Registers registers = {0};
@@ -1308,9 +1326,9 @@ static Registers load_registers(Call *call) {
         pass(&registers, entry->function, type, cell);
     }
     while (registers.word_count < COUNT(registers.words))
-        registers.words[registers.word_count++] = JUNK;
+        registers.words[registers.word_count++] = junk;
     while (registers.real_count < COUNT(registers.reals))
-        registers.reals[registers.real_count++].real = JUNK + 0.1;
+        registers.reals[registers.real_count++].real = junk + 0.1;
     return registers;
 }
 
@@ -1486,9 +1504,10 @@ static size_t count_items(const Call *call, const char *address, Type element) {
     }
 }
 
-static void reply_buffers(const Call *call) {
+/* A list of what each parameter in a role points to. */
+static void reply_each(const Call *call, Role role) {
     const Entry *entry = call->entry;
-    for (int first = find_role(entry, BUFFER), i = first; i < entry->count && entry->roles[i] == BUFFER; i++) {
+    for (int first = find_role(entry, role), i = first; i < entry->count && entry->roles[i] == role; i++) {
         Type element = pointee(entry->function->parameters[i]);
         put(&reply, i == first ? "[" : ",");
         reply_single(load(call->addresses[i], element), element, entry->reading.kind.leaf);
@@ -1504,8 +1523,8 @@ static void reply_result(const Call *call) {
         reply_single(call->returned, type, reading.kind.leaf);
         return;
     }
-    if (count_role(entry, BUFFER) > 1) {
-        reply_buffers(call);
+    if (reading.extent == SINGLE && reading.kind.rank) {
+        reply_each(call, reading.origin == FROM_BUFFER ? BUFFER : INPUT);
         return;
     }
     const char *address = (const char *)(intptr_t)integer_in(call->returned, returned.class > CADDIE_VOID ? returned : TEXT);
@@ -1551,7 +1570,8 @@ static void reply_argument(const Entry *entry, Argument argument) {
     size_t sides[2] = {value->count, is_table(value) ? value->first->count : 0};
     for (; address && type.stars > kind.rank && (value->count || value->tag == STRING); type = pointee(type))
         address = load(address, type).pointer;
-    if (!address || (kind.rank > 1 && value->first->tag == LIST && (is_table(value->first) || !is_rectangle(value)))) {
+    bool has_own_reading = entry->reading.origin != FROM_RETURN || *entry->reading.note;
+    if (!address || has_own_reading || (kind.rank > 1 && value->first->tag == LIST && (is_table(value->first) || !is_rectangle(value)))) {
         put(&reply, "null");
         return;
     }
@@ -1563,14 +1583,6 @@ static void reply_argument(const Entry *entry, Argument argument) {
         kind.rank = 1;
     if (kind.leaf == CHARACTERS && (kind.rank == type.stars || type.row_bytes))
         sides[kind.rank - 1] = SIZE_MAX;
-    if (kind.leaf != CHARACTERS && kind.rank == 1 && type.stars == 1 && !is_counted(entry)) {
-        /* It may have moved the end of its list, unless the list itself holds that mark. */
-        int last = entry->habits & MINUS_ENDED ? -1 : 0;
-        const Value *item = value->first;
-        while (item && item->real != last)
-            item = item->next;
-        sides[0] = item || cases.result.rank != 1 ? sides[0] : count_until(address, pointee(type), last);
-    }
     reply_items(address, type, kind, sides);
 }
 
@@ -1625,6 +1637,8 @@ static void describe_entry(const Entry *entry) {
     }
     for (size_t i = 0; i < COUNT(HABIT_NAMES); i++)
         add_note(&note, entry->habits >> i & 1 ? HABIT_NAMES[i] : "");
+    if (cases.lists && first_pointer(entry) < entry->count && !is_counted(entry) && !(entry->habits & MINUS_ENDED))
+        add_note(&note, "lists ended by 0");
     add_note(&note, reading.note);
     if (reading.extent != TO_ZERO || reading.kind.leaf != CHARACTERS)
         add_note(&note, EXTENT_NAMES[reading.extent]);
@@ -1651,6 +1665,7 @@ static void greet(void) {
 }
 
 static void answer(const char *line) {
+    const int junk = junk_for(line);
     const Value *number = parse(&line)->first, *flags = number->next, *groups = flags->next;
     Call call = {.entry = &entries[number->integer]};
     const Entry *entry = call.entry;
@@ -1670,7 +1685,7 @@ static void answer(const char *line) {
     }
     if (entry->habits & ON_STDIN)
         feed_stdin(groups->first->first);
-    Registers registers = load_registers(&call);
+    Registers registers = load_registers(&call, junk);
     call.returned = invoke(entry->function->address, entry->function->result, &registers);
     put(&reply, "[");
     reply_safely(&call, NULL);

@@ -167,10 +167,11 @@ end
 % ---- Arguments ----
 
 % The ways to hold lists, each with its note and the kinds of argument for which it differs from the first.
+% A semicolon there marks a kind in which an argument is given, and not only offered.
 function layouts = caddie_layouts()
   layouts = struct("name", {"rows", "chars", "columns", "cells", "all cells"}, ...
                    "note", {"", "texts as a char matrix", "column vectors", "lists of lists as cells", "lists as cells"}, ...
-                   "kinds", {"", '\[(text|char)', '\[', '\[\[', '\['});
+                   "kinds", {"", '\[text|;\[+char', ';\[', ';\[\[', ';\['});
 end
 
 function value = caddie_hold(value, layout)
@@ -458,7 +459,7 @@ end
 
 function entries = caddie_entries(found)
   entries = struct("callee", {}, "layout", {}, "outputs", {}, "json", {});
-  offered = strjoin([{""}, caddie_kinds().arguments{:}], " ");
+  offered = strjoin(cellfun(@(kinds) [";" strjoin(kinds)], caddie_kinds().arguments, "UniformOutput", false));
   for layout = caddie_layouts()
     if !isempty(layout.kinds) && !caddie_mentions(offered, layout.kinds)
       continue;

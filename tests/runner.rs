@@ -28,6 +28,9 @@ fn main() -> ExitCode {
         trial!(the_first_releases_trials_keep_their_names),
         trial!(each_solution_fails_only_its_own_trials),
         trial!(filters_and_colour_work),
+        trial!(several_filters_and_no_capture_are_taken),
+        trial!(each_line_of_a_typed_hole_is_a_trial),
+        trial!(nextest_is_told_that_a_disputed_trial_will_not_run),
         trial!(a_bad_case_fails_the_references_trial),
         trial!(no_cases_is_an_error),
         trial!(a_missing_interpreter_is_ignored_visibly),
@@ -98,6 +101,26 @@ fn filters_and_colour_work() {
     course.write("golf/min-bombs/one.rs", "fn main(){print!(\"1\")}");
     run(&course, "::right::").exits(0).says("4 passed; 0 failed");
     run(&course, "--exact min-bombs::one::example-3 --color always").exits(101).says("xxxxx").says("\x1b[31m");
+}
+
+fn several_filters_and_no_capture_are_taken() {
+    run(&min_bombs(), "--no-capture reference::example-1 right::example").exits(0).says("4 passed; 0 failed");
+    run(&min_bombs(), "--exact min-bombs::right::example-1 min-bombs::right").exits(0).says("1 passed; 0 failed");
+}
+
+fn each_line_of_a_typed_hole_is_a_trial() {
+    let course = Course::empty();
+    course.write("cases/one/a.cases", "# A note.\n1 -> 1\n2 -> 2\n").write("golf/one/b.rs", "fn main(){print!(\"1\")}");
+    assert_eq!(listed(&course), ["one::b::a:2", "one::b::a:3"]);
+    run(&course, "").exits(101).says("1 passed; 1 failed").says("fails cases/one/a.cases:3");
+}
+
+fn nextest_is_told_that_a_disputed_trial_will_not_run() {
+    let course = min_bombs();
+    course.write("cases/min-bombs/slip.case", case("+0+\n", "1\n"));
+    let under_nextest = |line: &str| Said::by(runner(&course, line).env("NEXTEST", "1"));
+    assert_eq!(under_nextest("--list --format terse --ignored").exits(0).stdout, "min-bombs::right::slip: test\n");
+    under_nextest("--exact min-bombs::right::slip").exits(101).says("not run, as the case disagrees");
 }
 
 fn a_bad_case_fails_the_references_trial() {

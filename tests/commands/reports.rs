@@ -1,1 +1,112 @@
 //! Reports that must not mislead.
+
+use std::process::Stdio;
+
+use crate::support::*;
+
+fn says_ok() -> Course {
+    let course = Course::empty();
+    course.write("cases/ok/a.case", case("", "ok\n"));
+    course
+}
+
+#[test]
+#[ignore = "needs Node.js, Python and Ruby"]
+fn the_excerpt_of_stderr_keeps_the_line_that_names_the_error() {
+    let long = format!("/*{}*/nope()", "x".repeat(3000));
+    for (name, source, error) in [
+        ("a.js", "for(i=9;i--;)console.error(i);(f=n=>n?f(n-1):nope)(20)", "ReferenceError: nope is not defined"),
+        ("a.js", &long, "ReferenceError: nope is not defined"),
+        ("a.js", "require('fs').readFileSync('/nowhere')", "Error: ENOENT"),
+        ("a.py", "f=lambda n:f(n-1)if n else nope;print(f(9))", "NameError: name 'nope'"),
+        ("a.rb", "9.times{warn _1};[1].map{[1].map{nope}}", "(NameError)"),
+    ] {
+        says_ok()
+            .write(name, source)
+            .caddie(&format!("check {name} --hole ok"))
+            .exits(1)
+            .says(error)
+            .never_says("node:internal");
+    }
+}
+
+#[test]
+#[ignore = "needs cmark-gfm"]
+fn a_rendered_leaderboard_keeps_its_links_and_mentions_nobody() {
+    for (source, address) in [
+        ("https://example.org/##a_b", "https://example.org/##a_b"),
+        ("https://example.org/a_(b)*c*?d=1&copy;=2~~x~~", "https://example.org/a_(b)*c*?d=1&amp;copy;=2~~x~~"),
+        ("https://example.org/a|b c>", "https://example.org/a%7Cb%20c%3E"),
+    ] {
+        let course = says_ok();
+        course
+            .write("a.rs", "fn main(){print!(\"ok\")}")
+            .write("a.toml", format!("source = '{source}'\nauthor = '@a_b|c www.example.org *x*'"));
+        course.write("table.md", course.caddie("score a.rs --hole ok --format markdown").exits(0).stdout);
+        let mut render = course.program("cmark-gfm");
+        let page =
+            Said::by(render.args("-e table -e autolink -e strikethrough table.md".split(' ')).stdout(Stdio::piped()))
+                .exits(0)
+                .stdout;
+        let expected =
+            format!("<td>by <code>@a_b</code>|<code>c</code> <code>www.example.org</code> *x*, <a href=\"{address}\">");
+        assert!(page.contains(&expected) && page.matches("<a ").count() == 1, "{page}");
+    }
+}
+
+#[test]
+fn advice_leads_somewhere() {
+    let course = says_ok();
+    course.write("a.rs", "fn main(){print!(\"ok\")}");
+    let with = |settings: &str| course.write("a.toml", settings).caddie("check a.rs --hole ok").exits(2);
+    with("bytes = 3").says("a score is always counted").never_says("did you mean");
+    with("compare = 'trim'").says("there are language, flags, signature").never_says("did you mean");
+    with("bulid = 'a'").says("did you mean `build`?");
+    course.caddie("check zebra").exits(2).says("there is no hole `zebra`; there are chain-reaction");
+    let empty = Course::empty();
+    empty.write("golf/own/a.rs", "").caddie("check").exits(2).says("caddie import own").never_says("caddie add");
+    empty.write("t.txt", "1 -> 2\n3 -> 4").caddie("import own t.txt").exits(0);
+}
+
+#[test]
+fn settings_that_two_languages_share_get_a_warning_and_a_way_out() {
+    let course = says_ok();
+    course.write("golf/ok/a.rs", "fn main(){print!(\"ok\")}").write("golf/ok/a.txt", "echo ok");
+    course.write("golf/ok/a.toml", "command = 'sh {}'\nauthor = 'A'");
+    let said = course
+        .caddie("check")
+        .exits(1)
+        .says("a.toml: it applies to a.rs and a.txt alike; for one alone, name it `a.rs.toml`");
+    assert_eq!(said.stderr.lines().count(), 1);
+    course.write("golf/ok/a.toml", "author = 'A'").write("golf/ok/a.txt.toml", "command = 'sh {}'\nauthor = 'B'");
+    assert_eq!(course.caddie("score").exits(0).says("by A").says("by B").stderr, "");
+}
+
+#[test]
+fn a_diff_blames_nothing_that_the_comparison_ignores() {
+    let course = Course::empty();
+    course.write("cases/pair/a.case", case("", "1 2\n3\n"));
+    for (flags, output, place) in [
+        ("--compare trim", "1 2  \n4\n\n", "row 2, column 1 (ignoring trailing spaces"),
+        ("--compare tokens", "  1\n2    4", "row 2, column 1 (ignoring spacing"),
+        ("--compare unordered", "4\n1 2", "row 2, column 1 (ignoring the order"),
+        ("--tolerance 0.1", "1.01 2\n4", "row 2, column 1 (ignoring differences within"),
+    ] {
+        course.write("a.rs", format!("fn main(){{print!({output:?})}}"));
+        let said = course.caddie(&format!("check a.rs --hole pair {flags}")).exits(1).says(place);
+        assert_eq!(said.stdout.matches('^').count(), 1, "{}", said.stdout);
+    }
+}
+
+#[test]
+fn a_loosely_written_output_is_read_alike_on_built_in_and_own_holes() {
+    let course = Course::empty();
+    course.caddie("new hashes").exits(0);
+    course.write("golf/min-bombs/a.rs", right("min-bombs"));
+    for (output, status) in [("\n```\n  1 \n```\n", 0), ("\n2\n", 2)] {
+        for (hole, board) in [("hashes", "#\n"), ("min-bombs", "+\n")] {
+            course.write(&format!("cases/{hole}/loose.case"), case(board, output));
+            course.caddie(&format!("check {hole} --no-hunt")).exits(status);
+        }
+    }
+}

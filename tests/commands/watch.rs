@@ -38,3 +38,28 @@ fn each_save_is_judged_against_the_last_pass_and_the_best() {
     assert_eq!(watching.0.wait().unwrap().code(), Some(0));
     course.assert_nothing_is_left();
 }
+
+#[test]
+fn saves_are_seen_through_links_and_after_the_folder_is_replaced() {
+    let course = Course::none();
+    let prints = |number: u32| format!("fn main(){{print!(\"{number}\")}}");
+    course.write("t.cases", "-> 0").write("work/a.rs", prints(11)).write("far/b.rs", prints(44));
+    let log = File::create(course.path("log")).unwrap();
+    let mut command = course.command("check --watch work --cases t.cases");
+    let _watching = Watching(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+    let sees = |text: &str| eventually(text, || course.read("log").contains(text));
+    sees("watching");
+
+    fs::remove_dir_all(course.path("work")).unwrap();
+    course.write("work/a.rs", prints(22));
+    sees("but it is 22");
+    course.write("work/a.rs", prints(33));
+    sees("but it is 33");
+
+    std::os::unix::fs::symlink("../far/b.rs", course.path("work/b.rs")).unwrap();
+    sees("but it is 44");
+    course.write("far/b.rs", prints(55));
+    sees("but it is 55");
+    course.write("t.cases", "-> 55");
+    sees("pass  work/b.rs");
+}

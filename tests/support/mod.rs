@@ -146,7 +146,7 @@ impl Course {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("TMPDIR", self.path(".tmp")).stdin(Stdio::null());
         command.env("CADDIE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-        for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "NEXTEST_RUN_ID"] {
+        for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "NEXTEST", "NEXTEST_RUN_ID", "RUST_BACKTRACE"] {
             command.env_remove(variable);
         }
         command

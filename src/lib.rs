@@ -40,12 +40,14 @@ use std::process::ExitCode;
 /// ```
 #[must_use = "return it from `main`, or a failure goes unseen"]
 pub fn conformance(root: impl AsRef<Path>) -> ExitCode {
+    sandbox::settle();
     cli::conformance::run(root.as_ref())
 }
 
 /// The `caddie` command, for `main.rs` alone.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
+    sandbox::settle();
     cli::main()
 }
 

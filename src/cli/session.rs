@@ -53,7 +53,7 @@ impl Session {
         if let Some(open) = self.languages.get() {
             return Ok(open.clone());
         }
-        let opened = Languages::open(self.options.limits(), self.options.policy())?;
+        let opened = Languages::open(self.options.limits(), self.options.policy(), report::warning)?;
         report::missing_guards(&opened.missing_guards());
         Ok(self.languages.get_or_init(|| opened).clone())
     }

@@ -102,10 +102,9 @@ impl Marking<'_> {
         let (patience, mut next, mut slow) = (self.time.min(PATIENCE), 0, Vec::new());
         while next < places.len() && self.is_open(places[next]) {
             let is_after_a_failure = self.first_failure() < places[next];
-            if is_after_a_failure && self.runnable.is_function() {
-                if checker.state == State::Kept {
-                    break;
-                }
+            if self.runnable.is_function() && checker.state == State::Kept && self.first_failure() < usize::MAX {
+                break;
+            } else if self.runnable.is_function() && is_after_a_failure {
                 checker.doubt = Doubt::Count;
             }
             // A batch that fails is answered in vain from there on, so after one failure they are short.

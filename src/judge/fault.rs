@@ -34,7 +34,7 @@ pub(super) fn fault(role: &str, solution: &Solution, when: &str, ran: &Ran) -> F
         solution.path.display(),
         ran.stderr.trim_ascii().as_bstr()
     );
-    Fault(message.trim_end().to_owned())
+    Fault(message.trim_end().to_owned() + &ran.hint.as_ref().map(|hint| format!("\nnote: {hint}")).unwrap_or_default())
 }
 
 pub(super) fn does_not_build(role: &str, solution: &Solution, refusal: &Refusal) -> anyhow::Error {

@@ -48,7 +48,7 @@ pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
         for at in 0..hole.partition_point(|line| !fails(line)) {
             let is_tie = at > 0 && hole[at - 1].bytes() == hole[at].bytes();
             hole[at].rank = if is_tie { hole[at - 1].rank } else { Some(at + 1) };
-            let fewest = *best.entry(hole[at].outcome.solution.language_name()).or_insert(hole[at].bytes());
+            let fewest = *best.entry(hole[at].outcome.language()).or_insert(hole[at].bytes());
             hole[at].is_best_in_language = hole[at].bytes() == fewest;
         }
     }

@@ -162,22 +162,27 @@ impl Readings {
                 }
                 None => {
                     let number = progress.opened;
-                    let Some(build) = progress.build(number)? else { return Ok(None) };
+                    if progress.build(number)?.is_none() {
+                        return Ok(None);
+                    }
                     progress.opened += 1;
                     progress.queue.extend(self.zeros.iter().filter_map(|&zero| {
-                        self.pending(ReadingId { build: number, zero, ..ReadingId::default() }, &build)
+                        self.pending(ReadingId { build: number, zero, ..ReadingId::default() }, &progress.built)
                     }));
                 }
             }
         }
     }
 
-    fn pending(&self, id: ReadingId, build: &Build) -> Option<Pending> {
+    fn pending(&self, id: ReadingId, built: &[Build]) -> Option<Pending> {
+        let (build, has_function) = (&built[id.build], built.iter().any(|build| build.function.is_some()));
         let base = Runnable { id, build: build.clone(), terms: self.terms.clone() };
         let conventions = match (&build.function, self.is_typed) {
             (None, false) if self.pin.is_some() => return None,
             (None, false) if self.terms.comparison.lets_sides_be_chosen() => vec![Convention::default()],
             (None, false) => return Some(Pending::Only(Box::new(base))),
+            // A source that loads as a function, reading and printing nothing, is hardly a program.
+            (None, _) if has_function && self.pin.is_none() => self.conventions(build).into_iter().take(1).collect(),
             _ => self.conventions(build),
         };
         Some(Pending::Screened(Box::new(Shortlist::new(base, conventions, self.pin.clone()))))

@@ -13,6 +13,7 @@ use super::parallel;
 use super::shared::SharedRun;
 use crate::course::Listed;
 use crate::course::select::Selection;
+use crate::lang::table::BUILT_IN;
 use crate::lang::{Languages, Missing, Solution};
 use crate::sandbox::interrupt;
 
@@ -25,6 +26,14 @@ pub(crate) struct Outcome<'a> {
     pub(crate) judge: &'a Judge,
     pub(crate) solution: &'a Solution,
     pub(crate) judgement: Judgement,
+}
+
+impl Outcome<'_> {
+    /// The one that it turned out to be in.
+    pub(crate) fn language(&self) -> String {
+        let detected = self.judgement.reading.pinned.language.as_ref().and_then(|key| BUILT_IN.named(key).ok());
+        detected.map_or_else(|| self.solution.language_name(), |row| row.name.clone())
+    }
 }
 
 pub(crate) enum Event<'a> {

@@ -33,8 +33,8 @@ pub(super) enum Miss {
     None,
     OtherValue,
     Slow,
-    Error,
-    OtherSort,
+    /// An error, or a value of another sort.
+    Useless,
     Unfit,
     Silence,
 }
@@ -44,18 +44,18 @@ impl Miss {
         match (difference, mishap, expected.answer.value()) {
             _ if ran.end == End::OutOfTime => Miss::Slow,
             (_, Some(Mishap::Unfit(_)), _) => Miss::Unfit,
-            (None, ..) | (_, Some(Mishap::Error(_)), _) => Miss::Error,
+            (None, ..) | (_, Some(Mishap::Error(_)), _) => Miss::Useless,
             _ if ran.stdout.is_empty() => {
                 if ran.end == End::Exit(0) {
                     Miss::Silence
                 } else {
-                    Miss::Error
+                    Miss::Useless
                 }
             }
             (Some(Difference::Values(taken, _)), _, wanted)
                 if wanted.is_none_or(|wanted| discriminant(wanted) != discriminant(taken)) =>
             {
-                Miss::OtherSort
+                Miss::Useless
             }
             _ => Miss::OtherValue,
         }
@@ -95,7 +95,7 @@ pub(super) struct Shortlist {
     failed: Vec<Score>,
     /// What is left to offer once all are screened.
     last: Option<VecDeque<ReadingId>>,
-    offers: usize,
+    offered: Vec<Convention>,
     overruns: usize,
 }
 
@@ -109,7 +109,7 @@ impl Shortlist {
             pending: conventions.into(),
             failed: Vec::new(),
             last: None,
-            offers: 0,
+            offered: Vec::new(),
             overruns: 0,
         }
     }
@@ -120,14 +120,14 @@ impl Shortlist {
 
     pub(super) fn next(&mut self, sample: &[Arc<Case>]) -> Result<Option<Runnable>> {
         while let Some(convention) =
-            self.pending.pop_front().filter(|_| self.overruns < MOST_OVERRUNS && self.offers < MOST_OFFERS)
+            self.pending.pop_front().filter(|_| self.overruns < MOST_OVERRUNS && self.offered.len() < MOST_OFFERS)
         {
             let Some(best) = self.best(convention, sample, Depth::ToFirstMiss)? else { continue };
-            if best.misses.is_empty() && self.is_far_fetched(&best.id.convention, sample)? {
+            if (best.misses.is_empty() || best.is_only_slow()) && self.is_far_fetched(&best.id.convention, sample)? {
                 continue;
             }
-            if best.misses.is_empty() || best.is_only_slow() && best.passes >= 2 && self.offers == 0 {
-                self.offers += 1;
+            if best.misses.is_empty() || best.is_only_slow() && best.passes >= 2 && self.offered.is_empty() {
+                self.offered.push(best.id.convention.clone());
                 return Ok(Some(self.runnable(best.id)));
             }
             self.failed.push(best);
@@ -142,16 +142,22 @@ impl Shortlist {
     /// their texts, where "0" is truthy, does not excuse its fault.
     fn is_far_fetched(&mut self, convention: &Convention, sample: &[Arc<Case>]) -> Result<bool> {
         let arguments = Vec::from_iter(sample.iter().filter_map(|case| case.input.arguments()));
-        let Some(plain) = convention.with_plain_numbers(&arguments).filter(|_| self.pin.is_none()) else {
+        if !convention.reforms_numbers(&arguments) {
             return Ok(false);
-        };
-        let passes = self.best(plain, sample, Depth::Whole)?.map_or(0, |score| score.passes);
+        }
+        let tried = self.offered.iter().chain(self.failed.iter().map(|score| &score.id.convention));
+        let plain: Vec<Convention> =
+            tried.filter(|tried| !tried.reforms_numbers(&arguments)).take(RUNNERS_UP).cloned().collect();
         // Half of all yes-or-no cases pass by chance.
-        Ok(if self.base.terms.comparison.is_by_truth() {
-            passes * 4 >= sample.len() * 3
-        } else {
-            passes * 2 >= sample.len()
-        })
+        let quarters = if self.base.terms.comparison.is_by_truth() { 3 } else { 2 };
+        for plain in plain {
+            if self.best(plain, sample, Depth::Whole)?.is_some_and(|score| score.passes * 4 >= sample.len() * quarters)
+            {
+                self.pending.retain(|later| !later.reforms_numbers(&arguments));
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Those that were only slow, and the nearest of the others unless a better one has been offered.
@@ -160,7 +166,7 @@ impl Shortlist {
             std::mem::take(&mut self.failed).into_iter().partition(Score::is_only_slow);
         slow.sort_by_key(Score::distance);
         let mut rescored = Vec::new();
-        if self.offers == 0 {
+        if self.offered.is_empty() {
             // The likeliest are kept in any case, as the one case that they missed may be their only fault.
             let likeliest = failed.len().min(RUNNERS_UP / 2);
             failed[likeliest..].sort_by_key(Score::distance);

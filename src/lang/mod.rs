@@ -39,8 +39,9 @@ pub(crate) struct Languages {
 }
 
 impl Languages {
-    /// From here on Ctrl-C is caught, so that processes and temporary files are cleared away.
-    pub(crate) fn open(limits: Limits, policy: Policy) -> Result<Arc<Languages>> {
+    /// From here on Ctrl-C is caught, so that processes and temporary files are cleared away. `tell`
+    /// hears of any long wait.
+    pub(crate) fn open(limits: Limits, policy: Policy, tell: fn(&str)) -> Result<Arc<Languages>> {
         let guards = Guards::new(policy)?;
         let missing = guards.missing().join(" and ");
         ensure!(
@@ -48,7 +49,7 @@ impl Languages {
             "--require-sandbox was given, but this system lacks {missing}"
         );
         interrupt::catch()?;
-        let cache = cache::Cache::for_this_user("builds-1", CACHE_BYTES);
+        let cache = cache::Cache::for_this_user("builds-1", CACHE_BYTES).telling(tell);
         let builder = Arc::new(Builder { limits, guards, cache, tools: tools::Tools::default() });
         Ok(Arc::new(Languages { rustc: Arc::new(Rustc::new(builder.clone())), builder }))
     }

@@ -80,7 +80,8 @@ fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
 /// The input, the diff, and how the run ended.
 fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> String {
     let (ran, limits) = (&failure.ran, judge.languages.limits());
-    let out = comparison(failure, [expected, actual]);
+    let hint = ran.hint.as_ref().map(|hint| format!("  note: {}\n", escape::clipped(hint.as_bytes(), 300)));
+    let out = comparison(failure, [expected, actual]) + &hint.unwrap_or_default();
     match &failure.mishap {
         Some(Mishap::Error(why)) => return out + &format!("  it failed: {}\n", escape::clipped(why.as_bytes(), 400)),
         Some(Mishap::Unfit(why)) => {

@@ -67,6 +67,7 @@ struct Hunt {
     interrupted: bool,
     fast: bool,
     guessed: bool,
+    thin: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -114,11 +115,12 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
 }
 
 fn message(failure: &judge::Failure) -> String {
-    match &failure.mishap {
+    let end = match &failure.mishap {
         Some(Mishap::Error(why)) => format!("it failed\n{why}"),
         Some(Mishap::Unfit(why)) => format!("it cannot take this input\n{why}"),
         None => format!("it {}\n{}", failure.ran.end, unicode(&failure.ran.stderr)).trim_end().to_owned(),
-    }
+    };
+    end + &failure.ran.hint.as_ref().map(|hint| format!("\nnote: {hint}")).unwrap_or_default()
 }
 
 fn case(origin: &Origin) -> Option<String> {
@@ -156,6 +158,7 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
             interrupted: stats.was_interrupted,
             fast: stats.is_fast,
             guessed: stats.is_guess,
+            thin: stats.is_thin(),
         }),
         signature: pinned.signature.as_ref().map(ToString::to_string),
         zero: pinned.zero.map(|zero| zero.mark().into()),
@@ -166,7 +169,7 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
         author: settings.author.as_deref(),
         source: settings.source.as_deref(),
         rank: line.rank,
-        language: solution.language_name(),
+        language: line.outcome.language(),
         flags: settings.flags.as_ref().map(ToString::to_string),
         best_in_language: line.is_best_in_language,
         notes: verdict::notes(solution, judgement),

@@ -70,9 +70,10 @@ fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
 fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path) -> Row {
     let Outcome { solution, judgement, .. } = line.outcome;
     let is_tie = hole.iter().filter(|other| other.rank == line.rank).count() > 1;
-    let (settings, language) = (&solution.settings, solution.language_name());
-    let has_rivals = hole.iter().any(|other| other.outcome.solution.language_name() != language);
+    let (settings, language) = (&solution.settings, line.outcome.language());
+    let has_rivals = hole.iter().any(|other| other.outcome.language() != language);
     let mut notes = Vec::from_iter(why_it_failed(line.outcome));
+    notes.extend(verdict::thinness(judgement));
     notes.extend((line.is_best_in_language && has_rivals).then(|| format!("best in {language}")));
     notes.extend(verdict::notes(solution, judgement));
     notes.extend(settings.build.iter().map(|build| format!("build: {build}")));

@@ -64,7 +64,13 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
     } else if let Some(finding) = &judgement.finding {
         out += &failed(judge, judgement, finding);
     } else {
-        return out + &format!("      {}\n", paint(FAINT, tried(judgement)));
+        let thin = thinness(judgement).map(|_| {
+            format!(
+                "      {}: few were tried, or no large ones, so hunt longer before you trust it\n",
+                paint(WARNING, "thin pass")
+            )
+        });
+        return out + &format!("      {}\n", paint(FAINT, tried(judgement))) + &thin.unwrap_or_default();
     }
     out + &repeat(judge, solution, judgement, flags)
 }
@@ -81,6 +87,15 @@ pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
     notes.extend(solution.settings.encoding.map(|encoding| format!("in {}", encoding.name())));
     notes.extend((solution.settings.final_newline == Some(false)).then(|| "no final newline in its input".to_owned()));
     notes
+}
+
+/// Says so if a pass rests on few inputs, or on no large ones.
+pub(super) fn thinness(judgement: &Judgement) -> Option<String> {
+    let stats = judgement.hunt.as_ref().filter(|stats| stats.is_thin() && judgement.verdict() == Verdict::Pass)?;
+    let noun = if judgement.is_typed { "input" } else { "board" };
+    let large =
+        if stats.backed_off_to.is_some() || stats.left_large_boards { ", too slow for the largest" } else { "" };
+    Some(format!("thin pass: {} hunted{large}", count(stats.boards, noun)))
 }
 
 /// What a pass rests on.

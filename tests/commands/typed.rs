@@ -107,7 +107,7 @@ fn each_way_to_call_a_function_is_named_and_can_be_pinned() {
         (SCALE, "lambda p:[x*p[1]for x in p[0]]", "f([a,b])", Some("arguments in one list")),
         (SCALE, "def f(l,n):l[:]=[x*n for x in l]", "f(a,b)->a", Some("result left in its argument 1")),
         (SCALE, "def f(l,n):\n for x in l:print(x*n)", "f(a,b)->printed", Some("prints its result")),
-        ("[3,9] -> 9\n[4,1,2] -> 4", "lambda a,*b:max(a,*b)", "f(*a)", Some("its list spread out")),
+        ("[3,9] -> 9\n[4,1,2] -> 4", "lambda a,b,*c:max(a,b,*c)", "f(*a)", Some("its list spread out")),
         ("120 -> 3\n7 -> 7", "lambda n:sum(map(int,n))", "f(decimal(a))", Some("input as decimal text")),
         ("120 -> 3\n7 -> 7", "sum", "f(digits(a))", Some("input as digits")),
         (

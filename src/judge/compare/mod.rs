@@ -97,7 +97,14 @@ impl Actual<'_> {
     }
 
     fn values(&self, like: &Value) -> Vec<Value> {
-        if let Actual::Printed(output) = self { printed::values(output, like) } else { vec![self.plain()] }
+        match self {
+            Actual::Printed(output) => printed::values(output, like),
+            // A list may be returned as it would be printed.
+            Actual::Value(Value::Text(text), _) if like.items().is_some() => {
+                [printed::values(text.as_bytes(), like), vec![self.plain()]].concat()
+            }
+            Actual::Value(value, _) => vec![value.clone()],
+        }
     }
 
     fn texts(&self, leeway: Leeway) -> Vec<Vec<u8>> {

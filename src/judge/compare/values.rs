@@ -66,7 +66,7 @@ fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
             })
         }
         (Value::Text(wanted), Value::Text(found)) => {
-            // A final newline is free only after rows.
+            // Within a list, a final newline is free only after rows.
             let is_strict = slack.how == Compare::Exact && !wanted.contains('\n') && found.contains('\n');
             let [like, unlike] = if is_strict {
                 [wanted, found].map(|text| text.clone().into_bytes())
@@ -113,6 +113,11 @@ pub(super) fn difference(expected: &Value, actual: &Value, slack: Slack, leeway:
             let extra = extra.first().map(|&at| format!("{} is too many", brief(&found[at])));
             let why = Vec::from_iter(missing.into_iter().chain(extra)).join(", and ");
             (!why.is_empty()).then(|| Spot { offsets, ..Spot::whole(format!("in any order, {why}")) })
+        }
+        (Value::Text(wanted), Value::Text(found))
+            if slack.difference(wanted.as_bytes(), found.as_bytes()).is_none() =>
+        {
+            None
         }
         (Value::Text(_), _) => first(expected, &taken, slack),
         _ => first(expected, &taken, inner),

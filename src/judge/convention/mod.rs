@@ -89,8 +89,8 @@ impl Convention {
         self.parameters.iter().any(|(_, form)| form.uses_codes())
     }
 
-    /// The same with its lists of numbers as they are, if it gives any of these arguments otherwise.
-    pub(super) fn with_plain_numbers(&self, samples: &[&[Value]]) -> Option<Convention> {
+    /// Whether it hands a function a list of numbers in another form.
+    pub(super) fn reforms_numbers(&self, samples: &[&[Value]]) -> bool {
         fn holds_numbers(value: &Value) -> bool {
             value.items().is_some_and(|items| {
                 items.iter().any(|item| matches!(item, Value::Int(_) | Value::Float(_)) || holds_numbers(item))
@@ -98,10 +98,8 @@ impl Convention {
         }
         let is_of_numbers =
             |argument: usize| samples.iter().filter_map(|sample| sample.get(argument)).any(holds_numbers);
-        let plain =
-            |&(argument, form): &(usize, Form)| (argument, if is_of_numbers(argument) { Form::Given } else { form });
-        Some(Convention { parameters: self.parameters.iter().map(plain).collect(), ..self.clone() })
-            .filter(|plain| plain != self && self.style.is_call())
+        self.style.is_call()
+            && self.parameters.iter().any(|&(argument, form)| form != Form::Given && is_of_numbers(argument))
     }
 
     /// The values that it is handed. None if an argument has no such form.

@@ -129,7 +129,10 @@ impl Readings {
 
     fn conventions(&self, build: &Build) -> Vec<Convention> {
         match &build.function {
-            Some(function) => self.offer.calls(&function.entries),
+            // If it can take the arguments in no way, the plain call at least shows why.
+            Some(function) => {
+                self.offer.calls(&function.entries).into_iter().pad_using(1, |_| Convention::plain_call()).collect()
+            }
             None if self.is_typed => self.offer.runs(),
             None => Vec::new(),
         }

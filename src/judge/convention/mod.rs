@@ -45,6 +45,8 @@ pub(super) enum Style {
     ThenEmptyCall,
     /// It takes no input, but has a parameter.
     Unused,
+    /// The input is an empty text, and it has no parameter.
+    Bare,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +78,11 @@ impl Style {
 }
 
 impl Convention {
+    /// The first entry, with the arguments as they are.
+    pub(super) fn plain_call() -> Convention {
+        Convention { style: Style::Spread, channel: Channel::Returned, ..Convention::default() }
+    }
+
     pub(super) fn is_in_order(&self) -> bool {
         self.parameters.iter().enumerate().all(|(at, &(argument, _))| at == argument)
     }
@@ -119,6 +126,7 @@ impl Convention {
             Style::InOneList => vec![Value::List(values.into_owned())].into(),
             Style::ListSpread => values.first()?.items()?.to_vec().into(),
             Style::Unused => vec![Value::Null].into(),
+            Style::Bare => Vec::new().into(),
             _ => values,
         })
     }
@@ -171,6 +179,7 @@ impl Convention {
             Style::InOneList => format!("f([{}])", parameters.join(",")),
             Style::ListSpread => format!("f(*{})", parameters.join(",")),
             Style::Unused => "f(null)".to_owned(),
+            Style::Bare => "f()".to_owned(),
             _ => self.written("f", &parameters),
         };
         let channel = match self.channel {
@@ -187,7 +196,7 @@ impl Convention {
     /// What is unusual about it, in words.
     pub(super) fn notes(&self, entry: Option<&Entry>) -> Vec<String> {
         let style = match self.style {
-            Style::Text | Style::Spread => "",
+            Style::Text | Style::Spread | Style::Bare => "",
             Style::Lines if self.parameters.is_empty() => "",
             Style::Lines => "reads stdin",
             Style::UnendedLines => "reads stdin without a final newline",

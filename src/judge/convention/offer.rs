@@ -124,6 +124,7 @@ impl Offer {
         let mut styles = vec![(0, Style::Spread, count), (5, Style::ThenEmptyCall, count)];
         match count {
             0 => styles.push((1, Style::Unused, 1)),
+            1 if self.samples.iter().all(|sample| sample[0].as_text() == Some("")) => styles.push((0, Style::Bare, 0)),
             1 => styles.extend(self.samples[0][0].items().map(|items| (2, Style::ListSpread, items.len()))),
             _ => styles.extend([(1, Style::Curried, 1), (2, Style::InOneList, 1)]),
         }

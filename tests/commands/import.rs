@@ -151,3 +151,14 @@ fn the_manuals_example_is_real() {
     let (command, shown) = rest.split_once("```").unwrap().0.split_once('\n').unwrap();
     assert_eq!(Course::none().piped(command, block.replace("\\n", "\n")).exits(0).stdout, shown);
 }
+
+#[test]
+fn a_block_judges_an_answer_without_being_saved() {
+    let course = Course::none();
+    course.write("tests.txt", "Truthy: 1, 3, 5, 7\nFalsy: 2, 4\n");
+    assert_eq!(course.judge("|n:i64|n%2>0", "check --cases tests.txt")["verdict"], "pass");
+    assert_eq!(course.judge("|n:i64|n<6", "check --cases tests.txt")["verdict"], "wrong");
+    course.write("tests.txt", "1 -> 1\n2 -> 10^9\n3 -> 3\n");
+    course.caddie("check a.rs --cases tests.txt").exits(2).says("tests.txt:2: `10^9` is no value");
+    assert_eq!(files(&course, ""), [".tmp", "a.rs", "tests.txt"]);
+}

@@ -6,7 +6,7 @@ use super::block::{Block, Line};
 use super::scan::{self, Gap};
 use super::sheet::Sheet;
 use super::words::{self, Role};
-use super::{cells, signs};
+use super::{cells, signs, table};
 use crate::text::Flaw;
 
 type Test = fn(&str) -> bool;
@@ -29,7 +29,7 @@ pub(super) fn is_rule(text: &str) -> bool {
 
 pub(super) fn is_ellipsis(text: &str) -> bool {
     let is_dots =
-        |word: &str| matches!(word, "..." | "…" | "...." | "⋮" | "[...]" | "(...)" | "etc" | "etc." | "etc...");
+        |word: &str| matches!(word, ".." | "..." | "…" | "...." | "⋮" | "[...]" | "(...)" | "etc" | "etc." | "etc...");
     let is_sign = |word: &str| matches!(word, "|" | ":") || signs::is_arrow(word);
     text.split_whitespace().any(is_dots) && text.split_whitespace().all(|word| is_dots(word) || is_sign(word))
 }
@@ -109,6 +109,15 @@ pub(super) fn is_prose(text: &str) -> bool {
     !signs::has_arrow(text) && (is_name || is_sentence || words::starts_with(text, Role::Note))
 }
 
+/// A header whose columns are not parted as the cases are.
+fn header(text: &str) -> Option<&'static str> {
+    let is_header = |names: Vec<&str>| words::role(names[0]) == Some(Role::Input) && table::is_header(&names);
+    [Gap::Wide, Gap::Space, Gap::Sign("|")]
+        .into_iter()
+        .any(|gap| is_header(scan::split(text, gap)))
+        .then_some("the header")
+}
+
 /// A few words and numbers, such as `Board 2`, which are no case among drawings.
 fn is_caption(text: &str) -> bool {
     let has_word = text
@@ -167,7 +176,9 @@ pub(super) fn left_over(block: &Block, sheet: &Sheet) -> Result<Vec<(usize, Stri
             has_one_mark_inputs && is_comment(text) && cells::is_value(text.trim_start_matches(['#', '/', ' ']));
         let is_caption = !drawings.is_empty() && !follows_case && is_caption(text);
         let is_remark = (is_prose(text) || is_caption) && (!may_be_words || text.trim_start().starts_with('('));
-        let Some(kind) = kind(text).or(is_remark.then_some("prose")).filter(|_| !may_be_row && !is_marked_value) else {
+        let Some(kind) =
+            kind(text).or(header(text)).or(is_remark.then_some("prose")).filter(|_| !may_be_row && !is_marked_value)
+        else {
             let cause = format!("may be a case or part of one, but does not fit the layout ({})", sheet.layout);
             let advice = "write it like the others, or put `# ` before it";
             return Err(Flaw::new(number, format!("{} {cause}; {advice}", scan::excerpt(text))));

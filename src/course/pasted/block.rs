@@ -59,7 +59,7 @@ impl Block {
         let fences = plain.lines().positions(is_markup).map(|index| index + 1).collect();
         let texts = plain.lines().map(|line| if is_markup(line) { "" } else { line }).collect_vec();
         let mut texts = dedented(&texts);
-        clear_blanks(&mut texts);
+        clear_blanks(&mut texts, holds);
         drop_list_markers(&mut texts);
         drop_backticks(&mut texts);
         let lines = texts.into_iter().zip(1..).map(|(text, number)| Line { number, last: number, text }).collect_vec();
@@ -86,23 +86,27 @@ pub(super) fn dedented(texts: &[&str]) -> Vec<String> {
     texts.iter().map(|text| text[shared.min(scan::indent(text))..].to_owned()).collect()
 }
 
-/// Spaces alone are a blank line, unless they are as wide as the board that they touch.
-fn clear_blanks(texts: &mut [String]) {
-    let mut start = 0;
-    let lengths = texts.chunk_by(|one, next| one.len() == next.len()).map(<[String]>::len).collect_vec();
-    for length in lengths {
-        let run = &mut texts[start..start + length];
-        if run.iter().all(|text| text.trim().is_empty()) {
-            run.iter_mut().for_each(String::clear);
+/// Spaces alone are a blank line, unless they are as wide as a board that they touch and that may have spaces.
+fn clear_blanks(texts: &mut [String], holds: Holds) {
+    let has_spaces = |row: &String| row.contains(' ') && !row.contains(char::is_alphabetic) && !signs::has_arrow(row);
+    let is_row = |text: &String| !text.trim().is_empty() && (holds == Holds::Boards || has_spaces(text));
+    for run in texts.chunk_by_mut(|one, next| one.len() == next.len()) {
+        if run.iter().any(|text| text.trim().is_empty()) && !run.iter().any(is_row) {
+            run.iter_mut().filter(|text| text.trim().is_empty()).for_each(String::clear);
         }
-        start += length;
     }
 }
 
-/// Drops `- `, `1. ` or `Test 1: ` if every line with an arrow has one, and the numbers count up.
+/// Drops `- `, `1. ` or `Test 1: ` if every line that starts a case has one, and the numbers count up.
 fn drop_list_markers(texts: &mut [String]) {
-    let is_header = |text: &str| words::mentions(text, Role::Output);
-    let items = texts.iter_mut().filter(|text| signs::has_arrow(text) && !is_header(text)).collect_vec();
+    let starts_case = |text: &str| match (words::mentions(text, Role::Input), words::mentions(text, Role::Output)) {
+        (true, has_output) => {
+            text.contains(':') && (!has_output || text.contains(|found: char| found.is_ascii_digit()))
+        }
+        (false, true) => text.contains('`') || text.contains(" return"),
+        (false, false) => signs::has_arrow(text),
+    };
+    let items = texts.iter_mut().filter(|text| starts_case(text)).collect_vec();
     let markers: Option<Vec<_>> = items.iter().map(|text| list_marker(text)).collect();
     let Some(markers) = markers.filter(|markers| markers.len() > 1) else { return };
     if markers.iter().tuple_windows().all(|((_, one), (_, next))| one.map(|number| number + 1) == *next) {

@@ -130,11 +130,19 @@ fn polarity(word: &str) -> Option<bool> {
     TRUTHY.has(word).then_some(true).or(FALSY.has(word).then_some(false))
 }
 
+fn is_plain(word: &str) -> bool {
+    (word.starts_with("tru") || word.starts_with("fals")) && polarity(word).is_some()
+}
+
+/// Whether a heading says true or false outright, and not by a word such as `valid`.
+pub(super) fn has_plain_truth(heading: &str) -> bool {
+    of(heading).iter().any(|word| is_plain(word))
+}
+
 /// The truth that a heading stands for. In `Valid inputs that give false`, the plainest word decides.
 pub(super) fn truth(heading: &str) -> Option<bool> {
     let words = of(heading);
-    let is_plain = |word: &str| word.starts_with("tru") || word.starts_with("fals");
-    let has_plain = words.iter().any(|word| is_plain(word) && polarity(word).is_some());
+    let has_plain = has_plain_truth(heading);
     let truths = words.iter().enumerate().filter(|(_, word)| is_plain(word) || !has_plain).filter_map(|(at, word)| {
         let is_negated = words[at.saturating_sub(2)..at].iter().any(|before| NEGATION.has(before));
         polarity(word).map(|truth| truth != is_negated)

@@ -89,6 +89,7 @@ fn are_arguments(columns: &Columns<'_>, gap: Gap, first: Cell<'_>) -> Result<boo
         _ if width > MOST_ARGUMENTS => Ok(false),
         _ if has_literal && (gap != Gap::Space || width == 2) => Ok(true),
         Gap::Line => Ok(has_value && width == 2),
+        Gap::Space if are_words && are_two_inputs(columns) => Ok(true),
         Gap::Space if has_value && (width == 2 || are_words) || are_words && width == 2 && cases > 2 => doubt,
         Gap::Space | Gap::Sign(" / " | " and ") => Ok(false),
         Gap::Wide | Gap::Sign(" | ") if cases > 1 => Ok(true),
@@ -96,6 +97,21 @@ fn are_arguments(columns: &Columns<'_>, gap: Gap, first: Cell<'_>) -> Result<boo
         _ if cases > 2 && holding(|text| !text.contains(' ')) == width => Ok(true),
         _ => doubt,
     }
+}
+
+/// Whether many cases are a word that varies, and another word or a number. `5 km` and `Ann Lee` are one text.
+fn are_two_inputs(columns: &Columns<'_>) -> bool {
+    let [first, second] = &columns[..] else { return false };
+    let varies = |column: &[Cell<'_>]| column.iter().map(|cell| cell.text).unique().count() * 2 > column.len();
+    let is_name =
+        |cell: &Cell<'_>| cell.text.starts_with(char::is_uppercase) && cell.text.ends_with(char::is_lowercase);
+    let are_numbers = |column: &[Cell<'_>]| column.iter().all(|cell| literal::is_number(cell.text));
+    let has_long_word = first.iter().any(|cell| cell.text.len() > 3);
+    first.len() > 3
+        && has_long_word
+        && varies(first)
+        && !are_numbers(first)
+        && (are_numbers(second) || varies(second) && !second.iter().any(is_name))
 }
 
 /// `(1, "a")` or `f(1)` in every case is the arguments of a call.

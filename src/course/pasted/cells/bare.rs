@@ -12,7 +12,7 @@ use crate::text::Flaw;
 /// Finds a cell that should not be taken as text.
 type Suspicion = for<'a> fn(&[Cell<'a>]) -> Option<Cell<'a>>;
 
-const SUSPICIONS: [(Suspicion, &str); 6] = [
+const SUSPICIONS: [(Suspicion, &str); 7] = [
     (
         among_literals,
         "cannot be read as a value like the others in its column; if all are texts, put quotes around each",
@@ -20,6 +20,7 @@ const SUSPICIONS: [(Suspicion, &str); 6] = [
     (abridged, "is not written out in full; complete it, or put `# ` before the line"),
     (among_numbers, "is no value, but the others in its column are; write one, or put `# ` before the line"),
     (named, "has names among its values; give every case the same names, or none"),
+    (listed, "may start with the marker of a list; drop the markers, or put quotes around each text"),
     (escaped, "may have a newline or a backslash; write the text in quotes"),
     (described, "may describe a text instead of being it; write the text in quotes"),
 ];
@@ -95,7 +96,7 @@ fn among_numbers<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
         let has_sign =
             text.contains(['^', '*', '×', '<', '>', '±', '=', '√', '!', '(', '-', '–', ',']) || text.contains("..");
         has_sign && text.contains(|found: char| found.is_ascii_digit())
-            || text.split_once(' ').is_some_and(|(first, _)| column::is_value(first))
+            || text.contains(' ') && text.split(' ').any(column::is_value)
     };
     let are_most = values.len() > others.len();
     let are_gaps = !values.is_empty() && others.iter().all(|cell| words::is_no_result(cell.text));
@@ -132,4 +133,17 @@ fn named<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
 fn escaped<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
     let has_others = cells.iter().any(|cell| cell.text.replace("\\n", "").contains('\\'));
     cells.iter().copied().find(|cell| !has_others && cell.text.contains("\\n"))
+}
+
+fn listed<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
+    let is_marker = |word: &str| {
+        matches!(word, "-" | "*" | "•" | ">" | ">>>") || word.strip_suffix(['.', ')']).is_some_and(literal::is_digits)
+    };
+    let is_item = |cell: &Cell<'_>| {
+        cell.text
+            .trim()
+            .split_once(' ')
+            .is_some_and(|(first, rest)| is_marker(first) && rest.contains(char::is_alphanumeric))
+    };
+    cells.first().copied().filter(|_| cells.iter().all(is_item))
 }

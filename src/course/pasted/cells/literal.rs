@@ -174,7 +174,7 @@ fn keep_their_places(values: &[Value]) -> bool {
 }
 
 /// `1,234,567`, with this separator.
-fn is_grouped(text: &str, separator: char) -> bool {
+pub(super) fn is_grouped(text: &str, separator: char) -> bool {
     let whole = text.trim_start_matches('-').split('.').next().unwrap_or_default();
     whole.split_once(separator).is_some_and(|(first, rest)| {
         let is_group = |group: &str| group.len() == 3 && is_digits(group);

@@ -26,6 +26,12 @@ pub(in crate::course::pasted) fn results(sheet: &Sheet) -> Result<Results<'_>, F
     if heads.iter().all(|head| named::is_named(head.text)) {
         return Ok(Results { alternatives: alone(named_values(&heads)?), written: heads });
     }
+    if sheet.rows.iter().zip(&heads).any(|(row, head)| is_regrouped(&row.inputs, head.text)) {
+        return Ok(Results {
+            alternatives: alone(heads.iter().map(|head| Value::text(head.text)).collect()),
+            written: heads,
+        });
+    }
     let is_list = |text: &str| text.starts_with(['[', '{']) && scan::is_enclosed(text);
     let is_value = |text: &str| column::is_value(text) || words::is_empty(text) || is_list(text);
     let (rows, written) = if heads.iter().all(|head| alternatives(head.text).into_iter().all(is_value)) {
@@ -60,6 +66,11 @@ fn cells_of(sheet: &Sheet) -> Result<Vec<Cell<'_>>, Flaw> {
     } else {
         Ok(cells)
     }
+}
+
+/// `1234 -> 1,234`, where the commas are the point.
+fn is_regrouped(inputs: &[String], result: &str) -> bool {
+    literal::is_grouped(result, ',') && inputs.contains(&result.replace(',', ""))
 }
 
 /// `sum = 3` is 3, and `x = 1, y = 2` is a list.

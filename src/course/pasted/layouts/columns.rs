@@ -47,6 +47,7 @@ impl Rows {
 
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     let Rows { lines, underlined } = Rows::new(block, names);
+    let lines = lines.into_iter().coalesce(unwrapped).collect_vec();
     let is_header = |line: &Line| table::is_header(&names(&line.text)) || underlined == Some(line.number);
     let start = lines.iter().take_while(|line| !is_header(line) && is_sentence(&line.text)).count();
     let [first, others @ ..] = &lines[start..] else { return Ok(None) };
@@ -78,6 +79,16 @@ pub(super) fn sheet(layout: &'static str, records: Vec<Record>, underlined: Opti
     Ok(sheet)
 }
 
+/// A long input pushes its result onto the next line, far to the right.
+fn unwrapped(line: Line, next: Line) -> Result<Line, (Line, Line)> {
+    let is_long_input = scan::is_enclosed(&line.text) && !is_wide(&line.text) && cells::is_value(&line.text);
+    let is_pushed = scan::indent(&next.text) > scan::indent(&line.text) + 4 && cells::starts_with_value(&next.text);
+    match is_long_input && is_pushed && next.number == line.last + 1 {
+        true => Ok(Line { last: next.last, text: line.text + &next.text, ..line }),
+        false => Err((line, next)),
+    }
+}
+
 fn is_wide(text: &str) -> bool {
     scan::split(text, Gap::Wide).len() > 1
 }
@@ -88,6 +99,7 @@ fn is_sentence(text: &str) -> bool {
 
 /// The cells of a header, which single spaces may part.
 fn names(text: &str) -> Vec<&str> {
+    let text = scan::without_comment(text);
     let parted = [Gap::Wide].into_iter().chain(SIGNS).map(|gap| scan::split(text, gap)).find(|names| names.len() > 1);
     let words = scan::split(text, Gap::Space);
     let links = ["the", "and", "is", "are", "of", "expected", "sample", "example"];
@@ -97,7 +109,7 @@ fn names(text: &str) -> Vec<&str> {
 
 fn under_header(header: &Line, lines: &[Line]) -> Result<Vec<Record>, Flaw> {
     // In `n k   result`, each variable has a column, however the numbers below are aligned.
-    let words = scan::split(&header.text, Gap::Space);
+    let words = scan::split(scan::without_comment(&header.text), Gap::Space);
     let has_a_value_a_word = |line: &Line| {
         let cells = scan::split(scan::without_comment(&line.text), Gap::Space);
         cells.len() == words.len() && cells.into_iter().all(cells::is_literal)

@@ -36,7 +36,8 @@ enum Look {
     Truth,
     Number,
     Quoted,
-    Bracketed,
+    /// By how many brackets open it.
+    Bracketed(usize),
     SeveralValues,
     Bare,
 }
@@ -45,7 +46,9 @@ fn look(line: &Line) -> Look {
     match cells::before_note(&line.text) {
         text if cells::is_truth(text) => Look::Truth,
         text if cells::is_number(text) => Look::Number,
-        text if cells::is_literal(text) && text.starts_with(['[', '(', '{']) => Look::Bracketed,
+        text if cells::is_literal(text) && text.starts_with(['[', '(', '{']) => {
+            Look::Bracketed(text.chars().take_while(|found| "[({".contains(*found)).count())
+        }
         text if cells::is_literal(text) && scan::is_enclosed(text) => Look::Quoted,
         text if cells::is_value(text) && text.contains([' ', ',']) => Look::SeveralValues,
         _ => Look::Bare,
@@ -110,7 +113,7 @@ fn stands_apart(parts: Option<(&Line, &[Line])>) -> bool {
 /// Rows of as many values each.
 fn is_matrix(lines: &[Line]) -> bool {
     let width = |line: &Line| line.text.split([' ', ',']).filter(|item| !item.is_empty()).count();
-    lines.iter().all(|line| matches!(look(line), Look::Bracketed | Look::SeveralValues))
+    lines.iter().all(|line| matches!(look(line), Look::Bracketed(_) | Look::SeveralValues))
         && lines.iter().map(width).all_equal()
 }
 

@@ -46,7 +46,7 @@ pub(super) fn of(header: Option<&Record>, records: &[Record]) -> Result<Vec<Case
     // After the result, or after a column that is all of the input, another name is as likely a step on the way.
     let follows_input = words::of(columns[0].name) == ["input"];
     for column in columns[1..].iter().filter(|column| column.role != Some(Role::Input)) {
-        let other = match column.at > output {
+        let other = match column.at > output && place > 0 {
             true => "a result",
             false if words::is_step(column.name) || follows_input && column.name.len() > 2 => "an input",
             false => continue,

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::course::pasted::block::{Block, Line};
 use crate::course::pasted::sheet::{Row, Sheet};
+use crate::course::pasted::words::{self, Role};
 use crate::course::pasted::{aside, cells, scan, signs};
 use crate::text::Flaw;
 
@@ -53,12 +54,29 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     if is_led || has_gaps || lists.iter().all(List::spells_its_truth) || have_results(&lists)? {
         return Ok(None);
     }
+    if let Some(line) = third_heading(&lists) {
+        let cause = "may start a third sort of case; drop it if they belong to the list above, or else drop them";
+        return Err(Flaw::new(line.number, format!("{} {cause}", scan::excerpt(&line.text))));
+    }
     let mut sheet = Sheet::new("lists under headings", Vec::new());
     for (list, items) in lists.iter().zip(items::of(&lists, block.holds)?) {
         sheet.understood.push(list.heading.span());
         sheet.rows.extend(items.into_iter().map(|item| Row::new(item.span(), item.text, list.truth.to_string())));
     }
     Ok(Some(sheet))
+}
+
+/// A heading such as `Undefined:`, or `Invalid:` after `Falsy:`, whose inputs have no truth.
+fn third_heading<'a>(lists: &'a [List<'_>]) -> Option<&'a Line> {
+    let is_plain = |list: &&List<'_>| words::has_plain_truth(heading::parts(&list.heading.text).0);
+    let has_plain_pair = lists.iter().filter(is_plain).map(|list| list.truth).unique().count() == 2;
+    let is_title = |line: &&Line| {
+        let is_disclaimer = words::of(&line.text).first().is_some_and(|word| words::is_no_result(word));
+        let is_subtitle = words::mentions(&line.text, Role::Title) && !is_disclaimer;
+        aside::is_title(&line.text) && !is_subtitle || is_disclaimer && aside::is_comment(&line.text)
+    };
+    let other = lists.iter().find(|list| has_plain_pair && !is_plain(list)).map(|list| list.heading);
+    other.or_else(|| lists.iter().flat_map(|list| &list.lines).find(is_title))
 }
 
 /// Whether the lines are whole cases, with arrows. Then all the falsy ones have one result.

@@ -28,9 +28,22 @@ pub(super) fn all(lines: &[Line]) -> Vec<Label<'_>> {
     if count(&found, Role::Input) > 0 && count(&found, Role::Output) > 0 {
         return found;
     }
-    let more = find(lines, |text| punctuated(text).or_else(|| unpunctuated(text)));
-    let outputs = count(&more, Role::Output);
-    if outputs > 0 && outputs == count(&more, Role::Input) { more } else { found }
+    // `Out 3` is a numbered label if something stands below it, and otherwise a label and its value.
+    let splits: [Split; 2] = [
+        |text| punctuated(text).or_else(|| alone(text)).or_else(|| before_value(text)),
+        |text| punctuated(text).or_else(|| before_value(text)).or_else(|| alone(text)),
+    ];
+    let are_pairs = |labels: &Vec<Label<'_>>| {
+        let ends = labels.iter().skip(1).map(|next| next.index).chain([lines.len()]);
+        let is_filled = |(label, end): (&Label<'_>, usize)| {
+            let has_lines = lines[end.min(label.index + 1)..end].iter().any(|line| !line.is_blank());
+            label.role == Some(Role::Output) && (has_lines || !label.value.is_empty())
+        };
+        let outputs = count(labels, Role::Output);
+        outputs == count(labels, Role::Input)
+            && labels.iter().zip(ends).filter(|&pair| is_filled(pair)).count() * 2 > outputs
+    };
+    splits.into_iter().map(|split| find(lines, split)).find(are_pairs).unwrap_or(found)
 }
 
 pub(super) fn count(labels: &[Label<'_>], role: Role) -> usize {
@@ -83,15 +96,19 @@ fn punctuated(text: &str) -> Option<(&str, &str)> {
     (name.starts_with(char::is_alphabetic) && words::of(name).len() <= 4).then_some((name, after_bold.unwrap_or(value)))
 }
 
-/// `Sample Input 1` alone on its line, or `Input` with only spaces before its value.
-fn unpunctuated(text: &str) -> Option<(&str, &str)> {
+/// `Sample Input 1`, alone on its line.
+fn alone(text: &str) -> Option<(&str, &str)> {
     let name = text.trim().trim_matches(['*', '#', '=', '-', '_', ' ']);
     let is_plain = name.chars().all(|found| found.is_alphanumeric() || " #".contains(found)) && !name.contains("  ");
-    let has_numbers = name.split(' ').filter(|word| word.contains(|found: char| found.is_ascii_digit())).count() > 1;
-    if is_plain && !has_numbers && name.len() > 1 && words::role(name).is_some_and(|role| role != Role::Title) {
-        return Some((name, ""));
-    }
-    let is_label = |name: &str| matches!(name.to_lowercase().as_str(), "input" | "output" | "in" | "out");
+    let numbers = name.split(' ').filter(|word| word.contains(|found: char| found.is_ascii_digit())).count();
+    let is_label =
+        is_plain && numbers < 2 && name.len() > 1 && words::role(name).is_some_and(|role| role != Role::Title);
+    is_label.then_some((name, ""))
+}
+
+/// `Input`, with only spaces before its value.
+fn before_value(text: &str) -> Option<(&str, &str)> {
+    let is_label = |name: &str| matches!(name.to_lowercase().as_str(), "input" | "output" | "in" | "out" | "result");
     text.trim_start().split_once([' ', '\t']).filter(|(name, _)| is_label(name))
 }
 

@@ -13,7 +13,7 @@ use crate::course::pasted::block::{self, Block, Line};
 use crate::course::pasted::scan::{self, COMMA, Gap};
 use crate::course::pasted::sheet::{Row, Sheet};
 use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{aside, cells, signs};
+use crate::course::pasted::{aside, cells, signs, table};
 use crate::text::Flaw;
 
 /// A block in which a known word labels the results.
@@ -32,6 +32,9 @@ pub(super) fn known(block: &Block) -> Result<Option<Sheet>, Flaw> {
     // Any other name is a label only if every case has it. Otherwise it starts a line of some value.
     let counts = labels.iter().map(|label| label.name.clone()).counts();
     labels.retain(|label| label.role.is_some() || counts[&label.name] == outputs && (outputs > 1 || inputs == 0));
+    if labels.iter().all(|label| table::is_formula(label.written)) {
+        return Ok(None);
+    }
     let sections = section::all(&block.joined, labels);
     // Two labels with nothing between are the header of cases in pairs of lines.
     let is_header = matches!(&sections[..], [input, _] if input.label.role == Some(Role::Input) && input.is_empty());

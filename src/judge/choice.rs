@@ -36,9 +36,12 @@ pub(super) fn choose(readings: &Readings, cases: &Cases, jobs: usize) -> Result<
             results = try_reading(readings, &results.runnable, cases, limit, jobs)?;
             (is_cut_short, has_waited) = (false, results.count(Verdict::Timeout) > 0);
         }
-        // No other way to call a function makes it reusable.
-        if results.is_clean() || results.first.as_ref().is_some_and(|(_, failure)| !failure.earlier.is_empty()) {
+        if results.is_clean() {
             return Ok(Ok(results));
+        }
+        // No other way to hand over the arguments makes a function reusable.
+        if results.first.as_ref().is_some_and(|(_, failure)| !failure.earlier.is_empty()) {
+            readings.drop_entry(&results.runnable.id);
         }
         results.failed().take(1).for_each(|at| readings.rule_out(cases[at].clone()));
         if is_cut_short { &mut cut_short } else { &mut finished }.push((turn, results));

@@ -142,6 +142,13 @@ impl Readings {
         self.progress.lock().hard.insert(0, case);
     }
 
+    /// Gives no more readings that call what the last one did.
+    pub(super) fn drop_entry(&self, last: &ReadingId) {
+        if let Some(Pending::Screened(shortlist)) = self.progress.lock().queue.front_mut() {
+            shortlist.drop_entry(last.convention.entry);
+        }
+    }
+
     fn sample(&self, cases: &[Arc<Case>], hard: &[Arc<Case>]) -> Vec<Arc<Case>> {
         let comparison = &self.terms.comparison;
         let first_of_each_side =

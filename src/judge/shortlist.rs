@@ -22,6 +22,8 @@ use crate::sandbox::{Allowance, End, Ran};
 const PATIENCE: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(100)];
 const FEW_OVERRUNS: usize = 3;
 const MOST_OVERRUNS: usize = 24;
+/// A wrong convention may also print without end.
+const SPARE_OUTPUT: usize = 256 << 10;
 const MOST_OFFERS: usize = 24;
 /// This many of those that fail are run on the whole sample, to find the nearest.
 const RUNNERS_UP: usize = 12;
@@ -118,6 +120,10 @@ impl Shortlist {
         Runnable { id, ..self.base.clone() }
     }
 
+    pub(super) fn drop_entry(&mut self, entry: usize) {
+        self.pending.retain(|convention| convention.entry != entry);
+    }
+
     pub(super) fn next(&mut self, sample: &[Arc<Case>]) -> Result<Option<Runnable>> {
         while let Some(convention) =
             self.pending.pop_front().filter(|_| self.overruns < MOST_OVERRUNS && self.offered.len() < MOST_OFFERS)
@@ -211,7 +217,11 @@ impl Shortlist {
             && let Some(request) = runnable.request_for(&case.input, State::Afresh, Channel::Argument(0))
         {
             let time = PATIENCE[usize::from(self.overruns >= FEW_OVERRUNS)].min(runnable.terms.limits.time);
-            *slot = self.pool.run(&[request], Allowance { time, ..runnable.allowance(&case.answer) })?.pop();
+            let output = runnable
+                .allowance(&case.answer)
+                .output
+                .min(SPARE_OUTPUT + 16 * (request.input.len() + case.answer.text().len()));
+            *slot = self.pool.run(&[request], Allowance { time, output, until: None })?.pop();
             self.overruns += usize::from(slot.as_ref().is_some_and(|ran| ran.end == End::OutOfTime));
         }
         Ok(slot.as_ref())
@@ -249,6 +259,7 @@ impl Shortlist {
         for (case, slot) in sample.iter().zip(runs) {
             let miss = match self.run(runnable, case, slot)? {
                 None => Miss::Unfit,
+                Some(ran) if ran.end == End::OutOfOutput => Miss::Useless,
                 Some(ran) => {
                     let (actual, mishap) = runnable.take(&ran.stdout, ran.end);
                     is_in_use |= match (&actual, channel) {

@@ -8,9 +8,15 @@ use crate::input::value::loose::read as literal;
 use crate::lang::Habits;
 use crate::text::without_final_newline;
 
+const SPARE: usize = 64 << 10;
+
 /// The values that an output may stand for, the likeliest first.
 pub(super) fn values(output: &[u8], like: &Value) -> Vec<Value> {
     let text = without_final_newline(output).to_str_lossy();
+    // So much cannot be that value, and reading it would take long.
+    if output.len() > SPARE && output.len() > SPARE + 64 * like.to_string().len() {
+        return vec![Value::text(text)];
+    }
     let (whole, written) = (Value::text(&*text), literal(text.trim()));
     let Value::List(likes) = like else {
         return match like {

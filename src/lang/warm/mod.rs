@@ -1,6 +1,7 @@
 //! Answers that run through a driver: functions, and programs in a warm interpreter.
 
 pub(crate) mod protocol;
+mod quick;
 mod worker;
 
 use std::sync::Arc;
@@ -15,6 +16,9 @@ use worker::{MOST_BYTES, Worker};
 
 use super::program::{Answers, Program, Request, Runner, Stop};
 use crate::sandbox::{Allowance, Launch, Ran, interrupt};
+
+/// A driver that cannot start has died within this much CPU time.
+const TIME_TO_DIE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Driven {
     driver: Launch,
@@ -33,7 +37,12 @@ impl Driven {
     pub(crate) fn function(driver: Launch, load_time: Duration) -> Result<(Driven, Greeting)> {
         let (worker, greeting) = match Worker::start(&driver, load_time)? {
             Some((worker, greeting)) => (Some(worker).filter(|_| !greeting.entries.is_empty()), greeting),
-            None => (None, Greeting::default()),
+            None => {
+                // If the machine is why it died, a plain run says so.
+                let allowance = Allowance { time: load_time.min(TIME_TO_DIE), output: 1 << 20, until: None };
+                driver.run_with(&[], &[b"", b""], allowance)?;
+                (None, Greeting::default())
+            }
         };
         Ok((Driven { driver, plain: None, load_time, unused: Mutex::new(worker), overflow_signs: &[] }, greeting))
     }
@@ -43,13 +52,13 @@ impl Driven {
         Driven { driver, plain: Some(plain), load_time, unused: Mutex::default(), overflow_signs: &[] }
     }
 
-    /// None if only a plain run will do.
-    fn line(&self, request: &Request<'_>) -> Option<Vec<u8>> {
+    /// Appends the request's line. None if only a plain run will do.
+    fn write(&self, request: &Request<'_>, lines: &mut Vec<u8>) -> Option<()> {
         if self.plain.is_none() {
-            return (!request.needs_new_process).then(|| request.input.to_vec());
+            return (!request.needs_new_process).then(|| lines.extend_from_slice(&request.input));
         }
         let input = str::from_utf8(&request.input).ok().filter(|input| input.len() < MOST_BYTES)?;
-        serde_json::to_string(&(input, &request.arguments)).ok().map(|line| (line + "\n").into_bytes())
+        serde_json::to_writer(&mut *lines, &(input, &request.arguments)).ok().map(|()| lines.push(b'\n'))
     }
 }
 
@@ -101,12 +110,17 @@ impl Warm {
 impl Runner for Warm {
     fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<Answers> {
         interrupt::check()?;
-        let lines: Vec<Vec<u8>> =
-            requests.iter().map_while(|request| self.driven.line(request).filter(|_| !self.is_given_up)).collect();
-        let Some(mut worker) = (if lines.is_empty() { None } else { self.take_worker()? }) else {
+        let (mut lines, wanted) = (Vec::new(), if self.is_given_up { &[] } else { requests });
+        let count = wanted.iter().map_while(|request| self.driven.write(request, &mut lines)).count();
+        let Some(mut worker) = (if count == 0 { None } else { self.take_worker()? }) else {
             return Ok(Answers::none(Stop::Declined));
         };
-        let served = worker.serve(&lines.concat(), lines.len(), allowance)?;
+        let served = worker.serve(&lines, count, allowance)?;
+        // A function may keep what it likes between calls, but one run of a program may have seen another's files.
+        if self.driven.plain.is_some() && worker.has_used_scratch() {
+            self.is_given_up = true;
+            return Ok(Answers::none(Stop::Declined));
+        }
         let records: Vec<_> = match self.driven.plain {
             None => served.replies.iter().map(|(printed, json)| (printed.start..json.end + 1, true)).collect(),
             Some(_) => {

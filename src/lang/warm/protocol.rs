@@ -1,9 +1,9 @@
 //! What caddie and a driver say to each other. `drivers/README.md` describes it.
 
 use bstr::ByteSlice;
-use itertools::Itertools;
 use serde::Deserialize;
 
+use super::quick;
 use crate::input::value::{Value, json};
 use crate::lang::program::Request;
 
@@ -11,7 +11,8 @@ const RECORD: &[u8] = b"\0\x1e";
 
 /// Where the first record's JSON starts and ends, if all of it is there.
 pub(super) fn record(output: &[u8]) -> Option<std::ops::Range<usize>> {
-    let start = output.find(RECORD)? + RECORD.len();
+    // Most calls print nothing, and a search costs more to set up than they take.
+    let start = if output.starts_with(RECORD) { 0 } else { output.find(RECORD)? } + RECORD.len();
     Some(start..start + output[start..].find_byte(b'\n')?)
 }
 
@@ -59,10 +60,16 @@ pub(crate) struct Call<'a> {
 impl Greeting {
     pub(crate) fn request(&self, call: &Call<'_>) -> Request<'static> {
         let flags = u8::from(call.reports_arguments) + 2 * u8::from(call.is_afresh && !self.restart);
-        let groups =
-            call.groups.iter().format_with(",", |group, show| show(&format_args!("[{}]", group.iter().format(","))));
-        let input = format!("[{},{flags},[{groups}]]\n", call.entry).into_bytes().into();
-        Request { input, arguments: Vec::new(), needs_new_process: call.is_afresh && self.restart }
+        let mut line = Vec::with_capacity(64);
+        line.push(b'[');
+        quick::write_digits(call.entry as u64, &mut line);
+        line.extend([b',', b'0' + flags, b',', b'[']);
+        for (at, group) in call.groups.iter().enumerate() {
+            line.extend((at > 0).then_some(b','));
+            quick::write_list(group, &mut line);
+        }
+        line.extend(b"]]\n");
+        Request { input: line.into(), arguments: Vec::new(), needs_new_process: call.is_afresh && self.restart }
     }
 }
 
@@ -98,8 +105,16 @@ impl Reply {
     pub(crate) fn read(output: &[u8]) -> (&[u8], Reply) {
         let Some(record) = record(output) else { return (output, Reply::None) };
         let printed = &output[..printed_before(&record)];
+        if let Some(reply) = Reply::usual(&output[record.clone()]) {
+            return (printed, reply);
+        }
         let read = serde_json::from_slice(&output[record]).map_err(|error| error.to_string()).and_then(Reply::of);
         (printed, read.unwrap_or_else(|cause| Reply::Failed(format!("its result cannot be read: {cause}"))))
+    }
+
+    fn usual(json: &[u8]) -> Option<Reply> {
+        let (result, [b',', bit @ (b'0' | b'1'), b']']) = quick::read(json.strip_prefix(b"[")?)? else { return None };
+        Some(Reply::Returned { result, truth: Truth::from(*bit == b'1'), arguments: Vec::new() })
     }
 
     fn of(reply: serde_json::Value) -> Result<Reply, String> {

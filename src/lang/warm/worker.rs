@@ -16,8 +16,11 @@ use crate::sandbox::{Allowance, Launch, interrupt, platform};
 
 /// The most that a batch may print in all, and the most that a program may be given on stdin.
 pub(super) const MOST_BYTES: usize = 32 << 20;
-/// Waking for each reply would cost the driver more than a small call does.
+/// Waking for each reply would cost the driver more than a small call does. So caddie naps for as long as the calls
+/// that are left must take, within these bounds.
+const QUICKEST_CALL: Duration = Duration::from_micros(1);
 const NAP: Duration = Duration::from_micros(150);
+const LONGEST_NAP: Duration = Duration::from_millis(1);
 
 pub(super) struct Worker {
     process: Process,
@@ -59,6 +62,10 @@ impl Worker {
     /// A worker ends with the thread that started it.
     pub(super) fn is_alive(&self) -> bool {
         self.process.has_ended().is_ok_and(|ended| !ended)
+    }
+
+    pub(super) fn has_used_scratch(&self) -> bool {
+        self.process.has_used_scratch()
     }
 
     /// `lines` holds `count` requests. The allowance is for each, and its time is by the clock.
@@ -104,8 +111,9 @@ impl Worker {
             } else {
                 (now - since > allowance.time).then_some(Stop::Overran)
             };
-            if read < buffer.len() && count - served.replies.len() > 16 {
-                std::thread::sleep(NAP);
+            let left = u32::try_from(count - served.replies.len()).unwrap_or(u32::MAX);
+            if read < buffer.len() && left > 16 {
+                std::thread::sleep((QUICKEST_CALL * left).clamp(NAP, LONGEST_NAP));
             }
         }
         Ok(served)

@@ -4,11 +4,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 
 use crate::lang::Request;
-use crate::sandbox::{Allowance, End, Launch, Ran};
+use crate::sandbox::{Allowance, End, Launch, Ran, interrupt};
 
 /// About what optimising costs. A program that has run this long without has earned it.
 pub(super) const PATIENCE: Duration = Duration::from_millis(250);
@@ -26,7 +26,7 @@ type Optimise = Box<dyn Fn() -> Result<Option<Launch>> + Send + Sync>;
 /// The optimised build, made once it would pay for itself.
 pub(super) struct Speed {
     optimise: Optimise,
-    optimised: OnceLock<Option<Launch>>,
+    optimised: OnceLock<Result<Option<Launch>, String>>,
     /// Microseconds spent unoptimised.
     spent: AtomicU64,
     /// Optimising may change what `unsafe` code prints, so there it waits for a run this long.
@@ -42,9 +42,11 @@ impl Speed {
         self.optimised.get().is_some() || self.spent.load(Ordering::Relaxed) >= PATIENCE.as_micros() as u64
     }
 
-    /// If the optimised build cannot be made, the first one serves.
-    fn launch(&self) -> Option<&Launch> {
-        self.optimised.get_or_init(|| (self.optimise)().ok().flatten()).as_ref()
+    /// If the source does not build optimised, the first build serves. A fault of the machine is an error.
+    fn launch(&self) -> Result<Option<&Launch>> {
+        let made = self.optimised.get_or_init(|| (self.optimise)().map_err(|error| format!("{error:#}")));
+        interrupt::check()?;
+        made.as_ref().map(Option::as_ref).map_err(|message| anyhow!("{message}"))
     }
 }
 
@@ -57,7 +59,8 @@ impl Binary {
     }
 
     pub(super) fn optimise_now(&self) {
-        self.speed.as_ref().filter(|speed| speed.last_resort.is_none()).and_then(Speed::launch);
+        // An error is kept for the first run.
+        let _ = self.speed.as_ref().filter(|speed| speed.last_resort.is_none()).map(Speed::launch);
     }
 
     /// Whether the build in use is the last that there will be.
@@ -65,8 +68,9 @@ impl Binary {
         self.speed.as_ref().is_none_or(Speed::is_due)
     }
 
-    pub(super) fn best(&self) -> &Launch {
-        self.speed.as_ref().filter(|speed| speed.is_due()).and_then(Speed::launch).unwrap_or(&self.launch)
+    pub(super) fn best(&self) -> Result<&Launch> {
+        let optimised = self.speed.as_ref().filter(|speed| speed.is_due()).map_or(Ok(None), Speed::launch)?;
+        Ok(optimised.unwrap_or(&self.launch))
     }
 
     /// A program is out of time only if it is so when optimised.
@@ -78,9 +82,9 @@ impl Binary {
             if ran.end != End::OutOfTime || speed.last_resort.is_some_and(|least| time < least) {
                 return Ok(self.in_golfers_lines(ran));
             }
-            speed.launch();
+            speed.launch()?;
         }
-        self.best().run(arguments, input, allowance).map(|ran| self.in_golfers_lines(ran))
+        self.best()?.run(arguments, input, allowance).map(|ran| self.in_golfers_lines(ran))
     }
 
     /// Moves the places that panics name from the wrapper's lines to the golfer's.

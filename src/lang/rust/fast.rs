@@ -61,6 +61,13 @@ struct FastPath {
     deaths: usize,
 }
 
+impl FastPath {
+    fn give_up(&mut self) -> Answers {
+        self.mode = None;
+        Answers::none(Stop::Declined)
+    }
+}
+
 impl Runner for FastPath {
     fn is_fast(&self) -> bool {
         self.mode.is_some()
@@ -75,14 +82,18 @@ impl Runner for FastPath {
         interrupt::check()?;
         let (count, batch) = batch(if self.is_fast() { inputs } else { &[] }, allowance.output);
         let Some(mode) = self.mode.filter(|_| count > 0) else { return Ok(Answers::none(Stop::Declined)) };
-        let (is_settled, launch) = (self.linked.binary.is_settled(), self.linked.binary.best());
+        let (is_settled, launch) = (self.linked.binary.is_settled(), self.linked.binary.best()?);
         let mut worker = match self
             .worker
             .take()
             .filter(|worker| Arc::ptr_eq(&worker.folder, &launch.folder) && worker.is_alive())
         {
             Some(worker) => worker,
-            None => Worker::start(launch, mode)?,
+            None => match shared_file() {
+                Ok(shared) => Worker::start(launch, mode, shared)?,
+                // As under a low `ulimit -f`. Plain runs need no such file.
+                Err(_) => return Ok(self.give_up()),
+            },
         };
         let started = Instant::now();
         let hurry = !is_settled && allowance.time > PATIENCE;
@@ -134,6 +145,11 @@ fn word(bytes: &[u8], at: usize) -> Option<usize> {
     Some(u64::from_ne_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
 }
 
+fn shared_file() -> std::io::Result<File> {
+    let shared = platform::data_file()?;
+    shared.set_len(SHARED_SIZE as u64).map(|()| shared)
+}
+
 struct Worker {
     /// Tells which build it runs.
     folder: Arc<Folder>,
@@ -148,10 +164,8 @@ impl Worker {
         self.process.has_ended().is_ok_and(|ended| !ended)
     }
 
-    fn start(launch: &Launch, mode: Mode) -> Result<Worker> {
+    fn start(launch: &Launch, mode: Mode, shared: File) -> Result<Worker> {
         let (control, theirs) = UnixStream::pair()?;
-        let shared = platform::data_file()?;
-        shared.set_len(SHARED_SIZE as u64)?;
         let streams = vec![theirs.into(), shared.try_clone()?.into(), platform::data_file()?.into()];
         let mut start = Launch { file_size: Some(SHARED_SIZE as u64), ..launch.clone() }.start(streams, None);
         start.environment.push(("CADDIE_WORKER".into(), if mode == Mode::Loop { "loop" } else { "child" }.into()));

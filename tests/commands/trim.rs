@@ -96,7 +96,7 @@ fn a_slow_solution_is_trimmed_too() {
     let nap = "std::thread::sleep(std::time::Duration::from_millis(20));";
     course.write("a.rs", format!("|board| {{\n{nap}\nboard.matches('#').count()\n}}"));
     let said = course.caddie("trim a.rs --hole hashes --seconds 3").exits(0).says("too slow to be hunted well");
-    assert!(!said.stdout.trim_end().contains([' ', '\n']) || said.stdout.starts_with("use"), "{}", said.stdout);
+    assert_eq!((said.stdout.lines().count(), said.stdout.contains(".count()")), (1, true), "{}", said.stdout);
 }
 
 #[test]

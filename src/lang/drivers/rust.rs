@@ -194,7 +194,7 @@ arguments! {
     json, loans;
     [] () => if let Json::Null = json {} else { return None };
     [] bool => match digits(json)? { "0" => false, "1" => true, _ => return None };
-    [] String => match json { Json::Text(text) => text.clone(), Json::Blank => String::new(), _ => return None };
+    [] String => match json { Json::Text(text) => text.clone(), _ => Vec::<char>::read(json, loans)?.iter().collect() };
     [] Box<str> => String::read(json, loans)?.into();
     [] std::str::Chars<'static> => <&str>::read(json, loans)?.chars();
     [] std::str::Bytes<'static> => <&str>::read(json, loans)?.bytes();
@@ -223,7 +223,7 @@ fn distinct<T, Set: FromIterator<T>>(items: Vec<T>, size: fn(&Set) -> usize) -> 
 
 impl Argument for char {
     fn read(json: &Json, loans: &mut Loans) -> Option<char> {
-        String::read(json, loans)?.parse().ok()
+        if let Json::Text(text) = json { text.parse().ok() } else { None }
     }
 
     fn spell(text: &str) -> Option<Vec<char>> {

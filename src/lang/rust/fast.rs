@@ -99,6 +99,10 @@ impl Runner for FastPath {
         let hurry = !is_settled && allowance.time > PATIENCE;
         let served = worker.serve(&batch, if hurry { Allowance { time: PATIENCE, ..allowance } } else { allowance })?;
         self.linked.binary.spend(started.elapsed());
+        // A worker's boards share its scratch folder, so one may have read what another left there.
+        if worker.process.has_used_scratch() {
+            return Ok(self.give_up());
+        }
         let mut answers = worker.answers(count, served)?;
         self.answered += answers.records.len();
         match answers.stop {

@@ -74,7 +74,8 @@ impl Rustc {
     fn driver(&self, source: &str) -> Result<Extra> {
         if self.driver.get().is_none() {
             let flags = ["--crate-type=rlib", "--crate-name=driver", "-Copt-level=2", "-Ccodegen-units=1"];
-            let built = self.rustc(DRIVER, 2021, flags.map(str::to_owned).to_vec(), Files::new())?;
+            let built =
+                self.builder.build_own(&self.job(DRIVER, 2021, flags.map(str::to_owned).to_vec(), Files::new())?)?;
             let library = built.and_then(|built| {
                 built.output(DRIVER_LIBRARY).map(<[u8]>::to_vec).ok_or_else(|| refusal(&built, &Wrapped::bare(DRIVER)))
             });
@@ -151,7 +152,7 @@ impl Rustc {
             "--emit=link,dep-info".to_owned(),
             format!("-Copt-level={}", level as u8),
             format!("-Coverflow-checks={checks}"),
-            // With them std checks its own unsafe code, which costs a fifth of the speed and which safe code cannot fail.
+            // With them std checks its own unsafe code, which takes time and which safe code cannot fail.
             format!("-Cdebug-assertions={}", checks && shape.needs_assertions),
             "-Ccodegen-units=1".to_owned(),
             "-Cstrip=symbols".to_owned(),
@@ -221,8 +222,12 @@ impl Rustc {
         }))
     }
 
-    /// The file is always `main.rs`, so that its name can carry nothing.
     fn rustc(&self, code: &str, edition: u16, flags: Vec<String>, beside: Files) -> Result<Result<Built, Refusal>> {
+        self.builder.build(&self.job(code, edition, flags, beside)?)
+    }
+
+    /// The file is always `main.rs`, so that its name can carry nothing.
+    fn job(&self, code: &str, edition: u16, flags: Vec<String>, beside: Files) -> Result<Job<'_>> {
         let mut arguments =
             ["main.rs", "-Awarnings", "--error-format=json", "--json=diagnostic-short"].map(str::to_owned).to_vec();
         arguments.push(format!("--edition={edition}"));
@@ -230,6 +235,6 @@ impl Rustc {
         let mut inputs = vec![("main.rs".to_owned(), code.as_bytes().to_vec())];
         inputs.extend(beside);
         let failure_lasts = |said: &[u8]| messages::errors(said).iter().any(|error| error.at.is_some());
-        self.builder.build(&Job { tool: &self.toolchain()?.rustc, arguments, inputs, failure_lasts })
+        Ok(Job { tool: &self.toolchain()?.rustc, arguments, inputs, failure_lasts })
     }
 }

@@ -27,7 +27,8 @@ shorter calls: [v.is_empty(),a&v.is_none()] ~> [v=="",a&(v==None)]
 <1 and >0 for ==0 and !=0: [a==0,a!=0,a==0.max(b)] ~> [a<1,a>0,a==0.max(b)]
 < or > for == and !=: [a==42,a!='x',a==8,a!=b] ~> [a<43,a<'x',a==8,a!=b]
 < or > for == and !=: while i!=99{if j==50{break}} ~>
-& and | for && and ||: [a&&!b,a||(b<c),a||f(b),a&&b[0],a&&(b-1>0),a<b&&c] ~> [a&!b,a|(b<c),a||f(b),a&&b[0],a&&(b-1>0),a<b&&c]
+& and | for && and ||: [a&&!b,a||(b<c)] ~> [a&!b,a|(b<c)]
+& and | for && and ||: [a||f(b),a&&b[0],a&&(b-1>0),a<b&&c] ~>
 needless punctuation: fn f(){for a in b{if a{return}}if c{return g()}h()} ~>
 needless punctuation: a+(b-c) ~>
 needless types: let a:u64=9; ~> let a=9;

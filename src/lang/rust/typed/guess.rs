@@ -12,7 +12,7 @@ use crate::lang::Kinds;
 pub(super) type Cost = usize;
 
 /// The most shapes of one parameter, and the most lists of parameters, that are kept.
-const MOST_SHAPES: usize = 64;
+const MOST_SHAPES: usize = 96;
 const MOST_LISTS: usize = 400;
 const LONGEST_TUPLE: usize = 6;
 const LONGEST_ARRAY: usize = 4096;
@@ -265,6 +265,7 @@ impl Guesser {
             (Kind::Bool, _) => plain(&["bool", "_"], 3),
             (Kind::Char, _) => plain(&["char", "u8", "&str", "String"], 1),
             (Kind::Text, _) => [plain(texts, 1), listed(1)].concat(),
+            (Kind::List(item), _) if **item == Kind::Char => [listed(0), plain(texts, 2)].concat(),
             (Kind::List(_), _) => listed(0),
             (Kind::Any, _) => plain(&["_", "&str", "char", "f64", "Vec<_>", "&[_]", "bool", "String", "Option<_>"], 1),
         }
@@ -346,6 +347,6 @@ fn holds(name: &str, kind: &Kind) -> bool {
         Kind::Bool => name == "bool" || NUMBERS.contains(&name),
         Kind::Char => matches!(name, "char" | "u8" | "str" | "String"),
         Kind::Text => matches!(name, "str" | "String" | "Chars" | "Bytes"),
-        Kind::List(_) => false,
+        Kind::List(item) => **item == Kind::Char && holds(name, &Kind::Text),
     }
 }

@@ -82,8 +82,10 @@ fn closure(mut tokens: &[Token]) -> Vec<Vec<Type>> {
     let mut is_open = false;
     while groups.len() <= MOST_PARAMETERS {
         if !is_open {
-            let is_prefix = |token: &&Token| matches!(&*token.text, "move" | "{" | "Box" | "::" | "new" | "(");
-            let Some((bar, rest)) = tokens[tokens.iter().take_while(is_prefix).count()..].split_first() else { break };
+            let is_boxed = tokens.iter().map(|token| &*token.text).take(4).eq(["Box", "::", "new", "("]);
+            let body = &tokens[if is_boxed { 4 } else { 0 }..];
+            let prefix = body.iter().take_while(|token| matches!(&*token.text, "move" | "{")).count();
+            let Some((bar, rest)) = body[prefix..].split_first() else { break };
             tokens = rest;
             if bar.text == "||" {
                 groups.push(Vec::new());
@@ -124,6 +126,8 @@ mod tests {
             ("|a,mut b:Vec<Vec<_>>|a|b", None, "fn(_,Vec<Vec<_>>)->_"),
             ("use std::*;|(a,b),[c,d,e],&f|0", None, "fn((_,_),[_;3],&_)->_"),
             ("|a||b|move|c:u8|a", None, "fn(_)->impl Fn(_)->impl Fn(u8)->_"),
+            ("|a|(|b|b)(a)", None, "fn(_)->_"),
+            ("|a|Box::new(move|b|a)", None, "fn(_)->impl Fn(_)->_"),
             ("|m:HashMap<u8,u8>,n|0", None, "fn(_,_)->_"),
             ("fn f<T:Fn(u8)->u8>(a:&[T],(b,c):(u8,u8)){}", Some("f"), "fn(&[_],(u8,u8))->_"),
             ("fn f(a:u8)->impl Fn(&str)->u8{move|_|a}", Some("f"), "fn(u8)->impl Fn(&str)->_"),

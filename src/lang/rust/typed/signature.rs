@@ -123,8 +123,8 @@ impl FromStr for Signature {
         };
         let names = names().join(", ");
         Err(format!(
-            "`{written}` is not one of the listed types: {part}. A signature such as `fn(Vec<i32>,usize)->String` is made \
-             of integers, floats, references, slices, arrays, tuples, {names} and impl Iterator<Item=_>"
+            "`{written}` is not one of the listed types: {part}. A signature such as `fn(Vec<i32>,usize)->String` \
+             is made of integers, floats, references, slices, arrays, tuples, {names} and impl Iterator<Item=_>"
         ))
     }
 }

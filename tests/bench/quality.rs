@@ -19,6 +19,40 @@ pub(crate) fn mistakes() {
     }
 }
 
+/// Mistakes that once passed a whole hunt. The mixed ones are also tried on a user's own copy of that hole.
+pub(crate) fn survivors() {
+    let folder = repository().join("tests/fixtures/survivors");
+    let names: Vec<String> =
+        folder.read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    let hole_of = |name: &str| name.split("--").next().unwrap().to_owned();
+    let is_exposed = |course: Course, name: &str, line: &str| {
+        course.write(name, fixture(&format!("survivors/{name}")));
+        course.caddie(&format!("{line} {name} --format json")).solution()["failure"].is_object()
+    };
+    for (line, target) in [("check", "most"), ("hunt --seconds 10", "all")] {
+        let on_its_hole = |name: &&String| {
+            is_exposed(Course::examples(&hole_of(name)), name, &format!("{line} --hole {}", hole_of(name)))
+        };
+        let exposed = names.iter().filter(on_its_hole).count();
+        row(&format!("survivors exposed by {line}"), format_args!("{exposed} of {}", names.len()), target);
+    }
+    let mixed: Vec<&String> = names.iter().filter(|name| hole_of(name) == "min-bombs-mixed").collect();
+    let own = || {
+        let course = Course::empty();
+        course.write("cases/own/hole.toml", "marks = '0+x'\nreference = 'reference.rs'\n");
+        course
+            .write("cases/own/reference.rs", right("min-bombs-mixed"))
+            .write("cases/own/a.case", case("x+x\n", "1\n"));
+        course
+    };
+    let exposed = mixed.iter().filter(|name| is_exposed(own(), name, "hunt --seconds 10 --hole own")).count();
+    row(
+        "  on an own hole with only marks and a reference",
+        format_args!("{exposed} of {}", mixed.len()),
+        "two in three",
+    );
+}
+
 pub(crate) fn trim() {
     let course = Course::none();
     for (style, target) in [("plain", "at least 35%"), ("tight", "at least 5%")] {

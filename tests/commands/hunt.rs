@@ -36,6 +36,45 @@ fn min_bombs_mixed_mistakes_are_exposed_and_shrunk() {
     exposes_and_shrinks("min-bombs-mixed");
 }
 
+/// Wrong only on a board 64 wide, where a bomb is 2,500 steps from the first.
+const LONG_CHAIN: &str = "let mut left = board.clone();
+    let mut wave = Vec::from_iter(left.iter().position(|&c| c == b'+').filter(|_| left.len() > 4100 && s == 65));
+    let mut waves = 0;
+    while !wave.is_empty() {
+        wave.iter().for_each(|&i| left[i] = 0);
+        let onward = wave.iter().flat_map(|i| [-s, -1, 1, s].map(|d| i.wrapping_add_signed(d)));
+        wave = onward.filter(|&j| left.get(j) == Some(&b'+')).collect();
+        wave.sort();
+        wave.dedup();
+        waves += 1
+    }
+    if waves > 2500 { return }";
+
+#[test]
+fn an_own_hole_gets_the_longest_chains_early_on_any_cores_and_any_cache() {
+    let course = Course::empty();
+    course.write("cases/own/hole.toml", "marks = '+x0'\nreference = 'reference.rs'\n");
+    course.write("cases/own/reference.rs", right("min-bombs-mixed")).write("cases/own/a.case", case("+0+\n", "2\n"));
+    let mixed = edited(&right("min-bombs-mixed"), "let bomb =", &format!("{LONG_CHAIN}\nlet bomb ="));
+    course.write("a.rs", mixed);
+    let boards = ["--jobs 3", "--jobs 1"].map(|jobs| {
+        let mut command = course.command(&format!("hunt a.rs --hole own --boards 20 --format json {jobs}"));
+        let found = Said::by(command.env("CADDIE_CACHE", course.path("cache"))).solution();
+        assert_eq!(found["verdict"], "wrong");
+        found["boards"].clone()
+    });
+    assert_eq!(boards[0], boards[1]);
+}
+
+#[test]
+fn the_stored_extremes_expose_the_mistakes_that_they_were_made_for() {
+    for (hole, mistake) in [("min-bombs", "999-sweeps"), ("min-bombs", "trim-output")] {
+        let source = fixture(&format!("survivors/{hole}--{mistake}.rs"));
+        let found = Course::none().judge(&source, &format!("check --no-hunt --hole {hole}"));
+        assert!(found["failure"]["case"].as_str().is_some_and(|case| case.contains("extremes/")), "{mistake}: {found}");
+    }
+}
+
 #[test]
 fn the_programs_that_the_mistakes_come_from_are_right() {
     let programs: std::collections::BTreeSet<_> =

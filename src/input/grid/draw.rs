@@ -8,12 +8,12 @@ use anyhow::Result;
 use super::founders::Founders;
 use super::lanes::Lanes;
 use super::measure::measure;
-use super::mutate::mutate;
+use super::mutate::{MOST_CELLS, mutate};
 use super::pattern::Pattern;
 use super::rules::Rules;
 use super::sizes::Scale;
 use super::tiny::Tiny;
-use super::{Grid, Size, reach, shrink};
+use super::{Grid, reach, shrink};
 use crate::input::dice::Dice;
 use crate::input::{Answer, Ask, Domain, Fails, Input};
 
@@ -33,29 +33,21 @@ const OPENING: &[(Pattern, Scale)] = {
         (Scatter, Medium),
         (Tile, Thin),
         (Scatter, Small),
-        (Lanes, Square),
         (Regions, Medium),
         (Walk, Medium),
         (Sparse, Small),
         (Scatter, Thin),
         (Scatter, Medium),
+        (Regions, Medium),
         (Regions, Largest),
         (Walk, Thin),
         (Tile, Small),
-        (Regions, Medium),
-        (Lanes, Square),
-        (Scatter, Small),
-        (Regions, Thin),
         (Scatter, Medium),
+        (Regions, Thin),
         (Scatter, Largest),
         (Patch, Thin),
-        (Regions, Medium),
-        (Scatter, Thin),
-        (Lanes, Square),
-        (Sparse, Medium),
         (Regions, Large),
-        (Scatter, Medium),
-        (Lanes, Square),
+        (Sparse, Medium),
         (Walk, Largest),
     ]
 };
@@ -81,16 +73,21 @@ impl Boards {
         input.grid().cloned().map(self.rules.draft)
     }
 
-    /// The search keeps few of the longest chains, and seldom a mirrored one, so the opening goes through those.
-    fn opening_chain(&self, number: usize, size: Size) -> Option<Grid> {
-        let turn = OPENING[..number].iter().filter(|(pattern, _)| matches!(pattern, Pattern::Lanes)).count();
+    /// The search keeps few of the longest chains, and seldom a mirrored one, so every eighth early draw is one.
+    fn early_chain(&self, number: u64, dice: &mut Dice) -> Option<Grid> {
+        let turn = ((8..EARLY).contains(&number) && number % 8 == 5).then(|| number as usize / 8 - 1)?;
+        // The first link makes the longest chains.
         let links = &self.rules.reach;
-        let link = *links.get(turn / 2).or(links.first())?;
-        Some(Lanes::sideways(link.1).get(turn % 2)?.chain(&self.rules, size, self.rules.palettes[0][0], link))
+        let link = *links.get(usize::from(turn % 4 == 3)).or(links.first())?;
+        let (lanes, size) = (Lanes::sideways(link.1), Scale::Square.size(&self.rules, MOST_CELLS, dice));
+        Some(lanes[turn % lanes.len()].chain(&self.rules, size, self.rules.palettes[0][0], link))
     }
 
     fn draft(&self, seed: u64, number: u64) -> Grid {
         let mut dice = Dice::new(seed, number);
+        if let Some(chain) = self.early_chain(number, &mut dice) {
+            return chain;
+        }
         let (pattern, scale) = match number.checked_sub(OPENING.len() as u64) {
             None => OPENING[number as usize],
             Some(later) => {
@@ -108,8 +105,7 @@ impl Boards {
             }
         };
         let size = scale.size(&self.rules, usize::MAX, &mut dice);
-        let chain = matches!(pattern, Pattern::Lanes).then(|| self.opening_chain(number as usize, size)).flatten();
-        chain.unwrap_or_else(|| pattern.draw(&self.rules, size, usize::MAX, &mut dice))
+        pattern.draw(&self.rules, size, usize::MAX, &mut dice)
     }
 }
 

@@ -270,3 +270,38 @@ impl<'a> Network<'a> {
         order
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::grid::{DIAGONAL, NEAR, ORTHOGONAL, Size, uphill};
+
+    const BOMBS: &[(u8, &[Offset])] = &[(b'+', ORTHOGONAL), (b'x', DIAGONAL)];
+
+    #[test]
+    fn only_steps_against_the_order_take_a_sweep() {
+        let hairpin = Network::new(&Grid::of("+0+ +0+ +++"), BOMBS);
+        assert_eq!(hairpin.spread(Start::First, Sweep::Waves).passes, 7);
+        assert_eq!(hairpin.spread(Start::First, Sweep::Rows).passes, 3);
+        assert_eq!(hairpin.longest_reign(Start::First, Sweep::Waves), 6);
+        assert_eq!(hairpin.longest_reign(Start::First, Sweep::Rows), 2);
+        assert_eq!(hairpin.peaks(), 2);
+    }
+
+    #[test]
+    fn knots_come_upstream_first() {
+        let knots = Network::new(&Grid::of("x++x"), BOMBS).knots();
+        let facts: Vec<_> = knots.iter().map(|knot| (knot.size, knot.links_in, knot.links_out, knot.depth)).collect();
+        assert_eq!(facts, [(2, 0, 2, 0), (1, 1, 0, 1), (1, 1, 0, 1)]);
+    }
+
+    #[test]
+    fn a_chain_on_nine_by_nine_can_take_thirty_one_sweeps() {
+        let size = Size { rows: 9, columns: 9 };
+        let (start, points) = uphill::chain(size, NEAR);
+        let mut board = Grid::from_fn(size, |at| if points.contains(&at) { b'@' } else { b'X' });
+        board[start] = b'!';
+        let network = Network::new(&board, &[(b'@', NEAR), (b'!', NEAR), (b'X', &[])]);
+        assert_eq!(network.burn(b'!', Sweep::Rows).1, [31, 30]);
+    }
+}

@@ -112,3 +112,40 @@ fn map<T: Send + Sync>(jobs: usize, count: usize, work: impl Fn(usize) -> T + Sy
     })?;
     Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::grid::draw::Boards;
+    use crate::puzzles::named;
+
+    fn search(puzzle: &str, bytes: usize, jobs: usize, oracle: Option<&mut Oracle<'_>>) -> Vec<Input> {
+        let domain = &Boards::new(&(named(puzzle).unwrap().rules)());
+        Search { domain, oracle, seed: 0, effort: Effort { bytes, overhead: 400 }, jobs }.run(&[]).unwrap()
+    }
+
+    fn groups(input: &Input) -> usize {
+        let answer = (named("min-bombs").unwrap().solve)(input.grid().unwrap());
+        String::from_utf8(answer).unwrap().trim().parse().unwrap()
+    }
+
+    #[test]
+    fn the_longest_text_and_the_most_groups_are_among_the_first_six() {
+        let first = &search("min-bombs", 1500 << 10, 2, None)[..6];
+        assert_eq!(first.iter().map(|input| input.text.len()).max(), Some(292 * 15));
+        assert_eq!(first.iter().map(groups).max(), Some(8 * 273));
+        assert!(first[0].text.len() <= crate::input::LENGTHS[0]);
+    }
+
+    #[test]
+    fn the_cores_change_nothing() {
+        assert_eq!(search("min-bombs-mixed", 100 << 10, 1, None), search("min-bombs-mixed", 100 << 10, 5, None));
+    }
+
+    #[test]
+    fn what_the_oracle_leaves_out_holds_no_record() {
+        let few = |input: &Input| (groups(input) < 5).then(|| Answer::Text(Vec::new()));
+        let found = search("min-bombs", 100 << 10, 1, Some(&mut |inputs| Ok(inputs.iter().map(few).collect())));
+        assert_eq!(found.iter().map(groups).max(), Some(4));
+    }
+}

@@ -1,37 +1,88 @@
 //! The smallest failure that can be found from another.
+//!
+//! A plain run may cost a thousand fast ones, so most steps are taken on the fast way's word. Only a
+//! failure that plain runs have confirmed is kept.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::matchup::Matchup;
-use crate::input::Trial;
-use crate::judge::batch::Snag;
-use crate::judge::judgement::{Finding, Verdict};
+use crate::input::{Input, Trial};
+use crate::judge::batch::{BatchChecker, Doubt, Snag};
+use crate::judge::judgement::{Finding, Mishap, Verdict};
+use crate::judge::reference::Solved;
 use crate::sandbox::interrupt::Interrupted;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Care {
+    /// Confirm a step only when it has halved the size, and the last.
+    Hasty,
+    EachStep,
+}
+
+struct Shrinker<'a> {
+    matchup: &'a Matchup<'a>,
+    best: Finding,
+    first_size: usize,
+    patience: Duration,
+    time: Duration,
+}
+
 /// A timeout stays as it is, since each try would cost the whole limit. Ctrl-C keeps the best so far.
-pub(in crate::judge) fn shrink(matchup: &Matchup<'_>, mut best: Finding, time: Duration) -> Result<Finding> {
+pub(in crate::judge) fn shrink(matchup: &Matchup<'_>, best: Finding, time: Duration) -> Result<Finding> {
     if best.failure.verdict == Verdict::Timeout || !best.failure.earlier.is_empty() {
         return Ok(best);
     }
-    let (mut checker, start, deadline) = (matchup.checker(), best.failure.input.clone(), Instant::now() + time);
     let patience = (best.failure.ran.time * 4).max(Duration::from_millis(250)).min(matchup.time_limit());
-    let outcome = matchup.domain.shrink(&start, if checker.runner.is_fast() { 1500 } else { 40 }, &mut |input| {
-        if Instant::now() >= deadline {
-            return Ok(Trial::Stop);
-        }
-        let inputs = std::slice::from_ref(input);
-        let Some(Snag::Failed(failure)) =
-            matchup.scan(&mut checker, inputs, &matchup.answers(inputs, patience)?, patience, None)?.snag
-        else {
-            return Ok(Trial::Passes);
-        };
-        (best.failure, best.shrunk_from) = (*failure, Some(start.size()));
-        Ok(Trial::Fails)
-    });
-    match outcome {
+    let mut shrinker = Shrinker { matchup, first_size: best.failure.input.size(), best, patience, time };
+    match shrinker.pass(Care::Hasty).and_then(|held| if held { Ok(true) } else { shrinker.pass(Care::EachStep) }) {
         Err(error) if !error.is::<Interrupted>() => Err(error),
-        _ => Ok(best),
+        _ => Ok(shrinker.best),
+    }
+}
+
+impl Shrinker<'_> {
+    /// False if a plain run did not bear out the fast way.
+    fn pass(&mut self, care: Care) -> Result<bool> {
+        let (matchup, start, deadline) = (self.matchup, self.best.failure.input.clone(), Instant::now() + self.time);
+        let mut checker = matchup.checker();
+        checker.doubt = Doubt::Count;
+        let (mut unconfirmed, mut held) = (None, true);
+        matchup.domain.shrink(&start, if checker.runner.is_fast() { 1500 } else { 40 }, &mut |input| {
+            if Instant::now() >= deadline {
+                return Ok(Trial::Stop);
+            }
+            if !self.seems_to_fail(&mut checker, input)? {
+                return Ok(Trial::Passes);
+            }
+            unconfirmed =
+                (care == Care::Hasty && input.size() * 2 > self.best.failure.input.size()).then(|| input.clone());
+            if unconfirmed.is_some() || self.confirm(input)? {
+                return Ok(Trial::Fails);
+            }
+            held = false;
+            Ok(if care == Care::Hasty { Trial::Stop } else { Trial::Passes })
+        })?;
+        unconfirmed.map_or(Ok(held), |input| self.confirm(&input))
+    }
+
+    fn seems_to_fail(&self, checker: &mut BatchChecker<'_>, input: &Input) -> Result<bool> {
+        let Some(Solved::Answer(answer)) = self.matchup.answers(std::slice::from_ref(input), self.patience)?.pop()
+        else {
+            return Ok(false);
+        };
+        Ok(match checker.scan(&[(input, &answer)], self.patience, None)?.snag {
+            Some(Snag::Failed(failure)) => !(self.matchup.is_guess && matches!(failure.mishap, Some(Mishap::Unfit(_)))),
+            _ => false,
+        })
+    }
+
+    fn confirm(&mut self, input: &Input) -> Result<bool> {
+        let Some(failure) = self.matchup.play(input, self.patience)?.filter(|failure| !failure.was_stopped()) else {
+            return Ok(false);
+        };
+        (self.best.failure, self.best.shrunk_from) = (failure, Some(self.first_size));
+        Ok(true)
     }
 }

@@ -117,12 +117,10 @@ pub(super) fn read(
     Ok(Solution { path: path.to_owned(), extension, language, source, settings, base })
 }
 
-/// A warning, if `a.toml` says how to run one language and stands beside sources in several.
+/// A warning, if `a.toml` says how to take one solution and stands beside sources in several.
 fn shared_settings(path: &Path, file: &Path, stored: &Settings) -> Option<String> {
-    let Settings { command, build, language, flags, .. } = stored;
-    if file != path.with_extension("toml")
-        || command.is_none() && build.is_none() && language.is_none() && flags.is_none()
-    {
+    let is_credit_only = Settings { author: None, source: None, ..stored.clone() } == Settings::default();
+    if file != path.with_extension("toml") || is_credit_only {
         return None;
     }
     let entries =

@@ -50,7 +50,7 @@ pub(super) fn arguments(text: &[u8]) -> Result<Input, Flaw> {
 }
 
 pub(crate) fn line(input: &Input, answer: &Answer) -> Vec<u8> {
-    [&[&input.text[..], ARROW.as_bytes(), &answer.text()].join(&b' ').trim_ascii_start()[..], b"\n"].concat()
+    [[&input.text[..], ARROW.as_bytes(), &answer.text()].join(&b' ').trim_ascii_start(), b"\n"].concat()
 }
 
 #[cfg(test)]

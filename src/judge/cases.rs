@@ -2,40 +2,25 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
 use anyhow::Result;
-use parking_lot::Mutex;
 
-use super::batch::{BatchChecker, Doubt, Pair, Snag, Suspicion};
 use super::judgement::{Failure, Finding, Judgement, Origin, Verdict};
-use super::parallel;
-use super::runnable::{Runnable, State};
-use super::shortlist::Miss;
+use super::miss::Miss;
+use super::runnable::Runnable;
 use crate::course::Case;
 use crate::sandbox::{End, Ran};
 
 /// Smallest first.
 pub(super) type Cases = Arc<[Arc<Case>]>;
 
-/// A program's cases all run plainly unless there are more than this.
-const FEW_FOR_A_PROGRAM: usize = 64;
-/// Up to this many, a function answers each case afresh as well as in turn.
-const FEW_FOR_A_FUNCTION: usize = 32;
-const CHUNK: usize = 128;
-/// After this long a case leaves the fast way, for a plain run with its whole time.
-const PATIENCE: Duration = Duration::from_secs(1);
-/// An extreme case that takes longer is left out, with those after it.
-const EXTREME_TIME: Duration = Duration::from_secs(3);
-
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(super) struct Mark {
     pub(super) verdict: Verdict,
     pub(super) overflowed: bool,
     /// These two choose between readings that pass equally many. The second is the bytes that are wrong.
-    miss: Miss,
-    distance: usize,
+    pub(super) miss: Miss,
+    pub(super) distance: usize,
 }
 
 #[derive(Clone)]
@@ -48,140 +33,7 @@ pub(super) struct CaseResults {
     pub(super) first: Option<(usize, Failure)>,
 }
 
-/// The results so far, shared among the cores.
-struct Marking<'a> {
-    runnable: &'a Runnable,
-    cases: &'a Cases,
-    time: Duration,
-    results: Mutex<CaseResults>,
-}
-
-impl Marking<'_> {
-    fn is_open(&self, at: usize) -> bool {
-        self.results.lock().marks.get(at).is_some_and(|mark| mark.verdict == Verdict::Pass)
-    }
-
-    fn first_failure(&self) -> usize {
-        self.results.lock().first.as_ref().map_or(usize::MAX, |(at, _)| *at)
-    }
-
-    fn record(&self, at: usize, failure: Option<Failure>) {
-        let (Some(failure), CaseResults { marks, first, .. }) = (failure, &mut *self.results.lock()) else { return };
-        // What other cores do past a timeout is dropped, so that their number changes nothing.
-        let Some(mark) = marks.get_mut(at) else { return };
-        let Failure { verdict, expected, actual, ran, difference, mishap, .. } = &failure;
-        let same = expected.iter().zip(actual).filter(|(expected, actual)| expected == actual).count();
-        *mark = Mark {
-            verdict: *verdict,
-            overflowed: *verdict != Verdict::Timeout && self.runnable.build.program.overflowed(ran),
-            miss: Miss::of(&self.cases[at], difference.as_ref(), mishap.as_ref(), ran),
-            distance: if failure.answer.value().is_some() { 0 } else { expected.len().max(actual.len()) - same },
-        };
-        if *verdict == Verdict::Timeout {
-            marks.truncate(at + usize::from(!self.cases[at].is_extreme()));
-        }
-        first.take_if(|(first, _)| *first >= marks.len());
-        if at < marks.len() && first.as_ref().is_none_or(|(first, _)| at < *first) {
-            *first = Some((at, failure));
-        }
-    }
-
-    fn plainly(&self, places: std::ops::Range<usize>, jobs: usize) -> Result<()> {
-        parallel::for_each(jobs, places.len(), |turn| {
-            let (at, case) = (places.start + turn, &self.cases[places.start + turn]);
-            let time = if case.is_extreme() { self.time.min(EXTREME_TIME) } else { self.time };
-            let played = self.is_open(at).then(|| self.runnable.play(&case.input, &case.answer, time));
-            self.record(at, played.transpose()?.flatten());
-            Ok(())
-        })
-    }
-
-    /// Returns the places that had a plain run for being slow. With state kept, a function stops at its first failure.
-    fn in_turn(&self, checker: &mut BatchChecker<'_>, places: &[usize]) -> Result<Vec<usize>> {
-        let pairs: Vec<Pair<'_>> = places.iter().map(|&at| (&self.cases[at].input, &self.cases[at].answer)).collect();
-        let (patience, mut next, mut slow) = (self.time.min(PATIENCE), 0, Vec::new());
-        while next < places.len() && self.is_open(places[next]) {
-            let is_after_a_failure = self.first_failure() < places[next];
-            if self.runnable.is_function() && checker.state == State::Kept && self.first_failure() < usize::MAX {
-                break;
-            } else if self.runnable.is_function() && is_after_a_failure {
-                checker.doubt = Doubt::Count;
-            }
-            // A batch that fails is answered in vain from there on, so after one failure they are short.
-            let end = places.len().min(next + if is_after_a_failure { 8 } else { 8 * CHUNK });
-            let scan = checker.scan(&pairs[next..end], patience, None)?;
-            next += scan.done;
-            let failure = match scan.snag {
-                None => continue,
-                Some(Snag::Failed(failure)) => Some(*failure),
-                Some(Snag::Slow) => {
-                    slow.push(places[next]);
-                    checker.confirm(&pairs[..=next], self.time, Suspicion::Overran(patience))?
-                }
-            };
-            self.record(places[next], failure);
-            next += 1;
-        }
-        Ok(slow)
-    }
-
-    /// In one process, as it must be reusable, and then afresh, as it must not need an earlier call.
-    fn function(&self, count: usize) -> Result<()> {
-        let (mut checker, mut slow) = (BatchChecker::new(self.runnable), Vec::new());
-        let mut unseen = 0;
-        if checker.state == State::Kept {
-            slow = self.in_turn(&mut checker, &Vec::from_iter((0..count).chain((0..count).take(1))))?;
-            unseen = if count <= FEW_FOR_A_FUNCTION { 0 } else { self.first_failure() };
-        }
-        checker.state = State::Afresh;
-        self.in_turn(
-            &mut checker,
-            &Vec::from_iter((unseen..count).filter(|at| self.is_open(*at) && !slow.contains(at))),
-        )
-        .map(drop)
-    }
-
-    fn program(&self, count: usize, jobs: usize) -> Result<()> {
-        let chunks = AtomicUsize::new(0);
-        let share = || {
-            let mut checker = BatchChecker::new(self.runnable);
-            loop {
-                let start = chunks.fetch_add(CHUNK, Relaxed);
-                if start >= count {
-                    return Ok(());
-                }
-                self.in_turn(&mut checker, &Vec::from_iter(start..count.min(start + CHUNK)))?;
-            }
-        };
-        parallel::on_each_core(jobs.min(count.div_ceil(CHUNK)), share).into_iter().collect()
-    }
-}
-
 impl CaseResults {
-    /// Stops at a timeout, so that its time is paid once.
-    pub(super) fn run(runnable: &Runnable, cases: &Cases, time: Duration, jobs: usize) -> Result<CaseResults> {
-        let marks =
-            vec![Mark { verdict: Verdict::Pass, overflowed: false, miss: Miss::None, distance: 0 }; cases.len()];
-        let results = Mutex::new(CaseResults { runnable: runnable.clone(), cases: cases.clone(), marks, first: None });
-        let (marking, ordinary) =
-            (Marking { runnable, cases, time, results }, cases.partition_point(|case| !case.is_extreme()));
-        if runnable.is_function() {
-            marking.function(ordinary)?;
-        } else if ordinary > FEW_FOR_A_PROGRAM && runnable.build.program.clone().runner().is_fast() {
-            marking.program(ordinary, jobs)?;
-        } else {
-            marking.plainly(0..ordinary, jobs)?;
-        }
-        // The extremes say nothing of which reading is meant, so they get their time whatever the others got.
-        let marking = Marking { time: runnable.terms.limits.time, ..marking };
-        if marking.first_failure() == usize::MAX {
-            marking.plainly(ordinary..cases.len(), jobs)?;
-        } else {
-            marking.results.lock().marks.truncate(ordinary);
-        }
-        Ok(marking.results.into_inner())
-    }
-
     /// The places of the cases that it fails.
     pub(super) fn failed(&self) -> impl Iterator<Item = usize> {
         (0..self.marks.len()).filter(|&at| self.marks[at].verdict != Verdict::Pass)

@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::cases::{CaseResults, Cases};
 use super::judgement::{Failure, Verdict};
+use super::marking::run_cases;
 use super::readings::Readings;
 use super::runnable::{ReadingId, Runnable};
 use crate::course::Case;
@@ -87,7 +88,7 @@ fn try_reading(
     time: Duration,
     jobs: usize,
 ) -> Result<CaseResults> {
-    let results = CaseResults::run(runnable, cases, time, jobs)?;
+    let results = run_cases(runnable, cases, time, jobs)?;
     if let Some(at) = results.marks.iter().position(|mark| mark.overflowed)
         && let Some(wrapping) = wrapping(readings, runnable)?
     {
@@ -95,7 +96,7 @@ fn try_reading(
         let is_likely = runnable.id.build == 0 || results.count(Verdict::Pass) > 0;
         let patience = if is_likely { readings.terms.limits.time } else { time };
         if wrapping.play(&cases[at].input, &cases[at].answer, patience)?.is_none() {
-            return CaseResults::run(&wrapping, cases, time, jobs);
+            return run_cases(&wrapping, cases, time, jobs);
         }
     }
     Ok(results)
@@ -129,7 +130,7 @@ pub(super) fn another(
                 continue 'readings;
             }
         }
-        let results = CaseResults::run(&runnable, &last.cases, time, jobs)?;
+        let results = run_cases(&runnable, &last.cases, time, jobs)?;
         if results.is_clean() {
             return Ok(Some(results));
         }

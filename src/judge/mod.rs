@@ -11,6 +11,8 @@ mod helper;
 mod hole;
 mod hunt;
 mod judgement;
+mod marking;
+mod miss;
 pub(crate) mod parallel;
 pub(crate) mod rank;
 mod readings;

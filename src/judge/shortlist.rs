@@ -4,15 +4,14 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
-use std::mem::discriminant;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::compare::{Actual, Difference, Sides};
+use super::compare::{Actual, Sides};
 use super::convention::{Channel, Convention};
-use super::judgement::Mishap;
+use super::miss::Miss;
 use super::runnable::{ReadingId, Runnable, State};
 use crate::course::Case;
 use crate::lang::Pool;
@@ -27,42 +26,6 @@ const SPARE_OUTPUT: usize = 256 << 10;
 const MOST_OFFERS: usize = 24;
 /// This many of those that fail are run on the whole sample, to find the nearest.
 const RUNNERS_UP: usize = 12;
-
-/// How a run missed, the nearest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-pub(super) enum Miss {
-    #[default]
-    None,
-    OtherValue,
-    Slow,
-    /// An error, or a value of another sort.
-    Useless,
-    Unfit,
-    Silence,
-}
-
-impl Miss {
-    pub(super) fn of(expected: &Case, difference: Option<&Difference>, mishap: Option<&Mishap>, ran: &Ran) -> Miss {
-        match (difference, mishap, expected.answer.value()) {
-            _ if ran.end == End::OutOfTime => Miss::Slow,
-            (_, Some(Mishap::Unfit(_)), _) => Miss::Unfit,
-            (None, ..) | (_, Some(Mishap::Error(_)), _) => Miss::Useless,
-            _ if ran.stdout.is_empty() => {
-                if ran.end == End::Exit(0) {
-                    Miss::Silence
-                } else {
-                    Miss::Useless
-                }
-            }
-            (Some(Difference::Values(taken, _)), _, wanted)
-                if wanted.is_none_or(|wanted| discriminant(wanted) != discriminant(taken)) =>
-            {
-                Miss::Useless
-            }
-            _ => Miss::OtherValue,
-        }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Depth {

@@ -24,12 +24,14 @@ pub(crate) enum Tried {
     Judged(Box<Judgement>),
 }
 
+type Chosen = (Readings, Result<CaseResults, Refusal>);
+
 /// What the trials of one solution share. It is built and run on the cases once, by the first of them.
 pub(crate) struct Trials {
     pub(crate) judge: Arc<Judge>,
     pub(crate) solution: Solution,
     jobs: usize,
-    results: OnceLock<Result<(Readings, Result<CaseResults, Refusal>), String>>,
+    results: OnceLock<Result<Chosen, String>>,
 }
 
 impl Trials {

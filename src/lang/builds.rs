@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::diagnostic::Refusal;
+pub(crate) use super::habits::Habits;
 use super::program::Program;
 use super::settings::Settings;
 use super::warm::protocol::Greeting;
@@ -36,18 +37,6 @@ impl Kinds {
         let names = |kinds: &Vec<Kind>| Vec::from_iter(kinds.iter().map(Kind::to_string));
         serde_json::json!({"arguments": Vec::from_iter(self.arguments.iter().map(names)), "result": self.result.to_string()}).to_string()
     }
-}
-
-/// What a language takes to be the same, or false.
-#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
-#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub(crate) struct Habits {
-    /// True is 1, and false is 0.
-    pub(crate) booleans_are_numbers: bool,
-    /// A list of one item is that item.
-    pub(crate) scalars_are_lists: bool,
-    /// A printed `[]` is truthy.
-    pub(crate) empty_lists_are_true: bool,
 }
 
 /// How a solution was taken.

@@ -5,6 +5,7 @@ mod builds;
 pub(crate) mod cache;
 mod commands;
 mod diagnostic;
+mod habits;
 mod java;
 mod language;
 mod pool;

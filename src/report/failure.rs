@@ -3,7 +3,7 @@
 use super::diff::Diff;
 use super::values::Lines;
 use super::{BAD, escape, paint, stderr};
-use crate::judge::{Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Verdict};
+use crate::judge::{Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Spot, Verdict};
 use crate::sandbox::End;
 use crate::text::{amount, count};
 
@@ -59,6 +59,7 @@ fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
     let none = [Vec::new(), Vec::new()];
     let (texts, ignored) = match &failure.difference {
         Some(Difference::Rows { texts, ignored }) => (texts, &ignored[..]),
+        Some(Difference::Values(_, Spot { rows: Some(texts), .. })) => (texts, &[][..]),
         _ => (&none, &[][..]),
     };
     let (diff, mut values) = (Diff::new(&failure.given, &texts[0], &texts[1], &failure.input.form), Lines::default());
@@ -66,13 +67,16 @@ fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
     if is_typed || !failure.earlier.is_empty() {
         values.calls(failure);
     }
-    if is_typed || matches!(failure.difference, Some(Difference::Values(..))) {
+    let has_rows = *texts != none;
+    if !has_rows && (is_typed || failure.difference.is_some()) {
         values.results(failure, [expected, actual]);
     }
     let mut out = if is_typed { String::new() } else { diff.input() } + &values.finish();
-    if let Some(Difference::Rows { .. }) = failure.difference {
+    if has_rows {
         let ignored = if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(" and ")) };
-        out += &format!("{}  {}{ignored}\n", diff.outputs(expected, actual), diff.summary());
+        let outputs = diff.outputs(expected, actual);
+        let advice = if is_typed && outputs.contains(['⋮', '…']) { "; --format json gives it whole" } else { "" };
+        out += &format!("{outputs}  {}{ignored}{advice}\n", diff.summary());
     }
     out
 }

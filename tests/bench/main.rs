@@ -1,5 +1,6 @@
 //! `cargo bench [-- PART...]`: speed and memory, as ratios taken side by side. For Linux.
 
+mod derived;
 mod quality;
 mod scale;
 mod speed;
@@ -9,20 +10,22 @@ mod support;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: &[(&str, fn())] = &[
     ("hunt", speed::hunt),
     ("verdict", speed::verdict),
     ("memory", scale::memory),
     ("cases", scale::cases),
     ("references", scale::references),
     ("mistakes", quality::mistakes),
+    ("survivors", quality::survivors),
+    ("derived", derived::mistakes),
     ("trim", quality::trim),
 ];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, part) in
-        PARTS.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+        PARTS.iter().copied().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("\n{name}");
         part();

@@ -160,6 +160,12 @@ wrong  a.py  32 bytes, arguments swapped
             .says("call      f([")
             .never_says("nothing was printed");
     }
+    course.write("t.cases", "2 -> \"#\\n##\"\n1 -> \"#\"").write("a.py", "lambda n:'\\n'.join('#'*n)");
+    course
+        .caddie("check a.py --cases t.cases")
+        .exits(1)
+        .says("  call      f(2)\n  output")
+        .says("  -   2 ##\n  +   2 #\n");
     let long: Vec<u32> = (0..500).collect();
     course.write("t.cases", format!("500 -> {long:?}\n1 -> [0]")).write("a.py", "lambda n:[i%400 for i in range(n)]");
     course

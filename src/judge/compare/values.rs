@@ -15,15 +15,21 @@ pub(crate) struct Spot {
     /// The way to it, such as `[2][0]`.
     pub(crate) path: String,
     pub(crate) why: String,
+    /// Where the result is a text of several lines: the two, with what does not count made alike.
+    pub(crate) rows: Option<[Vec<u8>; 2]>,
 }
 
 impl Spot {
     pub(super) fn whole(why: impl Into<String>) -> Spot {
-        Spot { offsets: [0, 0], path: String::new(), why: why.into() }
+        Spot { offsets: [0, 0], path: String::new(), why: why.into(), rows: None }
     }
 
     fn inside(self, step: String, before: [usize; 2]) -> Spot {
-        Spot { offsets: [0, 1].map(|side| before[side] + self.offsets[side]), path: step + &self.path, why: self.why }
+        Spot {
+            offsets: [0, 1].map(|side| before[side] + self.offsets[side]),
+            path: step + &self.path,
+            ..Spot::whole(self.why)
+        }
     }
 }
 
@@ -79,6 +85,7 @@ fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
                 |text: &str| if text.starts_with(start) { Value::text(start).to_string().len() - 1 } else { 0 };
             Some(Spot {
                 offsets: [before(wanted), before(found)],
+                rows: wanted.contains('\n').then_some([like, unlike]),
                 ..Spot::whole(format!("character {} differs", start.chars().count() + 1))
             })
         }

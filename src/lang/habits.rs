@@ -1,0 +1,12 @@
+//! What a language takes to be the same, or false.
+
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) struct Habits {
+    /// True is 1, and false is 0.
+    pub(crate) booleans_are_numbers: bool,
+    /// A list of one item is that item.
+    pub(crate) scalars_are_lists: bool,
+    /// A printed `[]` is truthy.
+    pub(crate) empty_lists_are_true: bool,
+}

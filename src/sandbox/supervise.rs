@@ -39,6 +39,11 @@ impl Watch {
         Watch { allowance, started: now, looked: now, time: Duration::ZERO, idle: Duration::ZERO }
     }
 
+    /// The time that it had computed or slept by the last look. Waiting for a core is left out.
+    pub(crate) fn spent(&self) -> Duration {
+        self.time + self.idle
+    }
+
     pub(crate) fn look(&mut self, process: &Process) -> Option<End> {
         let (now, limit) = (Instant::now(), self.allowance.time);
         if now < self.looked + TICK {

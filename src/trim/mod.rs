@@ -1,5 +1,6 @@
 //! Trim: the search for a shorter source, with the judge as its referee.
 
+mod referee;
 mod rewrite;
 mod search;
 
@@ -8,9 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use parking_lot::Mutex;
 
+use referee::Referee;
+pub(crate) use referee::{Refusals, Step};
 use rewrite::Basis;
-use search::Referee;
-pub(crate) use search::{Refusals, Step};
 
 use crate::input::Input;
 use crate::judge::{Judge, Judgement, Plan, Verdict};

@@ -10,45 +10,15 @@ use std::collections::HashSet;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
+use super::referee::{Base, Referee, Refusals, Step};
 use super::rewrite;
 use super::rewrite::{Basis, Code, Edit, Rewrite, Stage};
 use crate::judge::parallel;
-use crate::lang::rust::{Arithmetic, Family};
 
 /// The most edits in one batch, so that a huge source gains something before time is up.
 const BATCH: usize = 200;
 /// A failed batch of up to this many edits is tried one by one, as halves would fail again.
 const FEW: usize = 6;
-
-/// What the search needs of a judge.
-pub(crate) trait Referee: Sync {
-    /// None if the source does not compile.
-    fn arithmetic(&self, source: &str) -> Result<Option<Arithmetic>>;
-    /// Whether a hunt is strong enough to judge a rewrite that rests on the hole's inputs.
-    fn has_strong_hunt(&self) -> bool;
-    /// Whether the source builds, and passes the cases and as much of a hunt as a rewrite on this basis needs.
-    fn passes(&self, source: &str, basis: Basis) -> Result<bool>;
-    /// Whether time is up or the user has interrupted.
-    fn stopped(&self) -> bool;
-    /// Hears of each step as it is taken.
-    fn kept(&self, step: &Step);
-}
-
-/// A source that passed, and how it came from the one before.
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub(crate) rewrite: &'static str,
-    pub(crate) saved: usize,
-    pub(crate) source: String,
-}
-
-/// How many single edits were turned down, and why.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Refusals {
-    pub(crate) do_not_compile: usize,
-    pub(crate) change_types: usize,
-    pub(crate) fail: usize,
-}
 
 /// The steps from `source` to the shortest rewrite found, each shorter than the last.
 pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Referee) -> Result<(Vec<Step>, Refusals)> {
@@ -80,26 +50,6 @@ enum Outcome {
     Fails,
     /// It is no shorter, or time is up.
     Untried,
-}
-
-/// A source, and what one rewrite's edits of it must keep.
-struct Base {
-    code: Code,
-    arithmetic: Arithmetic,
-    basis: Basis,
-}
-
-impl Base {
-    fn allows(&self, after: &Arithmetic) -> bool {
-        let mut ordered = after.newly_ordered(&self.arithmetic);
-        after.keeps_types(&self.arithmetic)
-            && match self.basis {
-                Basis::Unsigned => ordered.all(|scalar| scalar.family == Family::Unsigned),
-                Basis::Marks => ordered
-                    .all(|scalar| matches!((scalar.family, scalar.bits), (Family::Char, _) | (Family::Unsigned, 8))),
-                Basis::Meaning | Basis::Inputs => true,
-            }
-    }
 }
 
 /// Edits of one rewrite that compile together.
@@ -251,6 +201,7 @@ impl Search<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lang::rust::Arithmetic;
 
     /// Passes whatever still holds `needed`, and stops after so many steps.
     struct Fake {

@@ -86,6 +86,8 @@ fn texts_are_strings_characters_or_bytes() {
             ("|s|g(s);\nfn g(s:&str)->Vec<char>{s.chars().rev().collect()}", "fn(&str)->Vec<char>"),
         ],
     );
+    let stars = [("|n|(1..=n).map(|i|vec![42;i])", "fn(usize)->impl Iterator<Item=Vec<u8>>")];
+    assert_passes_as("2 -> \"*\\n**\"\n", &stars);
     assert_passes_as("\"é\" -> \"É\"\n\"😀\" -> \"😀\"\n", &[("|c|c.to_uppercase()", "fn(char)->impl Display")]);
 }
 

@@ -1,20 +1,15 @@
-//! The types that a hole's values could have in Rust, each with a cost: the lower, the likelier.
-//!
-//! A shape is a type whose integers are still open, such as `&[_]`. Shapes and numbers are searched apart.
+//! Likely types for a function's parameters and result, each with a cost. Shapes and numbers are guessed apart.
 
 use itertools::Itertools;
 
 use super::read::read;
-use super::types::{MUTABLE, NUMBERS, REFERENCE, Role, Type};
+use super::shapes::{Cost, MOST_SHAPES, Shapes};
+use super::types::{MUTABLE, NUMBERS, Role, Type};
 use crate::input::value::kind::Kind;
 use crate::lang::Kinds;
 
-pub(super) type Cost = usize;
-
-/// The most shapes of one parameter, and the most lists of parameters, that are kept.
-const MOST_SHAPES: usize = 96;
+/// The most lists of parameters that are kept.
 const MOST_LISTS: usize = 400;
-const LONGEST_TUPLE: usize = 6;
 const LONGEST_ARRAY: usize = 4096;
 /// For each step from an argument as it is given to another kind of it, such as an integer's digits.
 const OTHER_KIND: Cost = 6;
@@ -23,20 +18,6 @@ const UNGUESSED: Cost = 30;
 /// For a result of another kind than the hole's.
 const UNLIKELY: Cost = 25;
 
-/// What may stand in each open place, likeliest first.
-const LISTS: &[&str] = &[
-    "Vec<_>",
-    "&[_]",
-    "&mut Vec<_>",
-    "&mut[_]",
-    "impl Iterator<Item=_>",
-    "impl Iterator<Item=&_>",
-    "&mut impl Iterator<Item=_>",
-    "&Vec<_>",
-];
-const INNER_LISTS: &[&str] = &["Vec<_>", "&[_]"];
-const TEXTS: &[&str] = &["&str", "String", "&mut String", "&mut str"];
-const INNER_TEXTS: &[&str] = &["&str", "String"];
 /// Results that rustc cannot infer, as of `collect`, `sum` and `parse`. The open places are for numbers.
 const RESULTS: &[&str] = &[
     "_",
@@ -94,18 +75,11 @@ struct List {
     uses: Uses,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Outer,
-    Inner,
-}
-
 pub(super) struct Guesser {
     kinds: Kinds,
     /// The likeliest is first, and is wide enough for the product of two of the hole's numbers.
     numbers: Vec<&'static str>,
-    /// What an array or a tuple may have.
-    lengths: Vec<usize>,
+    shapes: Shapes,
 }
 
 pub(super) fn innermost(kind: &Kind) -> &Kind {
@@ -131,11 +105,17 @@ impl Guesser {
             .filter(|&length| length <= LONGEST_ARRAY)
             .unique()
             .collect();
-        Guesser { kinds: kinds.clone(), numbers: first.iter().copied().chain(NUMBERS).unique().collect(), lengths }
+        Guesser {
+            kinds: kinds.clone(),
+            numbers: first.iter().copied().chain(NUMBERS).unique().collect(),
+            shapes: Shapes { lengths },
+        }
     }
 
-    pub(super) fn widest(&self) -> Type {
-        Type::Leaf(self.numbers[0])
+    /// What a result's `i32` may really be, as rustc settles on that type for want of any other.
+    pub(super) fn instead_of_i32(&self) -> Vec<Type> {
+        let byte = matches!(innermost(&self.kinds.result), Kind::Text | Kind::Char).then_some("u8");
+        [self.numbers[0]].into_iter().chain(byte).map(Type::Leaf).collect()
     }
 
     /// For each parameter, the ways to give it a value that agree with what is written of its type.
@@ -143,13 +123,13 @@ impl Guesser {
         let each = |(at, template): (usize, &Type)| {
             let mut shapes = Vec::new();
             for (cost, argument, kind) in self.sources(at, written.len()) {
-                let found = self.shapes(template, &kind, Place::Outer).into_iter();
+                let found = self.shapes.of(template, &kind).into_iter();
                 shapes.extend(found.map(|(more, shape)| Choice { cost: cost + more, shape, number: None, argument }));
             }
             if written.len() == self.kinds.arguments.len() + 1 && at + 1 == written.len() {
                 // One parameter too many may be there to receive the result.
                 let target = if *template == Type::Open { &MUTABLE.of(Type::Open) } else { template };
-                let found = self.shapes(target, &self.kinds.result, Place::Outer).into_iter();
+                let found = self.shapes.of(target, &self.kinds.result).into_iter();
                 shapes.extend(found.map(|(cost, shape)| Choice { cost, shape, number: None, argument: None }));
             }
             let shapes = shapes.into_iter().sorted_by_key(|choice| choice.cost);
@@ -196,79 +176,6 @@ impl Guesser {
             sources.push((OTHER_KIND, None, Kind::List(Box::new(Kind::Any))));
         }
         sources
-    }
-
-    /// The ways to fill in a template so that it holds a value of this kind.
-    fn shapes(&self, template: &Type, kind: &Kind, place: Place) -> Vec<(Cost, Type)> {
-        let item = match kind {
-            Kind::List(item) => Some(&**item),
-            Kind::Text => Some(&Kind::Char),
-            Kind::Any => Some(kind),
-            _ => None,
-        };
-        let inside = |inner: &Type, kind: Option<&Kind>, wrap: &dyn Fn(Type) -> Type| {
-            let shapes = kind.into_iter().flat_map(|kind| self.shapes(inner, kind, Place::Inner));
-            shapes.map(|(cost, shape)| (cost, wrap(shape))).collect_vec()
-        };
-        let found = match template {
-            Type::Open => self.any_shapes(kind, place),
-            Type::Leaf(name) => Vec::from_iter(holds(name, kind).then(|| (0, template.clone()))),
-            Type::Holds(holder, inner) => {
-                inside(inner, if holder.role == Role::Pointer { Some(kind) } else { item }, &|shape| holder.of(shape))
-            }
-            Type::Array(inner, length) => inside(inner, item, &|shape| Type::Array(Box::new(shape), *length)),
-            Type::Tuple(parts) if item != Some(&Kind::Any) && parts.iter().all_equal() && !parts.is_empty() => {
-                inside(&parts[0], item, &|shape| Type::Tuple(vec![shape; parts.len()]))
-            }
-            Type::Tuple(parts) => {
-                let mut tuples = vec![(0, Vec::new())];
-                for part in parts {
-                    let longer = tuples.into_iter().cartesian_product(inside(part, item, &|shape| shape));
-                    let longer =
-                        longer.map(|((cost, tuple), (more, shape))| (cost + more, [tuple, vec![shape]].concat()));
-                    tuples = longer.sorted_by_key(|tuple| tuple.0).take(MOST_SHAPES).collect();
-                }
-                tuples.into_iter().map(|(cost, parts)| (cost, Type::Tuple(parts))).collect()
-            }
-        };
-        found.into_iter().sorted_by_key(|shape| shape.0).take(MOST_SHAPES).collect()
-    }
-
-    fn any_shapes(&self, kind: &Kind, place: Place) -> Vec<(Cost, Type)> {
-        let (texts, lists) = if place == Place::Outer { (TEXTS, LISTS) } else { (INNER_TEXTS, INNER_LISTS) };
-        let plain = |names: &[&str], step: Cost| {
-            names.iter().enumerate().map(move |(at, name)| (at * step, read(name))).collect_vec()
-        };
-        let listed = |extra: Cost| {
-            let mut templates = plain(lists, 1);
-            for &length in &self.lengths {
-                let array = Type::Array(Box::new(Type::Open), length);
-                templates
-                    .extend((2..=LONGEST_TUPLE).contains(&length).then(|| (2, Type::Tuple(vec![Type::Open; length]))));
-                templates.extend(
-                    (place == Place::Outer)
-                        .then(|| [(6, MUTABLE.of(array.clone())), (7, REFERENCE.of(array.clone()))])
-                        .into_iter()
-                        .flatten(),
-                );
-                templates.push((5, array));
-            }
-            let filled = templates.into_iter().flat_map(move |(cost, template)| {
-                self.shapes(&template, kind, place).into_iter().map(move |(more, shape)| (extra + cost + more, shape))
-            });
-            filled.collect_vec()
-        };
-        match (kind, place) {
-            (Kind::Int | Kind::Long | Kind::Big, Place::Outer) => plain(&["_", "&mut _", "bool"], 7),
-            (Kind::Int | Kind::Long | Kind::Big, Place::Inner) => plain(&["_", "bool"], 7),
-            (Kind::Float, _) => plain(&["f64", "f32"], 3),
-            (Kind::Bool, _) => plain(&["bool", "_"], 3),
-            (Kind::Char, _) => plain(&["char", "u8", "&str", "String"], 1),
-            (Kind::Text, _) => [plain(texts, 1), listed(1)].concat(),
-            (Kind::List(item), _) if **item == Kind::Char => [listed(0), plain(texts, 2)].concat(),
-            (Kind::List(_), _) => listed(0),
-            (Kind::Any, _) => plain(&["_", "&str", "char", "f64", "Vec<_>", "&[_]", "bool", "String", "Option<_>"], 1),
-        }
     }
 
     /// The likeliest lists of parameters, from one choice for each.
@@ -325,7 +232,7 @@ impl Guesser {
         let numbers = [first].into_iter().chain(own).chain(usual).unique().map(Type::Leaf).collect_vec();
         let mut results = Vec::new();
         for shape in RESULTS.iter().map(|name| read(name)) {
-            let is_likely = |result: &Type| !self.shapes(result, wanted, Place::Outer).is_empty();
+            let is_likely = |result: &Type| !self.shapes.of(result, wanted).is_empty();
             // Left open, the numbers may still be inferred, or turn out to be something else.
             let filled = numbers.iter().map(|number| shape.fill(number)).chain([shape.clone()]).dedup();
             for (rank, result) in filled.enumerate().filter(|(_, result)| *result != Type::Open) {
@@ -335,18 +242,5 @@ impl Guesser {
             }
         }
         results
-    }
-}
-
-/// Whether a type without a parameter can hold a value of this kind.
-fn holds(name: &str, kind: &Kind) -> bool {
-    match kind {
-        Kind::Any => true,
-        Kind::Int | Kind::Long | Kind::Big => NUMBERS.contains(&name),
-        Kind::Float => name.starts_with('f'),
-        Kind::Bool => name == "bool" || NUMBERS.contains(&name),
-        Kind::Char => matches!(name, "char" | "u8" | "str" | "String"),
-        Kind::Text => matches!(name, "str" | "String" | "Chars" | "Bytes"),
-        Kind::List(item) => **item == Kind::Char && holds(name, &Kind::Text),
     }
 }

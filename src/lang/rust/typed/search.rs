@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::guess::{Choice, Cost, Guesser};
+use super::guess::{Choice, Guesser};
+use super::shapes::Cost;
 use super::signature::{Behaviour, Signature};
 use super::types::{DISPLAY, ITERATOR, Type};
 use crate::lang::{Diagnostic, Kinds};
@@ -170,19 +171,18 @@ impl Search {
                 self.queue.push(Guess { cost: guess.cost + more, signature, state });
             };
             match (fit, guess.state) {
-                (Fit::Compiles(found), State::NoResult) => {
-                    let better = better_results(&found.result, &self.guesser.widest());
-                    let count = better.len();
-                    for result in better {
-                        add(0, found.returning(result), State::Untried);
-                    }
-                    add(count.min(1), found, State::Compiles);
-                }
-                (Fit::Compiles(found), _) => {
-                    // It says all that the same parameters with an open result would.
-                    let vaguer = found.returning(Type::Open);
-                    add(0, found, State::Compiles);
-                    self.queue.retain(|other| other.state != State::Compiles || other.signature != vaguer);
+                (Fit::Compiles(found), state) => {
+                    let better = match &found.result {
+                        Type::Open if state == State::NoResult => vec![Type::Leaf(DISPLAY), ITERATOR.of(Type::Open)],
+                        _ if guess.signature.result.is_complete() => Vec::new(),
+                        inferred => retyped(inferred, &self.guesser.instead_of_i32()),
+                    };
+                    // With a name for its result, it says all that the same parameters with an open one would.
+                    let (vaguer, delay) = (found.returning(Type::Open), better.len().min(1));
+                    better.into_iter().for_each(|result| add(0, found.returning(result), State::Untried));
+                    add(delay, found.clone(), State::Compiles);
+                    self.queue
+                        .retain(|other| other.state != State::Compiles || other.signature != vaguer || found == vaguer);
                 }
                 (Fit::NeedsTypes(_), State::NoResult)
                     if guess.signature.parameters().all(Type::is_complete) || guess.signature == self.written =>
@@ -258,12 +258,8 @@ fn behaviour(signature: &Signature) -> (Behaviour, Behaviour) {
     (Behaviour::of(signature.parameters()), Behaviour::of([&signature.result]))
 }
 
-/// What to try before an inferred result: a wider number where rustc may have settled on `i32`, and a name for a type
-/// that has none.
-fn better_results(inferred: &Type, widest: &Type) -> Vec<Type> {
-    if *inferred == Type::Open {
-        return vec![Type::Leaf(DISPLAY), ITERATOR.of(widest.clone()), ITERATOR.of(Type::Open)];
-    }
-    let wider = inferred.replace(&|part| (*part == Type::Leaf("i32")).then(|| widest.clone()));
-    Vec::from_iter((wider != *inferred).then_some(wider))
+/// An inferred result with each of these numbers in place of `i32`, if it has that.
+fn retyped(inferred: &Type, numbers: &[Type]) -> Vec<Type> {
+    let with = |number: &Type| inferred.replace(&|part| (*part == Type::Leaf("i32")).then(|| number.clone()));
+    numbers.iter().map(with).filter(|result| result != inferred).collect()
 }

@@ -1,0 +1,132 @@
+//! The shapes that a kind of value could have in Rust. A shape is a type whose integers are still open, such as `&[_]`.
+
+use itertools::Itertools;
+
+use super::read::read;
+use super::types::{MUTABLE, NUMBERS, REFERENCE, Role, Type};
+use crate::input::value::kind::Kind;
+
+/// The lower, the likelier.
+pub(super) type Cost = usize;
+
+/// The most shapes of one parameter that are kept.
+pub(super) const MOST_SHAPES: usize = 96;
+const LONGEST_TUPLE: usize = 6;
+
+/// What may stand in each open place, likeliest first.
+const LISTS: &[&str] = &[
+    "Vec<_>",
+    "&[_]",
+    "&mut Vec<_>",
+    "&mut[_]",
+    "impl Iterator<Item=_>",
+    "impl Iterator<Item=&_>",
+    "&mut impl Iterator<Item=_>",
+    "&Vec<_>",
+];
+const INNER_LISTS: &[&str] = &["Vec<_>", "&[_]"];
+const TEXTS: &[&str] = &["&str", "String", "&mut String", "&mut str"];
+const INNER_TEXTS: &[&str] = &["&str", "String"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Outer,
+    Inner,
+}
+
+pub(super) struct Shapes {
+    /// What an array or a tuple may have.
+    pub(super) lengths: Vec<usize>,
+}
+
+impl Shapes {
+    /// The ways to fill in a template so that it holds a value of this kind.
+    pub(super) fn of(&self, template: &Type, kind: &Kind) -> Vec<(Cost, Type)> {
+        self.shapes(template, kind, Place::Outer)
+    }
+
+    fn shapes(&self, template: &Type, kind: &Kind, place: Place) -> Vec<(Cost, Type)> {
+        let item = match kind {
+            Kind::List(item) => Some(&**item),
+            Kind::Text => Some(&Kind::Char),
+            Kind::Any => Some(kind),
+            _ => None,
+        };
+        let inside = |inner: &Type, kind: Option<&Kind>, wrap: &dyn Fn(Type) -> Type| {
+            let shapes = kind.into_iter().flat_map(|kind| self.shapes(inner, kind, Place::Inner));
+            shapes.map(|(cost, shape)| (cost, wrap(shape))).collect_vec()
+        };
+        let found = match template {
+            Type::Open => self.any_shapes(kind, place),
+            Type::Leaf(name) => Vec::from_iter(holds(name, kind).then(|| (0, template.clone()))),
+            Type::Holds(holder, inner) => {
+                inside(inner, if holder.role == Role::Pointer { Some(kind) } else { item }, &|shape| holder.of(shape))
+            }
+            Type::Array(inner, length) => inside(inner, item, &|shape| Type::Array(Box::new(shape), *length)),
+            Type::Tuple(parts) if item != Some(&Kind::Any) && parts.iter().all_equal() && !parts.is_empty() => {
+                inside(&parts[0], item, &|shape| Type::Tuple(vec![shape; parts.len()]))
+            }
+            Type::Tuple(parts) => {
+                let mut tuples = vec![(0, Vec::new())];
+                for part in parts {
+                    let longer = tuples.into_iter().cartesian_product(inside(part, item, &|shape| shape));
+                    let longer =
+                        longer.map(|((cost, tuple), (more, shape))| (cost + more, [tuple, vec![shape]].concat()));
+                    tuples = longer.sorted_by_key(|tuple| tuple.0).take(MOST_SHAPES).collect();
+                }
+                tuples.into_iter().map(|(cost, parts)| (cost, Type::Tuple(parts))).collect()
+            }
+        };
+        found.into_iter().sorted_by_key(|shape| shape.0).take(MOST_SHAPES).collect()
+    }
+
+    fn any_shapes(&self, kind: &Kind, place: Place) -> Vec<(Cost, Type)> {
+        let (texts, lists) = if place == Place::Outer { (TEXTS, LISTS) } else { (INNER_TEXTS, INNER_LISTS) };
+        let plain = |names: &[&str], step: Cost| {
+            names.iter().enumerate().map(move |(at, name)| (at * step, read(name))).collect_vec()
+        };
+        let listed = |extra: Cost| {
+            let mut templates = plain(lists, 1);
+            for &length in &self.lengths {
+                let array = Type::Array(Box::new(Type::Open), length);
+                templates
+                    .extend((2..=LONGEST_TUPLE).contains(&length).then(|| (2, Type::Tuple(vec![Type::Open; length]))));
+                templates.extend(
+                    (place == Place::Outer)
+                        .then(|| [(6, MUTABLE.of(array.clone())), (7, REFERENCE.of(array.clone()))])
+                        .into_iter()
+                        .flatten(),
+                );
+                templates.push((5, array));
+            }
+            let filled = templates.into_iter().flat_map(move |(cost, template)| {
+                self.shapes(&template, kind, place).into_iter().map(move |(more, shape)| (extra + cost + more, shape))
+            });
+            filled.collect_vec()
+        };
+        match (kind, place) {
+            (Kind::Int | Kind::Long | Kind::Big, Place::Outer) => plain(&["_", "&mut _", "bool"], 7),
+            (Kind::Int | Kind::Long | Kind::Big, Place::Inner) => plain(&["_", "bool"], 7),
+            (Kind::Float, _) => plain(&["f64", "f32"], 3),
+            (Kind::Bool, _) => plain(&["bool", "_"], 3),
+            (Kind::Char, _) => plain(&["char", "u8", "&str", "String"], 1),
+            (Kind::Text, _) => [plain(texts, 1), listed(1)].concat(),
+            (Kind::List(item), _) if **item == Kind::Char => [listed(0), plain(texts, 2)].concat(),
+            (Kind::List(_), _) => listed(0),
+            (Kind::Any, _) => plain(&["_", "&str", "char", "f64", "Vec<_>", "&[_]", "bool", "String", "Option<_>"], 1),
+        }
+    }
+}
+
+/// Whether a type without a parameter can hold a value of this kind.
+fn holds(name: &str, kind: &Kind) -> bool {
+    match kind {
+        Kind::Any => true,
+        Kind::Int | Kind::Long | Kind::Big => NUMBERS.contains(&name),
+        Kind::Float => name.starts_with('f'),
+        Kind::Bool => name == "bool" || NUMBERS.contains(&name),
+        Kind::Char => matches!(name, "char" | "u8" | "str" | "String"),
+        Kind::Text => matches!(name, "str" | "String" | "Chars" | "Bytes"),
+        Kind::List(item) => **item == Kind::Char && holds(name, &Kind::Text),
+    }
+}

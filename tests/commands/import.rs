@@ -40,13 +40,8 @@ judge an answer with `caddie check FILE --hole scale`
 fn imported_cases_judge_an_answer() {
     let course = Course::none();
     course.write("tests.txt", "f(2) ➞ 4\r\n\r\nf(3) ➞ 9\r\n").caddie("import square tests.txt").exits(0);
-    let program = |result: &str| {
-        format!(
-            "fn main(){{let n:i32=std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();print!(\"{{}}\",{result})}}"
-        )
-    };
-    assert_eq!(course.judge(&program("n*n"), "check --hole square")["verdict"], "pass");
-    assert_eq!(course.judge(&program("n+n"), "check --hole square")["failure"]["expected"], "9");
+    assert_eq!(course.judge("|n:i64|n*n", "check --hole square")["verdict"], "pass");
+    assert_eq!(course.judge("|n:i64|n+n", "check --hole square")["failure"]["expected"], "9");
 }
 
 #[test]

@@ -116,7 +116,10 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 200, ..seeded() })]
 
     #[test]
-    fn values_read_back_from_any_layout(columns in [column(3), column(3), column(3)], (header, template) in select(&TEMPLATES)) {
+    fn values_read_back_from_any_layout(
+        columns in [column(3), column(3), column(3)],
+        (header, template) in select(&TEMPLATES),
+    ) {
         let [first, second, results] = &columns;
         let cases = izip!(first, second, results).unique_by(|(a, b, _)| format!("{a} {b}")).collect_vec();
         let written = |template: &str| -> String {
@@ -130,7 +133,8 @@ proptest! {
         };
         let block = format!("{header}{}", written(template));
         let shown = shown(read(&block, Wanted::Either));
-        prop_assert_eq!(shown.split("\nskipped").next().unwrap().to_owned() + "\n", written("A, B -> R\n"), "{}", block);
+        let cases = shown.split("\nskipped").next().unwrap().to_owned() + "\n";
+        prop_assert_eq!(cases, written("A, B -> R\n"), "{}", block);
     }
 
     #[test]

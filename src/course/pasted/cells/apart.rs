@@ -69,7 +69,7 @@ fn are_arguments(columns: &Columns<'_>, gap: Gap, first: Cell<'_>) -> Result<boo
     let holding =
         |holds: fn(&str) -> bool| columns.iter().filter(|column| column.iter().all(|cell| holds(cell.text))).count();
     let (width, cases) = (columns.len(), columns[0].len());
-    let values = holding(|text| column::is_value(text) || words::is_empty(text));
+    let values = holding(|text| literal::is_value(text) || words::is_empty(text));
     let enclosed = holding(scan::is_enclosed);
     if values == width {
         let length = |cell: Cell<'_>| cell.text.split([' ', ',']).filter(|item| !item.is_empty()).count();
@@ -130,7 +130,7 @@ fn tuples<'a>(cells: &[Cell<'a>]) -> Option<Columns<'a>> {
 
 /// A text with commas or spaces of its own, and a literal before or after it in every case.
 fn text_and_value<'a>(cells: &[Cell<'a>]) -> Result<Option<Columns<'a>>, Flaw> {
-    if cells.iter().any(|cell| cell.text.contains('\n')) || cells.iter().all(|cell| column::is_value(cell.text)) {
+    if cells.iter().any(|cell| cell.text.contains('\n')) || cells.iter().all(|cell| literal::is_value(cell.text)) {
         return Ok(None);
     }
     for (gap, value_at) in [COMMA, Gap::Space].into_iter().cartesian_product([0, 1]) {

@@ -42,7 +42,7 @@ fn in_code(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
     }
     let is_word =
         |text: &str| text.chars().all(char::is_alphanumeric) && !text.starts_with("0x") && !text.starts_with("0b");
-    let others = cells.iter().filter(|cell| !column::is_value(cell.text)).collect_vec();
+    let others = cells.iter().filter(|cell| !literal::is_value(cell.text)).collect_vec();
     // Among values, a word is a variable.
     let is_variable = |text: &str| others.len() * 2 <= cells.len() && text.starts_with(char::is_alphabetic);
     match others.iter().find(|cell| !is_word(cell.text) || is_variable(cell.text)) {

@@ -3,7 +3,8 @@
 
 use itertools::Itertools;
 
-use super::{Cell, column, is_named, literal};
+use super::named::is_named;
+use super::{Cell, literal};
 use crate::course::pasted::{scan, words};
 use crate::input::value::loose::closers;
 use crate::input::value::{MOST_DEPTH, Value};
@@ -48,7 +49,7 @@ fn are_drawings(cells: &[Cell<'_>]) -> bool {
     let is_list =
         |text: &str| text.trim_start().starts_with('[') && text.contains(',') && text.contains(char::is_alphanumeric);
     let has_literal = cells.iter().any(|cell| is_list(cell.text) || literal::quoted(cell.text).is_some());
-    tall > 0 && !has_literal && (tall * 3 > cells.len() || !cells.iter().all(|cell| column::is_value(cell.text)))
+    tall > 0 && !has_literal && (tall * 3 > cells.len() || !cells.iter().all(|cell| literal::is_value(cell.text)))
 }
 
 /// A text with a quote at each end, whose writer did not escape those between.
@@ -69,14 +70,14 @@ fn among_literals<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
     let is_list = |cell: &&Cell<'_>| {
         let text = cell.text.trim();
         let is_opened = text.starts_with(['[', '{', '"']) || text.starts_with('(') && text.contains(',');
-        let is_numbers = column::is_value(text) && text.contains([',', '(']);
+        let is_numbers = literal::is_value(text) && text.contains([',', '(']);
         text.contains([',', ' ']) && text.contains(char::is_alphanumeric) && (is_opened || is_numbers)
     };
     if let Some(tall) = cells.iter().find(|cell| cell.text.contains('\n')) {
         return Some(*tall);
     }
     let are_literals = cells.iter().filter(is_list).count() * 2 >= cells.len() || cells.iter().any(is_quoted);
-    are_literals.then(|| *cells.iter().find(|cell| !column::is_value(cell.text)).unwrap_or(&cells[0]))
+    are_literals.then(|| *cells.iter().find(|cell| !literal::is_value(cell.text)).unwrap_or(&cells[0]))
 }
 
 /// Numbers with some left out, or only about right.
@@ -84,19 +85,19 @@ fn abridged<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
     cells.iter().copied().find(|cell| {
         let text = cell.text.trim();
         let rest = text.trim_start_matches('~').replace("...", " ").replace(['…', '≈'], " ");
-        rest != text && rest.contains(|found: char| found.is_ascii_digit()) && column::is_value(&rest)
+        rest != text && rest.contains(|found: char| found.is_ascii_digit()) && literal::is_value(&rest)
     })
 }
 
 /// A formula, a range or a remark, where most are values.
 fn among_numbers<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
-    let (values, others): (Vec<Cell<'a>>, Vec<_>) = cells.iter().partition(|cell| column::is_value(cell.text));
+    let (values, others): (Vec<Cell<'a>>, Vec<_>) = cells.iter().partition(|cell| literal::is_value(cell.text));
     let is_remark = |cell: &Cell<'_>| {
         let text = cell.text.trim();
         let has_sign =
             text.contains(['^', '*', '×', '<', '>', '±', '=', '√', '!', '(', '-', '–', ',']) || text.contains("..");
         has_sign && text.contains(|found: char| found.is_ascii_digit())
-            || text.contains(' ') && text.split(' ').any(column::is_value)
+            || text.contains(' ') && text.split(' ').any(literal::is_value)
     };
     let are_most = values.len() > others.len();
     let are_gaps = !values.is_empty() && others.iter().all(|cell| words::is_no_result(cell.text));
@@ -124,7 +125,7 @@ fn described<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
 fn named<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
     let has_name = |cell: &Cell<'_>| {
         is_named(cell.text)
-            || cell.text.split_once(", ").is_some_and(|(value, rest)| column::is_value(value) && is_named(rest))
+            || cell.text.split_once(", ").is_some_and(|(value, rest)| literal::is_value(value) && is_named(rest))
     };
     cells.first().copied().filter(|_| cells.iter().all(has_name))
 }

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Cell, bare, lists, literal, notes};
-use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::words;
+use super::{Cell, bare, lists, literal};
+use crate::course::pasted::{scan, words};
 use crate::input::value::Value;
 use crate::text::Flaw;
 
@@ -31,19 +30,6 @@ pub(super) fn read(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
     let mut values = values.into_iter();
     let value = |cell: &Cell<'_>| if words::is_empty(cell.text) { Some(nothing.clone()) } else { values.next() };
     Ok(cells.iter().filter_map(value).collect())
-}
-
-/// Whether a text is one or more literals, or digits.
-pub(in crate::course::pasted) fn is_value(text: &str) -> bool {
-    let gap = |_: &str, rest: &str| rest.starts_with([',', ';', ' ', '\t', '\n']).then_some(1);
-    let items = scan::around(text, &scan::find(text, gap)).into_iter().filter(|item| !item.is_empty()).collect_vec();
-    !items.is_empty() && items.into_iter().all(|item| literal::is_digits(item) || literal::is_literal(item))
-}
-
-/// As `is_value`, with any note or alternative after it.
-pub(in crate::course::pasted) fn starts_with_value(text: &str) -> bool {
-    let first = scan::split(notes::before_note(text), Gap::Sign(" or "))[0];
-    is_value(first) || words::is_empty(first)
 }
 
 /// Whether cells are rows of marks. Rows of digits are too, or a board would be a list of numbers.

@@ -49,6 +49,13 @@ pub(in crate::course::pasted) fn is_literal(text: &str) -> bool {
     read_one(text).is_some()
 }
 
+/// Whether a text is one or more literals, or digits.
+pub(in crate::course::pasted) fn is_value(text: &str) -> bool {
+    let gap = |_: &str, rest: &str| rest.starts_with([',', ';', ' ', '\t', '\n']).then_some(1);
+    let items = scan::around(text, &scan::find(text, gap)).into_iter().filter(|item| !item.is_empty()).collect_vec();
+    !items.is_empty() && items.into_iter().all(|item| is_digits(item) || is_literal(item))
+}
+
 pub(in crate::course::pasted) fn is_truth(text: &str) -> bool {
     matches!(word(text.trim()), Some(Value::Bool(_)))
 }

@@ -11,10 +11,9 @@ mod notes;
 mod results;
 
 pub(super) use self::arguments::arguments;
-pub(super) use self::column::{is_value, starts_with_value};
-pub(super) use self::literal::{is_falsy, is_literal, is_number, is_truth, unquoted};
+pub(super) use self::literal::{is_falsy, is_literal, is_number, is_truth, is_value, unquoted};
 pub(super) use self::named::is_named;
-pub(super) use self::notes::{before_note, listed_without_notes};
+pub(super) use self::notes::{before_note, listed_without_notes, starts_with_value};
 pub(super) use self::results::{Results, printed, results};
 use super::scan;
 use crate::text::Flaw;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{Cell, column};
+use super::{Cell, literal};
 use crate::course::pasted::scan;
 use crate::text::Flaw;
 
@@ -35,14 +35,14 @@ fn fields(text: &str) -> Option<Vec<Field<'_>>> {
 
 /// Whether a text is only names with their values.
 pub(in crate::course::pasted) fn is_named(text: &str) -> bool {
-    fields(text).is_some_and(|fields| fields.iter().all(|field| column::is_value(field.value)))
+    fields(text).is_some_and(|fields| fields.iter().all(|field| literal::is_value(field.value)))
 }
 
 /// A column for each name, if every cell has names. They may come in any order.
 pub(super) fn columns<'a>(cells: &[Cell<'a>]) -> Result<Option<Vec<Vec<Cell<'a>>>>, Flaw> {
     let (named, others): (Vec<&Cell<'a>>, Vec<_>) = cells.iter().partition(|cell| is_named(cell.text));
     let Some(mut rows) = cells.iter().map(|cell| fields(cell.text)).collect::<Option<Vec<_>>>() else {
-        let are_values = others.iter().all(|cell| column::is_value(cell.text));
+        let are_values = others.iter().all(|cell| literal::is_value(cell.text));
         return match named.first() {
             Some(_) if named.len() > others.len() => Err(others[0].flaw("lacks the names that the other cases have")),
             Some(odd) if are_values => Err(odd.flaw("has names that the other cases lack")),

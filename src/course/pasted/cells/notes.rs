@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Cell, column, literal, named};
+use super::{Cell, literal, named};
 use crate::course::pasted::scan::{self, Gap};
 use crate::course::pasted::words::{self, Role};
 use crate::text::Flaw;
@@ -22,6 +22,12 @@ pub(in crate::course::pasted) fn before_note(text: &str) -> &str {
     }
     let notes = scan::find(text, |before, rest| starts_note(before, rest).then_some(rest.len()));
     text[..notes.first().map_or(text.len(), |note| note.start)].trim_end().trim_end_matches([',', ';'])
+}
+
+/// Whether a text is a value, with any note or alternative after it.
+pub(in crate::course::pasted) fn starts_with_value(text: &str) -> bool {
+    let first = scan::split(before_note(text), Gap::Sign(" or "))[0];
+    literal::is_value(first) || words::is_empty(first)
 }
 
 fn note_of(text: &str) -> &str {
@@ -81,7 +87,7 @@ pub(super) fn strip_from_inputs<'a>(cells: &[Cell<'a>]) -> Result<Vec<Cell<'a>>,
             || note.starts_with('(') && words::of(note).iter().any(|word| word.len() > 2) && !literal::is_literal(note)
     };
     let are_values =
-        cells.iter().all(|cell| column::is_value(before_note(cell.text)) || named::is_named(before_note(cell.text)));
+        cells.iter().all(|cell| literal::is_value(before_note(cell.text)) || named::is_named(before_note(cell.text)));
     let has_number = |cell: &Cell<'_>| note_of(cell.text).contains(|found: char| found.is_ascii_digit());
     if are_values && cells.iter().all(|cell| is_remark(note_of(cell.text)) && has_number(cell)) {
         return Err(cells[0].flaw("ends in brackets that may be a note or an argument; drop them, or write a value"));
@@ -103,7 +109,7 @@ pub(in crate::course::pasted) fn listed_without_notes<'a>(cells: &[Cell<'a>]) ->
     if cells.iter().all(ends_in_tuple) || cells.iter().all(is_second_text) {
         return Ok(texts);
     }
-    if cells.iter().all(|cell| column::starts_with_value(cell.text) || named::is_named(before_note(cell.text))) {
+    if cells.iter().all(|cell| starts_with_value(cell.text) || named::is_named(before_note(cell.text))) {
         let is_noted = |text: &str| !note_of(text).is_empty();
         return Ok(texts.into_iter().map(|text| if is_noted(text) { before_note(text) } else { text }).collect());
     }

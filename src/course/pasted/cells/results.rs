@@ -33,7 +33,7 @@ pub(in crate::course::pasted) fn results(sheet: &Sheet) -> Result<Results<'_>, F
         });
     }
     let is_list = |text: &str| text.starts_with(['[', '{']) && scan::is_enclosed(text);
-    let is_value = |text: &str| column::is_value(text) || words::is_empty(text) || is_list(text);
+    let is_value = |text: &str| literal::is_value(text) || words::is_empty(text) || is_list(text);
     let (rows, written) = if heads.iter().all(|head| alternatives(head.text).into_iter().all(is_value)) {
         (of_values(&cells, &heads), heads)
     } else {
@@ -50,7 +50,7 @@ pub(in crate::course::pasted) fn printed(sheet: &Sheet) -> Result<Vec<&str>, Fla
     let cells = cells_of(sheet)?;
     let heads = notes::strip_from_values(&cells);
     let is_line = |cell: &Cell<'_>| !cell.text.contains('\n');
-    let has_alternatives = |head: &&Cell<'_>| head.text.contains(" or ") && column::starts_with_value(head.text);
+    let has_alternatives = |head: &&Cell<'_>| head.text.contains(" or ") && notes::starts_with_value(head.text);
     if let Some(several) = heads.iter().filter(|head| is_line(head)).find(has_alternatives) {
         return Err(several.flaw("has alternatives, but a case of text has one result"));
     }
@@ -109,7 +109,7 @@ fn of_values<'a>(cells: &[Cell<'a>], heads: &[Cell<'a>]) -> Vec<Vec<Cell<'a>>> {
         if commas_part_them {
             row = row.into_iter().flat_map(|text| scan::split(text, COMMA)).collect();
         }
-        row.extend(notes::offered(cell.text).into_iter().flat_map(alternatives).filter(|text| column::is_value(text)));
+        row.extend(notes::offered(cell.text).into_iter().flat_map(alternatives).filter(|text| literal::is_value(text)));
         row.into_iter().map(|text| cell.with(text)).collect()
     };
     rows.into_iter().zip(cells).map(finish).collect()
@@ -135,7 +135,7 @@ fn of_texts<'a>(cells: &[Cell<'a>], inputs: &[&str]) -> Result<Vec<Vec<Cell<'a>>
         }
     }
     // One word among many numbers is more likely a header, or says that there is no result.
-    let words = cells.iter().filter(|cell| !column::starts_with_value(cell.text)).collect_vec();
+    let words = cells.iter().filter(|cell| !notes::starts_with_value(cell.text)).collect_vec();
     if let [word] = words[..]
         && cells.len() > 3
         && word.text.chars().all(|found| !found.is_ascii_digit())

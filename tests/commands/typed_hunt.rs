@@ -1,1 +1,101 @@
 //! The hunt on typed holes.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const SUMS: &str = "[1,2,3] -> 6\n[] -> 0\n[5,0,-4,10] -> 11\n";
+
+/// A folder with nothing but the cases, the last answer and the shave that broke it.
+fn shaved(cases: &str, previous: &str, shorter: &str) -> Course {
+    let course = Course::none();
+    course.write("tests.txt", cases).write("previous.py", previous).write("shorter.py", shorter);
+    course
+}
+
+fn hunt(course: &Course, flags: &str) -> Said {
+    course.caddie(&format!("hunt shorter.py --cases tests.txt --reference previous.py --boards 4000 {flags}"))
+}
+
+fn failing_input(course: &Course, flags: &str) -> Value {
+    hunt(course, &format!("{flags} --format json")).solution()["failure"]["input"].take()
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_broken_shave_is_found_and_shrunk_with_no_other_file() {
+    let course = shaved(SUMS, "lambda l:sum(l)", "lambda l:sum(l[:12])");
+    hunt(&course, "").exits(1).says("[0,0,0,0,0,0,0,0,0,0,0,0,1]").says("list 0..40 of int -20..20").says("guess");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn check_hunts_on_given_inputs_and_never_on_a_guess() {
+    let course = shaved(SUMS, "lambda l:sum(l)", "lambda l:sum(l[:12])");
+    let check = "check shorter.py --cases tests.txt --reference previous.py";
+    course.caddie(check).exits(0);
+    course.caddie(&format!("{check} --inputs 'list 0..50 of int 3..9'")).exits(1).never_says("guess");
+    course.caddie(&format!("{check} --inputs 'list 0..12 of int -10^30..10^30'")).exits(0).never_says("guess");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_guess_has_no_zero_or_empty_list_unless_a_case_does() {
+    let course = shaved("[1,2] -> 2\n[7] -> 7\n[4,30,5] -> 30\n", "lambda l:max(l+[0])", "lambda l:max(filter(abs,l))");
+    hunt(&course, "").exits(0).says("list 1..40 of int 1..60");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn legal_narrows_what_is_drawn_and_what_it_shrinks_to() {
+    let course = shaved("[1,2] -> 2\n[7] -> 7\n", "lambda l:max(l)", "lambda l:l[-1]");
+    let inputs = "--inputs 'list 1..30 of int 0..99'";
+    assert_eq!(failing_input(&course, inputs), "[1,0]");
+    course.write("rises.py", "lambda l:l==sorted({*l})");
+    hunt(&course, &format!("{inputs} --legal rises.py")).exits(0);
+    course.write("shorter.py", "lambda l:l[:9][-1]");
+    assert_eq!(failing_input(&course, &format!("{inputs} --legal rises.py")), "[0,1,2,3,4,5,6,7,8,9]");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_seed_gives_the_same_result_on_any_number_of_cores() {
+    let course = shaved(SUMS, "lambda l:sum(l)", "lambda l:sum(l)+(sum(x*x for x in l)%211==210)");
+    course.write("even.py", "lambda l:len(l)%2<1");
+    let [one, three] = [1, 3].map(|jobs| {
+        let flags =
+            format!("--inputs 'list 0..40 of int -99..99' --legal even.py --seed 7 --jobs {jobs} --format json");
+        hunt(&course, &flags).solution()
+    });
+    assert_eq!(one["verdict"], "wrong");
+    assert_eq!((&one["failure"], &one["boards"]), (&three["failure"], &three["boards"]));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn with_legal_a_generators_text_is_shrunk() {
+    let course = Course::empty();
+    let settings = "reference = \"sum.py\"\ngenerator = \"make.py\"\nlegal = \"counted.py\"\n";
+    course
+        .write("cases/sum/hole.toml", settings)
+        .write("cases/sum/three.case", case("3\n1 2 3\n", "6\n"))
+        .write("cases/sum/sum.py", "input();print(sum(map(int,input().split())))")
+        .write("cases/sum/make.py", "print(32);print(*range(500,532))")
+        .write(
+            "cases/sum/counted.py",
+            "import re\nlambda s:re.fullmatch(r'\\d+\\n\\d+( \\d+)*\\n?',s)and int(s.split()[0])==s.count(' ')+1",
+        )
+        .write("golf/sum/a.py", "input();print(sum(map(int,input().split()[:12])))");
+    let found = course.caddie("hunt sum --boards 5 --format json").solution();
+    assert_eq!(found["failure"]["input"], "13\n0 0 0 0 0 0 0 0 0 0 0 0 1\n");
+}
+
+#[test]
+fn a_bad_description_gets_its_cause() {
+    let course = Course::none();
+    course.write("tests.txt", SUMS).write("a.rs", "|l:&[i32]|l.iter().sum::<i32>()");
+    let check =
+        |inputs: &str| course.caddie(&format!("check a.rs --cases tests.txt --reference a.rs {inputs}")).exits(2);
+    check("--inputs 'list 0..9 of int 1-9'").says("a range is written with `..`").says("`int 1..1000`");
+    check("--inputs 'list n=0..9 of list n=10 of int 1..9'").says("a value in common");
+}

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use super::draft::Draft;
 use super::landmarks::LONG;
 use super::mould::{Mould, Series};
-use super::pattern::Pattern;
+use super::pattern::{self, Pattern};
 use super::shape::{MOST_ITEMS, Named};
 use super::style::{Drawn, Style, choose};
 use crate::input::dice::Dice;
@@ -66,6 +66,11 @@ impl<'d> Drawer<'d> {
         rest.sort_by_key(|(_, part)| part.scale().is_some());
         let (mut style, mut pattern) = (focus, None);
         for (turn, &(at, part)) in order.iter().enumerate() {
+            let before = order[..turn].last().filter(|(_, before)| part.depth() > 0 && before.depth() == part.depth());
+            if let Some(&(before, _)) = before.filter(|_| self.dice.one_in(5)) {
+                arguments[at] = Draft::Many(pattern::echo(arguments[before].items(), self.dice));
+                continue;
+            }
             if turn > 0 && self.dice.one_in(2) {
                 (style, pattern) = (None, None);
             }

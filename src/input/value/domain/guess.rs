@@ -17,8 +17,8 @@ use crate::input::value::Value;
 
 /// What so many samples have in common is taken for a rule.
 const ENOUGH: usize = 4;
-/// However short the cases are, an argument may be this long.
-const LEAST_REACH: usize = 20;
+/// However short the cases are, an argument may be this long: past the 32 bits that a trick may keep it in.
+const LEAST_REACH: usize = 40;
 const MOST_CHOICES: usize = 40;
 /// Limits that a puzzle or a language is likely to have: if a case is close below one, the guess ends there.
 const CEILINGS: [u64; 10] =

@@ -113,6 +113,13 @@ fn refill(series: &Series, items: &mut Vec<Draft>, dice: &mut Dice) {
             let step = scale.unit() * dice.pick(&[1, -1, 2, -2]);
             items[part].iter_mut().flat_map(Draft::numbers_mut).for_each(|number| *number += &step);
         }
+        6 if let (Some(scale), [Draft::Number(one), .., Draft::Number(other)]) =
+            (series.item.scale(), &mut items[part.start..place.max(part.start)]) =>
+        {
+            // The total stays, which fools a sum that stands in for a comparison.
+            let step = scale.unit() * dice.pick(&[1, -1, 2, -2]);
+            (*one, *other) = (&*one + &step, &*other - &step);
+        }
         4 => items.push(fresh(dice)),
         5 => items.insert(0, fresh(dice)),
         _ => items.insert(place, fresh(dice)),

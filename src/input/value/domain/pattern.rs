@@ -98,3 +98,18 @@ impl Pattern {
         }
     }
 }
+
+/// A list made from another: the same, in another order, or a part of it.
+pub(super) fn echo(items: &[Draft], dice: &mut Dice) -> Vec<Draft> {
+    let (mut echo, place) = (items.to_vec(), dice.below(items.len() + 1));
+    match dice.below(9) {
+        0 | 1 => dice.shuffle(&mut echo),
+        2 => echo.reverse(),
+        3 => echo.rotate_left(place),
+        4 => echo.truncate(place),
+        5 => echo = echo[place..dice.between(place, items.len())].to_vec(),
+        6 => echo.retain(|_| !dice.one_in(3)),
+        _ => {}
+    }
+    echo
+}

@@ -3,7 +3,6 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
-use super::numeral::ten_to;
 use super::scale::Scale;
 use crate::input::dice::Dice;
 
@@ -21,7 +20,9 @@ pub(super) enum Style {
     /// This landmark among small numbers.
     Landmark(usize),
     Constants,
-    /// Squares, factorials, round numbers, repeated digits and their neighbours.
+    /// Multiples of a power of ten or two.
+    Round,
+    /// Squares, factorials, repeated digits and their neighbours.
     Special,
     /// Only so many different numbers.
     Few(usize),
@@ -34,9 +35,9 @@ pub(super) enum Style {
     Mixed,
 }
 
-const FRESH: [Style; 10] = {
+const FRESH: [Style; 11] = {
     use Style::*;
-    [Small(3), Small(12), Uniform, Uniform, AnySize, AnySize, Ends, Landmarks, Constants, Special]
+    [Small(3), Small(12), Uniform, Uniform, AnySize, AnySize, Ends, Landmarks, Constants, Round, Special]
 };
 const FOR_ITEMS: [Style; 14] = {
     use Style::*;
@@ -117,7 +118,14 @@ impl Style {
                 let nudge = dice.pick(&[0, 0, 0, 0, 1, -1]);
                 (special(&size.abs(), dice) + nudge) * size.signum() * scale.unit()
             }
-            Style::Special => choose(&scale.landmarks, dice)?.clone(),
+            Style::Round if scale.is_numeric() => {
+                let size = if dice.one_in(2) { any_size(scale, dice) } else { uniform(scale, dice) } / scale.unit();
+                let (base, places) =
+                    dice.pick(&[(10, size.bits() * 3 / 10), (10, size.bits() * 3 / 10), (2, size.bits())]);
+                let step = BigInt::from(base).pow(dice.between(1, (places as usize).saturating_sub(1)) as u32);
+                size / &step * step * scale.unit()
+            }
+            Style::Special | Style::Round => choose(&scale.landmarks, dice)?.clone(),
             Style::Few(count) if earlier.len() >= count => earlier[dice.below(count)].clone(),
             Style::Sparse(odds) if !earlier.is_empty() && !dice.one_in(odds) => earlier[0].clone(),
             Style::Walk if let Some(last) = earlier.last() => {
@@ -181,7 +189,7 @@ fn special(size: &BigInt, dice: &mut Dice) -> BigInt {
         }
         number
     };
-    match dice.below(9) {
+    match dice.below(8) {
         0 => size.sqrt().pow(2),
         1 => {
             let power = dice.between(3, 6) as u32;
@@ -204,10 +212,6 @@ fn special(size: &BigInt, dice: &mut Dice) -> BigInt {
             grow(&mut |fibonacci| fibonacci + std::mem::replace(&mut before, fibonacci.clone()))
         }
         6 => size.sqrt() * (size.sqrt() + 1) / dice.between(1, 2),
-        7 => {
-            let round = ten_to(dice.below(size.bits() as usize * 3 / 10 + 1) as u32);
-            size / &round * round
-        }
         _ => patterned_digits(size, dice),
     }
 }
@@ -238,7 +242,7 @@ fn related(scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
         );
     }
     let (one, other) = (choose(&drawn.numbers, dice)?, choose(&drawn.numbers, dice)?);
-    Some(match dice.below(12) {
+    Some(match dice.below(13) {
         0 => one + scale.unit(),
         1 => one - scale.unit(),
         2 => -one,
@@ -248,6 +252,8 @@ fn related(scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
         6 => (one - other).abs(),
         7 => one * other / scale.unit(),
         8 => drawn.numbers.iter().take(64).sum(),
+        // The golden ratio, which takes Euclid's algorithm the most steps.
+        9 => (one + (one * one * 5_u32).sqrt() + 1) / 2,
         _ => one.clone(),
     })
 }

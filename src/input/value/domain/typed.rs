@@ -16,7 +16,7 @@ use super::tiny::Tiny;
 use super::{convert, measure, mutate, shrink};
 use crate::input::dice::Dice;
 use crate::input::value::Value;
-use crate::input::{Answer, Domain, Fails, Form, Input, Trial};
+use crate::input::{Answer, Domain, Fails, Input, Trial};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stream {
@@ -54,6 +54,9 @@ const ROUND: [Stream; 8] = {
     [Tiny, Fresh, Numbers, Cases, Tiny, Lengths, Fresh, Fresh]
 };
 
+const FOUNDERS_ROOMS: [usize; 4] = [8, 30, 100, 300];
+const FOUNDERS_A_ROOM: usize = 32;
+
 pub(crate) struct Typed {
     mould: Mould,
     /// With their sizes, the smallest first.
@@ -82,7 +85,7 @@ impl Typed {
     }
 
     fn draft(&self, input: &Input) -> Option<Draft> {
-        if let Form::Values(values) = &input.form { convert::drafts(&self.mould, values) } else { None }
+        convert::drafts(&self.mould, input.arguments()?)
     }
 
     fn fit(&self, draft: Draft, dice: &mut Dice) -> Option<Draft> {
@@ -94,8 +97,13 @@ impl Typed {
         let (mould, room) = (&self.mould, draw::room(dice));
         let draft = match stream {
             Stream::Tiny => return self.tiny().nth(mould, index),
+            Stream::Numbers if mould.depth() > 0 => {
+                // Among others, and then alone, where no other item can hide what it does.
+                let (aim, room) = if index.is_multiple_of(2) { (Aim::Any, room.min(12)) } else { (Aim::Full, 1) };
+                Drawer::new(aim, dice).arguments(mould, room, Some(Style::Landmark(index as usize / 2)))
+            }
             Stream::Numbers => {
-                Drawer::new(Aim::Any, dice).arguments(mould, room.min(12), Some(Style::Landmark(index as usize)))
+                Drawer::new(Aim::Any, dice).arguments(mould, room, Some(Style::Landmark(index as usize)))
             }
             Stream::Lengths => {
                 Drawer::new(*self.aims.get(usize::try_from(index).ok()?)?, dice).arguments(mould, room, None)
@@ -180,6 +188,13 @@ impl Domain for Typed {
         shrink::shrink(&self.mould, self.tiny(), draft, effort, &mut draft_fails)
     }
 
+    fn founder(&self, number: u64) -> Option<Input> {
+        let dice = &mut Dice::new(0, number);
+        let room = *FOUNDERS_ROOMS.get(usize::try_from(number).ok()? / FOUNDERS_A_ROOM)?;
+        let draft = Drawer::new(Aim::Full, dice).arguments(&self.mould, room, None);
+        self.input(&self.fit(draft, dice)?)
+    }
+
     fn mutate(&self, parent: &Input, other: &Input, dice: &mut Dice) -> Option<Input> {
         let draft = self.mutated(self.draft(parent)?, &self.draft(other)?, dice);
         self.input(&self.fit(draft, dice)?)
@@ -194,7 +209,7 @@ impl Domain for Typed {
                 measure::of(&Value::parse(text.trim()).unwrap_or_else(|_| Value::text(text)))
             }
         };
-        let arguments = if let Form::Values(values) = &input.form { &values[..] } else { &[] };
+        let arguments = input.arguments().unwrap_or_default();
         let of_arguments = (0..self.mould.parts().count().min(3))
             .flat_map(|at| measure::of(arguments.get(at).unwrap_or(&Value::Null)));
         of_answer.into_iter().chain(of_arguments).collect()

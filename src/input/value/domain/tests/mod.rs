@@ -1,5 +1,6 @@
 //! The domain, through its interface.
 
+mod admits;
 mod drawing;
 mod grammar;
 mod guessing;
@@ -7,7 +8,7 @@ mod shrinking;
 
 use super::{Shape, Typed};
 use crate::input::value::Value;
-use crate::input::{Domain, Form, Input};
+use crate::input::{Domain, Input};
 
 /// Arguments as a `.cases` file has them.
 fn arguments(text: &str) -> Vec<Value> {
@@ -23,8 +24,7 @@ fn typed(inputs: &[&str], cases: &[&str], source: &str) -> Typed {
 }
 
 fn values(input: &Input) -> &[Value] {
-    let Form::Values(values) = &input.form else { panic!("not typed") };
-    values
+    input.arguments().unwrap()
 }
 
 /// What `check` tries.

@@ -156,7 +156,7 @@ impl Launch {
         let needs = Needs {
             stack: self.stack,
             data: self.data(),
-            seconds: allowance.time.as_secs().saturating_add(1),
+            time: allowance.time,
             file_size: self.file_size.unwrap_or(u64::MAX),
         };
         if !went_too_far && let Some(shortage) = needs.shortage(&ran, self.folder.path()) {

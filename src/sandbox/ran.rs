@@ -18,7 +18,7 @@ const DENIED: [&str; 7] = [
     "ENOSYS",
 ];
 /// How much of the line to quote, before the phrase and after its start.
-const QUOTED: usize = 80;
+const QUOTED: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {

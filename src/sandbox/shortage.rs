@@ -4,12 +4,13 @@
 //! solution cannot excuse itself by what it prints.
 
 use std::path::Path;
+use std::time::Duration;
 
 use bstr::ByteSlice;
 use libc::{SIGABRT, SIGBUS, SIGILL, SIGKILL, SIGSEGV, SIGTRAP, SIGXCPU, SIGXFSZ};
-use rustix::process::Resource;
+use rustix::process::{Resource, getuid};
 
-use super::inherited::hard;
+use super::inherited::{LIFT_IT, hard};
 use super::limits::{MOST_OPEN_FILES, MOST_PROCESSES, MOST_SCRATCH, MOST_THREADS};
 use super::platform;
 use super::ran::{End, Ran};
@@ -24,7 +25,7 @@ const ROOM: u64 = 4 * MOST_SCRATCH;
 pub(super) struct Needs {
     pub(super) stack: u64,
     pub(super) data: u64,
-    pub(super) seconds: u64,
+    pub(super) time: Duration,
     pub(super) file_size: u64,
 }
 
@@ -105,6 +106,7 @@ impl Signs {
 
 /// An inherited limit that is lower than a run needs.
 struct LowLimit {
+    resource: Resource,
     signs: &'static [Signs],
     message: String,
 }
@@ -112,21 +114,20 @@ struct LowLimit {
 impl Needs {
     fn low_limits(&self) -> impl Iterator<Item = LowLimit> {
         type Row = (Resource, u64, &'static [Signs], char, &'static str, fn(u64) -> String);
+        let address_space = self.data.saturating_add(self.stack).saturating_add(RESERVED);
         let rows: [Row; 6] = [
             (Resource::Stack, self.stack, &[STACK], 's', "the stack", amount),
             (Resource::Data, self.data, &[MEMORY, TASKS], 'd', "memory", amount),
-            (Resource::As, self.data + self.stack + RESERVED, &[MEMORY, TASKS], 'v', "address space", amount),
-            (Resource::Cpu, self.seconds, &[KILLED], 't', "CPU time", |seconds| count(seconds, "second")),
+            (Resource::As, address_space, &[MEMORY, TASKS], 'v', "address space", amount),
+            (Resource::Cpu, self.time.as_secs().saturating_add(1), &[KILLED], 't', "CPU time", |seconds| {
+                count(seconds, "second")
+            }),
             (Resource::Fsize, self.file_size, &[FILE_SIZE], 'f', "a file", amount),
             (Resource::Nofile, MOST_OPEN_FILES, &[OPEN_FILES], 'n', "open files", |files| files.to_string()),
         ];
         rows.into_iter().filter_map(|(resource, needed, signs, flag, what, shown)| {
-            let limit = hard(resource).filter(|&limit| limit < needed)?;
-            let (limit, needed) = (shown(limit), shown(needed));
-            Some(LowLimit {
-                signs,
-                message: format!("`ulimit -{flag}` limits {what} to {limit}; raise it to {needed}"),
-            })
+            let limit = shown(hard(resource).filter(|&limit| limit < needed)?);
+            Some(LowLimit { resource, signs, message: format!("`ulimit -{flag}` limits {what} to {limit}; {LIFT_IT}") })
         })
     }
 
@@ -135,11 +136,17 @@ impl Needs {
         if ran.end == End::Exit(0) && ran.stderr.is_empty() {
             return None;
         }
-        let low = self.low_limits().find(|low| low.signs.iter().any(|signs| signs.are_in(ran)));
+        // node waits for ever, in silence, for a thread that it could not start.
+        let has_hung = ran.end == End::OutOfTime && ran.time < self.time / 2;
+        let is_the_cause = |low: &LowLimit| {
+            low.signs.iter().any(|signs| signs.are_in(ran))
+                || has_hung && matches!(low.resource, Resource::Data | Resource::As)
+        };
         let killed = || platform::has_killed_for_memory().then(|| "the system ran out of memory".to_owned());
-        low.map(|low| low.message)
+        (self.low_limits().find(is_the_cause).map(|low| low.message))
             .or_else(|| DISK.are_in(ran).then(|| full_disk(folder))?)
-            .or_else(|| TASKS.are_in(ran).then(few_tasks)?)
+            .or_else(|| TASKS.are_in(ran).then(|| fewer_tasks_than(MOST_PROCESSES + MOST_THREADS))?)
+            .or_else(|| has_hung.then(|| fewer_tasks_than(MOST_PROCESSES))?)
             .or_else(|| KILLED.are_in(ran).then(killed)?)
     }
 
@@ -178,12 +185,12 @@ fn full_disk(folder: &Path) -> Option<String> {
     })
 }
 
-fn few_tasks() -> Option<String> {
-    let needed = (MOST_PROCESSES + MOST_THREADS) as u64;
-    match hard(Resource::Nproc).filter(|&limit| limit < platform::tasks_in_all() + needed) {
-        Some(limit) => Some(format!("`ulimit -u` limits processes and threads to {limit}; raise it")),
+fn fewer_tasks_than(needed: usize) -> Option<String> {
+    let binds = |&limit: &u64| !getuid().is_root() && limit < platform::tasks_in_all() + needed as u64;
+    match hard(Resource::Nproc).filter(binds) {
+        Some(limit) => Some(format!("`ulimit -u` limits processes and threads to {limit}; {LIFT_IT}")),
         None => platform::tasks_left_in_group()
-            .filter(|&left| left < needed)
+            .filter(|&left| left < needed as u64)
             .map(|left| format!("this control group has room for only {left} more processes and threads (pids.max)")),
     }
 }

@@ -135,3 +135,119 @@ fn a_missing_guard_is_named_once_or_refused() {
     };
     std::thread::scope(|scope| scope.spawn(without_landlock).join().unwrap());
 }
+
+/// A hole named `ok` that expects `ok` for each of three inputs.
+fn three_cases() -> Course {
+    let course = Course::empty();
+    for name in ["a", "b", "c"] {
+        course.write(&format!("cases/ok/{name}.case"), case(&format!("{name}\n"), "ok\n"));
+    }
+    course
+}
+
+fn by_shell(course: &Course, script: &str, flags: &str) -> Said {
+    course.write("a.txt", script).caddie(&format!("check a.txt --hole ok --command 'sh {{}}' {flags}"))
+}
+
+#[test]
+fn each_run_has_an_empty_scratch_folder() {
+    let course = three_cases();
+    let litter =
+        "cd \"$TMPDIR\";ls -A;echo>a;(umask 777;mkdir closed);mkdir -p $(yes d|head -300|tr '\\n' /);echo ok|tac";
+    for flags in ["--jobs 1", "--no-sandbox"] {
+        by_shell(&course, litter, flags).exits(0);
+        course.assert_nothing_is_left();
+    }
+    course.write("a.txt", "echo ok>\"$1/a\";cat \"$TMPDIR/a\"");
+    course.caddie("check a.txt --hole ok --command 'sh {} {scratch}'").exits(0);
+}
+
+#[test]
+fn the_scratch_folder_is_bounded() {
+    let course = Course::empty();
+    course.write("cases/ok/a.case", case("", "ok\n"));
+    for script in [
+        "exec head -c70000000 /dev/zero>a",
+        "for f in a b;do head -c40000000 /dev/zero>$f;done",
+        "i=0;while [ $i -lt 5000 ];do :>$i;i=$((i+1));done",
+        "exec 4>a 5>b;rm a b;head -c40000000 /dev/zero>&4;head -c40000000 /dev/zero>&5;sleep 99",
+    ] {
+        let said = by_shell(&course, &format!("cd \"$TMPDIR\";{script}"), "");
+        said.exits(1).says("crash  a.txt").says("64 MB or 4096 files in $TMPDIR");
+        course.assert_nothing_is_left();
+    }
+}
+
+#[test]
+fn no_file_reaches_the_next_board_on_the_fast_path() {
+    let course = Course::examples("min-bombs");
+    let mark = "let f=std::env::temp_dir().join(\"a\");let seen=f.exists();std::fs::write(f,\"\").unwrap()";
+    let verdict = |deed: &str| {
+        course.judge(&min_bombs_after(&format!("{mark};{deed}")), "hunt --hole min-bombs --boards 300 --jobs 1")["verdict"].take()
+    };
+    assert_eq!(verdict("if seen{return}"), "pass");
+    assert_eq!(verdict("if !seen&&s>99{return}"), "wrong");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn no_file_reaches_the_next_run_in_a_warm_interpreter() {
+    let course = Course::empty();
+    let lines: String = (1..=200).map(|number| format!("{number} -> {number}\n")).collect();
+    course.write("cases/same/a.cases", lines);
+    let mark = "import os\ndef seen():p=os.environ['TMPDIR']+'/a';s=os.path.exists(p);open(p,'w');return s\n";
+    for answer in ["f=lambda n:RESULT", "n=int(input());print(RESULT)"] {
+        let check = |result: &str| {
+            course.write("a.py", mark.to_owned() + &answer.replace("RESULT", result));
+            course.caddie("check a.py --hole same --jobs 1")
+        };
+        check("n*(seen()or n!=150)").exits(1).says("wrong  a.py");
+    }
+}
+
+#[test]
+fn a_failure_says_what_the_sandbox_denied() {
+    let course = three_cases();
+    let said = by_shell(&course, "echo ok|tee here>/dev/null;cat here|cat", "").exits(1).says("wrong  a.txt");
+    said.says("the sandbox seems to have denied something (tee: here: Permission denied)").says("only in $TMPDIR");
+    by_shell(&course, "echo Permission denied>&2", "--no-sandbox").exits(1).never_says("sandbox seems");
+    by_shell(&course, "echo ok|tee here", "").exits(0).never_says("denied");
+}
+
+#[test]
+fn no_file_can_be_emptied_on_any_version_of_landlock() {
+    let course = three_cases();
+    // It opens to read, to do neither, and through openat2, each time with O_TRUNC.
+    let source = "#include<fcntl.h>\n#include<unistd.h>\nint puts(const char*);int main(int n,char**a){\
+        long how[3]={O_TRUNC};open(a[1],O_TRUNC);open(a[2],O_TRUNC|3);syscall(437,AT_FDCWD,a[3],how,24);puts(\"ok\");}";
+    course.write("a.c", source);
+    let sizes_after = |version: &str, flag: &str| {
+        let names = ["a.kept", "b.kept", "c.kept"].map(|name| (course.write(name, "kept"), name).1);
+        let line =
+            format!("check a.c --hole ok --build 'cc {{}} -o main' --command './main ./{}' {flag}", names.join(" ./"));
+        Said::by(course.command(&line).env("CADDIE_LANDLOCK_ABI", version)).exits(0);
+        names.map(|name| course.read(name).len())
+    };
+    for version in ["1", "2", "3", "6"] {
+        assert_eq!(sizes_after(version, "--require-sandbox"), [4; 3], "version {version}");
+    }
+    assert_eq!(sizes_after("1", "--no-sandbox"), [0; 3]);
+}
+
+#[test]
+fn the_first_version_of_landlock_serves() {
+    let course = three_cases();
+    let caddie = |line: &str| {
+        Said::by(course.command(line).env("CADDIE_LANDLOCK_ABI", "1").env("CADDIE_CACHE", course.path("cache")))
+    };
+    course.write("cases/double/a.cases", "1 -> 2\n4 -> 8\n").write("a.rs", "|number| number * 2");
+    caddie("check a.rs --hole double --require-sandbox").exits(0);
+    let trimmed = caddie("trim a.rs --hole double --seconds 60").exits(0).stdout;
+    assert!(trimmed.trim_end().len() <= "|n|n*2".len(), "{trimmed}");
+
+    course.write("a.txt", "mkdir d&&echo>d/a&&ln d/a b");
+    let build = "check a.txt --hole ok --build 'sh {}' --command 'echo ok'";
+    caddie(build).exits(2).says("before Linux 5.19");
+    course.write("a.txt", "echo ok|tac;echo>here&&echo written");
+    caddie("check a.txt --hole ok --command 'sh {}'").exits(0);
+}

@@ -34,6 +34,10 @@ pub(crate) fn settle() {
         lift(Resource::Cpu, hard(Resource::Cpu).map(|seconds| seconds.saturating_sub(1).max(1)));
         interrupt::catch_the_cpu_limit();
         platform::settle();
+        let has_little_stack = hard(Resource::Stack).is_some_and(|stack| stack < LEAST_STACK);
+        if has_little_stack || hard(Resource::Data).is_some() || hard(Resource::As).is_some() {
+            platform::blame_aborts_on_limits();
+        }
     });
 }
 

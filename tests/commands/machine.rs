@@ -26,7 +26,7 @@ fn a_thousand_threads_can_be_started() {
     let course = expecting("ok\n");
     let in_c = "#include<pthread.h>\nvoid*f(){pause();}\
         main(i){pthread_t t;for(i=0;i<THREADS;i++)if(pthread_create(&t,0,f,0))return 0;sleep(i/1025*99);puts(\"ok\");}";
-    course.write("a.c", in_c.replace("THREADS", "1000")).write("many.c", in_c.replace("THREADS", "1100"));
+    course.write("a.c", in_c.replace("THREADS", "1000")).write("many.c", in_c.replace("THREADS", "1030"));
     course.write("a.rs", "use std::thread::*;fn main(){for _ in 0..1000{spawn(||loop{park()});}print!(\"ok\")}");
     course.caddie("check a.c a.rs --hole ok").exits(0);
     course.caddie("check many.c --hole ok").exits(1).says("1024 threads");
@@ -110,16 +110,19 @@ fn a_hard_limit_that_fails_a_right_answer_is_named() {
 fn a_build_that_a_limit_broke_is_not_cached() {
     let course = expecting("ok\n");
     course.write("a.c", "char a[1<<20]={1};main(){puts(\"ok\");}");
-    for limit in ["-f 200", "-d 8000"] {
-        let cache = course.path(&format!("cache{limit}"));
-        let under =
-            |first: &str| Said::by(after(&course, first, "check a.c --hole ok --jobs 1").env("CADDIE_CACHE", &cache));
-        let said = under(&format!("ulimit {limit}"));
-        if said.status != Some(0) {
-            said.exits(2).says(&format!("`ulimit {}`", &limit[..2]));
-        }
-        under("true").exits(0);
-    }
+    let under =
+        |first: &str| Said::by(after(&course, first, "check a.c --hole ok").env("CADDIE_CACHE", course.path("cache")));
+    under("ulimit -f 200").exits(2).says("`ulimit -f`");
+    under("true").exits(0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_too_low_for_caddie_itself_is_no_verdict() {
+    let course = expecting(&"ok\n".repeat(7_000_000));
+    course.write("a.txt", "");
+    let mut starved = after(&course, "ulimit -d 16000", "check a.txt --hole ok --command 'sh {}'");
+    Said::by(starved.env_remove("RUST_BACKTRACE")).exits(2).says("memory");
 }
 
 #[test]

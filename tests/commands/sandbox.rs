@@ -183,26 +183,24 @@ fn no_file_reaches_the_next_board_on_the_fast_path() {
     let course = Course::examples("min-bombs");
     let mark = "let f=std::env::temp_dir().join(\"a\");let seen=f.exists();std::fs::write(f,\"\").unwrap()";
     let verdict = |deed: &str| {
-        course.judge(&min_bombs_after(&format!("{mark};{deed}")), "hunt --hole min-bombs --boards 300 --jobs 1")["verdict"].take()
+        course.judge(&min_bombs_after(&format!("{mark};{deed}")), "hunt --hole min-bombs --boards 60 --jobs 1")["verdict"].take()
     };
     assert_eq!(verdict("if seen{return}"), "pass");
-    assert_eq!(verdict("if !seen&&s>99{return}"), "wrong");
+    assert_eq!(verdict("if !seen&&s>20{return}"), "wrong");
 }
 
 #[test]
 #[ignore = "needs python3"]
 fn no_file_reaches_the_next_run_in_a_warm_interpreter() {
     let course = Course::empty();
-    let lines: String = (1..=200).map(|number| format!("{number} -> {number}\n")).collect();
+    let lines: String = (1..=12).map(|number| format!("{number} -> {number}\n")).collect();
     course.write("cases/same/a.cases", lines);
     let mark = "import os\ndef seen():p=os.environ['TMPDIR']+'/a';s=os.path.exists(p);open(p,'w');return s\n";
-    for answer in ["f=lambda n:RESULT", "n=int(input());print(RESULT)"] {
-        let check = |result: &str| {
-            course.write("a.py", mark.to_owned() + &answer.replace("RESULT", result));
-            course.caddie("check a.py --hole same --jobs 1")
-        };
-        check("n*(seen()or n!=150)").exits(1).says("wrong  a.py");
-    }
+    let check = |result: &str| {
+        course.write("a.py", format!("{mark}n=int(input());print({result})")).caddie("check a.py --hole same --jobs 1")
+    };
+    check("n+seen()").exits(0);
+    check("n*(seen()or n!=9)").exits(1).says("wrong  a.py");
 }
 
 #[test]

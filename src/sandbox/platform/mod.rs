@@ -107,6 +107,20 @@ pub(super) fn settle() {
     system::note_the_start();
 }
 
+/// Rust aborts when it runs out of memory or stack. No error can be returned then, so this prints for itself.
+pub(super) fn blame_aborts_on_limits() {
+    const LAST_WORDS: &str = "error: caddie ran out of memory; run it without the limit of `ulimit -d`, `-v` or `-s`\n";
+    extern "C" fn leave(_signal: i32) {
+        // SAFETY: both calls are allowed in a signal handler, and the text is static.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, LAST_WORDS.as_ptr().cast(), LAST_WORDS.len());
+            libc::_exit(2);
+        }
+    }
+    // SAFETY: the handler has the type that C expects.
+    unsafe { libc::signal(libc::SIGABRT, leave as extern "C" fn(i32) as libc::sighandler_t) };
+}
+
 /// Kills and reaps a process and its group. Returns how it ended, and the CPU time of them all.
 pub(crate) fn end_group(leader: Pid) -> (ExitStatus, Duration) {
     // This fails only if nothing is left to kill.

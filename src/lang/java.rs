@@ -89,7 +89,8 @@ mod tests {
 
     #[test]
     fn the_first_class_that_declares_main_is_run() {
-        let source = "package p.q;class C{{A.main(null);}}class Long{static void main(String[]a){}}class A{static void main(String[]a){}}";
+        let source =
+            "package p.q;class C{{A.main(null);}}class Long{void main(String[]a){}}class A{void main(String[]a){}}";
         let class = |name: &str| (format!("p/q/{name}.class"), b"\x01\x00\x04main([Ljava/lang/String;)V".to_vec());
         let files = vec![("Main.java".to_owned(), source.into()), class("A"), class("C"), class("Long")];
         assert_eq!(main_class(&files).as_deref(), Some("p.q.Long"));

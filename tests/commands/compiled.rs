@@ -1,1 +1,102 @@
-//! Answers in C, Java and Octave.
+//! Answers to typed holes in C, Java, Octave and the languages that have no driver.
+
+use std::collections::BTreeMap;
+
+use crate::support::*;
+
+/// Sources, by their extension.
+type Answers = BTreeMap<String, Vec<String>>;
+
+#[derive(serde::Deserialize)]
+struct Hole {
+    name: String,
+    #[serde(default)]
+    settings: String,
+    cases: String,
+    right: Answers,
+    #[serde(default)]
+    wrong: Answers,
+}
+
+fn typed(cases: &str) -> Course {
+    let course = Course::empty();
+    course.write("cases/h/a.cases", cases);
+    course
+}
+
+/// Judges the answers of `fixtures/answers/compiled.toml` that have an extension.
+fn are_judged(extension: &str) {
+    let mut file: BTreeMap<String, Vec<Hole>> = toml::from_str(&fixture("answers/compiled.toml")).unwrap();
+    let mut judged = 0;
+    for hole in file.remove("hole").unwrap() {
+        let course = typed(&hole.cases);
+        course.write("cases/h/hole.toml", &hole.settings);
+        for (answers, verdict) in [(&hole.right, "pass"), (&hole.wrong, "wrong")] {
+            for source in answers.get(extension).into_iter().flatten() {
+                let name = format!("a.{extension}");
+                let found = course.write(&name, source).caddie(&format!("check {name} --hole h --format json"));
+                let found = found.solution();
+                assert_eq!(found["verdict"], verdict, "{}: {source}\n{found}", hole.name);
+                judged += 1;
+            }
+        }
+    }
+    assert!(judged > 0, "no answer has the extension {extension}");
+}
+
+#[test]
+fn a_c_function_is_given_a_list_with_its_length() {
+    let course = typed("[1,0,2] -> 3\n[] -> 0\n[-4] -> -4\n");
+    course.write("a.c", "f(int*a,int n){return n--?a[n]+f(a,n):0;}");
+    course.caddie("check a.c --hole h").exits(0).says("takes (input size)");
+    // It reads one item too many, which zeros there would hide.
+    course.write("a.c", "f(int*a,int n){return~n?a[n]+f(a,n-1):0;}").caddie("check a.c --hole h").exits(1);
+}
+
+#[test]
+fn an_error_in_a_c_function_is_shown_on_its_line() {
+    let course = typed("1 -> 1\n");
+    course.write("a.c", "f(n){\nreturn m;}").caddie("check a.c --hole h").exits(1).says("compile-error").says("a.c:2:");
+}
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+#[ignore = "needs gcc as cc, and clang"]
+fn c() {
+    are_judged("c");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java() {
+    are_judged("java");
+    let course = typed("1 -> 1\n");
+    let said = course.write("a.java", "import java.util.*;\nn->n+m").caddie("check a.java --hole h").exits(1);
+    said.says("a.java:2: error: cannot find symbol").never_says("Answer$");
+}
+
+#[test]
+#[ignore = "needs Octave"]
+fn octave() {
+    are_judged("m");
+    typed("\"é\\n\" -> \"é\\né\\n\"\n").write("a.m", "@(s)[s s]").caddie("check a.m --hole h").exits(0);
+    typed("-> [1,2,3]\n").write("a.m", "1:3").caddie("check a.m --hole h").exits(0);
+}
+
+#[test]
+#[ignore = "needs Lua, PHP, AWK, Perl and a C++ compiler"]
+fn programs_take_typed_input() {
+    for extension in ["lua", "php", "awk", "pl", "cpp"] {
+        are_judged(extension);
+    }
+}
+
+#[test]
+#[ignore = "needs Python 2 and 3"]
+fn what_python_3_cannot_parse_is_tried_as_python_2() {
+    are_judged("py");
+    let course = typed("7 -> 3\n");
+    course.write("a.py", "lambda n:n/2").caddie("check a.py --hole h").exits(1);
+    course.caddie("check a.py --hole h --language python2").exits(0);
+    course.write("a.py", "print input()/2").caddie("check a.py --hole h").exits(0).says("as Python 2");
+}

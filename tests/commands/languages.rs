@@ -140,3 +140,110 @@ fn a_code_page_scores_a_byte_a_character() {
         .exits(2)
         .says("a.rs:1: 'ж' is not in the code page");
 }
+
+/// A hole that expects `ok` for no input.
+fn ok() -> Course {
+    let course = Course::empty();
+    course.write("cases/ok/a.case", case("", "ok\n"));
+    course
+}
+
+#[track_caller]
+fn prints_ok(name: &str, source: &str, flags: &str) {
+    ok().write(name, source).caddie(&format!("check {name} --hole ok {flags}")).exits(0);
+}
+
+fn write_program(course: &Course, path: &str, script: &str) {
+    course.write(path, format!("#!/bin/sh\n{script}"));
+    std::fs::set_permissions(course.path(path), std::fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn c_may_keep_a_pointer_in_an_int() {
+    prints_ok("a.c", "f(s){puts(s);}main(){f(\"ok\");}", "");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn clang_takes_implicit_types() {
+    prints_ok("a.c", "main(){for(int i=1;i--;)puts(\"ok\");}", "--language clang");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_runs_its_first_class_in_any_package() {
+    let main = |text: &str| format!("{{public static void main(String[]a){{System.out.print(\"{text}\");}}}}");
+    prints_ok("a.java", &format!("package p.q;class First{}class B{}", main("ok"), main("no")), "");
+}
+
+#[test]
+#[ignore = "needs Node.js, Python, Ruby, Perl, Lua, PHP and AWK"]
+fn interpreters_recurse_deeply() {
+    for (name, source) in [
+        ("a.js", "f=n=>n&&1+f(n-1);console.log(f(5e4)&&'ok')"),
+        ("a.py", "f=lambda n:n and 1+f(n-1);print(f(5e4)and'ok')"),
+        ("a.rb", "f=->n{n>0?1+f[n-1]:0};f[5e4];$><<:ok"),
+        ("a.pl", "sub f{$_[0]&&1+f($_[0]-1)}f(5e4);say'ok'"),
+        ("a.lua", "function f(n)return n>0 and 1+f(n-1)or 0 end f(5e4)print'ok'"),
+        ("a.php", "function f($n){return$n?1+f($n-1):0;}f(5e4);echo'ok';"),
+        ("a.awk", "function f(n){return n?1+f(n-1):0}BEGIN{f(5e4);print\"ok\"}"),
+    ] {
+        prints_ok(name, source, "");
+    }
+}
+
+#[test]
+#[ignore = "needs Perl and Ruby"]
+fn flags_are_free_and_carry_no_code() {
+    let course = hashes();
+    course
+        .write("a.pl", "$_=y/#//")
+        .caddie("check a.pl --hole hashes --no-hunt --flags=-p0777")
+        .exits(0)
+        .says("8 bytes");
+    course.write("a.rb", "p$_.count ?#").caddie("check a.rb --hole hashes --no-hunt --flags='-0 -n'").exits(0);
+    course.caddie("check a.pl --hole hashes --flags='-Mstrict;print(1)'").exits(2).says("not a flag that Perl may");
+    prints_ok("a.rb", "$><<:ok if 7.prime?", "--flags=-rprime");
+}
+
+#[test]
+fn the_bytes_that_were_counted_are_run() {
+    prints_ok("a.c", "main(){sizeof\"é\"-2||puts(\"ok\");}", "--encoding latin1");
+    prints_ok("a.c", "main(){*\"€\"-'\\xa4'||puts(\"ok\");}", "--encoding latin9");
+}
+
+#[test]
+fn a_build_may_call_rustc() {
+    prints_ok("a.rs", "fn main(){print!(\"ok\")}", "--build 'rustc {} -o main' --command ./main");
+}
+
+#[test]
+fn a_course_adds_languages_of_its_own() {
+    let course = ok();
+    course.write("golf/languages.toml", "[echo]\nname = 'Echo'\nextensions = ['say']\ncommand = ['cat', '{}']\n");
+    course.write("golf/ok/a.say", "ok").caddie("score").exits(0).says("a.say");
+    course.write("b.txt", "no").caddie("check b.txt --hole ok --language echo").exits(1).says("wrong");
+    course.write("golf/languages.toml", "\n[echo]\nextensions = ['say']\n");
+    course.caddie("score").exits(2).says("golf/languages.toml:2: [echo]: it needs a `command`");
+}
+
+#[test]
+fn a_version_manager_is_followed_when_its_choice_changes_or_fails() {
+    let course = ok();
+    course.write("golf/languages.toml", "[toy]\nextensions = ['toy']\ncommand = ['toy', '{}']\nlocate = ['where']");
+    write_program(
+        &course,
+        "toyenv/shims/toy",
+        "root=${0%/*/*}\nexec \"$root/versions/$(cat \"$root/version\")/bin/toy\" $1",
+    );
+    for (version, says) in [("1.9", "no"), ("1.10", "ok")] {
+        let script = format!("[ $1 = where ] && echo \"$0\" || echo {says}");
+        write_program(&course, &format!("toyenv/versions/{version}/bin/toy"), &script);
+    }
+    let search_path = format!("{}:{}", course.path("toyenv/shims").display(), std::env::var("PATH").unwrap());
+    for (selected, status) in [("1.9", 1), ("1.10", 0), ("1.9", 1), ("not installed", 0)] {
+        course.write("toyenv/version", selected).write("a.toy", "");
+        Said::by(course.command("check a.toy --hole ok").env("PATH", &search_path)).exits(status);
+    }
+}

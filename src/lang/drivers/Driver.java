@@ -404,7 +404,7 @@ public final class Driver {
 
     /**
      * A lambda or a method reference among helpers, from {@code start} to {@code end}. It has one group of parameters
-     * for each arrow, and a reference has none.
+     * for each arrow, and null in place of those of a reference.
      */
     private record Lambda(Source posted, Source source, String imports, int start, int end, int body, int bodyEnd,
             List<List<Parameter>> groups, Gives gives) {
@@ -459,8 +459,9 @@ public final class Driver {
             if (tree instanceof MemberReferenceTree) {
                 groups.add(null);
             }
-            return new Lambda(posted, source, imports, start, end, unit.inSource(positions.getStartPosition(file, tree)),
-                    unit.inSource(positions.getEndPosition(file, tree)), groups, gives);
+            int body = unit.inSource(positions.getStartPosition(file, tree));
+            int bodyEnd = unit.inSource(positions.getEndPosition(file, tree));
+            return new Lambda(posted, source, imports, start, end, body, bodyEnd, groups, gives);
         }
 
         private static boolean returnsValue(Tree block) {
@@ -502,7 +503,8 @@ public final class Driver {
         /** Its body in a method, in which a parameter may have an unknown type. javac lets anything be done to that. */
         Unit loosely(String name, List<String> types) {
             List<String> parameters = new ArrayList<>();
-            groups.forEach(group -> group.forEach(it -> parameters.add(types.get(parameters.size()) + " " + it.name())));
+            groups.stream().flatMap(List::stream)
+                    .forEachOrdered(it -> parameters.add(types.get(parameters.size()) + " " + it.name()));
             Unit unit = open(name).add(gives == Gives.VALUE ? "Object " : "void ");
             unit.add(MAKER + "(" + String.join(",", parameters) + ")throws Throwable{");
             boolean isBlock = source.bare().charAt(body) == '{';
@@ -675,15 +677,19 @@ public final class Driver {
             return generate(List.copyOf(fitting.values()));
         }
 
-        /** Where a primitive compiles, its box adds nothing. */
-        private static List<String> unboxed(List<String> types) {
+        /** Where a primitive compiles, its box adds nothing, except that a list removes an Integer by its value. */
+        private List<String> unboxed(List<String> types) {
+            if (lambda.source().bare().contains(".remove(")) {
+                return types;
+            }
             return types.stream().map(type -> Kinds.BOXES.getOrDefault(type.replace("[]", ""), type.replace("[]", ""))
                     .replaceAll("\\b(Stack|ArrayList|LinkedList)<", "List<") + type.replaceAll("[^\\[]", "")).toList();
         }
 
         private List<Unit> units(List<Candidate> candidates) {
             return IntStream.range(0, candidates.size()).mapToObj(at ->
-                    lambda.typed(WRAPPER + at, sizes, candidates.get(at).types(), candidates.get(at).result())).toList();
+                    lambda.typed(WRAPPER + at, sizes, candidates.get(at).types(), candidates.get(at).result()))
+                    .toList();
         }
 
         private List<Listing> generate(List<Candidate> candidates) throws IOException {
@@ -736,7 +742,8 @@ public final class Driver {
                     Integer cost = parameters.get(at).type() == null ? way.get(at).get(type) : Integer.valueOf(0);
                     if (cost != null) {
                         // Golfers give like arguments one type, so a repeat is nearly free.
-                        rows.forEach((row, sum) -> longer.put(with(row, type), sum + (row.contains(type) ? 0 : cost + 1)));
+                        rows.forEach((row, sum) ->
+                                longer.put(with(row, type), sum + (row.contains(type) ? 0 : cost + 1)));
                     }
                 }
                 rows = cheapest(longer, 4 * MOST_TRIED);
@@ -1091,8 +1098,8 @@ public final class Driver {
             } else if (raw == Stream.class || raw == Iterator.class) {
                 return raw == Stream.class ? items.stream() : items.iterator();
             }
-            Collection<Object> collection =
-                    COLLECTIONS.stream().map(Supplier::get).filter(raw::isInstance).findFirst().orElseThrow(this::unfit);
+            Collection<Object> collection = COLLECTIONS.stream().map(Supplier::get).filter(raw::isInstance).findFirst()
+                    .orElseThrow(this::unfit);
             collection.addAll(items);
             // A set that drops or sorts items would be doing the answer's work.
             if (!new ArrayList<>(collection).equals(items)) {

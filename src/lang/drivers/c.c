@@ -651,8 +651,9 @@ static Text with_glue(const Text *preprocessed) {
         Token name = definitions[i].name;
         int prefix = strncmp(name.start, WRAPPER, strlen(WRAPPER)) ? 0 : (int)strlen(WRAPPER);
         write_twin(&glue, &definitions[i], i);
-        format(&list, "caddie_function(\"%.*s\", (void (*)(void))caddie_answer_%d, %d, (void (*)(void))caddie_twin_%d);\n",
-               name.length - prefix, name.start + prefix, i, definitions[i].style, i);
+        format(&list, "caddie_function(\"%.*s\", ", name.length - prefix, name.start + prefix);
+        format(&list, "(void (*)(void))caddie_answer_%d, %d, ", i, definitions[i].style);
+        format(&list, "(void (*)(void))caddie_twin_%d);\n", i);
     }
     put(&glue, list.bytes);
     put(&glue, "}\n");
@@ -897,7 +898,8 @@ static bool extent_applies(const Entry *entry, Reading reading, Extent extent) {
     if (extent == RETURNED)
         return reading.origin != FROM_RETURN && returned.class >= CADDIE_SIGNED && !is_grid;
     if (reading.origin == FROM_INPUT)
-        return reading.kind.leaf != CHARACTERS && !is_grid && extent == (entry->habits & MINUS_ENDED ? TO_MINUS : TO_ZERO);
+        return reading.kind.leaf != CHARACTERS && !is_grid &&
+               extent == (entry->habits & MINUS_ENDED ? TO_MINUS : TO_ZERO);
     if (extent == LIKE_LIST || extent == LIKE_NUMBER)
         return extent == LIKE_LIST ? cases.sequences > 0 : cases.sequences < cases.count;
     if (is_grid || (extent == TO_ZERO && reading.kind.rank > 1))
@@ -945,8 +947,9 @@ static void offer_returned(const Entry *entry) {
     if (count_role(entry, STORED_SIZE))
         return;
     Reading number = {FROM_RETURN, SINGLE, type, {INTS, 0}, ""};
+    Reading character = {FROM_RETURN, SINGLE, type, {CHARACTERS, 0}, "a character's code returned"};
     if (is_integer(type) && kind.leaf == CHARACTERS && kind.rank < 2)
-        offer(*entry, (Reading){FROM_RETURN, SINGLE, type, {CHARACTERS, 0}, "a character's code returned"}, kind.rank * 4);
+        offer(*entry, character, kind.rank * 4);
     offer(*entry, number, 0);
     if (type.class == CADDIE_SIGNED && type.size >= 4 && !kind.rank && kind.leaf == (type.size == 4 ? LONGS : BIGS)) {
         number.type.class = CADDIE_UNSIGNED;
@@ -1527,7 +1530,9 @@ static void reply_result(const Call *call) {
         reply_each(call, reading.origin == FROM_BUFFER ? BUFFER : INPUT);
         return;
     }
-    const char *address = (const char *)(intptr_t)integer_in(call->returned, returned.class > CADDIE_VOID ? returned : TEXT);
+    const char *address = call->returned.pointer;
+    if (is_integer(returned))
+        address = (const char *)(intptr_t)integer_in(call->returned, returned);
     if (reading.origin != FROM_RETURN)
         address = call->addresses[reading.origin == FROM_BUFFER ? find_role(entry, BUFFER) : first_pointer(entry)];
     for (; address && type.stars > 1 && type.stars > reading.kind.rank; type = pointee(type))
@@ -1571,7 +1576,8 @@ static void reply_argument(const Entry *entry, Argument argument) {
     for (; address && type.stars > kind.rank && (value->count || value->tag == STRING); type = pointee(type))
         address = load(address, type).pointer;
     bool has_own_reading = entry->reading.origin != FROM_RETURN || *entry->reading.note;
-    if (!address || has_own_reading || (kind.rank > 1 && value->first->tag == LIST && (is_table(value->first) || !is_rectangle(value)))) {
+    bool has_lists = is_table(value) && value->first->tag == LIST;
+    if (!address || has_own_reading || (has_lists && (is_table(value->first) || !is_rectangle(value)))) {
         put(&reply, "null");
         return;
     }

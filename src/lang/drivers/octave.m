@@ -77,7 +77,7 @@ end
 
 function json = caddie_quote(text)
   text = strrep(strrep(text(:).', '\', '\\'), '"', '\"');
-  for code = double(text(text < 32 & text >= 0))
+  for code = find(any(double(text(text < 32))(:) == 0:31, 1)) - 1
     text = strrep(text, char(code), sprintf('\\u%04x', code));
   end
   if any(text > 127) && !strcmp(__u8_validate__(text), text)
@@ -134,7 +134,8 @@ function json = caddie_json(value, kind, level = 0)
     pages = num2cell(value, 1:ndims(value) - 1);
     json = caddie_list(cellfun(@(page) caddie_json(page, inner, level + 1), pages, "UniformOutput", false));
   elseif !isvector(value) || (depth > 1 && !iscell(value))
-    json = caddie_list(cellfun(@(row) caddie_json(row, "[any]", level + 1), num2cell(value, 2), "UniformOutput", false));
+    lines = num2cell(value, 2);
+    json = caddie_list(cellfun(@(line) caddie_json(line, "[any]", level + 1), lines, "UniformOutput", false));
   elseif iscell(value) && isscalar(value) && depth == 0 && !strcmp(kind, "any")
     json = caddie_json(value{1}, kind, level + 1);
   elseif iscell(value)
@@ -170,7 +171,8 @@ end
 % A semicolon there marks a kind in which an argument is given, and not only offered.
 function layouts = caddie_layouts()
   layouts = struct("name", {"rows", "chars", "columns", "cells", "all cells"}, ...
-                   "note", {"", "texts as a char matrix", "column vectors", "lists of lists as cells", "lists as cells"}, ...
+                   "note", {"", "texts as a char matrix", "column vectors", ...
+                            "lists of lists as cells", "lists as cells"}, ...
                    "kinds", {"", '\[text|;\[+char', ';\[', ';\[\[', ';\['});
 end
 
@@ -326,10 +328,11 @@ function [found, problem] = caddie_load(source)
   problem = "";
   bare = caddie_bare(source);
   code = caddie_allow_assignments(source);
-  named = regexp(bare, '\<function\>\s*(?:(?:\[[^]]*\]|\w+)\s*=)?\s*(\w+)', "tokens");
+  named = regexp(bare, [caddie_before_name() '(\w+)'], "tokens");
   named = [{}, named{:}];
+  script = struct("name", "", "handle", @(varargin) caddie_script(code, varargin{:}), "outputs", 0);
   if caddie_mentions(bare, '\<input\>') && !caddie_mentions(bare, '^\s*(function\>|(\w+\s*=\s*)?@)')
-    found(1) = struct("name", "", "handle", @(varargin) caddie_script(code, varargin{:}), "outputs", 0);
+    found = script;
     return;
   end
   try
@@ -342,7 +345,10 @@ function [found, problem] = caddie_load(source)
   variables = variables(cellfun(@(name) is_function_handle(left.(name)), variables));
   % A function that is not ended by a semicolon shows itself, which is not printing.
   if !isempty(strtrim(regexprep(caddie_ascii(shown), '\w+ =\s+@[^\n]*', "")))
-    printf("%s", shown);
+    % With no input there is nothing to give it, but what it shows must still be read.
+    if isempty(caddie_kinds().arguments)
+      found = script;
+    end
     return;
   end
   prints = caddie_mentions(bare, '\<(disp|display|f?printf|f?puts|fdisp|eval)\>');
@@ -357,14 +363,20 @@ function [found, problem] = caddie_load(source)
   end
 end
 
+% What stands before the name in the head of a function.
+function pattern = caddie_before_name()
+  pattern = '\<function\>\s*(?:(?:\[[^]]*\]|\w+)\s*=)?\s*';
+end
+
+% regexp refuses bytes that are not UTF-8, and counts the others in its own way.
 function text = caddie_ascii(text)
   text(text > 127) = "_";
 end
 
 % Of `names`, those that no other definition mentions, or all if each is mentioned.
 function names = caddie_unused(names, bare)
-  [starts, defined] = regexp(bare, '\<function\>\s*(?:(?:\[[^]]*\]|\w+)\s*=)?\s*\K\w+|\w+(?=\s*=\s*@)|(?<=[;,\n])\s*@', ...
-                             "start", "match");
+  definition = [caddie_before_name() '\K\w+|\w+(?=\s*=\s*@)|(?<=[;,\n])\s*@'];
+  [starts, defined] = regexp(bare, definition, "start", "match");
   is_used = false(size(names));
   for at = 1:numel(names)
     for mention = regexp(bare, ['\<' names{at} '\>'])
@@ -381,7 +393,8 @@ end
 function values = caddie_read_display(shown, kind)
   values = {};
   heading = '(?<![^\n])\w+ =( |\n\n)';
-  if any(shown > 127) || isempty(shown) || (caddie_mentions(kind, "text|char") && !caddie_mentions(shown, ["^" heading]))
+  wants_text = caddie_mentions(kind, "text|char");
+  if any(shown > 127) || isempty(shown) || (wants_text && !caddie_mentions(shown, ["^" heading]))
     return;
   end
   blocks = regexp(shown, heading, "split");
@@ -389,7 +402,7 @@ function values = caddie_read_display(shown, kind)
     text = regexprep(block{1}, '\n+$', "");
     if caddie_mentions(text, '^(\[\])?\(\d+x\d+\)$')
       values{end + 1} = [];
-    elseif caddie_mentions(kind, "text|char") || !caddie_mentions(text, '^[-+.e\d\s]*\d[-+.e\d\s]*$')
+    elseif wants_text || !caddie_mentions(text, '^[-+.e\d\s]*\d[-+.e\d\s]*$')
       values{end + 1} = text;
     else
       [numbers, is_read] = str2num(text);
@@ -531,5 +544,5 @@ end
 
 warning("off", "all");
 split_long_rows(false);
-max_recursion_depth(10000);
+max_recursion_depth(max_stack_depth());
 caddie_serve(fileread(argv(){end}));

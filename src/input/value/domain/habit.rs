@@ -35,6 +35,11 @@ impl Habit {
         Habit::ZeroDiagonal,
     ];
 
+    /// Whether cases seldom have it unless the puzzle demands it.
+    pub(super) fn is_telling(self) -> bool {
+        matches!(self, Habit::Permutation | Habit::PermutationFromOne | Habit::Balanced | Habit::Symmetric)
+    }
+
     /// Changes items that lack the habit, and no others. `scale` is theirs, if they are numbers.
     pub(super) fn impose(self, items: &mut Vec<Draft>, scale: Option<&Scale>) {
         match (self, scale) {

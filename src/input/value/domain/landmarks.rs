@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_traits::{Signed, ToPrimitive};
 
 use super::constants::Constants;
 use super::convert;
@@ -12,6 +12,7 @@ use super::mould::{Mould, Series};
 use super::numeral::{Numeral, ten_to};
 use super::scale::{Meaning, Scale};
 use super::shape::MOST_ITEMS;
+use super::special::prime_up_to;
 
 /// Past this many items only a few lengths are landmarks, since each costs as much as thousands of small inputs.
 pub(super) const LONG: usize = 1100;
@@ -56,7 +57,10 @@ fn mark_scale(scale: &mut Scale, constants: &Constants) {
             let bits = scale.most.bits().max(scale.least.bits()).min(130) as u32;
             let powers = (1..=bits).flat_map(|power| [BigInt::from(2).pow(power), ten_to(power)]);
             let powers = powers.filter(|power| power.bits() <= bits.into()).sorted();
-            powers.map(|power| power * scale.unit()).flat_map(around).flat_map(signed).collect()
+            // A search for divisors or for a root runs longest on the last of these in the range.
+            let top = (&scale.most / scale.unit()).abs();
+            let hardest = [prime_up_to(&top), prime_up_to(&top.sqrt()).pow(2), top.sqrt().pow(2)];
+            chain(hardest, powers).map(|number| number * scale.unit()).flat_map(around).flat_map(signed).collect()
         }
     };
     scale.landmarks = legal(&mut chain!(ends, named.iter().cloned(), others));
@@ -94,9 +98,13 @@ fn habits(series: &Series, cases: &[&Draft]) -> Vec<Habit> {
         return Vec::new();
     }
     let mut habits: Vec<Habit> = Habit::ALL.into_iter().filter(applies).filter(holds).collect();
+    let renumbers = |habit: &Habit| matches!(habit, Habit::Permutation | Habit::PermutationFromOne);
     if habits.contains(&Habit::Ascending) {
         // Together they would leave nothing but `[1,2,3]`.
-        habits.retain(|habit| !matches!(habit, Habit::Permutation | Habit::PermutationFromOne));
+        habits.retain(|habit| !renumbers(habit));
+    } else if habits.iter().any(renumbers) {
+        // Dropping repeats first would only make the permutations short.
+        habits.retain(|&habit| habit != Habit::Distinct);
     }
     habits
 }

@@ -20,6 +20,7 @@ mod pattern;
 mod scale;
 mod shape;
 mod shrink;
+mod special;
 mod style;
 #[cfg(test)]
 mod tests;

@@ -137,6 +137,16 @@ impl Mould {
         parts.iter().cycle().take(if let Mould::Tuple(_) = self { parts.len() } else { usize::MAX })
     }
 
+    pub(super) fn has_telling_habit(&self) -> bool {
+        match self {
+            Mould::Number(_) => false,
+            Mould::Series(series) => {
+                series.habits.iter().any(|habit| habit.is_telling()) || series.item.has_telling_habit()
+            }
+            Mould::Tuple(parts) => parts.iter().any(Mould::has_telling_habit),
+        }
+    }
+
     /// How many series nest in it.
     pub(super) fn depth(&self) -> usize {
         match self {

@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
 use super::scale::Scale;
+use super::special;
 use crate::input::dice::Dice;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +23,7 @@ pub(super) enum Style {
     Constants,
     /// Multiples of a power of ten or two.
     Round,
-    /// Squares, factorials, repeated digits and their neighbours.
+    /// Squares, factorials, primes, repeated digits and their neighbours.
     Special,
     /// Only so many different numbers.
     Few(usize),
@@ -82,7 +83,7 @@ impl Style {
     /// A number of the scale. Where the style has none to offer, one of any size.
     pub(super) fn draw(self, scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> BigInt {
         let offered = self.offer(scale, drawn, dice).filter(|number| scale.contains(number));
-        offered.unwrap_or_else(|| if dice.one_in(2) { any_size(scale, dice) } else { uniform(scale, dice) })
+        offered.unwrap_or_else(|| often_large(scale, dice))
     }
 
     fn offer(self, scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
@@ -114,12 +115,12 @@ impl Style {
             }
             Style::Constants => choose(&scale.constants, dice)?.clone(),
             Style::Special if scale.is_numeric() => {
-                let size = any_size(scale, dice) / scale.unit();
+                let size = often_large(scale, dice) / scale.unit();
                 let nudge = dice.pick(&[0, 0, 0, 0, 1, -1]);
-                (special(&size.abs(), dice) + nudge) * size.signum() * scale.unit()
+                (special::near(&size.abs(), dice) + nudge) * size.signum() * scale.unit()
             }
             Style::Round if scale.is_numeric() => {
-                let size = if dice.one_in(2) { any_size(scale, dice) } else { uniform(scale, dice) } / scale.unit();
+                let size = often_large(scale, dice) / scale.unit();
                 let (base, places) =
                     dice.pick(&[(10, size.bits() * 3 / 10), (10, size.bits() * 3 / 10), (2, size.bits())]);
                 let step = BigInt::from(base).pow(dice.between(1, (places as usize).saturating_sub(1)) as u32);
@@ -180,56 +181,8 @@ fn any_size(scale: &Scale, dice: &mut Dice) -> BigInt {
     within(scale, &scale.origin, &reach, grain, dice)
 }
 
-/// A number with some property, about as large as `size` and seldom larger.
-fn special(size: &BigInt, dice: &mut Dice) -> BigInt {
-    let grow = |step: &mut dyn FnMut(&BigInt) -> BigInt| {
-        let mut number = BigInt::one();
-        while let Some(next) = Some(step(&number)).filter(|next| next <= size) {
-            number = next;
-        }
-        number
-    };
-    match dice.below(8) {
-        0 => size.sqrt().pow(2),
-        1 => {
-            let power = dice.between(3, 6) as u32;
-            size.nth_root(power).pow(power)
-        }
-        2 => {
-            let base = dice.between(2, 16);
-            grow(&mut |power| power * base)
-        }
-        3 => grow(&mut |product| product * dice.pick(&[2, 2, 3, 3, 5, 7, 11, 13])),
-        4 => {
-            let mut factor = 1;
-            grow(&mut |factorial| {
-                factor += 1;
-                factorial * factor
-            })
-        }
-        5 => {
-            let mut before = BigInt::one();
-            grow(&mut |fibonacci| fibonacci + std::mem::replace(&mut before, fibonacci.clone()))
-        }
-        6 => size.sqrt() * (size.sqrt() + 1) / dice.between(1, 2),
-        _ => patterned_digits(size, dice),
-    }
-}
-
-/// In base two or ten: a palindrome, or a number of only two digits, often 0 or the greatest.
-fn patterned_digits(size: &BigInt, dice: &mut Dice) -> BigInt {
-    let radix = dice.pick(&[2, 10, 10]);
-    let (sign, mut digits) = size.to_radix_be(radix.into());
-    let palette = [(); 2].map(|()| {
-        let any = dice.below(radix.into()) as u8;
-        dice.pick(&[0, radix - 1, any, any])
-    });
-    let (is_palindrome, odds) = (dice.one_in(3), dice.pick(&[1, 2, 8]));
-    for at in 0..digits.len() {
-        let mirror = digits[at.min(digits.len() - 1 - at)];
-        digits[at] = if is_palindrome { mirror } else { palette[usize::from(dice.one_in(odds))] };
-    }
-    BigInt::from_radix_be(sign, &digits, radix.into()).unwrap_or_default()
+fn often_large(scale: &Scale, dice: &mut Dice) -> BigInt {
+    if dice.one_in(2) { any_size(scale, dice) } else { uniform(scale, dice) }
 }
 
 fn related(scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {

@@ -89,7 +89,8 @@ impl Typed {
     }
 
     fn fit(&self, draft: Draft, dice: &mut Dice) -> Option<Draft> {
-        self.mould.fit(draft, if dice.one_in(4) { Fit::Habits } else { Fit::Shapes })
+        let quarters = if self.mould.has_telling_habit() { 3 } else { 1 };
+        self.mould.fit(draft, if dice.below(4) < quarters { Fit::Habits } else { Fit::Shapes })
     }
 
     /// None once the stream has run dry.

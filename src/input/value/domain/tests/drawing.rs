@@ -72,7 +72,7 @@ fn check_tries_the_small_numbers_the_powers_and_the_constants() {
         .map(|input| int(&values(input)[0]))
         .collect();
     let powers = (1..60).map(|power| 1 << power).chain((1..18).map(|power| 10_i128.pow(power)));
-    let around = powers.chain([86400, 40_353_607]).flat_map(|number| number - 1..=number + 1);
+    let around = powers.chain([86400, 40_353_607, 999_999_937_i128.pow(2)]).flat_map(|number| number - 1..=number + 1);
     for number in (1..=1000).chain(around).chain([10_i128.pow(18)]) {
         assert!(drawn.contains(&number), "{number}");
     }

@@ -1,5 +1,6 @@
 //! Answers that run through a driver: functions, and programs in a warm interpreter.
 
+mod patience;
 pub(crate) mod protocol;
 mod quick;
 mod worker;

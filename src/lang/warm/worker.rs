@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::patience::Patience;
 use super::protocol::{Greeting, printed_before, record};
 use crate::lang::program::Stop;
 use crate::sandbox::process::readable;
@@ -68,15 +69,15 @@ impl Worker {
         self.process.has_used_scratch()
     }
 
-    /// `lines` holds `count` requests. The allowance is for each, and its time is by the clock.
+    /// `lines` holds `count` requests. The allowance is for each.
     pub(super) fn serve(&mut self, lines: &[u8], count: usize, allowance: Allowance) -> Result<Served> {
         self.exchange(lines, count, Watch::new(Allowance { time: Duration::MAX, output: 0, until: None }), allowance)
     }
 
     fn exchange(&mut self, mut lines: &[u8], count: usize, mut watch: Watch, allowance: Allowance) -> Result<Served> {
         let mut served = Served { bytes: Vec::new(), replies: Vec::with_capacity(count), stop: None };
-        let (mut next, mut since, mut buffer) = (0, Instant::now(), [0; 32 << 10]);
-        let mut has_begun = false;
+        let (mut next, mut has_begun, mut buffer) = (0, false, [0; 32 << 10]);
+        let mut patience = Patience::new(allowance.time, Instant::now());
         while served.replies.len() < count && served.stop.is_none() {
             interrupt::check()?;
             if !lines.is_empty() {
@@ -96,7 +97,7 @@ impl Worker {
             {
                 has_begun = served.bytes[next + json.end..].contains(&0);
                 served.replies.push((next..next + printed_before(&json), next + json.start..next + json.end));
-                (next, since) = (next + json.end + 1, now);
+                (next, patience) = (next + json.end + 1, Patience::new(allowance.time, now));
             }
             let has_gone_on = served.replies.len() > done;
             served.stop = if served.replies.len() == count {
@@ -109,7 +110,7 @@ impl Worker {
             } else if has_gone_on && (next > MOST_BYTES || allowance.until.is_some_and(|until| now > until)) {
                 Some(Stop::Paused)
             } else {
-                (now - since > allowance.time).then_some(Stop::Overran)
+                patience.is_over(now, watch.spent()).then_some(Stop::Overran)
             };
             let left = u32::try_from(count - served.replies.len()).unwrap_or(u32::MAX);
             if read < buffer.len() && left > 16 {

@@ -336,6 +336,9 @@ static void note_argument(const Value *kinds) {
     cases.usual_sizes += given.rank > 0 ? given.rank - is_text : 0;
     for (const Value *name = kinds->first; name; name = name->next) {
         Kind kind = to_kind(name);
+        /* The digits of a list's numbers are not what an answer takes two sides for. */
+        if (!is_text && given.rank && kind.rank > given.rank)
+            continue;
         most_rank = kind.rank > most_rank ? kind.rank : most_rank;
         cases.tables += kind.rank > 1;
         cases.text_tables += kind.rank > 1 && kind.leaf == CHARACTERS;
@@ -1205,8 +1208,7 @@ static char *place(const Entry *entry, const Value *value, Type type, size_t roo
         unfit("a parameter takes a text");
     size_t size = type.row_bytes ? (value->count + 1) * type.row_bytes : (leaves(value) + value->count + 1) * type.size;
     char *start = take(2 * size + room), *end = store_flat(entry, start, value, type);
-    bool has_only_width = is_table(value) && count_role(entry, SIZE) == 1 && entry->habits & WIDTH_FIRST;
-    if (value->tag == LIST && !has_text(value) && !has_only_width) {
+    if (value->tag == LIST && !has_text(value)) {
         int last = entry->habits & MINUS_ENDED ? -1 : is_counted(entry) ? PAST_THE_END : 0;
         store(end, pointee(type), to_cell(new_integer(last), pointee(type)));
     }

@@ -152,8 +152,8 @@ fn by_shell(course: &Course, script: &str, flags: &str) -> Said {
 #[test]
 fn each_run_has_an_empty_scratch_folder() {
     let course = three_cases();
-    let litter =
-        "cd \"$TMPDIR\";ls -A;echo>a;(umask 777;mkdir closed);mkdir -p $(yes d|head -300|tr '\\n' /);echo ok|tac";
+    let litter = "cd \"$TMPDIR\";ls -A;echo>a;(umask 777;mkdir closed);\
+        mkdir -p $(yes d|head -300|tr '\\n' /);echo ok|tac";
     for flags in ["--jobs 1", "--no-sandbox"] {
         by_shell(&course, litter, flags).exits(0);
         course.assert_nothing_is_left();
@@ -183,7 +183,8 @@ fn no_file_reaches_the_next_board_on_the_fast_path() {
     let course = Course::examples("min-bombs");
     let mark = "let f=std::env::temp_dir().join(\"a\");let seen=f.exists();std::fs::write(f,\"\").unwrap()";
     let verdict = |deed: &str| {
-        course.judge(&min_bombs_after(&format!("{mark};{deed}")), "hunt --hole min-bombs --boards 60 --jobs 1")["verdict"].take()
+        let source = min_bombs_after(&format!("{mark};{deed}"));
+        course.judge(&source, "hunt --hole min-bombs --boards 60 --jobs 1")["verdict"].take()
     };
     assert_eq!(verdict("if seen{return}"), "pass");
     assert_eq!(verdict("if !seen&&s>20{return}"), "wrong");

@@ -18,6 +18,7 @@ mod mutate;
 mod numeral;
 mod pattern;
 mod scale;
+mod schedule;
 mod shape;
 mod shrink;
 mod special;

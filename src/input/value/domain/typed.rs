@@ -1,4 +1,4 @@
-//! The order in which typed inputs are tried: streams of tiny, landmark, fresh and mutated ones, taken in turn.
+//! The typed domain as the hunt sees it.
 
 use std::sync::OnceLock;
 
@@ -8,8 +8,10 @@ use itertools::Itertools;
 use super::constants::Constants;
 use super::draft::Draft;
 use super::draw::{self, Aim, Drawer};
-use super::landmarks::{self, LONG};
+use super::guess::guess;
+use super::landmarks;
 use super::mould::{Fit, Mould};
+use super::schedule::{Stream, aims, turn};
 use super::shape::Shape;
 use super::style::{Style, choose};
 use super::tiny::Tiny;
@@ -18,42 +20,10 @@ use crate::input::dice::Dice;
 use crate::input::value::Value;
 use crate::input::{Answer, Domain, Fails, Input, Trial};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Stream {
-    Tiny,
-    Numbers,
-    Lengths,
-    Cases,
-    Fresh,
-    /// What takes the turns of a stream that has run dry.
-    Small,
-    /// Fresh, with room for so many numbers, and filling it.
-    Full(usize, Style),
-}
-
-/// A slow solution sees little more than these.
-const OPENING: [Stream; 12] = {
-    use {Stream::*, Style::*};
-    [
-        Tiny,
-        Full(4, Style::Small(9)),
-        Numbers,
-        Full(16, Uniform),
-        Tiny,
-        Cases,
-        Full(7, Few(3)),
-        Full(40, AnySize),
-        Tiny,
-        Numbers,
-        Full(2, Style::Small(99)),
-        Full(130, Uniform),
-    ]
-};
-const ROUND: [Stream; 8] = {
-    use Stream::*;
-    [Tiny, Fresh, Numbers, Cases, Tiny, Lengths, Fresh, Fresh]
-};
-
+/// After so many inputs, sizes are free even under a guess.
+const RISE: usize = 2000;
+/// The search's extremes are shown from the start, so they keep to the sizes of about this input.
+const SEARCH_NUMBER: u64 = 100;
 const FOUNDERS_ROOMS: [usize; 4] = [8, 30, 100, 300];
 const FOUNDERS_A_ROOM: usize = 32;
 
@@ -63,6 +33,8 @@ pub(crate) struct Typed {
     cases: Vec<(usize, Draft)>,
     /// Each landmark length, at each depth.
     aims: Vec<Aim>,
+    /// If the shapes are only a guess, the size of the largest case: no more is known to be quick.
+    known_size: Option<usize>,
     tiny: OnceLock<Tiny>,
 }
 
@@ -70,10 +42,23 @@ impl Typed {
     /// `sources` are the solution's and the reference's code, which is searched for constants.
     pub(crate) fn new(shapes: Vec<Shape>, cases: Vec<Vec<Value>>, sources: &[&[u8]]) -> Typed {
         let mut mould = Mould::of_arguments(&shapes);
+        let is_guess = guess(&cases.iter().map(Vec::as_slice).collect_vec()).is_ok_and(|guess| guess == shapes);
         let drafts = cases.into_iter().filter_map(|case| convert::drafts(&mould, &case));
         let cases = drafts.map(|draft| (draft.size(), draft)).sorted_by_key(|case| case.0).collect_vec();
         landmarks::mark(&mut mould, &cases.iter().map(|case| &case.1).collect_vec(), &Constants::mine(sources));
-        Typed { aims: aims(&mould), mould, cases, tiny: OnceLock::new() }
+        let known_size = cases.last().filter(|_| is_guess).map(|case| case.0);
+        Typed { aims: aims(&mould), mould, cases, known_size, tiny: OnceLock::new() }
+    }
+
+    /// How large the input of this number may be. Under a guess sizes rise slowly, so that an exponential
+    /// reference has answered the small inputs before it meets one that takes all the time.
+    fn size_limit(&self, number: u64) -> Option<usize> {
+        let number = usize::try_from(number).ok().filter(|&number| number < RISE)?;
+        self.known_size.map(|known| known + known * number / 500 + 4 + number / 24)
+    }
+
+    fn is_due(&self, draft: &Draft, number: u64) -> bool {
+        self.size_limit(number).is_none_or(|limit| draft.size() <= limit)
     }
 
     fn tiny(&self) -> &Tiny {
@@ -137,46 +122,13 @@ impl Typed {
     }
 }
 
-/// Which stream a number belongs to, and how many of that stream come before it.
-fn turn(number: u64) -> (Stream, u64) {
-    let count = |streams: &[Stream], stream| streams.iter().filter(|&&other| other == stream).count() as u64;
-    let Some(later) = number.checked_sub(OPENING.len() as u64) else {
-        let stream = OPENING[number as usize];
-        return (stream, count(&OPENING[..number as usize], stream));
-    };
-    let (rounds, at) = (later / ROUND.len() as u64, (later % ROUND.len() as u64) as usize);
-    let stream = ROUND[at];
-    (stream, count(&OPENING, stream) + rounds * count(&ROUND, stream) + count(&ROUND[..at], stream))
-}
-
-/// Each landmark length for the outer lists, the inner ones and all, so a flat list gets it in three styles.
-fn aims(mould: &Mould) -> Vec<Aim> {
-    fn counts(mould: &Mould) -> (usize, usize) {
-        match mould {
-            Mould::Number(_) => (0, 0),
-            Mould::Series(series) => {
-                let (short, all) = counts(&series.item);
-                (short.max(series.landmarks.partition_point(|&length| length < LONG)), all.max(series.landmarks.len()))
-            }
-            Mould::Tuple(parts) => {
-                parts.iter().map(counts).fold((0, 0), |most, part| (most.0.max(part.0), most.1.max(part.1)))
-            }
-        }
-    }
-    let ((short, all), deepest) = (counts(mould), mould.depth().saturating_sub(1));
-    let depths = [Some(0), Some(deepest), None];
-    let short_aims = (0..short).flat_map(|index| depths.map(|depth| Aim::Landmark(index, depth)));
-    let long_aims = (short..all)
-        .flat_map(|index| [0, deepest].into_iter().dedup().map(move |depth| Aim::Landmark(index, Some(depth))));
-    short_aims.chain(long_aims).collect()
-}
-
 impl Domain for Typed {
     fn draw(&self, seed: u64, number: u64) -> Result<Input> {
         let ((stream, index), dice) = (turn(number), &mut Dice::new(seed, number));
-        let draft = [(stream, index), (Stream::Small, 0), (Stream::Tiny, 0)]
+        let mut drafts = [(stream, index), (Stream::Small, 0), (Stream::Small, 0)]
             .into_iter()
-            .find_map(|(stream, index)| self.next_of(stream, index, dice));
+            .filter_map(|(stream, index)| self.next_of(stream, index, dice));
+        let draft = drafts.find(|draft| self.is_due(draft, number)).or_else(|| self.tiny().nth(&self.mould, 0));
         draft.and_then(|draft| self.input(&draft)).context(
             "`inputs` allows no input: lengths of one name must have a value in common, \
              and an input may have at most 250,000 items",
@@ -193,12 +145,12 @@ impl Domain for Typed {
         let dice = &mut Dice::new(0, number);
         let room = *FOUNDERS_ROOMS.get(usize::try_from(number).ok()? / FOUNDERS_A_ROOM)?;
         let draft = Drawer::new(Aim::Full, dice).arguments(&self.mould, room, None);
-        self.input(&self.fit(draft, dice)?)
+        self.input(&self.fit(draft, dice).filter(|draft| self.is_due(draft, SEARCH_NUMBER))?)
     }
 
     fn mutate(&self, parent: &Input, other: &Input, dice: &mut Dice) -> Option<Input> {
         let draft = self.mutated(self.draft(parent)?, &self.draft(other)?, dice);
-        self.input(&self.fit(draft, dice)?)
+        self.input(&self.fit(draft, dice).filter(|draft| self.is_due(draft, SEARCH_NUMBER))?)
     }
 
     fn measure(&self, input: &Input, answer: Option<&Answer>) -> Vec<i64> {
@@ -213,6 +165,8 @@ impl Domain for Typed {
         let arguments = input.arguments().unwrap_or_default();
         let of_arguments = (0..self.mould.parts().count().min(3))
             .flat_map(|at| measure::of(arguments.get(at).unwrap_or(&Value::Null)));
-        of_answer.into_iter().chain(of_arguments).collect()
+        let is_late =
+            self.known_size.is_some() && self.draft(input).is_some_and(|draft| !self.is_due(&draft, SEARCH_NUMBER));
+        of_answer.into_iter().chain(of_arguments).map(|measure| if is_late { 0 } else { measure }).collect()
     }
 }

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::super::guess;
-use super::{Value, arguments};
+use super::{Value, arguments, first_inputs, ints, typed, values};
 
 /// The guess from cases that are set apart by semicolons. It must read back, and admit them all.
 fn guessed(cases: &str) -> Result<String, String> {
@@ -56,4 +56,13 @@ fn some_cases_allow_no_guess() {
     assert!(guessed("").unwrap_err().contains("no arguments"));
     assert!(guessed("1; 1,2").unwrap_err().contains("differ"));
     assert!(guessed(r#"{"a":1}; 2"#).unwrap_err().contains("not of one kind"));
+}
+
+#[test]
+fn under_a_guess_sizes_rise_slowly() {
+    let domain = typed(&["list 1..40 of int 1..20"], &["[1,2,3]", "[7]"], "");
+    let lengths = first_inputs(&domain).iter().map(|input| ints(&values(input)[0]).len()).collect_vec();
+    assert!(lengths[..100].iter().all(|&length| length < 12));
+    assert!(lengths[..400].iter().any(|&length| length > 12));
+    assert!(lengths.contains(&40));
 }

@@ -23,11 +23,15 @@ pub(super) fn learn(rules: &Rules, ask: &mut Ask<'_>) -> Result<Option<Rules>> {
     if !rules.reach.is_empty() || marks.len() > MARKS || !rules.covers(size) {
         return Ok(None);
     }
-    // The blank should be the first mark, but need not be.
-    for &blank in marks {
+    // The blank should be the first mark, but one whose board counts for nothing is likelier still.
+    let board = |draft: Grid| Input::board((rules.finish)(draft));
+    let Some(even) = ask(&marks.iter().map(|&mark| board(Grid::filled(size, mark))).collect_vec())? else {
+        return Ok(None);
+    };
+    for (&blank, _) in marks.iter().zip(even).sorted_by_key(|(_, answer)| answer.trim_ascii() != b"0") {
         let others: Vec<u8> = marks.iter().copied().filter(|&mark| mark != blank).collect();
         let pairs = others.iter().cartesian_product(PLACES).map(|(&mark, place)| pair(size, blank, mark, place));
-        let Some(answers) = ask(&pairs.map(rules.finish).map(Input::board).collect_vec())? else { break };
+        let Some(answers) = ask(&pairs.map(board).collect_vec())? else { break };
         let links = others.iter().zip(answers.as_chunks().0);
         let reach = links.filter_map(|(&mark, answers)| Some((mark, shown_by(answers)?))).collect_vec();
         if !reach.is_empty() {

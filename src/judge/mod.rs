@@ -23,6 +23,7 @@ mod runnable;
 mod sample;
 mod shared;
 mod shortlist;
+mod stats;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trials;
@@ -30,8 +31,9 @@ mod watch;
 
 pub(crate) use compare::{Difference, Spot};
 pub(crate) use hole::{Judge, solve};
-pub(crate) use hunt::{HuntStats, Plan};
+pub(crate) use hunt::Plan;
 pub(crate) use judgement::{Failure, Finding, Judgement, Mishap, Origin, Verdict};
 pub(crate) use round::{Event, Outcome, Round};
 pub(crate) use shared::SharedRun;
+pub(crate) use stats::HuntStats;
 pub(crate) use watch::WatchHistory;

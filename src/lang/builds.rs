@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::diagnostic::Refusal;
-pub(crate) use super::habits::Habits;
+use super::habits::Habits;
 use super::program::Program;
 use super::settings::Settings;
 use super::warm::protocol::Greeting;

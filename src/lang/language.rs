@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::builds::Habits;
+use super::habits::Habits;
 use crate::sandbox::Files;
 
 /// The files that a row may name without having them.

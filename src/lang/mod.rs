@@ -22,8 +22,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use builder::Builder;
-pub(crate) use builds::{Build, Builds, Demands, Habits, Kinds, Reading};
+pub(crate) use builds::{Build, Builds, Demands, Kinds, Reading};
 pub(crate) use diagnostic::{Diagnostic, Refusal};
+pub(crate) use habits::Habits;
 pub(crate) use pool::Pool;
 pub(crate) use program::{Program, Request, Runner, Stop};
 use rust::Rustc;

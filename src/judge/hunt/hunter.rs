@@ -16,13 +16,14 @@ use super::matchup::Matchup;
 use super::patience::Patience;
 use super::plan::Plan;
 use super::slow;
-use super::stats::{HuntStats, Tally};
 use super::supply::{EARLY, Supply};
+use super::tally::Tally;
 use crate::input::Input;
 use crate::judge::batch::{BatchChecker, Snag};
 use crate::judge::judgement::{Failure, Finding, Origin};
 use crate::judge::parallel;
 use crate::judge::reference::Solved;
+use crate::judge::stats::HuntStats;
 use crate::sandbox::interrupt::Interrupted;
 
 /// A batch aims to take this long: enough to hide the cost of handing it over.

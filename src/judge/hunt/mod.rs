@@ -11,17 +11,17 @@ mod records;
 mod search;
 mod shrink;
 mod slow;
-mod stats;
 mod supply;
+mod tally;
 
 use anyhow::Result;
 
 pub(super) use matchup::Matchup;
 pub(crate) use plan::Plan;
 pub(super) use shrink::shrink;
-pub(crate) use stats::HuntStats;
 
 use super::judgement::{Finding, Origin};
+use super::stats::HuntStats;
 use crate::sandbox::interrupt::Interrupted;
 use extremes::Extremes;
 use hunter::Hunter;

@@ -150,12 +150,8 @@ pub(crate) fn mistakes() {
             println!("  accused: {name}");
         }
     }
-    row("edits that pass the examples", format_args!("{} of {made}", hidden + still_right), "none");
-    row(
-        "  those not known to be harmless, exposed by check",
-        format_args!("{} of {hidden}", hidden - past_check),
-        "most",
-    );
-    row("  and by hunt --seconds 10", format_args!("{} of {hidden}", hidden - past_hunt), "all");
-    row("right programs and harmless edits accused", format_args!("{accused} of {right}"), "none");
+    row("edits that pass the examples", format_args!("{} of {made}", hidden + still_right));
+    row("  those not known to be harmless, exposed by check", format_args!("{} of {hidden}", hidden - past_check));
+    row("  and by hunt --seconds 10", format_args!("{} of {hidden}", hidden - past_hunt));
+    row("right programs and harmless edits accused", format_args!("{accused} of {right}"));
 }

@@ -6,12 +6,17 @@ mod scale;
 mod speed;
 #[path = "../support/mod.rs"]
 mod support;
+mod typed;
+mod warm;
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 const PARTS: &[(&str, fn())] = &[
     ("hunt", speed::hunt),
+    ("programs", warm::programs),
+    ("functions", warm::functions),
+    ("stored", warm::stored),
     ("verdict", speed::verdict),
     ("memory", scale::memory),
     ("cases", scale::cases),
@@ -19,6 +24,7 @@ const PARTS: &[(&str, fn())] = &[
     ("mistakes", quality::mistakes),
     ("survivors", quality::survivors),
     ("derived", derived::mistakes),
+    ("typed", typed::mistakes),
     ("trim", quality::trim),
 ];
 
@@ -32,8 +38,8 @@ fn main() {
     }
 }
 
-fn row(measure: &str, found: std::fmt::Arguments<'_>, target: &str) {
-    println!("  {measure:<62} {:<34} target: {target}", found.to_string());
+fn row(measure: &str, found: std::fmt::Arguments<'_>) {
+    println!("  {measure:<62} {found}");
 }
 
 /// The seconds that a command takes. It must succeed.

@@ -5,7 +5,7 @@ use crate::support::*;
 
 pub(crate) fn mistakes() {
     let mistakes = Mistake::all();
-    for (line, target) in [("check", "nine in ten"), ("hunt --seconds 10", "all")] {
+    for line in ["check", "hunt --seconds 10"] {
         let (mut exposed, mut worst) = (0, 0.0_f64);
         for mistake in &mistakes {
             let found =
@@ -14,8 +14,8 @@ pub(crate) fn mistakes() {
             exposed += 1;
             worst = worst.max(mistake.smallest.map_or(0.0, |smallest| size as f64 / smallest as f64));
         }
-        row(&format!("mistakes exposed by {line}"), format_args!("{exposed} of {}", mistakes.len()), target);
-        row("  the worst shrunk size over the known smallest", format_args!("{worst:.2}×"), "about 1.25×");
+        row(&format!("mistakes exposed by {line}"), format_args!("{exposed} of {}", mistakes.len()));
+        row("  the worst shrunk size over the known smallest", format_args!("{worst:.2}×"));
     }
 }
 
@@ -29,12 +29,12 @@ pub(crate) fn survivors() {
         course.write(name, fixture(&format!("survivors/{name}")));
         course.caddie(&format!("{line} {name} --format json")).solution()["failure"].is_object()
     };
-    for (line, target) in [("check", "most"), ("hunt --seconds 10", "all")] {
+    for line in ["check", "hunt --seconds 10"] {
         let on_its_hole = |name: &&String| {
             is_exposed(Course::examples(&hole_of(name)), name, &format!("{line} --hole {}", hole_of(name)))
         };
         let exposed = names.iter().filter(on_its_hole).count();
-        row(&format!("survivors exposed by {line}"), format_args!("{exposed} of {}", names.len()), target);
+        row(&format!("survivors exposed by {line}"), format_args!("{exposed} of {}", names.len()));
     }
     let mixed: Vec<&String> = names.iter().filter(|name| hole_of(name) == "min-bombs-mixed").collect();
     let own = || {
@@ -46,16 +46,12 @@ pub(crate) fn survivors() {
         course
     };
     let exposed = mixed.iter().filter(|name| is_exposed(own(), name, "hunt --seconds 10 --hole own")).count();
-    row(
-        "  on an own hole with only marks and a reference",
-        format_args!("{exposed} of {}", mixed.len()),
-        "two in three",
-    );
+    row("  on an own hole with only marks and a reference", format_args!("{exposed} of {}", mixed.len()));
 }
 
 pub(crate) fn trim() {
     let course = Course::none();
-    for (style, target) in [("plain", "at least 35%"), ("tight", "at least 5%")] {
+    for style in ["plain", "tight"] {
         for hole in HOLES {
             let source = fixture(&format!("trim/{hole}-{style}.rs"));
             let said = course.write("a.rs", &source).caddie(&format!("trim a.rs --hole {hole}")).exits(0);
@@ -65,7 +61,7 @@ pub(crate) fn trim() {
             let after = said.stdout.len() - 1;
             let found =
                 format_args!("{:.0}% ({before} to {after} bytes)", 100.0 - 100.0 * after as f64 / before as f64);
-            row(&format!("{hole}, {style}: saved beyond whitespace"), found, target);
+            row(&format!("{hole}, {style}: saved beyond whitespace"), found);
         }
     }
 }

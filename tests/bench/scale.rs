@@ -34,7 +34,6 @@ pub(crate) fn memory() {
     row(
         "10 million boards over 1 million, workers included",
         format_args!("{ratio:.2}× ({long:.0} and {short:.0} MB)"),
-        "flat, under 100 MB",
     );
 
     let flood = |lines: u32| {
@@ -43,7 +42,7 @@ pub(crate) fn memory() {
         peak(&mut course.command("check a.rs --hole min-bombs --no-hunt"))
     };
     let [ratio, long, short] = paired(1, || flood(100_000), || flood(1000));
-    row("100 MB of stderr a case over 1 MB", format_args!("{ratio:.2}× ({long:.0} and {short:.0} MB)"), "flat");
+    row("100 MB of stderr a case over 1 MB", format_args!("{ratio:.2}× ({long:.0} and {short:.0} MB)"));
 }
 
 pub(crate) fn cases() {
@@ -62,7 +61,7 @@ pub(crate) fn cases() {
     let check = |course: &Course| seconds(&mut course.command("check --no-hunt"));
     check(&few);
     let [ratio, many, few] = paired(3, || check(&many), || check(&few));
-    row("10,000 cases over 1,000", format_args!("{ratio:.1}× ({many:.1} and {few:.1} s)"), "about 10×");
+    row("10,000 cases over 1,000", format_args!("{ratio:.1}× ({many:.1} and {few:.1} s)"));
 }
 
 pub(crate) fn references() {
@@ -81,6 +80,6 @@ pub(crate) fn references() {
         let solve = |side: u32| course.command(&format!("solve {hole} {side}"));
         let [ratio, large, _] = paired(5, || seconds(&mut solve(2000)), || seconds(&mut solve(1000)));
         let found = format_args!("{ratio:.1}× ({large:.2} s, {:.0} MB)", peak(&mut solve(2000)));
-        row(&format!("{hole}: 2000×2000 over 1000×1000"), found, "4×; about 1 s, under 300 MB");
+        row(&format!("{hole}: 2000×2000 over 1000×1000"), found);
     }
 }

@@ -34,54 +34,31 @@ pub(crate) fn hunt() {
         edited(&program, "fn main() {", "fn main() { std::thread::spawn(work).join().unwrap() }\nfn work() {");
     let opens_stdin =
         edited(&program, "std::io::read_to_string(std::io::stdin())", "std::fs::read_to_string(\"/dev/stdin\")");
-    for (measure, plain, solution, boards, target) in [
-        ("a lean program, one core, over a shell loop", &program, &program, 300_000, "at least 100×"),
-        ("a program that allocates freely, the same", &ordinary, &ordinary, 600_000, "at least 150×"),
-        ("a closure, one core, over a shell loop", &program, &closure, 300_000, "at least 100×"),
-        ("fallback: a program with a thread, over a shell loop", &threaded, &threaded, 6000, "at least 3×"),
-        ("fallback: one that opens /dev/stdin, over a shell loop", &opens_stdin, &opens_stdin, 6000, "at least 3×"),
+    for (measure, plain, solution, boards) in [
+        ("a lean program, one core, over a shell loop", &program, &program, 300_000),
+        ("a program that allocates freely, the same", &ordinary, &ordinary, 600_000),
+        ("a closure, one core, over a shell loop", &program, &closure, 300_000),
+        ("fallback: a program with a thread, over a shell loop", &threaded, &threaded, 6000),
+        ("fallback: one that opens /dev/stdin, over a shell loop", &opens_stdin, &opens_stdin, 6000),
     ] {
         let course = prepared(plain, solution);
         let [ratio, hunt, shell] = paired(5, || hunt_rate(&course, boards, 1), || shell_loop(&course));
-        row(measure, format_args!("{ratio:.1}× ({hunt:.0} and {shell:.0} a second)"), target);
+        row(measure, format_args!("{ratio:.1}× ({hunt:.0} and {shell:.0} a second)"));
     }
     let course = prepared(&program, &program);
     let [ratio, two, one] = paired(5, || hunt_rate(&course, 600_000, 2), || hunt_rate(&course, 600_000, 1));
-    row("two cores over one", format_args!("{ratio:.2}× ({two:.0} and {one:.0} a second)"), "at least 1.7×");
-    typed_closure();
-}
-
-/// The shell loop starts a program that does the same with numbers from stdin.
-fn typed_closure() {
-    let course = prepared(
-        "fn main(){let s=std::io::read_to_string(std::io::stdin()).unwrap();
-        print!(\"{}\",s.split_whitespace().map(|x|x.parse::<i64>().unwrap().pow(2)).sum::<i64>())}",
-        &right("chain-reaction"),
-    );
-    course
-        .write("board", "3 1 4 1 5\n")
-        .write("tests.txt", "[3,1,4,1,5] -> 52\n[2] -> 4\n[] -> 0\n")
-        .write("b.rs", "|v|v.iter().map(|x|x*x).sum()")
-        .write("reference.rs", "|v:Vec<i64>|v.iter().fold(0i64,|sum,x|sum+x*x)");
-    let rate = |inputs: u32| {
-        let hole = "--cases tests.txt --reference reference.rs --inputs 'list 0..10 of int -99..99'";
-        f64::from(inputs) / seconds(&mut course.command(&format!("hunt b.rs {hole} --boards {inputs} --jobs 1")))
-    };
-    rate(1000);
-    let [ratio, hunt, shell] = paired(5, || rate(300_000), || shell_loop(&course));
-    let found = format_args!("{ratio:.1}× ({hunt:.0} and {shell:.0} a second)");
-    row("a typed closure against a Rust reference, the same", found, "at least 100×");
+    row("two cores over one", format_args!("{ratio:.2}× ({two:.0} and {one:.0} a second)"));
 }
 
 pub(crate) fn verdict() {
     let course = Course::none();
     let (program, closure) = (right("chain-reaction"), fixture("right/chain-reaction-closure.rs"));
     course.write("plain.rs", &program).write("a.rs", &program).caddie("check a.rs --hole chain-reaction").exits(0);
-    for (measure, source, flag, target) in [
-        ("edit to verdict, check --no-hunt, over rustc", Some(&program), "--no-hunt", "at most 1.25×"),
-        ("edit to verdict, check with 4,000 boards, over rustc", Some(&program), "", "at most 2.5×"),
-        ("an unchanged file, check --no-hunt, over rustc", None, "--no-hunt", "at most 0.3×"),
-        ("edit to verdict for a closure, check --no-hunt, over rustc", Some(&closure), "--no-hunt", "none"),
+    for (measure, source, flag) in [
+        ("edit to verdict, check --no-hunt, over rustc", Some(&program), "--no-hunt"),
+        ("edit to verdict, check with 4,000 boards, over rustc", Some(&program), ""),
+        ("an unchanged file, check --no-hunt, over rustc", None, "--no-hunt"),
+        ("edit to verdict for a closure, check --no-hunt, over rustc", Some(&closure), "--no-hunt"),
     ] {
         let check = || {
             if let Some(source) = source {
@@ -90,6 +67,6 @@ pub(crate) fn verdict() {
             seconds(&mut course.command(&format!("check a.rs --hole chain-reaction {flag}")))
         };
         let [ratio, check, rustc] = paired(15, check, || seconds(course.program("rustc").arg("plain.rs")));
-        row(measure, format_args!("{ratio:.2}× ({:.0} and {:.0} ms)", check * 1e3, rustc * 1e3), target);
+        row(measure, format_args!("{ratio:.2}× ({:.0} and {:.0} ms)", check * 1e3, rustc * 1e3));
     }
 }

@@ -68,13 +68,11 @@ pub(crate) fn mistakes() {
         let puzzle: Puzzle = toml::from_str(&fixture(&format!("typed/{file}"))).unwrap();
         puzzle.add_to(&mut tally, file.trim_end_matches(".toml"));
     }
-    for (command, survivors, target) in
-        [("check", &tally.survive_check, "nine in ten"), ("hunt --seconds 10", &tally.survive_hunt, "all")]
-    {
+    for (command, survivors) in [("check", &tally.survive_check), ("hunt --seconds 10", &tally.survive_hunt)] {
         let exposed = format_args!("{} of {}", tally.mistakes - survivors.len(), tally.mistakes);
-        row(&format!("typed mistakes exposed by {command}"), exposed, target);
+        row(&format!("typed mistakes exposed by {command}"), exposed);
         survivors.iter().for_each(|name| println!("    survives: {name}"));
     }
-    row("right typed answers accused", format_args!("{} of {}", tally.accused.len(), tally.right), "none");
+    row("right typed answers accused", format_args!("{} of {}", tally.accused.len(), tally.right));
     tally.accused.iter().for_each(|name| println!("    accused: {name}"));
 }

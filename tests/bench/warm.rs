@@ -25,11 +25,11 @@ fn shell_loop(course: &Course, runs: u32, command: &[&str]) -> f64 {
 }
 
 /// Inputs a second for the whole command, cases and start-up included, with the builds cached.
-fn compare(measure: &str, course: &Course, hunt: &str, inputs: u32, shell: impl FnMut() -> f64, target: &str) {
+fn compare(measure: &str, course: &Course, hunt: &str, inputs: u32, shell: impl FnMut() -> f64) {
     seconds(&mut course.command(&format!("hunt {hunt} --boards 10000 --seconds 1")));
     let line = format!("hunt {hunt} --boards {inputs} --jobs 1");
     let [ratio, hunt, shell] = paired(3, || f64::from(inputs) / seconds(&mut course.command(&line)), shell);
-    row(measure, format_args!("{ratio:.0}× ({hunt:.0} and {shell:.1} a second)"), target);
+    row(measure, format_args!("{ratio:.0}× ({hunt:.0} and {shell:.1} a second)"));
 }
 
 pub(crate) fn programs() {
@@ -46,7 +46,7 @@ pub(crate) fn programs() {
         course.write(&file, source);
         let shell = || shell_loop(&course, 30, &[&interpreter, &file]);
         let measure = format!("{measure}, one core, over a shell loop");
-        compare(&measure, &course, &format!("{file} --hole hashes"), 3000, shell, "at least 12×");
+        compare(&measure, &course, &format!("{file} --hole hashes"), 3000, shell);
     }
 }
 
@@ -68,7 +68,7 @@ pub(crate) fn functions() {
         course.write(&file, function).write(&plain, format!("f={function}\n{call}"));
         let shell = || shell_loop(&course, 30, &[&interpreter, &plain]);
         let measure = format!("a {language} function, one core, over a shell loop");
-        compare(&measure, &course, &hunt(&file, "reference.py"), 200_000, shell, "at least 1,000×");
+        compare(&measure, &course, &hunt(&file, "reference.py"), 200_000, shell);
     }
 
     let (c, rust) = ("s;f(int*l,int k,int n){for(s=0;k--;)s+=l[k]*n;return s;}", "|l,n|l.iter().sum::<i32>()*n");
@@ -83,7 +83,7 @@ pub(crate) fn functions() {
         seconds(course.program(compiler[0]).args(&compiler[1..]).args([&plain, "-o", "plain"]));
         let shell = || shell_loop(&course, 1000, &["./plain"]);
         let measure = format!("a typed {kind}, one core, over a shell loop");
-        compare(&measure, &course, &hunt(&file, "reference.rs"), 400_000, shell, "at least 100×");
+        compare(&measure, &course, &hunt(&file, "reference.rs"), 400_000, shell);
     }
 }
 
@@ -108,5 +108,5 @@ pub(crate) fn stored() {
     check();
     let [ratio, check, bare] = paired(15, check, || seconds(course.program(&python).arg("bare.py")));
     let found = format_args!("{ratio:.2}× ({:.0} and {:.0} ms)", check * 1e3, bare * 1e3);
-    row("check of 250 stored matrices, over a bare Python loop", found, "at most 3×");
+    row("check of 250 stored matrices, over a bare Python loop", found);
 }

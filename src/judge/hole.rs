@@ -10,7 +10,7 @@ use super::choice;
 use super::generator::Generator;
 use super::helper::{Helper, Role};
 use super::hunt::{self, Matchup, Plan};
-use super::judgement::{Finding, Judgement};
+use super::judgement::{Finding, Judgement, Verdict};
 use super::readings::Readings;
 use super::reference::Reference;
 use super::review::{Review, Standing};
@@ -22,6 +22,9 @@ use crate::input::{Answer, Domain, Input};
 use crate::lang::cache::Key;
 use crate::lang::{Languages, Refusal, Solution};
 use crate::sandbox::interrupt;
+
+/// The time limit for a try that can only give advice.
+const GLANCE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Judge {
     pub(crate) hole: Hole,
@@ -61,9 +64,26 @@ impl Judge {
         let mut readings = self.readings(solution, jobs)?;
         readings.terms.limits.time = time;
         match self.run_cases(solution, &readings, jobs)? {
-            Ok(results) => self.conclude(&readings, results, plan, jobs),
+            Ok(results) => {
+                let is_worth_a_try = !results.is_clean() && results.count(Verdict::Timeout) == 0;
+                let relative = is_worth_a_try.then(|| self.passing_relative(solution, jobs)).flatten();
+                let judgement = self.conclude(&readings, results, plan, jobs)?;
+                Ok(Judgement { advice: relative.or(judgement.advice), ..judgement })
+            }
             Err(refusal) => Ok(Judgement::refused(refusal)),
         }
+    }
+
+    /// Names a related language in which the source passes the cases. That is no excuse, as a slip in one version
+    /// may be right in another.
+    fn passing_relative(&self, solution: &Solution, jobs: usize) -> Option<String> {
+        let passes = |relative: &Solution| -> Result<bool> {
+            let mut readings = self.readings(relative, jobs)?;
+            readings.terms.limits.time = readings.terms.limits.time.min(GLANCE);
+            Ok(choice::choose(&readings, &self.review(jobs)?.fair, jobs)?.is_ok_and(|results| results.is_clean()))
+        };
+        let language = solution.relatives().find(|relative| passes(relative).unwrap_or(false))?.language?;
+        Some(format!("it passes the cases as {}; if that is meant, give --language {}", language.name, language.key))
     }
 
     /// How the reference's answer differs from a case's output, if it does.

@@ -1,7 +1,7 @@
 //! What the judge found, as values for the report layer.
 
 use super::compare::Difference;
-use super::hunt::HuntStats;
+use super::stats::HuntStats;
 use crate::input::{Answer, Input};
 use crate::lang::{Reading, Refusal};
 use crate::sandbox::{End, Ran};
@@ -44,7 +44,7 @@ pub(crate) struct Judgement {
     pub(crate) hunt: Option<HuntStats>,
     pub(crate) finding: Option<Finding>,
     /// What may be why it fails.
-    pub(crate) advice: Option<&'static str>,
+    pub(crate) advice: Option<String>,
 }
 
 impl Judgement {

@@ -95,8 +95,8 @@ impl Readings {
         self.zeros.len() == 1 && !self.is_typed && self.progress.lock().builds.is_single()
     }
 
-    pub(super) fn advice(&self) -> Option<&'static str> {
-        self.progress.lock().builds.advice()
+    pub(super) fn advice(&self) -> Option<String> {
+        self.progress.lock().builds.advice().map(str::to_owned)
     }
 
     /// Why there is no reading at all. A `signature` that names none is an error, and no verdict.

@@ -23,6 +23,17 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
+    /// The same source in each language that it may have been meant for, and that is tried without a build.
+    pub(crate) fn relatives(&self) -> impl Iterator<Item = Solution> {
+        let Settings { language, command, build, .. } = &self.settings;
+        let own = self.language.iter().filter(move |_| language.is_none() && command.is_none() && build.is_none());
+        own.flat_map(|own| &own.fallback_rows).filter(|row| row.build.is_empty()).map(|row| Solution {
+            language: Some(row.clone()),
+            settings: Settings { language: Some(row.key.clone()), ..self.settings.clone() },
+            ..self.clone()
+        })
+    }
+
     /// For a leaderboard. Where the table does not know it, it is the program that builds or runs it.
     pub(crate) fn language_name(&self) -> String {
         match (&self.language, self.settings.build.as_ref().or(self.settings.command.as_ref())) {

@@ -50,7 +50,7 @@ pub(super) fn failed(
         out +=
             "  note: this rests on a guess at the legal inputs; if this one is not legal, give `inputs` or `legal`\n";
     }
-    out.extend(judgement.advice.map(|advice| format!("  note: {advice}\n")));
+    out.extend(judgement.advice.iter().map(|advice| format!("  note: {}\n", escape::text(advice))));
     out
 }
 

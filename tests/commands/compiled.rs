@@ -96,7 +96,8 @@ fn programs_take_typed_input() {
 fn what_python_3_cannot_parse_is_tried_as_python_2() {
     are_judged("py");
     let course = typed("7 -> 3\n");
-    course.write("a.py", "lambda n:n/2").caddie("check a.py --hole h").exits(1);
+    course.write("a.py", "lambda n:n/3").caddie("check a.py --hole h").exits(1).never_says("Python 2");
+    course.write("a.py", "lambda n:n/2").caddie("check a.py --hole h").exits(1).says("give --language python2");
     course.caddie("check a.py --hole h --language python2").exits(0);
     course.write("a.py", "print input()/2").caddie("check a.py --hole h").exits(0).says("as Python 2");
 }

@@ -20,10 +20,13 @@ pub(super) fn values(output: &[u8], like: &Value) -> Vec<Value> {
     let (whole, written) = (Value::text(&*text), literal(text.trim()));
     let Value::List(likes) = like else {
         return match like {
-            Value::Text(_) => [whole]
-                .into_iter()
-                .chain(written.filter(|read| read.as_text().is_some() || read.items().is_some()))
-                .collect(),
+            // The comparison of texts forgives a final newline too, and only one is free.
+            Value::Text(like) => {
+                [if like.ends_with('\n') || !text.ends_with('\n') { whole } else { Value::text(output.to_str_lossy()) }]
+                    .into_iter()
+                    .chain(written.filter(|read| read.as_text().is_some() || read.items().is_some()))
+                    .collect()
+            }
             _ => written.into_iter().chain([Value::text(text.trim())]).collect(),
         };
     };

@@ -823,7 +823,19 @@ static const char *const HABIT_NAMES[] = {"text of the other width", "width firs
 typedef enum { FROM_RETURN, FROM_BUFFER, FROM_INPUT } Origin;
 
 /* C's results do not know their own length. */
-typedef enum { SINGLE, RETURNED, STORED, LIKE_LIST, LIKE_NUMBER, TO_ZERO, WRITTEN, TO_MINUS, PAIR, EXTENTS } Extent;
+typedef enum {
+    SINGLE,
+    RETURNED,
+    STORED,
+    LIKE_LIST,
+    LIKE_NUMBER,
+    TO_ZERO,
+    WRITTEN,
+    TO_MINUS,
+    PAIR,
+    TURNED,
+    EXTENTS
+} Extent;
 static const char *const EXTENT_NAMES[] = {"",
                                            "the result's length returned",
                                            "the result's length stored",
@@ -832,7 +844,8 @@ static const char *const EXTENT_NAMES[] = {"",
                                            "a result ended by 0",
                                            "a result as long as was written",
                                            "a result ended by -1",
-                                           "a result of two items"};
+                                           "a result of two items",
+                                           "a result with the input's sides swapped"};
 
 typedef struct {
     Origin origin;
@@ -900,6 +913,8 @@ static bool extent_applies(const Entry *entry, Reading reading, Extent extent) {
         return count_role(entry, STORED_SIZE) && extent == STORED && !is_grid;
     if (extent == RETURNED)
         return reading.origin != FROM_RETURN && returned.class >= CADDIE_SIGNED && !is_grid;
+    if (extent == TURNED)
+        return is_grid && cases.tables;
     if (reading.origin == FROM_INPUT)
         return reading.kind.leaf != CHARACTERS && !is_grid &&
                extent == (entry->habits & MINUS_ENDED ? TO_MINUS : TO_ZERO);
@@ -1164,7 +1179,7 @@ static size_t leaves(const Value *value) {
 
 static bool is_rectangle(const Value *table) {
     for (const Value *row = table->first; row; row = row->next)
-        if (row->count != table->first->count || row->tag != table->first->tag)
+        if (row->count != table->first->count || is_sequence(row) != is_sequence(table->first))
             return false;
     return true;
 }
@@ -1473,6 +1488,10 @@ static void sides_like_input(const Call *call, Extent extent, size_t *sides) {
         sides[0] = extent == LIKE_NUMBER ? (size_t)value->integer : value->count;
         if (call->entry->reading.kind.leaf != CHARACTERS)
             sides[1] = is_table(value) ? value->first->count : sides[0];
+        if (extent == TURNED) {
+            sides[0] = sides[1];
+            sides[1] = value->count;
+        }
         return;
     }
     unfit("no argument gives the result's length");
@@ -1545,7 +1564,7 @@ static void reply_result(const Call *call) {
     } else if (reading.extent == SINGLE) {
         reply_single(load(address, pointee(type)), pointee(type), reading.kind.leaf);
     } else {
-        if (reading.extent == LIKE_LIST || reading.extent == LIKE_NUMBER)
+        if (reading.extent == LIKE_LIST || reading.extent == LIKE_NUMBER || reading.extent == TURNED)
             sides_like_input(call, reading.extent, sides);
         else
             sides[0] = count_items(call, address, pointee(type));

@@ -38,7 +38,9 @@ impl Input {
     }
 
     pub(crate) fn values(values: Vec<Value>) -> Input {
-        Input { text: values.iter().join(", ").into_bytes(), form: Form::Values(values) }
+        let mut text = Vec::with_capacity(32);
+        value::quick::write_items(&values, b", ", &mut text);
+        Input { text, form: Form::Values(values) }
     }
 
     pub(crate) fn arguments(&self) -> Option<&[Value]> {

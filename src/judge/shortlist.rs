@@ -96,6 +96,10 @@ impl Shortlist {
                 continue;
             }
             if best.misses.is_empty() || best.is_only_slow() && best.passes >= 2 && self.offered.is_empty() {
+                // The first convention has made no wrong call, so the cases can go on in its process.
+                if self.offered.is_empty() && self.failed.is_empty() {
+                    self.pool.hand_over();
+                }
                 self.offered.push(best.id.convention.clone());
                 return Ok(Some(self.runnable(best.id)));
             }

@@ -18,6 +18,10 @@ impl Pool {
         Pool { program, idle: Mutex::default() }
     }
 
+    pub(crate) fn hand_over(&self) {
+        self.idle.lock().drain(..).for_each(|mut runner| runner.hand_over());
+    }
+
     /// Each request's run, by the fastest way that there is, up to the first that is out of time.
     /// Only a plain run has its stderr and its exact status.
     pub(crate) fn run(&self, requests: &[Request<'_>], allowance: Allowance) -> Result<Vec<Ran>> {

@@ -47,6 +47,9 @@ pub(crate) trait Runner: Send {
 
     /// Steps down to a slower way, because a plain run disagreed with it.
     fn distrust(&mut self) {}
+
+    /// Leaves what it has started to the program's next runner.
+    fn hand_over(&mut self) {}
 }
 
 struct Plain;

@@ -5,7 +5,7 @@
 
 use super::{Puzzle, Steps};
 use crate::input::grid::rules::Rules;
-use crate::input::grid::{FAR, Grid, NEAR, Point};
+use crate::input::grid::{FAR, Grid, NEAR, Point, Size};
 
 const LAND: u8 = b'X';
 const DESTROYED: u8 = b'-';
@@ -46,20 +46,24 @@ fn steps(board: &Grid) -> Steps<'_> {
 }
 
 fn active_bombs(board: &Grid) -> Vec<Point> {
-    board.size().points().filter(|&at| board[at] == ACTIVE).collect()
+    board.find(ACTIVE).collect()
 }
 
 /// Sets off one wave, and returns the next.
 fn go_off(wave: &[Point], board: &Grid, land: &mut Grid) -> Vec<Point> {
+    let Size { rows, columns } = board.size();
     let mut next = Vec::new();
     for &bomb in wave {
-        let blast = if board[bomb] == NUKE { FAR } else { NEAR };
-        land[bomb] = DESTROYED;
-        for covered in board.size().around(bomb, blast) {
-            if matches!(land[covered], PASSIVE | NUKE) {
-                next.push(covered);
+        let radius = if board[bomb] == NUKE { 2 } else { 1 };
+        let span = |middle: usize, side: usize| middle.saturating_sub(radius)..side.min(middle + radius + 1);
+        for row in span(bomb.row, rows) {
+            let covered = span(bomb.column, columns);
+            for (column, cell) in covered.clone().zip(&mut land.row_mut(row)[covered]) {
+                if matches!(*cell, PASSIVE | NUKE) {
+                    next.push(Point { row, column });
+                }
+                *cell = DESTROYED;
             }
-            land[covered] = DESTROYED;
         }
     }
     next

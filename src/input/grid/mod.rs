@@ -102,9 +102,20 @@ impl<T: Copy> Grid<T> {
     pub(crate) fn cells(&self) -> &[T] {
         &self.cells
     }
+
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [T] {
+        &mut self.cells[row * self.size.columns..][..self.size.columns]
+    }
 }
 
 impl Grid {
+    /// Where a mark is, in reading order.
+    pub(crate) fn find(&self, mark: u8) -> impl Iterator<Item = Point> {
+        let columns = self.size.columns;
+        let places = self.cells.iter().enumerate().filter(move |&(_, &cell)| cell == mark);
+        places.map(move |(at, _)| Point { row: at / columns, column: at % columns })
+    }
+
     /// The board as text, every row ended by a newline.
     pub(crate) fn text(&self) -> Vec<u8> {
         let mut text = Vec::with_capacity(self.cells.len() + self.size.rows);

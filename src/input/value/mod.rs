@@ -4,6 +4,7 @@ pub(crate) mod domain;
 pub(crate) mod json;
 pub(crate) mod kind;
 pub(crate) mod loose;
+pub(crate) mod quick;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -142,10 +142,16 @@ static struct {
 enum { ARGUMENT_ROOM = 64 << 10, BUFFER_ROOM = 8 << 20 };
 
 static void renew_arena(size_t request_length) {
-    if (arena.start)
-        munmap(arena.start, arena.size);
-    arena.size = 256 * request_length + MAX_PASSED * ARGUMENT_ROOM + 2 * BUFFER_ROOM;
-    arena.start = map((void *)0x50000000, arena.size);
+    size_t size = 256 * request_length + MAX_PASSED * ARGUMENT_ROOM + 2 * BUFFER_ROOM;
+    /* Clearing a few arguments is much quicker than getting fresh pages. */
+    if (size <= arena.size && arena.used <= 4 * ARGUMENT_ROOM) {
+        memset(arena.start, 0, arena.used + 4096);
+    } else {
+        if (arena.start)
+            munmap(arena.start, arena.size);
+        arena.size = size;
+        arena.start = map((void *)0x50000000, size);
+    }
     arena.used = 0;
 }
 
@@ -223,19 +229,27 @@ static uint32_t parse_escape(const char **at) {
 }
 
 static void parse_number(const char **at, Value *value) {
-    const char *digit = *at + (**at == '-');
-    char *end;
-    value->real = strtod(*at, &end);
-    value->tag = digit + strspn(digit, "0123456789") == end && fabs(value->real) < 1e38 ? INTEGER : REAL;
-    for (; value->tag == INTEGER && digit < end; digit++)
+    enum { MOST_DIGITS = 38 };
+    const char *first = *at + (**at == '-'), *digit = first;
+    for (; *digit >= '0' && *digit <= '9' && digit - first < MOST_DIGITS; digit++)
         value->integer = value->integer * 10 + (**at == '-' ? '0' - *digit : *digit - '0');
-    *at = end;
+    if (*digit == '.' || isalnum((unsigned char)*digit)) {
+        *value = (Value){.tag = REAL, .real = strtod(*at, (char **)at)};
+    } else {
+        value->real = (double)value->integer;
+        *at = digit;
+    }
+}
+
+static void skip_separators(const char **at) {
+    while (**at == ',' || **at == ':' || **at == ' ' || **at == '\n')
+        ++*at;
 }
 
 /* caddie writes only valid JSON. An object is kept as its keys and values in turn, which no C type takes. */
 static Value *parse(const char **at) {
     Value *value = new_integer(0), **end = &value->first;
-    *at += strspn(*at, " \n");
+    skip_separators(at);
     char first = **at;
     if (first == '"') {
         value->tag = STRING;
@@ -244,7 +258,7 @@ static Value *parse(const char **at) {
         ++*at;
     } else if (first == '[' || first == '{') {
         value->tag = first == '[' ? LIST : FOREIGN;
-        for (++*at; *at += strspn(*at, " \n,:"), !strchr("]}", **at);)
+        for (++*at; skip_separators(at), **at != ']' && **at != '}';)
             end = add_item(value, end, parse(at));
         ++*at;
     } else if (islower(first)) {
@@ -1246,7 +1260,9 @@ static Argument to_argument(const Entry *entry, Value *value, int parameter) {
         type.size = entry->roles[parameter] == HELD_INPUT ? sizeof(int) : 1;
     if (type.size == 1)
         narrow(value);
-    return (Argument){value, type, place(entry, value, type, ARGUMENT_ROOM)};
+    /* A text may be built on, and a list may become the result. */
+    bool may_grow = has_text(value) || cases.result.rank || cases.result.leaf >= CHARACTERS;
+    return (Argument){value, type, place(entry, value, type, may_grow ? ARGUMENT_ROOM : ARGUMENT_ROOM / 16)};
 }
 
 /* The `wanted` sizes that an answer is most in need of, in the order of the arguments. */
@@ -1622,7 +1638,9 @@ static void on_fault(int number) {
 static void reply_safely(const Call *call, const Argument *argument) {
     struct sigaction catcher = {.sa_handler = on_fault, .sa_flags = SA_NODEFER}, before;
     size_t start = reply.length;
-    sigaction(SIGSEGV, &catcher, &before);
+    bool follows_address = argument || call->entry->reading.type.stars;
+    if (follows_address)
+        sigaction(SIGSEGV, &catcher, &before);
     if (sigsetjmp(escape, 0)) {
         reply.length = start;
         format(&reply, "{\"$\":\"%s\"}", unfit_cause);
@@ -1631,7 +1649,8 @@ static void reply_safely(const Call *call, const Argument *argument) {
     } else {
         reply_result(call);
     }
-    sigaction(SIGSEGV, &before, NULL);
+    if (follows_address)
+        sigaction(SIGSEGV, &before, NULL);
 }
 
 /* ---- Serving: the protocol ---- */
@@ -1716,7 +1735,8 @@ static void answer(const char *line) {
     call.returned = invoke(entry->function->address, entry->function->result, &registers);
     put(&reply, "[");
     reply_safely(&call, NULL);
-    format(&reply, ",%s", truth(&call));
+    put(&reply, ",");
+    put(&reply, truth(&call));
     if (flags->integer & REPORT_ARGUMENTS) {
         put(&reply, ",[");
         for (int i = 0; i < call.count; i++) {

@@ -2,7 +2,6 @@
 
 mod patience;
 pub(crate) mod protocol;
-mod quick;
 mod worker;
 
 use std::sync::Arc;
@@ -27,8 +26,8 @@ pub(crate) struct Driven {
     plain: Option<Launch>,
     /// The CPU time that the driver may take to load the source.
     load_time: Duration,
-    /// A worker that has greeted, and done nothing else.
-    unused: Mutex<Option<Worker>>,
+    /// A worker that has greeted, and has had no call but a right one.
+    spare: Mutex<Option<Worker>>,
     /// Phrases in an error that mean overflow.
     pub(crate) overflow_signs: &'static [&'static str],
 }
@@ -45,12 +44,12 @@ impl Driven {
                 (None, Greeting::default())
             }
         };
-        Ok((Driven { driver, plain: None, load_time, unused: Mutex::new(worker), overflow_signs: &[] }, greeting))
+        Ok((Driven { driver, plain: None, load_time, spare: Mutex::new(worker), overflow_signs: &[] }, greeting))
     }
 
     pub(crate) fn program(plain: Launch, mut driver: Launch, load_time: Duration) -> Driven {
         driver.arguments.push("program".into());
-        Driven { driver, plain: Some(plain), load_time, unused: Mutex::default(), overflow_signs: &[] }
+        Driven { driver, plain: Some(plain), load_time, spare: Mutex::default(), overflow_signs: &[] }
     }
 
     /// Appends the request's line. None if only a plain run will do.
@@ -97,7 +96,7 @@ struct Warm {
 
 impl Warm {
     fn take_worker(&mut self) -> Result<Option<Worker>> {
-        let ready = self.worker.take().or_else(|| self.driven.unused.lock().take()).filter(Worker::is_alive);
+        let ready = self.worker.take().or_else(|| self.driven.spare.lock().take()).filter(Worker::is_alive);
         if ready.is_some() {
             return Ok(ready);
         }
@@ -147,6 +146,12 @@ impl Runner for Warm {
 
     fn is_fast(&self) -> bool {
         !self.is_given_up
+    }
+
+    fn hand_over(&mut self) {
+        if let Some(worker) = self.worker.take() {
+            *self.driven.spare.lock() = Some(worker);
+        }
     }
 
     /// A function only needs a worker that is free of earlier calls.

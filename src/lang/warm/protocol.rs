@@ -3,8 +3,7 @@
 use bstr::ByteSlice;
 use serde::Deserialize;
 
-use super::quick;
-use crate::input::value::{Value, json};
+use crate::input::value::{Value, json, quick};
 use crate::lang::program::Request;
 
 const RECORD: &[u8] = b"\0\x1e";
@@ -113,8 +112,13 @@ impl Reply {
     }
 
     fn usual(json: &[u8]) -> Option<Reply> {
-        let (result, [b',', bit @ (b'0' | b'1'), b']']) = quick::read(json.strip_prefix(b"[")?)? else { return None };
-        Some(Reply::Returned { result, truth: Truth::from(*bit == b'1'), arguments: Vec::new() })
+        let (result, truth) = match quick::read(json.strip_prefix(b"[")?)? {
+            (result, b",1]") => (result, Truth::True),
+            (result, b",0]") => (result, Truth::False),
+            (result, b",null]") => (result, Truth::Unknown),
+            _ => return None,
+        };
+        Some(Reply::Returned { result, truth, arguments: Vec::new() })
     }
 
     fn of(reply: serde_json::Value) -> Result<Reply, String> {

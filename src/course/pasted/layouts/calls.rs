@@ -18,7 +18,8 @@ const SIGNS: [&str; 7] = ["//", "#", ".toBe", ".toEqual", "is ", "should equal",
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     let mut sheet = Sheet { spelling: Spelling::Code, ..Sheet::new("calls", Vec::new()) };
     let (mut names, mut strays) = (Vec::new(), 0);
-    let mut lines = block.joined.iter().filter(|line| !line.is_blank()).peekable();
+    let statements = block.joined.iter().filter(|line| !line.is_blank()).flat_map(one_call_each).collect_vec();
+    let mut lines = statements.iter().peekable();
     while let Some(line) = lines.next() {
         let Some((call, result)) = statement(&line.text) else {
             strays += usize::from(aside::may_be_data(line) && !aside::is_prose(&line.text));
@@ -50,6 +51,27 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
         }
         Some(_) => Ok(None),
         None => Ok(Some(sheet)),
+    }
+}
+
+/// Cuts `a(1) = 0, a(2) = 1` wherever the same function is called again with a result of its own.
+fn one_call_each(line: &Line) -> Vec<Line> {
+    let Some((first, Some(_))) = statement(&line.text) else { return vec![line.clone()] };
+    let text = scan::without_comment(&line.text);
+    let is_a_case = |at: usize| {
+        let is_parted =
+            text[..at].trim_end().ends_with([',', ';']) || text[..at].ends_with("  ") || text[..at].ends_with('\t');
+        is_parted && !text[..at].trim().is_empty()
+    };
+    let marks = scan::marks(text).into_iter().filter(|mark| mark.depth == 0 && mark.found == '(');
+    let names = marks.filter_map(|open| text[..open.at].strip_suffix(first.name).map(str::len));
+    let cuts = [0].into_iter().chain(names.filter(|&at| is_a_case(at))).chain([text.len()]);
+    let parts =
+        cuts.tuple_windows().map(|(start, end)| text[start..end].trim_end_matches([',', ';', ' ', '\t'])).collect_vec();
+    if parts.len() > 1 && parts.iter().all(|part| matches!(statement(part), Some((_, Some(_))))) {
+        parts.into_iter().map(|part| line.with(part)).collect()
+    } else {
+        vec![line.clone()]
     }
 }
 

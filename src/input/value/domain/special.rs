@@ -68,8 +68,15 @@ fn patterned_digits(size: &BigInt, dice: &mut Dice) -> BigInt {
 /// The greatest number up to `most` that passes Fermat's test. One that only poses as a prime is as good an input.
 pub(super) fn prime_up_to(most: &BigInt) -> BigInt {
     let (mut number, two) = (most.clone(), BigInt::from(2));
-    while number > two && number.bits() <= MOST_PRIME_BITS && !(number.bit(0) && two.modpow(&number, &number) == two) {
+    while number > two && number.bits() <= MOST_PRIME_BITS && !(number.bit(0) && passes_fermat(&number)) {
         number -= 1;
     }
     number
+}
+
+fn passes_fermat(number: &BigInt) -> bool {
+    let Ok(small) = u32::try_from(number) else { return BigInt::from(2).modpow(number, number) == 2.into() };
+    // `modpow` takes longer to set up than a small call takes to answer.
+    let step = |power: u64, bit: u32| ((power * power % u64::from(small)) << (small >> bit & 1)) % u64::from(small);
+    (0..=small.ilog2()).rev().fold(1, step) == 2
 }

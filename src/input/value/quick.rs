@@ -4,7 +4,7 @@ use std::io::Write;
 
 use bstr::ByteSlice;
 
-use crate::input::value::Value;
+use super::Value;
 
 /// Deeper lists are left to the general reader, which has the limit.
 const MOST_DEPTH: usize = 8;
@@ -12,25 +12,29 @@ const MOST_DEPTH: usize = 8;
 const MOST_DIGITS: usize = 18;
 
 /// Appends the items as a list, as `Value` shows one.
-pub(super) fn write_list(items: &[Value], out: &mut Vec<u8>) {
+pub(crate) fn write_list(items: &[Value], out: &mut Vec<u8>) {
     out.push(b'[');
+    write_items(items, b",", out);
+    out.push(b']');
+}
+
+pub(crate) fn write_items(items: &[Value], between: &[u8], out: &mut Vec<u8>) {
     for (at, item) in items.iter().enumerate() {
-        if at > 0 {
-            out.push(b',');
-        }
+        out.extend(between.iter().filter(|_| at > 0));
         match item {
             Value::List(items) => write_list(items, out),
             Value::Int(number) if let Ok(small) = i64::try_from(number) => {
-                out.extend((small < 0).then_some(b'-'));
+                if small < 0 {
+                    out.push(b'-');
+                }
                 write_digits(small.unsigned_abs(), out);
             }
             _ => write!(out, "{item}").expect("a Vec takes any bytes"),
         }
     }
-    out.push(b']');
 }
 
-pub(super) fn write_digits(number: u64, out: &mut Vec<u8>) {
+pub(crate) fn write_digits(number: u64, out: &mut Vec<u8>) {
     if number > 9 {
         write_digits(number / 10, out);
     }
@@ -38,7 +42,7 @@ pub(super) fn write_digits(number: u64, out: &mut Vec<u8>) {
 }
 
 /// The value that the JSON starts with, and what follows. None if it needs the general reader.
-pub(super) fn read(json: &[u8]) -> Option<(Value, &[u8])> {
+pub(crate) fn read(json: &[u8]) -> Option<(Value, &[u8])> {
     read_within(json, MOST_DEPTH)
 }
 

@@ -163,7 +163,11 @@ impl Judge {
             !cases.is_empty(),
             "{folder}: no cases that a solution can be judged on; mend them, or add one of a size that it must handle"
         );
-        self.shared.choose(solution, readings, cases, jobs)
+        let chosen = self.shared.choose(solution, readings, cases, jobs)?;
+        if !chosen.as_ref().is_ok_and(|results| results.is_clean() || results.merit().0 > 0) {
+            readings.ensure_callable()?;
+        }
+        Ok(chosen)
     }
 
     /// Goes on from the cases. A failure stands unless another reading of the solution answers

@@ -99,6 +99,12 @@ impl Readings {
         self.progress.lock().builds.advice().map(str::to_owned)
     }
 
+    /// For a source that passes no case: one that caddie cannot call gets no verdict.
+    pub(super) fn ensure_callable(&self) -> Result<()> {
+        let Some(language) = self.progress.lock().builds.lacks_a_driver() else { return Ok(()) };
+        bail!("it looks like a function, and in {language} caddie runs only whole programs; add the code that calls it")
+    }
+
     /// Why there is no reading at all. A `signature` that names none is an error, and no verdict.
     pub(super) fn refusal(&self) -> Result<Refusal> {
         let Progress { builds, built, .. } = &*self.progress.lock();

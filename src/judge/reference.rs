@@ -1,13 +1,17 @@
 //! The reference's answers.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
 use super::cases::CaseResults;
+use super::compare::Spelling;
 use super::fault::{MOST_OUTPUT, fault};
 use super::judgement::{Mishap, Verdict};
 use super::runnable::{Runnable, State};
+use super::sample::spread;
+use crate::course::Case;
 use crate::input::{Answer, Input};
 use crate::lang::{Pool, Solution};
 use crate::puzzles::Puzzle;
@@ -37,12 +41,16 @@ impl Reference for &Puzzle {
     }
 }
 
+/// So many cases tell how a reference spells its texts.
+const SAMPLE: usize = 16;
+
 pub(super) struct OwnReference {
     solution: Solution,
     runnable: Runnable,
     pool: Pool,
     /// A golfed reference may end every run with a panic. Only then is such an end no failure.
     always_ends_badly: bool,
+    spelling: Spelling,
 }
 
 impl OwnReference {
@@ -54,20 +62,51 @@ impl OwnReference {
             }
         }
         let (runnable, pool) = (results.runnable.clone(), Pool::new(results.runnable.build.program.clone()));
-        let mut reference = OwnReference { solution: solution.clone(), runnable, pool, always_ends_badly: false };
+        let mut reference = OwnReference {
+            solution: solution.clone(),
+            runnable,
+            pool,
+            always_ends_badly: false,
+            spelling: Spelling::Usual,
+        };
         let passed = results.cases.iter().zip(&results.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
         let (inputs, limit) =
-            (Vec::from_iter(passed.take(3).map(|(case, _)| &case.input)), reference.runnable.terms.limits.time);
+            (Vec::from_iter(passed.clone().take(3).map(|(case, _)| &case.input)), reference.runnable.terms.limits.time);
         let is_skipped = |solved: &Solved| matches!(solved, Solved::Skipped);
         reference.always_ends_badly = !inputs.is_empty() && reference.answers(&inputs, limit)?.iter().all(is_skipped);
+        let has_text = |case: &&Arc<Case>| case.answer.value().is_none_or(|value| value.as_text().is_some());
+        let texts =
+            Vec::from_iter(passed.map(|(case, _)| case).filter(has_text).filter(|case| !case.is_extreme()).cloned());
+        if reference.runnable.is_function() {
+            let sample = spread(&texts, SAMPLE);
+            let usual = reference.distance(&sample)?;
+            reference.spelling = Spelling::Other;
+            if usual == 0 || usual <= reference.distance(&sample)? {
+                reference.spelling = Spelling::Usual;
+            }
+        }
         Ok(reference)
+    }
+
+    /// How far its answers are from those that the cases have.
+    fn distance(&self, cases: &[Arc<Case>]) -> Result<usize> {
+        let solved =
+            self.answers(&Vec::from_iter(cases.iter().map(|case| &case.input)), self.runnable.terms.limits.time)?;
+        let each = |(solved, case): (&Solved, &Arc<Case>)| match solved {
+            Solved::Answer(answer) if *answer != case.answer => {
+                1 + answer.text().len().abs_diff(case.answer.text().len())
+            }
+            _ => 0,
+        };
+        Ok(solved.iter().zip(cases).map(each).sum())
     }
 
     fn answer(&self, ran: &Ran) -> Option<Answer> {
         let (actual, mishap) = self.runnable.take(&ran.stdout, ran.end);
         let is_on_purpose =
             self.always_ends_badly && matches!(ran.end, End::Exit(_) | End::Signal(_)) && !ran.stdout.is_empty();
-        self.runnable.answer(&actual.filter(|_| is_on_purpose || ran.end == End::Exit(0) && mishap.is_none())?)
+        self.runnable
+            .answer(&actual.filter(|_| is_on_purpose || ran.end == End::Exit(0) && mishap.is_none())?, self.spelling)
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use super::compare::{Actual, Comparison, Difference, Leeway, Sides};
+use super::compare::{Actual, Comparison, Difference, Leeway, Sides, Spelling};
 use super::convention::{Channel, Convention, Style};
 use super::judgement::{Failure, Mishap, Verdict};
 use super::sample::arguments;
@@ -181,8 +181,8 @@ impl Runnable {
     }
 
     /// As a reference's answer.
-    pub(super) fn answer(&self, actual: &Actual<'_>) -> Option<Answer> {
-        match (self.terms.comparison.answer(actual, self.leeway(), &self.id.sides)?, self.id.zero) {
+    pub(super) fn answer(&self, actual: &Actual<'_>, spelling: Spelling) -> Option<Answer> {
+        match (self.terms.comparison.answer(actual, self.leeway(), &self.id.sides, spelling)?, self.id.zero) {
             (Answer::Text(text), Some(zero)) => Some(Answer::Text(text.replace([zero.mark()], "."))),
             (answer, _) => Some(answer),
         }

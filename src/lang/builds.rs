@@ -78,6 +78,11 @@ pub(crate) trait Builds: Send {
         Ok(None)
     }
 
+    /// The language's name, if the source looks like a function and the language has no driver to call one.
+    fn lacks_a_driver(&self) -> Option<String> {
+        None
+    }
+
     /// What to tell the golfer if it fails.
     fn advice(&self) -> Option<&'static str> {
         None

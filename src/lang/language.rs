@@ -46,6 +46,8 @@ pub(crate) struct Language {
     pub(super) program_flags: Vec<String>,
     /// A source that defines this is a program, and any other a function.
     pub(super) entry_point: Option<String>,
+    /// Where there is no driver: what a source that is only a function looks like, with `*` for its middle.
+    pub(super) function_forms: Vec<String>,
     /// The rows to try, in turn, for a source that does not compile or parse.
     pub(super) fallbacks: Vec<String>,
     pub(super) habits: Habits,

@@ -83,6 +83,18 @@ impl Builds for Row {
     fn refusal(&self) -> Option<Refusal> {
         self.refusal.clone()
     }
+
+    fn lacks_a_driver(&self) -> Option<String> {
+        let Language { name, driver, entry_point, function_forms, .. } = &*self.language;
+        let code = self.solution.source.code.trim_ascii().trim_end_with(|last| last == ';');
+        let has_form = |form: &String| {
+            form.split_once('*').is_some_and(|(start, end)| code.starts_with_str(start) && code.ends_with_str(end))
+        };
+        let has_no_entry =
+            |word: &String| self.solution.settings.build.is_none() && code.contains(&b'{') && !code.contains_str(word);
+        let is_function = function_forms.iter().any(has_form) || entry_point.as_ref().is_some_and(has_no_entry);
+        (driver.is_none() && is_function).then(|| name.clone())
+    }
 }
 
 impl Row {

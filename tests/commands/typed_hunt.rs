@@ -99,3 +99,31 @@ fn a_bad_description_gets_its_cause() {
     check("--inputs 'list 0..9 of int 1-9'").says("a range is written with `..`").says("`int 1..1000`");
     check("--inputs 'list n=0..9 of list n=10 of int 1..9'").says("a value in common");
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_reference_means_by_its_result_what_it_meant_on_the_cases() {
+    // One column of rows is also a list of characters, one row of characters a list of rows, and a count a code.
+    let (flips, counts) = ("ab\nba\n=== output\nba\nab\n", "ab\nba\n=== output\n2\n");
+    for (case, reference, right) in [
+        (flips, "lambda r:[x[::-1]for x in r+[]]", "for l in open(0):print(l[-2::-1])"),
+        (flips, "lambda s:[*'\\n'.join(x[::-1]for x in s.split())]", "for l in open(0):print(l[-2::-1])"),
+        (counts, "lambda s:sum(c%128==97for c in s+[])", "print(open(0).read().count('a'))"),
+    ] {
+        let course = Course::empty();
+        course.write("cases/h/hole.toml", "marks = 'ab'\nreference = 'reference.py'\n");
+        course.write("cases/h/a.case", format!("=== input\n{case}")).write("cases/h/reference.py", reference);
+        course.write("a.py", right).caddie("hunt a.py --hole h --boards 300").exits(0);
+    }
+    let course = shaved("\"ab\" -> \"b\"\n\"ca\" -> \"c\"\n", "lambda s:max(s+[])+0", "max");
+    hunt(&course, "").exits(0);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn lists_are_spread_among_the_arguments_only_if_their_ends_stay_known() {
+    let check = |cases: &str, source: &str| shaved(cases, "", source).caddie("check shorter.py --cases tests.txt");
+    check("[1,2], [3,5] -> 5\n[0,1], [7,1] -> 7\n", "lambda a,b,c,d:c-a+d-b").exits(0).says("its lists spread out");
+    check("[1,2], 3 -> 9\n[4], 2 -> 8\n", "lambda n,*l:n*sum(l)").exits(0);
+    check("[1], [2,3] -> [1,2,3]\n[4,5], [6] -> [4,5,6]\n", "lambda*l:l").exits(1);
+}

@@ -15,6 +15,21 @@ pub(in crate::judge) struct Leeway {
     pub(in crate::judge) uses_codes: bool,
 }
 
+/// Which text a reference means by a value that may stand for two, as `["a","b"]` or `97` may.
+#[derive(Clone, Copy)]
+pub(in crate::judge) enum Spelling {
+    /// Rows, or a number's digits.
+    Usual,
+    /// Characters, or a character's code.
+    Other,
+}
+
+impl Spelling {
+    pub(super) fn pick<T>(self, texts: Vec<T>) -> Option<T> {
+        if let Spelling::Usual = self { texts.into_iter().next() } else { texts.into_iter().next_back() }
+    }
+}
+
 fn is_character(value: &Value) -> bool {
     value.as_text().is_some_and(|text| text.chars().nth(1).is_none())
 }
@@ -49,7 +64,9 @@ impl Leeway {
                 .find(|&truth| self.conform(actual, &Value::int(0)) == Value::int(u8::from(truth)))
                 .map(Value::Bool),
             (_, Value::Text(like)) => {
-                let unlikeness = |text: &String| (text != like, text.contains('\n') != like.contains('\n'));
+                let unlikeness = |text: &String| {
+                    (text != like, text.contains('\n') != like.contains('\n'), text.len().abs_diff(like.len()))
+                };
                 self.texts(actual).into_iter().min_by_key(unlikeness).map(Value::Text)
             }
             (Value::Text(text), Value::List(likes)) => {
@@ -83,26 +100,22 @@ impl Leeway {
         }
     }
 
-    /// The texts that a value may stand for: itself, its characters, or its rows.
+    /// The texts that a value may stand for, in the order of `Spelling`.
     pub(super) fn texts(self, value: &Value) -> Vec<String> {
-        let items = match value {
-            Value::List(items) => items,
-            Value::Text(text) => return vec![text.clone()],
-            Value::Int(_) if self.uses_codes => {
-                return self.mark(value).into_iter().chain([value.to_string()]).collect();
+        let both = match value {
+            Value::Text(text) => [Some(text.clone()), None],
+            Value::List(items) => {
+                let row = |row: &Value| row.as_text().map(str::to_owned).or_else(|| self.marks(row.items()?));
+                [items.iter().map(row).collect::<Option<Vec<_>>>().map(|rows| rows.join("\n")), self.marks(items)]
             }
-            Value::Int(_) | Value::Float(_) => {
-                return vec![self.conform(value, &Value::int(0)).to_string(), value.to_string()];
+            Value::Int(_) => [Some(value.to_string()), self.mark(value)],
+            Value::Float(_) => [Some(self.conform(value, &Value::int(0)).to_string()), Some(value.to_string())],
+            Value::Bool(truth) => {
+                [self.habits.booleans_are_numbers.then(|| u8::from(*truth).to_string()), Some(truth.to_string())]
             }
-            Value::Bool(truth) if self.habits.booleans_are_numbers => {
-                return vec![u8::from(*truth).to_string(), truth.to_string()];
-            }
-            Value::Bool(truth) => return vec![truth.to_string()],
-            Value::Null | Value::Map(_) => return Vec::new(),
+            Value::Null | Value::Map(_) => [None, None],
         };
-        let row = |row: &Value| row.as_text().map(str::to_owned).or_else(|| self.marks(row.items()?));
-        let rows = items.iter().map(row).collect::<Option<Vec<_>>>().map(|rows| rows.join("\n"));
-        self.marks(items).into_iter().chain(rows).dedup().collect()
+        both.into_iter().flatten().dedup().collect()
     }
 
     fn marks(self, items: &[Value]) -> Option<String> {

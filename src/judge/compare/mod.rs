@@ -14,7 +14,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-pub(super) use conform::Leeway;
+pub(super) use conform::{Leeway, Spelling};
 use text::Slack;
 pub(crate) use values::Spot;
 
@@ -122,10 +122,9 @@ impl Comparison {
         let distinct = answers().unique_by(|answer| answer.text().trim_ascii().to_vec()).take(3).cloned();
         let sides = distinct.sorted_by_key(|answer| !is_truthy(answer)).collect_array();
         let results = || answers().filter_map(Answer::value);
-        let example = results()
-            .take(200)
-            .max_by_key(|value| value.to_string().len())
-            .filter(|_| results().map(discriminant).all_equal());
+        let sort = |value: &Value| (!matches!(value, Value::Int(_) | Value::Float(_))).then(|| discriminant(value));
+        let example =
+            results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
         Comparison { slack, checker, sides, example: example.cloned(), is_typed: hole.is_typed }
     }
 
@@ -184,7 +183,8 @@ impl Comparison {
         let difference = match expected {
             Answer::Text(expected) => {
                 let each = actual.texts(leeway).into_iter().map(|text| self.slack.difference(expected, &text));
-                each.collect::<Option<Vec<_>>>().and_then(|all| match all.into_iter().next() {
+                let gap = |[wanted, found]: &[Vec<u8>; 2]| wanted.len().abs_diff(found.len());
+                each.collect::<Option<Vec<_>>>().and_then(|all| match all.into_iter().min_by_key(gap) {
                     Some(texts) => Some(Difference::Rows { texts, ignored: self.slack.ignored() }),
                     None => whole("it is no text, number or board".to_owned()),
                 })
@@ -205,14 +205,26 @@ impl Comparison {
         let (Some(checker), Some(difference)) = (&self.checker, &difference) else { return Ok(difference) };
         let taken = match (difference, expected.value()) {
             (Difference::Values(taken, _), Some(_)) => taken.clone(),
-            _ => actual.texts(leeway).first().map_or_else(|| actual.plain(), |text| Actual::Printed(text).plain()),
+            _ => {
+                let nearest = actual
+                    .texts(leeway)
+                    .into_iter()
+                    .min_by_key(|text| (text.len() + 1).abs_diff(expected.text().len()));
+                nearest.map_or_else(|| actual.plain(), |text| Actual::Printed(&text).plain())
+            }
         };
         let rejection = checker.rejection(input, expected, taken.clone())?;
         Ok(rejection.map(|why| Difference::Values(taken, Spot::whole(why))))
     }
 
     /// A reference's result, as a case would hold it. None if no case could.
-    pub(super) fn answer(&self, actual: &Actual<'_>, leeway: Leeway, sides: &Sides) -> Option<Answer> {
+    pub(super) fn answer(
+        &self,
+        actual: &Actual<'_>,
+        leeway: Leeway,
+        sides: &Sides,
+        spelling: Spelling,
+    ) -> Option<Answer> {
         if self.is_by_truth() {
             let side =
                 [Truth::True, Truth::False].iter().position(|&truth| truth == Self::said(actual, leeway, sides))?;
@@ -231,10 +243,12 @@ impl Comparison {
             });
         }
         if !self.is_typed {
-            return actual.texts(leeway).first().map(|text| Answer::Text(with_final_newline(text)));
+            return spelling.pick(actual.texts(leeway)).map(|text| Answer::Text(with_final_newline(&text)));
         }
         let like = self.example.as_ref().unwrap_or(&Value::Null);
-        let value = leeway.conform(actual.values(like).first()?, like);
+        let given = actual.values(like).into_iter().next()?;
+        let text = like.as_text().and_then(|_| spelling.pick(leeway.texts(&given)));
+        let value = text.map_or_else(|| leeway.conform(&given, like), Value::Text);
         let is_lost = value == Value::Null && *like != Value::Null || has_no_json(&value);
         (!is_lost).then(|| Answer::Values(vec![value]))
     }

@@ -124,7 +124,10 @@ impl Convention {
         };
         Some(match self.style {
             Style::InOneList => vec![Value::List(values.into_owned())].into(),
-            Style::ListSpread => values.first()?.items()?.to_vec().into(),
+            Style::ListSpread if values.iter().all(|value| value.items().is_none()) => return None,
+            Style::ListSpread => {
+                values.iter().flat_map(|value| value.items().unwrap_or(std::slice::from_ref(value))).cloned().collect()
+            }
             Style::Unused => vec![Value::Null].into(),
             Style::Bare => Vec::new().into(),
             _ => values,
@@ -177,6 +180,7 @@ impl Convention {
             Style::CommaLine => self.written("stdin-commas", &parameters),
             Style::CommandLine => self.written("argv", &parameters),
             Style::InOneList => format!("f([{}])", parameters.join(",")),
+            Style::ListSpread if parameters.len() > 1 => format!("f(*({}))", parameters.join(",")),
             Style::ListSpread => format!("f(*{})", parameters.join(",")),
             Style::Unused => "f(null)".to_owned(),
             Style::Bare => "f()".to_owned(),
@@ -206,6 +210,7 @@ impl Convention {
             Style::Curried => "curried",
             Style::Split(_) => "partly curried",
             Style::InOneList => "arguments in one list",
+            Style::ListSpread if self.parameters.len() > 1 => "its lists spread out",
             Style::ListSpread => "its list spread out",
             Style::ThenEmptyCall => "called again with no arguments",
             Style::Unused => "an unused argument",

@@ -114,6 +114,16 @@ impl Offer {
         .collect()
     }
 
+    /// How many arguments the first sample has with its lists spread out. None if it has none, or if that would
+    /// lose where one ends.
+    fn spread_count(&self) -> Option<usize> {
+        let length = |value: &Value| value.items().map(<[Value]>::len);
+        let first = self.samples.first()?;
+        let varying = (0..first.len()).filter(|&argument| !self.column(argument).into_iter().map(length).all_equal());
+        (varying.count() <= 1 && first.iter().any(|value| value.items().is_some()))
+            .then(|| first.iter().map(|value| length(value).unwrap_or(1)).sum())
+    }
+
     pub(in crate::judge) fn calls(&self, entries: &[Entry]) -> Vec<Convention> {
         let Some(count) = self.count else {
             let styles = iproduct!(0..entries.len(), [(0, Style::Spread), (1, Style::InOneList)]);
@@ -125,9 +135,10 @@ impl Offer {
         match count {
             0 => styles.push((1, Style::Unused, 1)),
             1 if self.samples.iter().all(|sample| sample[0].as_text() == Some("")) => styles.push((0, Style::Bare, 0)),
-            1 => styles.extend(self.samples[0][0].items().map(|items| (2, Style::ListSpread, items.len()))),
+            1 => {}
             _ => styles.extend([(1, Style::Curried, 1), (2, Style::InOneList, 1)]),
         }
+        styles.extend(self.spread_count().map(|first| (count.min(2) + 1, Style::ListSpread, first)));
         styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
         let fitting =
             iproduct!(entries.iter().enumerate(), styles).filter(|((_, entry), (_, _, first))| entry.takes(*first));

@@ -64,8 +64,8 @@ impl Hunt {
         if self.format == Format::Text {
             report::print(&verdict::heading(hole, hole.no_hunt()))?;
         }
-        let shapes = (hole.needs_a_guess() && hole.no_hunt().is_none()).then(|| hole.shapes().ok()).flatten();
-        let guess = shapes.map(|shapes| verdict::guess(&shapes)).unwrap_or_default();
+        let is_guessed = hole.needs_a_guess() && hole.no_hunt().is_none();
+        let guess = is_guessed.then(|| verdict::guess(hole)).flatten().unwrap_or_default();
         if self.format == Format::Text {
             report::print(&guess)?
         } else {

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::cases::Case;
 use super::settings::HoleSettings;
-use super::{solution, typed_file};
+use super::{board_guess, solution, typed_file};
 use crate::input::grid::read;
 use crate::input::grid::rules::Rules;
 use crate::input::value::domain::{Shape, guess};
@@ -92,7 +92,13 @@ impl Hole {
 
     /// Whether a hunt would have to guess which inputs are legal.
     pub(crate) fn needs_a_guess(&self) -> bool {
-        self.is_typed && self.settings.inputs.is_none() && self.generator.is_none()
+        self.is_typed && self.settings.inputs.is_none() && self.generator.is_none() || self.guessed_boards().is_some()
+    }
+
+    /// The settings that the cases suggest, if they look like boards and the hole does not say what is legal.
+    pub(crate) fn guessed_boards(&self) -> Option<HoleSettings> {
+        let is_open = !self.is_typed && self.rules.is_none() && self.generator.is_none();
+        is_open.then(|| board_guess::guess(&Vec::from_iter(self.cases.iter().map(|case| &case.input.text[..]))))?
     }
 
     /// The legal values of each argument: as given, or else as the cases suggest.
@@ -107,7 +113,8 @@ impl Hole {
 
     /// Why the hole cannot be hunted, even on a guess, if it cannot.
     pub(crate) fn no_hunt(&self) -> Option<&'static str> {
-        match (&self.reference, self.is_typed || self.rules.is_some() || self.generator.is_some()) {
+        let has_inputs = self.is_typed || self.rules.is_some() || self.generator.is_some() || self.needs_a_guess();
+        match (&self.reference, has_inputs) {
             (None, _) if self.folder.is_none() => Some("no --reference is given"),
             (None, _) => Some("its hole.toml names no `reference`"),
             (_, false) if self.folder.is_none() => Some("neither --marks nor a --generator is given"),
@@ -118,7 +125,10 @@ impl Hole {
 
     /// Why `check` and `score` run the cases only, if they do.
     pub(crate) fn no_quick_hunt(&self) -> Option<&'static str> {
-        let guess = "no `inputs` say which are legal; `caddie hunt` guesses them";
+        let guess = match self.is_typed {
+            true => "no `inputs` say which are legal; `caddie hunt` guesses them",
+            false => "no `marks` say which boards are legal; `caddie hunt` guesses them",
+        };
         self.no_hunt().or(self.needs_a_guess().then_some(guess))
     }
 

@@ -1,5 +1,6 @@
 //! Finding holes, cases and solutions, on disk or embedded. It runs nothing.
 
+mod board_guess;
 mod case_file;
 mod cases;
 mod file;

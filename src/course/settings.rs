@@ -10,7 +10,7 @@ use crate::input::value::domain::Shape;
 use crate::text::Flaw;
 use crate::text::keys::{self, Key, Keys, keys, one_of, scalar, truth};
 
-const LONGEST_SIDE: usize = 1000;
+pub(super) const LONGEST_SIDE: usize = 1000;
 
 keys! {
     HoleSettings {

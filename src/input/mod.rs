@@ -82,6 +82,11 @@ impl Answer {
         }
     }
 
+    /// That of the largest number in it, if it is a value.
+    pub(crate) fn magnitude(&self) -> u64 {
+        self.value().map_or(0, |value| value.extents()[1])
+    }
+
     pub(crate) fn value(&self) -> Option<&Value> {
         if let Answer::Values(values) = self { values.first() } else { None }
     }

@@ -14,6 +14,7 @@ use super::judgement::{Finding, Judgement, Verdict};
 use super::readings::Readings;
 use super::reference::Reference;
 use super::review::{Review, Standing};
+use super::sample::{has_fractions, largest_result};
 use super::shared::{SharedRun, results_cache};
 use crate::course::Hole;
 use crate::input::grid::draw::Boards;
@@ -139,7 +140,10 @@ impl Judge {
                     Vec::from_iter(self.hole.programs().map(|program| &program.source.code[..]).chain([source]));
                 Ok(Box::new(Typed::new(self.hole.shapes()?, cases, &sources)))
             }
-            _ => bail!("{} cannot be hunted", self.hole.name),
+            _ => match self.hole.guessed_boards().and_then(|guess| guess.rules()) {
+                Some(rules) => Ok(Box::new(Boards::new(&rules))),
+                None => bail!("{} cannot be hunted", self.hole.name),
+            },
         }
     }
 
@@ -190,12 +194,15 @@ impl Judge {
             };
             let Some(plan) = plan.filter(is_wanted) else { return Ok(judgement) };
             let domain = &*self.domain(&readings.source)?;
+            let mut runnable = results.runnable.clone();
+            runnable.terms.forgives_rounding = judgement.finding.is_none() && has_fractions(&results.cases);
             let matchup = Matchup {
-                runnable: &results.runnable,
+                runnable: &runnable,
                 reference: self.reference()?,
                 domain,
                 legal: self.legal()?,
                 is_guess,
+                largest_result: largest_result(&results.cases, runnable.build.habits).filter(|_| is_guess),
                 memo: &results_cache(),
                 identity: &self.identity(&readings.source),
                 cases: &results.cases,

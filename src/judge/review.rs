@@ -39,7 +39,13 @@ impl Review {
             hole.checker.as_ref().map(|checker| Helper::new(Role::Checker, checker, hole, languages)).transpose()?;
         let (comparison, is_reusable) =
             (Arc::new(Comparison::new(hole, checker)), hole.settings.reusable.unwrap_or(true));
-        let terms = Terms { comparison, limits: languages.limits(), has_final_newline: true, is_reusable };
+        let terms = Terms {
+            comparison,
+            limits: languages.limits(),
+            has_final_newline: true,
+            is_reusable,
+            forgives_rounding: false,
+        };
         let differs = |case: &Case, answer: &Answer, output: &[u8]| {
             terms.comparison.difference(
                 &case.input,

@@ -40,6 +40,7 @@ pub(super) struct Terms {
     pub(super) limits: Limits,
     pub(super) has_final_newline: bool,
     pub(super) is_reusable: bool,
+    pub(super) forgives_rounding: bool,
 }
 
 /// What a function may find left by earlier calls.
@@ -71,7 +72,11 @@ impl Runnable {
     }
 
     pub(super) fn leeway(&self) -> Leeway {
-        Leeway { habits: self.build.habits, uses_codes: self.id.convention.uses_codes() }
+        Leeway {
+            habits: self.build.habits,
+            uses_codes: self.id.convention.uses_codes(),
+            forgives_rounding: self.terms.forgives_rounding,
+        }
     }
 
     pub(super) fn reading(&self) -> Reading {

@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::input::grid::rules::Rules;
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
-use crate::lang::Demands;
+use crate::lang::{Demands, Habits};
 use crate::text::without_final_newline;
 
 /// Enough cases to show which forms an argument has.
@@ -60,4 +60,24 @@ pub(super) fn demands(hole: &Hole, offer: &Offer) -> Demands {
         kinds.result = if number { Kind::Int } else { Kind::Text };
     }
     Demands { size: hole.rules.as_ref().and_then(Rules::only_size), number, is_typed: hole.is_typed, kinds }
+}
+
+/// Whether the results may be floats, so that a reference's are rounded.
+pub(super) fn has_fractions(cases: &[Arc<Case>]) -> bool {
+    fn holds_one(value: &Value) -> bool {
+        matches!(value, Value::Float(_)) || value.items().is_some_and(|items| items.iter().any(holds_one))
+    }
+    cases.iter().filter_map(|case| case.answer.value()).any(holds_one)
+}
+
+/// The limit of the language's usual integers, or of wider ones if the cases need those. Answers are commonly allowed
+/// to overflow past it.
+pub(super) fn largest_result(cases: &[Arc<Case>], habits: Habits) -> Option<u64> {
+    let needed = cases.iter().map(|case| case.answer.magnitude()).max()?;
+    let usual = habits.integer_bits?;
+    [31, 32, 53, 63]
+        .into_iter()
+        .filter(|&bits| bits >= usual)
+        .map(|bits| (1 << bits) - 1)
+        .find(|&limit| limit >= needed)
 }

@@ -84,7 +84,13 @@ fn chosen(fakes: &[Fake], jobs: usize) -> CaseResults {
     let cases: Cases = (1..=8).map(case).map(Arc::new).collect();
     let time = Duration::from_secs(10);
     let limits = Limits { time, memory: 0, output: None, compile_time: time, compile_memory: 0 };
-    let terms = Terms { comparison: Arc::default(), limits, has_final_newline: true, is_reusable: true };
+    let terms = Terms {
+        comparison: Arc::default(),
+        limits,
+        has_final_newline: true,
+        is_reusable: true,
+        forgives_rounding: false,
+    };
     choose(&Readings::new(Box::new(Vec::from(fakes).into_iter()), terms), &cases, jobs).unwrap().unwrap()
 }
 
@@ -118,6 +124,7 @@ fn hunted(fake: Fake, jobs: usize) -> (Option<(Verdict, usize)>, u64, bool) {
             domain: &Rows,
             legal: None,
             is_guess: false,
+            largest_result: None,
             memo: &Default::default(),
             identity: "",
             cases,

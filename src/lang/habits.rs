@@ -1,4 +1,4 @@
-//! What a language takes to be the same, or false.
+//! What a language takes to be the same, or false, and how far it counts.
 
 #[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
@@ -9,4 +9,6 @@ pub(crate) struct Habits {
     pub(crate) scalars_are_lists: bool,
     /// A printed `[]` is truthy.
     pub(crate) empty_lists_are_true: bool,
+    /// What its usual integers hold exactly, without the sign. None if they have no limit.
+    pub(crate) integer_bits: Option<u32>,
 }

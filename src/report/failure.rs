@@ -47,8 +47,10 @@ pub(super) fn failed(
         out += &format!("  {} not run after the timeout\n", count(judgement.cases_not_run, "case"));
     }
     if judge.hole.needs_a_guess() && (shrunk_from.is_some() || !matches!(origin, Origin::Case(_))) {
-        out +=
-            "  note: this rests on a guess at the legal inputs; if this one is not legal, give `inputs` or `legal`\n";
+        let key = if judge.hole.is_typed { "inputs" } else { "marks" };
+        out += &format!(
+            "  note: this rests on a guess at the legal inputs; if this one is not legal, give `{key}` or `legal`\n"
+        );
     }
     out.extend(judgement.advice.iter().map(|advice| format!("  note: {}\n", escape::text(advice))));
     out

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use bstr::ByteSlice;
 use unicode_width::UnicodeWidthStr;
 
 use super::failure::failed;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
 use crate::course::Hole;
+use crate::course::settings::HoleSettings;
 use crate::input::grid::rules::Zero;
 use crate::input::value::domain::Shape;
 use crate::judge::{HuntStats, Judge, Judgement, Origin, Outcome, Plan, Verdict};
@@ -26,15 +28,28 @@ pub(crate) fn heading(hole: &Hole, no_hunt: Option<&str>) -> String {
     line + "\n"
 }
 
-/// The guess at a hole's `inputs`, as a key and as flags.
-pub(crate) fn guess(shapes: &[Shape]) -> String {
-    let written: Vec<String> = shapes.iter().map(Shape::to_string).collect();
-    let key = toml::Value::from(written.clone()).to_string();
-    let flags: String = written.iter().map(|shape| format!(" --inputs {}", escape::word(shape.as_bytes()))).collect();
-    format!(
-        "the legal inputs are a guess; to correct it, edit one of these:\n  inputs = {}\n {flags}\n",
-        escape::text(&key)
-    )
+/// The guess at a hole's legal inputs, as keys and as flags.
+pub(crate) fn guess(hole: &Hole) -> Option<String> {
+    let (keys, flags) = match hole.guessed_boards() {
+        Some(HoleSettings { marks, rows, columns, .. }) => {
+            let marks = marks?;
+            let [rows, columns] = [rows?, columns?].map(|sides| format!("{}..{}", sides.start(), sides.end()));
+            let key = toml::Value::from(&*marks.to_str_lossy());
+            (
+                format!("marks = {key}\n  rows = \"{rows}\"\n  columns = \"{columns}\""),
+                format!(" --marks={} --rows {rows} --columns {columns}", escape::word(&marks)),
+            )
+        }
+        None => {
+            let shapes = hole.shapes().ok()?;
+            let written: Vec<String> = shapes.iter().map(Shape::to_string).collect();
+            let key = toml::Value::from(written.clone()).to_string();
+            let flags: String =
+                written.iter().map(|shape| format!(" --inputs {}", escape::word(shape.as_bytes()))).collect();
+            (format!("inputs = {}", escape::text(&key)), flags)
+        }
+    };
+    Some(format!("the legal inputs are a guess; to correct it, edit one of these:\n  {keys}\n {flags}\n"))
 }
 
 pub(crate) fn ignored(path: &Path, why: impl std::fmt::Display) -> String {
@@ -117,9 +132,10 @@ pub(crate) fn tried(judgement: &Judgement) -> String {
     );
     let mut line = format!("{cases} and {} up to {largest}, seed {seed}", count(*boards, noun));
     line.extend(short_of.map(|wanted| format!("; there was time for only these, of {}", count(wanted, noun))));
-    line.extend(
-        backed_off_to.map(|cells| format!("; slow on large {noun}s, so the hunt backed off to {}", count(cells, unit))),
-    );
+    line.extend(backed_off_to.map(|cells| match judgement.is_typed {
+        true => "; slow on large inputs, so the hunt backed off".to_owned(),
+        false => format!("; slow on large boards, so the hunt backed off to {}", count(cells, unit)),
+    }));
     line.extend(is_guess.then_some("; the legal inputs are a guess"));
     line + if *was_interrupted { "; interrupted" } else { "" }
 }

@@ -59,6 +59,11 @@ impl Cage {
         self.plan.as_ref().is_some_and(|plan| plan.guards.is_on())
     }
 
+    /// Whether a run is kept from writing in the folder that holds its program.
+    pub(super) fn guards_its_folder(&self) -> bool {
+        self.confines() && self.plan.as_ref().is_some_and(|plan| plan.build_folder.is_none())
+    }
+
     pub(super) fn take_cell(&self) -> Result<Cell> {
         let Some(Plan { guards, readable, build_folder }) = &self.plan else { return Ok(Cell::default()) };
         if let Some(folder) = build_folder {

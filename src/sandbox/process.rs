@@ -19,7 +19,7 @@ pub(crate) use super::output::readable;
 use super::output::{Output, Sink};
 use super::ran::{End, Ran};
 use super::shortage::{FILE_SIZE, Needs, TASKS};
-use super::supervise::{Process, Start, TICK, Watch};
+use super::supervise::{Place, Process, Start, TICK, Watch};
 use super::{interrupt, platform};
 
 const OUT_OF_MEMORY: &[&str] =
@@ -72,6 +72,7 @@ impl Launch {
             given: Vec::new(),
             environment: self.environment.clone(),
             folder: self.folder.path().to_owned(),
+            place: Place::OwnFolder,
             streams,
             limits,
             cage: self.cage.clone(),
@@ -90,16 +91,21 @@ impl Launch {
 
     /// As `run`. The first of `inputs` is stdin, and a second is file descriptor 3.
     pub(crate) fn run_with(&self, arguments: &[String], inputs: &[&[u8]], allowance: Allowance) -> Result<Ran> {
-        let attempt = |sink| self.attempt(arguments, inputs, allowance, sink);
-        let had_room = self.cage.has_room_for_threads();
-        let mut best = attempt(Sink::Pipe)?;
+        let attempt = |sink, place| self.attempt(arguments, inputs, allowance, sink, place);
+        let (had_room, mut place) = (self.cage.has_room_for_threads(), Place::OwnFolder);
+        let mut best = attempt(Sink::Pipe, place)?;
         if !had_room && !best.went_too_far && TASKS.are_in(&best.ran) {
             self.cage.make_room_for_threads();
-            best = attempt(Sink::Pipe)?;
+            best = attempt(Sink::Pipe, place)?;
+        }
+        let has_ended = matches!(best.ran.end, End::Exit(_) | End::Signal(_));
+        if has_ended && self.cage.guards_its_folder() && best.ran.denial().is_some() {
+            place = Place::CopyInScratch;
+            best = attempt(Sink::Pipe, place)?;
         }
         if best.may_have_lost_output {
             // Less reaches the file only if the program opened it again, and so wrote over its own output.
-            let filed = attempt(Sink::File)?;
+            let filed = attempt(Sink::File, place)?;
             if filed.ran.stdout.len() >= best.ran.stdout.len() && filed.ran.stdout != best.ran.stdout {
                 best = filed;
             }
@@ -107,13 +113,20 @@ impl Launch {
         self.conclude(best, allowance)
     }
 
-    fn attempt(&self, arguments: &[String], inputs: &[&[u8]], allowance: Allowance, sink: Sink) -> Result<Attempt> {
+    fn attempt(
+        &self,
+        arguments: &[String],
+        inputs: &[&[u8]],
+        allowance: Allowance,
+        sink: Sink,
+        place: Place,
+    ) -> Result<Attempt> {
         interrupt::check()?;
         let (mut output, to_output) = Output::open(sink, allowance.output, self.stderr)?;
         let as_file = |input: &&[u8]| platform::input_file(input).map(OwnedFd::from).map_err(naming_the_limit);
         let mut streams = inputs.iter().map(as_file).collect::<Result<Vec<_>, _>>()?;
         streams.splice(1..1, to_output);
-        let mut start = Start { given: arguments.to_vec(), ..self.start(streams, Some(allowance.time)) };
+        let mut start = Start { given: arguments.to_vec(), place, ..self.start(streams, Some(allowance.time)) };
         for (_, size) in start.limits.iter_mut().filter(|limit| sink == Sink::File && limit.0 == Resource::Fsize) {
             *size = (allowance.output as u64).saturating_add(1).max(*size);
         }
@@ -136,6 +149,9 @@ impl Launch {
         // An interpreter names the source by its temporary path, which means nothing to the user.
         let mut stderr = stderr.replace(format!("{}/", self.folder.path().display()), "");
         if let Some(scratch) = process.scratch() {
+            if place == Place::CopyInScratch {
+                stderr = stderr.replace(format!("{}/", scratch.display()), "");
+            }
             stderr = stderr.replace(scratch.as_os_str().as_encoded_bytes(), "$TMPDIR");
         }
         let went_too_far = !has_no_time && !matches!(end, End::Exit(_) | End::Signal(_));

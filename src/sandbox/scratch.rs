@@ -1,6 +1,6 @@
 //! The one folder in which a run may write.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -31,6 +31,15 @@ impl Scratch {
 
     pub(super) fn path(&self) -> &Path {
         self.folder.path()
+    }
+
+    pub(super) fn fill_from(&self, folder: &Path) -> Result<()> {
+        for entry in WalkDir::new(folder).min_depth(1) {
+            let entry = entry?;
+            let copy = self.path().join(entry.relative_path());
+            if entry.file_type().is_dir() { fs::create_dir(copy)? } else { fs::copy(entry.path(), copy).map(drop)? }
+        }
+        Ok(())
     }
 
     /// Whether anything has ever had a name in it.

@@ -21,6 +21,9 @@ const RESERVED: u64 = 16 << 30;
 /// With less room than this, the runs and builds in progress can have filled the disk for a moment.
 const ROOM: u64 = 4 * MOST_SCRATCH;
 
+/// With fewer open files than this, node may crash in silence as it starts.
+const FILES_TO_START: u64 = 64;
+
 /// What a run was promised.
 pub(super) struct Needs {
     pub(super) stack: u64,
@@ -58,6 +61,11 @@ const MEMORY: Signs = Signs {
         "mmap",
         "map segment",
         "initialization of VM",
+        // rustc's words for a library that it could not map.
+        "metadata stub",
+        "find crate for `std`",
+        "find crate for `core`",
+        "invalid metadata",
         "Segmentation f",
         "SIGSEGV",
         "Aborted",
@@ -85,6 +93,7 @@ pub(super) const FILE_SIZE: Signs =
     Signs { signals: &[SIGXFSZ], phrases: &["ile too large", "File size limit", "SIGXFSZ", "EFBIG"] };
 const KILLED: Signs =
     Signs { signals: &[SIGKILL, SIGXCPU], phrases: &["Killed", "SIGKILL", "CPU time limit", "SIGXCPU"] };
+const CRASH: Signs = Signs { signals: &[SIGSEGV, SIGABRT], phrases: &[] };
 const OPEN_FILES: Signs = Signs { signals: &[], phrases: &["oo many open files", "EMFILE", "Error 24"] };
 /// A linker that writes through a mapping learns of a full disk by SIGBUS.
 const DISK: Signs = Signs {
@@ -115,7 +124,7 @@ impl Needs {
     fn low_limits(&self) -> impl Iterator<Item = LowLimit> {
         type Row = (Resource, u64, &'static [Signs], char, &'static str, fn(u64) -> String);
         let address_space = self.data.saturating_add(self.stack).saturating_add(RESERVED);
-        let rows: [Row; 6] = [
+        let rows: [Row; 7] = [
             (Resource::Stack, self.stack, &[STACK], 's', "the stack", amount),
             (Resource::Data, self.data, &[MEMORY, TASKS], 'd', "memory", amount),
             (Resource::As, address_space, &[MEMORY, TASKS], 'v', "address space", amount),
@@ -124,6 +133,7 @@ impl Needs {
             }),
             (Resource::Fsize, self.file_size, &[FILE_SIZE], 'f', "a file", amount),
             (Resource::Nofile, MOST_OPEN_FILES, &[OPEN_FILES], 'n', "open files", |files| files.to_string()),
+            (Resource::Nofile, FILES_TO_START, &[CRASH], 'n', "open files", |files| files.to_string()),
         ];
         rows.into_iter().filter_map(|(resource, needed, signs, flag, what, shown)| {
             let limit = shown(hard(resource).filter(|&limit| limit < needed)?);

@@ -71,6 +71,14 @@ impl Watch {
     }
 }
 
+/// Where a run works.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    /// All of a program's runs share it, so none can write there.
+    OwnFolder,
+    CopyInScratch,
+}
+
 /// All that it takes to start a process.
 pub(crate) struct Start {
     pub(super) program: PathBuf,
@@ -80,6 +88,7 @@ pub(crate) struct Start {
     pub(super) given: Vec<String>,
     pub(crate) environment: Vec<(OsString, OsString)>,
     pub(super) folder: PathBuf,
+    pub(super) place: Place,
     /// Stdin, stdout, stderr, and perhaps a driver's requests.
     pub(super) streams: Vec<OwnedFd>,
     pub(super) limits: Vec<(Resource, u64)>,
@@ -87,8 +96,12 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    fn within(self, cell: &Cell) -> Exec {
-        let Start { program, mut arguments, given, mut environment, folder, streams, limits, .. } = self;
+    fn within(self, cell: &Cell) -> Result<Exec> {
+        let Start { program, mut arguments, given, mut environment, mut folder, place, streams, limits, .. } = self;
+        if let Some(scratch) = cell.scratch.as_ref().filter(|_| place == Place::CopyInScratch) {
+            scratch.fill_from(&folder).context("cannot copy the solution to its scratch folder in TMPDIR")?;
+            scratch.path().clone_into(&mut folder);
+        }
         if let Some(scratch) = cell.scratch.as_ref().map(|scratch| scratch.path().as_os_str()) {
             for word in &mut arguments {
                 *word = OsString::from_vec(word.as_encoded_bytes().replace("{scratch}", scratch.as_encoded_bytes()));
@@ -98,7 +111,7 @@ impl Start {
         }
         arguments.extend(given.into_iter().map(OsString::from));
         let confinement = Confinement { limits, walls: cell.walls.clone() };
-        Exec { program, arguments, environment, folder, streams, confinement }
+        Ok(Exec { program, arguments, environment, folder, streams, confinement })
     }
 }
 
@@ -118,7 +131,7 @@ pub(crate) struct Process {
 impl Process {
     pub(crate) fn new(start: Start, memory: u64) -> Result<Process> {
         let (cage, cell) = (start.cage.clone(), start.cage.take_cell()?);
-        let start = start.within(&cell);
+        let start = start.within(&cell)?;
         let _starting = STARTING.read();
         let mut started = platform::spawn(&start);
         // Another thread's child holds a file that was just written, until that child has exec'd.

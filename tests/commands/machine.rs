@@ -107,6 +107,17 @@ fn a_hard_limit_that_fails_a_right_answer_is_named() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_compiler_short_of_address_space_blames_no_source() {
+    let course = expecting("ok\n");
+    for megabytes in [300, 350, 400, 450] {
+        course.write("a.rs", "fn main(){print!(\"ok\")}");
+        let mut check = after(&course, &format!("ulimit -v {megabytes}000"), "check a.rs --hole ok");
+        Said::by(check.env("CADDIE_CACHE", course.path("cache"))).never_says("compile-error");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn a_build_that_a_limit_broke_is_not_cached() {
     let course = expecting("ok\n");
     course.write("a.c", "char a[1<<20]={1};main(){puts(\"ok\");}");

@@ -163,6 +163,13 @@ fn each_run_has_an_empty_scratch_folder() {
 }
 
 #[test]
+fn a_run_may_write_where_it_works_and_the_next_sees_none_of_it() {
+    let course = three_cases();
+    by_shell(&course, "echo ok>>f;cat f;rm $0", "--jobs 1").exits(0);
+    course.assert_nothing_is_left();
+}
+
+#[test]
 fn the_scratch_folder_is_bounded() {
     let course = Course::empty();
     course.write("cases/ok/a.case", case("", "ok\n"));
@@ -207,10 +214,10 @@ fn no_file_reaches_the_next_run_in_a_warm_interpreter() {
 #[test]
 fn a_failure_says_what_the_sandbox_denied() {
     let course = three_cases();
-    let said = by_shell(&course, "echo ok|tee here>/dev/null;cat here|cat", "").exits(1).says("wrong  a.txt");
-    said.says("the sandbox seems to have denied something (tee: here: Permission denied)").says("only in $TMPDIR");
+    let said = by_shell(&course, "echo ok|tee ../here>/dev/null;cat ../here|cat", "").exits(1).says("wrong  a.txt");
+    said.says("the sandbox seems to have denied something (tee: ../here: Permission denied)").says("only in $TMPDIR");
     by_shell(&course, "echo Permission denied>&2", "--no-sandbox").exits(1).never_says("sandbox seems");
-    by_shell(&course, "echo ok|tee here", "").exits(0).never_says("denied");
+    by_shell(&course, "echo ok|tee ../here", "").exits(0).never_says("denied");
 }
 
 #[test]
@@ -247,6 +254,6 @@ fn the_first_version_of_landlock_serves() {
     course.write("a.txt", "mkdir d&&echo>d/a&&ln d/a b");
     let build = "check a.txt --hole ok --build 'sh {}' --command 'echo ok'";
     caddie(build).exits(2).says("before Linux 5.19");
-    course.write("a.txt", "echo ok|tac;echo>here&&echo written");
+    course.write("a.txt", "echo ok|tac;echo>/tmp/caddie-was-here&&echo written");
     caddie("check a.txt --hole ok --command 'sh {}'").exits(0);
 }

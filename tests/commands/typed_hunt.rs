@@ -127,3 +127,33 @@ fn lists_are_spread_among_the_arguments_only_if_their_ends_stay_known() {
     check("[1,2], 3 -> 9\n[4], 2 -> 8\n", "lambda n,*l:n*sum(l)").exits(0);
     check("[1], [2,3] -> [1,2,3]\n[4,5], [6] -> [4,5,6]\n", "lambda*l:l").exits(1);
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn boards_are_guessed_too() {
+    let cases = "Input:\n#..\n.##\nOutput: 3\n\nInput:\n..\n..\n..\nOutput: 0\n";
+    let course = shaved(cases, "lambda s:s.count('#')", "lambda s:s.count('#')%9");
+    hunt(&course, "").exits(1).says("--marks='.#' --rows 1..12 --columns 1..12").says("give `marks` or `legal`");
+    assert_eq!(failing_input(&course, "").as_str().unwrap().replace('\n', ""), "#########");
+    course.caddie("check shorter.py --cases tests.txt --reference previous.py").exits(0).says("no hunt");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_guess_allows_for_overflow_only_where_the_language_has_it() {
+    let factorial = "f=lambda n:n<1or n*f(n-1)";
+    let course = shaved("0 -> 1\n5 -> 120\n10 -> 3628800\n", factorial, "f=lambda n:n<1or n*f(n-1)%2**31");
+    assert_eq!(failing_input(&course, ""), "13");
+    let in_c = "hunt a.c --cases tests.txt --reference previous.py --boards 500";
+    course.write("a.c", "f(n){return n?n*f(n-1):1;}").caddie(in_c).exits(0);
+    course.caddie(&format!("{in_c} --inputs 'int 0..15'")).exits(1).says("f(13)");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_references_rounding_is_not_held_against_an_answer() {
+    let course = shaved("[1,2] -> 1.5\n[3] -> 3\n", "lambda l:sum(l)/len(l)", "lambda l:sum(x/len(l)for x in l)");
+    hunt(&course, "").exits(0);
+    course.write("shorter.py", "lambda l:round(sum(l)/len(l),9)");
+    hunt(&course, "").exits(1);
+}

@@ -2,10 +2,13 @@
 
 use itertools::Itertools;
 
-use super::numbers::whole;
+use super::numbers::{is_same, whole};
 use crate::input::value::Value;
 use crate::judge::convention::bare;
 use crate::lang::Habits;
+
+/// The most that rounding is taken to add up to, absolutely or relatively.
+const ROUNDING: f64 = 1e-12;
 
 /// What one reading of a solution allows for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +16,8 @@ pub(in crate::judge) struct Leeway {
     pub(in crate::judge) habits: Habits,
     /// It is given texts as character codes, so it may give them back so.
     pub(in crate::judge) uses_codes: bool,
+    /// What is expected is a reference's own floating-point work, whose last digits are no more right than another's.
+    pub(in crate::judge) forgives_rounding: bool,
 }
 
 /// Which text a reference means by a value that may stand for two, as `["a","b"]` or `97` may.
@@ -54,6 +59,11 @@ impl Leeway {
     fn convert(self, actual: &Value, like: &Value) -> Option<Value> {
         let Habits { booleans_are_numbers, scalars_are_lists, .. } = self.habits;
         match (actual, like) {
+            (Value::Float(_), _) | (Value::Int(_), Value::Float(_))
+                if self.forgives_rounding && is_same(like, actual, Some(ROUNDING)) =>
+            {
+                Some(like.clone())
+            }
             (Value::Float(float), Value::Int(_)) => whole(*float).map(Value::Int),
             (Value::Text(text), Value::Int(_) | Value::Float(_)) => number(text).map(|read| self.conform(&read, like)),
             (Value::Bool(truth), Value::Int(_) | Value::Float(_)) if booleans_are_numbers => {

@@ -183,7 +183,11 @@ impl Comparison {
         let difference = match expected {
             Answer::Text(expected) => {
                 let each = actual.texts(leeway).into_iter().map(|text| self.slack.difference(expected, &text));
-                let gap = |[wanted, found]: &[Vec<u8>; 2]| wanted.len().abs_diff(found.len());
+                let gap = |texts: &[Vec<u8>; 2]| {
+                    let [wanted, found] =
+                        texts.each_ref().map(|text| (text.first().map(u8::is_ascii_digit), text.len()));
+                    (wanted.0 != found.0, wanted.1.abs_diff(found.1))
+                };
                 each.collect::<Option<Vec<_>>>().and_then(|all| match all.into_iter().min_by_key(gap) {
                     Some(texts) => Some(Difference::Rows { texts, ignored: self.slack.ignored() }),
                     None => whole("it is no text, number or board".to_owned()),

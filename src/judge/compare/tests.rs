@@ -6,7 +6,13 @@ fn differs(how: Compare, habits: Habits, expected: &str, actual: &Actual<'_>) ->
     let comparison = Comparison { slack: Slack { how, tolerance: None }, ..Comparison::default() };
     let expected = Answer::Values(vec![Value::parse(expected).unwrap()]);
     match comparison
-        .difference(&Input::values(Vec::new()), &expected, actual, Leeway { habits, uses_codes: false }, &Sides::Truthy)
+        .difference(
+            &Input::values(Vec::new()),
+            &expected,
+            actual,
+            Leeway { habits, ..Leeway::default() },
+            &Sides::Truthy,
+        )
         .unwrap()?
     {
         Difference::Values(_, spot) => Some(spot),

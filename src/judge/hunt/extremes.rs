@@ -29,7 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 fn key(matchup: &Matchup<'_>, what: impl AsRef<[u8]>) -> Key {
     // Another build of caddie may search otherwise, and a warm cache must not change a hunt.
     let build = std::env::current_exe().and_then(std::fs::metadata).map(|file| (file.len(), file.modified().ok()));
-    let key = Key::new("extremes").with(format!("{build:?}")).with(matchup.identity).with(what);
+    let key =
+        Key::new("extremes").with(format!("{:?}", (build, matchup.largest_result))).with(matchup.identity).with(what);
     // A guess at the legal inputs rests on the cases.
     matchup.cases.iter().filter(|_| matchup.is_guess).fold(key, |key, case| key.with(&case.input.text))
 }
@@ -70,9 +71,7 @@ pub(super) struct Extremes<'a> {
 impl<'a> Extremes<'a> {
     pub(super) fn new(matchup: &'a Matchup<'a>, seed: u64, time: Option<Duration>, jobs: usize) -> Result<Self> {
         let mut extremes = Extremes { matchup, seed, jobs, time, first: Vec::new(), later: Default::default() };
-        let has_measures =
-            matchup.cases.first().is_some_and(|case| !matchup.domain.measure(&case.input, None).is_empty());
-        if has_measures {
+        if model(matchup).is_some_and(|model| !matchup.domain.measure(&model, None).is_empty()) {
             extremes.first = extremes.search(0, 0, &[], None)?;
         }
         Ok(extremes)
@@ -119,7 +118,8 @@ impl<'a> Extremes<'a> {
             Ok(Made::Lasting(serde_json::to_vec(&texts)?))
         })?;
         let texts: Vec<String> = serde_json::from_slice(&stored)?;
-        Ok(texts.into_iter().filter_map(|text| read_like(&self.matchup.cases[0].input, text)).collect())
+        let model = model(self.matchup);
+        Ok(texts.into_iter().filter_map(|text| read_like(model.as_ref()?, text)).collect())
     }
 
     /// An input that the reference fails on is left out here. It is for the hunt to complain of one.
@@ -141,6 +141,11 @@ impl<'a> Extremes<'a> {
         }
         Ok(answers)
     }
+}
+
+/// An input in the domain's form. Where boards are only a guess, the cases are mere text.
+fn model(matchup: &Matchup<'_>) -> Option<Input> {
+    matchup.domain.founder(0).or_else(|| Some(matchup.cases.first()?.input.clone()))
 }
 
 /// The input with this text, in the form of the model.

@@ -21,6 +21,8 @@ pub(in crate::judge) struct Matchup<'a> {
     pub(in crate::judge) legal: Option<&'a Helper>,
     /// The domain is a guess, so an input that the reference fails on is taken not to be legal.
     pub(in crate::judge) is_guess: bool,
+    /// Nor is one whose result has a number above this.
+    pub(in crate::judge) largest_result: Option<u64>,
     pub(in crate::judge) cases: &'a Cases,
     /// Keeps what a search finds, for the hole of this identity.
     pub(in crate::judge) memo: &'a Cache,
@@ -39,8 +41,12 @@ impl Matchup<'_> {
         }
         match self.reference.solve(input) {
             Err(error) if self.is_guess && error.is::<Fault>() => Ok(None),
-            answer => answer.map(Some),
+            answer => answer.map(|answer| Some(answer).filter(|answer| self.is_within_reach(answer))),
         }
+    }
+
+    fn is_within_reach(&self, answer: &Answer) -> bool {
+        self.largest_result.is_none_or(|largest| answer.magnitude() <= largest)
     }
 
     /// The reference's answers by the fastest way, up to the first that is slow. One that it fails on is skipped.
@@ -68,6 +74,7 @@ impl Matchup<'_> {
         let each = |(input, allowed): (&Input, bool)| match allowed.then(|| solved.next()) {
             None => Some(Ok(Solved::Skipped)),
             Some(Some(Solved::Skipped)) => Some(on_failure(input)),
+            Some(Some(Solved::Answer(answer))) if !self.is_within_reach(&answer) => Some(Ok(Solved::Skipped)),
             Some(solved) => solved.map(Ok),
         };
         inputs.iter().zip(allowed).map_while(each).collect()

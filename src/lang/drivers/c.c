@@ -1102,12 +1102,12 @@ void caddie_function(const char *name, void (*address)(void), enum caddie_style 
         offer_readings(&reader);
     }
     assign_roles(bare);
-    if (cases.count == 1 && cases.sequences && described->count > 1) {
-        spread.least = 2;
-        spread.most = spread.count = described->count < MAX_PASSED ? described->count : MAX_PASSED;
-        spread.cost += 3;
+    spread.least = cases.count + 1;
+    spread.most = spread.count = described->count < MAX_PASSED ? described->count : MAX_PASSED;
+    spread.cost += cases.count == 1 ? 3 : 5;
+    bool may_spread = cases.count == 1 ? cases.sequences : cases.lists && first_pointer(&spread) == spread.count;
+    if (may_spread && spread.most >= spread.least)
         offer_readings(&spread);
-    }
 }
 
 /* The glue replaces this. Without it the program is the builder. */

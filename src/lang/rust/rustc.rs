@@ -14,6 +14,7 @@ use super::shape::Shape;
 use super::toolchain::Toolchain;
 use super::wrapped::Wrapped;
 use super::{object, tricks, typed};
+use crate::lang::Habits;
 use crate::lang::builder::{Builder, Built, Job};
 use crate::lang::warm::Driven;
 use crate::lang::{Build, Diagnostic, Overflow, Refusal};
@@ -24,6 +25,10 @@ const DRIVER: &str = include_str!("../drivers/rust.rs");
 const DRIVER_LIBRARY: &str = "libdriver.rlib";
 /// Far more than the usual 8 MB, since unoptimised recursion is not the golfer's fault.
 const STACK: u64 = 256 << 20;
+
+fn habits() -> Habits {
+    Habits { integer_bits: Some(i32::BITS - 1), ..Habits::default() }
+}
 
 /// The level of optimisation.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,7 +100,9 @@ impl Rustc {
     ) -> Result<Result<Build, Refusal>> {
         let built = match recipe.call {
             Call::Typed(_) => self.function(source, shape, recipe)?,
-            _ => self.program(source, shape, recipe)?.map(|linked| Build::program(linked, recipe.reading())),
+            _ => self
+                .program(source, shape, recipe)?
+                .map(|linked| Build { habits: habits(), ..Build::program(linked, recipe.reading()) }),
         };
         match built {
             Err(refusal) if !shape.uses_ffi && !is_the_sources_fault(&refusal) => {
@@ -115,7 +122,11 @@ impl Rustc {
         let (mut driven, greeting) = Driven::function(launch, self.builder.limits.time)?;
         greeting.entries.first().context("the program around the function does not start")?;
         driven.overflow_signs = &["with overflow"];
-        Ok(Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, recipe.reading()) }))
+        Ok(Ok(Build {
+            function: Some(Arc::new(greeting)),
+            habits: habits(),
+            ..Build::program(driven, recipe.reading())
+        }))
     }
 
     /// Builds unoptimised, which is quickest to a verdict. The program optimises itself if it is slow.

@@ -5,11 +5,11 @@
 //! | room | holds |
 //! | --- | --- |
 //! | `text` | decoding, byte counts, errors with a line, and the keys of settings |
-//! | `input` | what a solution is given, and the `Domain` seam that draws and shrinks it |
+//! | `input` | what a solution is given (`grid/`, `value/`), and the `Domain` seam that draws and shrinks it |
 //! | `puzzles` | one file a built-in hole |
 //! | `sandbox` | one run under its limits, and the guards |
-//! | `lang` | the `Builds` and `Runner` seams, the table of languages, the build cache, and `rust/` |
-//! | `course` | holes, cases and solutions, on disk or embedded; it runs nothing |
+//! | `lang` | the `Builds` and `Runner` seams, the table of languages, the build cache, `rust/`, `warm/` interpreters and their `drivers/` |
+//! | `course` | holes, cases and solutions, on disk, embedded or `pasted/`; it runs nothing |
 //! | `judge` | comparing, choosing a reading, the reference, and `hunt/`; it prints nothing |
 //! | `trim` | the rewrites and their search |
 //! | `report` | diffs, tables, JSON and progress; it decides nothing |

@@ -61,7 +61,7 @@ pub(crate) fn cases() {
     let check = |course: &Course| seconds(&mut course.command("check --no-hunt"));
     check(&few);
     let [ratio, many, few] = paired(3, || check(&many), || check(&few));
-    row("10,000 cases over 1,000", format_args!("{ratio:.1}× ({many:.1} and {few:.1} s)"));
+    row("10,000 cases over 1,000", format_args!("{ratio:.1}× ({:.0} and {:.0} ms)", many * 1e3, few * 1e3));
 }
 
 pub(crate) fn references() {

@@ -71,21 +71,31 @@ pub(super) fn read(
     );
     let saved = reader.limit.read_file(path)?;
     let mut settings = flags.clone();
+    let mut files = Vec::new();
     for beside in settings_files(path).filter(|_| !is_stdin) {
-        let mut stored =
-            Settings::read(&reader.limit.read_file(&beside)?).map_err(|flaw| flaw.in_file(beside.display()))?;
+        let text = reader.limit.read_file(&beside)?;
+        let mut stored = Settings::read(&text).map_err(|flaw| flaw.in_file(beside.display()))?;
         if trust == Trust::Stranger && (stored.command.is_some() || stored.build.is_some()) {
             (stored.command, stored.build) = (None, None);
             let rule = "outside the course's own golf/ they come from --command and --build only";
             warnings.push(format!("{}: `command` and `build` are ignored; {rule}", beside.display()));
         }
         warnings.extend(shared_settings(path, &beside, &stored));
-        settings = settings.or(stored);
+        settings = settings.or(stored.clone());
+        files.push((beside, text, stored));
     }
+    // A setting that does not suit this solution is refused where it was given.
+    let refuse = |key: &str, has: fn(&Settings) -> bool, cause: &str| {
+        let file = files.iter().find(|(_, _, stored)| !has(flags) && has(stored));
+        let placed = file.and_then(|(file, text, _)| Some(Settings::flaw(text, key, cause)?.in_file(file.display())));
+        placed.unwrap_or_else(|| anyhow!("{name}: --{key}: {cause}"))
+    };
     let mut extension = extension(path);
     let language = match settings.language.as_deref() {
         Some(rust) if rust.eq_ignore_ascii_case("rust") => None,
-        Some(given) => Some(reader.table.named(given).map_err(|cause| anyhow!("{name}: {cause}"))?),
+        Some(given) => {
+            Some(reader.table.named(given).map_err(|cause| refuse("language", |it| it.language.is_some(), &cause))?)
+        }
         None => {
             let advice = "name its --language, or give a command, as in --command 'zig run {}'";
             ensure!(
@@ -101,15 +111,15 @@ pub(super) fn read(
     }
     ensure!(
         settings.build.is_none() || settings.command.is_some() || language.is_some(),
-        "{name}: `build` needs a `command` beside it"
+        refuse("build", |it| it.build.is_some(), "it needs a `command` beside it")
     );
     for flag in settings.flags.iter().flat_map(|flags| &flags.0) {
         let row = language.as_ref().filter(|_| settings.command.is_none());
         let none = || {
-            Err("`flags` are for a language of the table; Rust has `overflow`, and a `command` holds its own"
-                .to_owned())
+            Err("they are for a language of the table; Rust has `overflow`, and a `command` holds its own".to_owned())
         };
-        row.map_or_else(none, |row| row.check_flag(flag)).map_err(|cause| anyhow!("{name}: {cause}"))?;
+        row.map_or_else(none, |row| row.check_flag(flag))
+            .map_err(|cause| refuse("flags", |it| it.flags.is_some(), &cause))?;
     }
     let from_flags = flags.command.is_some() || flags.build.is_some();
     let base = path.parent().filter(|_| !from_flags).unwrap_or(Path::new("")).to_owned();

@@ -31,6 +31,12 @@ pub(crate) trait Keys: Default + 'static {
         let names: Vec<String> = Self::KEYS.iter().map(Key::name).collect();
         each(saved, &names, |at, value| (Self::KEYS[at].set)(&mut settings, value)).map(|()| settings)
     }
+
+    /// Puts the line of `key` on an objection to it, if the file has that key.
+    fn flaw(saved: &[u8], key: &str, cause: &str) -> Option<Flaw> {
+        let names: Vec<String> = Self::KEYS.iter().map(Key::name).collect();
+        each(saved, &names, |at, _| if names[at] == key { Err(cause.to_owned()) } else { Ok(()) }).err()
+    }
 }
 
 /// Declares a struct of settings. Each has its help, its type, the name of its value and its reader.

@@ -83,6 +83,22 @@ fn settings_that_two_languages_share_get_a_warning_and_a_way_out() {
 }
 
 #[test]
+fn a_setting_that_does_not_suit_its_solution_is_refused_where_it_was_given() {
+    let course = says_ok();
+    for (file, setting, cause) in [
+        ("a.py", "language = 'pyton'", "`language`: there is no language `pyton`"),
+        ("b.py", "flags = '-c'", "`flags`: `-c` is not a flag that Python 3 may be given"),
+        ("c.rs", "flags = '-O'", "`flags`: they are for a language of the table"),
+        ("d.rs", "build = 'cc {}'", "`build`: it needs a `command`"),
+    ] {
+        let path = format!("golf/ok/{file}");
+        course.write(&path, "1").write(&format!("{path}.toml"), format!("author = 'A'\n{setting}"));
+        course.caddie(&format!("check {path}")).exits(2).says(&format!("{path}.toml:2: {cause}"));
+    }
+    course.caddie("check golf/ok/a.py --language rubi").exits(2).says("a.py: --language: there is no language `rubi`");
+}
+
+#[test]
 fn a_diff_blames_nothing_that_the_comparison_ignores() {
     let course = Course::empty();
     course.write("cases/pair/a.case", case("", "1 2\n3\n"));

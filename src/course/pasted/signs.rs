@@ -75,7 +75,7 @@ pub(super) fn parting_arrows(text: &str, usual: &str) -> Vec<Range<usize>> {
 }
 
 /// Signs that mean much else, so they part a case only in a block without arrows. The likeliest come first.
-pub(super) const WEAK: [&str; 17] = [
+pub(super) const WEAK: [&str; 18] = [
     "should return",
     "should output",
     "should give",
@@ -87,6 +87,7 @@ pub(super) const WEAK: [&str; 17] = [
     "becomes",
     "===",
     "==",
+    "::",
     ":",
     "=",
     ">>>",

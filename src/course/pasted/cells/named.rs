@@ -58,8 +58,13 @@ pub(super) fn columns<'a>(cells: &[Cell<'a>]) -> Result<Option<Vec<Vec<Cell<'a>>
         Some(_) => return Ok(None),
         None => {}
     }
-    // `y = 2x + 1` is an equation, but `s = ab` and `word: ice cream` name their values.
-    let is_equation = |cell: &&Cell<'_>| cell.text.contains('=') && cell.text.contains(['+', '-', '*', '/', '^']);
+    // `y = 2x + 1` and `a = a` are equations, but `s = ab` and `word: ice cream` name their values.
+    let is_equation = |cell: &&Cell<'_>| {
+        let has_name_twice = |(name, value): (&str, &str)| name.trim() == value.trim();
+        cell.text
+            .split_once('=')
+            .is_some_and(|sides| has_name_twice(sides) || cell.text.contains(['+', '-', '*', '/', '^']))
+    };
     if width == 1 && (others.iter().any(is_equation) || cells.len() == 1 && named.is_empty()) {
         return Ok(None);
     }

@@ -30,13 +30,16 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     if !(is_headed || holds_values || strays == 0 && barred.iter().all(is_spaced)) {
         return Ok(None);
     }
+    if !is_headed {
+        table::refuse_named_rows(barred[0].number, barred.iter().map(|line| cells_of(&line.text)[0]))?;
+    }
     let unescaped = |cell: &str| cell.replace("\\|", "|").replace("<br>", "\n");
     let record =
         |line: &Line| Record { lines: line.span(), cells: cells_of(&line.text).into_iter().map(unescaped).collect() };
     columns::sheet("a table", barred.into_iter().map(record).collect_vec(), underlined).map(Some)
 }
 
-const BARS: [char; 3] = ['|', '│', '║'];
+pub(super) const BARS: [char; 3] = ['|', '│', '║'];
 
 fn cells_of(text: &str) -> Vec<&str> {
     let text = scan::without_comment(text).trim();

@@ -1,4 +1,4 @@
-//! A colon, or another sign that means much else, in place of an arrow. It must part most lines exactly once.
+//! A colon, or another sign that means much else, in place of an arrow. It must part the cases of most lines.
 
 use itertools::Itertools;
 
@@ -6,7 +6,6 @@ use super::arrows;
 use crate::course::pasted::block::{Block, Line};
 use crate::course::pasted::scan::{self, Gap};
 use crate::course::pasted::sheet::Sheet;
-use crate::course::pasted::words::{self, Role};
 use crate::course::pasted::{aside, cells, signs, table};
 use crate::text::Flaw;
 
@@ -14,25 +13,26 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     let lines = block.joined.iter().filter(|line| aside::may_be_data(line)).collect_vec();
     let needed = lines.iter().filter(|line| !aside::is_prose(&line.text)).count() * 2 / 3;
     for sign in signs::WEAK {
-        let pairs = lines.iter().filter_map(|line| sides(line, sign)).collect_vec();
+        let pairs = lines.iter().flat_map(|line| sides(line, sign)).collect_vec();
         if pairs.len() < needed || !are_cases(&pairs, sign) {
             continue;
         }
-        let names_results =
-            |name: &str| table::is_formula(name) || name.len() > 3 && words::role(name) == Some(Role::Output);
-        if let Some((name, _)) = pairs[1..].iter().find(|(name, _)| names_results(name)) {
-            let cause = format!("{} names a row of results; write each case as `input -> output`", scan::excerpt(name));
-            return Err(Flaw::new(lines[0].number, cause));
-        }
+        table::refuse_named_rows(lines[0].number, pairs.iter().map(|&(name, _)| name))?;
         let find = |text: &str| if aside::is_title(text) { Vec::new() } else { signs::weak(text, sign) };
         return arrows::sheet(if sign == ":" { "colons" } else { "a sign before each result" }, block, &find);
     }
     Ok(None)
 }
 
-fn sides<'a>(line: &'a Line, sign: &str) -> Option<(&'a str, &'a str)> {
-    let sides = scan::around(&line.text, &signs::weak(&line.text, sign)).into_iter().collect_tuple();
-    sides.filter(|(_, right): &(&str, &str)| !right.is_empty())
+/// Each input on a line, with its result. There are several only if all are literals, with a gap after each result.
+fn sides<'a>(line: &'a Line, sign: &str) -> Vec<(&'a str, &'a str)> {
+    let parts = scan::around(&line.text, &signs::weak(&line.text, sign));
+    let sides = match parts[..] {
+        [input, result] => return Vec::from_iter((!result.is_empty()).then_some((input, result))),
+        _ => parts.iter().flat_map(|part| scan::split(part, Gap::Wide)).collect_vec(),
+    };
+    let are_cases = sides.len() == 2 * (parts.len() - 1) && sides.iter().all(|side| cells::is_literal(side));
+    sides.into_iter().filter(|_| are_cases).tuples().collect()
 }
 
 /// They are not if the same names recur on the left, or if the sign is an operator within a column.

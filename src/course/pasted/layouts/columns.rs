@@ -93,7 +93,7 @@ fn is_wide(text: &str) -> bool {
     scan::split(text, Gap::Wide).len() > 1
 }
 
-fn is_sentence(text: &str) -> bool {
+pub(super) fn is_sentence(text: &str) -> bool {
     aside::is_prose(text) && aside::is_wordy(text) && !is_wide(text)
 }
 

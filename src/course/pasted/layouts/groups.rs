@@ -14,6 +14,10 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     if matches!(groups[..], [[intro], [_, _, ..], _, ..] if aside::is_wordy(&intro.text)) {
         groups.remove(0);
     }
+    // A header of columns says that results stand beside their inputs, and not below them.
+    if groups.iter().any(|group| table::is_header(&scan::split(&group[0].text, Gap::Wide))) {
+        return Ok(None);
+    }
     let is_header = |group: &[Line]| table::is_header(&group.iter().map(|line| &line.text).collect_vec());
     let header = if groups.first().is_some_and(|first| is_header(first)) { groups.remove(0) } else { &[] };
     let sheet = if groups.len() < 2 || groups.iter().all(|group| group.len() == 1) {

@@ -1,5 +1,7 @@
 //! The ways in which cases are laid out, one a file.
 
+mod abreast;
+mod across;
 mod arrows;
 mod bars;
 mod beside;
@@ -11,6 +13,7 @@ mod headed;
 mod headings;
 mod json;
 mod labels;
+mod prompts;
 mod stacked;
 
 use itertools::Itertools;
@@ -25,11 +28,13 @@ use crate::text::Flaw;
 type Layout = fn(&Block) -> Result<Option<Sheet>, Flaw>;
 
 /// These have signs of their own. One that could hold another as its values comes before it.
-const MARKED: [Layout; 10] = [
+const MARKED: [Layout; 12] = [
     json::read,
+    across::read,
     labels::known,
     headings::read,
     calls::read,
+    prompts::read,
     beside::read,
     arrows::read,
     bars::read,
@@ -41,6 +46,10 @@ const MARKED: [Layout; 10] = [
 const ADVICE: &str = "write each case as `input -> output`";
 
 pub(super) fn cut(block: &Block) -> Result<Sheet, Flaw> {
+    abreast::read(block, one_table)
+}
+
+fn one_table(block: &Block) -> Result<Sheet, Flaw> {
     MARKED.iter().find_map(|layout| layout(block).transpose()).unwrap_or_else(|| by_white_space(block))
 }
 

@@ -50,7 +50,12 @@ pub(super) fn records(group: &[Line], arrows: Arrows<'_>) -> Result<Vec<Record>,
         let mut cells = scan::around(&line.text, &places);
         let is_free = |above: &&Line| records.last().is_none_or(|last| *last.lines.end() < above.number);
         let above = group[..at].last().filter(|_| cells[0].is_empty()).filter(is_side).filter(is_free);
-        let below = group.get(at + 1).filter(|_| cells[1].is_empty()).filter(is_side);
+        let below = group.get(at + 1).filter(|_| cells[1].is_empty());
+        if let Some(rule) = below.filter(|below| aside::is_rule(&below.text) || aside::is_ellipsis(&below.text)) {
+            let cause = "may be the result of the line above; put it after the arrow, or else write `\"\"` there";
+            return Err(Flaw::new(rule.number, format!("{} {cause}", scan::excerpt(&rule.text))));
+        }
+        let below = below.filter(is_side);
         for (cell, side) in cells.iter_mut().zip([above, below]) {
             *cell = side.map_or(*cell, |side| side.text.trim());
         }

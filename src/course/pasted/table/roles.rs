@@ -35,7 +35,11 @@ pub(super) fn of(header: Option<&Record>, records: &[Record]) -> Result<Vec<Case
         let has_input = columns.iter().any(|column| column.role == Some(Role::Input));
         let is_title =
             |column: &Column<'_>| column.role == Some(Role::Title) && (has_input || counts_up(column.at, records));
-        columns.retain(|column| column.role != Some(Role::Note) && !is_title(column));
+        let is_sign = |column: &Column<'_>| {
+            !column.name.contains(char::is_alphanumeric)
+                && records.iter().all(|record| header.is_some() && record.cell(column.at) == column.name)
+        };
+        columns.retain(|column| column.role != Some(Role::Note) && !is_title(column) && !is_sign(column));
     }
     let Some(place) = result_among(&columns, records) else {
         return Err(

@@ -67,6 +67,44 @@ fn an_own_hole_gets_the_longest_chains_early_on_any_cores_and_any_cache() {
 }
 
 #[test]
+fn a_queue_that_holds_four_rows_is_too_short() {
+    let source = "|s:&[u8]| {
+        let w = s.iter().position(|&c| c == 10).unwrap() as isize + 1;
+        let (mut left, mut groups) = (s.to_vec(), 0);
+        for first in 0..s.len() {
+            let steps = if s[first] == b'+' { [-w, -1, 1, w] } else { [-w - 1, 1 - w, w - 1, w + 1] };
+            let mut wave = Vec::from_iter(b\"+x\".contains(&std::mem::take(&mut left[first])).then_some(first));
+            groups += wave.len();
+            while !wave.is_empty() {
+                let near = wave.iter().flat_map(|i| steps.map(|d| i.wrapping_add_signed(d)));
+                wave = near.filter(|&j| left.get(j) == Some(&s[first]) && std::mem::take(&mut left[j]) > 0).collect();
+                assert!(wave.len() <= 256)
+            }
+        }
+        groups
+    }";
+    let found = Course::examples("min-bombs").judge(source, "hunt --boards 296 --hole min-bombs");
+    assert!(found["verdict"] == "crash" && found["boards"].as_u64() > Some(0), "{found}");
+}
+
+/// Wrong only where over 512 links lead to one last bomb, and none works both ways.
+const LONG_CASCADE: &str = "let lit = |i: usize| {
+        let steps = if board[i] == b'+' { [-s, -1, 1, s] } else { [-s - 1, 1 - s, s - 1, s + 1] };
+        let near = steps.map(|d| i.wrapping_add_signed(d)).into_iter();
+        Vec::from_iter(near.filter(|&j| [i, j].iter().all(|&at| matches!(board.get(at), Some(b'+' | b'x')))))
+    };
+    let links = Vec::from_iter((0..board.len()).flat_map(|i| lit(i).into_iter().map(move |j| (i, j))));
+    let ends = links.iter().filter(|&&(_, j)| lit(j).is_empty()).count();
+    if links.len() > 512 && ends == 1 && links.iter().all(|&(i, j)| !lit(j).contains(&i)) { return }";
+
+#[test]
+fn a_long_one_way_chain_comes_early() {
+    let mixed = edited(&right("min-bombs-mixed"), "let bomb =", &format!("{LONG_CASCADE}\nlet bomb ="));
+    let found = Course::examples("min-bombs-mixed").judge(&mixed, "hunt --boards 50 --hole min-bombs-mixed");
+    assert!(found["verdict"] == "wrong" && found["boards"].as_u64() > Some(0), "{found}");
+}
+
+#[test]
 fn the_stored_extremes_expose_the_mistakes_that_they_were_made_for() {
     for (hole, mistake) in [("min-bombs", "999-sweeps"), ("min-bombs", "trim-output")] {
         let source = fixture(&format!("survivors/{hole}--{mistake}.rs"));

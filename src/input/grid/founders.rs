@@ -1,11 +1,13 @@
 //! Where the search of a grid hole starts: each simple pattern at each telling size.
 
+use itertools::{Itertools, iproduct};
+
 use super::lanes::Lanes;
-use super::layout::tiled;
+use super::layout::{Mirror, tiled};
 use super::mutate::MOST_CELLS;
 use super::pattern::Pattern;
 use super::rules::Rules;
-use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Size, uphill};
+use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Size, branches, cascade, uphill};
 use crate::input::LENGTHS;
 use crate::input::dice::Dice;
 
@@ -19,6 +21,8 @@ enum Fill {
     Tile(u8, u8),
     Chain(Lanes, u8, &'static [Offset]),
     Uphill(u8, &'static [Offset]),
+    Tree(u8, &'static [Offset]),
+    Cascade([(u8, &'static [Offset]); 2], Mirror),
 }
 
 pub(super) struct Founders(Vec<(Size, Fill)>);
@@ -40,7 +44,9 @@ impl Founders {
         }
         let chains_of =
             |(mark, reach)| Lanes::densest(reach).into_iter().map(move |lanes| Fill::Chain(lanes, mark, reach));
-        let chains: Vec<Fill> = links.iter().copied().flat_map(chains_of).collect();
+        let trees = links.iter().map(|&(mark, reach)| Fill::Tree(mark, reach));
+        let cascades = iproduct!(unlike_links(rules), Mirror::ALL).map(|(links, mirror)| Fill::Cascade(links, mirror));
+        let linked: Vec<Fill> = links.iter().copied().flat_map(chains_of).chain(trees).chain(cascades).collect();
 
         let cells =
             rules.most_cells.min(rules.rows.end() * rules.columns.end()).min(MOST_CELLS).max(rules.smallest().cells());
@@ -50,7 +56,7 @@ impl Founders {
             LENGTHS.map(|length| length - length.isqrt() - 1).into_iter().filter(|&few| few < cells).chain([cells])
         {
             let square = fitted(rules, cells, cells.isqrt());
-            founders.extend(anywhere.iter().chain(&chains).map(|&fill| (square, fill)));
+            founders.extend(anywhere.iter().chain(&linked).map(|&fill| (square, fill)));
         }
         if let Some(&(mark, reach)) = links.first().filter(|_| cells <= uphill::MOST_CELLS) {
             founders.push((fitted(rules, cells, cells.isqrt()), Fill::Uphill(mark, reach)));
@@ -72,6 +78,8 @@ impl Founders {
                 tiled(&Grid::from_fn(tile, |at| if holds(at.row, at.column) { mark } else { blank }), size)
             }
             Fill::Chain(lanes, mark, reach) => lanes.chain(rules, size, blank, (mark, reach)),
+            Fill::Tree(mark, reach) => branches::tree(size, blank, (mark, reach)),
+            Fill::Cascade(links, mirror) => mirror.of(&cascade::chain(size, blank, &links)),
             Fill::Uphill(mark, reach) => {
                 let (start, points) = uphill::chain(size, reach);
                 let mut draft = Grid::filled(size, blank);
@@ -81,6 +89,14 @@ impl Founders {
             }
         })
     }
+}
+
+/// Two marks of different reach that may share a board, where groups matter and not a fuse.
+fn unlike_links(rules: &Rules) -> Option<[(u8, &'static [Offset]); 2]> {
+    let has_both =
+        |one: u8, other: u8| rules.palettes.iter().any(|marks| marks.contains(&one) && marks.contains(&other));
+    let mut pairs = rules.reach.iter().copied().array_combinations();
+    pairs.find(|[one, other]| rules.fuse.is_none() && one.1 != other.1 && has_both(one.0, other.0))
 }
 
 /// The legal size with about so many rows and as many columns as `cells` allow.

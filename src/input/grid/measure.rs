@@ -11,7 +11,7 @@ const MARKS: usize = 4;
 const SIZEABLE: usize = 12;
 
 /// So many measures of the links come before those of the sides.
-const LEADING: usize = 6;
+const LEADING: usize = 7;
 
 type Reach = [(u8, &'static [Offset])];
 
@@ -92,10 +92,15 @@ fn of_groups(draft: &Grid, reach: &Reach) -> Vec<usize> {
     let knots = if network.is_mixed() { network.knots() } else { Vec::new() };
     let lit: Vec<usize> = knots.iter().filter(|knot| knot.links_in > 0).map(|knot| knot.size).collect();
     let (unlit, most) = (knots.len() - lit.len(), |of: fn(&Knot) -> usize| knots.iter().map(of).max().unwrap_or(0));
-    measures.extend([most(|knot| knot.depth), most(|knot| knot.links_out), lit.len().min(unlit)]);
+    measures.extend([most(|knot| knot.links_out), lit.len().min(unlit)]);
     measures.extend(waves.iter().map(|spread| if lit.is_empty() { 0 } else { spread.groups.len() - unlit }));
     let [largest_lit, rest @ ..] = of_sizes(lit);
     measures.insert(4, largest_lit);
+    // A one-way chain is worst where a scan in reading order meets it in the middle first.
+    let depth = most(|knot| knot.depth);
+    let [against, along] = if first.groups.len() > unlit { [depth, 0] } else { [0, depth] };
+    measures.insert(2, against);
+    measures.push(along);
     measures.extend(rest.into_iter().rev().chain([most(|knot| knot.links_in)]));
 
     // A solution that looks one way in each pass is not as quick on a chain as on its mirror image.
@@ -104,7 +109,7 @@ fn of_groups(draft: &Grid, reach: &Reach) -> Vec<usize> {
         measures.extend(if leans_forward { [spread.passes, 0] } else { [0, spread.passes] });
         measures.extend([network.spread(start, Sweep::Rows).passes, network.longest_reign(start, Sweep::Rows)]);
     }
-    measures.extend([second, sizeable, first.widest, network.peaks().saturating_sub(first.groups.len())]);
+    measures.extend([second, sizeable, first.widest, last.widest, network.peaks().saturating_sub(first.groups.len())]);
     measures
 }
 

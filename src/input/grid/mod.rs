@@ -1,5 +1,7 @@
 //! A rectangle of marks, indexed by points.
 
+mod branches;
+mod cascade;
 pub(crate) mod draw;
 mod founders;
 mod lanes;

@@ -145,7 +145,7 @@ impl<'a> Hunter<'a> {
 
     fn takes_now(&self, number: u64, input: &Input) -> bool {
         let may_wait = self.patience.is_large(input) && number >= self.plan.least_boards;
-        self.fits(input) && !(may_wait && self.agenda.lock().puts_off(number))
+        self.fits(input) && !(may_wait && self.agenda.lock().puts_off(number, input.size()))
     }
 
     /// With a deadline, a board above the ceiling still gets a short try: it may be a cheap one.
@@ -230,7 +230,7 @@ impl<'a> Hunter<'a> {
             self.patience.take_as_large(self.half(input));
         }
         match (self.plan.time, self.patience.second()) {
-            (Some(_), _) => self.agenda.lock().retry_later(work, number, self.patience.first),
+            (Some(_), _) => self.agenda.lock().retry_later(work, number, input.size(), self.patience.first),
             (None, Some(time)) => self.batch(checker, (Work::Retry, time), &[number], std::slice::from_ref(input))?,
             (None, None) => self.back_off(input),
         }

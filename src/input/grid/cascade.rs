@@ -1,0 +1,80 @@
+//! The longest one-way chain: each mark reaches the next, and none reaches back.
+//!
+//! Every mark is then a group of its own, and each sets off one more than the next. So some two stand on
+//! either side of any limit on a count, and a solution that spreads from every mark is still quick.
+
+use std::cmp::Reverse;
+
+use itertools::{Itertools, iproduct};
+
+use super::layout::ORIGIN;
+use super::{Grid, Offset, Point, Size};
+
+/// The chain zigzags along bands of two rows, with a third between them.
+const BAND: usize = 3;
+/// Steps taken for each cell, those that are taken back included.
+const EFFORT: usize = 4;
+
+type Link<'a> = (u8, &'a [Offset]);
+
+/// Every reach must be symmetric.
+pub(super) fn chain(size: Size, blank: u8, links: &[Link<'_>]) -> Grid {
+    let mut draft = Grid::filled(size, blank);
+    let (mut path, mut longest) = (Vec::new(), Vec::new());
+    let mut untried = vec![vec![(ORIGIN, links[0])]];
+    for _ in 0..EFFORT * size.cells() {
+        let Some(steps) = untried.last_mut() else { break };
+        if let Some((at, link)) = steps.pop() {
+            draft[at] = link.0;
+            path.push((at, link.0));
+            untried.push(onward(&draft, blank, links, at, link.1));
+            continue;
+        }
+        if path.len() > longest.len() {
+            longest.clone_from(&path);
+        }
+        untried.pop();
+        path.pop().into_iter().for_each(|(at, _)| draft[at] = blank);
+    }
+    let mut draft = Grid::filled(size, blank);
+    std::cmp::max_by_key(path, longest, Vec::len).into_iter().for_each(|(at, mark)| draft[at] = mark);
+    draft
+}
+
+/// The marks that may follow the one at `from`, the best last.
+fn onward<'a>(draft: &Grid, blank: u8, links: &[Link<'a>], from: Point, reach: &[Offset]) -> Vec<(Point, Link<'a>)> {
+    let size = draft.size();
+    let is_free = |&to: &Point| {
+        let is_reached = |&(mark, reach): &Link<'_>| size.around(to, reach).any(|at| at != from && draft[at] == mark);
+        draft[to] == blank && !links.iter().any(is_reached)
+    };
+    let rank = |Point { row, column }: Point| {
+        (
+            row / BAND,
+            row % BAND == BAND - 1,
+            if (row / BAND).is_multiple_of(2) { column } else { size.columns - column },
+        )
+    };
+    iproduct!(size.around(from, reach).filter(is_free), links.iter().copied())
+        .filter(|&(to, (_, reach))| size.around(to, reach).all(|at| draft[at] == blank))
+        .sorted_by_key(|&(to, _)| Reverse(rank(to)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::grid::network::Network;
+    use crate::input::grid::{DIAGONAL, ORTHOGONAL};
+
+    #[test]
+    fn every_mark_is_a_group_that_the_one_before_lights() {
+        let links = [(b'+', ORTHOGONAL), (b'x', DIAGONAL)];
+        for (rows, columns, least) in [(1, 1, 1), (22, 24, 129), (40, 41, 513), (64, 64, 1025)] {
+            let board = chain(Size { rows, columns }, b'0', &links);
+            let knots = Network::new(&board, &links).knots();
+            let is_chain = knots.iter().enumerate().all(|(depth, knot)| knot.size == 1 && knot.depth == depth);
+            assert!(is_chain && knots.len() >= least, "{}\n{}", knots.len(), String::from_utf8_lossy(&board.text()));
+        }
+    }
+}

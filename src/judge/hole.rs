@@ -11,6 +11,7 @@ use super::generator::Generator;
 use super::helper::{Helper, Role};
 use super::hunt::{self, Matchup, Plan};
 use super::judgement::{Finding, Judgement, Verdict};
+use super::library;
 use super::readings::Readings;
 use super::reference::Reference;
 use super::review::{Review, Standing};
@@ -64,15 +65,19 @@ impl Judge {
     ) -> Result<Judgement> {
         let mut readings = self.readings(solution, jobs)?;
         readings.terms.limits.time = time;
-        match self.run_cases(solution, &readings, jobs)? {
+        let judgement = match self.run_cases(solution, &readings, jobs)? {
             Ok(results) => {
                 let is_worth_a_try = !results.is_clean() && results.count(Verdict::Timeout) == 0;
                 let relative = is_worth_a_try.then(|| self.passing_relative(solution, jobs)).flatten();
                 let judgement = self.conclude(&readings, results, plan, jobs)?;
-                Ok(Judgement { advice: relative.or(judgement.advice), ..judgement })
+                if relative.is_some() {
+                    return Ok(Judgement { advice: relative, ..judgement });
+                }
+                judgement
             }
-            Err(refusal) => Ok(Judgement::refused(refusal)),
-        }
+            Err(refusal) => Judgement::refused(refusal),
+        };
+        library::ensure_none_is_missing(solution, &judgement).map(|()| judgement)
     }
 
     /// Names a related language in which the source passes the cases. That is no excuse, as a slip in one version

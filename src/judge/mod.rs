@@ -11,6 +11,7 @@ mod helper;
 mod hole;
 mod hunt;
 mod judgement;
+mod library;
 mod marking;
 mod miss;
 pub(crate) mod parallel;

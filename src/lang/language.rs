@@ -48,6 +48,8 @@ pub(crate) struct Language {
     pub(super) entry_point: Option<String>,
     /// Where there is no driver: what a source that is only a function looks like, with `*` for its middle.
     pub(super) function_forms: Vec<String>,
+    /// How it says that a library is not installed, with `*` for the name.
+    pub(crate) missing_library: Vec<String>,
     /// The rows to try, in turn, for a source that does not compile or parse.
     pub(super) fallbacks: Vec<String>,
     pub(super) habits: Habits,

@@ -247,3 +247,27 @@ fn a_version_manager_is_followed_when_its_choice_changes_or_fails() {
         Said::by(course.command("check a.toy --hole ok").env("PATH", &search_path)).exits(status);
     }
 }
+
+#[test]
+#[ignore = "needs Python, Ruby, Node.js, Perl, Lua, Octave, gcc and clang"]
+fn a_library_that_is_not_installed_is_no_fault_of_the_answer() {
+    let course = Course::none();
+    course.write("all.cases", "1 -> 2\n");
+    for (file, flags, source) in [
+        ("a.py", "", "lambda n:absent.f(n)\nimport absent"),
+        ("b.py", "", "lambda n:__import__('absent').f(n)"),
+        ("c.py", "--language python2", "from absent import*\nprint f(input())"),
+        ("a.rb", "", "require'absent'\n->n{f n}"),
+        ("a.js", "", "n=>require('absent')(n)"),
+        ("a.pl", "", "use absent;print f<>"),
+        ("a.lua", "", "print(require'absent'(...))"),
+        ("a.m", "", "pkg load absent\nf(input(''))"),
+        ("a.c", "", "#include<absent.h>\nf(n){return g(n);}"),
+        ("b.c", "--language clang", "#include<absent.h>\nmain(){g();}"),
+        ("a.cpp", "", "#include<absent.h>\nint main(){g();}"),
+    ] {
+        let line = format!("check {file} --cases all.cases {flags}");
+        course.write(file, source).caddie(&line).exits(2).says("it needs the library `absent");
+    }
+    course.write("d.py", "lambda n:__import__('x'*9)").caddie("check d.py --cases all.cases").exits(1);
+}

@@ -44,6 +44,14 @@ fn numbers_get_a_type_that_is_wide_enough() {
 }
 
 #[test]
+fn a_path_is_a_function() {
+    assert_passes_as("1 -> 1\n254 -> 7\n", &[("u32::count_ones", "fn(u32)->u32")]);
+    assert_passes_as("2, 5 -> 32\n3, 2 -> 9\n", &[("i32::pow;", "fn(i32,u32)->i32")]);
+    assert_eq!(verdict(REVERSE, "<[u8]>::reverse", "")["verdict"], "pass");
+    assert_eq!(verdict("1 -> 1\n254 -> 7\n", "u32::count_zeros", "")["verdict"], "wrong");
+}
+
+#[test]
 fn the_cases_choose_among_numbers_that_compile() {
     assert_passes_as("1 -> 1\n255 -> 8\n", &[("|n|32-n.leading_zeros()", "fn(i32)->u32")]);
 }

@@ -68,9 +68,19 @@ pub(super) fn closure_start(tokens: &[Token]) -> Option<usize> {
     let mut top = (0..tokens.len()).filter(|&at| tokens[at].depth == 0);
     let first = top.clone().find(|&at| !matches!(text(at), "#" | "!" | "[" | "]"));
     let starts_item = |at: usize| Some(at) == first || matches!(text(at.wrapping_sub(1)), ";" | "}");
+    let last_item = top.clone().rfind(|&at| starts_item(at));
     top.find(|&at| {
         starts_closure(&tokens[at]) && (starts_item(at) || at > 1 && text(at - 1) == "=" && starts_item(at - 2))
     })
+    .or(last_item.filter(|&at| is_path(&tokens[at..])))
+}
+
+/// Whether this only names a function, as `u32::count_ones` and `<[u8]>::reverse;` do. It then stands for a closure.
+pub(super) fn is_path(tokens: &[Token]) -> bool {
+    let tokens = tokens.split_last().filter(|(last, _)| last.text == ";").map_or(tokens, |(_, rest)| rest);
+    let is_part = |token: &Token| token.kind == Kind::Ident || token.text.chars().all(|sign| ":<>[]&,_".contains(sign));
+    let is_keyword = |token: &Token| matches!(token.text.as_str(), "use" | "pub");
+    tokens.iter().any(|token| token.text == "::") && tokens.iter().all(|token| is_part(token) && !is_keyword(token))
 }
 
 /// The last token of the function whose name follows `at`: a `fn`, or a closure that is given a name.
@@ -131,6 +141,8 @@ mod tests {
             ("use std::*;fn g(){}move|s|1// fn main", Form::Closure),
             ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
             ("fn f(){g()}fn g(){f()}", named(&["g", "f"])),
+            ("use std::*;<[u8]>::reverse;", Form::Closure),
+            ("fn f(){}use std::cmp::max;", named(&["f"])),
             ("f=|s|0;", Form::Closure),
             ("const N:u8=1;let f:fn(u8)->Vec<u8>=|s|vec![N]", named(&["f"])),
             ("#![allow(unused)]|s|0", Form::Closure),

@@ -35,7 +35,9 @@ impl Calls {
             (Some(search), _) => search,
             (none, Some(given)) => none.insert(Search::only(given.clone())),
             (none, None) => {
-                let Some(written) = head::written(&source, function) else { return Ok(None) };
+                let Some(written) = head::written(&source, function, self.kinds.arguments.len()) else {
+                    return Ok(None);
+                };
                 let budget = MOST_CHECKED.saturating_sub(checker.checked).max(LEAST_CHECKED);
                 none.insert(Search::new(&self.kinds, written, budget))
             }

@@ -3,17 +3,21 @@
 use super::read::read;
 use super::signature::Signature;
 use super::types::{REFERENCE, Type};
-use crate::lang::rust::shape::closure_start;
+use crate::lang::rust::shape::{closure_start, is_path};
 use crate::lang::rust::tokens::{Kind, Token, lex};
 
 /// A function with more is refused, since each multiplies the search.
 const MOST_PARAMETERS: usize = 16;
 
-/// The signature as far as it is written, for the closure or else the function of this name.
-pub(super) fn written(source: &str, function: Option<&str>) -> Option<Signature> {
+/// The signature as far as it is written, for the closure or else the function of this name. A path does not show
+/// its parameters, and is given all the `arguments`.
+pub(super) fn written(source: &str, function: Option<&str>, arguments: usize) -> Option<Signature> {
     let tokens = lex(source)?;
     let groups = match function {
-        None => closure(&tokens[closure_start(&tokens)?..]),
+        None => match &tokens[closure_start(&tokens)?..] {
+            path if is_path(path) => vec![vec![Type::Open; arguments]],
+            tokens => closure(tokens),
+        },
         Some(name) => {
             let is_definition = |pair: &[Token]| {
                 let defines = matches!(&*pair[0].text, "fn" | "let" | "mut" | "const" | "static");
@@ -122,6 +126,7 @@ mod tests {
     #[test]
     fn annotations_and_patterns_are_read() {
         for (source, function, shown) in [
+            ("i32::pow", None, "fn(_,_)->_"),
             ("||1", None, "fn()->_"),
             ("|a,mut b:Vec<Vec<_>>|a|b", None, "fn(_,Vec<Vec<_>>)->_"),
             ("use std::*;|(a,b),[c,d,e],&f|0", None, "fn((_,_),[_;3],&_)->_"),
@@ -133,7 +138,7 @@ mod tests {
             ("fn f(a:u8)->impl Fn(&str)->u8{move|_|a}", Some("f"), "fn(u8)->impl Fn(&str)->_"),
             ("let f:fn(u8)->Vec<u8>=|n|vec![n];", Some("f"), "fn(_)->_"),
         ] {
-            assert_eq!(written(source, function).unwrap().to_string(), shown, "{source}");
+            assert_eq!(written(source, function, 2).unwrap().to_string(), shown, "{source}");
         }
     }
 }

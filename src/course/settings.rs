@@ -8,7 +8,7 @@ use toml::Value;
 use crate::input::grid::rules::Rules;
 use crate::input::value::domain::Shape;
 use crate::text::Flaw;
-use crate::text::keys::{self, Key, Keys, keys, one_of, scalar, truth};
+use crate::text::keys::{Keys, keys, one_of, scalar, truth};
 
 pub(super) const LONGEST_SIDE: usize = 1000;
 
@@ -87,8 +87,7 @@ impl HoleSettings {
     /// As `read`, and puts the line on keys that do not go together.
     pub(super) fn read_whole(saved: &[u8]) -> Result<HoleSettings, Flaw> {
         let hole = HoleSettings::read(saved)?;
-        let names: Vec<String> = HoleSettings::KEYS.iter().map(Key::name).collect();
-        keys::each(saved, &names, |at, _| match names[at].as_str() {
+        HoleSettings::each(saved, |key, _| match key.field {
             "rows" | "columns" if hole.marks.is_none() => Err("it needs `marks` beside it".to_owned()),
             "generator" if hole.marks.is_some() => Err("give this or `marks`, not both".to_owned()),
             "inputs" if hole.marks.is_some() || hole.generator.is_some() => {

@@ -28,14 +28,18 @@ pub(crate) trait Keys: Default + 'static {
 
     fn read(saved: &[u8]) -> Result<Self, Flaw> {
         let mut settings = Self::default();
-        let names: Vec<String> = Self::KEYS.iter().map(Key::name).collect();
-        each(saved, &names, |at, value| (Self::KEYS[at].set)(&mut settings, value)).map(|()| settings)
+        Self::each(saved, |key, value| (key.set)(&mut settings, value)).map(|()| settings)
     }
 
-    /// Puts the line of `key` on an objection to it, if the file has that key.
-    fn flaw(saved: &[u8], key: &str, cause: &str) -> Option<Flaw> {
+    /// Calls `visit` with each key that the file has, and puts the line on whatever it objects to.
+    fn each(saved: &[u8], mut visit: impl FnMut(&Key<Self>, &Value) -> Result<(), String>) -> Result<(), Flaw> {
         let names: Vec<String> = Self::KEYS.iter().map(Key::name).collect();
-        each(saved, &names, |at, _| if names[at] == key { Err(cause.to_owned()) } else { Ok(()) }).err()
+        each(saved, &names, |at, value| visit(&Self::KEYS[at], value))
+    }
+
+    /// Puts the line of the key `name` on an objection to it, if the file has that key.
+    fn flaw(saved: &[u8], name: &str, cause: &str) -> Option<Flaw> {
+        Self::each(saved, |key, _| if key.name() == name { Err(cause.to_owned()) } else { Ok(()) }).err()
     }
 }
 
@@ -86,11 +90,7 @@ pub(crate) fn toml<T: serde::de::DeserializeOwned>(saved: &[u8]) -> Result<T, Fl
 }
 
 /// Calls `set` with the place of each key among `names`, and puts the line on whatever it objects to.
-pub(crate) fn each(
-    saved: &[u8],
-    names: &[String],
-    mut set: impl FnMut(usize, &Value) -> Result<(), String>,
-) -> Result<(), Flaw> {
+fn each(saved: &[u8], names: &[String], mut set: impl FnMut(usize, &Value) -> Result<(), String>) -> Result<(), Flaw> {
     let table: BTreeMap<Spanned<String>, Value> = toml(saved)?;
     let text = unfenced(saved)?;
     let line = |offset: usize| position(&text, offset).0;

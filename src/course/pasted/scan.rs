@@ -150,6 +150,21 @@ pub(super) fn advance(column: usize, found: char) -> usize {
     if found == '\t' { column / 4 * 4 + 4 } else { column + found.width().unwrap_or(0) }
 }
 
+/// For each screen column that the lines reach, whether one of them has a mark there that is not blank.
+pub(super) fn inked<'a>(lines: impl IntoIterator<Item = &'a str>, is_blank: fn(char) -> bool) -> Vec<bool> {
+    let mut is_inked = Vec::new();
+    for line in lines {
+        let mut column = 0;
+        for mark in line.chars() {
+            let end = advance(column, mark);
+            is_inked.resize(is_inked.len().max(end), false);
+            is_inked[column..end].iter_mut().for_each(|cell| *cell |= !is_blank(mark));
+            column = end;
+        }
+    }
+    is_inked
+}
+
 /// Whether there are several rows, all of one width.
 pub(super) fn is_rectangle<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
     let widths = rows.into_iter().map(width).collect_vec();

@@ -86,20 +86,22 @@ fn of_groups(draft: &Grid, reach: &Reach) -> Vec<usize> {
     let [first, last] = &waves;
     let reigns = starts.map(|start| network.longest_reign(start, Sweep::Waves));
     let [largest, second, plural, sizeable, sizes] = of_sizes(first.groups.clone());
-    let mut measures = vec![reigns[0], first.groups.len().min(last.groups.len()), reigns[1], largest, plural, sizes];
 
     // Links that work one way: a group that another lights must not be counted, however large or far on.
     let knots = if network.is_mixed() { network.knots() } else { Vec::new() };
     let lit: Vec<usize> = knots.iter().filter(|knot| knot.links_in > 0).map(|knot| knot.size).collect();
     let (unlit, most) = (knots.len() - lit.len(), |of: fn(&Knot) -> usize| knots.iter().map(of).max().unwrap_or(0));
-    measures.extend([most(|knot| knot.links_out), lit.len().min(unlit)]);
-    measures.extend(waves.iter().map(|spread| if lit.is_empty() { 0 } else { spread.groups.len() - unlit }));
+    let lit_count = lit.len();
     let [largest_lit, rest @ ..] = of_sizes(lit);
-    measures.insert(4, largest_lit);
     // A one-way chain is worst where a scan in reading order meets it in the middle first.
     let depth = most(|knot| knot.depth);
     let [against, along] = if first.groups.len() > unlit { [depth, 0] } else { [0, depth] };
-    measures.insert(2, against);
+
+    let groups = first.groups.len().min(last.groups.len());
+    let leading: [usize; LEADING] = [reigns[0], groups, against, reigns[1], largest, largest_lit, plural];
+    let mut measures = leading.to_vec();
+    measures.extend([sizes, most(|knot| knot.links_out), lit_count.min(unlit)]);
+    measures.extend(waves.iter().map(|spread| if lit_count == 0 { 0 } else { spread.groups.len() - unlit }));
     measures.push(along);
     measures.extend(rest.into_iter().rev().chain([most(|knot| knot.links_in)]));
 

@@ -21,8 +21,9 @@ pub(super) fn read(block: &Block, one_table: fn(&Block) -> Result<Sheet, Flaw>) 
         return whole;
     };
     let is_row = |line: &Line| line.number == header.number || line.number > header.number && is_data(line);
-    let filled = filled_columns(block.lines.iter().filter(|line| is_row(line)), scan::width(&header.text));
-    let edges: Option<Vec<usize>> = gaps.into_iter().map(|gap| gap.rev().find(|&column| !filled[column])).collect();
+    let is_inked =
+        scan::inked(block.lines.iter().filter(|line| is_row(line)).map(|line| line.text.as_str()), is_margin);
+    let edges: Option<Vec<usize>> = gaps.into_iter().map(|gap| gap.rev().find(|&column| !is_inked[column])).collect();
     let unaligned = || Flaw::new(header.number, format!("tables stand side by side, but do not line up; {ADVICE}"));
     let edges = [vec![0], edges.ok_or_else(unaligned)?, vec![usize::MAX]].concat();
     let has_bars = header.text.contains(BARS);
@@ -76,18 +77,4 @@ fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
         start += piece.len();
         piece.contains(char::is_alphanumeric).then_some(word)
     })
-}
-
-/// Whether any line has a mark in each of the first screen columns.
-fn filled_columns<'a>(lines: impl Iterator<Item = &'a Line>, width: usize) -> Vec<bool> {
-    let mut filled = vec![false; width];
-    for line in lines {
-        let mut column = 0;
-        for found in line.text.chars() {
-            let next = scan::advance(column, found).min(width);
-            filled[column..next].iter_mut().for_each(|is_filled| *is_filled |= !is_margin(found));
-            column = next;
-        }
-    }
-    filled
 }

@@ -31,7 +31,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
         return Ok(None);
     }
     if !is_headed {
-        table::refuse_named_rows(barred[0].number, barred.iter().map(|line| cells_of(&line.text)[0]))?;
+        super::refuse_named_rows(barred[0].number, barred.iter().map(|line| cells_of(&line.text)[0]))?;
     }
     let unescaped = |cell: &str| cell.replace("\\|", "|").replace("<br>", "\n");
     let record =

@@ -133,16 +133,7 @@ fn is_sign(word: &str) -> bool {
 
 /// The runs of screen columns in which some line has a mark.
 fn stripes(group: &[Line]) -> Vec<Range<usize>> {
-    let mut is_inked = Vec::new();
-    for line in group {
-        let mut column = 0;
-        for mark in line.text.chars() {
-            let end = scan::advance(column, mark);
-            is_inked.resize(is_inked.len().max(end), false);
-            is_inked[column..end].iter_mut().for_each(|cell| *cell |= !mark.is_whitespace());
-            column = end;
-        }
-    }
+    let is_inked = scan::inked(group.iter().map(|line| line.text.as_str()), char::is_whitespace);
     let columns = is_inked.into_iter().positions(|is_inked| is_inked).map(|column| column..column + 1);
     columns
         .coalesce(|one, next| if one.end == next.start { Ok(one.start..next.end) } else { Err((one, next)) })

@@ -6,7 +6,7 @@ use super::arrows;
 use crate::course::pasted::block::{Block, Line};
 use crate::course::pasted::scan::{self, Gap};
 use crate::course::pasted::sheet::Sheet;
-use crate::course::pasted::{aside, cells, signs, table};
+use crate::course::pasted::{aside, cells, signs};
 use crate::text::Flaw;
 
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
@@ -17,7 +17,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
         if pairs.len() < needed || !are_cases(&pairs, sign) {
             continue;
         }
-        table::refuse_named_rows(lines[0].number, pairs.iter().map(|&(name, _)| name))?;
+        super::refuse_named_rows(lines[0].number, pairs.iter().map(|&(name, _)| name))?;
         let find = |text: &str| if aside::is_title(text) { Vec::new() } else { signs::weak(text, sign) };
         return arrows::sheet(if sign == ":" { "colons" } else { "a sign before each result" }, block, &find);
     }

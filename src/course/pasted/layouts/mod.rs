@@ -21,7 +21,7 @@ use itertools::Itertools;
 use super::block::{Block, Line};
 use super::sheet::Sheet;
 use super::words::{self, Role};
-use super::{aside, scan};
+use super::{aside, scan, table};
 use crate::text::Flaw;
 
 /// None if the block is not laid out this way, and a flaw if it is but cannot be read.
@@ -85,6 +85,16 @@ fn heading_of_inputs(block: &Block) -> Option<&Line> {
     let is_class = |line: &&&Line| aside::is_title(&line.text) && !words::mentions(&line.text, Role::Title);
     let classes = titles.iter().filter(is_class).next_tuple().map(|(first, _)| first);
     titles.iter().find(|line| words::names_only_a_truth(&line.text)).or(classes).copied()
+}
+
+/// Refuses a table whose first column holds the names of its rows.
+fn refuse_named_rows<'a>(line: usize, firsts: impl Iterator<Item = &'a str>) -> Result<(), Flaw> {
+    let names_results =
+        |name: &&str| table::is_formula(name) || name.len() > 3 && words::role(name) == Some(Role::Output);
+    match firsts.skip(1).find(names_results) {
+        Some(name) => Err(Flaw::new(line, format!("{} names a row of results; {ADVICE}", scan::excerpt(name)))),
+        None => Ok(()),
+    }
 }
 
 fn unread(block: &Block) -> Flaw {

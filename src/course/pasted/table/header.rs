@@ -37,17 +37,6 @@ pub(super) fn take(records: &mut Vec<Record>, underlined: Option<usize>) -> Resu
     Ok(headers)
 }
 
-/// Refuses a table whose first column holds the names of its rows.
-pub(in crate::course::pasted) fn refuse_named_rows<'a>(
-    line: usize,
-    firsts: impl Iterator<Item = &'a str>,
-) -> Result<(), Flaw> {
-    let names_results = |name: &&str| is_formula(name) || name.len() > 3 && words::role(name) == Some(Role::Output);
-    let cause =
-        |name: &str| format!("{} names a row of results; write each case as `input -> output`", scan::excerpt(name));
-    firsts.skip(1).find(names_results).map_or(Ok(()), |name| Err(Flaw::new(line, cause(name))))
-}
-
 /// `a(n)` or `C(n, k)`.
 pub(in crate::course::pasted) fn is_formula(name: &str) -> bool {
     let is_variable = |name: &str| name.trim().len() == 1 && name.contains(char::is_alphabetic);

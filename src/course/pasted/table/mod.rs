@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-pub(super) use self::header::{is_formula, is_header, refuse_named_rows};
+pub(super) use self::header::{is_formula, is_header};
 use super::sheet::{Row, Sheet};
 use super::{cells, scan};
 use crate::text::{Flaw, count};

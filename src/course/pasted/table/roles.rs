@@ -36,8 +36,9 @@ pub(super) fn of(header: Option<&Record>, records: &[Record]) -> Result<Vec<Case
         let is_title =
             |column: &Column<'_>| column.role == Some(Role::Title) && (has_input || counts_up(column.at, records));
         let is_sign = |column: &Column<'_>| {
-            !column.name.contains(char::is_alphanumeric)
-                && records.iter().all(|record| header.is_some() && record.cell(column.at) == column.name)
+            header.is_some()
+                && !column.name.contains(char::is_alphanumeric)
+                && records.iter().all(|record| record.cell(column.at) == column.name)
         };
         columns.retain(|column| column.role != Some(Role::Note) && !is_title(column) && !is_sign(column));
     }

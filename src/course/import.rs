@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::file::extension;
 
-use super::pasted::{self, Outputs, Pasted, PastedCase, Wanted};
+use crate::pasted::{self, Outputs, Pasted, PastedCase, Wanted};
 use super::{Course, Hole, case_file, typed_file, write};
 use crate::input::Answer;
 use crate::input::grid::read as board;

@@ -7,7 +7,6 @@ mod file;
 mod hole;
 pub(crate) mod import;
 pub(crate) mod open;
-pub(crate) mod pasted;
 pub(crate) mod select;
 pub(crate) mod settings;
 mod solution;

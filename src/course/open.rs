@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::cases::Case;
 use super::file::{File, extension};
 use super::hole::{Hole, Reference};
-use super::pasted::{Outputs, PastedCase};
+use crate::pasted::{Outputs, PastedCase};
 use super::settings::{Compare, HoleSettings};
 use super::solution::{self, Trust};
 use super::{Course, cases, import};

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{FAINT, escape, paint};
 use crate::course::Hole;
 use crate::course::import::Saved;
-use crate::course::pasted::{Outputs, Pasted, PastedCase};
+use crate::pasted::{Outputs, Pasted, PastedCase};
 use crate::course::settings::Compare;
 use crate::input::Answer;
 use crate::text::{count, lines};

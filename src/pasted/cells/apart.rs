@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Cell, column, lists, literal, named};
-use crate::course::pasted::scan::{self, COMMA, Gap};
-use crate::course::pasted::words;
+use crate::pasted::scan::{self, COMMA, Gap};
+use crate::pasted::words;
 use crate::text::Flaw;
 
 /// More values than this, without brackets, are a list or a text.

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::{Cell, apart, column, literal, named, notes};
-use crate::course::pasted::sheet::{Sheet, Spelling};
+use crate::pasted::sheet::{Sheet, Spelling};
 use crate::input::value::Value;
 use crate::text::Flaw;
 
-pub(in crate::course::pasted) fn arguments(sheet: &Sheet) -> Result<Vec<Vec<Value>>, Flaw> {
+pub(in crate::pasted) fn arguments(sheet: &Sheet) -> Result<Vec<Vec<Value>>, Flaw> {
     let mut columns: Vec<Vec<Cell<'_>>> = Vec::new();
     for row in &sheet.rows {
         columns.resize(columns.len().max(row.inputs.len()), Vec::new());

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::named::is_named;
 use super::{Cell, literal};
-use crate::course::pasted::{scan, words};
+use crate::pasted::{scan, words};
 use crate::input::value::loose::closers;
 use crate::input::value::{MOST_DEPTH, Value};
 use crate::text::Flaw;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Cell, bare, lists, literal};
-use crate::course::pasted::{scan, words};
+use crate::pasted::{scan, words};
 use crate::input::value::Value;
 use crate::text::Flaw;
 

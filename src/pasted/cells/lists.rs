@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Cell, literal};
-use crate::course::pasted::scan::{self, COMMA, Gap};
+use crate::pasted::scan::{self, COMMA, Gap};
 use crate::input::value::Value;
 use crate::text::Flaw;
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::Cell;
-use crate::course::pasted::{scan, words};
+use crate::pasted::{scan, words};
 use crate::input::value::Value;
 use crate::input::value::loose::{self, Backslash, Dialect};
 use crate::text::Flaw;
@@ -45,27 +45,27 @@ pub(super) fn read_one(text: &str) -> Option<Value> {
         .or_else(|| loose::read_as(text, Dialect { word, backslash: Backslash::Stays }))
 }
 
-pub(in crate::course::pasted) fn is_literal(text: &str) -> bool {
+pub(in crate::pasted) fn is_literal(text: &str) -> bool {
     read_one(text).is_some()
 }
 
 /// Whether a text is one or more literals, or digits.
-pub(in crate::course::pasted) fn is_value(text: &str) -> bool {
+pub(in crate::pasted) fn is_value(text: &str) -> bool {
     let gap = |_: &str, rest: &str| rest.starts_with([',', ';', ' ', '\t', '\n']).then_some(1);
     let items = scan::around(text, &scan::find(text, gap)).into_iter().filter(|item| !item.is_empty()).collect_vec();
     !items.is_empty() && items.into_iter().all(|item| is_digits(item) || is_literal(item))
 }
 
-pub(in crate::course::pasted) fn is_truth(text: &str) -> bool {
+pub(in crate::pasted) fn is_truth(text: &str) -> bool {
     matches!(word(text.trim()), Some(Value::Bool(_)))
 }
 
 /// Whether a word is what a challenge writes for "no".
-pub(in crate::course::pasted) fn is_falsy(text: &str) -> bool {
+pub(in crate::pasted) fn is_falsy(text: &str) -> bool {
     words::truth(text) == Some(false) || words::is_no_result(text) || matches!(text, "0" | "-1" | "[]" | "null" | "F")
 }
 
-pub(in crate::course::pasted) fn is_number(text: &str) -> bool {
+pub(in crate::pasted) fn is_number(text: &str) -> bool {
     matches!(word(text.trim()), Some(Value::Int(_) | Value::Float(_)))
 }
 
@@ -78,7 +78,7 @@ pub(super) fn quoted(text: &str) -> Option<String> {
     if let Some(Value::Text(text)) = read_one(text) { Some(text) } else { None }
 }
 
-pub(in crate::course::pasted) fn unquoted(text: &str) -> String {
+pub(in crate::pasted) fn unquoted(text: &str) -> String {
     quoted(text).unwrap_or_else(|| text.to_owned())
 }
 

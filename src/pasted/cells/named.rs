@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::{Cell, literal};
-use crate::course::pasted::scan;
+use crate::pasted::scan;
 use crate::text::Flaw;
 
 struct Field<'a> {
@@ -34,7 +34,7 @@ fn fields(text: &str) -> Option<Vec<Field<'_>>> {
 }
 
 /// Whether a text is only names with their values.
-pub(in crate::course::pasted) fn is_named(text: &str) -> bool {
+pub(in crate::pasted) fn is_named(text: &str) -> bool {
     fields(text).is_some_and(|fields| fields.iter().all(|field| literal::is_value(field.value)))
 }
 

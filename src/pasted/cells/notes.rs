@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Cell, literal, named};
-use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::words::{self, Role};
+use crate::pasted::scan::{self, Gap};
+use crate::pasted::words::{self, Role};
 use crate::text::Flaw;
 
 /// After a value, these start a note.
@@ -15,7 +15,7 @@ const LINKS: [&str; 3] = ["or", "and", "|"];
 const ADVICE: &str = "put `//` before a note, or quotes around a text";
 
 /// A text up to its note, on the assumption that it starts with a value.
-pub(in crate::course::pasted) fn before_note(text: &str) -> &str {
+pub(in crate::pasted) fn before_note(text: &str) -> &str {
     let text = text.trim();
     if text.contains('\n') && !text.starts_with(['[', '(', '{']) {
         return text;
@@ -25,7 +25,7 @@ pub(in crate::course::pasted) fn before_note(text: &str) -> &str {
 }
 
 /// Whether a text is a value, with any note or alternative after it.
-pub(in crate::course::pasted) fn starts_with_value(text: &str) -> bool {
+pub(in crate::pasted) fn starts_with_value(text: &str) -> bool {
     let first = scan::split(before_note(text), Gap::Sign(" or "))[0];
     literal::is_value(first) || words::is_empty(first)
 }
@@ -101,7 +101,7 @@ pub(super) fn strip_from_inputs<'a>(cells: &[Cell<'a>]) -> Result<Vec<Cell<'a>>,
 }
 
 /// Inputs that are listed without results, less their notes. They end their lines, as results do elsewhere.
-pub(in crate::course::pasted) fn listed_without_notes<'a>(cells: &[Cell<'a>]) -> Result<Vec<&'a str>, Flaw> {
+pub(in crate::pasted) fn listed_without_notes<'a>(cells: &[Cell<'a>]) -> Result<Vec<&'a str>, Flaw> {
     let ends_in_tuple = |cell: &Cell<'_>| literal::is_literal(note_of(cell.text));
     let is_second_text =
         |cell: &Cell<'_>| note_of(cell.text).starts_with(char::is_alphabetic) && !note_of(cell.text).contains(' ');

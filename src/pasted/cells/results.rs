@@ -3,20 +3,20 @@
 use itertools::Itertools;
 
 use super::{Cell, column, literal, named, notes};
-use crate::course::pasted::scan::{self, COMMA, Gap};
-use crate::course::pasted::sheet::{Sheet, Spelling};
-use crate::course::pasted::words;
+use crate::pasted::scan::{self, COMMA, Gap};
+use crate::pasted::sheet::{Sheet, Spelling};
+use crate::pasted::words;
 use crate::input::value::Value;
 use crate::text::Flaw;
 
-pub(in crate::course::pasted) struct Results<'a> {
+pub(in crate::pasted) struct Results<'a> {
     /// At least one for each row.
-    pub(in crate::course::pasted) alternatives: Vec<Vec<Value>>,
+    pub(in crate::pasted) alternatives: Vec<Vec<Value>>,
     /// Each row's cell without its note.
-    pub(in crate::course::pasted) written: Vec<Cell<'a>>,
+    pub(in crate::pasted) written: Vec<Cell<'a>>,
 }
 
-pub(in crate::course::pasted) fn results(sheet: &Sheet) -> Result<Results<'_>, Flaw> {
+pub(in crate::pasted) fn results(sheet: &Sheet) -> Result<Results<'_>, Flaw> {
     let cells = cells_of(sheet)?;
     let alone = |values: Vec<Value>| values.into_iter().map(|value| vec![value]).collect();
     if sheet.spelling == Spelling::Json {
@@ -46,7 +46,7 @@ pub(in crate::course::pasted) fn results(sheet: &Sheet) -> Result<Results<'_>, F
 }
 
 /// Each result as it would be printed: only a note after a literal is dropped.
-pub(in crate::course::pasted) fn printed(sheet: &Sheet) -> Result<Vec<&str>, Flaw> {
+pub(in crate::pasted) fn printed(sheet: &Sheet) -> Result<Vec<&str>, Flaw> {
     let cells = cells_of(sheet)?;
     let heads = notes::strip_from_values(&cells);
     let is_line = |cell: &Cell<'_>| !cell.text.contains('\n');

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::ADVICE;
 use super::bars::BARS;
-use crate::course::pasted::block::{Block, Holds, Line};
-use crate::course::pasted::sheet::Sheet;
-use crate::course::pasted::{aside, cells, scan, table};
+use crate::pasted::block::{Block, Holds, Line};
+use crate::pasted::sheet::Sheet;
+use crate::pasted::{aside, cells, scan, table};
 use crate::text::Flaw;
 
 const MOST_WORDS: usize = 60;

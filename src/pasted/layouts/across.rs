@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::ADVICE;
 use super::bars::BARS;
-use crate::course::pasted::block::{Block, Line};
-use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::sheet::{Row, Sheet};
-use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{aside, cells, table};
+use crate::pasted::block::{Block, Line};
+use crate::pasted::scan::{self, Gap};
+use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::words::{self, Role};
+use crate::pasted::{aside, cells, table};
 use crate::text::{Flaw, count};
 
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {

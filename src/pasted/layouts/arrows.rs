@@ -5,11 +5,11 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::stacked;
-use crate::course::pasted::block::{Block, Line};
-use crate::course::pasted::scan::{self, COMMA, Gap};
-use crate::course::pasted::sheet::Sheet;
-use crate::course::pasted::table::{self, Record};
-use crate::course::pasted::{aside, cells, signs};
+use crate::pasted::block::{Block, Line};
+use crate::pasted::scan::{self, COMMA, Gap};
+use crate::pasted::sheet::Sheet;
+use crate::pasted::table::{self, Record};
+use crate::pasted::{aside, cells, signs};
 use crate::text::Flaw;
 
 /// Finds the signs that part a line.

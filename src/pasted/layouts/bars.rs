@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::columns::{self, Rows};
-use crate::course::pasted::block::{Block, Line};
-use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::sheet::Sheet;
-use crate::course::pasted::table::{self, Record};
-use crate::course::pasted::{aside, cells};
+use crate::pasted::block::{Block, Line};
+use crate::pasted::scan::{self, Gap};
+use crate::pasted::sheet::Sheet;
+use crate::pasted::table::{self, Record};
+use crate::pasted::{aside, cells};
 use crate::text::Flaw;
 
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {

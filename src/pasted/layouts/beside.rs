@@ -5,10 +5,10 @@ use std::slice;
 
 use itertools::Itertools;
 
-use crate::course::pasted::block::{self, Block, Holds, Line};
-use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::sheet::{Row, Sheet};
-use crate::course::pasted::{aside, cells, signs, table};
+use crate::pasted::block::{self, Block, Holds, Line};
+use crate::pasted::scan::{self, Gap};
+use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::{aside, cells, signs, table};
 use crate::text::Flaw;
 
 /// With more stripes of marks than this, a group is not boards side by side.

@@ -4,11 +4,11 @@ use std::iter::Peekable;
 
 use itertools::Itertools;
 
-use crate::course::pasted::block::{Block, Line};
-use crate::course::pasted::scan::{self, COMMA};
-use crate::course::pasted::sheet::{Row, Sheet, Spelling};
-use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{aside, cells, signs};
+use crate::pasted::block::{Block, Line};
+use crate::pasted::scan::{self, COMMA};
+use crate::pasted::sheet::{Row, Sheet, Spelling};
+use crate::pasted::words::{self, Role};
+use crate::pasted::{aside, cells, signs};
 use crate::text::Flaw;
 
 const PROMPTS: [&str; 5] = [">>> ", "> ", "assert ", "puts ", "print "];

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::arrows;
-use crate::course::pasted::block::{Block, Line};
-use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::sheet::Sheet;
-use crate::course::pasted::{aside, cells, signs};
+use crate::pasted::block::{Block, Line};
+use crate::pasted::scan::{self, Gap};
+use crate::pasted::sheet::Sheet;
+use crate::pasted::{aside, cells, signs};
 use crate::text::Flaw;
 
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::course::pasted::block::{Block, Line};
-use crate::course::pasted::scan::{self, COMMA, Gap};
-use crate::course::pasted::sheet::{Row, Sheet};
-use crate::course::pasted::table::{self, Record};
-use crate::course::pasted::{aside, cells};
+use crate::pasted::block::{Block, Line};
+use crate::pasted::scan::{self, COMMA, Gap};
+use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::table::{self, Record};
+use crate::pasted::{aside, cells};
 use crate::text::{Flaw, count};
 
 /// Signs that part columns only if they part the header too.

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::course::pasted::block::{self, Block, Holds, Line, is_board};
-use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::sheet::{Row, Sheet};
-use crate::course::pasted::{aside, cells, table};
+use crate::pasted::block::{self, Block, Holds, Line, is_board};
+use crate::pasted::scan::{self, Gap};
+use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::{aside, cells, table};
 use crate::text::Flaw;
 
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::course::pasted::block::{self, Block, Line};
-use crate::course::pasted::sheet::{Row, Sheet};
-use crate::course::pasted::{aside, cells};
+use crate::pasted::block::{self, Block, Line};
+use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::{aside, cells};
 use crate::text::Flaw;
 
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {

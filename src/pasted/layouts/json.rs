@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::course::pasted::block::{self, Block};
-use crate::course::pasted::scan::{self, Mark};
-use crate::course::pasted::sheet::{Row, Sheet, Spelling};
-use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{aside, signs};
+use crate::pasted::block::{self, Block};
+use crate::pasted::scan::{self, Mark};
+use crate::pasted::sheet::{Row, Sheet, Spelling};
+use crate::pasted::words::{self, Role};
+use crate::pasted::{aside, signs};
 use crate::input::value::{MOST_DEPTH, MOST_DIGITS, Value, loose};
 use crate::text::{Flaw, count};
 

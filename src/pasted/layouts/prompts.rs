@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::ADVICE;
-use crate::course::pasted::block::{self, Block, Line};
-use crate::course::pasted::sheet::{Row, Sheet};
-use crate::course::pasted::{aside, cells, scan, signs};
+use crate::pasted::block::{self, Block, Line};
+use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::{aside, cells, scan, signs};
 use crate::text::Flaw;
 
 const PROMPTS: [&str; 3] = ["$ ", "> ", ">>> "];

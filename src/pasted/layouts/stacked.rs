@@ -5,9 +5,9 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::beside;
-use crate::course::pasted::block::{self, Line};
-use crate::course::pasted::table::Record;
-use crate::course::pasted::{aside, cells, scan};
+use crate::pasted::block::{self, Line};
+use crate::pasted::table::Record;
+use crate::pasted::{aside, cells, scan};
 use crate::text::Flaw;
 
 type Arrows<'a> = &'a dyn Fn(&Line) -> Vec<Range<usize>>;

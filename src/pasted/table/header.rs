@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Record;
-use crate::course::pasted::cells;
-use crate::course::pasted::scan::{self, COMMA};
-use crate::course::pasted::words::{self, Role};
+use crate::pasted::cells;
+use crate::pasted::scan::{self, COMMA};
+use crate::pasted::words::{self, Role};
 use crate::text::Flaw;
 
 /// Removes the header and its repeats, and returns them.
@@ -38,7 +38,7 @@ pub(super) fn take(records: &mut Vec<Record>, underlined: Option<usize>) -> Resu
 }
 
 /// `a(n)` or `C(n, k)`.
-pub(in crate::course::pasted) fn is_formula(name: &str) -> bool {
+pub(in crate::pasted) fn is_formula(name: &str) -> bool {
     let is_variable = |name: &str| name.trim().len() == 1 && name.contains(char::is_alphabetic);
     name.trim().strip_suffix(')').and_then(|name| name.split_once('(')).is_some_and(|(function, variables)| {
         !function.is_empty() && function.chars().all(char::is_alphanumeric) && variables.split(',').all(is_variable)
@@ -57,7 +57,7 @@ pub(super) fn role(name: &str) -> Option<Role> {
 }
 
 /// Whether the words alone show that cells are a header.
-pub(in crate::course::pasted) fn is_header(cells: &[impl AsRef<str>]) -> bool {
+pub(in crate::pasted) fn is_header(cells: &[impl AsRef<str>]) -> bool {
     let names = cells.iter().map(|cell| cell.as_ref().trim()).collect_vec();
     let [first, .., last] = names[..] else { return false };
     let is_named = |name: &&str| words::role(name).is_some() && words::role(first) == Some(Role::Input);

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::Record;
 use super::header::{is_formula, role};
-use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{cells, scan};
+use crate::pasted::words::{self, Role};
+use crate::pasted::{cells, scan};
 use crate::text::{Flaw, count};
 
 const ADVICE: &str = "name the columns `Input`, `Output` and `Notes` in a header, or write `->` before each result";

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::course::pasted::block::Line;
-use crate::course::pasted::scan::{self, Gap};
-use crate::course::pasted::{aside, cells, signs, words};
+use crate::pasted::block::Line;
+use crate::pasted::scan::{self, Gap};
+use crate::pasted::{aside, cells, signs, words};
 
 /// Each heading's place among the lines, and its truth. There are none, or some of each truth.
 pub(super) fn all(lines: &[Line]) -> Vec<(usize, bool)> {

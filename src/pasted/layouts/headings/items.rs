@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::List;
-use crate::course::pasted::block::{self, Holds, Line};
-use crate::course::pasted::scan::{self, COMMA, Gap};
-use crate::course::pasted::{aside, cells};
+use crate::pasted::block::{self, Holds, Line};
+use crate::pasted::scan::{self, COMMA, Gap};
+use crate::pasted::{aside, cells};
 use crate::text::Flaw;
 
 pub(super) fn of(lists: &[List<'_>], holds: Holds) -> Result<Vec<Vec<Line>>, Flaw> {

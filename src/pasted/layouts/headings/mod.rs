@@ -5,10 +5,10 @@ mod items;
 
 use itertools::Itertools;
 
-use crate::course::pasted::block::{Block, Line};
-use crate::course::pasted::sheet::{Row, Sheet};
-use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{aside, cells, scan, signs};
+use crate::pasted::block::{Block, Line};
+use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::words::{self, Role};
+use crate::pasted::{aside, cells, scan, signs};
 use crate::text::Flaw;
 
 struct List<'a> {

@@ -1,8 +1,8 @@
 //! Finding the labels of a block.
 
-use crate::course::pasted::block::Line;
-use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{scan, signs, table};
+use crate::pasted::block::Line;
+use crate::pasted::words::{self, Role};
+use crate::pasted::{scan, signs, table};
 
 /// A label is no longer than this, with its sign.
 const MOST_BYTES: usize = 60;

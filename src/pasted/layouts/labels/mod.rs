@@ -9,11 +9,11 @@ use itertools::Itertools;
 
 use self::label::Label;
 use self::section::{Output, Section};
-use crate::course::pasted::block::{self, Block, Line};
-use crate::course::pasted::scan::{self, COMMA, Gap};
-use crate::course::pasted::sheet::{Row, Sheet};
-use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{aside, cells, signs, table};
+use crate::pasted::block::{self, Block, Line};
+use crate::pasted::scan::{self, COMMA, Gap};
+use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::words::{self, Role};
+use crate::pasted::{aside, cells, signs, table};
 use crate::text::Flaw;
 
 /// A block in which a known word labels the results.

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::label::Label;
-use crate::course::pasted::block::{self, Line};
-use crate::course::pasted::words::{self, Role};
-use crate::course::pasted::{aside, cells, scan};
+use crate::pasted::block::{self, Line};
+use crate::pasted::words::{self, Role};
+use crate::pasted::{aside, cells, scan};
 use crate::text::Flaw;
 
 pub(super) struct Section<'a> {

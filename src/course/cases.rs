@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 
 use super::file::{File, Sizes, extension};
 use super::{case_file, typed_file};
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::text::{Flaw, decode_lines};
 
 /// So many bad lines mean that the file is of another kind.
@@ -21,7 +21,7 @@ pub(crate) struct Case {
     /// Where the file holds many cases.
     pub(crate) line: Option<usize>,
     pub(crate) input: Input,
-    pub(crate) answer: Answer,
+    pub(crate) expected: Expected,
 }
 
 impl Case {
@@ -74,8 +74,8 @@ pub(super) fn read(
         };
         let name = if taken.insert(file.stem()) { file.stem() } else { file.relative.to_string_lossy().into_owned() };
         match read {
-            Ok((input, answer)) => {
-                cases.push(Arc::new(Case { name, path: file.path.clone(), line: None, input, answer }))
+            Ok((input, expected)) => {
+                cases.push(Arc::new(Case { name, path: file.path.clone(), line: None, input, expected }))
             }
             Err(error) => bad_cases.push((name, format!("{error:#}"))),
         }
@@ -92,12 +92,12 @@ fn many(file: &File, sizes: Sizes, cases: &mut Vec<Arc<Case>>, bad_cases: &mut V
     let mut flaws = 0;
     for read in typed_file::read(&text) {
         match read {
-            Ok((line, input, answer)) => cases.push(Arc::new(Case {
+            Ok((line, input, expected)) => cases.push(Arc::new(Case {
                 name: format!("{stem}:{line}"),
                 path: path.clone(),
                 line: Some(line),
                 input,
-                answer,
+                expected,
             })),
             Err(flaw) => {
                 bad_cases.push((format!("{stem}:{}", flaw.line), flaw.in_file(path.display()).to_string()));
@@ -114,17 +114,17 @@ fn decoded(file: &File, sizes: Sizes) -> Result<Vec<u8>> {
     decode_lines(&file.read(sizes.case)?).map_err(|flaw| flaw.in_file(file.path.display()))
 }
 
-fn single(reader: Reader<'_>, file: &File, sizes: Sizes) -> Result<(Input, Answer)> {
+fn single(reader: Reader<'_>, file: &File, sizes: Sizes) -> Result<(Input, Expected)> {
     let text = decoded(file, sizes)?;
     let sections = case_file::split(&text).map_err(|flaw| flaw.in_file(file.path.display()))?;
     sizes.board.check(sections.input.len(), &file.path)?;
     let board = reader(sections.input).map_err(|flaw| flaw.below(sections.above).in_file(file.path.display()))?;
-    Ok((board, Answer::Text(sections.output.to_vec())))
+    Ok((board, Expected::Text(sections.output.to_vec())))
 }
 
-fn pair(reader: Reader<'_>, input: &File, output: &File, sizes: Sizes) -> Result<(Input, Answer)> {
+fn pair(reader: Reader<'_>, input: &File, output: &File, sizes: Sizes) -> Result<(Input, Expected)> {
     let text = decoded(input, sizes)?;
     sizes.board.check(text.len(), &input.path)?;
     let board = reader(&text).map_err(|flaw| flaw.in_file(input.path.display()))?;
-    Ok((board, Answer::Text(decoded(output, sizes)?)))
+    Ok((board, Expected::Text(decoded(output, sizes)?)))
 }

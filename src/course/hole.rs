@@ -11,7 +11,7 @@ use super::{board_guess, solution, typed_file};
 use crate::input::grid::read;
 use crate::input::grid::rules::Rules;
 use crate::input::value::domain::{Shape, guess};
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::lang::Solution;
 use crate::puzzles::Puzzle;
 use crate::text::{Flaw, is_fence, lines};
@@ -54,11 +54,11 @@ impl Hole {
     }
 
     /// What else a case's output may stand for, where boards may be written loosely.
-    pub(crate) fn tidied(&self, answer: &Answer) -> Vec<Answer> {
-        let (Some(rules), Answer::Text(output)) = (&self.rules, answer) else { return Vec::new() };
+    pub(crate) fn tidied(&self, expected: &Expected) -> Vec<Expected> {
+        let (Some(rules), Expected::Text(output)) = (&self.rules, expected) else { return Vec::new() };
         let rows = lines(output).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty() && !is_fence(line));
         let bare = rows.flat_map(|row| [row, b"\n"].concat()).collect();
-        read::every_way(output, rules).iter().map(|board| board.text()).chain([bare]).map(Answer::Text).collect()
+        read::every_way(output, rules).iter().map(|board| board.text()).chain([bare]).map(Expected::Text).collect()
     }
 
     /// Whether solutions must handle this input. If not, it is for the reference only.
@@ -86,7 +86,7 @@ impl Hole {
 
     /// Changes when anything does that a verdict rests on.
     pub(crate) fn stamp(&self) -> String {
-        let cases: Vec<_> = self.cases.iter().map(|case| (&case.input.text, case.answer.text())).collect();
+        let cases: Vec<_> = self.cases.iter().map(|case| (&case.input.text, case.expected.text())).collect();
         solution::digest((cases, &self.bad_cases, self.identity()))
     }
 

@@ -10,7 +10,7 @@ use super::file::extension;
 
 use crate::pasted::{self, Outputs, Pasted, PastedCase, Wanted};
 use super::{Course, Hole, case_file, typed_file, write};
-use crate::input::Answer;
+use crate::input::Expected;
 use crate::input::grid::read as board;
 use crate::text::{Flaw, decode_lines, position};
 
@@ -48,18 +48,18 @@ fn as_board(case: &mut PastedCase, hole: &Hole) -> Result<(), Flaw> {
     let within = |flaw: Flaw| Flaw::new(line, format!("in row {} of this case's board, {}", flaw.line, flaw.cause));
     case.input = hole.input(&case.input.text).map_err(within)?;
     if let Some((puzzle, grid)) = hole.puzzle().zip(case.input.grid()) {
-        let right = Answer::Text((puzzle.solve)(grid));
-        if case.answer != right && !hole.tidied(&case.answer).contains(&right) {
+        let right = Expected::Text((puzzle.solve)(grid));
+        if case.expected != right && !hole.tidied(&case.expected).contains(&right) {
             return Err(Flaw::new(
                 line,
                 format!("this case's result is not the one that {} has for its board", hole.name),
             ));
         }
-        case.answer = right;
-    } else if let Some(rules) = hole.rules.as_ref().filter(|_| is_matrix(&case.answer.text()))
-        && let Some(grid) = board::every_way(&case.answer.text(), rules).first()
+        case.expected = right;
+    } else if let Some(rules) = hole.rules.as_ref().filter(|_| is_matrix(&case.expected.text()))
+        && let Some(grid) = board::every_way(&case.expected.text(), rules).first()
     {
-        case.answer = Answer::Text(grid.text());
+        case.expected = Expected::Text(grid.text());
     }
     Ok(())
 }
@@ -72,7 +72,7 @@ fn is_matrix(text: &[u8]) -> bool {
 /// As `read`, but a `.cases` file is read strictly, as it would be in a course.
 pub(crate) fn read_named(saved: &[u8], name: &Path, hole: &Hole) -> Result<Pasted> {
     let strictly = || {
-        let case = |(line, input, answer)| PastedCase { line, input, answer };
+        let case = |(line, input, expected)| PastedCase { line, input, expected };
         let cases: Vec<_> = typed_file::read(&decode_lines(saved)?).map_ok(case).try_collect()?;
         match cases.first() {
             None => Err(Flaw::new(1, "there are no cases")),
@@ -122,8 +122,8 @@ fn are_saved(hole: &Hole, cases: &[PastedCase]) -> Result<bool, Flaw> {
     let mut are_saved = true;
     for case in cases {
         let twins = known.get(&case.input.text).map_or(&[][..], Vec::as_slice);
-        let differs = |answer: &Answer| answer.text().trim_ascii_end() != case.answer.text().trim_ascii_end();
-        if let Some(other) = twins.iter().find(|twin| hole.puzzle().is_none() && differs(&twin.answer)) {
+        let differs = |expected: &Expected| expected.text().trim_ascii_end() != case.expected.text().trim_ascii_end();
+        if let Some(other) = twins.iter().find(|twin| hole.puzzle().is_none() && differs(&twin.expected)) {
             return Err(Flaw::new(case.line, format!("{} has the same input, with another result", other.place())));
         }
         are_saved &= twins.iter().any(|twin| twin.name.starts_with(STEM));
@@ -139,12 +139,12 @@ fn files(folder: &Path, cases: &[PastedCase]) -> Result<Vec<(PathBuf, Vec<u8>)>,
     };
     if cases.iter().all(|case| case.input.arguments().is_some()) {
         let paths = [folder.join(format!("{STEM}.cases"))].into_iter().chain(numbered(2, "cases")).filter(is_free);
-        let lines = cases.iter().flat_map(|case| typed_file::line(&case.input, &case.answer));
+        let lines = cases.iter().flat_map(|case| typed_file::line(&case.input, &case.expected));
         return Ok(paths.zip([format!("# {NOTE}\n").bytes().chain(lines).collect()]).collect());
     }
     let file = |(case, path): (&PastedCase, PathBuf)| {
         let cause = "a case file cannot hold this text as it is; save it as NAME.in and NAME.out";
-        let text = case_file::join(NOTE, &case.input.text, &case.answer.text());
+        let text = case_file::join(NOTE, &case.input.text, &case.expected.text());
         Ok((path, text.ok_or_else(|| Flaw::new(case.line, cause))?))
     };
     cases.iter().zip(numbered(1, "case").filter(is_free)).map(file).collect()

@@ -12,7 +12,7 @@ use crate::pasted::{Outputs, PastedCase};
 use super::settings::{Compare, HoleSettings};
 use super::solution::{self, Trust};
 use super::{Course, cases, import};
-use crate::input::Answer;
+use crate::input::Expected;
 use crate::lang::{Settings, Solution};
 use crate::puzzles;
 use crate::text::keys::Keys;
@@ -97,12 +97,12 @@ fn given_cases(course: &Course, hole: &mut Hole, path: &Path) -> Result<()> {
     if pasted.outputs == Outputs::Truths {
         hole.settings.compare.get_or_insert(Compare::Truthy);
     }
-    let case = |PastedCase { line, input, answer }| Case {
+    let case = |PastedCase { line, input, expected }| Case {
         name: format!("line {line}"),
         path: name.to_owned(),
         line: Some(line),
         input,
-        answer,
+        expected,
     };
     hole.cases = pasted.cases.into_iter().map(case).map(Arc::new).collect();
     hole.cases.sort_by_key(|case| case.input.text.len());
@@ -128,7 +128,7 @@ fn settle_form(hole: &mut Hole) -> Result<()> {
         );
     }
     for case in hole.cases.iter_mut().filter(|_| matches!(hole.reference, Some(Reference::BuiltIn(_)))) {
-        Arc::make_mut(case).answer = Answer::Text(with_final_newline(&case.answer.text()));
+        Arc::make_mut(case).expected = Expected::Text(with_final_newline(&case.expected.text()));
     }
     Ok(())
 }

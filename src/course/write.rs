@@ -13,7 +13,7 @@ use rustix::fs::{AtFlags, CWD, linkat};
 use tempfile::NamedTempFile;
 
 use super::{Course, EMBEDDED, Hole, case_file, typed_file, walk};
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::lang::Solution;
 use crate::puzzles;
 use crate::sandbox::interrupt;
@@ -116,10 +116,10 @@ pub(crate) fn case_path(course: &Course, hole: &Hole, name: &str) -> Result<Path
 }
 
 /// Returns false, having changed nothing, if there is a case of that name.
-pub(crate) fn save_case(course: &Course, path: &Path, note: &str, input: &Input, answer: &Answer) -> Result<bool> {
-    let text = match answer {
-        Answer::Text(output) => case_file::join(note, &input.text, output),
-        Answer::Values(_) => Some([format!("# {note}\n").into_bytes(), typed_file::line(input, answer)].concat()),
+pub(crate) fn save_case(course: &Course, path: &Path, note: &str, input: &Input, expected: &Expected) -> Result<bool> {
+    let text = match expected {
+        Expected::Text(output) => case_file::join(note, &input.text, output),
+        Expected::Values(_) => Some([format!("# {note}\n").into_bytes(), typed_file::line(input, expected)].concat()),
     };
     let text = text.ok_or_else(|| {
         anyhow!("{}: a case file cannot hold this text as it is; save it as NAME.in and NAME.out", path.display())

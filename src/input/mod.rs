@@ -67,18 +67,18 @@ impl Input {
 
 /// What a solution should give.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Answer {
+pub(crate) enum Expected {
     Text(Vec<u8>),
     /// Any one of these. There is at least one.
     Values(Vec<Value>),
 }
 
-impl Answer {
+impl Expected {
     /// As a case file holds it.
     pub(crate) fn text(&self) -> Cow<'_, [u8]> {
         match self {
-            Answer::Text(text) => text.into(),
-            Answer::Values(values) => values.iter().join(" | ").into_bytes().into(),
+            Expected::Text(text) => text.into(),
+            Expected::Values(values) => values.iter().join(" | ").into_bytes().into(),
         }
     }
 
@@ -88,7 +88,7 @@ impl Answer {
     }
 
     pub(crate) fn value(&self) -> Option<&Value> {
-        if let Answer::Values(values) = self { values.first() } else { None }
+        if let Expected::Values(values) = self { values.first() } else { None }
     }
 }
 
@@ -136,7 +136,7 @@ pub(crate) trait Domain: Sync {
 
     /// The ways in which an input can be extreme: as many for every input, the most telling first, and more is
     /// more extreme. Only a value above 0 counts.
-    fn measure(&self, _input: &Input, _answer: Option<&Answer>) -> Vec<i64> {
+    fn measure(&self, _input: &Input, _answer: Option<&Expected>) -> Vec<i64> {
         Vec::new()
     }
 }

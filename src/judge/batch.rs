@@ -7,14 +7,14 @@ use anyhow::Result;
 
 use super::judgement::{Failure, Mishap};
 use super::runnable::{Runnable, State};
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::lang::{Runner, Stop};
 use crate::sandbox::{Allowance, End, Ran};
 
 /// So many earlier calls are tried one by one, for the one that a function is wrong after.
 const FEW_EARLIER: usize = 6;
 
-pub(super) type Pair<'a> = (&'a Input, &'a Answer);
+pub(super) type Pair<'a> = (&'a Input, &'a Expected);
 
 pub(super) enum Snag {
     Failed(Box<Failure>),

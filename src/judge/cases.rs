@@ -56,7 +56,7 @@ impl CaseResults {
 
     /// The failure on one case, in full. A timeout is not waited for again.
     pub(super) fn finding(&self, at: usize) -> Result<Finding> {
-        let (Case { input, answer, .. }, verdict) = (&*self.cases[at], self.marks[at].verdict);
+        let (Case { input, expected: answer, .. }, verdict) = (&*self.cases[at], self.marks[at].verdict);
         let unseen = |end: End| self.runnable.failure(verdict, input, answer, Ran::nothing(end));
         let failure = match &self.first {
             Some((first, failure)) if *first == at => failure.clone(),

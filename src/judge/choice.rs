@@ -95,7 +95,7 @@ fn try_reading(
         // Wrapping often turns a mistake into an endless loop, so only the likeliest waits long.
         let is_likely = runnable.id.build == 0 || results.count(Verdict::Pass) > 0;
         let patience = if is_likely { readings.terms.limits.time } else { time };
-        if wrapping.play(&cases[at].input, &cases[at].answer, patience)?.is_none() {
+        if wrapping.play(&cases[at].input, &cases[at].expected, patience)?.is_none() {
             return run_cases(&wrapping, cases, time, jobs);
         }
     }
@@ -117,7 +117,7 @@ pub(super) fn another(
         path: PathBuf::new(),
         line: None,
         input: input.clone(),
-        answer: answer.clone(),
+        expected: answer.clone(),
     }));
     let mut first =
         if last.runnable.build.program.overflowed(ran) { wrapping(readings, &last.runnable)? } else { None };

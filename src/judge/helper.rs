@@ -10,7 +10,7 @@ use super::fault::{MOST_OUTPUT, does_not_build, fault};
 use super::sample::{arguments, spread};
 use crate::course::Hole;
 use crate::input::value::Value;
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::lang::warm::protocol::{Call, Greeting, Reply, Truth};
 use crate::lang::{Demands, Languages, Pool, Solution};
 use crate::sandbox::{Allowance, End, Ran};
@@ -46,7 +46,7 @@ impl Packing {
     }
 }
 
-fn value_of(answer: &Answer) -> Value {
+fn value_of(answer: &Expected) -> Value {
     answer.value().cloned().unwrap_or_else(|| Value::text(without_final_newline(&answer.text()).to_str_lossy()))
 }
 
@@ -55,12 +55,12 @@ impl Helper {
     pub(super) fn new(role: Role, solution: &Solution, hole: &Hole, languages: &Languages) -> Result<Helper> {
         let name = if role == Role::Legal { "`legal` function" } else { "checker" };
         let cases = spread(&hole.cases, 8);
-        let results = |answer: &Answer| vec![value_of(answer); if role == Role::Checker { 2 } else { 0 }];
+        let results = |answer: &Expected| vec![value_of(answer); if role == Role::Checker { 2 } else { 0 }];
         let allowance = Allowance { time: languages.limits().time, output: MOST_OUTPUT, until: None };
         let (mut nearest, mut trouble) = (None, None);
         for packing in [Packing::Spread, Packing::OneList] {
             let samples: Vec<Vec<Value>> =
-                cases.iter().map(|case| packing.pack(&case.input, &results(&case.answer))).collect();
+                cases.iter().map(|case| packing.pack(&case.input, &results(&case.expected))).collect();
             let offer = Offer::new(samples.clone());
             let mut builds = languages.builds(
                 solution,
@@ -144,7 +144,7 @@ impl Helper {
     }
 
     /// Why the checker rejects a result, if it does. One that it cannot even examine is rejected, if it can examine the right one.
-    pub(super) fn rejection(&self, input: &Input, expected: &Answer, actual: Value) -> Result<Option<String>> {
+    pub(super) fn rejection(&self, input: &Input, expected: &Expected, actual: Value) -> Result<Option<String>> {
         let ask = |actual: Value| {
             self.ask(&[self.packing.pack(input, &[value_of(expected), actual])]).map(|mut said| said.remove(0))
         };

@@ -20,7 +20,7 @@ use super::shared::{SharedRun, results_cache};
 use crate::course::Hole;
 use crate::input::grid::draw::Boards;
 use crate::input::value::domain::Typed;
-use crate::input::{Answer, Domain, Input};
+use crate::input::{Expected, Domain, Input};
 use crate::lang::cache::Key;
 use crate::lang::{Languages, Refusal, Solution};
 use crate::sandbox::interrupt;
@@ -38,7 +38,7 @@ pub(crate) struct Judge {
 }
 
 /// The reference's answer. A built-in one runs nothing, so the languages are not opened for it.
-pub(crate) fn solve(hole: Hole, input: &Input, languages: impl FnOnce() -> Result<Arc<Languages>>) -> Result<Answer> {
+pub(crate) fn solve(hole: Hole, input: &Input, languages: impl FnOnce() -> Result<Arc<Languages>>) -> Result<Expected> {
     match hole.puzzle() {
         Some(puzzle) => puzzle.solve(input),
         None => Judge::new(hole, languages()?, SharedRun::default()).reference()?.solve(input),

@@ -2,7 +2,7 @@
 
 use super::compare::Difference;
 use super::stats::HuntStats;
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::lang::{Reading, Refusal};
 use crate::sandbox::{End, Ran};
 
@@ -72,7 +72,7 @@ pub(crate) struct Failure {
     pub(crate) verdict: Verdict,
     /// The input and its answer, as a case would hold them.
     pub(crate) input: Input,
-    pub(crate) answer: Answer,
+    pub(crate) answer: Expected,
     /// It is right on this input alone, and fails it after being called with these.
     pub(crate) earlier: Vec<Input>,
     /// For values, each call as it would be written, this one last. For a program, what it was given.
@@ -97,7 +97,7 @@ pub(crate) enum Mishap {
 
 impl Failure {
     /// With no more known than what was printed.
-    pub(super) fn of(verdict: Verdict, input: &Input, answer: &Answer, ran: Ran) -> Failure {
+    pub(super) fn of(verdict: Verdict, input: &Input, answer: &Expected, ran: Ran) -> Failure {
         let expected =
             answer.value().map_or_else(|| answer.text().into_owned(), |value| value.to_string().into_bytes());
         let (given, actual) = (input.text.clone(), ran.stdout.clone());

@@ -88,7 +88,7 @@ impl Marking<'_> {
         parallel::for_each(jobs, places.len(), |turn| {
             let (at, case) = (places.start + turn, &self.cases[places.start + turn]);
             let time = if case.is_extreme() { self.time.min(EXTREME_TIME) } else { self.time };
-            let played = self.is_open(at).then(|| self.runnable.play(&case.input, &case.answer, time));
+            let played = self.is_open(at).then(|| self.runnable.play(&case.input, &case.expected, time));
             self.record(at, played.transpose()?.flatten());
             Ok(())
         })
@@ -96,7 +96,7 @@ impl Marking<'_> {
 
     /// Returns the places that had a plain run for being slow. With state kept, a function stops at its first failure.
     fn in_turn(&self, checker: &mut BatchChecker<'_>, places: &[usize]) -> Result<Vec<usize>> {
-        let pairs: Vec<Pair<'_>> = places.iter().map(|&at| (&self.cases[at].input, &self.cases[at].answer)).collect();
+        let pairs: Vec<Pair<'_>> = places.iter().map(|&at| (&self.cases[at].input, &self.cases[at].expected)).collect();
         let (patience, mut next, mut slow) = (self.time.min(PATIENCE), 0, Vec::new());
         while next < places.len() && self.is_open(places[next]) {
             let is_after_a_failure = self.first_failure() < places[next];

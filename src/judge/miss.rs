@@ -22,7 +22,7 @@ pub(super) enum Miss {
 
 impl Miss {
     pub(super) fn of(expected: &Case, difference: Option<&Difference>, mishap: Option<&Mishap>, ran: &Ran) -> Miss {
-        match (difference, mishap, expected.answer.value()) {
+        match (difference, mishap, expected.expected.value()) {
             _ if ran.end == End::OutOfTime => Miss::Slow,
             (_, Some(Mishap::Unfit(_)), _) => Miss::Unfit,
             (None, ..) | (_, Some(Mishap::Error(_)), _) => Miss::Useless,

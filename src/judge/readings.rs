@@ -158,7 +158,7 @@ impl Readings {
     fn sample(&self, cases: &[Arc<Case>], hard: &[Arc<Case>]) -> Vec<Arc<Case>> {
         let comparison = &self.terms.comparison;
         let first_of_each_side =
-            cases.iter().unique_by(|case| comparison.is_by_truth() && comparison.is_yes(&case.answer)).cloned();
+            cases.iter().unique_by(|case| comparison.is_by_truth() && comparison.is_yes(&case.expected)).cloned();
         // The largest cases may be slow, and say no more.
         let smaller = sample::spread(&cases[..cases.len().min(SAMPLE.max(cases.len() * 3 / 4))], SAMPLE);
         hard.iter().cloned().chain(first_of_each_side).chain(smaller).unique_by(Arc::as_ptr).collect()

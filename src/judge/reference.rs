@@ -12,13 +12,13 @@ use super::judgement::{Mishap, Verdict};
 use super::runnable::{Runnable, State};
 use super::sample::spread;
 use crate::course::Case;
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::lang::{Pool, Solution};
 use crate::puzzles::Puzzle;
 use crate::sandbox::{Allowance, End, Ran};
 
 pub(super) enum Solved {
-    Answer(Answer),
+    Expected(Expected),
     /// The input is not legal, or the reference fails on it.
     Skipped,
     /// The reference took longer than the patience allowed.
@@ -27,17 +27,17 @@ pub(super) enum Solved {
 
 pub(super) trait Reference: Send + Sync {
     /// From a plain run. If the reference fails, the error is a `Fault`.
-    fn solve(&self, input: &Input) -> Result<Answer>;
+    fn solve(&self, input: &Input) -> Result<Expected>;
 
     /// By the fastest way that there is, up to the first that is slow.
     fn answers(&self, inputs: &[&Input], _patience: Duration) -> Result<Vec<Solved>> {
-        inputs.iter().map(|input| self.solve(input).map(Solved::Answer)).collect()
+        inputs.iter().map(|input| self.solve(input).map(Solved::Expected)).collect()
     }
 }
 
 impl Reference for &Puzzle {
-    fn solve(&self, input: &Input) -> Result<Answer> {
-        input.grid().map(self.solve).map(Answer::Text).context("a built-in hole takes boards")
+    fn solve(&self, input: &Input) -> Result<Expected> {
+        input.grid().map(self.solve).map(Expected::Text).context("a built-in hole takes boards")
     }
 }
 
@@ -74,7 +74,7 @@ impl OwnReference {
             (Vec::from_iter(passed.clone().take(3).map(|(case, _)| &case.input)), reference.runnable.terms.limits.time);
         let is_skipped = |solved: &Solved| matches!(solved, Solved::Skipped);
         reference.always_ends_badly = !inputs.is_empty() && reference.answers(&inputs, limit)?.iter().all(is_skipped);
-        let has_text = |case: &&Arc<Case>| case.answer.value().is_none_or(|value| value.as_text().is_some());
+        let has_text = |case: &&Arc<Case>| case.expected.value().is_none_or(|value| value.as_text().is_some());
         let texts =
             Vec::from_iter(passed.map(|(case, _)| case).filter(has_text).filter(|case| !case.is_extreme()).cloned());
         if reference.runnable.is_function() {
@@ -93,15 +93,15 @@ impl OwnReference {
         let solved =
             self.answers(&Vec::from_iter(cases.iter().map(|case| &case.input)), self.runnable.terms.limits.time)?;
         let each = |(solved, case): (&Solved, &Arc<Case>)| match solved {
-            Solved::Answer(answer) if *answer != case.answer => {
-                1 + answer.text().len().abs_diff(case.answer.text().len())
+            Solved::Expected(answer) if *answer != case.expected => {
+                1 + answer.text().len().abs_diff(case.expected.text().len())
             }
             _ => 0,
         };
         Ok(solved.iter().zip(cases).map(each).sum())
     }
 
-    fn answer(&self, ran: &Ran) -> Option<Answer> {
+    fn answer(&self, ran: &Ran) -> Option<Expected> {
         let (actual, mishap) = self.runnable.take(&ran.stdout, ran.end);
         let is_on_purpose =
             self.always_ends_badly && matches!(ran.end, End::Exit(_) | End::Signal(_)) && !ran.stdout.is_empty();
@@ -111,7 +111,7 @@ impl OwnReference {
 }
 
 impl Reference for OwnReference {
-    fn solve(&self, input: &Input) -> Result<Answer> {
+    fn solve(&self, input: &Input) -> Result<Expected> {
         let allowance = Allowance { time: self.runnable.terms.limits.time, output: MOST_OUTPUT, until: None };
         let run = |request| self.runnable.build.program.run(&request, allowance);
         let mut ran = self.runnable.request(input, State::Kept).map_or(Ok(Ran::nothing(End::Exit(0))), run)?;
@@ -132,7 +132,7 @@ impl Reference for OwnReference {
         )?;
         let mut solved = runs.iter().map(|ran| match ran.end {
             End::OutOfTime => Solved::Slow,
-            _ => self.answer(ran).map_or(Solved::Skipped, Solved::Answer),
+            _ => self.answer(ran).map_or(Solved::Skipped, Solved::Expected),
         });
         Ok(is_asked
             .into_iter()

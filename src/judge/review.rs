@@ -14,7 +14,7 @@ use super::reference::{OwnReference, Reference};
 use super::runnable::Terms;
 use super::shared::SharedRun;
 use crate::course::{self, Case, Hole};
-use crate::input::Answer;
+use crate::input::Expected;
 use crate::lang::Languages;
 use crate::sandbox::{End, Ran};
 
@@ -46,7 +46,7 @@ impl Review {
             is_reusable,
             forgives_rounding: false,
         };
-        let differs = |case: &Case, answer: &Answer, output: &[u8]| {
+        let differs = |case: &Case, answer: &Expected, output: &[u8]| {
             terms.comparison.difference(
                 &case.input,
                 answer,
@@ -60,8 +60,8 @@ impl Review {
             Some(course::Reference::BuiltIn(puzzle)) => {
                 let contest = |case: &Arc<Case>| {
                     let ran = Ran { stdout: puzzle.solve(&case.input)?.text().into(), ..Ran::nothing(End::Exit(0)) };
-                    Ok(differs(case, &case.answer, &ran.stdout)?.map(|difference| {
-                        let failure = Failure::of(Verdict::Wrong, &case.input, &case.answer, ran);
+                    Ok(differs(case, &case.expected, &ran.stdout)?.map(|difference| {
+                        let failure = Failure::of(Verdict::Wrong, &case.input, &case.expected, ran);
                         Failure { difference: Some(difference), ..failure }.found(Origin::Case(case.place()))
                     }))
                 };
@@ -95,14 +95,14 @@ impl Review {
         for (mut case, contest) in hole.cases.iter().cloned().zip(contests) {
             // An output is taken as it stands, or else as written loosely, for built-in holes and own ones alike.
             if let Some(finding) = contest {
-                let is_meant = |answer: &Answer| matches!(differs(&case, answer, &finding.failure.actual), Ok(None));
+                let is_meant = |answer: &Expected| matches!(differs(&case, answer, &finding.failure.actual), Ok(None));
                 let Some(answer) =
-                    hole.tidied(&case.answer).into_iter().find(is_meant).filter(|_| finding.failure.earlier.is_empty())
+                    hole.tidied(&case.expected).into_iter().find(is_meant).filter(|_| finding.failure.earlier.is_empty())
                 else {
                     standings.push(Standing::Disputed(Box::new(finding)));
                     continue;
                 };
-                Arc::make_mut(&mut case).answer = answer;
+                Arc::make_mut(&mut case).expected = answer;
             }
             standings.push(if hole.covers(&case.input) { Standing::Fair(fair.len()) } else { Standing::ReferenceOnly });
             fair.extend(hole.covers(&case.input).then_some(case));

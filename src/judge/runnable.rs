@@ -13,7 +13,7 @@ use super::judgement::{Failure, Mishap, Verdict};
 use super::sample::arguments;
 use crate::input::grid::rules::Zero;
 use crate::input::value::Value;
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::lang::warm::protocol::{Call, Entry, Reply, Truth};
 use crate::lang::{Build, Reading, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
@@ -146,10 +146,10 @@ impl Runnable {
         }))
     }
 
-    pub(super) fn allowance(&self, answer: &Answer) -> Allowance {
+    pub(super) fn allowance(&self, answer: &Expected) -> Allowance {
         let limits = self.terms.limits;
         match answer {
-            Answer::Text(text) if !self.is_function() => limits.allowance(text.len()),
+            Expected::Text(text) if !self.is_function() => limits.allowance(text.len()),
             _ => Allowance { output: limits.output.map_or(MOST_RESULT, |bytes| bytes as usize), ..limits.allowance(0) },
         }
     }
@@ -173,28 +173,28 @@ impl Runnable {
         (value.or(is_printed.then_some(Actual::Printed(printed))), mishap)
     }
 
-    pub(super) fn difference(&self, input: &Input, answer: &Answer, actual: &Actual<'_>) -> Result<Option<Difference>> {
+    pub(super) fn difference(&self, input: &Input, answer: &Expected, actual: &Actual<'_>) -> Result<Option<Difference>> {
         let answer = match (answer, self.id.zero) {
-            (Answer::Text(text), Some(zero)) if zero != Zero::Dot => &Answer::Text(zero.spell(text)),
+            (Expected::Text(text), Some(zero)) if zero != Zero::Dot => &Expected::Text(zero.spell(text)),
             _ => answer,
         };
         self.terms.comparison.difference(input, answer, actual, self.leeway(), &self.id.sides)
     }
 
-    pub(super) fn accepts(&self, input: &Input, answer: &Answer, output: &[u8], end: End) -> Result<bool> {
+    pub(super) fn accepts(&self, input: &Input, answer: &Expected, output: &[u8], end: End) -> Result<bool> {
         self.take(output, end).0.map_or(Ok(false), |actual| Ok(self.difference(input, answer, &actual)?.is_none()))
     }
 
     /// As a reference's answer.
-    pub(super) fn answer(&self, actual: &Actual<'_>, spelling: Spelling) -> Option<Answer> {
+    pub(super) fn answer(&self, actual: &Actual<'_>, spelling: Spelling) -> Option<Expected> {
         match (self.terms.comparison.answer(actual, self.leeway(), &self.id.sides, spelling)?, self.id.zero) {
-            (Answer::Text(text), Some(zero)) => Some(Answer::Text(text.replace([zero.mark()], "."))),
+            (Expected::Text(text), Some(zero)) => Some(Expected::Text(text.replace([zero.mark()], "."))),
             (answer, _) => Some(answer),
         }
     }
 
     /// Runs the input plainly. A failure that `was_stopped` short of the real time limit says nothing.
-    pub(super) fn play(&self, input: &Input, answer: &Answer, time: Duration) -> Result<Option<Failure>> {
+    pub(super) fn play(&self, input: &Input, answer: &Expected, time: Duration) -> Result<Option<Failure>> {
         self.timed(input, answer, time, None).map(|(_, failure)| failure)
     }
 
@@ -202,7 +202,7 @@ impl Runnable {
     pub(super) fn timed(
         &self,
         input: &Input,
-        answer: &Answer,
+        answer: &Expected,
         time: Duration,
         until: Option<Instant>,
     ) -> Result<(Duration, Option<Failure>)> {
@@ -218,7 +218,7 @@ impl Runnable {
         &self,
         earlier: &[&Input],
         input: &Input,
-        answer: &Answer,
+        answer: &Expected,
         time: Duration,
     ) -> Result<Option<Failure>> {
         let lines = earlier.iter().chain([&input]).filter_map(|input| self.request(input, State::Kept));
@@ -232,14 +232,14 @@ impl Runnable {
     }
 
     /// Whether a call comes to an end, in half of this time, and leaves its process alive.
-    pub(super) fn returns(&self, input: &Input, like: &Answer, time: Duration) -> Result<bool> {
+    pub(super) fn returns(&self, input: &Input, like: &Expected, time: Duration) -> Result<bool> {
         let Some(request) = self.request(input, State::Kept) else { return Ok(false) };
         let ran = self.build.program.run(&request, Allowance { time: time / 2, ..self.allowance(like) })?;
         Ok(!matches!(Reply::read(&ran.stdout).1, Reply::None))
     }
 
     /// None if the run passes.
-    pub(super) fn verdict(&self, input: &Input, answer: &Answer, mut ran: Ran) -> Result<Option<Failure>> {
+    pub(super) fn verdict(&self, input: &Input, answer: &Expected, mut ran: Ran) -> Result<Option<Failure>> {
         let (actual, mishap) = self.take(&ran.stdout, ran.end);
         let difference = actual.as_ref().map(|actual| self.difference(input, answer, actual)).transpose()?.flatten();
         let verdict = match (ran.end, &mishap) {
@@ -251,10 +251,10 @@ impl Runnable {
             _ => Verdict::Crash,
         };
         let actual = match (&difference, actual, answer) {
-            (_, Some(Actual::Printed(printed)), Answer::Text(_)) => printed.to_vec(),
+            (_, Some(Actual::Printed(printed)), Expected::Text(_)) => printed.to_vec(),
             (Some(Difference::Rows { texts: [_, text], .. }), ..) => text.clone(),
             (Some(Difference::Values(taken, _)), ..) => taken.to_string().into_bytes(),
-            (_, None, Answer::Text(_)) => Vec::new(),
+            (_, None, Expected::Text(_)) => Vec::new(),
             (_, actual, _) => actual.map_or(Value::Null, |actual| actual.plain()).to_string().into_bytes(),
         };
         if let Some(Mishap::Error(why)) = &mishap {
@@ -263,15 +263,15 @@ impl Runnable {
         Ok(Some(Failure { actual, difference, mishap, ..self.failure(verdict, input, answer, ran) }))
     }
 
-    pub(super) fn unfit(&self, input: &Input, answer: &Answer) -> Failure {
+    pub(super) fn unfit(&self, input: &Input, answer: &Expected) -> Failure {
         let mishap = Some(Mishap::Unfit("it has no form that this reading takes".to_owned()));
         Failure { mishap, ..self.failure(Verdict::Wrong, input, answer, Ran::nothing(End::Exit(0))) }
     }
 
-    pub(super) fn failure(&self, verdict: Verdict, input: &Input, answer: &Answer, ran: Ran) -> Failure {
+    pub(super) fn failure(&self, verdict: Verdict, input: &Input, answer: &Expected, ran: Ran) -> Failure {
         let failure =
             Failure { calls: Vec::from_iter(self.written(input)), ..Failure::of(verdict, input, answer, ran) };
-        let Answer::Text(text) = answer else { return Failure { actual: b"null".to_vec(), ..failure } };
+        let Expected::Text(text) = answer else { return Failure { actual: b"null".to_vec(), ..failure } };
         let given = self
             .request(input, State::Kept)
             .filter(|_| !self.is_function())

@@ -48,9 +48,9 @@ pub(super) fn offer(hole: &Hole) -> Offer {
 }
 
 pub(super) fn demands(hole: &Hole, offer: &Offer) -> Demands {
-    let is_number = |case: &Arc<Case>| case.answer.text().to_str().is_ok_and(|text| text.trim().parse::<f64>().is_ok());
+    let is_number = |case: &Arc<Case>| case.expected.text().to_str().is_ok_and(|text| text.trim().parse::<f64>().is_ok());
     let number = hole.cases.iter().all(is_number);
-    let mut kinds = offer.kinds(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.answer.value())));
+    let mut kinds = offer.kinds(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.expected.value())));
     if hole.is_typed {
         // One case beyond the sample may need a wider type.
         for (at, kinds) in kinds.arguments.iter_mut().enumerate() {
@@ -67,13 +67,13 @@ pub(super) fn has_fractions(cases: &[Arc<Case>]) -> bool {
     fn holds_one(value: &Value) -> bool {
         matches!(value, Value::Float(_)) || value.items().is_some_and(|items| items.iter().any(holds_one))
     }
-    cases.iter().filter_map(|case| case.answer.value()).any(holds_one)
+    cases.iter().filter_map(|case| case.expected.value()).any(holds_one)
 }
 
 /// The limit of the language's usual integers, or of wider ones if the cases need those. Answers are commonly allowed
 /// to overflow past it.
 pub(super) fn largest_result(cases: &[Arc<Case>], habits: Habits) -> Option<u64> {
-    let needed = cases.iter().map(|case| case.answer.magnitude()).max()?;
+    let needed = cases.iter().map(|case| case.expected.magnitude()).max()?;
     let usual = habits.integer_bits?;
     [31, 32, 53, 63]
         .into_iter()

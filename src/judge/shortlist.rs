@@ -185,9 +185,9 @@ impl Shortlist {
         {
             let time = PATIENCE[usize::from(self.overruns >= FEW_OVERRUNS)].min(runnable.terms.limits.time);
             let output = runnable
-                .allowance(&case.answer)
+                .allowance(&case.expected)
                 .output
-                .min(SPARE_OUTPUT + 16 * (request.input.len() + case.answer.text().len()));
+                .min(SPARE_OUTPUT + 16 * (request.input.len() + case.expected.text().len()));
             *slot = self.pool.run(&[request], Allowance { time, output, until: None })?.pop();
             self.overruns += usize::from(slot.as_ref().is_some_and(|ran| ran.end == End::OutOfTime));
         }
@@ -202,7 +202,7 @@ impl Shortlist {
         let mut said = Vec::new();
         for at in [true, false]
             .into_iter()
-            .filter_map(|side| sample.iter().position(|case| comparison.is_yes(&case.answer) == side))
+            .filter_map(|side| sample.iter().position(|case| comparison.is_yes(&case.expected) == side))
         {
             let actual =
                 self.run(runnable, &sample[at], &mut runs[at])?.and_then(|ran| runnable.take(&ran.stdout, ran.end).0);
@@ -235,7 +235,7 @@ impl Shortlist {
                         }
                         (actual, _) => matches!(actual, Some(Actual::Printed([_, ..]))),
                     };
-                    match actual.map(|actual| runnable.difference(&case.input, &case.answer, &actual)).transpose()? {
+                    match actual.map(|actual| runnable.difference(&case.input, &case.expected, &actual)).transpose()? {
                         Some(None) if ran.end != End::OutOfTime => Miss::None,
                         difference => Miss::of(case, difference.flatten().as_ref(), mishap.as_ref(), ran),
                     }

@@ -14,7 +14,7 @@ use super::readings::Readings;
 use super::reference::Reference;
 use super::runnable::Terms;
 use crate::course::Case;
-use crate::input::{Answer, Domain, Fails, Input, Trial};
+use crate::input::{Expected, Domain, Fails, Input, Trial};
 use crate::lang::{Build, Builds, Program, Reading, Refusal, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
 
@@ -53,8 +53,8 @@ fn row(length: usize) -> Input {
 }
 
 impl Reference for Rows {
-    fn solve(&self, input: &Input) -> Result<Answer> {
-        Ok(Answer::Text(input.size().to_string().into()))
+    fn solve(&self, input: &Input) -> Result<Expected> {
+        Ok(Expected::Text(input.size().to_string().into()))
     }
 }
 
@@ -79,7 +79,7 @@ fn chosen(fakes: &[Fake], jobs: usize) -> CaseResults {
         path: "".into(),
         line: None,
         input: row(length),
-        answer: Rows.solve(&row(length)).unwrap(),
+        expected: Rows.solve(&row(length)).unwrap(),
     };
     let cases: Cases = (1..=8).map(case).map(Arc::new).collect();
     let time = Duration::from_secs(10);

@@ -24,7 +24,7 @@ use self::block::{Block, Holds};
 use self::cells::{Cell, Results};
 use self::sheet::{Row, Sheet, Spelling};
 use crate::input::value::{MOST_DIGITS, Value};
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::text::{Flaw, count, with_final_newline};
 
 /// The types of so many arguments are named.
@@ -71,7 +71,7 @@ pub(crate) enum Outputs {
 pub(crate) struct PastedCase {
     pub(crate) line: usize,
     pub(crate) input: Input,
-    pub(crate) answer: Answer,
+    pub(crate) expected: Expected,
 }
 
 pub(crate) fn read(text: &str, wanted: Wanted) -> Result<Pasted, Flaw> {
@@ -137,7 +137,7 @@ fn as_values(sheet: &Sheet, arguments: Vec<Vec<Value>>, results: Results<'_>) ->
     let case = |(row, arguments, alternatives): (&Row, _, _)| PastedCase {
         line: *row.lines.start(),
         input: Input::values(arguments),
-        answer: Answer::Values(alternatives),
+        expected: Expected::Values(alternatives),
     };
     Pasted {
         layout: format!("{}{notes}: {inputs} -> {result}", sheet.layout),
@@ -153,7 +153,7 @@ fn as_texts(sheet: &Sheet) -> Result<Pasted, Flaw> {
         input: Input::text(with_final_newline(
             row.inputs.iter().map(|input| cells::unquoted(input)).join("\n").as_bytes(),
         )),
-        answer: Answer::Text(with_final_newline(cells::unquoted(output).as_bytes())),
+        expected: Expected::Text(with_final_newline(cells::unquoted(output).as_bytes())),
     };
     Ok(Pasted {
         layout: format!("{}: lines of text", sheet.layout),
@@ -168,7 +168,7 @@ fn refuse_contradictions(cases: &[PastedCase]) -> Result<(), Flaw> {
     let mut firsts = HashMap::new();
     for case in cases {
         let first = firsts.entry(&case.input.text).or_insert(case);
-        if first.answer != case.answer {
+        if first.expected != case.expected {
             let advice = "if both are right, write them as `a or b`";
             return Err(Flaw::new(
                 case.line,

@@ -17,9 +17,9 @@ fn shown(reading: Result<Pasted, Flaw>) -> String {
     };
     let case = |case: &PastedCase| {
         let input = String::from_utf8_lossy(&case.input.text);
-        match &case.answer {
-            Answer::Values(results) => format!("{input} -> {}", results.iter().join(" | ")).trim().to_owned(),
-            Answer::Text(output) => format!("text {input:?} -> {:?}", String::from_utf8_lossy(output)),
+        match &case.expected {
+            Expected::Values(results) => format!("{input} -> {}", results.iter().join(" | ")).trim().to_owned(),
+            Expected::Text(output) => format!("text {input:?} -> {:?}", String::from_utf8_lossy(output)),
         }
     };
     let skipped = pasted.skipped.iter().map(|(line, _)| line).join(" ");

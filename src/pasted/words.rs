@@ -10,7 +10,7 @@ static INPUT: Words = Words::new(
     entrada entrée entree eingabe ingresso invoer wejście ввод вход входные 输入 輸入 入力 입력",
 );
 static OUTPUT: Words = Words::new(
-    "output outputs out o stdout result results res expected expect answer answers ans return \
+    "output outputs out o stdout result results res expected expect expected answers ans return \
     returns solution saída saida salida resultado sortie résultat ausgabe ergebnis uscita uitvoer wyjście вывод \
     выход выходные 输出 輸出 出力 출력",
 );

@@ -7,7 +7,7 @@ use crate::course::Hole;
 use crate::course::import::Saved;
 use crate::pasted::{Outputs, Pasted, PastedCase};
 use crate::course::settings::Compare;
-use crate::input::Answer;
+use crate::input::Expected;
 use crate::text::{count, lines};
 
 const MOST_CASES: usize = 50;
@@ -45,9 +45,9 @@ pub(crate) fn imported(hole: &Hole, pasted: &Pasted, saved: &Saved) -> String {
 /// On one line, after its line number. The rows of a text are parted by `⏎`.
 fn case(case: &PastedCase) -> String {
     let shown = |text: &[u8]| {
-        let text = match case.answer {
-            Answer::Text(_) => lines(text).take(MOST_CHARACTERS).map(escape::lines).join("⏎"),
-            Answer::Values(_) => escape::lines(&text[..text.len().min(8 * MOST_CHARACTERS)]),
+        let text = match case.expected {
+            Expected::Text(_) => lines(text).take(MOST_CHARACTERS).map(escape::lines).join("⏎"),
+            Expected::Values(_) => escape::lines(&text[..text.len().min(8 * MOST_CHARACTERS)]),
         };
         match text.char_indices().nth(MOST_CHARACTERS) {
             Some((end, _)) => format!("{}…", &text[..end]),
@@ -55,5 +55,5 @@ fn case(case: &PastedCase) -> String {
         }
     };
     let line = paint(FAINT, format_args!("{:>4}", case.line));
-    format!("{line}  {} -> {}", shown(&case.input.text), shown(&case.answer.text()))
+    format!("{line}  {} -> {}", shown(&case.input.text), shown(&case.expected.text()))
 }

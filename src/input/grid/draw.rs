@@ -15,7 +15,7 @@ use super::sizes::Scale;
 use super::tiny::Tiny;
 use super::{Grid, reach, shrink};
 use crate::input::dice::Dice;
-use crate::input::{Answer, Ask, Domain, Fails, Input};
+use crate::input::{Expected, Ask, Domain, Fails, Input};
 
 /// The first boards: one of each sort, for a solution that has time for only a few.
 const OPENING: &[(Pattern, Scale)] = {
@@ -131,8 +131,8 @@ impl Domain for Boards {
         Some(self.finish(mutate(&self.rules, &self.draft_of(parent)?, &self.draft_of(other)?, dice)))
     }
 
-    fn measure(&self, input: &Input, answer: Option<&Answer>) -> Vec<i64> {
-        input.grid().map_or_else(Vec::new, |board| measure(&self.rules, board, answer.map(Answer::text).as_deref()))
+    fn measure(&self, input: &Input, answer: Option<&Expected>) -> Vec<i64> {
+        input.grid().map_or_else(Vec::new, |board| measure(&self.rules, board, answer.map(Expected::text).as_deref()))
     }
 }
 
@@ -184,7 +184,7 @@ mod tests {
             for input in inputs {
                 let board = read(&input.text, &rules).unwrap();
                 assert!(rules.covers(board.size()), "{:?}", board.size());
-                assert_eq!(boards.measure(&input, Some(&Answer::Text(b"1\n".into()))).len(), count);
+                assert_eq!(boards.measure(&input, Some(&Expected::Text(b"1\n".into()))).len(), count);
             }
         }
     }

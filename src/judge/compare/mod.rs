@@ -22,7 +22,7 @@ use super::helper::Helper;
 use crate::course::Hole;
 use crate::course::settings::Compare;
 use crate::input::value::Value;
-use crate::input::{Answer, Input};
+use crate::input::{Expected, Input};
 use crate::lang::Habits;
 use crate::lang::warm::protocol::Truth;
 use crate::text::{with_final_newline, without_final_newline};
@@ -57,13 +57,13 @@ pub(super) struct Comparison {
     slack: Slack,
     checker: Option<Helper>,
     /// The cases' two answers, if they have no more, with the truthy one first.
-    sides: Option<[Answer; 2]>,
+    sides: Option<[Expected; 2]>,
     /// The fullest result of the cases, if they are all of one sort.
     example: Option<Value>,
     is_typed: bool,
 }
 
-fn is_truthy(answer: &Answer) -> bool {
+fn is_truthy(answer: &Expected) -> bool {
     let text = answer.value().and_then(Value::as_text).map_or_else(|| answer.text(), |text| text.as_bytes().into());
     printed::is_truthy(&text, Habits::default()) && !text.trim_ascii().eq_ignore_ascii_case(b"no")
 }
@@ -118,10 +118,10 @@ impl Actual<'_> {
 impl Comparison {
     pub(super) fn new(hole: &Hole, checker: Option<Helper>) -> Comparison {
         let slack = Slack { how: hole.settings.compare.unwrap_or_default(), tolerance: hole.settings.tolerance };
-        let answers = || hole.cases.iter().map(|case| &case.answer);
+        let answers = || hole.cases.iter().map(|case| &case.expected);
         let distinct = answers().unique_by(|answer| answer.text().trim_ascii().to_vec()).take(3).cloned();
         let sides = distinct.sorted_by_key(|answer| !is_truthy(answer)).collect_array();
-        let results = || answers().filter_map(Answer::value);
+        let results = || answers().filter_map(Expected::value);
         let sort = |value: &Value| (!matches!(value, Value::Int(_) | Value::Float(_))).then(|| discriminant(value));
         let example =
             results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
@@ -137,7 +137,7 @@ impl Comparison {
         self.is_by_truth() && self.slack.how == Compare::Decision
     }
 
-    pub(super) fn is_yes(&self, answer: &Answer) -> bool {
+    pub(super) fn is_yes(&self, answer: &Expected) -> bool {
         match &self.sides {
             Some([yes, _]) if self.lets_sides_be_chosen() => answer.text().trim_ascii() == yes.text().trim_ascii(),
             _ => is_truthy(answer),
@@ -160,7 +160,7 @@ impl Comparison {
     pub(super) fn difference(
         &self,
         input: &Input,
-        expected: &Answer,
+        expected: &Expected,
         actual: &Actual<'_>,
         leeway: Leeway,
         sides: &Sides,
@@ -181,7 +181,7 @@ impl Comparison {
             });
         }
         let difference = match expected {
-            Answer::Text(expected) => {
+            Expected::Text(expected) => {
                 let each = actual.texts(leeway).into_iter().map(|text| self.slack.difference(expected, &text));
                 let gap = |texts: &[Vec<u8>; 2]| {
                     let [wanted, found] =
@@ -193,7 +193,7 @@ impl Comparison {
                     None => whole("it is no text, number or board".to_owned()),
                 })
             }
-            Answer::Values(right) => {
+            Expected::Values(right) => {
                 let pairs = right
                     .iter()
                     .flat_map(|expected| actual.values(expected).into_iter().map(move |actual| (expected, actual)));
@@ -228,7 +228,7 @@ impl Comparison {
         leeway: Leeway,
         sides: &Sides,
         spelling: Spelling,
-    ) -> Option<Answer> {
+    ) -> Option<Expected> {
         if self.is_by_truth() {
             let side =
                 [Truth::True, Truth::False].iter().position(|&truth| truth == Self::said(actual, leeway, sides))?;
@@ -240,21 +240,21 @@ impl Comparison {
             let truth = Value::Bool(side == 0);
             return listed.or_else(|| {
                 Some(if self.is_typed {
-                    Answer::Values(vec![truth])
+                    Expected::Values(vec![truth])
                 } else {
-                    Answer::Text(format!("{truth}\n").into())
+                    Expected::Text(format!("{truth}\n").into())
                 })
             });
         }
         if !self.is_typed {
-            return spelling.pick(actual.texts(leeway)).map(|text| Answer::Text(with_final_newline(&text)));
+            return spelling.pick(actual.texts(leeway)).map(|text| Expected::Text(with_final_newline(&text)));
         }
         let like = self.example.as_ref().unwrap_or(&Value::Null);
         let given = actual.values(like).into_iter().next()?;
         let text = like.as_text().and_then(|_| spelling.pick(leeway.texts(&given)));
         let value = text.map_or_else(|| leeway.conform(&given, like), Value::Text);
         let is_lost = value == Value::Null && *like != Value::Null || has_no_json(&value);
-        (!is_lost).then(|| Answer::Values(vec![value]))
+        (!is_lost).then(|| Expected::Values(vec![value]))
     }
 }
 

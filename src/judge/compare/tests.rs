@@ -4,7 +4,7 @@ use super::*;
 
 fn differs(how: Compare, habits: Habits, expected: &str, actual: &Actual<'_>) -> Option<Spot> {
     let comparison = Comparison { slack: Slack { how, tolerance: None }, ..Comparison::default() };
-    let expected = Answer::Values(vec![Value::parse(expected).unwrap()]);
+    let expected = Expected::Values(vec![Value::parse(expected).unwrap()]);
     match comparison
         .difference(
             &Input::values(Vec::new()),

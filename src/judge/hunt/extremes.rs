@@ -12,7 +12,7 @@ use super::matchup::Matchup;
 use super::search::{Effort, Oracle, Search};
 use crate::input::grid::{Grid, Size};
 use crate::input::value::Value;
-use crate::input::{Answer, Form, Input};
+use crate::input::{Expected, Form, Input};
 use crate::judge::reference::Solved;
 use crate::lang::cache::{Key, Made};
 use crate::sandbox::interrupt;
@@ -41,7 +41,7 @@ pub(super) fn probe(matchup: &Matchup<'_>, inputs: &[Input]) -> Result<Option<Ve
     let stored = matchup.memo.get_or(key, || {
         let solved = matchup.attempts(inputs, PATIENCE)?;
         let text =
-            |solved: &Solved| if let Solved::Answer(answer) = solved { Some(answer.text().to_vec()) } else { None };
+            |solved: &Solved| if let Solved::Expected(answer) = solved { Some(answer.text().to_vec()) } else { None };
         let texts = serde_json::to_vec(&solved.iter().map(text).collect::<Option<Vec<_>>>())?;
         Ok(if matches!(solved.last(), Some(Solved::Slow)) { Made::Passing(texts) } else { Made::Lasting(texts) })
     })?;
@@ -123,7 +123,7 @@ impl<'a> Extremes<'a> {
     }
 
     /// An input that the reference fails on is left out here. It is for the hunt to complain of one.
-    fn ask(&self, inputs: &[Input], until: Option<Instant>) -> Result<Vec<Option<Answer>>> {
+    fn ask(&self, inputs: &[Input], until: Option<Instant>) -> Result<Vec<Option<Expected>>> {
         let mut answers = Vec::with_capacity(inputs.len());
         for few in inputs.chunks(8) {
             interrupt::check()?;
@@ -133,7 +133,7 @@ impl<'a> Extremes<'a> {
             }
             for solved in self.matchup.attempts(few, left.min(PATIENCE))? {
                 answers.push(match solved {
-                    Solved::Answer(answer) => Some(answer),
+                    Solved::Expected(answer) => Some(answer),
                     Solved::Skipped => None,
                     Solved::Slow => return Err(anyhow!(TooSlow)),
                 });

@@ -213,7 +213,7 @@ impl<'a> Hunter<'a> {
             self.back_off(input);
             return Ok(None);
         }
-        if matches!(solved, Solved::Answer(_))
+        if matches!(solved, Solved::Expected(_))
             && self.probes.fetch_add(1, Relaxed) < PROBES
             && let Some(failure) = slow::stuck_near(self.matchup, input)?
         {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::input::{Answer, Domain, Input};
+use crate::input::{Expected, Domain, Input};
 use crate::judge::batch::{BatchChecker, Doubt, Scan, Snag};
 use crate::judge::cases::Cases;
 use crate::judge::fault::Fault;
@@ -35,7 +35,7 @@ impl Matchup<'_> {
     }
 
     /// The reference's answer from a plain run. None if the input is not legal.
-    pub(super) fn solve(&self, input: &Input) -> Result<Option<Answer>> {
+    pub(super) fn solve(&self, input: &Input) -> Result<Option<Expected>> {
         if self.legal.map(|legal| legal.allows(std::slice::from_ref(input))).transpose()? == Some(vec![false]) {
             return Ok(None);
         }
@@ -45,7 +45,7 @@ impl Matchup<'_> {
         }
     }
 
-    fn is_within_reach(&self, answer: &Answer) -> bool {
+    fn is_within_reach(&self, answer: &Expected) -> bool {
         self.largest_result.is_none_or(|largest| answer.magnitude() <= largest)
     }
 
@@ -57,7 +57,7 @@ impl Matchup<'_> {
     /// As `attempts`, but a failure on a legal input is the hole's fault.
     pub(super) fn answers(&self, inputs: &[Input], patience: Duration) -> Result<Vec<Solved>> {
         self.each_answer(inputs, patience, |input| {
-            if self.is_guess { Ok(Solved::Skipped) } else { self.reference.solve(input).map(Solved::Answer) }
+            if self.is_guess { Ok(Solved::Skipped) } else { self.reference.solve(input).map(Solved::Expected) }
         })
     }
 
@@ -74,7 +74,7 @@ impl Matchup<'_> {
         let each = |(input, allowed): (&Input, bool)| match allowed.then(|| solved.next()) {
             None => Some(Ok(Solved::Skipped)),
             Some(Some(Solved::Skipped)) => Some(on_failure(input)),
-            Some(Some(Solved::Answer(answer))) if !self.is_within_reach(&answer) => Some(Ok(Solved::Skipped)),
+            Some(Some(Solved::Expected(answer))) if !self.is_within_reach(&answer) => Some(Ok(Solved::Skipped)),
             Some(solved) => solved.map(Ok),
         };
         inputs.iter().zip(allowed).map_while(each).collect()
@@ -102,7 +102,7 @@ impl Matchup<'_> {
     ) -> Result<Scan> {
         let end = solved.iter().position(|solved| matches!(solved, Solved::Slow)).unwrap_or(solved.len());
         let answered =
-            |at: usize| if let Solved::Answer(answer) = &solved[at] { Some((at, (&inputs[at], answer))) } else { None };
+            |at: usize| if let Solved::Expected(answer) = &solved[at] { Some((at, (&inputs[at], answer))) } else { None };
         let (places, pairs): (Vec<usize>, Vec<_>) = (0..end).filter_map(answered).unzip();
         let scan = checker.scan(&pairs, patience, until)?;
         let mut done = places.get(scan.done).copied().unwrap_or(end);

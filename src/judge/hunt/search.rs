@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::records::{Measured, Records};
 use crate::input::dice::Dice;
-use crate::input::{Answer, Domain, Input};
+use crate::input::{Expected, Domain, Input};
 use crate::judge::parallel;
 use crate::sandbox::interrupt;
 
@@ -20,7 +20,7 @@ const LARGEST_GENERATION: usize = 128;
 const DRAWN: u64 = 64;
 
 /// The reference's answers. None leaves an input out.
-pub(super) type Oracle<'a> = dyn FnMut(&[Input]) -> Result<Vec<Option<Answer>>> + 'a;
+pub(super) type Oracle<'a> = dyn FnMut(&[Input]) -> Result<Vec<Option<Expected>>> + 'a;
 
 /// How long a search goes on: each input costs its length and the overhead.
 #[derive(Clone, Copy, Debug)]
@@ -144,7 +144,7 @@ mod tests {
 
     #[test]
     fn what_the_oracle_leaves_out_holds_no_record() {
-        let few = |input: &Input| (groups(input) < 5).then(|| Answer::Text(Vec::new()));
+        let few = |input: &Input| (groups(input) < 5).then(|| Expected::Text(Vec::new()));
         let found = search("min-bombs", 100 << 10, 1, Some(&mut |inputs| Ok(inputs.iter().map(few).collect())));
         assert_eq!(found.iter().map(groups).max(), Some(4));
     }

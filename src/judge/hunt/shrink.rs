@@ -68,7 +68,7 @@ impl Shrinker<'_> {
     }
 
     fn seems_to_fail(&self, checker: &mut BatchChecker<'_>, input: &Input) -> Result<bool> {
-        let Some(Solved::Answer(answer)) = self.matchup.answers(std::slice::from_ref(input), self.patience)?.pop()
+        let Some(Solved::Expected(answer)) = self.matchup.answers(std::slice::from_ref(input), self.patience)?.pop()
         else {
             return Ok(false);
         };

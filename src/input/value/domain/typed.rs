@@ -18,7 +18,7 @@ use super::tiny::Tiny;
 use super::{convert, measure, mutate, shrink};
 use crate::input::dice::Dice;
 use crate::input::value::Value;
-use crate::input::{Answer, Domain, Fails, Input, Trial};
+use crate::input::{Expected, Domain, Fails, Input, Trial};
 
 /// After so many inputs, sizes are free even under a guess.
 const RISE: usize = 2000;
@@ -153,11 +153,11 @@ impl Domain for Typed {
         self.input(&self.fit(draft, dice).filter(|draft| self.is_due(draft, SEARCH_NUMBER))?)
     }
 
-    fn measure(&self, input: &Input, answer: Option<&Answer>) -> Vec<i64> {
+    fn measure(&self, input: &Input, answer: Option<&Expected>) -> Vec<i64> {
         let of_answer = match answer {
             None => [0; measure::COUNT],
-            Some(Answer::Values(values)) => measure::of(values.first().unwrap_or(&Value::Null)),
-            Some(Answer::Text(text)) => {
+            Some(Expected::Values(values)) => measure::of(values.first().unwrap_or(&Value::Null)),
+            Some(Expected::Text(text)) => {
                 let text = String::from_utf8_lossy(text);
                 measure::of(&Value::parse(text.trim()).unwrap_or_else(|_| Value::text(text)))
             }

@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::*;
 use crate::input::dice::Dice;
-use crate::input::{Answer, Trial};
+use crate::input::{Expected, Trial};
 
 const ODD_INPUTS: [&[&str]; 12] = [
     &["int -10^30..-5", "int 7", "bool"],
@@ -31,7 +31,7 @@ fn nothing_illegal_is_drawn_mutated_or_offered() {
             assert!(shapes.iter().zip(values(input)).all(|(shape, value)| shape.admits(value)), "{}", shown(input));
         };
         let (mut dice, mut child) = (Dice::new(0, 0), domain.draw(2, 1).unwrap());
-        let measures = domain.measure(&child, Some(&Answer::Text(b"12\n".to_vec()))).len();
+        let measures = domain.measure(&child, Some(&Expected::Text(b"12\n".to_vec()))).len();
         for number in (0..1000).chain(1_000_000..1_000_500) {
             let input = domain.draw(2, number).unwrap();
             assert_eq!(input.text, domain.draw(2, number).unwrap().text);

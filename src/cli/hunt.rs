@@ -9,7 +9,7 @@ use super::session::{self, Session, Status};
 use crate::course::{Hole, write};
 use crate::judge::{Event, Finding, Judge, Judgement, Origin, Outcome, Plan};
 use crate::lang::Solution;
-use crate::lang::cache::Key;
+use crate::lang::build::cache::Key;
 use crate::report::progress::Bar;
 use crate::report::{self, escape, verdict};
 

@@ -8,10 +8,10 @@ use itertools::Itertools;
 
 use super::file::extension;
 
-use crate::pasted::{self, Outputs, Pasted, PastedCase, Wanted};
 use super::{Course, Hole, case_file, typed_file, write};
 use crate::input::Expected;
 use crate::input::grid::read as board;
+use crate::pasted::{self, Outputs, Pasted, PastedCase, Wanted};
 use crate::text::{Flaw, decode_lines, position};
 
 /// The name of a file of imported cases starts so.

@@ -61,7 +61,10 @@ mod tests {
     fn what_is_read_is_written_back_the_same() {
         let text = "[1,2], \"a -> b\" -> 6\n-1 -> \"ab\" | \"b|a\"\n-> 1.5\n";
         let cases: Vec<_> = read(format!("# A note.\n\n{text}").as_bytes()).map(Result::unwrap).collect();
-        assert_eq!(Vec::from_iter(cases.iter().flat_map(|(_, input, expected)| line(input, expected))), text.as_bytes());
+        assert_eq!(
+            Vec::from_iter(cases.iter().flat_map(|(_, input, expected)| line(input, expected))),
+            text.as_bytes()
+        );
         assert_eq!(Vec::from_iter(cases.iter().map(|case| case.0)), [3, 4, 5]);
     }
 

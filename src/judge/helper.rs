@@ -11,7 +11,7 @@ use super::sample::{arguments, spread};
 use crate::course::Hole;
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::lang::warm::protocol::{Call, Greeting, Reply, Truth};
+use crate::lang::drivers::protocol::{Call, Greeting, Reply, Truth};
 use crate::lang::{Demands, Languages, Pool, Solution};
 use crate::sandbox::{Allowance, End, Ran};
 use crate::text::without_final_newline;

@@ -20,8 +20,8 @@ use super::shared::{SharedRun, results_cache};
 use crate::course::Hole;
 use crate::input::grid::draw::Boards;
 use crate::input::value::domain::Typed;
-use crate::input::{Expected, Domain, Input};
-use crate::lang::cache::Key;
+use crate::input::{Domain, Expected, Input};
+use crate::lang::build::cache::Key;
 use crate::lang::{Languages, Refusal, Solution};
 use crate::sandbox::interrupt;
 

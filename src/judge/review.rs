@@ -96,8 +96,11 @@ impl Review {
             // An output is taken as it stands, or else as written loosely, for built-in holes and own ones alike.
             if let Some(finding) = contest {
                 let is_meant = |answer: &Expected| matches!(differs(&case, answer, &finding.failure.actual), Ok(None));
-                let Some(answer) =
-                    hole.tidied(&case.expected).into_iter().find(is_meant).filter(|_| finding.failure.earlier.is_empty())
+                let Some(answer) = hole
+                    .tidied(&case.expected)
+                    .into_iter()
+                    .find(is_meant)
+                    .filter(|_| finding.failure.earlier.is_empty())
                 else {
                     standings.push(Standing::Disputed(Box::new(finding)));
                     continue;

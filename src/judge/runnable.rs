@@ -14,7 +14,7 @@ use super::sample::arguments;
 use crate::input::grid::rules::Zero;
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::lang::warm::protocol::{Call, Entry, Reply, Truth};
+use crate::lang::drivers::protocol::{Call, Entry, Reply, Truth};
 use crate::lang::{Build, Reading, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
 use crate::text::without_final_newline;
@@ -173,7 +173,12 @@ impl Runnable {
         (value.or(is_printed.then_some(Actual::Printed(printed))), mishap)
     }
 
-    pub(super) fn difference(&self, input: &Input, answer: &Expected, actual: &Actual<'_>) -> Result<Option<Difference>> {
+    pub(super) fn difference(
+        &self,
+        input: &Input,
+        answer: &Expected,
+        actual: &Actual<'_>,
+    ) -> Result<Option<Difference>> {
         let answer = match (answer, self.id.zero) {
             (Expected::Text(text), Some(zero)) if zero != Zero::Dot => &Expected::Text(zero.spell(text)),
             _ => answer,

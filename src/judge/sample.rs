@@ -48,7 +48,8 @@ pub(super) fn offer(hole: &Hole) -> Offer {
 }
 
 pub(super) fn demands(hole: &Hole, offer: &Offer) -> Demands {
-    let is_number = |case: &Arc<Case>| case.expected.text().to_str().is_ok_and(|text| text.trim().parse::<f64>().is_ok());
+    let is_number =
+        |case: &Arc<Case>| case.expected.text().to_str().is_ok_and(|text| text.trim().parse::<f64>().is_ok());
     let number = hole.cases.iter().all(is_number);
     let mut kinds = offer.kinds(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.expected.value())));
     if hole.is_typed {

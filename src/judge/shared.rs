@@ -6,7 +6,7 @@ use super::cases::{CaseResults, Cases, Mark};
 use super::choice::choose;
 use super::readings::Readings;
 use super::runnable::ReadingId;
-use crate::lang::cache::{Cache, Key, Made};
+use crate::lang::build::cache::{Cache, Key, Made};
 use crate::lang::{Refusal, Solution};
 
 /// Apart from the builds, so that neither crowds the other out.

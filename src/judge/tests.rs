@@ -14,7 +14,7 @@ use super::readings::Readings;
 use super::reference::Reference;
 use super::runnable::Terms;
 use crate::course::Case;
-use crate::input::{Expected, Domain, Fails, Input, Trial};
+use crate::input::{Domain, Expected, Fails, Input, Trial};
 use crate::lang::{Build, Builds, Program, Reading, Refusal, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::diagnostic::Refusal;
+use super::build::diagnostic::Refusal;
+use super::drivers::protocol::Greeting;
 use super::habits::Habits;
-use super::program::Program;
+use super::run::program::Program;
 use super::settings::Settings;
-use super::warm::protocol::Greeting;
 use crate::input::grid::Size;
 use crate::input::value::kind::Kind;
 

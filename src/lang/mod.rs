@@ -1,35 +1,27 @@
 //! Building and running solutions, in any language. It knows no puzzle.
 
-mod builder;
+pub(crate) mod build;
 mod builds;
-pub(crate) mod cache;
-mod commands;
-mod diagnostic;
+pub(crate) mod drivers;
 mod habits;
-mod java;
-mod language;
-mod pool;
-mod program;
-mod row;
+mod run;
 pub(crate) mod rust;
 pub(crate) mod settings;
 pub(crate) mod table;
-mod tools;
-pub(crate) mod warm;
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use builder::Builder;
+use build::Builder;
+pub(crate) use build::diagnostic::{Diagnostic, Refusal};
+pub(crate) use build::tools::Missing;
 pub(crate) use builds::{Build, Builds, Demands, Kinds, Reading};
-pub(crate) use diagnostic::{Diagnostic, Refusal};
 pub(crate) use habits::Habits;
-pub(crate) use pool::Pool;
-pub(crate) use program::{Program, Request, Runner, Stop};
+pub(crate) use run::pool::Pool;
+pub(crate) use run::program::{Program, Request, Runner, Stop};
 use rust::Rustc;
 pub(crate) use settings::{Overflow, Settings, Solution};
-pub(crate) use tools::Missing;
 
 use crate::sandbox::{Guards, Limits, Policy, interrupt};
 
@@ -51,8 +43,8 @@ impl Languages {
             "--require-sandbox was given, but this system lacks {missing}"
         );
         interrupt::catch()?;
-        let cache = cache::Cache::for_this_user("builds-1", CACHE_BYTES).telling(tell);
-        let builder = Arc::new(Builder { limits, guards, cache, tools: tools::Tools::default() });
+        let cache = build::cache::Cache::for_this_user("builds-1", CACHE_BYTES).telling(tell);
+        let builder = Arc::new(Builder { limits, guards, cache, tools: build::tools::Tools::default() });
         Ok(Arc::new(Languages { rustc: Arc::new(Rustc::new(builder.clone())), builder }))
     }
 
@@ -69,7 +61,7 @@ impl Languages {
     pub(crate) fn builds(&self, solution: &Solution, demands: Demands) -> Box<dyn Builds> {
         match rust::is_rust(solution) {
             true => Box::new(rust::Search::new(self.rustc.clone(), solution, demands)),
-            false => Box::new(row::Row::new(self.builder.clone(), solution, demands)),
+            false => Box::new(table::row::Row::new(self.builder.clone(), solution, demands)),
         }
     }
 
@@ -78,7 +70,7 @@ impl Languages {
         if rust::is_rust(solution) {
             None
         } else {
-            row::Row::new(self.builder.clone(), solution, Demands::default()).lacks()
+            table::row::Row::new(self.builder.clone(), solution, Demands::default()).lacks()
         }
     }
 }

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::{FAINT, escape, paint};
 use crate::course::Hole;
 use crate::course::import::Saved;
-use crate::pasted::{Outputs, Pasted, PastedCase};
 use crate::course::settings::Compare;
 use crate::input::Expected;
+use crate::pasted::{Outputs, Pasted, PastedCase};
 use crate::text::{count, lines};
 
 const MOST_CASES: usize = 50;

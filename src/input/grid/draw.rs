@@ -15,7 +15,7 @@ use super::sizes::Scale;
 use super::tiny::Tiny;
 use super::{Grid, reach, shrink};
 use crate::input::dice::Dice;
-use crate::input::{Expected, Ask, Domain, Fails, Input};
+use crate::input::{Ask, Domain, Expected, Fails, Input};
 
 /// The first boards: one of each sort, for a solution that has time for only a few.
 const OPENING: &[(Pattern, Scale)] = {

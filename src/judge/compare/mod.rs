@@ -24,7 +24,7 @@ use crate::course::settings::Compare;
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::lang::Habits;
-use crate::lang::warm::protocol::Truth;
+use crate::lang::drivers::protocol::Truth;
 use crate::text::{with_final_newline, without_final_newline};
 
 /// What a solution gave.

@@ -14,7 +14,7 @@ pub(super) use offer::Offer;
 
 use crate::input::value::Value;
 use crate::lang::Request;
-use crate::lang::warm::protocol::Entry;
+use crate::lang::drivers::protocol::Entry;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Convention {

@@ -7,7 +7,7 @@ use super::{Channel, Convention, Style};
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
 use crate::lang::Kinds;
-use crate::lang::warm::protocol::Entry;
+use crate::lang::drivers::protocol::Entry;
 
 /// A wrong answer is tried under this many, so they bound the wait for its verdict.
 const MOST_CALLS: usize = 1500;

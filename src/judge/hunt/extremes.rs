@@ -14,7 +14,7 @@ use crate::input::grid::{Grid, Size};
 use crate::input::value::Value;
 use crate::input::{Expected, Form, Input};
 use crate::judge::reference::Solved;
-use crate::lang::cache::{Key, Made};
+use crate::lang::build::cache::{Key, Made};
 use crate::sandbox::interrupt;
 
 const EFFORTS: [Effort; 3] = [

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::input::{Expected, Domain, Input};
+use crate::input::{Domain, Expected, Input};
 use crate::judge::batch::{BatchChecker, Doubt, Scan, Snag};
 use crate::judge::cases::Cases;
 use crate::judge::fault::Fault;
@@ -12,7 +12,7 @@ use crate::judge::helper::Helper;
 use crate::judge::judgement::Failure;
 use crate::judge::reference::{Reference, Solved};
 use crate::judge::runnable::Runnable;
-use crate::lang::cache::Cache;
+use crate::lang::build::cache::Cache;
 
 pub(in crate::judge) struct Matchup<'a> {
     pub(in crate::judge) runnable: &'a Runnable,
@@ -101,8 +101,9 @@ impl Matchup<'_> {
         until: Option<Instant>,
     ) -> Result<Scan> {
         let end = solved.iter().position(|solved| matches!(solved, Solved::Slow)).unwrap_or(solved.len());
-        let answered =
-            |at: usize| if let Solved::Expected(answer) = &solved[at] { Some((at, (&inputs[at], answer))) } else { None };
+        let answered = |at: usize| {
+            if let Solved::Expected(answer) = &solved[at] { Some((at, (&inputs[at], answer))) } else { None }
+        };
         let (places, pairs): (Vec<usize>, Vec<_>) = (0..end).filter_map(answered).unzip();
         let scan = checker.scan(&pairs, patience, until)?;
         let mut done = places.get(scan.done).copied().unwrap_or(end);

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::records::{Measured, Records};
 use crate::input::dice::Dice;
-use crate::input::{Expected, Domain, Input};
+use crate::input::{Domain, Expected, Input};
 use crate::judge::parallel;
 use crate::sandbox::interrupt;
 

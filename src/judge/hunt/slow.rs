@@ -48,7 +48,8 @@ pub(super) fn stuck_near(matchup: &Matchup<'_>, board: &Input) -> Result<Option<
     let (runnable, limit) = (matchup.runnable, matchup.time_limit());
     let quick = (limit / 1000).max(LEAST_QUICK);
     // A solution may take its time on every board, to start up or to save a byte.
-    let usual = matchup.cases.first().map(|case| runnable.timed(&case.input, &case.expected, limit, None)).transpose()?;
+    let usual =
+        matchup.cases.first().map(|case| runnable.timed(&case.input, &case.expected, limit, None)).transpose()?;
     let usual = usual.map_or(Duration::ZERO, |(time, _)| time);
     let is_small = matchup.is_small(board);
     // Between two numbers, time may rightly leap from nothing to for ever.

@@ -1,5 +1,9 @@
 //! Running a compiler, confined, in a folder of its own, and caching what it makes.
 
+pub(crate) mod cache;
+pub(super) mod diagnostic;
+pub(super) mod tools;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,9 +14,9 @@ use bstr::ByteSlice;
 use postcard::to_stdvec as pack;
 use walkdir::WalkDir;
 
-use super::cache::{Cache, Key, Made};
-use super::diagnostic::Refusal;
-use super::tools::{Tool, Tools};
+use crate::lang::build::cache::{Cache, Key, Made};
+use crate::lang::build::diagnostic::Refusal;
+use crate::lang::build::tools::{Tool, Tools};
 use crate::sandbox::{Allowance, Cage, End, Files, Folder, Guards, Launch, Limits, MOST_SCRATCH, is_anything_short};
 use crate::text::amount;
 

@@ -14,7 +14,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::cache::{Cache, Key, Made};
+use crate::lang::build::cache::{Cache, Key, Made};
 use crate::sandbox::{Allowance, End, Folder, Launch};
 
 /// A program that a solution needs is not installed.

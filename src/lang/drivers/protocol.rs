@@ -4,18 +4,18 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 
 use crate::input::value::{Value, json, quick};
-use crate::lang::program::Request;
+use crate::lang::run::program::Request;
 
 const RECORD: &[u8] = b"\0\x1e";
 
 /// Where the first record's JSON starts and ends, if all of it is there.
-pub(super) fn record(output: &[u8]) -> Option<std::ops::Range<usize>> {
+pub(in crate::lang) fn record(output: &[u8]) -> Option<std::ops::Range<usize>> {
     // Most calls print nothing, and a search costs more to set up than they take.
     let start = if output.starts_with(RECORD) { 0 } else { output.find(RECORD)? } + RECORD.len();
     Some(start..start + output[start..].find_byte(b'\n')?)
 }
 
-pub(super) fn printed_before(record: &std::ops::Range<usize>) -> usize {
+pub(in crate::lang) fn printed_before(record: &std::ops::Range<usize>) -> usize {
     record.start - RECORD.len()
 }
 

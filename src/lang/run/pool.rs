@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::program::{Program, Request, Runner, Stop};
+use crate::lang::run::program::{Program, Request, Runner, Stop};
 use crate::sandbox::{Allowance, End, Ran};
 
 pub(crate) struct Pool {

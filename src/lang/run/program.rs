@@ -79,13 +79,13 @@ pub(crate) enum Stop {
 
 /// The answers to the first few inputs of a batch.
 pub(crate) struct Answers {
-    pub(super) bytes: Vec<u8>,
-    pub(super) records: Vec<(Range<usize>, bool)>,
+    pub(in crate::lang) bytes: Vec<u8>,
+    pub(in crate::lang) records: Vec<(Range<usize>, bool)>,
     pub(crate) stop: Stop,
 }
 
 impl Answers {
-    pub(super) fn none(stop: Stop) -> Answers {
+    pub(in crate::lang) fn none(stop: Stop) -> Answers {
         Answers { bytes: Vec::new(), records: Vec::new(), stop }
     }
 

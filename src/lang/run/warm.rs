@@ -1,9 +1,5 @@
 //! Answers that run through a driver: functions, and programs in a warm interpreter.
 
-mod patience;
-pub(crate) mod protocol;
-mod worker;
-
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,10 +7,10 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use protocol::{Greeting, record};
-use worker::{MOST_BYTES, Worker};
+use super::worker::{MOST_BYTES, Worker};
+use crate::lang::drivers::protocol::{Greeting, record};
 
-use super::program::{Answers, Program, Request, Runner, Stop};
+use crate::lang::run::program::{Answers, Program, Request, Runner, Stop};
 use crate::sandbox::{Allowance, Launch, Ran, interrupt};
 
 /// A driver that cannot start has died within this much CPU time.

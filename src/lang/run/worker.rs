@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::patience::Patience;
-use super::protocol::{Greeting, printed_before, record};
-use crate::lang::program::Stop;
+use crate::lang::drivers::protocol::{Greeting, printed_before, record};
+use crate::lang::run::program::Stop;
 use crate::sandbox::process::readable;
 use crate::sandbox::supervise::{Process, TICK, Watch};
 use crate::sandbox::{Allowance, Launch, interrupt, platform};

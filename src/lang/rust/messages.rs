@@ -5,7 +5,7 @@ use cargo_metadata::diagnostic::{Diagnostic as Message, DiagnosticLevel};
 
 use super::tricks;
 use super::wrapped::Wrapped;
-use crate::lang::builder::Built;
+use crate::lang::build::Built;
 use crate::lang::{Diagnostic, Refusal};
 
 /// The errors in rustc's output, at their places in the file that it compiled.

@@ -15,8 +15,8 @@ use super::toolchain::Toolchain;
 use super::wrapped::Wrapped;
 use super::{object, tricks, typed};
 use crate::lang::Habits;
-use crate::lang::builder::{Builder, Built, Job};
-use crate::lang::warm::Driven;
+use crate::lang::build::{Builder, Built, Job};
+use crate::lang::run::warm::Driven;
 use crate::lang::{Build, Diagnostic, Overflow, Refusal};
 use crate::sandbox::{Files, Launch, interrupt};
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::lang::cache::{Cache, Key, Made};
-use crate::lang::tools::{Tool, ask, on_path, stamp};
+use crate::lang::build::cache::{Cache, Key, Made};
+use crate::lang::build::tools::{Tool, ask, on_path, stamp};
 
 pub(super) struct Toolchain {
     pub(super) rustc: Tool,

@@ -3,26 +3,26 @@
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use super::builder::{Builder, Job};
-use super::diagnostic::Refusal;
-use super::java::main_class;
-use super::language::Language;
-use super::settings::Solution;
-use super::table::BUILT_IN;
-use super::tools::{Missing, Tool};
+use crate::lang::build::diagnostic::Refusal;
+use crate::lang::build::tools::{Missing, Tool};
+use crate::lang::build::{Builder, Job};
+use crate::lang::settings::Solution;
+use crate::lang::table::BUILT_IN;
+use crate::lang::table::java::main_class;
+use crate::lang::table::language::Language;
 use crate::sandbox::{Files, Launch};
 
 /// Threads of a C program get as much each, so this is less than Rust's.
 const STACK: u64 = 64 << 20;
 
 /// They run among some files, of which the first is the source.
-pub(super) struct Commands<'a> {
-    pub(super) builder: &'a Builder,
-    pub(super) solution: &'a Solution,
-    pub(super) language: &'a Language,
+pub(in crate::lang) struct Commands<'a> {
+    pub(in crate::lang) builder: &'a Builder,
+    pub(in crate::lang) solution: &'a Solution,
+    pub(in crate::lang) language: &'a Language,
 }
 
-pub(super) enum Unbuilt {
+pub(in crate::lang) enum Unbuilt {
     /// The compiler said this.
     Failed(String),
     PastLimit(Refusal),
@@ -30,13 +30,13 @@ pub(super) enum Unbuilt {
 
 impl Commands<'_> {
     /// The first program of the row's that the system lacks.
-    pub(super) fn lacks(&self) -> Option<Missing> {
+    pub(in crate::lang) fn lacks(&self) -> Option<Missing> {
         let named = [&self.language.build, &self.language.command].into_iter().filter_map(|words| words.first());
         named.filter(|name| !name.contains(['/', '{'])).find_map(|name| self.find(name).err()?.downcast().ok())
     }
 
     /// The files, and what the command makes of them.
-    pub(super) fn build(&self, words: &[String], mut files: Files) -> Result<Result<Files, Unbuilt>> {
+    pub(in crate::lang) fn build(&self, words: &[String], mut files: Files) -> Result<Result<Files, Unbuilt>> {
         if words.is_empty() {
             return Ok(Ok(files));
         }
@@ -54,7 +54,7 @@ impl Commands<'_> {
         Ok(Ok(files))
     }
 
-    pub(super) fn launch(&self, words: &[String], files: &Files) -> Result<Launch> {
+    pub(in crate::lang) fn launch(&self, words: &[String], files: &Files) -> Result<Launch> {
         let (tool, arguments) = self.resolve(words, files)?;
         let mut launch = self.builder.launch(files, Some(&tool), STACK)?;
         launch.arguments = arguments.into_iter().map(Into::into).collect();

@@ -9,7 +9,7 @@ const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 
 /// The class to run among the files, of which the first is the source. As under `java X.java` it is the first at the
 /// top level, if that has a `main`. Or else it is the next that has one, and then the outermost of the nested ones.
-pub(super) fn main_class(files: &Files) -> Option<String> {
+pub(in crate::lang) fn main_class(files: &Files) -> Option<String> {
     let source = files.first()?.1.to_str_lossy();
     let declaring = classes_with_main(&source);
     let classes = files.iter().filter(|(_, bytes)| bytes.contains_str(b"\x01\x00\x04main"));
@@ -22,7 +22,7 @@ pub(super) fn main_class(files: &Files) -> Option<String> {
 }
 
 /// The name of the public class at the top level, after which javac wants the file named.
-pub(super) fn public_class(source: &str) -> Option<&str> {
+pub(in crate::lang) fn public_class(source: &str) -> Option<&str> {
     let outside = words(source).into_iter().filter(|&(depth, _)| depth == 0).map(|(_, word)| word);
     outside.skip_while(|&word| word != "public").skip_while(|word| !TYPE_KEYWORDS.contains(word)).nth(1)
 }

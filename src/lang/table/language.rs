@@ -8,19 +8,19 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::habits::Habits;
+use crate::lang::habits::Habits;
 use crate::sandbox::Files;
 
 /// The files that a row may name without having them.
 const BUILT_IN_FILES: &[(&str, &str)] = &[
-    ("Driver.java", include_str!("drivers/Driver.java")),
-    ("c.c", include_str!("drivers/c.c")),
-    ("javascript.js", include_str!("drivers/javascript.js")),
-    ("octave.m", include_str!("drivers/octave.m")),
-    ("php.php", include_str!("drivers/php.php")),
-    ("python.py", include_str!("drivers/python.py")),
-    ("ruby.rb", include_str!("drivers/ruby.rb")),
-    ("sitecustomize.py", include_str!("drivers/sitecustomize.py")),
+    ("Driver.java", include_str!("../drivers/Driver.java")),
+    ("c.c", include_str!("../drivers/c.c")),
+    ("javascript.js", include_str!("../drivers/javascript.js")),
+    ("octave.m", include_str!("../drivers/octave.m")),
+    ("php.php", include_str!("../drivers/php.php")),
+    ("python.py", include_str!("../drivers/python.py")),
+    ("ruby.rb", include_str!("../drivers/ruby.rb")),
+    ("sitecustomize.py", include_str!("../drivers/sitecustomize.py")),
 ];
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,52 +28,52 @@ const BUILT_IN_FILES: &[(&str, &str)] = &[
 pub(crate) struct Language {
     pub(crate) name: String,
     /// The row that gives the keys left out here.
-    pub(super) like: Option<String>,
-    pub(super) extensions: Vec<String>,
-    pub(super) build: Vec<String>,
-    pub(super) command: Vec<String>,
+    pub(in crate::lang) like: Option<String>,
+    pub(in crate::lang) extensions: Vec<String>,
+    pub(in crate::lang) build: Vec<String>,
+    pub(in crate::lang) command: Vec<String>,
     /// For a program in a command, the names under which it may be installed, the best first.
-    pub(super) programs: BTreeMap<String, Vec<String>>,
+    pub(in crate::lang) programs: BTreeMap<String, Vec<String>>,
     /// Arguments that make the interpreter print its own path, to see past a version manager.
-    pub(super) locate: Vec<String>,
-    pub(super) environment: BTreeMap<String, String>,
+    pub(in crate::lang) locate: Vec<String>,
+    pub(in crate::lang) environment: BTreeMap<String, String>,
     /// Files that are put beside the source.
-    pub(super) files: Vec<String>,
+    pub(in crate::lang) files: Vec<String>,
     /// Paths that its programs may read, beyond their own installation.
-    pub(super) reads: Vec<PathBuf>,
-    pub(super) flags: Vec<String>,
+    pub(in crate::lang) reads: Vec<PathBuf>,
+    pub(in crate::lang) flags: Vec<String>,
     /// Flags that make the source a whole program, such as a loop over the lines of its input.
-    pub(super) program_flags: Vec<String>,
+    pub(in crate::lang) program_flags: Vec<String>,
     /// A source that defines this is a program, and any other a function.
-    pub(super) entry_point: Option<String>,
+    pub(in crate::lang) entry_point: Option<String>,
     /// Where there is no driver: what a source that is only a function looks like, with `*` for its middle.
-    pub(super) function_forms: Vec<String>,
+    pub(in crate::lang) function_forms: Vec<String>,
     /// How it says that a library is not installed, with `*` for the name.
     pub(crate) missing_library: Vec<String>,
     /// The rows to try, in turn, for a source that does not compile or parse.
-    pub(super) fallbacks: Vec<String>,
-    pub(super) habits: Habits,
-    pub(super) driver: Option<Driver>,
+    pub(in crate::lang) fallbacks: Vec<String>,
+    pub(in crate::lang) habits: Habits,
+    pub(in crate::lang) driver: Option<Driver>,
     /// What the `language` setting calls it.
     #[serde(skip)]
     pub(crate) key: String,
     #[serde(skip)]
-    pub(super) fallback_rows: Vec<Arc<Language>>,
+    pub(in crate::lang) fallback_rows: Vec<Arc<Language>>,
     /// The folder that relative paths start from.
     #[serde(skip)]
-    pub(super) base: PathBuf,
+    pub(in crate::lang) base: PathBuf,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Driver {
-    pub(super) file: String,
+pub(in crate::lang) struct Driver {
+    pub(in crate::lang) file: String,
     /// Commands that compile the driver alone.
-    pub(super) prepare: Vec<Vec<String>>,
-    pub(super) build: Vec<String>,
-    pub(super) command: Vec<String>,
+    pub(in crate::lang) prepare: Vec<Vec<String>>,
+    pub(in crate::lang) build: Vec<String>,
+    pub(in crate::lang) command: Vec<String>,
     /// Whether it runs whole programs too.
-    pub(super) warm: bool,
+    pub(in crate::lang) warm: bool,
 }
 
 impl Language {
@@ -89,7 +89,7 @@ impl Language {
         })
     }
 
-    pub(super) fn is_program_flag(&self, flag: &str) -> bool {
+    pub(in crate::lang) fn is_program_flag(&self, flag: &str) -> bool {
         self.unbundle(flag).into_iter().flatten().any(|listed| self.program_flags.contains(listed))
     }
 
@@ -112,7 +112,7 @@ impl Language {
     }
 
     /// The driver, and the rest of what is put beside the source.
-    pub(super) fn companions(&self) -> Result<Files> {
+    pub(in crate::lang) fn companions(&self) -> Result<Files> {
         let read = |file: &String| {
             let (path, built_in) = (self.base.join(file), BUILT_IN_FILES.iter().find(|(name, _)| name == file));
             let code = match built_in.filter(|_| self.base.as_os_str().is_empty() || !path.is_file()) {

@@ -1,5 +1,10 @@
 //! The table of languages: `languages.toml`, and a course's own rows.
 
+mod commands;
+mod java;
+mod language;
+pub(super) mod row;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -7,8 +12,8 @@ use std::sync::{Arc, LazyLock};
 use itertools::Itertools;
 use toml::Spanned;
 
-pub(crate) use super::language::Language;
 use crate::text::{Flaw, keys, position};
+pub(crate) use language::Language;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
@@ -78,7 +83,7 @@ impl Table {
         found.ok_or_else(|| format!("there is no language `{name}`; the languages are {}", names()))
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = &Arc<Language>> {
+    pub(in crate::lang) fn rows(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.rows.iter()
     }
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
-use super::builder::Builder;
-use super::builds::{Build, Builds, Demands, Reading};
-use super::commands::{Commands, Unbuilt};
-use super::diagnostic::Refusal;
-use super::java::{main_class, public_class};
-use super::language::Language;
-use super::settings::{Settings, Solution};
-use super::tools::Missing;
-use super::warm::Driven;
+use crate::lang::build::Builder;
+use crate::lang::build::diagnostic::Refusal;
+use crate::lang::build::tools::Missing;
+use crate::lang::builds::{Build, Builds, Demands, Reading};
+use crate::lang::run::warm::Driven;
+use crate::lang::settings::{Settings, Solution};
+use crate::lang::table::commands::{Commands, Unbuilt};
+use crate::lang::table::java::{main_class, public_class};
+use crate::lang::table::language::Language;
 use crate::sandbox::Files;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +29,7 @@ enum Setback {
     Other(Refusal),
 }
 
-pub(super) struct Row {
+pub(in crate::lang) struct Row {
     builder: Arc<Builder>,
     solution: Solution,
     /// With the solution's own `build` and `command` in place.
@@ -98,7 +98,7 @@ impl Builds for Row {
 }
 
 impl Row {
-    pub(super) fn new(builder: Arc<Builder>, solution: &Solution, demands: Demands) -> Row {
+    pub(in crate::lang) fn new(builder: Arc<Builder>, solution: &Solution, demands: Demands) -> Row {
         let language = Arc::new(with_own_commands(solution));
         let is_pinned = solution.settings.language.is_some();
         let mut row = Row {
@@ -116,7 +116,7 @@ impl Row {
         row
     }
 
-    pub(super) fn lacks(&self) -> Option<Missing> {
+    pub(in crate::lang) fn lacks(&self) -> Option<Missing> {
         self.commands(&self.language).lacks()
     }
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Cell, apart, column, literal, named, notes};
-use crate::pasted::sheet::{Sheet, Spelling};
 use crate::input::value::Value;
+use crate::pasted::sheet::{Sheet, Spelling};
 use crate::text::Flaw;
 
 pub(in crate::pasted) fn arguments(sheet: &Sheet) -> Result<Vec<Vec<Value>>, Flaw> {

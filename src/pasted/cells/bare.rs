@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use super::named::is_named;
 use super::{Cell, literal};
-use crate::pasted::{scan, words};
 use crate::input::value::loose::closers;
 use crate::input::value::{MOST_DEPTH, Value};
+use crate::pasted::{scan, words};
 use crate::text::Flaw;
 
 /// Finds a cell that should not be taken as text.

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Cell, bare, lists, literal};
-use crate::pasted::{scan, words};
 use crate::input::value::Value;
+use crate::pasted::{scan, words};
 use crate::text::Flaw;
 
 pub(super) fn read(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {

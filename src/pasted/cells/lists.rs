@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Cell, literal};
-use crate::pasted::scan::{self, COMMA, Gap};
 use crate::input::value::Value;
+use crate::pasted::scan::{self, COMMA, Gap};
 use crate::text::Flaw;
 
 const SPACED_COMMA: Gap = Gap::Sign(", ");

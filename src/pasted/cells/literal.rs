@@ -6,9 +6,9 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::Cell;
-use crate::pasted::{scan, words};
 use crate::input::value::Value;
 use crate::input::value::loose::{self, Backslash, Dialect};
+use crate::pasted::{scan, words};
 use crate::text::Flaw;
 
 /// As programs write words, and also `−1`, `1e9`, `1_000`, `TRUE` and `falsey`.

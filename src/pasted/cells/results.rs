@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::{Cell, column, literal, named, notes};
+use crate::input::value::Value;
 use crate::pasted::scan::{self, COMMA, Gap};
 use crate::pasted::sheet::{Sheet, Spelling};
 use crate::pasted::words;
-use crate::input::value::Value;
 use crate::text::Flaw;
 
 pub(in crate::pasted) struct Results<'a> {

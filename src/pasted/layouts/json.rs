@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use crate::input::value::{MOST_DEPTH, MOST_DIGITS, Value, loose};
 use crate::pasted::block::{self, Block};
 use crate::pasted::scan::{self, Mark};
 use crate::pasted::sheet::{Row, Sheet, Spelling};
 use crate::pasted::words::{self, Role};
 use crate::pasted::{aside, signs};
-use crate::input::value::{MOST_DEPTH, MOST_DIGITS, Value, loose};
 use crate::text::{Flaw, count};
 
 pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {

@@ -18,7 +18,7 @@ use super::tiny::Tiny;
 use super::{convert, measure, mutate, shrink};
 use crate::input::dice::Dice;
 use crate::input::value::Value;
-use crate::input::{Expected, Domain, Fails, Input, Trial};
+use crate::input::{Domain, Expected, Fails, Input, Trial};
 
 /// After so many inputs, sizes are free even under a guess.
 const RISE: usize = 2000;

@@ -1,0 +1,3 @@
+//! The drivers that call functions, each in its own language, and what caddie says to them.
+
+pub(crate) mod protocol;

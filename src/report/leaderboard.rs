@@ -21,16 +21,16 @@ const IS_NUMBER: [bool; COLUMNS] = [true, false, false, false, true, true, true,
 const VERDICT: usize = 3;
 const NOTES: usize = 7;
 
-/// All is plain text.
+/// One line of the leaderboard. All is plain text.
 #[derive(Default)]
-struct Row {
+struct Placing {
     cells: [String; COLUMNS],
     /// It ends the notes.
     link: Option<String>,
     bytes: usize,
 }
 
-impl Row {
+impl Placing {
     fn escaped(&self, text: fn(&str) -> String, link: fn(&str) -> String) -> [String; COLUMNS] {
         let mut cells = self.cells.each_ref().map(|cell| text(cell));
         let notes = Some(cells[NOTES].clone()).filter(|notes| !notes.is_empty());
@@ -67,7 +67,7 @@ fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
     })
 }
 
-fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path) -> Row {
+fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path) -> Placing {
     let Outcome { solution, judgement, .. } = line.outcome;
     let is_tie = hole.iter().filter(|other| other.rank == line.rank).count() > 1;
     let (settings, language) = (&solution.settings, line.outcome.language());
@@ -89,16 +89,16 @@ fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path) -> Row {
         line.rank.map_or(String::new(), |_| format!("+{}", line.bytes() - hole[0].bytes())),
         notes.join(", "),
     ];
-    Row { cells, link: settings.source.clone(), bytes: line.bytes() }
+    Placing { cells, link: settings.source.clone(), bytes: line.bytes() }
 }
 
-fn unverified(Unverified { language, bytes, author, source, note }: &Unverified) -> Row {
+fn unverified(Unverified { language, bytes, author, source, note }: &Unverified) -> Placing {
     let notes = note.iter().cloned().chain(author.iter().map(|author| format!("by {author}"))).join(", ");
     let cells = ["", "", language, "unverified", &bytes.to_string(), "", "", &notes].map(str::to_owned);
-    Row { cells, link: source.clone(), bytes: *bytes }
+    Placing { cells, link: source.clone(), bytes: *bytes }
 }
 
-fn rows(hole: &[Line<'_>]) -> Vec<Row> {
+fn rows(hole: &[Line<'_>]) -> Vec<Placing> {
     let shares = |folder: &&Path| hole.iter().all(|line| line.outcome.solution.path.starts_with(folder));
     let folder = hole[0].outcome.solution.path.ancestors().skip(1).find(shares).unwrap_or(Path::new(""));
     let listed = hole[0].outcome.judge.hole.settings.unverified.iter().flatten().sorted_by_key(|score| score.bytes);

@@ -1,20 +1,20 @@
 //! The ways in which cases are laid out, one a file.
 
-mod abreast;
-mod across;
 mod arrows;
 mod bars;
-mod beside;
 mod calls;
 mod colons;
 mod columns;
 mod groups;
-mod headed;
-mod headings;
+mod input_headings;
 mod json;
 mod labels;
 mod prompts;
+mod repeated_header;
+mod side_by_side;
 mod stacked;
+mod transposed;
+mod truth_lists;
 
 use itertools::Itertools;
 
@@ -30,23 +30,23 @@ type Layout = fn(&Block) -> Result<Option<Sheet>, Flaw>;
 /// These have signs of their own. One that could hold another as its values comes before it.
 const MARKED: [Layout; 12] = [
     json::read,
-    across::read,
+    transposed::read,
     labels::known,
-    headings::read,
+    truth_lists::read,
     calls::read,
     prompts::read,
-    beside::read,
+    side_by_side::read,
     arrows::read,
     bars::read,
     labels::alternating,
-    headed::read,
+    input_headings::read,
     colons::read,
 ];
 
 const ADVICE: &str = "write each case as `input -> output`";
 
 pub(super) fn cut(block: &Block) -> Result<Sheet, Flaw> {
-    abreast::read(block, one_table)
+    repeated_header::read(block, one_table)
 }
 
 fn one_table(block: &Block) -> Result<Sheet, Flaw> {

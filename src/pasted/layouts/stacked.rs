@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::beside;
+use super::side_by_side;
 use crate::pasted::block::{self, Line};
 use crate::pasted::table::Record;
 use crate::pasted::{aside, cells, scan};
@@ -88,7 +88,7 @@ fn spanning(group: &[Line], at: usize, arrow: &Range<usize>) -> Result<Record, F
     let is_stacked =
         !has_left && !above.is_empty() && gutter.start < 3 || !has_right && !below.is_empty() && above.is_empty();
     if !is_stacked
-        && let Some(sides) = beside::sides(&group[start..end], line.number, &gutter)
+        && let Some(sides) = side_by_side::sides(&group[start..end], line.number, &gutter)
             .filter(|sides| sides.iter().all(|side| !side.is_empty()))
     {
         return Ok(Record { lines, cells: sides.into() });

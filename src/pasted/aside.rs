@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::block::{Block, Line};
 use super::scan::{self, Gap};
 use super::sheet::Sheet;
-use super::words::{self, Role};
+use super::words::{self, Meaning};
 use super::{cells, signs, table};
 use crate::text::Flaw;
 
@@ -65,7 +65,7 @@ pub(super) fn is_title(text: &str) -> bool {
         return false;
     }
     let is_plain = !name.contains(['[', '"', '=']) && scan::split(name, Gap::Wide).len() == 1;
-    is_plain && (name.ends_with(':') || words::starts_with(name, Role::Title) && is_name_of_cases(name))
+    is_plain && (name.ends_with(':') || words::starts_with(name, Meaning::Title) && is_name_of_cases(name))
 }
 
 /// After a word such as `test`, a title has only more such words, or a number and perhaps a remark.
@@ -77,7 +77,7 @@ fn is_name_of_cases(name: &str) -> bool {
         _ => remark.starts_with('(') || !cells::is_value(remark) && !cells::is_named(remark),
     };
     let may_be_text = rest.is_empty() && (name.starts_with(char::is_lowercase) || name == "Test");
-    words::role(start) == Some(Role::Title) && !start.contains(':') && is_remark && !may_be_text
+    words::meaning(start) == Some(Meaning::Title) && !start.contains(':') && is_remark && !may_be_text
 }
 
 /// Whether a rule is below a line, and not below most others too.
@@ -93,7 +93,7 @@ fn kind(text: &str) -> Option<&'static str> {
 }
 
 fn is_explanation(text: &str) -> bool {
-    text.split_once(':').is_some_and(|(label, _)| words::role(label) == Some(Role::Note))
+    text.split_once(':').is_some_and(|(label, _)| words::meaning(label) == Some(Meaning::Note))
 }
 
 pub(super) fn may_be_data(line: &Line) -> bool {
@@ -106,12 +106,12 @@ pub(super) fn is_prose(text: &str) -> bool {
     let start = text.trim_start().trim_start_matches(['(', '*', '_']);
     let is_sentence = is_wordy(text) && words::of(text).len() > 2 && !text.contains("= [");
     let is_name = !has_values && start.starts_with(char::is_alphabetic) && !cells::is_literal(text);
-    !signs::has_arrow(text) && (is_name || is_sentence || words::starts_with(text, Role::Note))
+    !signs::has_arrow(text) && (is_name || is_sentence || words::starts_with(text, Meaning::Note))
 }
 
 /// A header whose columns are not parted as the cases are.
 fn header(text: &str) -> Option<&'static str> {
-    let is_header = |names: Vec<&str>| words::role(names[0]) == Some(Role::Input) && table::is_header(&names);
+    let is_header = |names: Vec<&str>| words::meaning(names[0]) == Some(Meaning::Input) && table::is_header(&names);
     [Gap::Wide, Gap::Space, Gap::Sign("|")]
         .into_iter()
         .any(|gap| is_header(scan::split(text, gap)))

@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
 
-use super::words::{self, Role};
+use super::words::{self, Meaning};
 use super::{scan, signs};
 use crate::text::is_fence;
 
@@ -99,7 +99,8 @@ fn clear_blanks(texts: &mut [String], holds: Holds) {
 
 /// Drops `- `, `1. ` or `Test 1: ` if every line that starts a case has one, and the numbers count up.
 fn drop_list_markers(texts: &mut [String]) {
-    let starts_case = |text: &str| match (words::mentions(text, Role::Input), words::mentions(text, Role::Output)) {
+    let starts_case = |text: &str| match (words::mentions(text, Meaning::Input), words::mentions(text, Meaning::Output))
+    {
         (true, has_output) => {
             text.contains(':') && (!has_output || text.contains(|found: char| found.is_ascii_digit()))
         }
@@ -118,7 +119,7 @@ fn drop_list_markers(texts: &mut [String]) {
 
 /// The marker's length, and its number.
 fn list_marker(text: &str) -> Option<(usize, Option<u64>)> {
-    let titled = text.split_once(": ").filter(|(title, _)| words::role(title) == Some(Role::Title));
+    let titled = text.split_once(": ").filter(|(title, _)| words::meaning(title) == Some(Meaning::Title));
     let (marker, rest) = titled.or_else(|| text.trim_start().split_once([' ', '\t']))?;
     let rest = rest.trim_start();
     let digits = match titled {
@@ -142,7 +143,7 @@ fn drop_backticks(texts: &mut [String]) {
     };
     let (with, without): (Vec<_>, Vec<_>) = texts.iter().partition(|text| text.contains('`'));
     let plain =
-        without.iter().filter(|text| text.contains(char::is_alphanumeric) && !words::mentions(text, Role::Output));
+        without.iter().filter(|text| text.contains(char::is_alphanumeric) && !words::mentions(text, Meaning::Output));
     if with.len() >= plain.count() && with.into_iter().all(is_marked_up) {
         texts.iter_mut().for_each(|text| text.retain(|found| found != '`'));
     }

@@ -22,7 +22,7 @@ use itertools::{Itertools, izip};
 
 use self::block::{Block, Holds};
 use self::cells::{Cell, Results};
-use self::sheet::{Row, Sheet, Spelling};
+use self::sheet::{RawCase, Sheet, Spelling};
 use crate::input::value::{MOST_DIGITS, Value};
 use crate::input::{Expected, Input};
 use crate::text::{Flaw, count, with_final_newline};
@@ -103,7 +103,7 @@ fn refuse_long_numbers(block: &Block) -> Result<(), Flaw> {
 
 /// Whether the inputs are boards or other lines without quotes, and each result is something to print.
 fn is_lines_of_text(sheet: &Sheet, arguments: &[Vec<Value>], results: &Results<'_>) -> bool {
-    let has_lines = |(row, arguments): (&Row, &Vec<Value>)| match sheet.spelling {
+    let has_lines = |(row, arguments): (&RawCase, &Vec<Value>)| match sheet.spelling {
         Spelling::Json => arguments[0].as_text().is_some_and(|text| text.contains('\n')),
         _ => row.inputs[0].contains('\n') && !cells::is_literal(&row.inputs[0]),
     };
@@ -134,7 +134,7 @@ fn as_values(sheet: &Sheet, arguments: Vec<Vec<Value>>, results: Results<'_>) ->
         cell.text.trim() != row.output.trim().trim_end_matches([',', ';']) && cell.text != row.output
     });
     let notes = if has_notes { ", without the notes after results" } else { "" };
-    let case = |(row, arguments, alternatives): (&Row, _, _)| PastedCase {
+    let case = |(row, arguments, alternatives): (&RawCase, _, _)| PastedCase {
         line: *row.lines.start(),
         input: Input::values(arguments),
         expected: Expected::Values(alternatives),
@@ -148,7 +148,7 @@ fn as_values(sheet: &Sheet, arguments: Vec<Vec<Value>>, results: Results<'_>) ->
 }
 
 fn as_texts(sheet: &Sheet) -> Result<Pasted, Flaw> {
-    let case = |(row, output): (&Row, &str)| PastedCase {
+    let case = |(row, output): (&RawCase, &str)| PastedCase {
         line: *row.lines.start(),
         input: Input::text(with_final_newline(
             row.inputs.iter().map(|input| cells::unquoted(input)).join("\n").as_bytes(),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 pub(super) struct Sheet {
     /// As the user is told it.
     pub(super) layout: &'static str,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<RawCase>,
     pub(super) spelling: Spelling,
     /// What a header calls the only column of inputs, such as `n, k`.
     pub(super) input_name: Option<String>,
@@ -15,7 +15,7 @@ pub(super) struct Sheet {
     pub(super) understood: Vec<RangeInclusive<usize>>,
 }
 
-pub(super) struct Row {
+pub(super) struct RawCase {
     pub(super) lines: RangeInclusive<usize>,
     pub(super) inputs: Vec<String>,
     pub(super) output: String,
@@ -33,13 +33,13 @@ pub(super) enum Spelling {
 }
 
 impl Sheet {
-    pub(super) fn new(layout: &'static str, rows: Vec<Row>) -> Sheet {
+    pub(super) fn new(layout: &'static str, rows: Vec<RawCase>) -> Sheet {
         Sheet { layout, rows, spelling: Spelling::Free, input_name: None, skipped: Vec::new(), understood: Vec::new() }
     }
 }
 
-impl Row {
-    pub(super) fn new(lines: RangeInclusive<usize>, input: impl Into<String>, output: impl Into<String>) -> Row {
-        Row { lines, inputs: vec![input.into()], output: output.into() }
+impl RawCase {
+    pub(super) fn new(lines: RangeInclusive<usize>, input: impl Into<String>, output: impl Into<String>) -> RawCase {
+        RawCase { lines, inputs: vec![input.into()], output: output.into() }
     }
 }

@@ -50,7 +50,7 @@ static NO_RESULT: Words = Words::new(
 
 /// What a label or a column's header names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum Meaning {
     Input,
     Output,
     Note,
@@ -82,29 +82,33 @@ pub(super) fn of(text: &str) -> Vec<String> {
         .collect()
 }
 
-fn role_of_word(word: &str) -> Option<Role> {
-    let lists = [(&OUTPUT, Role::Output), (&INPUT, Role::Input), (&NOTE, Role::Note), (&TITLE, Role::Title)];
-    lists.into_iter().find(|(list, _)| list.has(word)).map(|(_, role)| role)
+fn meaning_of_word(word: &str) -> Option<Meaning> {
+    let lists =
+        [(&OUTPUT, Meaning::Output), (&INPUT, Meaning::Input), (&NOTE, Meaning::Note), (&TITLE, Meaning::Title)];
+    lists.into_iter().find(|(list, _)| list.has(word)).map(|(_, meaning)| meaning)
 }
 
-/// The role of a name that has known words only, such as `Sample Input 2`, perhaps with a remark in brackets.
-pub(super) fn role(name: &str) -> Option<Role> {
+/// The meaning of a name that has known words only, such as `Sample Input 2`, perhaps with a remark in brackets.
+pub(super) fn meaning(name: &str) -> Option<Meaning> {
     let words = of(name.split_once('(').map(|(name, _)| name).filter(|name| !of(name).is_empty()).unwrap_or(name));
-    let is_known = |word: &String| role_of_word(word).is_some() || FILLER.has(word) || THING.has(word);
-    let roles = words.iter().all(is_known).then(|| words.iter().filter_map(|word| role_of_word(word)).collect_vec())?;
-    if roles.contains(&Role::Input) && roles.contains(&Role::Output) {
+    let is_known = |word: &String| meaning_of_word(word).is_some() || FILLER.has(word) || THING.has(word);
+    let meanings =
+        words.iter().all(is_known).then(|| words.iter().filter_map(|word| meaning_of_word(word)).collect_vec())?;
+    if meanings.contains(&Meaning::Input) && meanings.contains(&Meaning::Output) {
         return None;
     }
-    [Role::Note, Role::Output, Role::Input, Role::Title].into_iter().find(|role| roles.contains(role))
+    [Meaning::Note, Meaning::Output, Meaning::Input, Meaning::Title]
+        .into_iter()
+        .find(|meaning| meanings.contains(meaning))
 }
 
-/// Whether one of the words has this role. The shortest names are too common in prose to count.
-pub(super) fn mentions(text: &str, role: Role) -> bool {
-    of(text).iter().any(|word| word.len() > 3 && role_of_word(word) == Some(role))
+/// Whether one of the words has this meaning. The shortest names are too common in prose to count.
+pub(super) fn mentions(text: &str, meaning: Meaning) -> bool {
+    of(text).iter().any(|word| word.len() > 3 && meaning_of_word(word) == Some(meaning))
 }
 
-pub(super) fn starts_with(text: &str, role: Role) -> bool {
-    of(text).first().is_some_and(|word| role_of_word(word) == Some(role))
+pub(super) fn starts_with(text: &str, meaning: Meaning) -> bool {
+    of(text).first().is_some_and(|word| meaning_of_word(word) == Some(meaning))
 }
 
 pub(super) fn is_thing(name: &str) -> bool {
@@ -153,7 +157,7 @@ pub(super) fn truth(heading: &str) -> Option<bool> {
 /// Whether a heading has a truth and no word that is not known, as `Truthy test cases` has.
 pub(super) fn names_only_a_truth(heading: &str) -> bool {
     let is_known = |word: &String| {
-        [&TRUTHY, &FALSY, &FILLER, &NEGATION].iter().any(|list| list.has(word)) || role_of_word(word).is_some()
+        [&TRUTHY, &FALSY, &FILLER, &NEGATION].iter().any(|list| list.has(word)) || meaning_of_word(word).is_some()
     };
     of(heading).iter().all(is_known) && truth(heading).is_some()
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Cell, literal, named};
 use crate::pasted::scan::{self, Gap};
-use crate::pasted::words::{self, Role};
+use crate::pasted::words::{self, Meaning};
 use crate::text::Flaw;
 
 /// After a value, these start a note.
@@ -52,7 +52,7 @@ fn starts_note(before: &str, rest: &str) -> bool {
     } else if is_word(rest) {
         let is_name = rest.trim_start_matches(char::is_alphanumeric).trim_start_matches(' ').starts_with(['=', ':']);
         let follows_value = is_far && !before.ends_with(',') || before.ends_with([']', '"', ')', '}', ';']);
-        words::role(word) == Some(Role::Note) || follows_value && !is_name && !literal::is_literal(word)
+        words::meaning(word) == Some(Meaning::Note) || follows_value && !is_name && !literal::is_literal(word)
     } else {
         SIGNS.iter().any(|sign| rest.starts_with(sign))
             || DASHES.iter().any(|dash| {

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use crate::pasted::block::{Block, Line};
 use crate::pasted::scan::{self, COMMA};
-use crate::pasted::sheet::{Row, Sheet, Spelling};
-use crate::pasted::words::{self, Role};
+use crate::pasted::sheet::{RawCase, Sheet, Spelling};
+use crate::pasted::words::{self, Meaning};
 use crate::pasted::{aside, cells, signs};
 use crate::text::Flaw;
 
@@ -32,7 +32,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
             sheet.skipped.push((line.number, "the header"));
         } else {
             let inputs = call.arguments.into_iter().map(str::to_owned).collect();
-            sheet.rows.push(Row { lines: line.number..=result.last, inputs, output: result.text });
+            sheet.rows.push(RawCase { lines: line.number..=result.last, inputs, output: result.text });
             names.push((line.number, call.name));
         }
     }
@@ -76,20 +76,20 @@ fn one_call_each(line: &Line) -> Vec<Line> {
 }
 
 /// `f(list, n) -> result`.
-fn is_header(call: &Call<'_>, result: &str) -> bool {
+fn is_header(call: &WrittenCall<'_>, result: &str) -> bool {
     let is_name =
         |text: &&str| text.starts_with(char::is_alphabetic) && !cells::is_value(text) && !cells::is_named(text);
-    call.arguments.iter().all(is_name) && !cells::is_value(result) && words::role(result) == Some(Role::Output)
+    call.arguments.iter().all(is_name) && !cells::is_value(result) && words::meaning(result) == Some(Meaning::Output)
 }
 
-struct Call<'a> {
+struct WrittenCall<'a> {
     name: &'a str,
     arguments: Vec<&'a str>,
     /// All that follows it.
     rest: &'a str,
 }
 
-fn call(text: &str) -> Option<Call<'_>> {
+fn call(text: &str) -> Option<WrittenCall<'_>> {
     let text = text.trim();
     let (name, mut rest) =
         text.split_at(text.find(|found: char| !found.is_alphanumeric() && !"_.$!?".contains(found))?);
@@ -104,11 +104,11 @@ fn call(text: &str) -> Option<Call<'_>> {
         arguments.extend(scan::split(inner, COMMA).into_iter().filter(|_| !inner.is_empty()));
         rest = &whole[close.at + 1..];
     }
-    (rest.len() < whole.len()).then_some(Call { name, arguments, rest })
+    (rest.len() < whole.len()).then_some(WrittenCall { name, arguments, rest })
 }
 
 /// The call on a line, and its result if the line has one.
-fn statement(text: &str) -> Option<(Call<'_>, Option<&str>)> {
+fn statement(text: &str) -> Option<(WrittenCall<'_>, Option<&str>)> {
     let text = text.trim();
     let bare = PROMPTS.iter().find_map(|prompt| text.strip_prefix(prompt)).unwrap_or(text);
     if let Some(denied) = text.strip_prefix("assert not ").and_then(call) {
@@ -130,7 +130,7 @@ fn statement(text: &str) -> Option<(Call<'_>, Option<&str>)> {
             if PRINTERS.contains(&outer.name)
                 && let Some(inner) = call(only).filter(|inner| inner.rest.is_empty()) =>
         {
-            outer = Call { rest: outer.rest, ..inner };
+            outer = WrittenCall { rest: outer.rest, ..inner };
         }
         _ => {}
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::pasted::block::{Block, Line};
 use crate::pasted::scan::{self, COMMA, Gap};
-use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::sheet::{RawCase, Sheet};
 use crate::pasted::table::{self, Record};
 use crate::pasted::{aside, cells};
 use crate::text::{Flaw, count};
@@ -67,7 +67,8 @@ pub(super) fn sheet(layout: &'static str, records: Vec<Record>, underlined: Opti
     let sheet = table::sheet(layout, records, underlined)?;
     let without_input = sheet.rows.iter().filter(|row| row.inputs.iter().all(String::is_empty)).nth(1);
     let without_output = sheet.rows.iter().filter(|row| row.output.is_empty()).nth(1);
-    let is_hanging = |(above, row): &(&Row, &Row)| row.inputs[0].is_empty() && cells::is_number(&above.inputs[0]);
+    let is_hanging =
+        |(above, row): &(&RawCase, &RawCase)| row.inputs[0].is_empty() && cells::is_number(&above.inputs[0]);
     let hanging = sheet.rows.iter().tuple_windows().find(is_hanging).map(|(_, row)| row);
     if let Some(row) = without_input.or(without_output).or(hanging) {
         let advice = "write `\"\"` or `[]`, or keep each case on one line";

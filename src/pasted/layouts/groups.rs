@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::pasted::block::{self, Block, Holds, Line, is_board};
 use crate::pasted::scan::{self, Gap};
-use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::sheet::{RawCase, Sheet};
 use crate::pasted::{aside, cells, table};
 use crate::text::Flaw;
 
@@ -59,8 +59,8 @@ fn look(line: &Line) -> Look {
     }
 }
 
-fn row((input, output): (&[Line], &[Line])) -> Row {
-    Row::new(input[0].number..=output[output.len() - 1].last, block::text_of(input), block::text_of(output))
+fn row((input, output): (&[Line], &[Line])) -> RawCase {
+    RawCase::new(input[0].number..=output[output.len() - 1].last, block::text_of(input), block::text_of(output))
 }
 
 /// Unless inputs and results look different, the lines could as well be inputs alone.

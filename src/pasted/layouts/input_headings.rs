@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::pasted::block::{self, Block, Line};
-use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::sheet::{RawCase, Sheet};
 use crate::pasted::{aside, cells};
 use crate::text::Flaw;
 
@@ -15,9 +15,9 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
         let [headings, below] = pair else { return None };
         let output = *block::groups(below).first()?;
         let inputs = headings.iter().filter_map(input).join("\n");
-        Some(Row::new(headings[0].number..=output.last()?.last, inputs, block::text_of(output)))
+        Some(RawCase::new(headings[0].number..=output.last()?.last, inputs, block::text_of(output)))
     };
-    let rows: Option<Vec<Row>> = runs[start..].chunks(2).map(case).collect();
+    let rows: Option<Vec<RawCase>> = runs[start..].chunks(2).map(case).collect();
     let is_even = runs[start..].iter().step_by(2).map(|headings| headings.len()).all_equal();
     Ok(rows.filter(|rows| !rows.is_empty() && is_even && !is_led).map(|rows| Sheet::new("inputs as headings", rows)))
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::input::value::{MOST_DEPTH, MOST_DIGITS, Value, loose};
 use crate::pasted::block::{self, Block};
 use crate::pasted::scan::{self, Mark};
-use crate::pasted::sheet::{Row, Sheet, Spelling};
-use crate::pasted::words::{self, Role};
+use crate::pasted::sheet::{RawCase, Sheet, Spelling};
+use crate::pasted::words::{self, Meaning};
 use crate::pasted::{aside, signs};
 use crate::text::{Flaw, count};
 
@@ -49,19 +49,20 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
 }
 
 /// None if the object has no output. JSON alone may escape a slash.
-fn row(object: &str, line: usize) -> Result<Option<Row>, Flaw> {
+fn row(object: &str, line: usize) -> Result<Option<RawCase>, Flaw> {
     let flaw = |cause: &str| Flaw::new(line, format!("the object that starts here {cause}"));
     let Some(Value::Map(entries)) = loose::read(object).or_else(|| Value::parse(object).ok()) else {
         let limits = format!("{MOST_DEPTH} levels and {}", count(MOST_DIGITS, "digit"));
         return Err(flaw(&format!("is not JSON, or is past the limits of {limits}")));
     };
-    let with_role = |role: Role| entries.iter().filter(|(key, _)| has_role(key, role)).collect::<Vec<_>>();
-    match (&with_role(Role::Input)[..], &with_role(Role::Output)[..]) {
+    let with_meaning =
+        |meaning: Meaning| entries.iter().filter(|(key, _)| has_meaning(key, meaning)).collect::<Vec<_>>();
+    match (&with_meaning(Meaning::Input)[..], &with_meaning(Meaning::Output)[..]) {
         (_, []) => Ok(None),
         ([(name, input)], [(_, output)]) => {
             let is_spread = matches!(name.as_str(), "args" | "arguments" | "params" | "parameters");
             let inputs = input.items().filter(|_| is_spread).unwrap_or(std::slice::from_ref(input));
-            Ok(Some(Row {
+            Ok(Some(RawCase {
                 lines: line..=line,
                 inputs: inputs.iter().map(Value::to_string).collect(),
                 output: output.to_string(),
@@ -71,8 +72,8 @@ fn row(object: &str, line: usize) -> Result<Option<Row>, Flaw> {
     }
 }
 
-fn has_role(key: &str, role: Role) -> bool {
-    key.len() > 1 && words::role(key) == Some(role)
+fn has_meaning(key: &str, meaning: Meaning) -> bool {
+    key.len() > 1 && words::meaning(key) == Some(meaning)
 }
 
 /// The outermost objects that have a key for an input, in the order of the text, which a parsed map would lose.
@@ -85,7 +86,7 @@ fn objects_with_inputs(text: &str, marks: &[Mark]) -> Vec<Range<usize>> {
         match (mark.found, open.last_mut()) {
             ('{', _) => open.push((mark.at, false)),
             (':', Some((_, has_input))) => {
-                *has_input |= has_role(text[key_start..mark.at].trim().trim_matches(['"', '\'']), Role::Input)
+                *has_input |= has_meaning(text[key_start..mark.at].trim().trim_matches(['"', '\'']), Meaning::Input)
             }
             ('}', _) => {
                 if let Some((start, true)) = open.pop() {

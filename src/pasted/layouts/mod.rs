@@ -20,7 +20,7 @@ use itertools::Itertools;
 
 use super::block::{Block, Line};
 use super::sheet::Sheet;
-use super::words::{self, Role};
+use super::words::{self, Meaning};
 use super::{aside, scan, table};
 use crate::text::Flaw;
 
@@ -82,7 +82,7 @@ fn by_white_space(block: &Block) -> Result<Sheet, Flaw> {
 fn heading_of_inputs(block: &Block) -> Option<&Line> {
     let titles =
         block.lines.iter().filter(|line| aside::is_title(&line.text) || aside::is_comment(&line.text)).collect_vec();
-    let is_class = |line: &&&Line| aside::is_title(&line.text) && !words::mentions(&line.text, Role::Title);
+    let is_class = |line: &&&Line| aside::is_title(&line.text) && !words::mentions(&line.text, Meaning::Title);
     let classes = titles.iter().filter(is_class).next_tuple().map(|(first, _)| first);
     titles.iter().find(|line| words::names_only_a_truth(&line.text)).or(classes).copied()
 }
@@ -90,7 +90,7 @@ fn heading_of_inputs(block: &Block) -> Option<&Line> {
 /// Refuses a table whose first column holds the names of its rows.
 fn refuse_named_rows<'a>(line: usize, firsts: impl Iterator<Item = &'a str>) -> Result<(), Flaw> {
     let names_results =
-        |name: &&str| table::is_formula(name) || name.len() > 3 && words::role(name) == Some(Role::Output);
+        |name: &&str| table::is_formula(name) || name.len() > 3 && words::meaning(name) == Some(Meaning::Output);
     match firsts.skip(1).find(names_results) {
         Some(name) => Err(Flaw::new(line, format!("{} names a row of results; {ADVICE}", scan::excerpt(name)))),
         None => Ok(()),

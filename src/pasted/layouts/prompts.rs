@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::ADVICE;
 use crate::pasted::block::{self, Block, Line};
-use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::sheet::{RawCase, Sheet};
 use crate::pasted::{aside, cells, scan, signs};
 use crate::text::Flaw;
 
@@ -35,7 +35,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
         let inputs = if prompt == "$ " { given(typed).ok_or_else(unclear)? } else { vec![typed.to_owned()] };
         let printed =
             below.iter().map(|line| line.text.strip_prefix(REPLY).filter(|_| are_replies).unwrap_or(&line.text));
-        Ok(Row {
+        Ok(RawCase {
             lines: turn[0].number..=below[below.len() - 1].last,
             inputs,
             output: printed.format("\n").to_string(),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::pasted::block::{self, Block, Holds, Line};
 use crate::pasted::scan::{self, Gap};
-use crate::pasted::sheet::{Row, Sheet};
+use crate::pasted::sheet::{RawCase, Sheet};
 use crate::pasted::{aside, cells, signs, table};
 use crate::text::Flaw;
 
@@ -37,7 +37,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
                 Err(Flaw::new(group[0].number, cause))
             };
         };
-        sheet.rows.push(Row::new(Line::joining(group).span(), input, output));
+        sheet.rows.push(RawCase::new(Line::joining(group).span(), input, output));
         tall.extend((group.len() > 1).then_some(pictures));
     }
     let is_sure = |pictures: &Pictures| block.holds == Holds::Boards || pictures.has_one_sign();

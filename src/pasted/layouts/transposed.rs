@@ -6,8 +6,8 @@ use super::ADVICE;
 use super::bars::BARS;
 use crate::pasted::block::{Block, Line};
 use crate::pasted::scan::{self, Gap};
-use crate::pasted::sheet::{Row, Sheet};
-use crate::pasted::words::{self, Role};
+use crate::pasted::sheet::{RawCase, Sheet};
+use crate::pasted::words::{self, Meaning};
 use crate::pasted::{aside, cells, table};
 use crate::text::{Flaw, count};
 
@@ -17,7 +17,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     let mut rows = Vec::new();
     for pair in lines.chunks(2) {
         let Some((above, below)) = pair.iter().filter_map(|line| Named::new(line)).collect_tuple() else { break };
-        if !table::is_header(&[above.name, below.name]) || words::role(above.name) == Some(Role::Output) {
+        if !table::is_header(&[above.name, below.name]) || words::meaning(above.name) == Some(Meaning::Output) {
             break;
         }
         // `Input: 1 2 3` over `Output: 1 4 9` may as well be one case of two lists. `labels` decides, if it is theirs.
@@ -29,7 +29,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
             let [inputs, results] = [count(above.values.len(), "input"), count(below.values.len(), "result")];
             return Err(Flaw::new(pair[1].number, format!("{results} stand below {inputs}; {ADVICE}")));
         }
-        let case = |(input, output)| Row::new(pair[0].number..=pair[1].number, input, output);
+        let case = |(input, output)| RawCase::new(pair[0].number..=pair[1].number, input, output);
         rows.extend(above.values.into_iter().zip(below.values).map(case));
     }
     Ok((!rows.is_empty()).then(|| Sheet::new("a table on its side", rows)))

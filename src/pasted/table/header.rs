@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Record;
 use crate::pasted::cells;
 use crate::pasted::scan::{self, COMMA};
-use crate::pasted::words::{self, Role};
+use crate::pasted::words::{self, Meaning};
 use crate::text::Flaw;
 
 /// Removes the header and its repeats, and returns them.
@@ -24,13 +24,13 @@ pub(super) fn take(records: &mut Vec<Record>, underlined: Option<usize>) -> Resu
     } else if may_be_names(records) {
         return Err(first.flaw("this may be a header or a case; put `# ` before a header, or quotes around texts"));
     }
-    let roles = |record: &Record| record.cells.iter().map(|name| role(name)).collect_vec();
+    let meanings = |record: &Record| record.cells.iter().map(|name| meaning(name)).collect_vec();
     let is_repeat = |record: &mut Record| {
         headers.first().is_some_and(|header| header.cells == record.cells)
-            || record.cells.iter().all(|name| role(name).is_some()) && is_header(&record.cells)
+            || record.cells.iter().all(|name| meaning(name).is_some()) && is_header(&record.cells)
     };
     let repeats = records.extract_if(.., is_repeat).collect_vec();
-    if let Some(other) = repeats.iter().find(|repeat| headers.first().map(roles) != Some(roles(repeat))) {
+    if let Some(other) = repeats.iter().find(|repeat| headers.first().map(meanings) != Some(meanings(repeat))) {
         return Err(other.flaw("a new header starts here; read each table on its own"));
     }
     headers.extend(repeats);
@@ -46,13 +46,15 @@ pub(in crate::pasted) fn is_formula(name: &str) -> bool {
 }
 
 /// What a column holds, by its name.
-pub(super) fn role(name: &str) -> Option<Role> {
-    match words::role(name) {
+pub(super) fn meaning(name: &str) -> Option<Meaning> {
+    match words::meaning(name) {
         // One letter is a variable here.
         Some(_) if name.trim().len() == 1 => None,
-        None if matches!(name.trim(), "#" | "No." | "no.") => Some(Role::Title),
-        None if words::mentions(name, Role::Output) && !words::mentions(name, Role::Input) => Some(Role::Output),
-        role => role,
+        None if matches!(name.trim(), "#" | "No." | "no.") => Some(Meaning::Title),
+        None if words::mentions(name, Meaning::Output) && !words::mentions(name, Meaning::Input) => {
+            Some(Meaning::Output)
+        }
+        meaning => meaning,
     }
 }
 
@@ -60,17 +62,17 @@ pub(super) fn role(name: &str) -> Option<Role> {
 pub(in crate::pasted) fn is_header(cells: &[impl AsRef<str>]) -> bool {
     let names = cells.iter().map(|cell| cell.as_ref().trim()).collect_vec();
     let [first, .., last] = names[..] else { return false };
-    let is_named = |name: &&str| words::role(name).is_some() && words::role(first) == Some(Role::Input);
+    let is_named = |name: &&str| words::meaning(name).is_some() && words::meaning(first) == Some(Meaning::Input);
     // Quotes make a value, except in `"input" -> "output"`.
     if names.iter().any(|name| name.contains('\n') || cells::starts_with_value(name) && !is_named(name)) {
         return false;
     }
-    let is_output = |name: &str| name.len() > 1 && words::role(name) == Some(Role::Output);
+    let is_output = |name: &str| name.len() > 1 && words::meaning(name) == Some(Meaning::Output);
     let has_input =
-        names.iter().any(|name| words::role(name) == Some(Role::Input) || words::mentions(name, Role::Input));
+        names.iter().any(|name| words::meaning(name) == Some(Meaning::Input) || words::mentions(name, Meaning::Input));
     let is_variables = |name: &&str| !name.contains('(') && words::of(name).iter().all(|word| word.len() == 1);
     names[1..].iter().any(|name| is_output(name) != is_output(first) && (has_input || is_output(name)))
-        || has_input && names[1..].iter().any(|name| words::mentions(name, Role::Output))
+        || has_input && names[1..].iter().any(|name| words::mentions(name, Meaning::Output))
         || is_formula(last) && names[..names.len() - 1].iter().all(is_variables)
         || words::are_before_and_after(first, last)
 }
@@ -95,7 +97,7 @@ fn named_columns_of_values(first: &Record, others: &[Record]) -> usize {
 fn has_names_over_values(records: &[Record]) -> bool {
     let [first, others @ ..] = records else { return false };
     let are_capitalised = first.cells.iter().all(|name| is_name(name) && is_capitalised(name));
-    let is_input = words::role(first.cell(0)) == Some(Role::Input);
+    let is_input = words::meaning(first.cell(0)) == Some(Meaning::Input);
     match named_columns_of_values(first, others) {
         0 => are_capitalised && is_input && !others.is_empty(),
         1 => are_capitalised || is_input || first.cells.iter().any(|name| words::is_thing(name)),
@@ -107,7 +109,7 @@ fn has_names_over_values(records: &[Record]) -> bool {
 fn may_be_names(records: &[Record]) -> bool {
     let [first, others @ ..] = records else { return false };
     let (input, last) = (first.cell(0), first.cells.len() - 1);
-    let is_usual = input.len() > 2 && (words::is_thing(input) || role(input) == Some(Role::Input));
+    let is_usual = input.len() > 2 && (words::is_thing(input) || meaning(input) == Some(Meaning::Input));
     let has_capitals = |at: usize| others.iter().any(|other| is_capitalised(other.cell(at)));
     let stands_out = others.len() > 1
         && first.cells.iter().all(|name| is_name(name) && is_capitalised(name))

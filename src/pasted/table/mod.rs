@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 pub(super) use self::header::{is_formula, is_header};
-use super::sheet::{Row, Sheet};
+use super::sheet::{RawCase, Sheet};
 use super::{cells, scan};
 use crate::text::{Flaw, count};
 
@@ -46,7 +46,7 @@ pub(super) fn sheet(layout: &'static str, mut records: Vec<Record>, underlined: 
             return Err(record.flaw(format!("this row has {}, but the table has {width}", count(length, "column"))));
         }
         let further = cases[1..].iter().filter(|case| !record.cell(case.output).is_empty());
-        rows.extend(cases[..1].iter().chain(further).map(|case| Row {
+        rows.extend(cases[..1].iter().chain(further).map(|case| RawCase {
             lines: record.lines.clone(),
             inputs: case.inputs.iter().map(|&at| record.cell(at).to_owned()).collect(),
             output: record.cell(case.output).to_owned(),
@@ -61,12 +61,12 @@ pub(super) fn sheet(layout: &'static str, mut records: Vec<Record>, underlined: 
 }
 
 /// Boards side by side look like a case a row, but each group of rows is then a rectangle.
-fn refuse_boards(rows: &[Row]) -> Result<(), Flaw> {
+fn refuse_boards(rows: &[RawCase]) -> Result<(), Flaw> {
     let is_marks = |text: &str| {
         let is_number = cells::is_literal(text) && !text.bytes().all(|digit| b"01".contains(&digit));
         text.len() > 1 && !scan::is_enclosed(text) && !is_number
     };
-    let is_board = |rows: &&[Row]| {
+    let is_board = |rows: &&[RawCase]| {
         let width = |text: &str| text.split_whitespace().count();
         let is_grid = |texts: Vec<&str>| {
             scan::is_rectangle(texts.iter().copied())

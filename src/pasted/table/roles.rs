@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Record;
-use super::header::{is_formula, role};
-use crate::pasted::words::{self, Role};
+use super::header::{is_formula, meaning};
+use crate::pasted::words::{self, Meaning};
 use crate::pasted::{cells, scan};
 use crate::text::{Flaw, count};
 
@@ -20,7 +20,7 @@ struct Column<'a> {
     at: usize,
     /// Empty without a header.
     name: &'a str,
-    role: Option<Role>,
+    meaning: Option<Meaning>,
 }
 
 /// The columns of each case in a row. There are several where the header repeats itself.
@@ -30,17 +30,18 @@ pub(super) fn of(header: Option<&Record>, records: &[Record]) -> Result<Vec<Case
     let names = (0..width).map(|at| header.map_or("", |header| header.cell(at))).collect_vec();
     let repeats = |period: &usize| header.is_some() && names.chunks(*period).all_equal();
     let period = (2..=4).find(repeats).unwrap_or(width).min(width);
-    let mut columns = (0..period).map(|at| Column { at, name: names[at], role: role(names[at]) }).collect_vec();
+    let mut columns = (0..period).map(|at| Column { at, name: names[at], meaning: meaning(names[at]) }).collect_vec();
     if period > 2 {
-        let has_input = columns.iter().any(|column| column.role == Some(Role::Input));
-        let is_title =
-            |column: &Column<'_>| column.role == Some(Role::Title) && (has_input || counts_up(column.at, records));
+        let has_input = columns.iter().any(|column| column.meaning == Some(Meaning::Input));
+        let is_title = |column: &Column<'_>| {
+            column.meaning == Some(Meaning::Title) && (has_input || counts_up(column.at, records))
+        };
         let is_sign = |column: &Column<'_>| {
             header.is_some()
                 && !column.name.contains(char::is_alphanumeric)
                 && records.iter().all(|record| record.cell(column.at) == column.name)
         };
-        columns.retain(|column| column.role != Some(Role::Note) && !is_title(column) && !is_sign(column));
+        columns.retain(|column| column.meaning != Some(Meaning::Note) && !is_title(column) && !is_sign(column));
     }
     let Some(place) = result_among(&columns, records) else {
         return Err(
@@ -50,7 +51,7 @@ pub(super) fn of(header: Option<&Record>, records: &[Record]) -> Result<Vec<Case
     let output = columns.remove(place).at;
     // After the result, or after a column that is all of the input, another name is as likely a step on the way.
     let follows_input = words::of(columns[0].name) == ["input"];
-    for column in columns[1..].iter().filter(|column| column.role != Some(Role::Input)) {
+    for column in columns[1..].iter().filter(|column| column.meaning != Some(Meaning::Input)) {
         let other = match column.at > output && place > 0 {
             true => "a result",
             false if words::is_step(column.name) || follows_input && column.name.len() > 2 => "an input",
@@ -69,7 +70,7 @@ fn counts_up(at: usize, records: &[Record]) -> bool {
 
 /// The place of the result, if there is an input too.
 fn result_among(columns: &[Column<'_>], records: &[Record]) -> Option<usize> {
-    let named = columns.iter().positions(|column| column.role == Some(Role::Output)).collect_vec();
+    let named = columns.iter().positions(|column| column.meaning == Some(Meaning::Output)).collect_vec();
     let formulas = columns.iter().positions(|column| is_formula(column.name)).collect_vec();
     match (&named[..], &formulas[..], columns) {
         (_, _, [] | [_]) => None,
@@ -83,7 +84,7 @@ fn result_among(columns: &[Column<'_>], records: &[Record]) -> Option<usize> {
 /// Whether the last column differs from the others, by its name or by what it holds.
 fn stands_apart(last: &Column<'_>, others: &[Column<'_>], records: &[Record]) -> bool {
     let is_variable = |column: &Column<'_>| {
-        column.name.chars().count() == 1 || column.role == Some(Role::Input) && column.name.len() > 5
+        column.name.chars().count() == 1 || column.meaning == Some(Meaning::Input) && column.name.len() > 5
     };
     let is_truth = |record: &Record| cells::is_truth(record.cell(last.at));
     let is_only_number = |record: &Record| {

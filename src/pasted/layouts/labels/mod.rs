@@ -11,18 +11,18 @@ use self::label::Label;
 use self::section::{Output, Section};
 use crate::pasted::block::{self, Block, Line};
 use crate::pasted::scan::{self, COMMA, Gap};
-use crate::pasted::sheet::{Row, Sheet};
-use crate::pasted::words::{self, Role};
+use crate::pasted::sheet::{RawCase, Sheet};
+use crate::pasted::words::{self, Meaning};
 use crate::pasted::{aside, cells, signs, table};
 use crate::text::Flaw;
 
 /// A block in which a known word labels the results.
 pub(super) fn known(block: &Block) -> Result<Option<Sheet>, Flaw> {
     let mut labels = label::all(&block.joined);
-    let (inputs, outputs) = (label::count(&labels, Role::Input), label::count(&labels, Role::Output));
+    let (inputs, outputs) = (label::count(&labels, Meaning::Input), label::count(&labels, Meaning::Output));
     let arrows = block.joined.iter().filter(|line| signs::has_arrow(&line.text)).count();
     let is_first = |label: &Label<'_>| {
-        label.role == Some(Role::Output) && !block.joined[..label.index].iter().any(aside::may_be_data)
+        label.meaning == Some(Meaning::Output) && !block.joined[..label.index].iter().any(aside::may_be_data)
     };
     let is_among_cases =
         inputs == 0 && (arrows > outputs || outputs == 1 && (labels.len() > 3 || is_first(&labels[0])));
@@ -31,13 +31,14 @@ pub(super) fn known(block: &Block) -> Result<Option<Sheet>, Flaw> {
     }
     // Any other name is a label only if every case has it. Otherwise it starts a line of some value.
     let counts = labels.iter().map(|label| label.name.clone()).counts();
-    labels.retain(|label| label.role.is_some() || counts[&label.name] == outputs && (outputs > 1 || inputs == 0));
+    labels.retain(|label| label.meaning.is_some() || counts[&label.name] == outputs && (outputs > 1 || inputs == 0));
     if labels.iter().all(|label| table::is_formula(label.written)) {
         return Ok(None);
     }
     let sections = section::all(&block.joined, labels);
     // Two labels with nothing between are the header of cases in pairs of lines.
-    let is_header = matches!(&sections[..], [input, _] if input.label.role == Some(Role::Input) && input.is_empty());
+    let is_header =
+        matches!(&sections[..], [input, _] if input.label.meaning == Some(Meaning::Input) && input.is_empty());
     if is_header { Ok(None) } else { sheet(&block.joined, &sections).map(Some) }
 }
 
@@ -50,15 +51,17 @@ pub(super) fn alternating(block: &Block) -> Result<Option<Sheet>, Flaw> {
     let filled = sections.iter().filter(|section| !section.is_empty()).map(|section| section.label.name.clone());
     let Some((input, output)) = filled.unique().collect_tuple() else { return Ok(None) };
     let order = sections.iter().map(|section| &section.label.name).filter(|name| [&input, &output].contains(name));
-    if order.tuple_windows().any(|(one, next)| one == next) || words::role(&output).is_some() {
+    if order.tuple_windows().any(|(one, next)| one == next) || words::meaning(&output).is_some() {
         return Ok(None);
     }
     if input.len() == 1 && output.len() == 1 && (input.as_str(), output.as_str()) != ("q", "a") {
         return Err(Flaw::new(sections[0].label.line.number, "these may all be inputs; label each result `Output:`"));
     }
     for Section { label, .. } in &mut sections {
-        let roles = [(&input, Role::Input), (&output, Role::Output)];
-        label.role = Some(roles.iter().find(|(name, _)| **name == label.name).map_or(Role::Title, |(_, role)| *role));
+        let meanings = [(&input, Meaning::Input), (&output, Meaning::Output)];
+        label.meaning = Some(
+            meanings.iter().find(|(name, _)| **name == label.name).map_or(Meaning::Title, |(_, meaning)| *meaning),
+        );
     }
     sheet(&block.joined, &sections).map(Some)
 }
@@ -70,9 +73,9 @@ fn sheet(lines: &[Line], sections: &[Section<'_>]) -> Result<Sheet, Flaw> {
     // Where inputs have no label, each is the last of the lines that the label before it left.
     let mut unlabelled = &lines[..sections[0].label.index];
     for section in sections {
-        let Label { line, role, name, written, .. } = &section.label;
+        let Label { line, meaning, name, written, .. } = &section.label;
         let refuse = |cause: &str| Err(Flaw::new(line.number, cause));
-        if *role == Some(Role::Output) {
+        if *meaning == Some(Meaning::Output) {
             let Output { text, last_line, rest } = section.output()?;
             let (first, texts) = match (&inputs[..], block::groups(unlabelled).pop().map(aside::below_titles)) {
                 ([first, ..], _) => (first.label.line, inputs.drain(..).map(Section::input).collect()),
@@ -82,25 +85,25 @@ fn sheet(lines: &[Line], sections: &[Section<'_>]) -> Result<Sheet, Flaw> {
             if sheet.rows.first().is_some_and(|row| row.inputs.len() != texts.len()) {
                 return refuse("this output follows another number of inputs than the first did");
             }
-            sheet.rows.push(Row { lines: first.number..=last_line, inputs: texts, output: text });
+            sheet.rows.push(RawCase { lines: first.number..=last_line, inputs: texts, output: text });
             unlabelled = rest;
             continue;
         }
         unlabelled = section.below;
-        if *role == Some(Role::Input) || input_names.contains(name) {
+        if *meaning == Some(Meaning::Input) || input_names.contains(name) {
             if inputs.last().is_some_and(|earlier| earlier.label.written == *written) {
                 return refuse("the input before this one has no output");
             }
             // An `Input:` with nothing but names below it only heads them.
-            inputs.pop_if(|above| role.is_none() && above.label.role.is_some() && above.is_empty());
+            inputs.pop_if(|above| meaning.is_none() && above.label.meaning.is_some() && above.is_empty());
             inputs.push(section);
-        } else if *role == Some(Role::Note) {
+        } else if *meaning == Some(Meaning::Note) {
             let below = section.below.iter().take_while(|line| !input_names.is_empty() || !line.is_blank());
             let is_own_line = sheet.rows.last().is_none_or(|row| *row.lines.end() < line.number);
             let notes = is_own_line.then_some(*line).into_iter().chain(below).filter(|line| !line.is_blank());
             sheet.skipped.extend(notes.flat_map(Line::span).map(|line| (line, "an explanation")));
-        } else if section.label.value.trim().is_empty() && (*role == Some(Role::Title) || section.is_empty())
-            || *role == Some(Role::Title) && !cells::is_value(section.label.value)
+        } else if section.label.value.trim().is_empty() && (*meaning == Some(Meaning::Title) || section.is_empty())
+            || *meaning == Some(Meaning::Title) && !cells::is_value(section.label.value)
         {
             sheet.skipped.push((line.number, "a title"));
         } else {
@@ -117,23 +120,23 @@ fn sheet(lines: &[Line], sections: &[Section<'_>]) -> Result<Sheet, Flaw> {
 
 /// The labels that head something before the first result. A title is one only where no other is.
 fn input_names<'a>(sections: &'a [Section<'_>]) -> HashSet<&'a String> {
-    let has_known = sections.iter().any(|section| section.label.role == Some(Role::Input));
-    let is_input = |section: &&Section<'_>| match section.label.role {
-        Some(Role::Title) => !has_known && !section.label.value.trim().is_empty(),
+    let has_known = sections.iter().any(|section| section.label.meaning == Some(Meaning::Input));
+    let is_input = |section: &&Section<'_>| match section.label.meaning {
+        Some(Meaning::Title) => !has_known && !section.label.value.trim().is_empty(),
         None => !section.is_empty(),
-        role => role == Some(Role::Input),
+        meaning => meaning == Some(Meaning::Input),
     };
-    let before_result = sections.iter().take_while(|section| section.label.role != Some(Role::Output));
+    let before_result = sections.iter().take_while(|section| section.label.meaning != Some(Meaning::Output));
     before_result.filter(is_input).map(|section| &section.label.name).collect()
 }
 
 /// A rule that ends every result but the last parts the cases, unless results are drawn with its stroke.
 fn drop_separators(sheet: &mut Sheet) {
-    let last_line = |row: &Row| row.output.rsplit_once('\n').map(|(_, last)| last.to_owned());
+    let last_line = |row: &RawCase| row.output.rsplit_once('\n').map(|(_, last)| last.to_owned());
     let Ok(Some(rule)) = sheet.rows.iter().rev().skip(1).map(last_line).all_equal_value() else { return };
     let ending = format!("\n{rule}");
     let is_drawn =
-        |row: &Row| row.output.strip_suffix(&ending).unwrap_or(&row.output).contains(|mark| rule.contains(mark));
+        |row: &RawCase| row.output.strip_suffix(&ending).unwrap_or(&row.output).contains(|mark| rule.contains(mark));
     if !aside::is_rule(&rule) || !rule.chars().all_equal() || sheet.rows.iter().any(is_drawn) {
         return;
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::label::Label;
 use crate::pasted::block::{self, Line};
-use crate::pasted::words::{self, Role};
+use crate::pasted::words::{self, Meaning};
 use crate::pasted::{aside, cells, scan};
 use crate::text::Flaw;
 
@@ -47,7 +47,7 @@ impl<'a> Section<'a> {
         let text = self.text(self.trimmed());
         // In `a = 1, b = 2`, the label is only the first of the names.
         let named = format!("{} = {text}", self.label.written);
-        if self.label.role.is_none() && !cells::is_value(&text) && cells::is_named(&named) { named } else { text }
+        if self.label.meaning.is_none() && !cells::is_value(&text) && cells::is_named(&named) { named } else { text }
     }
 
     /// A result ends at a blank line or a title, and a value also at a remark.
@@ -104,5 +104,5 @@ impl<'a> Section<'a> {
 }
 
 fn is_next_title(line: &Line) -> bool {
-    aside::is_title(&line.text) && words::starts_with(&line.text, Role::Title)
+    aside::is_title(&line.text) && words::starts_with(&line.text, Meaning::Title)
 }

@@ -51,7 +51,7 @@ fn claim_and_denial(lines: &[Line]) -> Vec<(usize, bool)> {
     let is_heading = |line: &Line| {
         let (name, rest) = parts(&line.text);
         let is_title = aside::is_title(&line.text) || aside::is_comment(&line.text) || cells::is_value(rest);
-        is_marked(&line.text) && is_title && words::of(name).len() < 5 && words::role(name).is_none()
+        is_marked(&line.text) && is_title && words::of(name).len() < 5 && words::meaning(name).is_none()
     };
     let denies = |denial: usize, claim: usize| words::denies(parts(&lines[denial].text).0, parts(&lines[claim].text).0);
     match lines.iter().positions(is_heading).collect_tuple() {

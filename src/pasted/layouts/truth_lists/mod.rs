@@ -6,8 +6,8 @@ mod items;
 use itertools::Itertools;
 
 use crate::pasted::block::{Block, Line};
-use crate::pasted::sheet::{Row, Sheet};
-use crate::pasted::words::{self, Role};
+use crate::pasted::sheet::{RawCase, Sheet};
+use crate::pasted::words::{self, Meaning};
 use crate::pasted::{aside, cells, scan, signs};
 use crate::text::Flaw;
 
@@ -61,7 +61,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     let mut sheet = Sheet::new("lists under headings", Vec::new());
     for (list, items) in lists.iter().zip(items::of(&lists, block.holds)?) {
         sheet.understood.push(list.heading.span());
-        sheet.rows.extend(items.into_iter().map(|item| Row::new(item.span(), item.text, list.truth.to_string())));
+        sheet.rows.extend(items.into_iter().map(|item| RawCase::new(item.span(), item.text, list.truth.to_string())));
     }
     Ok(Some(sheet))
 }
@@ -72,7 +72,7 @@ fn third_heading<'a>(lists: &'a [List<'_>]) -> Option<&'a Line> {
     let has_plain_pair = lists.iter().filter(is_plain).map(|list| list.truth).unique().count() == 2;
     let is_title = |line: &&Line| {
         let is_disclaimer = words::of(&line.text).first().is_some_and(|word| words::is_no_result(word));
-        let is_subtitle = words::mentions(&line.text, Role::Title) && !is_disclaimer;
+        let is_subtitle = words::mentions(&line.text, Meaning::Title) && !is_disclaimer;
         aside::is_title(&line.text) && !is_subtitle || is_disclaimer && aside::is_comment(&line.text)
     };
     let other = lists.iter().find(|list| has_plain_pair && !is_plain(list)).map(|list| list.heading);

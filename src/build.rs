@@ -1,6 +1,5 @@
-//! Embeds `cases/` and `golf/`, so that an installed binary has the built-in holes.
+//! Embeds the built-in holes and languages, so that an installed binary has them.
 
-use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
@@ -8,16 +7,20 @@ use std::{env, fs};
 mod walk;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let root = env::var("CARGO_MANIFEST_DIR")?;
-    let mut list = String::from("&[\n");
-    for folder in ["cases", "golf"] {
+    let (root, out) = (env::var("CARGO_MANIFEST_DIR")?, env::var("OUT_DIR")?);
+    // What cannot be walked is reported when the course is read from disk.
+    let files = |folder: &'static str| {
         println!("cargo::rerun-if-changed={folder}");
-        // What cannot be walked is reported when the course is read from disk.
-        for file in walk::files(&Path::new(&root).join(folder)).into_iter().flatten() {
-            if let Some(file) = Path::new(folder).join(file).to_str() {
-                writeln!(list, "({file:?}, include_bytes!({:?})),", format!("{root}/{file}"))?;
-            }
-        }
-    }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), list + "]")?)
+        let found = walk::files(&Path::new(&root).join(folder)).into_iter().flatten();
+        found.filter_map(move |file| Some(format!("{folder}/{}", file.to_str()?)))
+    };
+    let list = |name: &str, files: Vec<String>| {
+        let entry = |file| format!("({file:?}, include_bytes!({:?})),\n", format!("{root}/{file}"));
+        fs::write(Path::new(&out).join(name), format!("&[\n{}]", String::from_iter(files.iter().map(entry))))
+    };
+    let is_for_answers = |file: &String| !file.ends_with(".rs") && !file.ends_with(".md");
+    list("embedded.rs", files("cases").chain(files("golf")).collect())?;
+    list("companions.rs", files("src/lang/drivers").filter(is_for_answers).collect())?;
+    let rows: Result<Vec<_>, _> = files("src/lang/table/rows").map(fs::read_to_string).collect();
+    Ok(fs::write(Path::new(&out).join("languages.toml"), rows?.join("\n"))?)
 }

@@ -32,7 +32,19 @@ impl Commands<'_> {
     /// The first program of the row's that the system lacks.
     pub(in crate::lang) fn lacks(&self) -> Option<Missing> {
         let named = [&self.language.build, &self.language.command].into_iter().filter_map(|words| words.first());
-        named.filter(|name| !name.contains(['/', '{'])).find_map(|name| self.find(name).err()?.downcast().ok())
+        // An error in looking is met again, and reported, when the program is wanted.
+        let is_lacking = |name: &&String| match name.contains('/') {
+            true => !self.may_be_made(name) && !self.language.base.join(name).is_file(),
+            false => matches!(self.look_for(name), Ok(None)),
+        };
+        named.filter(|name| !name.contains('{')).find(is_lacking).map(|name| self.missing(name))
+    }
+
+    /// Whether a path may lead to one of the files that a command runs among.
+    fn may_be_made(&self, path: &str) -> bool {
+        let Language { build, files, .. } = self.language;
+        let is_built = build.first().is_some_and(|compiler| compiler != path);
+        !path.starts_with('/') && (is_built || !files.is_empty() || path.starts_with("./main."))
     }
 
     /// The files, and what the command makes of them.
@@ -62,27 +74,34 @@ impl Commands<'_> {
         Ok(launch)
     }
 
+    /// The names under which a program may be installed, the best first.
+    fn names<'a>(&'a self, program: &'a str) -> Vec<&'a str> {
+        let listed = self.language.programs.get(program).filter(|names| !names.is_empty());
+        listed.map_or(vec![program], |names| names.iter().map(String::as_str).collect())
+    }
+
+    fn missing(&self, program: &str) -> Missing {
+        Missing(self.names(program)[0].to_owned())
+    }
+
     fn find(&self, program: &str) -> Result<Tool> {
+        Ok(self.look_for(program)?.ok_or_else(|| self.missing(program))?)
+    }
+
+    fn look_for(&self, program: &str) -> Result<Option<Tool>> {
         // The compiler must be that of the Java which will run its classes.
         if program == "javac"
             && let Some(java) = self.find("java").ok().and_then(|java| java.path.canonicalize().ok())
             && java.with_file_name(program).is_file()
         {
-            return Ok(Tool::at(java.with_file_name(program)));
+            return Ok(Some(Tool::at(java.with_file_name(program))));
         }
         let unversioned = |name: &str| name.trim_end_matches(|end: char| end.is_ascii_digit() || end == '.').to_owned();
         let runs = |row: &&Language| !row.locate.is_empty() && unversioned(&row.command[0]) == unversioned(program);
         let locate = [self.language].into_iter().chain(BUILT_IN.rows().map(AsRef::as_ref)).find(runs);
-        let alone = [program.to_owned()];
-        let names = self.language.programs.get(program).filter(|names| !names.is_empty()).map_or(&alone[..], |all| all);
-        for name in names {
-            if let Some(tool) =
-                self.builder.tools.find(name, locate.map_or(&[], |row| &row.locate), &self.builder.cache)?
-            {
-                return Ok(tool);
-            }
-        }
-        Err(Missing(names[0].clone()).into())
+        let question = locate.map_or(&[][..], |row| &row.locate);
+        let find = |name| self.builder.tools.find(name, question, &self.builder.cache).transpose();
+        self.names(program).into_iter().find_map(find).transpose()
     }
 
     fn fill(&self, word: &str, files: &Files) -> Vec<String> {

@@ -11,17 +11,8 @@ use serde::Deserialize;
 use crate::lang::habits::Habits;
 use crate::sandbox::Files;
 
-/// The files that a row may name without having them.
-const BUILT_IN_FILES: &[(&str, &str)] = &[
-    ("Driver.java", include_str!("../drivers/Driver.java")),
-    ("c.c", include_str!("../drivers/c.c")),
-    ("javascript.js", include_str!("../drivers/javascript.js")),
-    ("octave.m", include_str!("../drivers/octave.m")),
-    ("php.php", include_str!("../drivers/php.php")),
-    ("python.py", include_str!("../drivers/python.py")),
-    ("ruby.rb", include_str!("../drivers/ruby.rb")),
-    ("sitecustomize.py", include_str!("../drivers/sitecustomize.py")),
-];
+/// The files that a row may name without having them, by their paths in the project.
+static BUILT_IN_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/companions.rs"));
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
@@ -113,16 +104,31 @@ impl Language {
 
     /// The driver, and the rest of what is put beside the source.
     pub(in crate::lang) fn companions(&self) -> Result<Files> {
-        let read = |file: &String| {
-            let (path, built_in) = (self.base.join(file), BUILT_IN_FILES.iter().find(|(name, _)| name == file));
-            let code = match built_in.filter(|_| self.base.as_os_str().is_empty() || !path.is_file()) {
-                Some((_, code)) => code.as_bytes().to_vec(),
-                None => std::fs::read(&path).with_context(|| format!("{}: cannot read it", path.display()))?,
-            };
-            Ok((Path::new(file).file_name().unwrap_or_default().to_string_lossy().into_owned(), code))
-        };
-        self.driver.iter().map(|driver| &driver.file).chain(&self.files).map(read).collect()
+        let (mut named, mut brought) = (Files::new(), Files::new());
+        for file in self.driver.iter().map(|driver| &driver.file).chain(&self.files) {
+            let path = self.base.join(file);
+            let built_in = BUILT_IN_FILES.iter().find(|(known, _)| Path::new(known).ends_with(file));
+            if let Some((known, code)) = built_in.filter(|_| self.base.as_os_str().is_empty() || !path.is_file()) {
+                named.push(beside(file, code));
+                brought.extend(parts_of(Path::new(known)));
+            } else {
+                let code = std::fs::read(&path).with_context(|| format!("{}: cannot read it", path.display()))?;
+                named.push(beside(file, &code));
+            }
+        }
+        Ok(named.into_iter().chain(brought).unique_by(|(name, _)| name.clone()).collect())
     }
+}
+
+/// A built-in file that has a folder of its own comes with the rest of that folder.
+fn parts_of(file: &Path) -> impl Iterator<Item = (String, Vec<u8>)> {
+    let folder = file.parent().filter(|folder| !folder.ends_with("drivers"));
+    let parts = BUILT_IN_FILES.iter().filter(move |(part, _)| Path::new(part).parent() == folder);
+    parts.map(|(part, code)| beside(part, code))
+}
+
+fn beside(file: &str, code: &[u8]) -> (String, Vec<u8>) {
+    (file.rsplit('/').next().unwrap_or(file).to_owned(), code.to_vec())
 }
 
 /// A final `*` stands for names with commas between them.

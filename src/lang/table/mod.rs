@@ -1,9 +1,12 @@
-//! The table of languages: `languages.toml`, and a course's own rows.
+//! The table of languages: the files in `rows/`, and a course's own rows.
 
+pub(super) mod attempts;
 mod commands;
 mod java;
 mod language;
-pub(super) mod row;
+pub(super) mod row {
+    pub(in crate::lang) use super::attempts::Attempts as Row;
+}
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -24,7 +27,8 @@ pub(crate) struct Table {
 }
 
 pub(crate) static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
-    Table::default().with(include_bytes!("languages.toml"), Path::new("")).expect("any test finds a fault in it")
+    let rows = include_bytes!(concat!(env!("OUT_DIR"), "/languages.toml"));
+    Table::default().with(rows, Path::new("")).expect("any test finds a fault in it")
 });
 
 impl Table {

@@ -17,7 +17,7 @@ use crate::lang::table::language::Language;
 use crate::sandbox::Files;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum SourceForm {
     Program,
     Function,
 }
@@ -29,35 +29,33 @@ enum Setback {
     Other(Refusal),
 }
 
-pub(in crate::lang) struct Row {
+/// The attempts to build one source.
+pub(in crate::lang) struct Attempts {
     builder: Arc<Builder>,
     solution: Solution,
     /// With the solution's own `build` and `command` in place.
     language: Arc<Language>,
     demands: Demands,
     /// What is left to try, the likeliest last.
-    attempts: Vec<(Arc<Language>, Role)>,
+    left: Vec<(Arc<Language>, SourceForm)>,
     /// The rows that are tried if the source is not in its own.
     fallbacks: Vec<Arc<Language>>,
     is_single: bool,
     refusal: Option<Refusal>,
 }
 
-impl Builds for Row {
+impl Builds for Attempts {
     fn next(&mut self) -> Result<Option<Build>> {
-        if let Some(missing) = self.lacks() {
-            return Err(missing.into());
-        }
-        while let Some((language, role)) = self.attempts.pop() {
+        while let Some((language, form)) = self.left.pop() {
             let commands = self.commands(&language);
             let is_fallback = !Arc::ptr_eq(&language, &self.language);
             if is_fallback && commands.lacks().is_some() {
                 continue;
             }
-            match if role == Role::Program { self.program(&commands)? } else { self.function(&commands)? } {
+            match if form == SourceForm::Program { self.program(&commands)? } else { self.function(&commands)? } {
                 Ok(build) if is_fallback => {
                     self.refusal = None;
-                    self.attempts.retain(|(other, _)| Arc::ptr_eq(other, &language));
+                    self.left.retain(|(other, _)| Arc::ptr_eq(other, &language));
                     let pinned = Settings { language: Some(language.key.clone()), ..Settings::default() };
                     let reading = Reading { pinned, notes: vec![format!("as {}", language.name)] };
                     return Ok(Some(Build { habits: language.habits, reading, ..build }));
@@ -66,7 +64,7 @@ impl Builds for Row {
                 Err(Setback::Other(refusal)) => self.refusal = Some(refusal),
                 Err(Setback::Unreadable(refusal)) => {
                     self.refusal.get_or_insert(refusal);
-                    self.attempts.retain(|(other, _)| !is_fallback || !Arc::ptr_eq(other, &language));
+                    self.left.retain(|(other, _)| !is_fallback || !Arc::ptr_eq(other, &language));
                     for fallback in std::mem::take(&mut self.fallbacks).iter().rev() {
                         self.plan(fallback);
                     }
@@ -97,23 +95,23 @@ impl Builds for Row {
     }
 }
 
-impl Row {
-    pub(in crate::lang) fn new(builder: Arc<Builder>, solution: &Solution, demands: Demands) -> Row {
+impl Attempts {
+    pub(in crate::lang) fn new(builder: Arc<Builder>, solution: &Solution, demands: Demands) -> Attempts {
         let language = Arc::new(with_own_commands(solution));
         let is_pinned = solution.settings.language.is_some();
-        let mut row = Row {
+        let mut planned = Attempts {
             builder,
             solution: solution.clone(),
             language: language.clone(),
             demands,
-            attempts: Vec::new(),
+            left: Vec::new(),
             fallbacks: if is_pinned { Vec::new() } else { language.fallback_rows.clone() },
             is_single: false,
             refusal: None,
         };
-        row.plan(&language);
-        row.is_single = matches!(row.attempts[..], [(_, Role::Program)]);
-        row
+        planned.plan(&language);
+        planned.is_single = matches!(planned.left[..], [(_, SourceForm::Program)]);
+        planned
     }
 
     pub(in crate::lang) fn lacks(&self) -> Option<Missing> {
@@ -128,16 +126,16 @@ impl Row {
         self.solution.settings.flags.iter().flat_map(|flags| &flags.0).any(|flag| language.is_program_flag(flag))
     }
 
-    /// Makes the roles that the source might have in a language the next to be tried.
+    /// Makes the forms that the source might have in a language the next to be tried.
     fn plan(&mut self, language: &Arc<Language>) {
-        let roles: &[Role] = match &language.entry_point {
-            _ if language.driver.is_none() || self.has_program_flag(language) => &[Role::Program],
-            Some(name) => roles_by_entry_point(&self.solution.source.code, name),
+        let forms: &[SourceForm] = match &language.entry_point {
+            _ if language.driver.is_none() || self.has_program_flag(language) => &[SourceForm::Program],
+            Some(name) => forms_by_entry_point(&self.solution.source.code, name),
             // A generator, which is given no arguments.
-            None if !self.demands.is_typed && self.demands.kinds.arguments.is_empty() => &[Role::Program],
-            None => &[Role::Function, Role::Program],
+            None if !self.demands.is_typed && self.demands.kinds.arguments.is_empty() => &[SourceForm::Program],
+            None => &[SourceForm::Function, SourceForm::Program],
         };
-        self.attempts.extend(roles.iter().rev().map(|&role| (language.clone(), role)));
+        self.left.extend(forms.iter().rev().map(|&form| (language.clone(), form)));
     }
 
     /// The source under a fixed name, so that the real one can carry nothing, and then what goes beside it.
@@ -227,14 +225,14 @@ fn with_own_commands(solution: &Solution) -> Language {
 }
 
 /// The likeliest first. The word may also stand in a macro, in a string, or for an array of machine code.
-fn roles_by_entry_point(code: &[u8], name: &str) -> &'static [Role] {
+fn forms_by_entry_point(code: &[u8], name: &str) -> &'static [SourceForm] {
     let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let words = code.find_iter(name).filter(|&at| !code[..at].last().is_some_and(is_letter));
     let rests =
         Vec::from_iter(words.map(|at| &code[at + name.len()..]).filter(|rest| !rest.first().is_some_and(is_letter)));
     match rests[..] {
-        [] => &[Role::Function],
-        _ if rests.iter().any(|rest| rest.trim_ascii_start().starts_with(b"(")) => &[Role::Program],
-        _ => &[Role::Program, Role::Function],
+        [] => &[SourceForm::Function],
+        _ if rests.iter().any(|rest| rest.trim_ascii_start().starts_with(b"(")) => &[SourceForm::Program],
+        _ => &[SourceForm::Program, SourceForm::Function],
     }
 }

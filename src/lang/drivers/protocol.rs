@@ -1,12 +1,15 @@
 //! What caddie and a driver say to each other. `drivers/README.md` describes it.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use serde::Deserialize;
 
+use super::helpers::{Definition, needed_by, without_helpers};
 use crate::input::value::{Value, json, quick};
 use crate::lang::run::program::Request;
 
 const RECORD: &[u8] = b"\0\x1e";
+const MOST_ENTRIES: usize = 64;
 
 /// Where the first record's JSON starts and ends, if all of it is there.
 pub(in crate::lang) fn record(output: &[u8]) -> Option<std::ops::Range<usize>> {
@@ -20,9 +23,13 @@ pub(in crate::lang) fn printed_before(record: &std::ops::Range<usize>) -> usize 
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Greeting {
     pub(crate) entries: Vec<Entry>,
+    /// In the order of the source. With none, the driver has left out the helpers itself.
+    definitions: Vec<Definition>,
+    /// Whether the source has no way to read input, so that its statements can only try its functions out.
+    inputless: bool,
     /// Whether its state is undone by starting it again, and not by a flag.
     pub(crate) restart: bool,
     pub(crate) error: Option<String>,
@@ -35,10 +42,20 @@ pub(crate) struct Greeting {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Entry {
+    /// Each function has its own, and that of the likeliest unnamed one is empty.
     pub(crate) name: String,
     pub(crate) note: String,
     pub(crate) least: usize,
     pub(crate) most: Option<usize>,
+    /// Its place among all that the driver listed.
+    #[serde(skip)]
+    number: usize,
+}
+
+impl<'de> Deserialize<'de> for Greeting {
+    fn deserialize<D: serde::Deserializer<'de>>(json: D) -> Result<Greeting, D::Error> {
+        Greeting::deserialize(json).map(Greeting::without_helpers)
+    }
 }
 
 impl Entry {
@@ -57,11 +74,36 @@ pub(crate) struct Call<'a> {
 }
 
 impl Greeting {
+    /// Without the entries of helpers, and with each function's likeliest entry before any function's next.
+    fn without_helpers(mut self) -> Greeting {
+        self.entries.iter_mut().zip(0..).for_each(|(entry, number)| entry.number = number);
+        if !self.definitions.is_empty() {
+            let functions = self.entries.iter().map(|entry| entry.name.as_str()).collect_vec();
+            let mut answers = without_helpers(&functions, &self.definitions);
+            if answers.is_empty() && self.inputless {
+                answers = without_helpers(&functions, &needed_by(&functions, &self.definitions));
+            }
+            let entries_of = |name| self.entries.iter().filter(move |entry| entry.name == name).enumerate();
+            let ways = answers.into_iter().take(MOST_ENTRIES).flat_map(entries_of).sorted_by_key(|(way, _)| *way);
+            self.entries = ways.map(|(_, entry)| entry.clone()).collect();
+        }
+        self.entries.truncate(MOST_ENTRIES);
+        let mut unnamed = Vec::new();
+        for Entry { name, note, .. } in &mut self.entries {
+            unnamed.extend(name.is_empty().then_some(&*note));
+            *name = match unnamed.iter().filter(|seen| name.is_empty() && **seen == note).count() {
+                0 | 1 => name.split('/').next().unwrap_or_default().to_owned(),
+                place => format!("unnamed function {place} from the end"),
+            };
+        }
+        Greeting { error: self.error.filter(|_| self.entries.is_empty()), ..self }
+    }
+
     pub(crate) fn request(&self, call: &Call<'_>) -> Request<'static> {
         let flags = u8::from(call.reports_arguments) + 2 * u8::from(call.is_afresh && !self.restart);
         let mut line = Vec::with_capacity(64);
         line.push(b'[');
-        quick::write_digits(call.entry as u64, &mut line);
+        quick::write_digits(self.entries.get(call.entry).map_or(call.entry, |entry| entry.number) as u64, &mut line);
         line.extend([b',', b'0' + flags, b',', b'[']);
         for (at, group) in call.groups.iter().enumerate() {
             line.extend((at > 0).then_some(b','));

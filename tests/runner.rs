@@ -25,7 +25,7 @@ fn main() -> ExitCode {
     }
     let trials = vec![
         trial!(listing_names_every_trial_and_compiles_nothing),
-        trial!(the_first_releases_trials_keep_their_names),
+        trial!(each_releases_trials_keep_their_names),
         trial!(each_solution_fails_only_its_own_trials),
         trial!(filters_and_colour_work),
         trial!(several_filters_and_no_capture_are_taken),
@@ -78,9 +78,10 @@ fn listing_names_every_trial_and_compiles_nothing() {
     assert!(!course.path("cache").exists());
 }
 
-fn the_first_releases_trials_keep_their_names() {
-    let course = Course::copy_of("release-1");
-    assert_eq!(listed(&course), Vec::from_iter(course.read("trials.txt").lines()));
+fn each_releases_trials_keep_their_names() {
+    for course in ["release-1", "release-2"].map(Course::copy_of) {
+        assert_eq!(listed(&course), Vec::from_iter(course.read("trials.txt").lines()));
+    }
 }
 
 fn each_solution_fails_only_its_own_trials() {

@@ -123,8 +123,9 @@ impl Language {
 /// A built-in file that has a folder of its own comes with the rest of that folder.
 fn parts_of(file: &Path) -> impl Iterator<Item = (String, Vec<u8>)> {
     let folder = file.parent().filter(|folder| !folder.ends_with("drivers"));
-    let parts = BUILT_IN_FILES.iter().filter(move |(part, _)| Path::new(part).parent() == folder);
-    parts.map(|(part, code)| beside(part, code))
+    BUILT_IN_FILES.iter().filter_map(move |(part, code)| {
+        Some((Path::new(part).strip_prefix(folder?).ok()?.to_str()?.to_owned(), code.to_vec()))
+    })
 }
 
 fn beside(file: &str, code: &[u8]) -> (String, Vec<u8>) {

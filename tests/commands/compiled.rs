@@ -1,47 +1,12 @@
 //! Answers to typed holes in C, Java, Octave and the languages that have no driver.
 
-use std::collections::BTreeMap;
-
+use crate::support::answers::are_judged_rightly;
 use crate::support::*;
-
-/// Sources, by their extension.
-type Answers = BTreeMap<String, Vec<String>>;
-
-#[derive(serde::Deserialize)]
-struct Hole {
-    name: String,
-    #[serde(default)]
-    settings: String,
-    cases: String,
-    right: Answers,
-    #[serde(default)]
-    wrong: Answers,
-}
 
 fn typed(cases: &str) -> Course {
     let course = Course::empty();
     course.write("cases/h/a.cases", cases);
     course
-}
-
-/// Judges the answers of `fixtures/answers/compiled.toml` that have an extension.
-fn are_judged(extension: &str) {
-    let mut file: BTreeMap<String, Vec<Hole>> = toml::from_str(&fixture("answers/compiled.toml")).unwrap();
-    let mut judged = 0;
-    for hole in file.remove("hole").unwrap() {
-        let course = typed(&hole.cases);
-        course.write("cases/h/hole.toml", &hole.settings);
-        for (answers, verdict) in [(&hole.right, "pass"), (&hole.wrong, "wrong")] {
-            for source in answers.get(extension).into_iter().flatten() {
-                let name = format!("a.{extension}");
-                let found = course.write(&name, source).caddie(&format!("check {name} --hole h --format json"));
-                let found = found.solution();
-                assert_eq!(found["verdict"], verdict, "{}: {source}\n{found}", hole.name);
-                judged += 1;
-            }
-        }
-    }
-    assert!(judged > 0, "no answer has the extension {extension}");
 }
 
 #[test]
@@ -63,13 +28,13 @@ fn an_error_in_a_c_function_is_shown_on_its_line() {
 #[test]
 #[ignore = "needs gcc as cc, and clang"]
 fn c() {
-    are_judged("c");
+    are_judged_rightly("c");
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn java() {
-    are_judged("java");
+    are_judged_rightly("java");
     let course = typed("1 -> 1\n");
     let said = course.write("a.java", "import java.util.*;\nn->n+m").caddie("check a.java --hole h").exits(1);
     said.says("a.java:2: error: cannot find symbol").never_says("Answer$");
@@ -78,7 +43,7 @@ fn java() {
 #[test]
 #[ignore = "needs Octave"]
 fn octave() {
-    are_judged("m");
+    are_judged_rightly("m");
     typed("\"é\\n\" -> \"é\\né\\n\"\n").write("a.m", "@(s)[s s]").caddie("check a.m --hole h").exits(0);
     typed("-> [1,2,3]\n").write("a.m", "1:3").caddie("check a.m --hole h").exits(0);
 }
@@ -87,14 +52,13 @@ fn octave() {
 #[ignore = "needs Lua, PHP, AWK, Perl and a C++ compiler"]
 fn programs_take_typed_input() {
     for extension in ["lua", "php", "awk", "pl", "cpp"] {
-        are_judged(extension);
+        are_judged_rightly(extension);
     }
 }
 
 #[test]
 #[ignore = "needs Python 2 and 3"]
 fn what_python_3_cannot_parse_is_tried_as_python_2() {
-    are_judged("py");
     let course = typed("7 -> 3\n");
     course.write("a.py", "lambda n:n/3").caddie("check a.py --hole h").exits(1).never_says("Python 2");
     course.write("a.py", "lambda n:n/2").caddie("check a.py --hole h").exits(1).says("give --language python2");

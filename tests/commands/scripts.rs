@@ -1,90 +1,30 @@
-//! Answers in Python, JavaScript and Ruby as golfers post them, from `fixtures/answers/scripts.toml`.
+//! Answers in Python, JavaScript and Ruby as golfers post them.
 
-use serde::Deserialize;
-
+use crate::support::answers::are_judged_rightly;
 use crate::support::*;
 
-#[derive(Deserialize)]
-struct Fixture {
-    challenge: Vec<Challenge>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Challenge {
-    name: String,
-    /// Without these, the name is that of a built-in hole.
-    cases: Option<String>,
-    #[serde(default)]
-    flags: String,
-    answers: Vec<Posted>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Posted {
-    #[serde(rename = "in")]
-    language: String,
-    source: String,
-    fault: Option<String>,
-    #[serde(default)]
-    flags: String,
-    #[serde(default)]
-    says: String,
-}
-
-impl Challenge {
-    /// The report, if it is not what the answer deserves.
-    fn misjudges(&self, answer: &Posted) -> Option<String> {
-        let Challenge { name, flags, .. } = self;
-        let course = match &self.cases {
-            Some(_) => Course::empty(),
-            None => Course::none(),
-        };
-        if let Some(cases) = &self.cases {
-            course.write(&format!("cases/{name}/posted.cases"), cases);
-        }
-        let Posted { language, source, fault, says, flags: own_flags } = answer;
-        let line = format!("check answer --hole {name} --no-hunt --jobs 1 --language {language} {flags} {own_flags}");
-        let said = course.write("answer", source).caddie(&line);
-        let is_deserved = said.status == Some(i32::from(fault.is_some())) && said.stdout.contains(says);
-        let claim = fault.as_deref().unwrap_or("It is right.");
-        (!is_deserved).then(|| format!("{source}\n{claim}\n{}{}", said.stdout, said.stderr))
-    }
-}
-
-fn all_are_judged_rightly(language: &str) {
-    let Fixture { challenge } = toml::from_str(&fixture("answers/scripts.toml")).unwrap();
-    let all = challenge.iter().flat_map(|challenge| challenge.answers.iter().map(move |answer| (challenge, answer)));
-    let answers: Vec<_> = all.filter(|(_, answer)| answer.language == language).collect();
-    let faulty = answers.iter().filter(|(_, answer)| answer.fault.is_some()).count();
-    assert!((1..answers.len()).contains(&faulty), "{language} needs both right and faulty answers");
-    let misjudged: Vec<String> = answers.iter().filter_map(|(challenge, answer)| challenge.misjudges(answer)).collect();
-    assert!(misjudged.is_empty(), "{}", misjudged.join("\n"));
-}
-
 #[test]
-#[ignore = "needs Python"]
+#[ignore = "needs Python 2 and 3"]
 fn python() {
-    all_are_judged_rightly("python");
+    are_judged_rightly("py");
 }
 
 #[test]
 #[ignore = "needs Python 2"]
 fn python_2() {
-    all_are_judged_rightly("python2");
+    are_judged_rightly("py2");
 }
 
 #[test]
 #[ignore = "needs Node.js"]
 fn javascript() {
-    all_are_judged_rightly("javascript");
+    are_judged_rightly("js");
 }
 
 #[test]
 #[ignore = "needs Ruby"]
 fn ruby() {
-    all_are_judged_rightly("ruby");
+    are_judged_rightly("rb");
 }
 
 #[test]

@@ -2,12 +2,16 @@
 // The command tests, the runner's tests and the benchmark each use a part of this.
 #![allow(dead_code)]
 
+pub(crate) mod answers;
+pub(crate) mod shaves;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
@@ -19,6 +23,16 @@ pub(crate) fn repository() -> &'static Path {
 
 pub(crate) fn fixture(path: &str) -> String {
     fs::read_to_string(repository().join("tests/fixtures").join(path)).unwrap()
+}
+
+/// Each TOML file in a folder of the fixtures, by its name without the extension, in order.
+pub(crate) fn fixtures_in<T: serde::de::DeserializeOwned>(folder: &str) -> impl Iterator<Item = (String, T)> {
+    let files = fs::read_dir(repository().join("tests/fixtures").join(folder)).unwrap();
+    files.map(|file| file.unwrap().path()).sorted().map(|path| {
+        let read = toml::from_str(&fs::read_to_string(&path).unwrap());
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        (name, read.unwrap_or_else(|error| panic!("{}: {error}", path.display())))
+    })
 }
 
 /// The right program for a hole.

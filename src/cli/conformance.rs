@@ -12,8 +12,8 @@ use super::options::Options;
 use super::session::{Session, Status};
 use crate::course::Listed;
 use crate::course::select::Request;
-use crate::judge::trials::{Trials, Tried};
-use crate::judge::{Judge, Outcome, SharedRun};
+use crate::judge::round::trials::{Detail, TrialResult, Trials};
+use crate::judge::{Judge, Outcome, Ruling, SharedRun};
 use crate::report::{self, escape, failure, verdict};
 use crate::sandbox::interrupt;
 
@@ -62,11 +62,9 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     } else {
         format!(" --course {}", escape::word(root.as_os_str().as_encoded_bytes()))
     };
-    let mut session = Session::new(&options, flags)?;
+    let session = Session::new(&options, flags)?;
     // cargo-nextest runs each trial as a process, and gives them all one id.
-    if let Ok(name) = std::env::var("NEXTEST_RUN_ID") {
-        session.shared = SharedRun::named(name);
-    }
+    let shared = std::env::var("NEXTEST_RUN_ID").ok().map(|name| SharedRun { name });
     let round = session.round(&Request::default())?;
 
     // A filter would hide a failing trial, and a hole that cannot be read has no trials to name.
@@ -74,7 +72,8 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
 
     let failing = |name: String, why: String| trial(name, move || Err(anyhow!(why)));
     let mut trials: Vec<Trial> = Vec::new();
-    for (judge, solutions) in round.groups {
+    for (mut judge, solutions) in round.groups {
+        judge.shared = shared.clone();
         let judge = Arc::new(judge);
         let hole = &judge.hole;
         trials.extend(
@@ -84,7 +83,8 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
             let (judge, jobs) = (judge.clone(), session.jobs);
             let dispute = move || {
                 Ok(judge
-                    .dispute(index, jobs)?
+                    .prepare(jobs)?
+                    .dispute(index)
                     .map_or(Ok(Completion::Completed), |finding| Err(failure::dispute(&judge, finding).into())))
             };
             trials.push(trial(format!("{}::reference::{}", hole.name, case.name), dispute));
@@ -115,14 +115,17 @@ fn trials_of(session: &Session, judge: &Arc<Judge>, listed: Listed, arguments: &
         report::aside(&verdict::ignored(&listed.path, missing));
     }
     let shared = Arc::new(listed.solution.map(|solution| Trials::new(judge.clone(), solution, session.jobs)));
-    let (hole, run_case) = (&judge.hole, if arguments.filter.is_some() { Trials::case_in_full } else { Trials::case });
-    let is_disputed =
-        |case: usize| arguments.list && is_under_nextest() && matches!(judge.dispute(case, session.jobs), Ok(Some(_)));
+    let (hole, detail) = (&judge.hole, if arguments.filter.is_some() { Detail::Each } else { Detail::Smallest });
+    let is_disputed = |case: usize| {
+        arguments.list
+            && is_under_nextest()
+            && judge.prepare(session.jobs).is_ok_and(|hole| hole.dispute(case).is_some())
+    };
     let each = |(name, case): (&str, Option<usize>)| {
         let (shared, flags) = (shared.clone(), session.flags.clone());
         let test = move || {
             let trials = shared.as_ref().as_ref().map_err(|why| anyhow!("{why}"))?;
-            Ok(completed(trials, case.map_or_else(|| trials.hunt(), |case| run_case(trials, case))?, &flags))
+            Ok(completed(trials, case.map_or_else(|| trials.hunt(), |case| trials.case(case, detail))?, &flags))
         };
         trial(format!("{}::{}::{name}", hole.name, listed.name), test)
             .with_ignored_flag(lacks.is_some() || case.is_some_and(is_disputed))
@@ -132,17 +135,23 @@ fn trials_of(session: &Session, judge: &Arc<Judge>, listed: Listed, arguments: &
     cases.chain(hole.no_quick_hunt().is_none().then_some(("hunt", None))).map(each).collect()
 }
 
-fn completed(Trials { judge, solution, .. }: &Trials, tried: Tried, flags: &str) -> Completed {
+fn completed(Trials { judge, solution, .. }: &Trials, tried: TrialResult, flags: &str) -> Completed {
     match tried {
-        Tried::Passed => Ok(Completion::Completed),
-        Tried::Disputed if is_under_nextest() => Err("not run, as the case disagrees with the reference".into()),
-        Tried::Disputed => Ok(Completion::ignored_with("the case disagrees with the reference")),
-        Tried::LeftOut => Ok(Completion::ignored_with("an extreme case, left out for a slow or failing solution")),
-        Tried::AfterTimeout => Err("not run, as an earlier case ran out of time".into()),
-        Tried::FailedToo(found, smallest) => {
+        TrialResult::Passed => Ok(Completion::Completed),
+        TrialResult::Disputed if is_under_nextest() => Err("not run, as the case disagrees with the reference".into()),
+        TrialResult::Disputed => Ok(Completion::ignored_with("the case disagrees with the reference")),
+        TrialResult::LeftOut => {
+            Ok(Completion::ignored_with("an extreme case, left out for a slow or failing solution"))
+        }
+        TrialResult::AfterTimeout => Err("not run, as an earlier case ran out of time".into()),
+        TrialResult::FailedToo(found, smallest) => {
             Err(format!("{}; see the smallest failing case, {}", found.name(), escape::text(&smallest)).into())
         }
-        Tried::Judged(judgement) => {
+        TrialResult::Ruled(ruling) if ruling.is_pass() => Ok(Completion::Completed),
+        TrialResult::Ruled(Ruling::Withheld(why)) => {
+            Err(escape::lines(verdict::not_judged(solution, &why).as_bytes()).into())
+        }
+        TrialResult::Ruled(Ruling::Judged(judgement)) => {
             Err(verdict::outcome(&Outcome { judge, solution, judgement: *judgement }, flags).into())
         }
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::options::{Format, Targets, seconds};
 use super::session::{self, Session, Status};
 use crate::course::{Hole, write};
-use crate::judge::{Event, Finding, Judge, Judgement, Origin, Outcome, Plan};
+use crate::judge::{Event, Finding, Judge, Origin, Outcome, Plan, Ruling};
 use crate::lang::Solution;
 use crate::lang::build::cache::Key;
 use crate::report::progress::Bar;
@@ -74,7 +74,7 @@ impl Hunt {
         Ok(())
     }
 
-    fn hunt(&self, judge: &Judge, solution: &Solution, jobs: usize) -> Result<Judgement> {
+    fn hunt(&self, judge: &Judge, solution: &Solution, jobs: usize) -> Result<Ruling> {
         if let Some(why) = judge.hole.no_hunt() {
             bail!("{} cannot be hunted, as {why}", judge.hole.name);
         }
@@ -99,7 +99,7 @@ fn save(session: &Session, outcome: &Outcome<'_>) -> Result<()> {
     let solution = escape::text(&outcome.solution.path.file_name().unwrap_or_default().to_string_lossy());
     let how = if matches!(origin, Origin::Case(_)) { "Shrunk from a case" } else { "Found" };
     let note = format!("{how} by `caddie hunt`: {solution} fails it.");
-    let is_new = write::save_case(&session.course, &path, &note, &failure.input, &failure.answer)?;
+    let is_new = write::save_case(&session.course, &path, &note, &failure.input, &failure.right)?;
     report::aside(&format!("{} {}\n", if is_new { "saved" } else { "not overwriting" }, escape::path(&path)));
     Ok(())
 }

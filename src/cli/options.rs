@@ -26,6 +26,9 @@ pub(super) struct Options {
     /// The cores to use [default: all]
     #[arg(long, short, global = true, value_name = "N")]
     jobs: Option<NonZeroU16>,
+    /// Show on stderr each reading that was tried, and why it was dropped
+    #[arg(long, global = true)]
+    explain: bool,
     /// Refuse to run unless every guard is available
     #[arg(long, global = true, conflicts_with = "no_sandbox")]
     require_sandbox: bool,
@@ -71,6 +74,12 @@ impl Options {
             ColorChoice::Never => anstream::ColorChoice::Never,
         }
         .write_global();
+    }
+
+    pub(super) fn start_explaining(&self) {
+        if self.explain {
+            crate::report::explain::start();
+        }
     }
 
     pub(super) fn jobs(&self) -> usize {

@@ -12,7 +12,7 @@ use crate::course::select::{Request, select};
 use crate::course::settings::HoleSettings;
 use crate::course::{Course, Hole};
 use crate::input::Input;
-use crate::judge::{Event, Round, SharedRun, Verdict, rank};
+use crate::judge::{Event, NoVerdict, Round, Verdict, rank};
 use crate::lang::Languages;
 use crate::report::{self, escape, failure, json, verdict};
 use crate::sandbox::interrupt;
@@ -30,22 +30,15 @@ pub(super) struct Session {
     pub(super) jobs: usize,
     /// The flags that a command must repeat to get the same verdict.
     pub(super) flags: String,
-    pub(super) shared: SharedRun,
     options: Options,
     languages: OnceLock<Arc<Languages>>,
 }
 
 impl Session {
     pub(super) fn new(options: &Options, flags: String) -> Result<Session> {
+        options.start_explaining();
         let course = Course::find(options.course.as_deref(), options.sizes())?;
-        Ok(Session {
-            course,
-            jobs: options.jobs(),
-            flags,
-            shared: SharedRun::default(),
-            options: options.clone(),
-            languages: OnceLock::new(),
-        })
+        Ok(Session { course, jobs: options.jobs(), flags, options: options.clone(), languages: OnceLock::new() })
     }
 
     /// Opened late, so that Ctrl-C still ends a wait for stdin.
@@ -63,7 +56,7 @@ impl Session {
         let understood = selection.groups.iter().flat_map(|group| &group.hole.understood);
         understood.for_each(|line| report::aside(&format!("{}\n", escape::text(line))));
         selection.warnings.iter().for_each(|warning| report::warning(warning));
-        Ok(Round::new(selection, &self.languages()?, &self.shared))
+        Ok(Round::new(selection, &self.languages()?))
     }
 
     pub(super) fn hole(&self, name: &str, Flags(settings): &Flags<HoleSettings>) -> Result<Hole> {
@@ -88,8 +81,11 @@ impl Session {
         match event {
             Event::Problem(why) => report::error(why),
             Event::Dispute(judge, finding) => report::aside(&failure::dispute(judge, finding)),
-            Event::Ignored(path, why) if is_text => report::print(&verdict::ignored(path, why))?,
-            Event::Ignored(path, why) => report::aside(&verdict::ignored(path, why)),
+            Event::Unjudged(_, solution, NoVerdict::NotInstalled(why)) => {
+                let line = verdict::ignored(&solution.path, why);
+                if is_text { report::print(&line)? } else { report::aside(&line) }
+            }
+            Event::Unjudged(_, solution, why) => report::error(&verdict::not_judged(solution, why)),
             Event::Hole(judge) if is_text => report::print(&verdict::heading(&judge.hole, judge.hole.no_quick_hunt()))?,
             Event::Judged(outcome) if is_text => report::print(&verdict::outcome(outcome, &self.flags))?,
             Event::Hole(_) | Event::Judged(_) => {}
@@ -108,10 +104,10 @@ pub(super) fn finish(events: &[Event<'_>], format: Format) -> Result<Status> {
 
 pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
     let each = |event: &Event<'_>| match event {
-        Event::Problem(_) | Event::Dispute(..) => Some(Status::Trouble),
+        Event::Hole(_) | Event::Unjudged(.., NoVerdict::NotInstalled(_)) => None,
+        Event::Problem(_) | Event::Dispute(..) | Event::Unjudged(..) => Some(Status::Trouble),
         Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Pass => Some(Status::Pass),
         Event::Judged(_) => Some(Status::Wrong),
-        Event::Hole(_) | Event::Ignored(..) => None,
     };
     let worst = events.iter().filter_map(each).max();
     if worst != Some(Status::Wrong) {

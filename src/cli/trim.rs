@@ -55,7 +55,11 @@ impl Trim {
             }
         };
         report::print_data(&[&source.code[..], b"\n"].concat())?;
-        report::aside(&progress::trimmed(solution.source.bytes, source.bytes, &verdict::tried(&judgement)));
+        report::aside(&progress::trimmed(
+            solution.source.bytes,
+            source.bytes,
+            &verdict::tried(&judge.hole, &judgement),
+        ));
         report::aside(&report::trim::account(
             &account,
             solution.source.bytes - source.bytes.min(solution.source.bytes),

@@ -25,6 +25,15 @@ pub(crate) struct Case {
 }
 
 impl Case {
+    /// An input that a hunt has found.
+    pub(crate) fn unsaved(input: Input, expected: Expected) -> Case {
+        Case { name: String::new(), path: "a hunted input".into(), line: None, input, expected }
+    }
+
+    pub(crate) fn is_unsaved(&self) -> bool {
+        self.name.is_empty()
+    }
+
     /// Such a case is too large to hold slowness against a solution.
     pub(crate) fn is_extreme(&self) -> bool {
         self.name.starts_with("extremes/")
@@ -36,12 +45,12 @@ impl Case {
 }
 
 /// The input that a decoded text stands for.
-type Reader<'a> = &'a dyn Fn(&[u8]) -> Result<Input, Flaw>;
+type ReadInput<'a> = &'a dyn Fn(&[u8]) -> Result<Input, Flaw>;
 
 /// The cases, smallest first, and the name of each that cannot be read, with the reason.
 pub(super) fn read(
     files: &[File],
-    reader: Reader<'_>,
+    reader: ReadInput<'_>,
     sizes: Sizes,
     warnings: &mut Vec<String>,
 ) -> (Vec<Arc<Case>>, Vec<(String, String)>) {
@@ -114,7 +123,7 @@ fn decoded(file: &File, sizes: Sizes) -> Result<Vec<u8>> {
     decode_lines(&file.read(sizes.case)?).map_err(|flaw| flaw.in_file(file.path.display()))
 }
 
-fn single(reader: Reader<'_>, file: &File, sizes: Sizes) -> Result<(Input, Expected)> {
+fn single(reader: ReadInput<'_>, file: &File, sizes: Sizes) -> Result<(Input, Expected)> {
     let text = decoded(file, sizes)?;
     let sections = case_file::split(&text).map_err(|flaw| flaw.in_file(file.path.display()))?;
     sizes.board.check(sections.input.len(), &file.path)?;
@@ -122,7 +131,7 @@ fn single(reader: Reader<'_>, file: &File, sizes: Sizes) -> Result<(Input, Expec
     Ok((board, Expected::Text(sections.output.to_vec())))
 }
 
-fn pair(reader: Reader<'_>, input: &File, output: &File, sizes: Sizes) -> Result<(Input, Expected)> {
+fn pair(reader: ReadInput<'_>, input: &File, output: &File, sizes: Sizes) -> Result<(Input, Expected)> {
     let text = decoded(input, sizes)?;
     sizes.board.check(text.len(), &input.path)?;
     let board = reader(&text).map_err(|flaw| flaw.in_file(input.path.display()))?;

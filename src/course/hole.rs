@@ -16,22 +16,39 @@ use crate::lang::Solution;
 use crate::puzzles::Puzzle;
 use crate::text::{Flaw, is_fence, lines};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Reference {
     BuiltIn(&'static Puzzle),
     Own(Box<Solution>),
 }
 
-#[derive(Default)]
+/// What a hole's solutions are given.
+#[derive(Clone, Default)]
+pub(crate) enum Inputs {
+    #[default]
+    Text,
+    Boards(Rules),
+    Values,
+}
+
+impl Inputs {
+    pub(crate) fn rules(&self) -> Option<&Rules> {
+        if let Inputs::Boards(rules) = self { Some(rules) } else { None }
+    }
+
+    /// What a message calls one, and the key that says which are legal.
+    pub(crate) fn words(&self) -> (&'static str, &'static str) {
+        if let Inputs::Values = self { ("input", "inputs") } else { ("board", "marks") }
+    }
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Hole {
     pub(crate) name: String,
     /// None if it is only the cases of a file that was named.
     pub(crate) folder: Option<PathBuf>,
     pub(crate) settings: HoleSettings,
-    /// Whether its cases are values.
-    pub(crate) is_typed: bool,
-    /// Only for boards.
-    pub(crate) rules: Option<Rules>,
+    pub(crate) inputs: Inputs,
     pub(crate) reference: Option<Reference>,
     pub(crate) generator: Option<Solution>,
     pub(crate) legal: Option<Solution>,
@@ -46,16 +63,16 @@ pub(crate) struct Hole {
 impl Hole {
     /// The input that a decoded text stands for.
     pub(crate) fn input(&self, text: &[u8]) -> Result<Input, Flaw> {
-        match &self.rules {
-            Some(rules) => read::read(text, rules).map(Input::board),
-            None if self.is_typed => typed_file::arguments(text),
-            None => Ok(Input::text(text.to_vec())),
+        match &self.inputs {
+            Inputs::Boards(rules) => read::read(text, rules).map(Input::board),
+            Inputs::Values => typed_file::arguments(text),
+            Inputs::Text => Ok(Input::text(text.to_vec())),
         }
     }
 
     /// What else a case's output may stand for, where boards may be written loosely.
     pub(crate) fn tidied(&self, expected: &Expected) -> Vec<Expected> {
-        let (Some(rules), Expected::Text(output)) = (&self.rules, expected) else { return Vec::new() };
+        let (Inputs::Boards(rules), Expected::Text(output)) = (&self.inputs, expected) else { return Vec::new() };
         let rows = lines(output).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty() && !is_fence(line));
         let bare = rows.flat_map(|row| [row, b"\n"].concat()).collect();
         read::every_way(output, rules).iter().map(|board| board.text()).chain([bare]).map(Expected::Text).collect()
@@ -63,7 +80,7 @@ impl Hole {
 
     /// Whether solutions must handle this input. If not, it is for the reference only.
     pub(crate) fn covers(&self, input: &Input) -> bool {
-        self.rules.as_ref().zip(input.grid()).is_none_or(|(rules, grid)| rules.covers(grid.size()))
+        self.inputs.rules().zip(input.grid()).is_none_or(|(rules, grid)| rules.covers(grid.size()))
     }
 
     pub(crate) fn puzzle(&self) -> Option<&'static Puzzle> {
@@ -92,12 +109,15 @@ impl Hole {
 
     /// Whether a hunt would have to guess which inputs are legal.
     pub(crate) fn needs_a_guess(&self) -> bool {
-        self.is_typed && self.settings.inputs.is_none() && self.generator.is_none() || self.guessed_boards().is_some()
+        match self.inputs {
+            Inputs::Values => self.settings.inputs.is_none() && self.generator.is_none(),
+            _ => self.guessed_boards().is_some(),
+        }
     }
 
     /// The settings that the cases suggest, if they look like boards and the hole does not say what is legal.
     pub(crate) fn guessed_boards(&self) -> Option<HoleSettings> {
-        let is_open = !self.is_typed && self.rules.is_none() && self.generator.is_none();
+        let is_open = matches!(self.inputs, Inputs::Text) && self.generator.is_none();
         is_open.then(|| board_guess::guess(&Vec::from_iter(self.cases.iter().map(|case| &case.input.text[..]))))?
     }
 
@@ -113,7 +133,7 @@ impl Hole {
 
     /// Why the hole cannot be hunted, even on a guess, if it cannot.
     pub(crate) fn no_hunt(&self) -> Option<&'static str> {
-        let has_inputs = self.is_typed || self.rules.is_some() || self.generator.is_some() || self.needs_a_guess();
+        let has_inputs = !matches!(self.inputs, Inputs::Text) || self.generator.is_some() || self.needs_a_guess();
         match (&self.reference, has_inputs) {
             (None, _) if self.folder.is_none() => Some("no --reference is given"),
             (None, _) => Some("its hole.toml names no `reference`"),
@@ -125,9 +145,9 @@ impl Hole {
 
     /// Why `check` and `score` run the cases only, if they do.
     pub(crate) fn no_quick_hunt(&self) -> Option<&'static str> {
-        let guess = match self.is_typed {
-            true => "no `inputs` say which are legal; `caddie hunt` guesses them",
-            false => "no `marks` say which boards are legal; `caddie hunt` guesses them",
+        let guess = match self.inputs {
+            Inputs::Values => "no `inputs` say which are legal; `caddie hunt` guesses them",
+            _ => "no `marks` say which boards are legal; `caddie hunt` guesses them",
         };
         self.no_hunt().or(self.needs_a_guess().then_some(guess))
     }

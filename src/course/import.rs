@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::file::extension;
 
-use super::{Course, Hole, case_file, typed_file, write};
+use super::{Course, Hole, Inputs, case_file, typed_file, write};
 use crate::input::Expected;
 use crate::input::grid::read as board;
 use crate::pasted::{self, Outputs, Pasted, PastedCase, Wanted};
@@ -26,16 +26,16 @@ pub(crate) fn read(saved: &[u8], hole: &Hole) -> Result<Pasted, Flaw> {
     let text = str::from_utf8(&decoded)
         .map_err(|error| Flaw::new(position(&decoded, error.valid_up_to()).0, "it is not UTF-8; save it as UTF-8"))?;
     let mut pasted = pasted::read(text, wanted(hole))?;
-    if hole.rules.is_some() {
+    if hole.inputs.rules().is_some() {
         pasted.cases.iter_mut().try_for_each(|case| as_board(case, hole))?;
     }
     Ok(pasted)
 }
 
 fn wanted(hole: &Hole) -> Wanted {
-    if hole.is_typed || hole.settings.inputs.is_some() {
+    if matches!(hole.inputs, Inputs::Values) || hole.settings.inputs.is_some() {
         Wanted::Values
-    } else if hole.rules.is_some() || !hole.cases.is_empty() {
+    } else if hole.inputs.rules().is_some() || !hole.cases.is_empty() {
         Wanted::Texts
     } else {
         Wanted::Either
@@ -56,7 +56,7 @@ fn as_board(case: &mut PastedCase, hole: &Hole) -> Result<(), Flaw> {
             ));
         }
         case.expected = right;
-    } else if let Some(rules) = hole.rules.as_ref().filter(|_| is_matrix(&case.expected.text()))
+    } else if let Some(rules) = hole.inputs.rules().filter(|_| is_matrix(&case.expected.text()))
         && let Some(grid) = board::every_way(&case.expected.text(), rules).first()
     {
         case.expected = Expected::Text(grid.text());

@@ -23,7 +23,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub(crate) use cases::Case;
 use file::File;
 pub(crate) use file::{Limit, Sizes};
-pub(crate) use hole::{Hole, Reference};
+pub(crate) use hole::{Hole, Inputs, Reference};
 pub(crate) use solution::Listed;
 use solution::Trust;
 
@@ -112,8 +112,8 @@ impl Course {
         self.below("golf", folder).map_or(Trust::Stranger, |_| Trust::Course)
     }
 
-    fn reader(&self) -> solution::Reader<'_> {
-        solution::Reader { table: &self.table, limit: self.sizes.source }
+    fn reader(&self) -> solution::SolutionReader<'_> {
+        solution::SolutionReader { table: &self.table, limit: self.sizes.source }
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::cases::Case;
 use super::file::{File, extension};
-use super::hole::{Hole, Reference};
+use super::hole::{Hole, Inputs, Reference};
 use super::settings::{Compare, HoleSettings};
 use super::solution::{self, Trust};
 use super::{Course, cases, import};
@@ -61,7 +61,7 @@ pub(crate) fn open(course: &Course, name: Option<&str>, flags: &HoleFlags, warni
         ..Hole::default()
     };
     hole.settings = flags.settings.clone().or(stored);
-    hole.rules = puzzle.map(|puzzle| (puzzle.rules)()).or(hole.settings.rules());
+    hole.inputs = puzzle.map(|puzzle| (puzzle.rules)()).or(hole.settings.rules()).map_or(Inputs::Text, Inputs::Boards);
     files.retain(|file| !own_files.contains(&file.path));
     match &flags.cases {
         Some(path) => given_cases(course, &mut hole, path)?,
@@ -112,12 +112,12 @@ fn given_cases(course: &Course, hole: &mut Hole, path: &Path) -> Result<()> {
 /// A hole's cases are all values, or all text.
 fn settle_form(hole: &mut Hole) -> Result<()> {
     let (typed, other): (Vec<_>, Vec<_>) = hole.cases.iter().partition(|case| case.input.arguments().is_some());
-    hole.is_typed = !typed.is_empty() || hole.settings.inputs.is_some();
-    if hole.is_typed {
+    if !typed.is_empty() || hole.settings.inputs.is_some() {
         let why =
             typed.first().map_or_else(|| "it has `inputs`".to_owned(), |case| format!("{} holds values", case.place()));
-        ensure!(hole.rules.is_none(), "{}: the hole takes boards, but {why}", hole.place());
+        ensure!(hole.inputs.rules().is_none(), "{}: the hole takes boards, but {why}", hole.place());
         ensure!(other.is_empty(), "{}: it holds text, but the hole is typed, as {why}", other[0].place());
+        hole.inputs = Inputs::Values;
     }
     if let Some(shapes) = hole.settings.inputs.as_ref().filter(|_| !typed.is_empty()) {
         let fits = |case: &&Arc<Case>| case.input.arguments().is_some_and(|values| values.len() == shapes.len());

@@ -39,12 +39,12 @@ pub(super) fn digest(value: impl std::hash::Hash) -> String {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value).to_string()
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct SolutionReader<'a> {
     pub(super) table: &'a Table,
     pub(super) limit: Limit,
 }
 
-impl Reader<'_> {
+impl SolutionReader<'_> {
     fn knows(&self, extension: &str) -> bool {
         extension == rust::EXTENSION || self.table.by_extension(extension).is_some()
     }
@@ -60,7 +60,7 @@ pub(super) fn read(
     path: &Path,
     trust: Trust,
     flags: &Settings,
-    reader: &Reader<'_>,
+    reader: &SolutionReader<'_>,
     warnings: &mut Vec<String>,
 ) -> Result<Solution> {
     let name = path.display();
@@ -148,7 +148,7 @@ fn shared_settings(path: &Path, file: &Path, stored: &Settings) -> Option<String
 pub(super) fn find(
     folder: &Path,
     flags: &Settings,
-    reader: &Reader<'_>,
+    reader: &SolutionReader<'_>,
     warnings: &mut Vec<String>,
 ) -> Vec<(String, PathBuf)> {
     let (settings, mut files): (Vec<File>, Vec<File>) =

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rustix::fs::{AtFlags, CWD, linkat};
 use tempfile::NamedTempFile;
 
-use super::{Course, EMBEDDED, Hole, case_file, typed_file, walk};
+use super::{Course, EMBEDDED, Hole, Inputs, case_file, typed_file, walk};
 use crate::input::{Expected, Input};
 use crate::lang::Solution;
 use crate::puzzles;
@@ -99,7 +99,7 @@ pub(crate) fn is_plain(part: &str) -> bool {
 /// Where a case of this name would go, if that is inside the hole's folder.
 pub(crate) fn case_path(course: &Course, hole: &Hole, name: &str) -> Result<PathBuf> {
     course.root()?;
-    let ending = if hole.is_typed { ".cases" } else { ".case" };
+    let ending = if let Inputs::Values = hole.inputs { ".cases" } else { ".case" };
     let name = name.strip_suffix(ending).unwrap_or(name);
     let home = hole.folder.as_ref().context("with --cases nothing is saved; `caddie import` makes a hole of them")?;
     let folder = home.display();

@@ -1,7 +1,7 @@
 //! What the judge found, as values for the report layer.
 
 use super::compare::Difference;
-use super::stats::HuntStats;
+use super::{HuntStats, NoVerdict};
 use crate::input::{Expected, Input};
 use crate::lang::{Reading, Refusal};
 use crate::sandbox::{End, Ran};
@@ -29,13 +29,38 @@ impl Verdict {
     }
 }
 
-#[derive(Default)]
+/// What came of judging a solution.
+#[derive(Clone)]
+pub(crate) enum Ruling {
+    Judged(Box<Judgement>),
+    Withheld(NoVerdict),
+}
+
+impl From<Judgement> for Ruling {
+    fn from(judgement: Judgement) -> Ruling {
+        Ruling::Judged(Box::new(judgement))
+    }
+}
+
+impl Ruling {
+    pub(crate) fn is_pass(&self) -> bool {
+        matches!(self, Ruling::Judged(judgement) if judgement.verdict() == Verdict::Pass)
+    }
+
+    /// For a caller that cannot go on without a verdict.
+    pub(crate) fn judgement(self) -> anyhow::Result<Judgement> {
+        match self {
+            Ruling::Judged(judgement) => Ok(*judgement),
+            Ruling::Withheld(why) => anyhow::bail!("{why}"),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Judgement {
     /// Why it was not built. Then nothing else here is set.
     pub(crate) refusal: Option<Refusal>,
     pub(crate) reading: Reading,
-    /// Whether the inputs are values.
-    pub(crate) is_typed: bool,
     pub(crate) cases_run: usize,
     /// The cases left out after a timeout, or as too slow among the extremes.
     pub(crate) cases_not_run: usize,
@@ -72,7 +97,7 @@ pub(crate) struct Failure {
     pub(crate) verdict: Verdict,
     /// The input and its answer, as a case would hold them.
     pub(crate) input: Input,
-    pub(crate) answer: Expected,
+    pub(crate) right: Expected,
     /// It is right on this input alone, and fails it after being called with these.
     pub(crate) earlier: Vec<Input>,
     /// For values, each call as it would be written, this one last. For a program, what it was given.
@@ -97,15 +122,14 @@ pub(crate) enum Mishap {
 
 impl Failure {
     /// With no more known than what was printed.
-    pub(super) fn of(verdict: Verdict, input: &Input, answer: &Expected, ran: Ran) -> Failure {
-        let expected =
-            answer.value().map_or_else(|| answer.text().into_owned(), |value| value.to_string().into_bytes());
+    pub(super) fn of(verdict: Verdict, input: &Input, right: &Expected, ran: Ran) -> Failure {
+        let expected = right.value().map_or_else(|| right.text().into_owned(), |value| value.to_string().into_bytes());
         let (given, actual) = (input.text.clone(), ran.stdout.clone());
-        let (input, answer) = (input.clone(), answer.clone());
+        let (input, right) = (input.clone(), right.clone());
         Failure {
             verdict,
             input,
-            answer,
+            right,
             earlier: Vec::new(),
             calls: Vec::new(),
             given,

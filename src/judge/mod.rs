@@ -1,40 +1,110 @@
 //! Deciding verdicts. It prints nothing, and knows no language by name.
+//!
+//! A verdict has four steps: prepare the hole, choose a reading, hunt, conclude.
 
-mod batch;
-mod cases;
-mod choice;
+mod advice;
 mod compare;
-mod convention;
-mod fault;
-mod generator;
-mod helper;
-mod hole;
 mod hunt;
 mod judgement;
-mod library;
-mod marking;
-mod miss;
+mod no_verdict;
+mod oracle;
 pub(crate) mod parallel;
-pub(crate) mod rank;
-mod readings;
-mod reference;
-mod review;
-mod round;
-mod runnable;
-mod sample;
-mod shared;
-mod shortlist;
-mod stats;
+mod prepared;
+mod reading;
+pub(crate) mod round;
+mod run;
 #[cfg(test)]
 mod tests;
-pub(crate) mod trials;
-mod watch;
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
 
 pub(crate) use compare::{Difference, Spot};
-pub(crate) use hole::{Judge, solve};
-pub(crate) use hunt::Plan;
-pub(crate) use judgement::{Failure, Finding, Judgement, Mishap, Origin, Verdict};
-pub(crate) use round::{Event, Outcome, Round};
-pub(crate) use shared::SharedRun;
-pub(crate) use stats::HuntStats;
-pub(crate) use watch::WatchHistory;
+pub(crate) use hunt::{HuntStats, Plan, small_inputs};
+pub(crate) use judgement::{Failure, Finding, Judgement, Mishap, Origin, Ruling, Verdict};
+pub(crate) use no_verdict::NoVerdict;
+use prepared::Prepared;
+use reading::{Chooser, Chosen};
+pub(crate) use round::{Event, Outcome, Round, SharedRun, rank};
+
+use crate::course::Hole;
+use crate::input::{Expected, Input};
+use crate::lang::{Languages, Solution};
+use crate::sandbox::interrupt;
+
+/// The judge of one hole, for the command line and for `cargo test` alike.
+pub(crate) struct Judge {
+    pub(crate) hole: Hole,
+    pub(crate) languages: Arc<Languages>,
+    /// Only where each trial of a test run is a process of its own.
+    pub(crate) shared: Option<SharedRun>,
+    prepared: OnceLock<Result<Prepared, String>>,
+}
+
+impl Judge {
+    pub(crate) fn new(hole: Hole, languages: Arc<Languages>) -> Judge {
+        Judge { hole, languages, shared: None, prepared: OnceLock::new() }
+    }
+
+    /// The cases, then a hunt if there is a plan for one.
+    pub(crate) fn judge(&self, solution: &Solution, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Ruling> {
+        let time = plan.and_then(|plan| plan.time_limit).unwrap_or(self.languages.limits().time);
+        let chosen = match self.choose(solution, time, jobs)? {
+            Ok(chosen) => chosen,
+            Err(ruling) => return Ok(ruling),
+        };
+        let hunted = hunt::hunt(self, &chosen, plan, jobs)?;
+        self.conclude(&chosen, hunted, jobs)
+    }
+
+    /// Builds the hole's own programs and holds its cases against the reference, once.
+    pub(crate) fn prepare(&self, jobs: usize) -> Result<&Prepared> {
+        let prepared = self.prepared.get_or_init(|| Prepared::new(self, jobs).map_err(|error| format!("{error:#}")));
+        interrupt::check()?;
+        prepared.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+
+    /// The reading that passes the cases, or else the nearest. A solution that has none gets its ruling here.
+    fn choose(&self, solution: &Solution, time: Duration, jobs: usize) -> Result<Result<Chosen, Ruling>> {
+        let Prepared { terms, fair, .. } = self.prepare(jobs)?;
+        ensure!(
+            !fair.is_empty(),
+            "{}: no cases that a solution can be judged on; mend them, or add one of a size that it must handle",
+            self.hole.place()
+        );
+        let chooser = Chooser::of(solution, &self.hole, &terms.within(time), &self.languages, fair.clone());
+        let chosen = self.first_choice(solution, chooser, jobs)?;
+        Ok(chosen.map_err(|ruling| no_verdict::review(solution, ruling)))
+    }
+
+    fn first_choice(&self, solution: &Solution, chooser: Chooser, jobs: usize) -> Result<Result<Chosen, Ruling>> {
+        match (self.languages.lacks(solution), &self.shared) {
+            (Some(missing), _) => Ok(Err(Ruling::Withheld(NoVerdict::NotInstalled(missing)))),
+            (_, Some(shared)) => shared.choose(solution, chooser, jobs),
+            _ => Chosen::first(solution, chooser, jobs),
+        }
+    }
+
+    /// The verdict, unless the failure is not the solution's fault.
+    fn conclude(&self, chosen: &Chosen, hunted: Option<Judgement>, jobs: usize) -> Result<Ruling> {
+        let mut judgement = hunted.map_or_else(|| chosen.results.judgement(), Ok)?;
+        if judgement.verdict() != Verdict::Pass {
+            judgement.advice = advice::on_failure(self, chosen, jobs);
+        }
+        Ok(no_verdict::review(&chosen.solution, judgement.into()))
+    }
+}
+
+/// The reference's answer. A built-in one runs nothing, so the languages are not opened for it.
+pub(crate) fn solve(hole: Hole, input: &Input, languages: impl FnOnce() -> Result<Arc<Languages>>) -> Result<Expected> {
+    use oracle::Reference;
+    Ok(match hole.puzzle() {
+        Some(puzzle) => Reference::solve(&puzzle, input)?,
+        None => {
+            let judge = Judge::new(hole, languages()?);
+            judge.prepare(1)?.reference(&judge.hole)?.solve(input)?
+        }
+    }?)
+}

@@ -1,13 +1,34 @@
-//! Telling when a solution fails only for want of a library. That is the machine's lack, and no verdict.
+//! When a solution gets no verdict, as what stops it is not its fault.
 
-use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
-use super::judgement::{Judgement, Mishap, Verdict};
-use crate::lang::Solution;
+use super::{Judgement, Mishap, Ruling, Verdict};
+use crate::lang::{Missing, Solution};
 
-pub(super) fn ensure_none_is_missing(solution: &Solution, judgement: &Judgement) -> Result<()> {
-    let Some(language) = &solution.language else { return Ok(()) };
+#[derive(Clone, Debug)]
+pub(crate) enum NoVerdict {
+    /// Its interpreter is not, and so it is only listed.
+    NotInstalled(Missing),
+    Because(String),
+}
+
+impl std::fmt::Display for NoVerdict {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            NoVerdict::NotInstalled(missing) => missing.fmt(out),
+            NoVerdict::Because(why) => out.write_str(why),
+        }
+    }
+}
+
+/// Withholds a failure that is the machine's.
+pub(super) fn review(solution: &Solution, ruling: Ruling) -> Ruling {
+    let Ruling::Judged(judgement) = &ruling else { return ruling };
+    missing_library(solution, judgement).map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
+}
+
+fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let language = solution.language.as_ref()?;
     let diagnostics = judgement.refusal.iter().flat_map(|refusal| &refusal.diagnostics);
     let mut complaints = Vec::from_iter(diagnostics.map(|diagnostic| diagnostic.message.as_bytes()));
     if let Some(finding) = judgement.finding.as_ref().filter(|_| judgement.verdict() == Verdict::Crash) {
@@ -19,16 +40,14 @@ pub(super) fn ensure_none_is_missing(solution: &Solution, judgement: &Judgement)
     // The source must name it, as a library that an installed one lacks or a name made at run time proves nothing.
     let is_named =
         |name: &&str| name.split(['.', '/']).next().is_some_and(|top| solution.source.code.contains_str(top));
-    let patterns = language.missing_library.iter().filter_map(|pattern| pattern.split_once('*'));
-    for (before, after) in patterns {
-        if let Some(name) = complaints.iter().filter_map(|complaint| between(complaint, before, after)).find(is_named) {
-            bail!(
-                "it needs the library `{name}`, which {} does not find here; install it, or mend the name",
-                language.name
-            );
-        }
-    }
-    Ok(())
+    let mut patterns = language.missing_library.iter().filter_map(|pattern| pattern.split_once('*'));
+    let name = patterns.find_map(|(before, after)| {
+        complaints.iter().filter_map(|complaint| between(complaint, before, after)).find(is_named)
+    })?;
+    Some(format!(
+        "it needs the library `{name}`, which {} does not find here; install it, or mend the name",
+        language.name
+    ))
 }
 
 /// The name that stands between two texts.

@@ -1,21 +1,18 @@
-//! What the reference makes of the cases. A disputed one is left out, so that no golfer is blamed for it.
+//! A hole that is ready to judge on. A case that its reference disputes is left out, so that no golfer is blamed for it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
-use super::cases::Cases;
-use super::compare::{Actual, Comparison, Leeway, Sides};
-use super::fault::does_not_build;
-use super::helper::{Helper, Role};
-use super::judgement::{Failure, Finding, Origin, Verdict};
-use super::readings::Readings;
-use super::reference::{OwnReference, Reference};
-use super::runnable::Terms;
-use super::shared::SharedRun;
+use super::compare::{Actual, Coercion, Comparison, Sides};
+use super::oracle::{OwnReference, Predicate, Question, Reference, chosen_or_fault};
+use super::reading::Chooser;
+use super::run::{Cases, Terms};
+use super::{Difference, Failure, Finding, Judge, Origin, Verdict};
 use crate::course::{self, Case, Hole};
 use crate::input::Expected;
-use crate::lang::Languages;
+use crate::lang::Solution;
+use crate::puzzles::Puzzle;
 use crate::sandbox::{End, Ran};
 
 pub(super) enum Standing {
@@ -25,91 +22,89 @@ pub(super) enum Standing {
     Disputed(Box<Finding>),
 }
 
-pub(super) struct Review {
+pub(crate) struct Prepared {
     pub(super) terms: Terms,
-    pub(super) reference: Option<Box<dyn Reference>>,
     pub(super) fair: Cases,
     /// One for each case of the hole.
     pub(super) standings: Vec<Standing>,
+    reference: Option<Box<dyn Reference>>,
+    /// Only a hunt needs it.
+    legal: OnceLock<Result<Predicate, String>>,
 }
 
-impl Review {
-    pub(super) fn of(hole: &Hole, languages: &Languages, shared: &SharedRun, jobs: usize) -> Result<Review> {
-        let checker =
-            hole.checker.as_ref().map(|checker| Helper::new(Role::Checker, checker, hole, languages)).transpose()?;
-        let (comparison, is_reusable) =
-            (Arc::new(Comparison::new(hole, checker)), hole.settings.reusable.unwrap_or(true));
-        let terms = Terms {
-            comparison,
-            limits: languages.limits(),
-            has_final_newline: true,
-            is_reusable,
-            forgives_rounding: false,
-        };
-        let differs = |case: &Case, answer: &Expected, output: &[u8]| {
-            terms.comparison.difference(
-                &case.input,
-                answer,
-                &Actual::Printed(output),
-                Leeway::default(),
-                &Sides::Truthy,
-            )
-        };
-        let (reference, contests): (Option<Box<dyn Reference>>, Vec<Option<Finding>>) = match &hole.reference {
+/// A reference, and for each case how its answer differs from the case's output.
+type Reviewed = (Option<Box<dyn Reference>>, Vec<Option<Finding>>);
+
+impl Prepared {
+    pub(super) fn new(judge: &Judge, jobs: usize) -> Result<Prepared> {
+        let Judge { hole, languages, .. } = judge;
+        let checker = hole.checker.as_ref().map(|checker| Predicate::new(Question::IsRight, checker, judge));
+        let terms = Terms::new(hole, Comparison::new(hole, checker.transpose()?), languages.limits());
+        let (reference, contests) = match &hole.reference {
             None => (None, vec![None; hole.cases.len()]),
-            Some(course::Reference::BuiltIn(puzzle)) => {
-                let contest = |case: &Arc<Case>| {
-                    let ran = Ran { stdout: puzzle.solve(&case.input)?.text().into(), ..Ran::nothing(End::Exit(0)) };
-                    Ok(differs(case, &case.expected, &ran.stdout)?.map(|difference| {
-                        let failure = Failure::of(Verdict::Wrong, &case.input, &case.expected, ran);
-                        Failure { difference: Some(difference), ..failure }.found(Origin::Case(case.place()))
-                    }))
-                };
-                (Some(Box::new(*puzzle)), hole.cases.iter().map(contest).collect::<Result<_>>()?)
-            }
-            Some(course::Reference::Own(solution)) => {
-                let chosen = shared.choose(
-                    solution,
-                    &Readings::of(solution, hole, &terms, languages),
-                    &hole.cases[..].into(),
-                    jobs,
-                );
-                let results = chosen
-                    .with_context(|| format!("{}: the reference", solution.path.display()))?
-                    .map_err(|refusal| does_not_build("reference", solution, &refusal))?;
-                let contest = |at: usize| {
-                    results
-                        .marks
-                        .get(at)
-                        .filter(|mark| mark.verdict != Verdict::Pass)
-                        .map(|_| results.finding(at))
-                        .transpose()
-                };
-                (
-                    Some(Box::new(OwnReference::new(solution, &results)?)),
-                    (0..hole.cases.len()).map(contest).collect::<Result<_>>()?,
-                )
-            }
+            Some(course::Reference::BuiltIn(puzzle)) => built_in(puzzle, hole, &terms)?,
+            Some(course::Reference::Own(solution)) => own(solution, judge, &terms, jobs)?,
         };
         let (mut fair, mut standings) = (Vec::new(), Vec::new());
         for (mut case, contest) in hole.cases.iter().cloned().zip(contests) {
             // An output is taken as it stands, or else as written loosely, for built-in holes and own ones alike.
             if let Some(finding) = contest {
-                let is_meant = |answer: &Expected| matches!(differs(&case, answer, &finding.failure.actual), Ok(None));
-                let Some(answer) = hole
-                    .tidied(&case.expected)
-                    .into_iter()
-                    .find(is_meant)
-                    .filter(|_| finding.failure.earlier.is_empty())
+                let Failure { actual, earlier, .. } = &finding.failure;
+                let is_meant = |meant: &Expected| matches!(difference(&terms, &case, meant, actual), Ok(None));
+                let Some(meant) = hole.tidied(&case.expected).into_iter().find(is_meant).filter(|_| earlier.is_empty())
                 else {
                     standings.push(Standing::Disputed(Box::new(finding)));
                     continue;
                 };
-                Arc::make_mut(&mut case).expected = answer;
+                Arc::make_mut(&mut case).expected = meant;
             }
             standings.push(if hole.covers(&case.input) { Standing::Fair(fair.len()) } else { Standing::ReferenceOnly });
             fair.extend(hole.covers(&case.input).then_some(case));
         }
-        Ok(Review { terms, reference, fair: fair.into(), standings })
+        Ok(Prepared { terms, fair: fair.into(), standings, reference, legal: OnceLock::new() })
     }
+
+    /// How the reference's answer differs from a case's output, if it does.
+    pub(crate) fn dispute(&self, case: usize) -> Option<&Finding> {
+        if let Standing::Disputed(finding) = &self.standings[case] { Some(finding) } else { None }
+    }
+
+    pub(super) fn reference(&self, hole: &Hole) -> Result<&dyn Reference> {
+        self.reference.as_deref().with_context(|| {
+            format!("{} has no reference; name one in {}/hole.toml, or with --reference", hole.name, hole.place())
+        })
+    }
+
+    pub(super) fn legal(&self, judge: &Judge) -> Result<Option<&Predicate>> {
+        let Some(legal) = &judge.hole.legal else { return Ok(None) };
+        let make = || Predicate::new(Question::IsLegal, legal, judge).map_err(|error| format!("{error:#}"));
+        self.legal.get_or_init(make).as_ref().map(Some).map_err(|message| anyhow!("{message}"))
+    }
+}
+
+fn difference(terms: &Terms, case: &Case, expected: &Expected, output: &[u8]) -> Result<Option<Difference>> {
+    terms.comparison.difference(&case.input, expected, &Actual::Printed(output), Coercion::default(), &Sides::Truthy)
+}
+
+fn built_in(puzzle: &'static Puzzle, hole: &Hole, terms: &Terms) -> Result<Reviewed> {
+    let contest = |case: &Arc<Case>| {
+        let ran = Ran { stdout: puzzle.solve(&case.input)??.text().into(), ..Ran::nothing(End::Exit(0)) };
+        Ok(difference(terms, case, &case.expected, &ran.stdout)?.map(|difference| {
+            let failure = Failure::of(Verdict::Wrong, &case.input, &case.expected, ran);
+            Failure { difference: Some(difference), ..failure }.found(Origin::Case(case.place()))
+        }))
+    };
+    Ok((Some(Box::new(puzzle)), hole.cases.iter().map(contest).collect::<Result<_>>()?))
+}
+
+fn own(solution: &Solution, judge: &Judge, terms: &Terms, jobs: usize) -> Result<Reviewed> {
+    let cases = &judge.hole.cases;
+    let chooser = Chooser::of(solution, &judge.hole, terms, &judge.languages, cases[..].into());
+    let results = chosen_or_fault("reference", solution, judge.first_choice(solution, chooser, jobs))?.results;
+    let contest = |at: usize| {
+        let is_contested = results.marks.get(at).is_some_and(|mark| mark.verdict != Verdict::Pass);
+        is_contested.then(|| results.finding(at)).transpose()
+    };
+    let contests = (0..cases.len()).map(contest).collect::<Result<_>>()?;
+    Ok((Some(Box::new(OwnReference::new(solution, &results)?)), contests))
 }

@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::cases::{CaseResults, Cases};
-use super::choice::choose;
-use super::hunt::{Matchup, Plan, hunt};
-use super::judgement::Verdict;
-use super::readings::Readings;
-use super::reference::Reference;
-use super::runnable::Terms;
-use crate::course::Case;
+use super::Verdict;
+use super::compare::Comparison;
+use super::hunt::{Matchup, Plan, hunt_one_reading};
+use super::oracle::{Fault, Reference};
+use super::reading::{Candidates, Chooser};
+use super::run::{CaseResults, Cases, Terms};
+use crate::course::{Case, Hole};
 use crate::input::{Domain, Expected, Fails, Input, Trial};
 use crate::lang::{Build, Builds, Program, Reading, Refusal, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
@@ -53,8 +52,8 @@ fn row(length: usize) -> Input {
 }
 
 impl Reference for Rows {
-    fn solve(&self, input: &Input) -> Result<Expected> {
-        Ok(Expected::Text(input.size().to_string().into()))
+    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
+        Ok(Ok(Expected::Text(input.size().to_string().into())))
     }
 }
 
@@ -76,22 +75,17 @@ impl Domain for Rows {
 fn chosen(fakes: &[Fake], jobs: usize) -> CaseResults {
     let case = |length: usize| Case {
         name: length.to_string(),
-        path: "".into(),
+        path: "rows".into(),
         line: None,
         input: row(length),
-        expected: Rows.solve(&row(length)).unwrap(),
+        expected: Rows.solve(&row(length)).unwrap().unwrap(),
     };
     let cases: Cases = (1..=8).map(case).map(Arc::new).collect();
     let time = Duration::from_secs(10);
     let limits = Limits { time, memory: 0, output: None, compile_time: time, compile_memory: 0 };
-    let terms = Terms {
-        comparison: Arc::default(),
-        limits,
-        has_final_newline: true,
-        is_reusable: true,
-        forgives_rounding: false,
-    };
-    choose(&Readings::new(Box::new(Vec::from(fakes).into_iter()), terms), &cases, jobs).unwrap().unwrap()
+    let terms = Terms::new(&Hole::default(), Comparison::default(), limits);
+    let candidates = Candidates::new(Box::new(Vec::from(fakes).into_iter()), terms);
+    Chooser::new(candidates, cases).choose(jobs).unwrap().ok().unwrap()
 }
 
 #[test]
@@ -109,7 +103,7 @@ fn nothing_past_a_timeout_counts_on_any_number_of_cores() {
         std::thread::sleep(Duration::from_millis(if n == 2 { 30 } else { 0 }));
         (n.min(2), if n == 2 { NEVER } else { 0 })
     };
-    assert_eq!(chosen(&[stalls], 8).merit(), chosen(&[stalls], 1).merit());
+    assert_eq!(chosen(&[stalls], 8).nearness(), chosen(&[stalls], 1).nearness());
     assert_eq!(chosen(&[stalls], 8).marks.len(), 2);
 }
 
@@ -117,7 +111,7 @@ fn nothing_past_a_timeout_counts_on_any_number_of_cores() {
 fn hunted(fake: Fake, jobs: usize) -> (Option<(Verdict, usize)>, u64, bool) {
     let CaseResults { runnable, cases, .. } = &chosen(&[fake], 1);
     let plan = Plan { boards: Some(50), time: None, ..Plan::LONG };
-    let (stats, found) = hunt(
+    let (stats, found) = hunt_one_reading(
         &Matchup {
             runnable,
             reference: &Rows,

@@ -14,16 +14,13 @@ pub(super) fn failed(
     judgement: &Judgement,
     Finding { failure, origin, shrunk_from }: &Finding,
 ) -> String {
-    let noun = if judge.hole.is_typed { "input" } else { "board" };
+    let (noun, key) = judge.hole.inputs.words();
     let mut out = match (origin, &judgement.hunt) {
         (Origin::Case(path), _) => format!("  fails {}", escape::text(path)),
         (Origin::Hunt(number), Some(stats)) => {
             format!("  the hunt found it at {noun} {number} with seed {}", stats.seed)
         }
-        _ => format!(
-            "  fails {} that broke an earlier version",
-            if judge.hole.is_typed { "an input" } else { "a board" }
-        ),
+        _ => format!("  fails the {noun} that broke an earlier version"),
     };
     let unit = if failure.input.grid().is_some() { "cell" } else { "byte" };
     out.extend(shrunk_from.map(|cells| match cells == failure.input.size() {
@@ -47,7 +44,6 @@ pub(super) fn failed(
         out += &format!("  {} not run after the timeout\n", count(judgement.cases_not_run, "case"));
     }
     if judge.hole.needs_a_guess() && (shrunk_from.is_some() || !matches!(origin, Origin::Case(_))) {
-        let key = if judge.hole.is_typed { "inputs" } else { "marks" };
         out += &format!(
             "  note: this rests on a guess at the legal inputs; if this one is not legal, give `{key}` or `legal`\n"
         );
@@ -65,19 +61,19 @@ fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
         _ => (&none, &[][..]),
     };
     let (diff, mut values) = (Diff::new(&failure.given, &texts[0], &texts[1], &failure.input.form), Lines::default());
-    let is_typed = failure.input.arguments().is_some();
-    if is_typed || !failure.earlier.is_empty() {
+    let has_values = failure.input.arguments().is_some();
+    if has_values || !failure.earlier.is_empty() {
         values.calls(failure);
     }
     let has_rows = *texts != none;
-    if !has_rows && (is_typed || failure.difference.is_some()) {
+    if !has_rows && (has_values || failure.difference.is_some()) {
         values.results(failure, [expected, actual]);
     }
-    let mut out = if is_typed { String::new() } else { diff.input() } + &values.finish();
+    let mut out = if has_values { String::new() } else { diff.input() } + &values.finish();
     if has_rows {
         let ignored = if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(" and ")) };
         let outputs = diff.outputs(expected, actual);
-        let advice = if is_typed && outputs.contains(['⋮', '…']) { "; --format json gives it whole" } else { "" };
+        let advice = if has_values && outputs.contains(['⋮', '…']) { "; --format json gives it whole" } else { "" };
         out += &format!("{outputs}  {}{ignored}{advice}\n", diff.summary());
     }
     out

@@ -8,7 +8,7 @@ use super::escape::{is_invisible, unicode};
 use super::verdict;
 use crate::course::settings::Unverified;
 use crate::judge::rank::Line;
-use crate::judge::{self, Event, Finding, Judge, Mishap, Origin, Outcome};
+use crate::judge::{self, Event, Finding, Judge, Mishap, NoVerdict, Origin, Outcome};
 use crate::lang::Overflow;
 
 #[derive(Serialize)]
@@ -96,9 +96,10 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
             Event::Dispute(_, finding) => report
                 .errors
                 .extend(case(&finding.origin).map(|case| case + ": the case's output disagrees with the reference")),
-            Event::Ignored(path, why) => {
-                report.ignored.push(Ignored { path: path.to_string_lossy(), reason: why.to_string() })
+            Event::Unjudged(_, solution, NoVerdict::NotInstalled(why)) => {
+                report.ignored.push(Ignored { path: solution.path.to_string_lossy(), reason: why.to_string() })
             }
+            Event::Unjudged(_, solution, why) => report.errors.push(verdict::not_judged(solution, why)),
             Event::Hole(Judge { hole, .. }) => {
                 report
                     .unverified

@@ -73,7 +73,7 @@ fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path) -> Placing {
     let (settings, language) = (&solution.settings, line.outcome.language());
     let has_rivals = hole.iter().any(|other| other.outcome.language() != language);
     let mut notes = Vec::from_iter(why_it_failed(line.outcome));
-    notes.extend(verdict::thinness(judgement));
+    notes.extend(verdict::thinness(line.outcome));
     notes.extend((line.is_best_in_language && has_rivals).then(|| format!("best in {language}")));
     notes.extend(verdict::notes(solution, judgement));
     notes.extend(settings.build.iter().map(|build| format!("build: {build}")));

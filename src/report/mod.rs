@@ -2,6 +2,7 @@
 
 mod diff;
 pub(crate) mod escape;
+pub(crate) mod explain;
 pub(crate) mod failure;
 pub(crate) mod import;
 pub(crate) mod json;

@@ -55,7 +55,7 @@ impl Lines {
     }
 
     pub(super) fn results(&mut self, failure: &Failure, [expected_label, actual_label]: [&str; 2]) {
-        let expected = failure.answer.text();
+        let expected = failure.right.text();
         let Some(Difference::Values(taken, Spot { offsets, path, why, .. })) = &failure.difference else {
             return self.plain(expected_label, expected.trim_ascii_end());
         };

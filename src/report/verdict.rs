@@ -7,11 +7,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::failure::failed;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
-use crate::course::Hole;
 use crate::course::settings::HoleSettings;
+use crate::course::{Hole, Inputs};
 use crate::input::grid::rules::Zero;
 use crate::input::value::domain::Shape;
-use crate::judge::{HuntStats, Judge, Judgement, Origin, Outcome, Plan, Verdict};
+use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Verdict};
 use crate::lang::{Diagnostic, Refusal, Solution};
 use crate::text::{count, lines};
 
@@ -52,6 +52,10 @@ pub(crate) fn guess(hole: &Hole) -> Option<String> {
     Some(format!("the legal inputs are a guess; to correct it, edit one of these:\n  {keys}\n {flags}\n"))
 }
 
+pub(crate) fn not_judged(solution: &Solution, why: &NoVerdict) -> String {
+    format!("{} was not judged: {why}", solution.path.display())
+}
+
 pub(crate) fn ignored(path: &Path, why: impl std::fmt::Display) -> String {
     format!("{}  {}: {}\n", paint(WARNING, "ignored"), escape::path(path), escape::text(&why.to_string()))
 }
@@ -79,13 +83,13 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
     } else if let Some(finding) = &judgement.finding {
         out += &failed(judge, judgement, finding);
     } else {
-        let thin = thinness(judgement).map(|_| {
+        let thin = thinness(outcome).map(|_| {
             format!(
                 "      {}: few were tried, or no large ones, so hunt longer before you trust it\n",
                 paint(WARNING, "thin pass")
             )
         });
-        return out + &format!("      {}\n", paint(FAINT, tried(judgement))) + &thin.unwrap_or_default();
+        return out + &format!("      {}\n", paint(FAINT, tried(&judge.hole, judgement))) + &thin.unwrap_or_default();
     }
     out + &repeat(judge, solution, judgement, flags)
 }
@@ -105,21 +109,21 @@ pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
 }
 
 /// Says so if a pass rests on few inputs, or on no large ones.
-pub(super) fn thinness(judgement: &Judgement) -> Option<String> {
+pub(super) fn thinness(Outcome { judge, judgement, .. }: &Outcome<'_>) -> Option<String> {
     let stats = judgement.hunt.as_ref().filter(|stats| stats.is_thin() && judgement.verdict() == Verdict::Pass)?;
-    let noun = if judgement.is_typed { "input" } else { "board" };
+    let noun = judge.hole.inputs.words().0;
     let large =
         if stats.backed_off_to.is_some() || stats.left_large_boards { ", too slow for the largest" } else { "" };
     Some(format!("thin pass: {} hunted{large}", count(stats.boards, noun)))
 }
 
 /// What a pass rests on.
-pub(crate) fn tried(judgement: &Judgement) -> String {
+pub(crate) fn tried(hole: &Hole, judgement: &Judgement) -> String {
     let mut cases = count(judgement.cases_run, "case");
     if judgement.cases_not_run > 0 {
         cases += &format!(" (too slow for {})", count(judgement.cases_not_run, "extreme one"));
     }
-    let noun = if judgement.is_typed { "input" } else { "board" };
+    let noun = hole.inputs.words().0;
     let Some(HuntStats { boards, seed, largest, backed_off_to, short_of, was_interrupted, is_guess, .. }) =
         &judgement.hunt
     else {
@@ -132,9 +136,9 @@ pub(crate) fn tried(judgement: &Judgement) -> String {
     );
     let mut line = format!("{cases} and {} up to {largest}, seed {seed}", count(*boards, noun));
     line.extend(short_of.map(|wanted| format!("; there was time for only these, of {}", count(wanted, noun))));
-    line.extend(backed_off_to.map(|cells| match judgement.is_typed {
-        true => "; slow on large inputs, so the hunt backed off".to_owned(),
-        false => format!("; slow on large boards, so the hunt backed off to {}", count(cells, unit)),
+    line.extend(backed_off_to.map(|cells| match hole.inputs {
+        Inputs::Values => "; slow on large inputs, so the hunt backed off".to_owned(),
+        _ => format!("; slow on large boards, so the hunt backed off to {}", count(cells, unit)),
     }));
     line.extend(is_guess.then_some("; the legal inputs are a guess"));
     line + if *was_interrupted { "; interrupted" } else { "" }

@@ -14,7 +14,7 @@ pub(crate) use referee::{Refusals, Step};
 use rewrite::Basis;
 
 use crate::input::Input;
-use crate::judge::{Judge, Judgement, Plan, Verdict};
+use crate::judge::{Judge, Judgement, Plan, Verdict, small_inputs};
 use crate::lang::rust::{self, Arithmetic, Recipe};
 use crate::lang::{Demands, Settings, Solution};
 use crate::sandbox::interrupt::{self, Interrupted};
@@ -77,7 +77,7 @@ struct Trim<'a> {
 pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> Result<Trimmed> {
     ensure!(rust::is_rust(solution), "{}: only Rust can be trimmed", solution.path.display());
     let started = Instant::now();
-    let original = judge.judge(solution, Some(&Plan::QUICK), effort.jobs)?;
+    let original = judge.judge(solution, Some(&Plan::QUICK), effort.jobs)?.judgement()?;
     interrupt::check()?;
     if original.verdict() != Verdict::Pass {
         return Ok(Trimmed::Refused(original));
@@ -91,7 +91,7 @@ pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> R
         judge,
         solution: Solution { settings, ..solution.clone() },
         time_limit: started.elapsed().max(Duration::from_millis(500)).min(judge.languages.limits().time),
-        demands: Demands { is_typed: judge.hole.is_typed, ..Demands::default() },
+        demands: Demands { is_typed: matches!(judge.hole.inputs, crate::course::Inputs::Values), ..Demands::default() },
         weakness: judge.hole.no_quick_hunt(),
         deadline: started + effort.time.saturating_sub(last_hunt + Duration::from_secs(1)).max(effort.time / 2),
         breakers: Mutex::default(),
@@ -150,10 +150,10 @@ impl Trim<'_> {
     fn confirm(&self, candidate: &Solution, time: Duration, effort: &Effort<'_>) -> Result<Judgement> {
         let mut earlier = self.breakers.lock().clone();
         if self.judge.hole.no_quick_hunt().is_none() {
-            earlier.extend(self.judge.small_inputs(effort.fresh_seed, PLAIN_BOARDS)?);
+            earlier.extend(small_inputs(self.judge, effort.fresh_seed, PLAIN_BOARDS)?);
         }
         let plan = Plan { seed: effort.fresh_seed, time: Some(time), earlier: &earlier, ..Plan::LONG };
-        self.judge.judge(candidate, Some(&plan), effort.jobs)
+        self.judge.judge(candidate, Some(&plan), effort.jobs)?.judgement()
     }
 
     fn recipe(&self, source: &str) -> Recipe {
@@ -172,8 +172,16 @@ impl Trim<'_> {
     fn survives(&self, code: &str, Trial { boards, time }: Trial) -> Result<Option<Judgement>> {
         let Ok(candidate) = self.candidate(code) else { return Ok(None) };
         let (earlier, boards, time) = (&self.breakers.lock().clone(), Some(boards), Some(time));
-        let plan = Plan { boards, time, least_boards: 0, shrink_time: Duration::ZERO, earlier, ..Plan::QUICK };
-        let judgement = self.judge.judge_within(self.time_limit, &candidate, Some(&plan), 1)?;
+        let plan = Plan {
+            boards,
+            time,
+            least_boards: 0,
+            shrink_time: Duration::ZERO,
+            earlier,
+            time_limit: Some(self.time_limit),
+            ..Plan::QUICK
+        };
+        let judgement = self.judge.judge(&candidate, Some(&plan), 1)?.judgement()?;
         interrupt::check()?;
         Ok((judgement.verdict() == Verdict::Pass).then_some(judgement))
     }

@@ -12,7 +12,8 @@ use saves::Saves;
 use super::options::Format;
 use super::session::{Session, Status};
 use crate::course::select::{Request, Selection, select};
-use crate::judge::{Event, Plan, Round, WatchHistory};
+use crate::judge::round::WatchHistory;
+use crate::judge::{Event, Plan, Round};
 use crate::report::{self, verdict};
 
 pub(super) fn run(session: &Session, request: &Request, plan: Option<Plan<'_>>) -> Result<Status> {
@@ -53,7 +54,7 @@ impl Watch<'_> {
         self.say_once(selection.warnings.drain(..).chain(selection.bad_holes.drain(..)).collect());
         let (session, history) = (self.session, || self.history.lock());
         history().keep_changed(&mut selection);
-        let round = Round::new(selection, &session.languages()?, &session.shared);
+        let round = Round::new(selection, &session.languages()?);
         let tell = |event: &Event<'_>| {
             session.tell(event, Some(Format::Text))?;
             let Event::Judged(outcome) = event else { return Ok(()) };

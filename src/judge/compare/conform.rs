@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::numbers::{is_same, whole};
 use crate::input::value::Value;
-use crate::judge::convention::bare;
+use crate::judge::reading::convention::bare;
 use crate::lang::Habits;
 
 /// The most that rounding is taken to add up to, absolutely or relatively.
 const ROUNDING: f64 = 1e-12;
 
-/// What one reading of a solution allows for.
+/// How one reading of a solution may have its result taken as another sort of value.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::judge) struct Leeway {
+pub(in crate::judge) struct Coercion {
     pub(in crate::judge) habits: Habits,
     /// It is given texts as character codes, so it may give them back so.
     pub(in crate::judge) uses_codes: bool,
@@ -50,7 +50,7 @@ fn number(text: &str) -> Option<Value> {
     Value::parse(text).ok().filter(is_plain).or_else(float).filter(|_| text.trim() == text)
 }
 
-impl Leeway {
+impl Coercion {
     /// `actual`, as near to the sort of `like` as it can be had.
     pub(super) fn conform(self, actual: &Value, like: &Value) -> Value {
         self.convert(actual, like).unwrap_or_else(|| actual.clone())

@@ -14,13 +14,13 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-pub(super) use conform::{Leeway, Spelling};
+pub(super) use conform::{Coercion, Spelling};
 use text::Slack;
 pub(crate) use values::Spot;
 
-use super::helper::Helper;
-use crate::course::Hole;
+use super::oracle::Predicate;
 use crate::course::settings::Compare;
+use crate::course::{Hole, Inputs};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::lang::Habits;
@@ -55,12 +55,12 @@ pub(super) enum Sides {
 #[derive(Default)]
 pub(super) struct Comparison {
     slack: Slack,
-    checker: Option<Helper>,
+    checker: Option<Predicate>,
     /// The cases' two answers, if they have no more, with the truthy one first.
     sides: Option<[Expected; 2]>,
     /// The fullest result of the cases, if they are all of one sort.
     example: Option<Value>,
-    is_typed: bool,
+    inputs: Inputs,
 }
 
 fn is_truthy(answer: &Expected) -> bool {
@@ -78,10 +78,10 @@ impl Actual<'_> {
     }
 
     /// The same for all that its language takes to be equal.
-    pub(super) fn identity(&self, leeway: Leeway) -> String {
+    pub(super) fn identity(&self, coercion: Coercion) -> String {
         match self {
             Actual::Value(value @ (Value::Bool(_) | Value::Float(_)), _) => {
-                leeway.conform(value, &Value::int(0)).to_string()
+                coercion.conform(value, &Value::int(0)).to_string()
             }
             _ => self.plain().to_string(),
         }
@@ -107,16 +107,16 @@ impl Actual<'_> {
         }
     }
 
-    fn texts(&self, leeway: Leeway) -> Vec<Vec<u8>> {
+    fn texts(&self, coercion: Coercion) -> Vec<Vec<u8>> {
         match self {
             Actual::Printed(output) => vec![output.to_vec()],
-            Actual::Value(value, _) => leeway.texts(value).into_iter().map(String::into_bytes).collect(),
+            Actual::Value(value, _) => coercion.texts(value).into_iter().map(String::into_bytes).collect(),
         }
     }
 }
 
 impl Comparison {
-    pub(super) fn new(hole: &Hole, checker: Option<Helper>) -> Comparison {
+    pub(super) fn new(hole: &Hole, checker: Option<Predicate>) -> Comparison {
         let slack = Slack { how: hole.settings.compare.unwrap_or_default(), tolerance: hole.settings.tolerance };
         let answers = || hole.cases.iter().map(|case| &case.expected);
         let distinct = answers().unique_by(|answer| answer.text().trim_ascii().to_vec()).take(3).cloned();
@@ -125,7 +125,7 @@ impl Comparison {
         let sort = |value: &Value| (!matches!(value, Value::Int(_) | Value::Float(_))).then(|| discriminant(value));
         let example =
             results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
-        Comparison { slack, checker, sides, example: example.cloned(), is_typed: hole.is_typed }
+        Comparison { slack, checker, sides, example: example.cloned(), inputs: hole.inputs.clone() }
     }
 
     /// Whether all that counts is yes or no.
@@ -144,11 +144,11 @@ impl Comparison {
         }
     }
 
-    fn said(actual: &Actual<'_>, leeway: Leeway, sides: &Sides) -> Truth {
-        match (sides, actual.truth(leeway.habits)) {
+    fn said(actual: &Actual<'_>, coercion: Coercion, sides: &Sides) -> Truth {
+        match (sides, actual.truth(coercion.habits)) {
             (Sides::Two(two), _) => two
                 .iter()
-                .position(|side| *side == actual.identity(leeway))
+                .position(|side| *side == actual.identity(coercion))
                 .map_or(Truth::Unknown, |at| (at == 0).into()),
             (Sides::Opposite, Truth::True) => Truth::False,
             (Sides::Opposite, Truth::False) => Truth::True,
@@ -162,7 +162,7 @@ impl Comparison {
         input: &Input,
         expected: &Expected,
         actual: &Actual<'_>,
-        leeway: Leeway,
+        coercion: Coercion,
         sides: &Sides,
     ) -> Result<Option<Difference>> {
         let whole = |why: String| Some(Difference::Values(actual.plain(), Spot::whole(why)));
@@ -174,7 +174,7 @@ impl Comparison {
                     if is_yes == (*sides == Sides::Truthy) { "something truthy" } else { "something falsy" }.to_owned()
                 }
             };
-            return Ok(if Self::said(actual, leeway, sides) == is_yes.into() {
+            return Ok(if Self::said(actual, coercion, sides) == is_yes.into() {
                 None
             } else {
                 whole(format!("expected {wanted}"))
@@ -182,7 +182,7 @@ impl Comparison {
         }
         let difference = match expected {
             Expected::Text(expected) => {
-                let each = actual.texts(leeway).into_iter().map(|text| self.slack.difference(expected, &text));
+                let each = actual.texts(coercion).into_iter().map(|text| self.slack.difference(expected, &text));
                 let gap = |texts: &[Vec<u8>; 2]| {
                     let [wanted, found] =
                         texts.each_ref().map(|text| (text.first().map(u8::is_ascii_digit), text.len()));
@@ -198,7 +198,7 @@ impl Comparison {
                     .iter()
                     .flat_map(|expected| actual.values(expected).into_iter().map(move |actual| (expected, actual)));
                 let all = pairs
-                    .map(|(expected, actual)| values::difference(expected, &actual, self.slack, leeway))
+                    .map(|(expected, actual)| values::difference(expected, &actual, self.slack, coercion))
                     .collect::<Option<Vec<_>>>();
                 all.and_then(|all| all.into_iter().next()).map(|(taken, spot)| match right.len() {
                     1 => Difference::Values(taken, spot),
@@ -211,7 +211,7 @@ impl Comparison {
             (Difference::Values(taken, _), Some(_)) => taken.clone(),
             _ => {
                 let nearest = actual
-                    .texts(leeway)
+                    .texts(coercion)
                     .into_iter()
                     .min_by_key(|text| (text.len() + 1).abs_diff(expected.text().len()));
                 nearest.map_or_else(|| actual.plain(), |text| Actual::Printed(&text).plain())
@@ -225,13 +225,13 @@ impl Comparison {
     pub(super) fn answer(
         &self,
         actual: &Actual<'_>,
-        leeway: Leeway,
+        coercion: Coercion,
         sides: &Sides,
         spelling: Spelling,
     ) -> Option<Expected> {
         if self.is_by_truth() {
             let side =
-                [Truth::True, Truth::False].iter().position(|&truth| truth == Self::said(actual, leeway, sides))?;
+                [Truth::True, Truth::False].iter().position(|&truth| truth == Self::said(actual, coercion, sides))?;
             let listed = self
                 .sides
                 .as_ref()
@@ -239,20 +239,20 @@ impl Comparison {
                 .filter(|listed| self.is_yes(listed) == (side == 0));
             let truth = Value::Bool(side == 0);
             return listed.or_else(|| {
-                Some(if self.is_typed {
+                Some(if let Inputs::Values = self.inputs {
                     Expected::Values(vec![truth])
                 } else {
                     Expected::Text(format!("{truth}\n").into())
                 })
             });
         }
-        if !self.is_typed {
-            return spelling.pick(actual.texts(leeway)).map(|text| Expected::Text(with_final_newline(&text)));
+        if !matches!(self.inputs, Inputs::Values) {
+            return spelling.pick(actual.texts(coercion)).map(|text| Expected::Text(with_final_newline(&text)));
         }
         let like = self.example.as_ref().unwrap_or(&Value::Null);
         let given = actual.values(like).into_iter().next()?;
-        let text = like.as_text().and_then(|_| spelling.pick(leeway.texts(&given)));
-        let value = text.map_or_else(|| leeway.conform(&given, like), Value::Text);
+        let text = like.as_text().and_then(|_| spelling.pick(coercion.texts(&given)));
+        let value = text.map_or_else(|| coercion.conform(&given, like), Value::Text);
         let is_lost = value == Value::Null && *like != Value::Null || has_no_json(&value);
         (!is_lost).then(|| Expected::Values(vec![value]))
     }

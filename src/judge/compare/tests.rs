@@ -10,7 +10,7 @@ fn differs(how: Compare, habits: Habits, expected: &str, actual: &Actual<'_>) ->
             &Input::values(Vec::new()),
             &expected,
             actual,
-            Leeway { habits, ..Leeway::default() },
+            Coercion { habits, ..Coercion::default() },
             &Sides::Truthy,
         )
         .unwrap()?

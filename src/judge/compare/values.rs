@@ -1,6 +1,6 @@
 //! Comparing values, and finding where they first differ.
 
-use super::conform::Leeway;
+use super::conform::Coercion;
 use super::numbers;
 use super::text::{Slack, unmatched};
 use crate::course::settings::Compare;
@@ -100,17 +100,17 @@ fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
 }
 
 /// The result as it was taken, and how it differs, if it does.
-pub(super) fn difference(expected: &Value, actual: &Value, slack: Slack, leeway: Leeway) -> Option<(Value, Spot)> {
+pub(super) fn difference(expected: &Value, actual: &Value, slack: Slack, coercion: Coercion) -> Option<(Value, Spot)> {
     if expected == actual {
         return None;
     }
-    let taken = leeway.conform(actual, expected);
+    let taken = coercion.conform(actual, expected);
     let inner = Slack { how: if slack.how == Compare::Unordered { Compare::Exact } else { slack.how }, ..slack };
     let spot = match (expected, &taken) {
         (Value::List(wanted), Value::List(found)) if slack.how == Compare::Unordered => {
             let [wanted_json, found_json] =
                 [wanted, found].map(|items| Vec::from_iter(items.iter().map(Value::to_string)));
-            let is_like = |one: usize, other: usize| difference(&wanted[one], &found[other], inner, leeway).is_none();
+            let is_like = |one: usize, other: usize| difference(&wanted[one], &found[other], inner, coercion).is_none();
             let (missing, extra) = unmatched(&wanted_json, &found_json, is_like);
             let offsets = [
                 offset(wanted, missing.first().copied().unwrap_or(wanted.len())),

@@ -6,14 +6,14 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::matchup::Matchup;
 use super::search::{Effort, Oracle, Search};
 use crate::input::grid::{Grid, Size};
 use crate::input::value::Value;
 use crate::input::{Expected, Form, Input};
-use crate::judge::reference::Solved;
+use crate::judge::oracle::Solved;
 use crate::lang::build::cache::{Key, Made};
 use crate::sandbox::interrupt;
 
@@ -48,16 +48,6 @@ pub(super) fn probe(matchup: &Matchup<'_>, inputs: &[Input]) -> Result<Option<Ve
     Ok(serde_json::from_slice(&stored)?)
 }
 
-/// A stage was given up, because the reference was slow.
-#[derive(Debug)]
-struct TooSlow;
-
-impl std::fmt::Display for TooSlow {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str("the reference is too slow to search with")
-    }
-}
-
 pub(super) struct Extremes<'a> {
     matchup: &'a Matchup<'a>,
     seed: u64,
@@ -72,7 +62,7 @@ impl<'a> Extremes<'a> {
     pub(super) fn new(matchup: &'a Matchup<'a>, seed: u64, time: Option<Duration>, jobs: usize) -> Result<Self> {
         let mut extremes = Extremes { matchup, seed, jobs, time, first: Vec::new(), later: Default::default() };
         if model(matchup).is_some_and(|model| !matchup.domain.measure(&model, None).is_empty()) {
-            extremes.first = extremes.search(0, 0, &[], None)?;
+            extremes.first = extremes.search(0, 0, &[], None)?.unwrap_or_default();
         }
         Ok(extremes)
     }
@@ -95,7 +85,7 @@ impl<'a> Extremes<'a> {
         let found = self.later[earlier].get_or_init(|| {
             let until = self.time.map(|time| Instant::now() + time);
             let found = self.search(stage, self.seed, before, Some(&mut |inputs| self.ask(inputs, until)));
-            found.map_err(|error| trouble = error.downcast::<TooSlow>().map(drop)).ok()
+            found.map_err(|error| trouble = Err(error)).ok().flatten()
         });
         trouble.map(|()| found.as_deref())
     }
@@ -106,40 +96,37 @@ impl<'a> Extremes<'a> {
         seed: u64,
         earlier: &[Input],
         oracle: Option<&mut Oracle<'_>>,
-    ) -> Result<Vec<Input>> {
+    ) -> Result<Option<Vec<Input>>> {
         let seed = seed.wrapping_add(stage as u64);
         let search = Search { domain: self.matchup.domain, oracle, seed, effort: EFFORTS[stage], jobs: self.jobs };
         let stored = self.matchup.memo.get_or(key(self.matchup, format!("{stage} {seed}")), || {
-            let texts: Vec<_> = search
-                .run(earlier)?
-                .into_iter()
-                .map(|input| String::from_utf8(input.text))
-                .collect::<Result<_, _>>()?;
+            let Some(found) = search.run(earlier)? else { return Ok(Made::Passing(b"null".to_vec())) };
+            let texts: Vec<_> =
+                found.into_iter().map(|input| String::from_utf8(input.text)).collect::<Result<_, _>>()?;
             Ok(Made::Lasting(serde_json::to_vec(&texts)?))
         })?;
-        let texts: Vec<String> = serde_json::from_slice(&stored)?;
-        let model = model(self.matchup);
-        Ok(texts.into_iter().filter_map(|text| read_like(model.as_ref()?, text)).collect())
+        let (texts, model): (Option<Vec<String>>, _) = (serde_json::from_slice(&stored)?, model(self.matchup));
+        Ok(texts.map(|texts| texts.into_iter().filter_map(|text| read_like(model.as_ref()?, text)).collect()))
     }
 
     /// An input that the reference fails on is left out here. It is for the hunt to complain of one.
-    fn ask(&self, inputs: &[Input], until: Option<Instant>) -> Result<Vec<Option<Expected>>> {
+    fn ask(&self, inputs: &[Input], until: Option<Instant>) -> Result<Option<Vec<Option<Expected>>>> {
         let mut answers = Vec::with_capacity(inputs.len());
         for few in inputs.chunks(8) {
             interrupt::check()?;
             let left = until.map_or(PATIENCE, |until| until.saturating_duration_since(Instant::now()));
             if left.is_zero() {
-                return Err(anyhow!(TooSlow));
+                return Ok(None);
             }
             for solved in self.matchup.attempts(few, left.min(PATIENCE))? {
                 answers.push(match solved {
                     Solved::Expected(answer) => Some(answer),
                     Solved::Skipped => None,
-                    Solved::Slow => return Err(anyhow!(TooSlow)),
+                    Solved::Slow => return Ok(None),
                 });
             }
         }
-        Ok(answers)
+        Ok(Some(answers))
     }
 }
 

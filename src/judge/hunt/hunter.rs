@@ -16,14 +16,14 @@ use super::matchup::Matchup;
 use super::patience::Patience;
 use super::plan::Plan;
 use super::slow;
+use super::stats::HuntStats;
 use super::supply::{EARLY, Supply};
 use super::tally::Tally;
 use crate::input::Input;
-use crate::judge::batch::{BatchChecker, Snag};
-use crate::judge::judgement::{Failure, Finding, Origin};
+use crate::judge::oracle::Solved;
 use crate::judge::parallel;
-use crate::judge::reference::Solved;
-use crate::judge::stats::HuntStats;
+use crate::judge::run::{BatchChecker, Halt};
+use crate::judge::{Failure, Finding, Origin};
 use crate::sandbox::interrupt::Interrupted;
 
 /// A batch aims to take this long: enough to hide the cost of handing it over.
@@ -176,11 +176,11 @@ impl<'a> Hunter<'a> {
             self.count(numbers[at], passed);
             self.tally.lock().stats.is_fast &= checker.runner.is_fast();
             at += scan.done;
-            let failure = match scan.snag {
+            let failure = match scan.halt {
                 None => continue,
-                Some(Snag::Failed(failure)) => Some(*failure),
-                Some(Snag::Slow) if numbers[at] >= self.end.load(Relaxed) => None,
-                Some(Snag::Slow) => self.overran(checker, work, numbers[at], &inputs[at], &solved[scan.done])?,
+                Some(Halt::Failed(failure)) => Some(*failure),
+                Some(Halt::Slow) if numbers[at] >= self.end.load(Relaxed) => None,
+                Some(Halt::Slow) => self.overran(checker, work, numbers[at], &inputs[at], &solved[scan.done])?,
             };
             if let Some(failure) = failure {
                 let (number, found) = (numbers[at], &mut *self.found.lock());

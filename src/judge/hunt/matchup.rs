@@ -5,20 +5,19 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::input::{Domain, Expected, Input};
-use crate::judge::batch::{BatchChecker, Doubt, Scan, Snag};
-use crate::judge::cases::Cases;
-use crate::judge::fault::Fault;
-use crate::judge::helper::Helper;
-use crate::judge::judgement::Failure;
-use crate::judge::reference::{Reference, Solved};
-use crate::judge::runnable::Runnable;
+use crate::judge::Failure;
+use crate::judge::oracle::Predicate;
+use crate::judge::oracle::{Reference, Solved};
+use crate::judge::run::Cases;
+use crate::judge::run::Runnable;
+use crate::judge::run::{BatchChecker, Doubt, Halt, Scan};
 use crate::lang::build::cache::Cache;
 
 pub(in crate::judge) struct Matchup<'a> {
     pub(in crate::judge) runnable: &'a Runnable,
     pub(in crate::judge) reference: &'a dyn Reference,
     pub(in crate::judge) domain: &'a dyn Domain,
-    pub(in crate::judge) legal: Option<&'a Helper>,
+    pub(in crate::judge) legal: Option<&'a Predicate>,
     /// The domain is a guess, so an input that the reference fails on is taken not to be legal.
     pub(in crate::judge) is_guess: bool,
     /// Nor is one whose result has a number above this.
@@ -39,9 +38,9 @@ impl Matchup<'_> {
         if self.legal.map(|legal| legal.allows(std::slice::from_ref(input))).transpose()? == Some(vec![false]) {
             return Ok(None);
         }
-        match self.reference.solve(input) {
-            Err(error) if self.is_guess && error.is::<Fault>() => Ok(None),
-            answer => answer.map(|answer| Some(answer).filter(|answer| self.is_within_reach(answer))),
+        match self.reference.solve(input)? {
+            Err(_) if self.is_guess => Ok(None),
+            right => Ok(Some(right?).filter(|right| self.is_within_reach(right))),
         }
     }
 
@@ -57,7 +56,7 @@ impl Matchup<'_> {
     /// As `attempts`, but a failure on a legal input is the hole's fault.
     pub(super) fn answers(&self, inputs: &[Input], patience: Duration) -> Result<Vec<Solved>> {
         self.each_answer(inputs, patience, |input| {
-            if self.is_guess { Ok(Solved::Skipped) } else { self.reference.solve(input).map(Solved::Expected) }
+            Ok(if self.is_guess { Solved::Skipped } else { Solved::Expected(self.reference.solve(input)??) })
         })
     }
 
@@ -91,7 +90,7 @@ impl Matchup<'_> {
         checker
     }
 
-    /// Checks inputs against the reference's answers for them, which may be fewer. A slow reference is a snag too.
+    /// Checks inputs against the reference's answers for them, which may be fewer. A slow reference is a halt too.
     pub(super) fn scan(
         &self,
         checker: &mut BatchChecker<'_>,
@@ -109,11 +108,11 @@ impl Matchup<'_> {
         let mut done = places.get(scan.done).copied().unwrap_or(end);
         let mut skipped: Vec<usize> =
             (0..done).filter(|&at| answered(at).is_none()).chain(scan.skipped.iter().map(|&at| places[at])).collect();
-        let snag = match scan.snag {
-            None => (done == end && end < solved.len()).then_some(Snag::Slow),
+        let halt = match scan.halt {
+            None => (done == end && end < solved.len()).then_some(Halt::Slow),
             // The reference's answer must be a plain one as well.
-            Some(Snag::Failed(failure)) => match self.solve(&failure.input)? {
-                Some(answer) if answer == failure.answer => Some(Snag::Failed(failure)),
+            Some(Halt::Failed(failure)) => match self.solve(&failure.input)? {
+                Some(answer) if answer == failure.right => Some(Halt::Failed(failure)),
                 answer => {
                     skipped.extend(answer.is_none().then_some(done));
                     let again = answer
@@ -122,12 +121,12 @@ impl Matchup<'_> {
                         .flatten();
                     done += usize::from(again.is_none());
                     again
-                        .map(|failure| if failure.was_stopped() { Snag::Slow } else { Snag::Failed(Box::new(failure)) })
+                        .map(|failure| if failure.was_stopped() { Halt::Slow } else { Halt::Failed(Box::new(failure)) })
                 }
             },
             slow => slow,
         };
-        Ok(Scan { done, skipped, snag })
+        Ok(Scan { done, skipped, halt })
     }
 
     /// Whether some case is as large in every way, so that it may not be slow on this.

@@ -11,6 +11,7 @@ mod records;
 mod search;
 mod shrink;
 mod slow;
+mod stats;
 mod supply;
 mod tally;
 
@@ -18,16 +19,66 @@ use anyhow::Result;
 
 pub(super) use matchup::Matchup;
 pub(crate) use plan::Plan;
-pub(super) use shrink::shrink;
+use shrink::shrink;
+pub(crate) use stats::HuntStats;
 
-use super::judgement::{Finding, Origin};
-use super::stats::HuntStats;
+use super::oracle::domain;
+use super::reading::Chosen;
+use super::reading::sample::{has_fractions, largest_result};
+use super::round::results_cache;
+use super::{Finding, Judge, Judgement, Origin};
+use crate::input::Input;
 use crate::sandbox::interrupt::Interrupted;
 use extremes::Extremes;
 use hunter::Hunter;
 use supply::Supply;
 
-pub(super) fn hunt(matchup: &Matchup<'_>, plan: &Plan<'_>, jobs: usize) -> Result<(HuntStats, Option<Finding>)> {
+/// None if the plan or the hole allows no hunt. A failure stands unless another reading of the solution answers it and
+/// every other input rightly, and then the hunt starts again with that reading.
+pub(super) fn hunt(judge: &Judge, chosen: &Chosen, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Option<Judgement>> {
+    let (hole, source, is_guess) = (&judge.hole, &chosen.solution.source.code, judge.hole.needs_a_guess());
+    let is_wanted = |plan: &&Plan<'_>| (plan.guesses || !is_guess) && (chosen.results.is_clean() || plan.shrinks_cases);
+    let Some(plan) = plan.filter(is_wanted).filter(|_| hole.no_hunt().is_none()) else { return Ok(None) };
+    let (prepared, domain, mut results) = (judge.prepare(jobs)?, domain::of(judge, source)?, chosen.results.clone());
+    loop {
+        let (judgement, mut runnable) = (results.judgement()?, results.runnable.clone());
+        runnable.terms.forgives_rounding = judgement.finding.is_none() && has_fractions(&results.cases);
+        let matchup = Matchup {
+            runnable: &runnable,
+            reference: prepared.reference(hole)?,
+            domain: &*domain,
+            legal: prepared.legal(judge)?,
+            is_guess,
+            largest_result: largest_result(&results.cases, runnable.build.habits).filter(|_| is_guess),
+            memo: &results_cache(),
+            identity: &domain::identity(hole, source),
+            cases: &results.cases,
+        };
+        if let Some(finding) = judgement.finding {
+            return Ok(Some(Judgement { finding: Some(shrink(&matchup, finding, plan.shrink_time)?), ..judgement }));
+        }
+        let (stats, finding) = hunt_one_reading(&matchup, plan, jobs)?;
+        let another = finding.as_ref().map(|finding| chosen.chooser.lock().another(&results, &finding.failure, jobs));
+        match another.transpose()?.flatten() {
+            Some(another) => results = another,
+            None => return Ok(Some(Judgement { hunt: Some(stats), finding, ..judgement })),
+        }
+    }
+}
+
+/// Those of a hunt's first inputs that are no larger than the largest case.
+pub(crate) fn small_inputs(judge: &Judge, seed: u64, count: u64) -> Result<Vec<Input>> {
+    let ordinary = judge.prepare(1)?.fair.iter().filter(|case| !case.is_extreme());
+    let (domain, largest) = (domain::of(judge, b"")?, ordinary.map(|case| case.input.size()).max());
+    let drawn = (0..count).map(|number| domain.draw(seed, number));
+    drawn.filter(|input| !input.as_ref().is_ok_and(|input| Some(input.size()) > largest)).collect()
+}
+
+pub(super) fn hunt_one_reading(
+    matchup: &Matchup<'_>,
+    plan: &Plan<'_>,
+    jobs: usize,
+) -> Result<(HuntStats, Option<Finding>)> {
     let stats = HuntStats { seed: plan.seed, is_fast: true, is_guess: matchup.is_guess, ..HuntStats::default() };
     for (tried, board) in plan.earlier.iter().enumerate() {
         if let Some(failure) = matchup.play(board, matchup.time_limit())? {

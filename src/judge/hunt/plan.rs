@@ -18,6 +18,8 @@ pub(crate) struct Plan<'a> {
     pub(crate) guesses: bool,
     /// Inputs to try first, and plainly: those that broke earlier versions.
     pub(crate) earlier: &'a [Input],
+    /// For one run, in place of the usual.
+    pub(crate) time_limit: Option<Duration>,
     /// Told how many boards have passed.
     pub(crate) progress: &'a (dyn Fn(u64) + Sync),
 }
@@ -33,6 +35,7 @@ impl Plan<'_> {
         shrinks_cases: false,
         guesses: false,
         earlier: &[],
+        time_limit: None,
         progress: &|_| (),
     };
     pub(crate) const LONG: Plan<'static> = Plan {

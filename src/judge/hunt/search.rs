@@ -19,8 +19,8 @@ const LARGEST_GENERATION: usize = 128;
 /// How many drawn inputs join each search.
 const DRAWN: u64 = 64;
 
-/// The reference's answers. None leaves an input out.
-pub(super) type Oracle<'a> = dyn FnMut(&[Input]) -> Result<Vec<Option<Expected>>> + 'a;
+/// The reference's answers, unless it is too slow to search with. An input that has none is left out.
+pub(super) type Oracle<'a> = dyn FnMut(&[Input]) -> Result<Option<Vec<Option<Expected>>>> + 'a;
 
 /// How long a search goes on: each input costs its length and the overhead.
 #[derive(Clone, Copy, Debug)]
@@ -44,11 +44,12 @@ struct Progress {
     spent: usize,
     made: u64,
     longest: usize,
+    is_given_up: bool,
 }
 
 impl Search<'_, '_> {
     /// The extremes, most telling first. It goes on from `earlier` ones, or else from the domain's founders.
-    pub(super) fn run(mut self, earlier: &[Input]) -> Result<Vec<Input>> {
+    pub(super) fn run(mut self, earlier: &[Input]) -> Result<Option<Vec<Input>>> {
         let (domain, seed) = (self.domain, self.seed);
         let mut progress = Progress::default();
         for inputs in earlier.chunks(16) {
@@ -63,7 +64,7 @@ impl Search<'_, '_> {
             domain.mutate(parent?, other?, &mut dice)
         };
         while self.generation(&mut progress, child)? {}
-        Ok(progress.records.most_telling())
+        Ok((!progress.is_given_up).then(|| progress.records.most_telling()))
     }
 
     /// False once the effort is spent, or nothing more is made.
@@ -72,7 +73,7 @@ impl Search<'_, '_> {
         progress: &mut Progress,
         make: impl Fn(&[&Input], u64) -> Option<Input> + Sync,
     ) -> Result<bool> {
-        if progress.spent >= self.effort.bytes {
+        if progress.is_given_up || progress.spent >= self.effort.bytes {
             return Ok(false);
         }
         let count = (GENERATION_BYTES / progress.longest.max(1)).clamp(2, LARGEST_GENERATION);
@@ -87,7 +88,13 @@ impl Search<'_, '_> {
 
     fn enter(&mut self, inputs: Vec<Input>, progress: &mut Progress) -> Result<()> {
         interrupt::check()?;
-        let answers = self.oracle.as_mut().map(|oracle| oracle(&inputs)).transpose()?;
+        let ask = |oracle: &mut &mut Oracle<'_>| if progress.is_given_up { Ok(None) } else { oracle(&inputs) };
+        let answers = self.oracle.as_mut().map(ask).transpose()?;
+        if let Some(None) = answers {
+            progress.is_given_up = true;
+            return Ok(());
+        }
+        let answers = answers.flatten();
         let domain = self.domain;
         let measures = map(self.jobs, inputs.len(), |index| match &answers {
             None => domain.measure(&inputs[index], None),
@@ -121,7 +128,7 @@ mod tests {
 
     fn search(puzzle: &str, bytes: usize, jobs: usize, oracle: Option<&mut Oracle<'_>>) -> Vec<Input> {
         let domain = &Boards::new(&(named(puzzle).unwrap().rules)());
-        Search { domain, oracle, seed: 0, effort: Effort { bytes, overhead: 400 }, jobs }.run(&[]).unwrap()
+        Search { domain, oracle, seed: 0, effort: Effort { bytes, overhead: 400 }, jobs }.run(&[]).unwrap().unwrap()
     }
 
     fn groups(input: &Input) -> usize {
@@ -145,7 +152,7 @@ mod tests {
     #[test]
     fn what_the_oracle_leaves_out_holds_no_record() {
         let few = |input: &Input| (groups(input) < 5).then(|| Expected::Text(Vec::new()));
-        let found = search("min-bombs", 100 << 10, 1, Some(&mut |inputs| Ok(inputs.iter().map(few).collect())));
+        let found = search("min-bombs", 100 << 10, 1, Some(&mut |inputs| Ok(Some(inputs.iter().map(few).collect()))));
         assert_eq!(found.iter().map(groups).max(), Some(4));
     }
 }

@@ -9,9 +9,9 @@ use anyhow::Result;
 
 use super::matchup::Matchup;
 use crate::input::{Input, Trial};
-use crate::judge::batch::{BatchChecker, Doubt, Snag};
-use crate::judge::judgement::{Finding, Mishap, Verdict};
-use crate::judge::reference::Solved;
+use crate::judge::oracle::Solved;
+use crate::judge::run::{BatchChecker, Doubt, Halt};
+use crate::judge::{Finding, Mishap, Verdict};
 use crate::sandbox::interrupt::Interrupted;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,8 +72,8 @@ impl Shrinker<'_> {
         else {
             return Ok(false);
         };
-        Ok(match checker.scan(&[(input, &answer)], self.patience, None)?.snag {
-            Some(Snag::Failed(failure)) => !(self.matchup.is_guess && matches!(failure.mishap, Some(Mishap::Unfit(_)))),
+        Ok(match checker.scan(&[(input, &answer)], self.patience, None)?.halt {
+            Some(Halt::Failed(failure)) => !(self.matchup.is_guess && matches!(failure.mishap, Some(Mishap::Unfit(_)))),
             _ => false,
         })
     }

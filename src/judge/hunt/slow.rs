@@ -11,8 +11,8 @@ use anyhow::Result;
 
 use super::matchup::Matchup;
 use crate::input::{Input, Trial};
-use crate::judge::batch::{BatchChecker, Snag};
-use crate::judge::judgement::Failure;
+use crate::judge::Failure;
+use crate::judge::run::{BatchChecker, Halt};
 
 /// Starting a process takes a few milliseconds, so a low limit's thousandth is raised to this.
 const LEAST_QUICK: Duration = Duration::from_millis(5);
@@ -34,7 +34,7 @@ pub(super) fn least_slow(
             return Ok(Trial::Stop);
         }
         let inputs = std::slice::from_ref(candidate);
-        let Some(Snag::Slow) = matchup.scan(checker, inputs, &matchup.answers(inputs, time)?, time, None)?.snag else {
+        let Some(Halt::Slow) = matchup.scan(checker, inputs, &matchup.answers(inputs, time)?, time, None)?.halt else {
             return Ok(Trial::Passes);
         };
         least = candidate.extents();

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::stats::HuntStats;
 use crate::input::Input;
 use crate::input::grid::Size;
-use crate::judge::stats::HuntStats;
 
 /// More batches than pass while one core confirms a failure.
 const RECENT: usize = 1 << 16;

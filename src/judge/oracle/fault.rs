@@ -1,17 +1,19 @@
 //! When one of a hole's own programs fails. That is an error, and never a verdict.
 
-use anyhow::anyhow;
+use anyhow::{Context, Result, anyhow, bail};
 use bstr::ByteSlice;
 
 use crate::input::Input;
+use crate::judge::Ruling;
+use crate::judge::reading::Chosen;
 use crate::lang::{Refusal, Solution};
 use crate::sandbox::{End, Ran};
 
 /// The most that such a program may print, as there is nothing to scale it to.
-pub(super) const MOST_OUTPUT: usize = 32 << 20;
+pub(in crate::judge) const MOST_OUTPUT: usize = 32 << 20;
 
 #[derive(Debug)]
-pub(super) struct Fault(String);
+pub(in crate::judge) struct Fault(String);
 
 impl std::fmt::Display for Fault {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -22,12 +24,12 @@ impl std::fmt::Display for Fault {
 impl std::error::Error for Fault {}
 
 impl Fault {
-    pub(super) fn on(self, input: &Input) -> Fault {
+    pub(in crate::judge) fn on(self, input: &Input) -> Fault {
         Fault(format!("{self}\nthe input:\n{}", input.text[..input.text.len().min(400)].trim_ascii_end().as_bstr()))
     }
 }
 
-pub(super) fn fault(role: &str, solution: &Solution, when: &str, ran: &Ran) -> Fault {
+pub(in crate::judge) fn fault(role: &str, solution: &Solution, when: &str, ran: &Ran) -> Fault {
     let end = if ran.end == End::Exit(0) { "gave no result".to_owned() } else { ran.end.to_string() };
     let message = format!(
         "{}: the {role} {end} {when}; this is the hole's fault, so mend it\n{}",
@@ -37,7 +39,21 @@ pub(super) fn fault(role: &str, solution: &Solution, when: &str, ran: &Ran) -> F
     Fault(message.trim_end().to_owned() + &ran.hint.as_ref().map(|hint| format!("\nnote: {hint}")).unwrap_or_default())
 }
 
-pub(super) fn does_not_build(role: &str, solution: &Solution, refusal: &Refusal) -> anyhow::Error {
+/// The reading of one of a hole's own programs. To have none is the hole's fault.
+pub(in crate::judge) fn chosen_or_fault(
+    role: &str,
+    solution: &Solution,
+    choice: Result<Result<Chosen, Ruling>>,
+) -> Result<Chosen> {
+    let name = format!("{}: the {role}", solution.path.display());
+    match choice.with_context(|| name.clone())? {
+        Ok(chosen) => Ok(chosen),
+        Err(Ruling::Withheld(why)) => bail!("{name}: {why}"),
+        Err(Ruling::Judged(judgement)) => Err(does_not_build(role, solution, &judgement.refusal.context(name)?)),
+    }
+}
+
+pub(in crate::judge) fn does_not_build(role: &str, solution: &Solution, refusal: &Refusal) -> anyhow::Error {
     let errors: Vec<String> = refusal.diagnostics.iter().take(3).map(|error| error.line(&solution.path)).collect();
     anyhow!(
         "{}: the {role} does not build; this is the hole's fault, so mend it\n{}",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::fault::{MOST_OUTPUT, does_not_build, fault};
 use crate::course::Hole;
@@ -26,6 +26,9 @@ pub(super) struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     pub(super) fn new(solution: &'a Solution, hole: &'a Hole, languages: &Languages) -> Result<Generator<'a>> {
+        if let Some(missing) = languages.lacks(solution) {
+            bail!("{}: the generator: {missing}", solution.path.display());
+        }
         let mut builds = languages.builds(solution, Demands::default());
         let built = builds.next().map_err(|error| anyhow!("{}: the generator: {error:#}", solution.path.display()))?;
         let Some(program) = built.filter(|build| build.function.is_none()).map(|build| build.program) else {

@@ -5,21 +5,38 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 
-use super::convention::{Convention, Offer, Style};
-use super::fault::{MOST_OUTPUT, does_not_build, fault};
-use super::sample::{arguments, spread};
-use crate::course::Hole;
+use super::fault::{Fault, MOST_OUTPUT, chosen_or_fault, fault};
+use crate::course::settings::{Compare, HoleSettings};
+use crate::course::{Case, Hole, Inputs};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::lang::drivers::protocol::{Call, Greeting, Reply, Truth};
-use crate::lang::{Demands, Languages, Pool, Solution};
+use crate::judge::compare::Comparison;
+use crate::judge::reading::convention::Convention;
+use crate::judge::reading::sample::{arguments, spread};
+use crate::judge::reading::{Candidates, Chooser};
+use crate::judge::run::{CaseResults, Runnable, State, Terms};
+use crate::judge::{Judge, Mishap, Verdict};
+use crate::lang::{Pool, Solution};
 use crate::sandbox::{Allowance, End, Ran};
 use crate::text::without_final_newline;
 
+/// So many cases choose how it is called.
+const SAMPLE: usize = 8;
+
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Legal,
-    Checker,
+pub(in crate::judge) enum Question {
+    IsLegal,
+    IsRight,
+}
+
+impl Question {
+    /// What the function is called in a message, and what it is a function of.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Question::IsLegal => ("`legal` function", "the input"),
+            Question::IsRight => ("checker", "the input, the expected result and the actual one"),
+        }
+    }
 }
 
 /// How the input stands among its arguments.
@@ -29,141 +46,127 @@ enum Packing {
     OneList,
 }
 
-pub(super) struct Helper {
-    name: &'static str,
-    solution: Solution,
-    pool: Arc<Pool>,
-    greeting: Arc<Greeting>,
-    packing: Packing,
-    convention: Convention,
-    allowance: Allowance,
-}
-
 impl Packing {
-    fn pack(self, input: &Input, more: &[Value]) -> Vec<Value> {
+    fn pack(self, input: &Input, more: &[Value]) -> Input {
         let given = arguments(input).into_owned();
-        [if let Packing::OneList = self { vec![Value::List(given)] } else { given }, more.to_vec()].concat()
+        Input::values(
+            [if let Packing::OneList = self { vec![Value::List(given)] } else { given }, more.to_vec()].concat(),
+        )
     }
 }
 
-fn value_of(answer: &Expected) -> Value {
-    answer.value().cloned().unwrap_or_else(|| Value::text(without_final_newline(&answer.text()).to_str_lossy()))
+fn value_of(expected: &Expected) -> Value {
+    expected.value().cloned().unwrap_or_else(|| Value::text(without_final_newline(&expected.text()).to_str_lossy()))
 }
 
-impl Helper {
-    /// It is called in the first way under which it says yes to the cases. Its arguments keep their order.
-    pub(super) fn new(role: Role, solution: &Solution, hole: &Hole, languages: &Languages) -> Result<Helper> {
-        let name = if role == Role::Legal { "`legal` function" } else { "checker" };
-        let cases = spread(&hole.cases, 8);
-        let results = |answer: &Expected| vec![value_of(answer); if role == Role::Checker { 2 } else { 0 }];
-        let allowance = Allowance { time: languages.limits().time, output: MOST_OUTPUT, until: None };
-        let (mut nearest, mut trouble) = (None, None);
+fn yes() -> Expected {
+    Expected::Values(vec![Value::Bool(true)])
+}
+
+pub(in crate::judge) struct Predicate {
+    question: Question,
+    solution: Solution,
+    packing: Packing,
+    runnable: Runnable,
+    pool: Pool,
+}
+
+/// How it does as the solution of a hole whose every case says yes. Its arguments keep their order.
+fn trial(question: Question, packing: Packing, solution: &Solution, judge: &Judge) -> Result<CaseResults> {
+    let case = |case: Arc<Case>| {
+        let results = vec![value_of(&case.expected); if question == Question::IsRight { 2 } else { 0 }];
+        Arc::new(Case { input: packing.pack(&case.input, &results), expected: yes(), ..Case::clone(&case) })
+    };
+    let hole = Hole {
+        inputs: Inputs::Values,
+        cases: spread(&judge.hole.cases, SAMPLE).into_iter().map(case).collect(),
+        settings: HoleSettings { compare: Some(Compare::Truthy), ..HoleSettings::default() },
+        ..Hole::default()
+    };
+    let allows: fn(&Convention) -> bool = match judge.hole.inputs {
+        Inputs::Values => |way| way.is_direct() && way.is_as_given_from(0),
+        _ => |way| way.is_direct() && way.is_as_given_from(1),
+    };
+    let terms = Terms::new(&hole, Comparison::new(&hole, None), judge.languages.limits());
+    let candidates = Candidates::of(solution, &hole, &terms, &judge.languages).only(allows);
+    let chosen = judge.first_choice(solution, Chooser::new(candidates, hole.cases.into()), 1);
+    let (name, wanted) = question.words();
+    chosen_or_fault(&format!("{name}, which must be a function of {wanted},"), solution, chosen)
+        .map(|chosen| chosen.results)
+}
+
+impl Predicate {
+    pub(in crate::judge) fn new(question: Question, solution: &Solution, judge: &Judge) -> Result<Predicate> {
+        let mut tried = Vec::new();
         for packing in [Packing::Spread, Packing::OneList] {
-            let samples: Vec<Vec<Value>> =
-                cases.iter().map(|case| packing.pack(&case.input, &results(&case.expected))).collect();
-            let offer = Offer::new(samples.clone());
-            let mut builds = languages.builds(
-                solution,
-                Demands { is_typed: true, kinds: offer.kinds(&[&Value::Bool(true)]), ..Demands::default() },
-            );
-            while let Some(build) =
-                builds.next().map_err(|error| anyhow!("{}: the {name}: {error:#}", solution.path.display()))?
-            {
-                let Some(greeting) = build.function else { continue };
-                let pool = Arc::new(Pool::new(build.program));
-                let is_fit = |way: &Convention| {
-                    let is_pinned =
-                        |pin: &String| pin.starts_with("fn") || *pin == way.signature(greeting.entries.get(way.entry));
-                    way.is_in_order()
-                        && way.is_as_given_from(usize::from(!hole.is_typed))
-                        && matches!(way.style, Style::Spread | Style::Curried)
-                        && solution.settings.signature.as_ref().is_none_or(is_pinned)
-                };
-                for convention in offer.calls(&greeting.entries).into_iter().filter(is_fit) {
-                    let helper = Helper {
-                        name,
-                        solution: solution.clone(),
-                        pool: pool.clone(),
-                        greeting: greeting.clone(),
-                        packing,
-                        convention,
-                        allowance,
-                    };
-                    match helper.ask(&samples)?.into_iter().collect::<Result<Vec<bool>, _>>() {
-                        Ok(said) if !said.contains(&false) => return Ok(helper),
-                        // A case may lie outside what is to be hunted.
-                        Ok(said) if role == Role::Legal && said.contains(&true) => nearest = nearest.or(Some(helper)),
-                        Ok(_) => {
-                            trouble = trouble.or(Some(anyhow!(
-                                "{}: the {name} rejects the cases themselves; this is the hole's fault, so mend it",
-                                solution.path.display()
-                            )))
-                        }
-                        Err(ran) => trouble = trouble.or_else(|| Some(fault(name, solution, "on a case", &ran).into())),
-                    }
-                }
+            if !matches!(tried.last(), Some((_, Ok(results))) if CaseResults::is_clean(results)) {
+                tried.push((packing, trial(question, packing, solution, judge)));
             }
-            trouble = trouble.or_else(|| builds.refusal().map(|refusal| does_not_build(name, solution, &refusal)));
         }
-        let wanted =
-            if role == Role::Legal { "the input" } else { "the input, the expected result and the actual one" };
-        nearest.ok_or_else(|| {
-            trouble.unwrap_or_else(|| anyhow!("{}: the {name} must be a function of {wanted}", solution.path.display()))
-        })
+        tried.sort_by_key(|(_, results)| (results.is_err(), results.as_ref().ok().map(CaseResults::nearness)));
+        let (packing, results) = tried.remove(0);
+        let (results, name) = (results?, question.words().0);
+        if let Some(at) = results.failed().find(|&at| results.marks[at].verdict != Verdict::Wrong) {
+            bail!(fault(name, solution, "on a case", &results.finding(at)?.failure.ran));
+        }
+        // A case may lie outside what is to be hunted.
+        if !results.is_clean() && (question == Question::IsRight || results.count(Verdict::Pass) == 0) {
+            let path = solution.path.display();
+            bail!("{path}: the {name} rejects the cases themselves; this is the hole's fault, so mend it");
+        }
+        let pool = Pool::new(results.runnable.build.program.clone());
+        Ok(Predicate { question, solution: solution.clone(), packing, runnable: results.runnable, pool })
     }
 
-    /// For each list of arguments, whether the result is truthy, or the run that failed. It stops at one that is out of time.
-    fn ask(&self, calls: &[Vec<Value>]) -> Result<Vec<Result<bool, Ran>>> {
-        let request = |arguments: &Vec<Value>| {
-            let values = self.convention.values(arguments).unwrap_or(arguments.into());
-            let groups = &self.convention.style.groups(&values);
-            self.greeting.request(&Call {
-                entry: self.convention.entry,
-                groups,
-                reports_arguments: false,
-                is_afresh: false,
+    /// For each input, whether it says yes, or the run that failed. It stops at one that is out of time.
+    fn ask(&self, inputs: &[Input]) -> Result<Vec<Result<bool, Ran>>> {
+        let request = |input| self.runnable.request(input, State::Kept);
+        let requests = inputs.iter().map(request).collect::<Option<Vec<_>>>();
+        let requests = requests.ok_or_else(|| anyhow!("{}: it cannot take an input", self.solution.path.display()))?;
+        let allowance = Allowance { time: self.runnable.terms.limits.time, output: MOST_OUTPUT, until: None };
+        let said = |(ran, input): (Ran, &Input)| {
+            Ok(match self.runnable.take(&ran.stdout, ran.end) {
+                (Some(actual), _) => Ok(self.runnable.difference(input, &yes(), &actual)?.is_none()),
+                (_, Some(Mishap::Error(why) | Mishap::Unfit(why))) => Err(Ran { stderr: why.into_bytes(), ..ran }),
+                _ => Err(ran),
             })
         };
-        let runs = self.pool.run(&Vec::from_iter(calls.iter().map(request)), self.allowance)?;
-        let said = |ran: Ran| match Reply::read(&ran.stdout).1 {
-            Reply::Returned { truth, result, .. } => {
-                Ok(truth == Truth::True || truth == Truth::Unknown && result == Value::int(1))
-            }
-            Reply::Failed(why) | Reply::Unfit(why) => Err(Ran { stderr: why.into_bytes(), ..ran }),
-            Reply::None => Err(ran),
-        };
-        Ok(runs.into_iter().map(said).collect())
+        self.pool.run(&requests, allowance)?.into_iter().zip(inputs).map(said).collect()
     }
 
-    pub(super) fn allows(&self, inputs: &[Input]) -> Result<Vec<bool>> {
+    fn fault(&self, input: &Input, ran: &Ran) -> Fault {
+        fault(self.question.words().0, &self.solution, "on this input", ran).on(input)
+    }
+
+    pub(in crate::judge) fn allows(&self, inputs: &[Input]) -> Result<Vec<bool>> {
         let said = self.ask(&Vec::from_iter(inputs.iter().map(|input| self.packing.pack(input, &[]))))?;
-        let each = |(said, input): (Result<bool, Ran>, &Input)| {
-            said.map_err(|ran| fault(self.name, &self.solution, "on this input", &ran).on(input).into())
-        };
-        said.into_iter().zip(inputs).map(each).collect()
+        said.into_iter().zip(inputs).map(|(said, input)| Ok(said.map_err(|ran| self.fault(input, &ran))?)).collect()
     }
 
-    /// Why the checker rejects a result, if it does. One that it cannot even examine is rejected, if it can examine the right one.
-    pub(super) fn rejection(&self, input: &Input, expected: &Expected, actual: Value) -> Result<Option<String>> {
+    /// Why the checker rejects a result, if it does. One that it cannot even examine is rejected, if it can examine
+    /// the right one.
+    pub(in crate::judge) fn rejection(
+        &self,
+        input: &Input,
+        expected: &Expected,
+        actual: Value,
+    ) -> Result<Option<String>> {
         let ask = |actual: Value| {
             self.ask(&[self.packing.pack(input, &[value_of(expected), actual])]).map(|mut said| said.remove(0))
         };
         let why = match ask(actual)? {
             Ok(true) => return Ok(None),
             Ok(false) => "the checker rejects it".to_owned(),
-            Err(ran) if ran.end == End::OutOfTime => {
-                bail!(fault(self.name, &self.solution, "on this input", &ran).on(input))
-            }
+            Err(ran) if ran.end == End::OutOfTime => bail!(self.fault(input, &ran)),
             Err(ran) => format!("the checker fails on it: {}", ran.stderr.trim_ascii().as_bstr()),
         };
-        match ask(value_of(expected))? {
-            Ok(true) => Ok(Some(why)),
-            Ok(false) => bail!(
+        match ask(value_of(expected))?.map_err(|ran| self.fault(input, &ran))? {
+            true => Ok(Some(why)),
+            false => bail!(
                 "{}: the checker rejects the expected result for {}; this is the hole's fault, so mend it",
                 self.solution.path.display(),
                 input.text.as_bstr()
             ),
-            Err(ran) => bail!(fault(self.name, &self.solution, "on this input", &ran).on(input)),
         }
     }
 }

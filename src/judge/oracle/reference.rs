@@ -5,19 +5,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::cases::CaseResults;
-use super::compare::Spelling;
-use super::fault::{MOST_OUTPUT, fault};
-use super::judgement::{Mishap, Verdict};
-use super::runnable::{Runnable, State};
-use super::sample::spread;
+use super::fault::{Fault, MOST_OUTPUT, fault};
 use crate::course::Case;
 use crate::input::{Expected, Input};
+use crate::judge::compare::Spelling;
+use crate::judge::reading::sample::spread;
+use crate::judge::run::{CaseResults, Runnable, State};
+use crate::judge::{Mishap, Verdict};
 use crate::lang::{Pool, Solution};
 use crate::puzzles::Puzzle;
 use crate::sandbox::{Allowance, End, Ran};
 
-pub(super) enum Solved {
+pub(in crate::judge) enum Solved {
     Expected(Expected),
     /// The input is not legal, or the reference fails on it.
     Skipped,
@@ -25,26 +24,26 @@ pub(super) enum Solved {
     Slow,
 }
 
-pub(super) trait Reference: Send + Sync {
-    /// From a plain run. If the reference fails, the error is a `Fault`.
-    fn solve(&self, input: &Input) -> Result<Expected>;
+pub(in crate::judge) trait Reference: Send + Sync {
+    /// From a plain run.
+    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>>;
 
     /// By the fastest way that there is, up to the first that is slow.
     fn answers(&self, inputs: &[&Input], _patience: Duration) -> Result<Vec<Solved>> {
-        inputs.iter().map(|input| self.solve(input).map(Solved::Expected)).collect()
+        inputs.iter().map(|input| Ok(Solved::Expected(self.solve(input)??))).collect()
     }
 }
 
 impl Reference for &Puzzle {
-    fn solve(&self, input: &Input) -> Result<Expected> {
-        input.grid().map(self.solve).map(Expected::Text).context("a built-in hole takes boards")
+    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
+        input.grid().map(self.solve).map(Expected::Text).map(Ok).context("a built-in hole takes boards")
     }
 }
 
 /// So many cases tell how a reference spells its texts.
 const SAMPLE: usize = 16;
 
-pub(super) struct OwnReference {
+pub(in crate::judge) struct OwnReference {
     solution: Solution,
     runnable: Runnable,
     pool: Pool,
@@ -54,7 +53,7 @@ pub(super) struct OwnReference {
 }
 
 impl OwnReference {
-    pub(super) fn new(solution: &Solution, results: &CaseResults) -> Result<OwnReference> {
+    pub(in crate::judge) fn new(solution: &Solution, results: &CaseResults) -> Result<OwnReference> {
         if let Some(at) = results.failed().find(|&at| results.marks[at].verdict != Verdict::Wrong) {
             let failure = results.finding(at)?.failure;
             if failure.ran.stdout.is_empty() || failure.difference.is_none() || failure.verdict != Verdict::Crash {
@@ -111,16 +110,16 @@ impl OwnReference {
 }
 
 impl Reference for OwnReference {
-    fn solve(&self, input: &Input) -> Result<Expected> {
+    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
         let allowance = Allowance { time: self.runnable.terms.limits.time, output: MOST_OUTPUT, until: None };
         let run = |request| self.runnable.build.program.run(&request, allowance);
         let mut ran = self.runnable.request(input, State::Kept).map_or(Ok(Ran::nothing(End::Exit(0))), run)?;
-        self.answer(&ran).ok_or_else(|| {
+        Ok(self.answer(&ran).ok_or_else(|| {
             if let (_, Some(Mishap::Error(why) | Mishap::Unfit(why))) = self.runnable.take(&ran.stdout, ran.end) {
                 ran.stderr = why.into_bytes();
             }
-            fault("reference", &self.solution, "on this input", &ran).on(input).into()
-        })
+            fault("reference", &self.solution, "on this input", &ran).on(input)
+        }))
     }
 
     fn answers(&self, inputs: &[&Input], time: Duration) -> Result<Vec<Solved>> {

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::convention::Offer;
-use crate::course::{Case, Hole};
+use crate::course::{Case, Hole, Inputs};
 use crate::input::Input;
 use crate::input::grid::rules::Rules;
 use crate::input::value::Value;
@@ -21,19 +21,19 @@ const FOR_FORMS: usize = 24;
 const MOST_TEXT: usize = 4096;
 
 /// What a function is called with. A board or a text is one argument, without its final newline.
-pub(super) fn arguments(input: &Input) -> Cow<'_, [Value]> {
+pub(in crate::judge) fn arguments(input: &Input) -> Cow<'_, [Value]> {
     input
         .arguments()
         .map_or_else(|| vec![Value::text(without_final_newline(&input.text).to_str_lossy())].into(), Cow::from)
 }
 
 /// At most so many, evenly from the smallest to the largest.
-pub(super) fn spread(cases: &[Arc<Case>], most: usize) -> Vec<Arc<Case>> {
+pub(in crate::judge) fn spread(cases: &[Arc<Case>], most: usize) -> Vec<Arc<Case>> {
     let ordinary = cases.iter().take_while(|case| !case.is_extreme()).count();
     (0..most.min(ordinary)).map(|turn| cases[turn * (ordinary - 1) / (most.min(ordinary) - 1).max(1)].clone()).collect()
 }
 
-pub(super) fn offer(hole: &Hole) -> Offer {
+pub(in crate::judge) fn offer(hole: &Hole) -> Offer {
     let mut cases = spread(&hole.cases, FOR_FORMS);
     // One of each count of arguments, since the forms depend on there being only one.
     cases.extend(hole.cases.iter().unique_by(|case| case.input.arguments().map(<[Value]>::len)).skip(1).cloned());
@@ -43,16 +43,17 @@ pub(super) fn offer(hole: &Hole) -> Offer {
     };
     // A board may have several rows, though no case has.
     let rows =
-        hole.rules.as_ref().map(|rules| vec![Value::text([rules.marks[0], b'\n', rules.marks[0]].to_str_lossy())]);
+        hole.inputs.rules().map(|rules| vec![Value::text([rules.marks[0], b'\n', rules.marks[0]].to_str_lossy())]);
     Offer::new(cases.iter().map(|case| short(&case.input)).chain(rows).collect())
 }
 
-pub(super) fn demands(hole: &Hole, offer: &Offer) -> Demands {
+pub(in crate::judge) fn demands(hole: &Hole, offer: &Offer) -> Demands {
     let is_number =
         |case: &Arc<Case>| case.expected.text().to_str().is_ok_and(|text| text.trim().parse::<f64>().is_ok());
     let number = hole.cases.iter().all(is_number);
     let mut kinds = offer.kinds(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.expected.value())));
-    if hole.is_typed {
+    let is_typed = matches!(hole.inputs, Inputs::Values);
+    if is_typed {
         // One case beyond the sample may need a wider type.
         for (at, kinds) in kinds.arguments.iter_mut().enumerate() {
             kinds[0] = Kind::of(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.input.arguments()?.get(at))));
@@ -60,11 +61,11 @@ pub(super) fn demands(hole: &Hole, offer: &Offer) -> Demands {
     } else {
         kinds.result = if number { Kind::Int } else { Kind::Text };
     }
-    Demands { size: hole.rules.as_ref().and_then(Rules::only_size), number, is_typed: hole.is_typed, kinds }
+    Demands { size: hole.inputs.rules().and_then(Rules::only_size), number, is_typed, kinds }
 }
 
 /// Whether the results may be floats, so that a reference's are rounded.
-pub(super) fn has_fractions(cases: &[Arc<Case>]) -> bool {
+pub(in crate::judge) fn has_fractions(cases: &[Arc<Case>]) -> bool {
     fn holds_one(value: &Value) -> bool {
         matches!(value, Value::Float(_)) || value.items().is_some_and(|items| items.iter().any(holds_one))
     }
@@ -73,7 +74,7 @@ pub(super) fn has_fractions(cases: &[Arc<Case>]) -> bool {
 
 /// The limit of the language's usual integers, or of wider ones if the cases need those. Answers are commonly allowed
 /// to overflow past it.
-pub(super) fn largest_result(cases: &[Arc<Case>], habits: Habits) -> Option<u64> {
+pub(in crate::judge) fn largest_result(cases: &[Arc<Case>], habits: Habits) -> Option<u64> {
     let needed = cases.iter().map(|case| case.expected.magnitude()).max()?;
     let usual = habits.integer_bits?;
     [31, 32, 53, 63]

@@ -1,20 +1,25 @@
 //! Judging all that was selected. One solution's trouble never stops the others.
 
+pub(crate) mod rank;
+mod shared;
+pub(crate) mod trials;
+mod watch;
+
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::hole::Judge;
-use super::judgement::{Finding, Judgement};
-use super::parallel;
-use super::shared::SharedRun;
+pub(crate) use shared::SharedRun;
+pub(super) use shared::results_cache;
+pub(crate) use watch::WatchHistory;
+
+use super::{Finding, Judge, Judgement, NoVerdict, Ruling, parallel};
 use crate::course::Listed;
 use crate::course::select::Selection;
 use crate::lang::table::BUILT_IN;
-use crate::lang::{Languages, Missing, Solution};
+use crate::lang::{Languages, Solution};
 use crate::sandbox::interrupt;
 
 pub(crate) struct Round {
@@ -43,18 +48,31 @@ pub(crate) enum Event<'a> {
     Problem(String),
     /// The reference does not give a case's output.
     Dispute(&'a Judge, &'a Finding),
-    /// Its interpreter is not installed.
-    Ignored(&'a Path, Missing),
+    Unjudged(&'a Judge, &'a Solution, NoVerdict),
     Judged(Box<Outcome<'a>>),
 }
 
+impl<'a> Event<'a> {
+    /// None if it was interrupted.
+    fn of(judge: &'a Judge, solution: &'a Solution, ruling: Result<Ruling>) -> Option<Event<'a>> {
+        Some(match ruling {
+            Ok(Ruling::Judged(judgement)) => {
+                Event::Judged(Box::new(Outcome { judge, solution, judgement: *judgement }))
+            }
+            Ok(Ruling::Withheld(why)) => Event::Unjudged(judge, solution, why),
+            Err(_) if interrupt::is_raised() => return None,
+            Err(error) => Event::Unjudged(judge, solution, NoVerdict::Because(format!("{error:#}"))),
+        })
+    }
+}
+
 /// Judges one solution on so many cores.
-pub(crate) type Play<'a> = dyn Fn(&Judge, &Solution, usize) -> Result<Judgement> + Sync + 'a;
+pub(crate) type Play<'a> = dyn Fn(&Judge, &Solution, usize) -> Result<Ruling> + Sync + 'a;
 
 impl Round {
-    pub(crate) fn new(selection: Selection, languages: &Arc<Languages>, shared: &SharedRun) -> Round {
+    pub(crate) fn new(selection: Selection, languages: &Arc<Languages>) -> Round {
         let groups = selection.groups.into_iter();
-        let groups = groups.map(|group| (Judge::new(group.hole, languages.clone(), shared.clone()), group.solutions));
+        let groups = groups.map(|group| (Judge::new(group.hole, languages.clone()), group.solutions));
         Round { groups: groups.collect(), bad_holes: selection.bad_holes }
     }
 
@@ -100,30 +118,28 @@ fn open(judge: &Judge, jobs: usize) -> (Vec<Event<'_>>, bool) {
     const MOST_DISPUTES: usize = 20;
     let mut events = vec![Event::Hole(judge)];
     events.extend(judge.hole.bad_cases.iter().map(|(_, why)| Event::Problem(why.clone())));
-    let disputes = (0..judge.hole.cases.len()).filter_map(|case| judge.dispute(case, jobs).transpose());
-    for dispute in disputes.take(MOST_DISPUTES) {
-        match dispute {
-            Ok(finding) => events.push(Event::Dispute(judge, finding)),
-            Err(error) => {
-                events.push(Event::Problem(format!("{error:#}")));
-                return (events, false);
-            }
+    if judge.hole.cases.is_empty() {
+        return (events, false);
+    }
+    match judge.prepare(jobs) {
+        Ok(prepared) => {
+            let disputes = (0..judge.hole.cases.len()).filter_map(|case| prepared.dispute(case));
+            events.extend(disputes.take(MOST_DISPUTES).map(|finding| Event::Dispute(judge, finding)));
+            (events, true)
+        }
+        Err(error) => {
+            events.push(Event::Problem(format!("{error:#}")));
+            (events, false)
         }
     }
-    (events, !judge.hole.cases.is_empty())
 }
 
 /// None if it was interrupted.
 fn judge_one<'a>(judge: &'a Judge, listed: &'a Listed, play: &Play<'_>, jobs: usize) -> Option<Event<'a>> {
-    let solution = match &listed.solution {
-        _ if interrupt::is_raised() => return None,
-        Ok(solution) => solution,
-        Err(why) => return Some(Event::Problem(why.clone())),
-    };
-    match play(judge, solution, jobs).map_err(anyhow::Error::downcast::<Missing>) {
-        Ok(judgement) => Some(Event::Judged(Box::new(Outcome { judge, solution, judgement }))),
-        Err(Ok(missing)) => Some(Event::Ignored(&listed.path, missing)),
-        Err(Err(_)) if interrupt::is_raised() => None,
-        Err(Err(error)) => Some(Event::Problem(format!("{} was not judged: {error:#}", listed.path.display()))),
+    let _span = tracing::info_span!("explain", "{}", listed.path.display()).entered();
+    match &listed.solution {
+        _ if interrupt::is_raised() => None,
+        Ok(solution) => Event::of(judge, solution, play(judge, solution, jobs)),
+        Err(why) => Some(Event::Problem(why.clone())),
     }
 }

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::hunt::Plan;
-use super::judgement::Verdict;
-use super::round::{Event, Outcome};
+use super::{Event, Outcome};
+use crate::judge::{Plan, Verdict};
 use crate::sandbox::interrupt;
 
 pub(crate) struct Line<'a> {
@@ -58,7 +57,7 @@ pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
 /// The longer hunt that a solution must pass to be ranked first.
 const LEADER: Plan<'static> = Plan { boards: Some(100_000), time: Plan::LONG.time, ..Plan::QUICK };
 
-/// Hunts each hole's leader at length, and if it falls, the next. `tell` hears of any trouble.
+/// Hunts each hole's leader at length, and if it falls, the next. `tell` hears what comes of each.
 pub(crate) fn confirm_leaders(events: &mut [Event<'_>], jobs: usize, tell: &dyn Fn(&Event<'_>)) {
     for hole in events.chunk_by_mut(|_, next| !matches!(next, Event::Hole(_))) {
         let bytes = |event: &Event<'_>| match event {
@@ -75,14 +74,10 @@ pub(crate) fn confirm_leaders(events: &mut [Event<'_>], jobs: usize, tell: &dyn 
             if outcome.solution.source.bytes > confirmed || interrupt::is_raised() {
                 break;
             }
-            match outcome.judge.judge(outcome.solution, Some(&LEADER), jobs) {
-                Ok(judgement) => outcome.judgement = judgement,
-                Err(_) if interrupt::is_raised() => return,
-                Err(error) => {
-                    *event = Event::Problem(format!("{} was not judged: {error:#}", outcome.solution.path.display()));
-                    tell(event);
-                }
-            }
+            let (judge, solution) = (outcome.judge, outcome.solution);
+            let Some(again) = Event::of(judge, solution, judge.judge(solution, Some(&LEADER), jobs)) else { return };
+            *event = again;
+            tell(event);
             confirmed = bytes(event).unwrap_or(confirmed);
         }
     }

@@ -2,53 +2,43 @@
 
 use anyhow::Result;
 
-use super::cases::{CaseResults, Cases, Mark};
-use super::choice::choose;
-use super::readings::Readings;
-use super::runnable::ReadingId;
+use crate::judge::Ruling;
+use crate::judge::reading::{Chooser, Chosen};
+use crate::judge::run::{CaseResults, Mark, ReadingId};
+use crate::lang::Solution;
 use crate::lang::build::cache::{Cache, Key, Made};
-use crate::lang::{Refusal, Solution};
+
+#[derive(Clone)]
+pub(crate) struct SharedRun {
+    pub(crate) name: String,
+}
 
 /// Apart from the builds, so that neither crowds the other out.
-pub(super) fn results_cache() -> Cache {
+pub(in crate::judge) fn results_cache() -> Cache {
     Cache::for_this_user("results-1", 32 << 20)
 }
 
-/// The default shares nothing.
-#[derive(Clone, Default)]
-pub(crate) struct SharedRun {
-    name: String,
-    results: Cache,
-}
-
 impl SharedRun {
-    pub(crate) fn named(name: String) -> SharedRun {
-        SharedRun { name, results: results_cache() }
-    }
-
-    pub(super) fn choose(
+    pub(in crate::judge) fn choose(
         &self,
         solution: &Solution,
-        readings: &Readings,
-        cases: &Cases,
+        mut chooser: Chooser,
         jobs: usize,
-    ) -> Result<Result<CaseResults, Refusal>> {
-        let names: Vec<&String> = cases.iter().map(|case| &case.name).collect();
+    ) -> Result<Result<Chosen, Ruling>> {
+        let cases = chooser.cases.clone();
+        let inputs = Vec::from_iter(cases.iter().map(|case| (&case.name, case.input.arguments().map(<[_]>::len))));
         let mut chosen = None;
-        let stored = self.results.get_or(Key::new(&self.name).with(format!("{:?}", (solution, names))), || {
-            let results = chosen.insert(choose(readings, cases, jobs)?).as_ref().ok();
-            Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| {
-                (&results.runnable.id, &results.marks, results.first.as_ref().map(|(_, failure)| failure.earlier.len()))
-            }))?))
+        let stored = results_cache().get_or(Key::new(&self.name).with(format!("{:?}", (solution, inputs))), || {
+            // A failure after earlier calls cannot be had again from its case alone.
+            let results = chosen.insert(chooser.choose(jobs)?).as_ref().ok().filter(|results| results.is_repeatable());
+            Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| (&results.runnable.id, &results.marks)))?))
         })?;
-        // A failure after earlier calls cannot be had again from its case alone.
         if chosen.is_none()
-            && let Ok((id, marks, None | Some(0))) =
-                serde_json::from_slice::<(ReadingId, Vec<Mark>, Option<usize>)>(&stored)
-            && let Some(runnable) = readings.get(id)?
+            && let Ok((id, marks)) = serde_json::from_slice::<(ReadingId, Vec<Mark>)>(&stored)
         {
-            return Ok(Ok(CaseResults { runnable, cases: cases.clone(), marks, first: None }));
+            chosen = chooser.get(id)?.map(|runnable| Ok(CaseResults { runnable, cases, marks, first: None }));
         }
-        chosen.map_or_else(|| choose(readings, cases, jobs), Ok)
+        let chosen = chosen.map_or_else(|| chooser.choose(jobs), Ok)?;
+        Ok(chosen.map(|results| Chosen::new(solution, results, chooser)))
     }
 }

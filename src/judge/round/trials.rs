@@ -4,15 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
 
-use super::cases::CaseResults;
-use super::hole::Judge;
-use super::hunt::Plan;
-use super::judgement::{Judgement, Verdict};
-use super::readings::Readings;
-use super::review::Standing;
-use crate::lang::{Refusal, Solution};
+use crate::judge::prepared::Standing;
+use crate::judge::reading::Chosen;
+use crate::judge::{Judge, Judgement, Plan, Ruling, Verdict, hunt};
+use crate::lang::Solution;
 
-pub(crate) enum Tried {
+pub(crate) enum TrialResult {
     Passed,
     /// The reference's trial fails for this case instead.
     Disputed,
@@ -21,76 +18,65 @@ pub(crate) enum Tried {
     LeftOut,
     /// It fails this case, and the one named is smaller.
     FailedToo(Verdict, String),
-    Judged(Box<Judgement>),
+    Ruled(Ruling),
 }
 
-type Chosen = (Readings, Result<CaseResults, Refusal>);
+/// Which failing cases are reported in full.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Detail {
+    Smallest,
+    /// For a run that may leave the smallest out.
+    Each,
+}
 
-/// What the trials of one solution share. It is built and run on the cases once, by the first of them.
+/// What the trials of one solution share. Its reading is chosen once, by the first of them.
 pub(crate) struct Trials {
     pub(crate) judge: Arc<Judge>,
     pub(crate) solution: Solution,
     jobs: usize,
-    results: OnceLock<Result<Chosen, String>>,
+    chosen: OnceLock<Result<Result<Chosen, Ruling>, String>>,
 }
 
 impl Trials {
     pub(crate) fn new(judge: Arc<Judge>, solution: Solution, jobs: usize) -> Trials {
-        Trials { judge, solution, jobs, results: OnceLock::new() }
+        Trials { judge, solution, jobs, chosen: OnceLock::new() }
     }
 
-    fn with_results(&self, then: impl FnOnce(&Readings, &CaseResults) -> Result<Tried>) -> Result<Tried> {
-        let run = || {
-            let readings = self.judge.readings(&self.solution, self.jobs)?;
-            self.judge.run_cases(&self.solution, &readings, self.jobs).map(|results| (readings, results))
-        };
-        match self
-            .results
-            .get_or_init(|| run().map_err(|error| format!("{error:#}")))
-            .as_ref()
-            .map_err(|why| anyhow!("{why}"))?
-        {
-            (readings, Ok(results)) => then(readings, results),
-            (_, Err(refusal)) => Ok(Tried::Judged(Box::new(Judgement::refused(refusal.clone())))),
+    fn with_chosen(&self, then: impl FnOnce(&Chosen) -> Result<TrialResult>) -> Result<TrialResult> {
+        let choose = || self.judge.choose(&self.solution, self.judge.languages.limits().time, self.jobs);
+        match self.chosen.get_or_init(|| choose().map_err(|error| format!("{error:#}"))) {
+            Ok(Ok(chosen)) => then(chosen),
+            Ok(Err(ruling)) => Ok(TrialResult::Ruled(ruling.clone())),
+            Err(why) => Err(anyhow!("{why}")),
         }
     }
 
-    pub(crate) fn hunt(&self) -> Result<Tried> {
-        self.with_results(|readings, results| {
-            let judgement = self.judge.conclude(
-                readings,
-                results.clone(),
-                Some(&Plan { shrinks_cases: true, ..Plan::QUICK }),
-                1,
-            )?;
-            Ok(if judgement.verdict() == Verdict::Pass { Tried::Passed } else { Tried::Judged(Box::new(judgement)) })
+    pub(crate) fn hunt(&self) -> Result<TrialResult> {
+        self.with_chosen(|chosen| {
+            let hunted = hunt::hunt(&self.judge, chosen, Some(&Plan { shrinks_cases: true, ..Plan::QUICK }), 1)?;
+            self.judge.conclude(chosen, hunted, self.jobs).map(TrialResult::Ruled)
         })
     }
 
-    /// Only the smallest failure is given in full.
-    pub(crate) fn case(&self, case: usize) -> Result<Tried> {
-        self.with_results(|readings, results| {
-            let Standing::Fair(at) = self.judge.review(self.jobs)?.standings[case] else { return Ok(Tried::Disputed) };
+    pub(crate) fn case(&self, case: usize, detail: Detail) -> Result<TrialResult> {
+        self.with_chosen(|chosen @ Chosen { results, .. }| {
+            let Standing::Fair(at) = self.judge.prepare(self.jobs)?.standings[case] else {
+                return Ok(TrialResult::Disputed);
+            };
             Ok(match (results.marks.get(at).map(|mark| mark.verdict), results.failed().next()) {
-                (None, _) if results.cases[at].is_extreme() => Tried::LeftOut,
-                (None, _) => Tried::AfterTimeout,
-                (Some(Verdict::Pass), _) => Tried::Passed,
-                (Some(verdict), Some(first)) if first < at => {
-                    Tried::FailedToo(verdict, results.cases[first].name.clone())
+                (None, _) if results.cases[at].is_extreme() => TrialResult::LeftOut,
+                (None, _) => TrialResult::AfterTimeout,
+                (Some(Verdict::Pass), _) => TrialResult::Passed,
+                (Some(verdict), Some(first)) if first < at && detail == Detail::Smallest => {
+                    TrialResult::FailedToo(verdict, results.cases[first].name.clone())
                 }
-                _ => Tried::Judged(Box::new(Judgement { advice: readings.advice(), ..results.judgement()? })),
+                (_, Some(first)) if first < at => {
+                    let (finding, cases_failed) = (Some(results.finding(at)?), Vec::new());
+                    let judgement = Judgement { finding, cases_failed, ..results.judgement()? };
+                    TrialResult::Ruled(self.judge.conclude(chosen, Some(judgement), self.jobs)?)
+                }
+                _ => TrialResult::Ruled(self.judge.conclude(chosen, None, self.jobs)?),
             })
         })
-    }
-
-    /// As `case`, for a run that may leave the smallest failure out.
-    pub(crate) fn case_in_full(&self, case: usize) -> Result<Tried> {
-        match (self.case(case)?, &self.judge.review(self.jobs)?.standings[case]) {
-            (Tried::FailedToo(..), &Standing::Fair(at)) => self.with_results(|_, results| {
-                let finding = Some(results.finding(at)?);
-                Ok(Tried::Judged(Box::new(Judgement { finding, cases_failed: Vec::new(), ..results.judgement()? })))
-            }),
-            (tried, _) => Ok(tried),
-        }
     }
 }

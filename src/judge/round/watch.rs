@@ -5,13 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::hole::Judge;
-use super::hunt::Plan;
-use super::judgement::{Judgement, Origin, Verdict};
-use super::round::Outcome;
+use super::Outcome;
 use crate::course::select::{Request, Selection, select};
 use crate::course::{Course, Listed};
 use crate::input::Input;
+use crate::judge::{Judge, Origin, Plan, Ruling, Verdict};
 use crate::lang::Solution;
 
 const MOST_BREAKERS: usize = 32;
@@ -36,7 +34,7 @@ impl WatchHistory {
         solution: &Solution,
         plan: Option<Plan<'_>>,
         jobs: usize,
-    ) -> Result<Judgement> {
+    ) -> Result<Ruling> {
         // The hole may have been edited since.
         let is_legal = |board: &&Input| judge.hole.covers(board) && judge.hole.input(&board.text).as_ref() == Ok(board);
         let earlier: Vec<Input> =
@@ -81,11 +79,7 @@ impl WatchHistory {
         rivals.sort_by_key(|(_, solution)| solution.source.bytes);
         let hole = judge.hole.stamp();
         let best = rivals.into_iter().find(|(listed, solution)| {
-            let passes = || {
-                judge
-                    .judge(solution, Some(&Plan::QUICK), jobs)
-                    .is_ok_and(|judgement| judgement.verdict() == Verdict::Pass)
-            };
+            let passes = || judge.judge(solution, Some(&Plan::QUICK), jobs).is_ok_and(|ruling| ruling.is_pass());
             *self.passes.entry(format!("{hole} {}", listed.stamp())).or_insert_with(passes)
         });
         Ok(best.map(|(_, best)| (best.source.bytes, best.path.clone())))

@@ -5,18 +5,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::judgement::{Failure, Mishap};
-use super::runnable::{Runnable, State};
+use super::{Runnable, State};
 use crate::input::{Expected, Input};
+use crate::judge::{Failure, Mishap};
 use crate::lang::{Runner, Stop};
 use crate::sandbox::{Allowance, End, Ran};
 
 /// So many earlier calls are tried one by one, for the one that a function is wrong after.
 const FEW_EARLIER: usize = 6;
 
-pub(super) type Pair<'a> = (&'a Input, &'a Expected);
+pub(in crate::judge) type Pair<'a> = (&'a Input, &'a Expected);
 
-pub(super) enum Snag {
+/// What ends a scan.
+pub(in crate::judge) enum Halt {
     Failed(Box<Failure>),
     /// It took longer than the patience allowed, which is no verdict.
     Slow,
@@ -24,7 +25,7 @@ pub(super) enum Snag {
 
 /// What to make of an input that the fast way does not pass.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Doubt {
+pub(in crate::judge) enum Doubt {
     Confirm,
     /// As `Confirm`, but pass over one that cannot be had in the solution's types.
     SkipUnfit,
@@ -33,50 +34,55 @@ pub(super) enum Doubt {
 }
 
 #[derive(Default)]
-pub(super) struct Scan {
+pub(in crate::judge) struct Scan {
     /// How many inputs were dealt with, and the places among them of those that were passed over.
-    pub(super) done: usize,
-    pub(super) skipped: Vec<usize>,
+    pub(in crate::judge) done: usize,
+    pub(in crate::judge) skipped: Vec<usize>,
     /// What stops the next.
-    pub(super) snag: Option<Snag>,
+    pub(in crate::judge) halt: Option<Halt>,
 }
 
-pub(super) struct BatchChecker<'a> {
+pub(in crate::judge) struct BatchChecker<'a> {
     runnable: &'a Runnable,
-    pub(super) runner: Box<dyn Runner>,
-    pub(super) state: State,
-    pub(super) doubt: Doubt,
+    pub(in crate::judge) runner: Box<dyn Runner>,
+    pub(in crate::judge) state: State,
+    pub(in crate::judge) doubt: Doubt,
     /// What a function was last called with, in an earlier batch.
     previous: Option<Input>,
 }
 
 impl<'a> BatchChecker<'a> {
-    pub(super) fn new(runnable: &'a Runnable) -> BatchChecker<'a> {
+    pub(in crate::judge) fn new(runnable: &'a Runnable) -> BatchChecker<'a> {
         let runner = runnable.build.program.clone().runner();
         BatchChecker { runnable, runner, state: runnable.state(), doubt: Doubt::Confirm, previous: None }
     }
 
     /// Past `until` it may stop for no reason.
-    pub(super) fn scan(&mut self, pairs: &[Pair<'_>], patience: Duration, until: Option<Instant>) -> Result<Scan> {
+    pub(in crate::judge) fn scan(
+        &mut self,
+        pairs: &[Pair<'_>],
+        patience: Duration,
+        until: Option<Instant>,
+    ) -> Result<Scan> {
         let (runnable, mut scan) = (self.runnable, Scan::default());
         let requests: Vec<_> = pairs.iter().map_while(|(input, _)| runnable.request(input, self.state)).collect();
         // The tightest limit of the batch, so that no output passes here that a plain run would cut.
-        let output = pairs.iter().map(|(_, answer)| runnable.allowance(answer).output).min().unwrap_or(0);
-        while scan.snag.is_none()
+        let output = pairs.iter().map(|(_, right)| runnable.allowance(right).output).min().unwrap_or(0);
+        while scan.halt.is_none()
             && scan.done < requests.len()
             && (scan.done == 0 || until.is_none_or(|until| Instant::now() < until))
         {
             let fast = self.runner.answer(&requests[scan.done..], Allowance { time: patience, output, until })?;
             for (output, is_clean) in fast.iter() {
-                let ((input, answer), end) = (pairs[scan.done], End::Exit(i32::from(!is_clean)));
-                if !runnable.accepts(input, answer, output, end)? {
-                    let seen = runnable.verdict(input, answer, Ran { stdout: output.to_vec(), ..Ran::nothing(end) })?;
+                let ((input, right), end) = (pairs[scan.done], End::Exit(i32::from(!is_clean)));
+                if !runnable.accepts(input, right, output, end)? {
+                    let seen = runnable.verdict(input, right, Ran { stdout: output.to_vec(), ..Ran::nothing(end) })?;
                     let failure = match seen {
                         Some(seen) if self.doubt == Doubt::Count || self.is_skipped(&seen) => Some(seen),
                         _ => self.confirm(&pairs[..=scan.done], patience, Suspicion::Seen)?,
                     };
                     self.note(&mut scan, failure);
-                    if scan.snag.is_some() {
+                    if scan.halt.is_some() {
                         return Ok(self.finish(pairs, scan));
                     }
                 } else {
@@ -85,17 +91,17 @@ impl<'a> BatchChecker<'a> {
             }
             match fast.stop {
                 Stop::Paused => {}
-                Stop::Overran => scan.snag = Some(Snag::Slow),
+                Stop::Overran => scan.halt = Some(Halt::Slow),
                 Stop::Declined => {
                     let failure = self.confirm(&pairs[..=scan.done], patience, Suspicion::Unanswered)?;
                     self.note(&mut scan, failure);
                 }
             }
         }
-        if let Some(&(input, answer)) =
-            pairs.get(scan.done).filter(|_| scan.snag.is_none() && scan.done == requests.len())
+        if let Some(&(input, right)) =
+            pairs.get(scan.done).filter(|_| scan.halt.is_none() && scan.done == requests.len())
         {
-            self.note(&mut scan, Some(runnable.unfit(input, answer)));
+            self.note(&mut scan, Some(runnable.unfit(input, right)));
         }
         Ok(self.finish(pairs, scan))
     }
@@ -107,11 +113,11 @@ impl<'a> BatchChecker<'a> {
     fn note(&self, scan: &mut Scan, failure: Option<Failure>) {
         match failure {
             Some(failure) if self.is_skipped(&failure) => scan.skipped.push(scan.done),
-            Some(failure) if failure.was_stopped() => scan.snag = Some(Snag::Slow),
-            Some(failure) => scan.snag = Some(Snag::Failed(Box::new(failure))),
+            Some(failure) if failure.was_stopped() => scan.halt = Some(Halt::Slow),
+            Some(failure) => scan.halt = Some(Halt::Failed(Box::new(failure))),
             None => {}
         }
-        scan.done += usize::from(scan.snag.is_none());
+        scan.done += usize::from(scan.halt.is_none());
     }
 
     fn finish(&mut self, pairs: &[Pair<'_>], scan: Scan) -> Scan {
@@ -122,14 +128,14 @@ impl<'a> BatchChecker<'a> {
     }
 
     /// Runs the last of these plainly: alone, and if that passes, after the calls that came before it.
-    pub(super) fn confirm(
+    pub(in crate::judge) fn confirm(
         &mut self,
         pairs: &[Pair<'_>],
         time: Duration,
         suspicion: Suspicion,
     ) -> Result<Option<Failure>> {
-        let (runnable, (input, answer)) = (self.runnable, pairs[pairs.len() - 1]);
-        let (took, failure) = runnable.timed(input, answer, time, None)?;
+        let (runnable, (input, right)) = (self.runnable, pairs[pairs.len() - 1]);
+        let (took, failure) = runnable.timed(input, right, time, None)?;
         if failure.is_some() {
             return Ok(failure);
         }
@@ -138,7 +144,7 @@ impl<'a> BatchChecker<'a> {
         if runnable.is_function() && self.state == State::Kept && self.runner.is_fast() && !is_explained {
             let earlier: Vec<&Input> =
                 self.previous.iter().chain(pairs[..pairs.len() - 1].iter().map(|&(input, _)| input)).collect();
-            failure = after_earlier(runnable, &earlier, (input, answer), time, suspicion)?;
+            failure = after_earlier(runnable, &earlier, (input, right), time, suspicion)?;
         }
         if suspicion == Suspicion::Seen && failure.is_none() {
             self.runner.distrust();
@@ -149,7 +155,7 @@ impl<'a> BatchChecker<'a> {
 
 /// Why an input gets a plain run.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Suspicion {
+pub(in crate::judge) enum Suspicion {
     /// The fast way gave a wrong result.
     Seen,
     Unanswered,
@@ -160,15 +166,15 @@ pub(super) enum Suspicion {
 fn after_earlier(
     runnable: &Runnable,
     earlier: &[&Input],
-    (input, answer): Pair<'_>,
+    (input, right): Pair<'_>,
     time: Duration,
     suspicion: Suspicion,
 ) -> Result<Option<Failure>> {
     let Some(&last) = earlier.last() else { return Ok(None) };
     // The earlier calls must end without ending the process, or their failure would be taken for this one's.
-    let fails = |calls: &[&Input]| runnable.play_after(calls, input, answer, time);
+    let fails = |calls: &[&Input]| runnable.play_after(calls, input, right, time);
     if suspicion != Suspicion::Seen {
-        return Ok(if runnable.returns(last, answer, time)? { fails(&[last])? } else { None });
+        return Ok(if runnable.returns(last, right, time)? { fails(&[last])? } else { None });
     }
     let is_real = |failure: &Failure| !failure.ran.stdout.is_empty();
     for &one in earlier.iter().rev().take(FEW_EARLIER).chain([&input]) {

@@ -6,12 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::batch::{BatchChecker, Doubt, Pair, Snag, Suspicion};
-use super::cases::{CaseResults, Cases, Mark};
-use super::judgement::{Failure, Verdict};
-use super::miss::Miss;
-use super::parallel;
-use super::runnable::{Runnable, State};
+use super::batch::{BatchChecker, Doubt, Halt, Pair, Suspicion};
+use super::{CaseResults, Cases, Mark, Runnable, State};
+use crate::judge::{Failure, Verdict, parallel};
 
 /// A program's cases all run plainly unless there are more than this.
 const FEW_FOR_A_PROGRAM: usize = 64;
@@ -24,11 +21,13 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const EXTREME_TIME: Duration = Duration::from_secs(3);
 
 /// Stops at a timeout, so that its time is paid once.
-pub(super) fn run_cases(runnable: &Runnable, cases: &Cases, time: Duration, jobs: usize) -> Result<CaseResults> {
-    let marks = vec![Mark { verdict: Verdict::Pass, overflowed: false, miss: Miss::None, distance: 0 }; cases.len()];
+pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usize) -> Result<CaseResults> {
+    let marks = vec![Mark::PASS; cases.len()];
     let results = Mutex::new(CaseResults { runnable: runnable.clone(), cases: cases.clone(), marks, first: None });
-    let (marking, ordinary) =
-        (Marking { runnable, cases, time, results }, cases.partition_point(|case| !case.is_extreme()));
+    let (marking, ordinary) = (
+        Marking { runnable, cases, time: runnable.terms.limits.time, results },
+        cases.partition_point(|case| !case.is_extreme()),
+    );
     if runnable.is_function() {
         marking.function(ordinary)?;
     } else if ordinary > FEW_FOR_A_PROGRAM && runnable.build.program.clone().runner().is_fast() {
@@ -36,8 +35,6 @@ pub(super) fn run_cases(runnable: &Runnable, cases: &Cases, time: Duration, jobs
     } else {
         marking.plainly(0..ordinary, jobs)?;
     }
-    // The extremes say nothing of which reading is meant, so they get their time whatever the others got.
-    let marking = Marking { time: runnable.terms.limits.time, ..marking };
     if marking.first_failure() == usize::MAX {
         marking.plainly(ordinary..cases.len(), jobs)?;
     } else {
@@ -67,15 +64,8 @@ impl Marking<'_> {
         let (Some(failure), CaseResults { marks, first, .. }) = (failure, &mut *self.results.lock()) else { return };
         // What other cores do past a timeout is dropped, so that their number changes nothing.
         let Some(mark) = marks.get_mut(at) else { return };
-        let Failure { verdict, expected, actual, ran, difference, mishap, .. } = &failure;
-        let same = expected.iter().zip(actual).filter(|(expected, actual)| expected == actual).count();
-        *mark = Mark {
-            verdict: *verdict,
-            overflowed: *verdict != Verdict::Timeout && self.runnable.build.program.overflowed(ran),
-            miss: Miss::of(&self.cases[at], difference.as_ref(), mishap.as_ref(), ran),
-            distance: if failure.answer.value().is_some() { 0 } else { expected.len().max(actual.len()) - same },
-        };
-        if *verdict == Verdict::Timeout {
+        *mark = Mark::of(self.runnable, &failure);
+        if failure.verdict == Verdict::Timeout {
             marks.truncate(at + usize::from(!self.cases[at].is_extreme()));
         }
         first.take_if(|(first, _)| *first >= marks.len());
@@ -109,10 +99,10 @@ impl Marking<'_> {
             let end = places.len().min(next + if is_after_a_failure { 8 } else { 8 * CHUNK });
             let scan = checker.scan(&pairs[next..end], patience, None)?;
             next += scan.done;
-            let failure = match scan.snag {
+            let failure = match scan.halt {
                 None => continue,
-                Some(Snag::Failed(failure)) => Some(*failure),
-                Some(Snag::Slow) => {
+                Some(Halt::Failed(failure)) => Some(*failure),
+                Some(Halt::Slow) => {
                     slow.push(places[next]);
                     checker.confirm(&pairs[..=next], self.time, Suspicion::Overran(patience))?
                 }

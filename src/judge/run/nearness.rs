@@ -1,17 +1,17 @@
-//! How near a failed run came, to choose among readings that all fail.
+//! How near a reading came, to choose among those that all fail.
 
+use std::cmp::Reverse;
 use std::mem::discriminant;
 
-use super::compare::Difference;
-use super::judgement::Mishap;
-use crate::course::Case;
-use crate::sandbox::{End, Ran};
+use serde::{Deserialize, Serialize};
 
-/// The nearest comes first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-pub(super) enum Miss {
-    #[default]
-    None,
+use super::Runnable;
+use crate::judge::{Difference, Failure, Mishap, Verdict};
+use crate::sandbox::End;
+
+/// How one run went wrong. The nearest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(in crate::judge) enum Miss {
     OtherValue,
     Slow,
     /// An error, or a value of another sort.
@@ -21,24 +21,70 @@ pub(super) enum Miss {
 }
 
 impl Miss {
-    pub(super) fn of(expected: &Case, difference: Option<&Difference>, mishap: Option<&Mishap>, ran: &Ran) -> Miss {
-        match (difference, mishap, expected.expected.value()) {
-            _ if ran.end == End::OutOfTime => Miss::Slow,
+    fn of(Failure { difference, mishap, ran, right, .. }: &Failure) -> Miss {
+        match (difference, mishap, ran.end) {
+            (.., End::OutOfTime) => Miss::Slow,
             (_, Some(Mishap::Unfit(_)), _) => Miss::Unfit,
-            (None, ..) | (_, Some(Mishap::Error(_)), _) => Miss::Useless,
-            _ if ran.stdout.is_empty() => {
-                if ran.end == End::Exit(0) {
-                    Miss::Silence
-                } else {
-                    Miss::Useless
-                }
-            }
-            (Some(Difference::Values(taken, _)), _, wanted)
-                if wanted.is_none_or(|wanted| discriminant(wanted) != discriminant(taken)) =>
+            (None, ..) | (_, Some(Mishap::Error(_)), _) | (.., End::OutOfOutput) => Miss::Useless,
+            (.., End::Exit(0)) if ran.stdout.is_empty() => Miss::Silence,
+            _ if ran.stdout.is_empty() => Miss::Useless,
+            (Some(Difference::Values(taken, _)), ..)
+                if right.value().is_none_or(|wanted| discriminant(wanted) != discriminant(taken)) =>
             {
                 Miss::Useless
             }
             _ => Miss::OtherValue,
         }
+    }
+}
+
+/// How a reading did on one case.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(in crate::judge) struct Mark {
+    pub(in crate::judge) verdict: Verdict,
+    pub(in crate::judge) overflowed: bool,
+    pub(in crate::judge) miss: Option<Miss>,
+    wrong_bytes: usize,
+}
+
+impl Mark {
+    pub(in crate::judge) const PASS: Mark =
+        Mark { verdict: Verdict::Pass, overflowed: false, miss: None, wrong_bytes: 0 };
+    pub(in crate::judge) const SILENT: Mark = Mark { verdict: Verdict::Wrong, miss: Some(Miss::Silence), ..Mark::PASS };
+    pub(in crate::judge) const TIMEOUT: Mark = Mark { verdict: Verdict::Timeout, miss: Some(Miss::Slow), ..Mark::PASS };
+
+    pub(in crate::judge) fn of(runnable: &Runnable, failure: &Failure) -> Mark {
+        let Failure { verdict, expected, actual, ran, right, .. } = failure;
+        let same = expected.iter().zip(actual).filter(|(expected, actual)| expected == actual).count();
+        Mark {
+            verdict: *verdict,
+            overflowed: *verdict != Verdict::Timeout && runnable.build.program.overflowed(ran),
+            miss: Some(Miss::of(failure)),
+            wrong_bytes: if right.value().is_some() { 0 } else { expected.len().max(actual.len()) - same },
+        }
+    }
+}
+
+/// The one order of readings. Less is nearer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::judge) struct Nearness {
+    /// In millionths of the cases, so that a sample compares with the whole.
+    passed: Reverse<usize>,
+    miss: Option<Miss>,
+    wrong_bytes: usize,
+}
+
+impl Nearness {
+    pub(super) fn of(marks: &[Mark], cases: usize) -> Nearness {
+        let miss = marks.iter().filter_map(|mark| mark.miss).min();
+        // Silence passes a case whose answer is empty, but is no sign of the right reading.
+        let passes = marks.iter().filter(|mark| mark.miss.is_none() && miss != Some(Miss::Silence)).count();
+        let wrong_bytes = marks.iter().map(|mark| mark.wrong_bytes).sum();
+        Nearness { passed: Reverse(passes * 1_000_000 / cases.max(1)), miss, wrong_bytes }
+    }
+
+    /// The share of the cases that it passes.
+    pub(in crate::judge) fn share(self) -> f64 {
+        self.passed.0 as f64 / 1e6
     }
 }

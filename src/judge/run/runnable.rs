@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use super::compare::{Actual, Comparison, Difference, Leeway, Sides, Spelling};
-use super::convention::{Channel, Convention, Style};
-use super::judgement::{Failure, Mishap, Verdict};
-use super::sample::arguments;
+use crate::course::Hole;
 use crate::input::grid::rules::Zero;
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
+use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Sides, Spelling};
+use crate::judge::reading::convention::{Channel, Convention, Style};
+use crate::judge::reading::sample::arguments;
+use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply, Truth};
 use crate::lang::{Build, Reading, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
@@ -24,46 +25,69 @@ const MOST_RESULT: usize = 16 << 20;
 
 /// All that tells one reading of a solution from another.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(super) struct ReadingId {
-    pub(super) build: usize,
+pub(in crate::judge) struct ReadingId {
+    pub(in crate::judge) build: usize,
     /// Whether it falls back to wrapping arithmetic.
-    pub(super) wraps: bool,
-    pub(super) zero: Option<Zero>,
-    pub(super) convention: Convention,
-    pub(super) sides: Sides,
+    pub(in crate::judge) wraps: bool,
+    pub(in crate::judge) zero: Option<Zero>,
+    pub(in crate::judge) convention: Convention,
+    pub(in crate::judge) sides: Sides,
 }
 
 /// What holds for every reading of a solution.
 #[derive(Clone)]
-pub(super) struct Terms {
-    pub(super) comparison: Arc<Comparison>,
-    pub(super) limits: Limits,
-    pub(super) has_final_newline: bool,
-    pub(super) is_reusable: bool,
-    pub(super) forgives_rounding: bool,
+pub(in crate::judge) struct Terms {
+    pub(in crate::judge) comparison: Arc<Comparison>,
+    pub(in crate::judge) limits: Limits,
+    pub(in crate::judge) has_final_newline: bool,
+    pub(in crate::judge) is_reusable: bool,
+    pub(in crate::judge) forgives_rounding: bool,
+}
+
+impl Terms {
+    pub(in crate::judge) fn new(hole: &Hole, comparison: Comparison, limits: Limits) -> Terms {
+        let (comparison, is_reusable) = (Arc::new(comparison), hole.settings.reusable.unwrap_or(true));
+        Terms { comparison, limits, has_final_newline: true, is_reusable, forgives_rounding: false }
+    }
+
+    pub(in crate::judge) fn within(&self, time: Duration) -> Terms {
+        Terms { limits: Limits { time, ..self.limits }, ..self.clone() }
+    }
 }
 
 /// What a function may find left by earlier calls.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum State {
+pub(in crate::judge) enum State {
     Kept,
     Afresh,
 }
 
 #[derive(Clone)]
-pub(super) struct Runnable {
-    pub(super) id: ReadingId,
-    pub(super) build: Build,
-    pub(super) terms: Terms,
+pub(in crate::judge) struct Runnable {
+    pub(in crate::judge) id: ReadingId,
+    pub(in crate::judge) build: Build,
+    pub(in crate::judge) terms: Terms,
+}
+
+/// By its `signature`, for `--explain`.
+impl std::fmt::Display for Runnable {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Reading { pinned, mut notes } = self.reading();
+        let signature = pinned.signature.unwrap_or_else(|| "stdin".to_owned());
+        notes.retain(|note| *note != signature);
+        notes.extend(self.id.zero.map(|zero| format!("zero is `{}`", char::from(zero.mark()))));
+        write!(out, "`{signature}`")?;
+        if notes.is_empty() { Ok(()) } else { write!(out, " ({})", notes.join(", ")) }
+    }
 }
 
 impl Runnable {
-    pub(super) fn is_function(&self) -> bool {
+    pub(in crate::judge) fn is_function(&self) -> bool {
         self.id.convention.style.is_call()
     }
 
     /// The state in which it may be asked again and again.
-    pub(super) fn state(&self) -> State {
+    pub(in crate::judge) fn state(&self) -> State {
         if self.terms.is_reusable { State::Kept } else { State::Afresh }
     }
 
@@ -71,15 +95,15 @@ impl Runnable {
         self.build.function.as_ref()?.entries.get(self.id.convention.entry)
     }
 
-    pub(super) fn leeway(&self) -> Leeway {
-        Leeway {
+    pub(in crate::judge) fn coercion(&self) -> Coercion {
+        Coercion {
             habits: self.build.habits,
             uses_codes: self.id.convention.uses_codes(),
             forgives_rounding: self.terms.forgives_rounding,
         }
     }
 
-    pub(super) fn reading(&self) -> Reading {
+    pub(in crate::judge) fn reading(&self) -> Reading {
         let (mut reading, convention) = (self.build.reading.clone(), &self.id.convention);
         if convention.style != Style::Text {
             reading.pinned.signature.get_or_insert_with(|| convention.signature(self.entry()));
@@ -95,7 +119,7 @@ impl Runnable {
     }
 
     /// Whether a `signature` names this reading, as a call or in words.
-    pub(super) fn is_named(&self, pin: &str) -> bool {
+    pub(in crate::judge) fn is_named(&self, pin: &str) -> bool {
         let (bare, convention) =
             (|text: &str| text.replace(char::is_whitespace, "").to_lowercase(), &self.id.convention);
         [convention.signature(self.entry()), convention.notes(self.entry()).join(",")]
@@ -111,7 +135,7 @@ impl Runnable {
     }
 
     /// The values that it is handed, if the input has that form.
-    pub(super) fn values<'a>(&self, input: &'a Input) -> Option<Cow<'a, [Value]>> {
+    pub(in crate::judge) fn values<'a>(&self, input: &'a Input) -> Option<Cow<'a, [Value]>> {
         match input.arguments() {
             Some(values) => self.id.convention.values(values),
             None => Some(
@@ -125,11 +149,16 @@ impl Runnable {
     }
 
     /// None if the input has no form that it takes.
-    pub(super) fn request<'a>(&self, input: &'a Input, state: State) -> Option<Request<'a>> {
+    pub(in crate::judge) fn request<'a>(&self, input: &'a Input, state: State) -> Option<Request<'a>> {
         self.request_for(input, state, self.id.convention.channel)
     }
 
-    pub(super) fn request_for<'a>(&self, input: &'a Input, state: State, channel: Channel) -> Option<Request<'a>> {
+    pub(in crate::judge) fn request_for<'a>(
+        &self,
+        input: &'a Input,
+        state: State,
+        channel: Channel,
+    ) -> Option<Request<'a>> {
         let convention = &self.id.convention;
         if convention.style == Style::Text {
             let text = if self.terms.has_final_newline { &input.text } else { without_final_newline(&input.text) };
@@ -146,16 +175,16 @@ impl Runnable {
         }))
     }
 
-    pub(super) fn allowance(&self, answer: &Expected) -> Allowance {
+    pub(in crate::judge) fn allowance(&self, right: &Expected) -> Allowance {
         let limits = self.terms.limits;
-        match answer {
+        match right {
             Expected::Text(text) if !self.is_function() => limits.allowance(text.len()),
             _ => Allowance { output: limits.output.map_or(MOST_RESULT, |bytes| bytes as usize), ..limits.allowance(0) },
         }
     }
 
     /// The result in a run's output, and what went wrong with the call. What was printed counts even after an error.
-    pub(super) fn take<'a>(&self, output: &'a [u8], end: End) -> (Option<Actual<'a>>, Option<Mishap>) {
+    pub(in crate::judge) fn take<'a>(&self, output: &'a [u8], end: End) -> (Option<Actual<'a>>, Option<Mishap>) {
         let (printed, reply) = if self.is_function() { Reply::read(output) } else { (output, Reply::None) };
         let (value, mishap) = match (reply, self.id.convention.channel) {
             (Reply::Unfit(why), _) => return (None, Some(Mishap::Unfit(why))),
@@ -173,63 +202,63 @@ impl Runnable {
         (value.or(is_printed.then_some(Actual::Printed(printed))), mishap)
     }
 
-    pub(super) fn difference(
+    pub(in crate::judge) fn difference(
         &self,
         input: &Input,
-        answer: &Expected,
+        right: &Expected,
         actual: &Actual<'_>,
     ) -> Result<Option<Difference>> {
-        let answer = match (answer, self.id.zero) {
+        let right = match (right, self.id.zero) {
             (Expected::Text(text), Some(zero)) if zero != Zero::Dot => &Expected::Text(zero.spell(text)),
-            _ => answer,
+            _ => right,
         };
-        self.terms.comparison.difference(input, answer, actual, self.leeway(), &self.id.sides)
+        self.terms.comparison.difference(input, right, actual, self.coercion(), &self.id.sides)
     }
 
-    pub(super) fn accepts(&self, input: &Input, answer: &Expected, output: &[u8], end: End) -> Result<bool> {
-        self.take(output, end).0.map_or(Ok(false), |actual| Ok(self.difference(input, answer, &actual)?.is_none()))
+    pub(in crate::judge) fn accepts(&self, input: &Input, right: &Expected, output: &[u8], end: End) -> Result<bool> {
+        self.take(output, end).0.map_or(Ok(false), |actual| Ok(self.difference(input, right, &actual)?.is_none()))
     }
 
     /// As a reference's answer.
-    pub(super) fn answer(&self, actual: &Actual<'_>, spelling: Spelling) -> Option<Expected> {
-        match (self.terms.comparison.answer(actual, self.leeway(), &self.id.sides, spelling)?, self.id.zero) {
+    pub(in crate::judge) fn answer(&self, actual: &Actual<'_>, spelling: Spelling) -> Option<Expected> {
+        match (self.terms.comparison.answer(actual, self.coercion(), &self.id.sides, spelling)?, self.id.zero) {
             (Expected::Text(text), Some(zero)) => Some(Expected::Text(text.replace([zero.mark()], "."))),
-            (answer, _) => Some(answer),
+            (right, _) => Some(right),
         }
     }
 
     /// Runs the input plainly. A failure that `was_stopped` short of the real time limit says nothing.
-    pub(super) fn play(&self, input: &Input, answer: &Expected, time: Duration) -> Result<Option<Failure>> {
-        self.timed(input, answer, time, None).map(|(_, failure)| failure)
+    pub(in crate::judge) fn play(&self, input: &Input, right: &Expected, time: Duration) -> Result<Option<Failure>> {
+        self.timed(input, right, time, None).map(|(_, failure)| failure)
     }
 
     /// As `play`, with the CPU time that it took.
-    pub(super) fn timed(
+    pub(in crate::judge) fn timed(
         &self,
         input: &Input,
-        answer: &Expected,
+        right: &Expected,
         time: Duration,
         until: Option<Instant>,
     ) -> Result<(Duration, Option<Failure>)> {
         let Some(request) = self.request(input, State::Kept) else {
-            return Ok((Duration::ZERO, Some(self.unfit(input, answer))));
+            return Ok((Duration::ZERO, Some(self.unfit(input, right))));
         };
-        let ran = self.build.program.run(&request, Allowance { time, until, ..self.allowance(answer) })?;
-        Ok((ran.time, self.verdict(input, answer, ran)?))
+        let ran = self.build.program.run(&request, Allowance { time, until, ..self.allowance(right) })?;
+        Ok((ran.time, self.verdict(input, right, ran)?))
     }
 
     /// As `play`, for a function that is first called with other inputs in the same process.
-    pub(super) fn play_after(
+    pub(in crate::judge) fn play_after(
         &self,
         earlier: &[&Input],
         input: &Input,
-        answer: &Expected,
+        right: &Expected,
         time: Duration,
     ) -> Result<Option<Failure>> {
         let lines = earlier.iter().chain([&input]).filter_map(|input| self.request(input, State::Kept));
         let request = Request { input: lines.flat_map(|line| line.input.into_owned()).collect(), ..Request::default() };
-        let ran = self.build.program.run(&request, Allowance { time, ..self.allowance(answer) })?;
-        Ok(self.verdict(input, answer, ran)?.map(|failure| Failure {
+        let ran = self.build.program.run(&request, Allowance { time, ..self.allowance(right) })?;
+        Ok(self.verdict(input, right, ran)?.map(|failure| Failure {
             calls: earlier.iter().chain([&input]).filter_map(|input| self.written(input)).collect(),
             earlier: earlier.iter().copied().cloned().collect(),
             ..failure
@@ -237,16 +266,16 @@ impl Runnable {
     }
 
     /// Whether a call comes to an end, in half of this time, and leaves its process alive.
-    pub(super) fn returns(&self, input: &Input, like: &Expected, time: Duration) -> Result<bool> {
+    pub(in crate::judge) fn returns(&self, input: &Input, like: &Expected, time: Duration) -> Result<bool> {
         let Some(request) = self.request(input, State::Kept) else { return Ok(false) };
         let ran = self.build.program.run(&request, Allowance { time: time / 2, ..self.allowance(like) })?;
         Ok(!matches!(Reply::read(&ran.stdout).1, Reply::None))
     }
 
     /// None if the run passes.
-    pub(super) fn verdict(&self, input: &Input, answer: &Expected, mut ran: Ran) -> Result<Option<Failure>> {
+    pub(in crate::judge) fn verdict(&self, input: &Input, right: &Expected, mut ran: Ran) -> Result<Option<Failure>> {
         let (actual, mishap) = self.take(&ran.stdout, ran.end);
-        let difference = actual.as_ref().map(|actual| self.difference(input, answer, actual)).transpose()?.flatten();
+        let difference = actual.as_ref().map(|actual| self.difference(input, right, actual)).transpose()?.flatten();
         let verdict = match (ran.end, &mishap) {
             (End::OutOfTime | End::Abandoned, _) => Verdict::Timeout,
             (End::OutOfOutput, _) => Verdict::OutputLimit,
@@ -255,7 +284,7 @@ impl Runnable {
             (End::Exit(0), None) if actual.is_some() => Verdict::Wrong,
             _ => Verdict::Crash,
         };
-        let actual = match (&difference, actual, answer) {
+        let actual = match (&difference, actual, right) {
             (_, Some(Actual::Printed(printed)), Expected::Text(_)) => printed.to_vec(),
             (Some(Difference::Rows { texts: [_, text], .. }), ..) => text.clone(),
             (Some(Difference::Values(taken, _)), ..) => taken.to_string().into_bytes(),
@@ -265,18 +294,17 @@ impl Runnable {
         if let Some(Mishap::Error(why)) = &mishap {
             ran.stderr.extend(format!("\n{why}").bytes());
         }
-        Ok(Some(Failure { actual, difference, mishap, ..self.failure(verdict, input, answer, ran) }))
+        Ok(Some(Failure { actual, difference, mishap, ..self.failure(verdict, input, right, ran) }))
     }
 
-    pub(super) fn unfit(&self, input: &Input, answer: &Expected) -> Failure {
+    pub(in crate::judge) fn unfit(&self, input: &Input, right: &Expected) -> Failure {
         let mishap = Some(Mishap::Unfit("it has no form that this reading takes".to_owned()));
-        Failure { mishap, ..self.failure(Verdict::Wrong, input, answer, Ran::nothing(End::Exit(0))) }
+        Failure { mishap, ..self.failure(Verdict::Wrong, input, right, Ran::nothing(End::Exit(0))) }
     }
 
-    pub(super) fn failure(&self, verdict: Verdict, input: &Input, answer: &Expected, ran: Ran) -> Failure {
-        let failure =
-            Failure { calls: Vec::from_iter(self.written(input)), ..Failure::of(verdict, input, answer, ran) };
-        let Expected::Text(text) = answer else { return Failure { actual: b"null".to_vec(), ..failure } };
+    pub(in crate::judge) fn failure(&self, verdict: Verdict, input: &Input, right: &Expected, ran: Ran) -> Failure {
+        let failure = Failure { calls: Vec::from_iter(self.written(input)), ..Failure::of(verdict, input, right, ran) };
+        let Expected::Text(text) = right else { return Failure { actual: b"null".to_vec(), ..failure } };
         let given = self
             .request(input, State::Kept)
             .filter(|_| !self.is_function())

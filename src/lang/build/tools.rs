@@ -18,7 +18,7 @@ use crate::lang::build::cache::{Cache, Key, Made};
 use crate::sandbox::{Allowance, End, Folder, Launch};
 
 /// A program that a solution needs is not installed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Missing(pub(crate) String);
 
 impl std::fmt::Display for Missing {

@@ -9,25 +9,25 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use form::Form;
-pub(super) use form::bare;
-pub(super) use offer::Offer;
+pub(in crate::judge) use form::bare;
+pub(in crate::judge) use offer::Offer;
 
 use crate::input::value::Value;
 use crate::lang::Request;
 use crate::lang::drivers::protocol::Entry;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Convention {
+pub(in crate::judge) struct Convention {
     /// Which of the driver's entries is called.
-    pub(super) entry: usize,
-    pub(super) style: Style,
+    pub(in crate::judge) entry: usize,
+    pub(in crate::judge) style: Style,
     /// For each parameter, the argument that it gets, and in what form. With none, all are as given.
     parameters: Vec<(usize, Form)>,
-    pub(super) channel: Channel,
+    pub(in crate::judge) channel: Channel,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Style {
+pub(in crate::judge) enum Style {
     /// A program that reads a board or a text from stdin, as it is.
     #[default]
     Text,
@@ -50,7 +50,7 @@ pub(super) enum Style {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Channel {
+pub(in crate::judge) enum Channel {
     #[default]
     Printed,
     Returned,
@@ -59,7 +59,7 @@ pub(super) enum Channel {
 }
 
 impl Style {
-    pub(super) fn is_call(self) -> bool {
+    pub(in crate::judge) fn is_call(self) -> bool {
         !matches!(
             self,
             Style::Text | Style::Lines | Style::UnendedLines | Style::OneLine | Style::CommaLine | Style::CommandLine
@@ -67,7 +67,7 @@ impl Style {
     }
 
     /// The arguments of each call in turn.
-    pub(super) fn groups<T>(self, parameters: &[T]) -> Vec<&[T]> {
+    pub(in crate::judge) fn groups<T>(self, parameters: &[T]) -> Vec<&[T]> {
         match self {
             Style::Curried => parameters.chunks(1).collect(),
             Style::Split(first) => <[_; 2]>::from(parameters.split_at(first.min(parameters.len()))).to_vec(),
@@ -79,25 +79,35 @@ impl Style {
 
 impl Convention {
     /// The first entry, with the arguments as they are.
-    pub(super) fn plain_call() -> Convention {
+    pub(in crate::judge) fn plain_call() -> Convention {
         Convention { style: Style::Spread, channel: Channel::Returned, ..Convention::default() }
     }
 
-    pub(super) fn is_in_order(&self) -> bool {
+    pub(in crate::judge) fn is_in_order(&self) -> bool {
         self.parameters.iter().enumerate().all(|(at, &(argument, _))| at == argument)
     }
 
+    /// Whether it is a function that takes the arguments in order, and returns its result.
+    pub(in crate::judge) fn is_direct(&self) -> bool {
+        self.is_in_order() && matches!(self.style, Style::Spread | Style::Curried) && self.channel == Channel::Returned
+    }
+
+    /// Whether the two differ only in where the result is.
+    pub(in crate::judge) fn calls_as(&self, other: &Convention) -> bool {
+        *self == Convention { channel: self.channel, ..other.clone() }
+    }
+
     /// Whether every argument from this one on is as given.
-    pub(super) fn is_as_given_from(&self, first: usize) -> bool {
+    pub(in crate::judge) fn is_as_given_from(&self, first: usize) -> bool {
         self.parameters.iter().all(|&(argument, form)| argument < first || form == Form::Given)
     }
 
-    pub(super) fn uses_codes(&self) -> bool {
+    pub(in crate::judge) fn uses_codes(&self) -> bool {
         self.parameters.iter().any(|(_, form)| form.uses_codes())
     }
 
     /// Whether it hands a function a list of numbers in another form.
-    pub(super) fn reforms_numbers(&self, samples: &[&[Value]]) -> bool {
+    pub(in crate::judge) fn reforms_numbers(&self, samples: &[&[Value]]) -> bool {
         fn holds_numbers(value: &Value) -> bool {
             value.items().is_some_and(|items| {
                 items.iter().any(|item| matches!(item, Value::Int(_) | Value::Float(_)) || holds_numbers(item))
@@ -110,7 +120,7 @@ impl Convention {
     }
 
     /// The values that it is handed. None if an argument has no such form.
-    pub(super) fn values<'a>(&self, arguments: &'a [Value]) -> Option<Cow<'a, [Value]>> {
+    pub(in crate::judge) fn values<'a>(&self, arguments: &'a [Value]) -> Option<Cow<'a, [Value]>> {
         let formed = |&(argument, form): &(usize, Form)| form.apply(arguments.get(argument)?);
         let values: Cow<'_, [Value]> = match self.is_in_order() && self.is_as_given_from(0) {
             true => arguments.into(),
@@ -135,7 +145,7 @@ impl Convention {
     }
 
     /// What a program is given.
-    pub(super) fn request(&self, values: &[Value]) -> Option<Request<'static>> {
+    pub(in crate::judge) fn request(&self, values: &[Value]) -> Option<Request<'static>> {
         let words = || values.iter().map(bare);
         let input = match self.style {
             Style::CommandLine => {
@@ -158,13 +168,13 @@ impl Convention {
     }
 
     /// As the call would be written, with these for its parameters.
-    pub(super) fn written(&self, name: &str, parameters: &[String]) -> String {
+    pub(in crate::judge) fn written(&self, name: &str, parameters: &[String]) -> String {
         let groups = self.style.groups(parameters);
         format!("{name}{}", groups.iter().map(|group| format!("({})", group.join(","))).join(""))
     }
 
     /// The setting that pins it, such as `f(b)(digits(a))->printed`.
-    pub(super) fn signature(&self, entry: Option<&Entry>) -> String {
+    pub(in crate::judge) fn signature(&self, entry: Option<&Entry>) -> String {
         let letter = |argument: usize| {
             if argument < 26 { char::from(b'a' + argument as u8).to_string() } else { format!("a{argument}") }
         };
@@ -198,7 +208,7 @@ impl Convention {
     }
 
     /// What is unusual about it, in words.
-    pub(super) fn notes(&self, entry: Option<&Entry>) -> Vec<String> {
+    pub(in crate::judge) fn notes(&self, entry: Option<&Entry>) -> Vec<String> {
         let style = match self.style {
             Style::Text | Style::Spread | Style::Bare => "",
             Style::Lines if self.parameters.is_empty() => "",

@@ -1,0 +1,13 @@
+//! What a hole knows beyond its cases: the right answer, which inputs are legal, and how to make more.
+
+pub(super) mod domain;
+mod fault;
+mod generator;
+mod predicate;
+mod reference;
+
+#[cfg(test)]
+pub(super) use fault::Fault;
+pub(super) use fault::chosen_or_fault;
+pub(super) use predicate::{Predicate, Question};
+pub(super) use reference::{OwnReference, Reference, Solved};

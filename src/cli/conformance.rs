@@ -110,7 +110,7 @@ fn trial(name: String, test: impl FnOnce() -> Result<Completed> + Send + 'static
 }
 
 fn trials_of(session: &Session, judge: &Arc<Judge>, listed: Listed, arguments: &Arguments) -> Vec<Trial> {
-    let lacks = listed.solution.as_ref().ok().and_then(|solution| judge.languages.lacks(solution));
+    let lacks = listed.solution.as_ref().ok().and_then(|solution| judge.languages.lacks(&solution.code()));
     if let Some(missing) = &lacks {
         report::aside(&verdict::ignored(&listed.path, missing));
     }

@@ -6,9 +6,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::options::{Format, Targets, seconds};
 use super::session::{self, Session, Status};
+use crate::course::Solution;
 use crate::course::{Hole, write};
 use crate::judge::{Event, Finding, Judge, Origin, Outcome, Plan, Ruling};
-use crate::lang::Solution;
 use crate::lang::build::cache::Key;
 use crate::report::progress::Bar;
 use crate::report::{self, escape, verdict};

@@ -7,11 +7,11 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, Parser, ValueEnum};
 
 use super::flags::Flags;
+use crate::course::Settings;
 use crate::course::open::HoleFlags;
 use crate::course::select::Request;
 use crate::course::settings::HoleSettings;
 use crate::course::{Limit, Sizes};
-use crate::lang::Settings;
 use crate::sandbox::{Limits, Policy};
 
 #[derive(Clone, Parser)]

@@ -81,11 +81,11 @@ impl Session {
         match event {
             Event::Problem(why) => report::error(why),
             Event::Dispute(judge, finding) => report::aside(&failure::dispute(judge, finding)),
-            Event::Unjudged(_, solution, NoVerdict::NotInstalled(why)) => {
+            Event::Unjudged(solution, NoVerdict::NotInstalled(why)) => {
                 let line = verdict::ignored(&solution.path, why);
                 if is_text { report::print(&line)? } else { report::aside(&line) }
             }
-            Event::Unjudged(_, solution, why) => report::error(&verdict::not_judged(solution, why)),
+            Event::Unjudged(solution, why) => report::error(&verdict::not_judged(solution, why)),
             Event::Hole(judge) if is_text => report::print(&verdict::heading(&judge.hole, judge.hole.no_quick_hunt()))?,
             Event::Judged(outcome) if is_text => report::print(&verdict::outcome(outcome, &self.flags))?,
             Event::Hole(_) | Event::Judged(_) => {}

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::Solution;
 use super::cases::Case;
 use super::settings::HoleSettings;
 use super::{board_guess, solution, typed_file};
@@ -12,7 +13,7 @@ use crate::input::grid::read;
 use crate::input::grid::rules::Rules;
 use crate::input::value::domain::{Shape, guess};
 use crate::input::{Expected, Input};
-use crate::lang::Solution;
+use crate::lang::InputForm;
 use crate::puzzles::Puzzle;
 use crate::text::{Flaw, is_fence, lines};
 
@@ -34,6 +35,14 @@ pub(crate) enum Inputs {
 impl Inputs {
     pub(crate) fn rules(&self) -> Option<&Rules> {
         if let Inputs::Boards(rules) = self { Some(rules) } else { None }
+    }
+
+    pub(crate) fn form(&self) -> InputForm {
+        if let Inputs::Values = self {
+            InputForm::Values
+        } else {
+            InputForm::Text(self.rules().and_then(Rules::only_size))
+        }
     }
 
     /// What a message calls one, and the key that says which are legal.

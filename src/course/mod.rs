@@ -10,6 +10,7 @@ pub(crate) mod open;
 pub(crate) mod select;
 pub(crate) mod settings;
 mod solution;
+mod solution_settings;
 pub(crate) mod typed_file;
 mod walk;
 pub(crate) mod write;
@@ -24,8 +25,9 @@ pub(crate) use cases::Case;
 use file::File;
 pub(crate) use file::{Limit, Sizes};
 pub(crate) use hole::{Hole, Inputs, Reference};
-pub(crate) use solution::Listed;
 use solution::Trust;
+pub(crate) use solution::{Listed, Solution};
+pub(crate) use solution_settings::Settings;
 
 use crate::lang::table::{BUILT_IN, Table};
 use crate::puzzles::{self, PUZZLES};

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
+use super::Settings;
 use super::open::{HoleFlags, open};
 use super::solution::{self, Listed};
 use super::{Course, Hole, file, walk};
-use crate::lang::Settings;
 
 #[derive(Clone, Default)]
 pub(crate) struct Request {

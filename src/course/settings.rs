@@ -157,7 +157,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::lang::settings::{Settings, Words};
+    use crate::course::Settings;
+    use crate::lang::settings::Words;
     use crate::seeded;
 
     #[test]

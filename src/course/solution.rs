@@ -1,15 +1,59 @@
 //! Reading a solution and its settings.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
+use super::Settings;
 use super::file::{File, Limit, extension};
-use crate::lang::table::Table;
-use crate::lang::{Settings, Solution, rust};
+use crate::lang::rust;
+use crate::lang::settings::{Code, Words};
+use crate::lang::table::{Language, Table};
 use crate::text::keys::Keys;
 use crate::text::source::Source;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    pub(crate) path: PathBuf,
+    pub(crate) extension: String,
+    /// Its row of the table. None for Rust, and where a `command` says it all.
+    pub(crate) language: Option<Arc<Language>>,
+    pub(crate) source: Source,
+    pub(crate) settings: Settings,
+    /// The folder that relative paths in `command` and `build` start from.
+    pub(crate) base: PathBuf,
+}
+
+impl Solution {
+    pub(crate) fn code(&self) -> Code {
+        let Solution { path, extension, language, source, settings, base } = self.clone();
+        Code { path, extension, language, source, settings: settings.of_code(), base }
+    }
+
+    /// The same source in each language that it may have been meant for, and that is tried without a build.
+    pub(crate) fn relatives(&self) -> impl Iterator<Item = Solution> {
+        let Settings { language, command, build, .. } = &self.settings;
+        let own = self.language.iter().filter(move |_| language.is_none() && command.is_none() && build.is_none());
+        own.flat_map(|own| own.interpreted_fallbacks()).map(|row| Solution {
+            language: Some(row.clone()),
+            settings: Settings { language: Some(row.key.clone()), ..self.settings.clone() },
+            ..self.clone()
+        })
+    }
+
+    /// For a leaderboard. Where the table does not know it, it is the program that builds or runs it.
+    pub(crate) fn language_name(&self) -> String {
+        match (&self.language, self.settings.build.as_ref().or(self.settings.command.as_ref())) {
+            (Some(row), _) => row.name.clone(),
+            (None, Some(Words(words))) if self.extension != "rs" => {
+                words[0].rsplit('/').next().unwrap_or_default().to_owned()
+            }
+            _ => "Rust".to_owned(),
+        }
+    }
+}
 
 /// Whose a settings file is. A stranger's may not name programs to run.
 #[derive(Clone, Copy, PartialEq)]

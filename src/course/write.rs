@@ -12,9 +12,9 @@ use itertools::Itertools;
 use rustix::fs::{AtFlags, CWD, linkat};
 use tempfile::NamedTempFile;
 
+use super::Solution;
 use super::{Course, EMBEDDED, Hole, Inputs, case_file, typed_file, walk};
 use crate::input::{Expected, Input};
-use crate::lang::Solution;
 use crate::puzzles;
 use crate::sandbox::interrupt;
 use crate::text::source::Source;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::reading::Chosen;
 use super::{Judge, Verdict};
-use crate::lang::Solution;
+use crate::course::Solution;
 
 /// The time limit for a try that can only give advice.
 const GLANCE: Duration = Duration::from_secs(1);

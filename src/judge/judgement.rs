@@ -2,8 +2,9 @@
 
 use super::compare::Difference;
 use super::{HuntStats, NoVerdict};
+use crate::course::Settings;
 use crate::input::{Expected, Input};
-use crate::lang::{Reading, Refusal};
+use crate::lang::Refusal;
 use crate::sandbox::{End, Ran};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -60,7 +61,9 @@ impl Ruling {
 pub(crate) struct Judgement {
     /// Why it was not built. Then nothing else here is set.
     pub(crate) refusal: Option<Refusal>,
-    pub(crate) reading: Reading,
+    /// The settings that would choose its reading, and in words what is unusual about that.
+    pub(crate) pinned: Settings,
+    pub(crate) notes: Vec<String>,
     pub(crate) cases_run: usize,
     /// The cases left out after a timeout, or as too slow among the extremes.
     pub(crate) cases_not_run: usize,

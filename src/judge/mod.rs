@@ -30,8 +30,9 @@ use reading::{Chooser, Chosen};
 pub(crate) use round::{Event, Outcome, Round, SharedRun, rank};
 
 use crate::course::Hole;
+use crate::course::Solution;
 use crate::input::{Expected, Input};
-use crate::lang::{Languages, Solution};
+use crate::lang::Languages;
 use crate::sandbox::interrupt;
 
 /// The judge of one hole, for the command line and for `cargo test` alike.
@@ -80,7 +81,7 @@ impl Judge {
     }
 
     fn first_choice(&self, solution: &Solution, chooser: Chooser, jobs: usize) -> Result<Result<Chosen, Ruling>> {
-        match (self.languages.lacks(solution), &self.shared) {
+        match (self.languages.lacks(&solution.code()), &self.shared) {
             (Some(missing), _) => Ok(Err(Ruling::Withheld(NoVerdict::NotInstalled(missing)))),
             (_, Some(shared)) => shared.choose(solution, chooser, jobs),
             _ => Chosen::first(solution, chooser, jobs),

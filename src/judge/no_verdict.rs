@@ -3,7 +3,8 @@
 use bstr::ByteSlice;
 
 use super::{Judgement, Mishap, Ruling, Verdict};
-use crate::lang::{Missing, Solution};
+use crate::course::Solution;
+use crate::lang::Missing;
 
 #[derive(Clone, Debug)]
 pub(crate) enum NoVerdict {

@@ -15,12 +15,24 @@ use crate::input::value::kind::Kind;
 /// What the hole says about the types that a function may have.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Demands {
-    pub(crate) size: Option<Size>,
-    /// Whether the answers look like numbers. This only orders the search.
-    pub(crate) number: bool,
-    /// Whether the inputs are values, so that a function is likelier than a program.
-    pub(crate) is_typed: bool,
+    pub(crate) input: InputForm,
     pub(crate) kinds: Kinds,
+}
+
+impl Demands {
+    pub(super) fn size(&self) -> Option<Size> {
+        if let InputForm::Text(size) = self.input { size } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum InputForm {
+    /// Only a command line, as for a generator.
+    #[default]
+    Nothing,
+    /// One text, with the size of every board if they have only one.
+    Text(Option<Size>),
+    Values,
 }
 
 #[derive(Clone, Debug, Default)]

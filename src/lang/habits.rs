@@ -9,6 +9,9 @@ pub(crate) struct Habits {
     pub(crate) scalars_are_lists: bool,
     /// A printed `[]` is truthy.
     pub(crate) empty_lists_are_true: bool,
+    /// A board or a text is given with its final newline, in whatever form the signature says.
+    #[serde(skip)]
+    pub(crate) ends_text: bool,
     /// What its usual integers hold exactly, without the sign. None if they have no limit.
     pub(crate) integer_bits: Option<u32>,
 }

@@ -16,12 +16,12 @@ use anyhow::{Result, ensure};
 use build::Builder;
 pub(crate) use build::diagnostic::{Diagnostic, Refusal};
 pub(crate) use build::tools::Missing;
-pub(crate) use builds::{Build, Builds, Demands, Kinds, Reading};
+pub(crate) use builds::{Build, Builds, Demands, InputForm, Kinds, Reading};
 pub(crate) use habits::Habits;
 pub(crate) use run::pool::Pool;
 pub(crate) use run::program::{Program, Request, Runner, Stop};
 use rust::Rustc;
-pub(crate) use settings::{Overflow, Settings, Solution};
+pub(crate) use settings::{Code, Overflow, Settings, Solution};
 
 use crate::sandbox::{Guards, Limits, Policy, interrupt};
 
@@ -58,19 +58,19 @@ impl Languages {
     }
 
     /// Compiles nothing yet.
-    pub(crate) fn builds(&self, solution: &Solution, demands: Demands) -> Box<dyn Builds> {
+    pub(crate) fn builds(&self, solution: &Code, demands: Demands) -> Box<dyn Builds> {
         match rust::is_rust(solution) {
             true => Box::new(rust::Search::new(self.rustc.clone(), solution, demands)),
-            false => Box::new(table::row::Row::new(self.builder.clone(), solution, demands)),
+            false => Box::new(table::attempts::Attempts::new(self.builder.clone(), solution, demands)),
         }
     }
 
     /// The program that the solution needs and the system lacks, if any. It builds nothing.
-    pub(crate) fn lacks(&self, solution: &Solution) -> Option<Missing> {
+    pub(crate) fn lacks(&self, solution: &Code) -> Option<Missing> {
         if rust::is_rust(solution) {
             None
         } else {
-            table::row::Row::new(self.builder.clone(), solution, Demands::default()).lacks()
+            table::attempts::Attempts::new(self.builder.clone(), solution, Demands::default()).lacks()
         }
     }
 }

@@ -96,10 +96,10 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
             Event::Dispute(_, finding) => report
                 .errors
                 .extend(case(&finding.origin).map(|case| case + ": the case's output disagrees with the reference")),
-            Event::Unjudged(_, solution, NoVerdict::NotInstalled(why)) => {
+            Event::Unjudged(solution, NoVerdict::NotInstalled(why)) => {
                 report.ignored.push(Ignored { path: solution.path.to_string_lossy(), reason: why.to_string() })
             }
-            Event::Unjudged(_, solution, why) => report.errors.push(verdict::not_judged(solution, why)),
+            Event::Unjudged(solution, why) => report.errors.push(verdict::not_judged(solution, why)),
             Event::Hole(Judge { hole, .. }) => {
                 report
                     .unverified
@@ -130,7 +130,7 @@ fn case(origin: &Origin) -> Option<String> {
 
 fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
     let Outcome { judge, solution, judgement } = line.outcome;
-    let (settings, pinned) = (&solution.settings, &judgement.reading.pinned);
+    let (settings, pinned) = (&solution.settings, &judgement.pinned);
     let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from }| Failure {
         input: unicode(&failure.given),
         expected: unicode(&failure.expected),

@@ -7,12 +7,13 @@ use unicode_width::UnicodeWidthStr;
 
 use super::failure::failed;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
+use crate::course::Solution;
 use crate::course::settings::HoleSettings;
 use crate::course::{Hole, Inputs};
 use crate::input::grid::rules::Zero;
 use crate::input::value::domain::Shape;
 use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Verdict};
-use crate::lang::{Diagnostic, Refusal, Solution};
+use crate::lang::{Diagnostic, Refusal};
 use crate::text::{count, lines};
 
 const MOST_ERRORS: usize = 5;
@@ -96,8 +97,8 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
 
 /// What was given or detected, where it is not the usual.
 pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
-    let mut notes = judgement.reading.notes.clone();
-    match judgement.reading.pinned.zero {
+    let mut notes = judgement.notes.clone();
+    match judgement.pinned.zero {
         Some(Zero::Digit) => notes.push("zero is 0".to_owned()),
         Some(Zero::Space) => notes.push("zero is a space".to_owned()),
         _ => {}

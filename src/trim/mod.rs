@@ -13,10 +13,11 @@ use referee::Referee;
 pub(crate) use referee::{Refusals, Step};
 use rewrite::Basis;
 
+use crate::course::{Settings, Solution};
 use crate::input::Input;
 use crate::judge::{Judge, Judgement, Plan, Verdict, small_inputs};
+use crate::lang::Demands;
 use crate::lang::rust::{self, Arithmetic, Recipe};
-use crate::lang::{Demands, Settings, Solution};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::text::keys::Keys;
 use crate::text::source::Source;
@@ -75,7 +76,7 @@ struct Trim<'a> {
 }
 
 pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> Result<Trimmed> {
-    ensure!(rust::is_rust(solution), "{}: only Rust can be trimmed", solution.path.display());
+    ensure!(rust::is_rust(&solution.code()), "{}: only Rust can be trimmed", solution.path.display());
     let started = Instant::now();
     let original = judge.judge(solution, Some(&Plan::QUICK), effort.jobs)?.judgement()?;
     interrupt::check()?;
@@ -85,13 +86,13 @@ pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> R
     let Ok(source) = String::from_utf8(solution.source.code.clone()) else {
         bail!("{}: save it as UTF-8 to trim it", solution.path.display());
     };
-    let settings: Settings = original.reading.pinned.or(solution.settings.clone());
+    let settings: Settings = original.pinned.or(solution.settings.clone());
     let last_hunt = (effort.time / 6).clamp(Duration::from_secs(1), Duration::from_secs(10));
     let mut trim = Trim {
         judge,
         solution: Solution { settings, ..solution.clone() },
         time_limit: started.elapsed().max(Duration::from_millis(500)).min(judge.languages.limits().time),
-        demands: Demands { is_typed: matches!(judge.hole.inputs, crate::course::Inputs::Values), ..Demands::default() },
+        demands: Demands { input: judge.hole.inputs.form(), ..Demands::default() },
         weakness: judge.hole.no_quick_hunt(),
         deadline: started + effort.time.saturating_sub(last_hunt + Duration::from_secs(1)).max(effort.time / 2),
         breakers: Mutex::default(),
@@ -157,7 +158,7 @@ impl Trim<'_> {
     }
 
     fn recipe(&self, source: &str) -> Recipe {
-        Recipe::pinned(source, &self.solution.settings, &self.demands)
+        Recipe::pinned(source, &self.solution.settings.of_code(), &self.demands)
     }
 
     fn candidate(&self, code: &str) -> Result<Solution> {

@@ -1,5 +1,8 @@
 //! The hunt: numbered inputs, shared out among the cores, until one fails or the budget ends.
-//! `README.md` beside this file has the whole picture.
+//!
+//! `supply` says which input has which number, `hunter` tries them, and `shrink` makes a failure small. The extremes
+//! come from a `search` that never runs the solution. It does not climb on weakened copies of one either, as each would
+//! take a build, and most such climbs end within a few percent of these extremes.
 
 mod agenda;
 mod extremes;

@@ -3,10 +3,11 @@
 use anyhow::{Context, Result, anyhow, bail};
 use bstr::ByteSlice;
 
+use crate::course::Solution;
 use crate::input::Input;
 use crate::judge::Ruling;
 use crate::judge::reading::Chosen;
-use crate::lang::{Refusal, Solution};
+use crate::lang::Refusal;
 use crate::sandbox::{End, Ran};
 
 /// The most that such a program may print, as there is nothing to scale it to.

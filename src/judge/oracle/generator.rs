@@ -6,10 +6,11 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::fault::{MOST_OUTPUT, does_not_build, fault};
 use crate::course::Hole;
+use crate::course::Solution;
 use crate::input::dice::Dice;
 use crate::input::value::domain::{Typed, guess};
 use crate::input::{Domain, Fails, Input, Trial, words};
-use crate::lang::{Demands, Languages, Pool, Program, Refusal, Request, Solution};
+use crate::lang::{Demands, Languages, Pool, Program, Refusal, Request};
 use crate::sandbox::{Allowance, End};
 use crate::text::{decode_lines, with_final_newline};
 
@@ -26,10 +27,10 @@ pub(super) struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     pub(super) fn new(solution: &'a Solution, hole: &'a Hole, languages: &Languages) -> Result<Generator<'a>> {
-        if let Some(missing) = languages.lacks(solution) {
+        if let Some(missing) = languages.lacks(&solution.code()) {
             bail!("{}: the generator: {missing}", solution.path.display());
         }
-        let mut builds = languages.builds(solution, Demands::default());
+        let mut builds = languages.builds(&solution.code(), Demands::default());
         let built = builds.next().map_err(|error| anyhow!("{}: the generator: {error:#}", solution.path.display()))?;
         let Some(program) = built.filter(|build| build.function.is_none()).map(|build| build.program) else {
             let refusal =

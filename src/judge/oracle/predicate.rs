@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 
 use super::fault::{Fault, MOST_OUTPUT, chosen_or_fault, fault};
+use crate::course::Solution;
 use crate::course::settings::{Compare, HoleSettings};
 use crate::course::{Case, Hole, Inputs};
 use crate::input::value::Value;
@@ -16,7 +17,7 @@ use crate::judge::reading::sample::{arguments, spread};
 use crate::judge::reading::{Candidates, Chooser};
 use crate::judge::run::{CaseResults, Runnable, State, Terms};
 use crate::judge::{Judge, Mishap, Verdict};
-use crate::lang::{Pool, Solution};
+use crate::lang::Pool;
 use crate::sandbox::{Allowance, End, Ran};
 use crate::text::without_final_newline;
 

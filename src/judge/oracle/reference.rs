@@ -7,12 +7,13 @@ use anyhow::{Context, Result, bail};
 
 use super::fault::{Fault, MOST_OUTPUT, fault};
 use crate::course::Case;
+use crate::course::Solution;
 use crate::input::{Expected, Input};
 use crate::judge::compare::Spelling;
 use crate::judge::reading::sample::spread;
 use crate::judge::run::{CaseResults, Runnable, State};
 use crate::judge::{Mishap, Verdict};
-use crate::lang::{Pool, Solution};
+use crate::lang::Pool;
 use crate::puzzles::Puzzle;
 use crate::sandbox::{Allowance, End, Ran};
 

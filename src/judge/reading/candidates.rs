@@ -6,15 +6,16 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::{Itertools, iproduct};
 
-use super::convention::{Channel, Convention, Offer};
+use super::convention::{Channel, Convention, Ending, Offer};
 use super::sample;
+use crate::course::Solution;
 use crate::course::{Hole, Inputs};
 use crate::input::Input;
 use crate::input::grid::rules::Zero;
 use crate::judge::run::{ReadingId, Runnable, Terms};
 use crate::judge::{Judgement, NoVerdict, Ruling};
 use crate::lang::settings::is_rust_type;
-use crate::lang::{Build, Builds, Languages, Pool, Refusal, Solution};
+use crate::lang::{Build, Builds, Languages, Pool, Refusal};
 
 /// A result may be left in one of so many arguments.
 const MOST_PLACES: usize = 8;
@@ -63,8 +64,9 @@ impl Candidates {
             Some(given) => vec![Some(given)],
             None => Zero::ALL.map(Some).to_vec(),
         };
-        let terms = Terms { has_final_newline: settings.final_newline.unwrap_or(true), ..terms.clone() };
-        let plain = Candidates::new(languages.builds(solution, sample::demands(hole, &offer)), terms);
+        let ending = settings.final_newline.map(|is_ended| if is_ended { Ending::Newline } else { Ending::Bare });
+        let terms = Terms { ending, ..terms.clone() };
+        let plain = Candidates::new(languages.builds(&solution.code(), sample::demands(hole, &offer)), terms);
         let pin = settings.signature.clone().filter(|pin| !is_rust_type(pin));
         Candidates { zeros, offer, inputs: hole.inputs.clone(), pin, ..plain }
     }
@@ -135,7 +137,14 @@ impl Candidates {
         match (&build.function, &self.inputs) {
             // If it can take the arguments in no way, the plain call at least shows why.
             (Some(function), _) => {
-                self.offer.calls(&function.entries).into_iter().pad_using(1, |_| Convention::plain_call()).collect()
+                let mut calls = self.offer.calls(&function.entries);
+                if build.habits.ends_text {
+                    calls.retain(|way| {
+                        self.terms.ending.is_none_or(|set| [set, Ending::Neither].contains(&way.ending()))
+                    });
+                    calls.sort_by_key(Convention::ending);
+                }
+                calls.into_iter().pad_using(1, |_| Convention::plain_call()).collect()
             }
             (None, Inputs::Values) => self.offer.runs(),
             (None, _) => vec![Convention::default()],

@@ -13,10 +13,11 @@ use itertools::Itertools;
 use super::candidates::{Candidate, Candidates};
 use super::dropped::{Attempt, Dropped};
 use super::screen::{Pace, Sample, Screening};
+use crate::course::Solution;
 use crate::course::{Case, Hole};
 use crate::judge::run::{CaseResults, Cases, Mark, Miss, ReadingId, Runnable, Terms, run_cases};
 use crate::judge::{Failure, NoVerdict, Ruling, Verdict};
-use crate::lang::{Languages, Solution};
+use crate::lang::Languages;
 
 /// The first few candidates of a build that seem to loop are given longer. After so many more, the rest are dropped.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(100)];

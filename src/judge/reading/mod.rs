@@ -15,7 +15,7 @@ pub(super) use chooser::Chooser;
 
 use super::Ruling;
 use super::run::CaseResults;
-use crate::lang::Solution;
+use crate::course::Solution;
 
 /// A solution with its reading, and how that does on the cases.
 pub(super) struct Chosen {

@@ -9,7 +9,6 @@ use itertools::Itertools;
 use super::convention::Offer;
 use crate::course::{Case, Hole, Inputs};
 use crate::input::Input;
-use crate::input::grid::rules::Rules;
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
 use crate::lang::{Demands, Habits};
@@ -42,26 +41,24 @@ pub(in crate::judge) fn offer(hole: &Hole) -> Offer {
         None => arguments(&Input::text(input.text.iter().copied().take(MOST_TEXT).collect())).into_owned(),
     };
     // A board may have several rows, though no case has.
-    let rows =
-        hole.inputs.rules().map(|rules| vec![Value::text([rules.marks[0], b'\n', rules.marks[0]].to_str_lossy())]);
+    let mark = hole.inputs.rules().map_or(b'1', |rules| rules.marks[0]);
+    let rows = (!matches!(hole.inputs, Inputs::Values)).then(|| vec![Value::text([mark, b'\n', mark].to_str_lossy())]);
     Offer::new(cases.iter().map(|case| short(&case.input)).chain(rows).collect())
 }
 
 pub(in crate::judge) fn demands(hole: &Hole, offer: &Offer) -> Demands {
     let is_number =
         |case: &Arc<Case>| case.expected.text().to_str().is_ok_and(|text| text.trim().parse::<f64>().is_ok());
-    let number = hole.cases.iter().all(is_number);
     let mut kinds = offer.kinds(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.expected.value())));
-    let is_typed = matches!(hole.inputs, Inputs::Values);
-    if is_typed {
+    if let Inputs::Values = hole.inputs {
         // One case beyond the sample may need a wider type.
         for (at, kinds) in kinds.arguments.iter_mut().enumerate() {
             kinds[0] = Kind::of(&Vec::from_iter(hole.cases.iter().filter_map(|case| case.input.arguments()?.get(at))));
         }
     } else {
-        kinds.result = if number { Kind::Int } else { Kind::Text };
+        kinds.result = if hole.cases.iter().all(is_number) { Kind::Int } else { Kind::Text };
     }
-    Demands { size: hole.inputs.rules().and_then(Rules::only_size), number, is_typed, kinds }
+    Demands { input: hole.inputs.form(), kinds }
 }
 
 /// Whether the results may be floats, so that a reference's are rounded.

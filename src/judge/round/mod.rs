@@ -17,9 +17,10 @@ pub(crate) use watch::WatchHistory;
 
 use super::{Finding, Judge, Judgement, NoVerdict, Ruling, parallel};
 use crate::course::Listed;
+use crate::course::Solution;
 use crate::course::select::Selection;
+use crate::lang::Languages;
 use crate::lang::table::BUILT_IN;
-use crate::lang::{Languages, Solution};
 use crate::sandbox::interrupt;
 
 pub(crate) struct Round {
@@ -36,7 +37,7 @@ pub(crate) struct Outcome<'a> {
 impl Outcome<'_> {
     /// The one that it turned out to be in.
     pub(crate) fn language(&self) -> String {
-        let detected = self.judgement.reading.pinned.language.as_ref().and_then(|key| BUILT_IN.named(key).ok());
+        let detected = self.judgement.pinned.language.as_ref().and_then(|key| BUILT_IN.named(key).ok());
         detected.map_or_else(|| self.solution.language_name(), |row| row.name.clone())
     }
 }
@@ -48,7 +49,7 @@ pub(crate) enum Event<'a> {
     Problem(String),
     /// The reference does not give a case's output.
     Dispute(&'a Judge, &'a Finding),
-    Unjudged(&'a Judge, &'a Solution, NoVerdict),
+    Unjudged(&'a Solution, NoVerdict),
     Judged(Box<Outcome<'a>>),
 }
 
@@ -59,9 +60,9 @@ impl<'a> Event<'a> {
             Ok(Ruling::Judged(judgement)) => {
                 Event::Judged(Box::new(Outcome { judge, solution, judgement: *judgement }))
             }
-            Ok(Ruling::Withheld(why)) => Event::Unjudged(judge, solution, why),
+            Ok(Ruling::Withheld(why)) => Event::Unjudged(solution, why),
             Err(_) if interrupt::is_raised() => return None,
-            Err(error) => Event::Unjudged(judge, solution, NoVerdict::Because(format!("{error:#}"))),
+            Err(error) => Event::Unjudged(solution, NoVerdict::Because(format!("{error:#}"))),
         })
     }
 }

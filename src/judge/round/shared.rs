@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
+use crate::course::Solution;
 use crate::judge::Ruling;
 use crate::judge::reading::{Chooser, Chosen};
 use crate::judge::run::{CaseResults, Mark, ReadingId};
-use crate::lang::Solution;
 use crate::lang::build::cache::{Cache, Key, Made};
 
 #[derive(Clone)]

@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
 
+use crate::course::Solution;
 use crate::judge::prepared::Standing;
 use crate::judge::reading::Chosen;
 use crate::judge::{Judge, Judgement, Plan, Ruling, Verdict, hunt};
-use crate::lang::Solution;
 
 pub(crate) enum TrialResult {
     Passed,

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Outcome;
+use crate::course::Solution;
 use crate::course::select::{Request, Selection, select};
 use crate::course::{Course, Listed};
 use crate::input::Input;
 use crate::judge::{Judge, Origin, Plan, Ruling, Verdict};
-use crate::lang::Solution;
 
 const MOST_BREAKERS: usize = 32;
 

@@ -81,7 +81,8 @@ impl CaseResults {
 
     pub(in crate::judge) fn judgement(&self) -> Result<Judgement> {
         Ok(Judgement {
-            reading: self.runnable.reading(),
+            pinned: self.runnable.pinned(),
+            notes: self.runnable.notes(),
             cases_run: self.marks.len(),
             cases_not_run: self.cases.len() - self.marks.len(),
             cases_failed: self.failed().map(|at| self.cases[at].name.clone()).collect(),

@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use crate::course::Hole;
+use crate::course::{Hole, Settings};
 use crate::input::grid::rules::Zero;
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Sides, Spelling};
-use crate::judge::reading::convention::{Channel, Convention, Style};
+use crate::judge::reading::convention::{Channel, Convention, Ending, Style};
 use crate::judge::reading::sample::arguments;
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply, Truth};
-use crate::lang::{Build, Reading, Request};
+use crate::lang::{Build, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
 use crate::text::without_final_newline;
 
@@ -39,7 +39,7 @@ pub(in crate::judge) struct ReadingId {
 pub(in crate::judge) struct Terms {
     pub(in crate::judge) comparison: Arc<Comparison>,
     pub(in crate::judge) limits: Limits,
-    pub(in crate::judge) has_final_newline: bool,
+    pub(in crate::judge) ending: Option<Ending>,
     pub(in crate::judge) is_reusable: bool,
     pub(in crate::judge) forgives_rounding: bool,
 }
@@ -47,7 +47,7 @@ pub(in crate::judge) struct Terms {
 impl Terms {
     pub(in crate::judge) fn new(hole: &Hole, comparison: Comparison, limits: Limits) -> Terms {
         let (comparison, is_reusable) = (Arc::new(comparison), hole.settings.reusable.unwrap_or(true));
-        Terms { comparison, limits, has_final_newline: true, is_reusable, forgives_rounding: false }
+        Terms { comparison, limits, ending: None, is_reusable, forgives_rounding: false }
     }
 
     pub(in crate::judge) fn within(&self, time: Duration) -> Terms {
@@ -72,7 +72,7 @@ pub(in crate::judge) struct Runnable {
 /// By its `signature`, for `--explain`.
 impl std::fmt::Display for Runnable {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Reading { pinned, mut notes } = self.reading();
+        let (pinned, mut notes) = (self.pinned(), self.notes());
         let signature = pinned.signature.unwrap_or_else(|| "stdin".to_owned());
         notes.retain(|note| *note != signature);
         notes.extend(self.id.zero.map(|zero| format!("zero is `{}`", char::from(zero.mark()))));
@@ -103,19 +103,26 @@ impl Runnable {
         }
     }
 
-    pub(in crate::judge) fn reading(&self) -> Reading {
-        let (mut reading, convention) = (self.build.reading.clone(), &self.id.convention);
-        if convention.style != Style::Text {
-            reading.pinned.signature.get_or_insert_with(|| convention.signature(self.entry()));
+    /// The settings that would choose it.
+    pub(in crate::judge) fn pinned(&self) -> Settings {
+        let (detected, convention) = (Settings::detected(self.build.reading.pinned.clone()), &self.id.convention);
+        let call = (convention.style != Style::Text).then(|| convention.signature(self.entry()));
+        Settings { signature: detected.signature.or(call), zero: self.id.zero, ..detected }
+    }
+
+    /// What is unusual about it, in words.
+    pub(in crate::judge) fn notes(&self) -> Vec<String> {
+        let (mut notes, convention) = (self.build.reading.notes.clone(), &self.id.convention);
+        match self.build.habits.ends_text {
+            true => notes.extend((convention.ending() == Ending::Bare).then(|| "without a final newline".to_owned())),
+            false => notes.extend(convention.notes(self.entry())),
         }
-        reading.pinned.zero = self.id.zero;
-        reading.notes.extend(convention.notes(self.entry()));
         match &self.id.sides {
             Sides::Truthy => {}
-            Sides::Opposite => reading.notes.push("truthy and falsy swapped".to_owned()),
-            Sides::Two([yes, no]) => reading.notes.push(format!("{yes} for yes and {no} for no")),
+            Sides::Opposite => notes.push("truthy and falsy swapped".to_owned()),
+            Sides::Two([yes, no]) => notes.push(format!("{yes} for yes and {no} for no")),
         }
-        reading
+        notes
     }
 
     /// Whether a `signature` names this reading, as a call or in words.
@@ -161,7 +168,8 @@ impl Runnable {
     ) -> Option<Request<'a>> {
         let convention = &self.id.convention;
         if convention.style == Style::Text {
-            let text = if self.terms.has_final_newline { &input.text } else { without_final_newline(&input.text) };
+            let text =
+                if self.terms.ending == Some(Ending::Bare) { without_final_newline(&input.text) } else { &input.text };
             return Some(Request { input: self.spell(text), ..Request::default() });
         }
         let values = self.values(input)?;

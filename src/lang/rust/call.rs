@@ -32,7 +32,9 @@ impl Recipe {
         let function = Shape::of(source).functions().into_iter().next().flatten();
         let written = settings.signature.as_deref().unwrap_or_default();
         let call = match (written.parse(), written.parse()) {
-            (Ok(signature), _) if !demands.is_typed => Call::Board(board::Call { function, signature }),
+            (Ok(signature), _) if !(demands.input == crate::lang::InputForm::Values) => {
+                Call::Board(board::Call { function, signature })
+            }
             (_, Ok(signature)) => {
                 Call::Typed(typed::Call { function, signature, wanted: demands.kinds.result.clone() })
             }

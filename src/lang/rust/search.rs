@@ -49,12 +49,12 @@ fn admit(Solution { source, settings, .. }: &Solution, demands: &Demands) -> Res
         return Err(Refusal::outright(Some(position(text.as_bytes(), offset)), trick));
     }
     let written = settings.signature.as_deref().filter(|written| is_rust_type(written));
-    if demands.is_typed {
+    if demands.input == crate::lang::InputForm::Values {
         let given = written.map(str::parse).transpose().map_err(|why| Refusal::outright(None, why))?;
         return Ok((text, Given::Typed(given)));
     }
     let fitting = |written: &str| {
-        let given = written.parse().ok().filter(|given: &board::Signature| given.fits(demands.size));
+        let given = written.parse().ok().filter(|given: &board::Signature| given.fits(demands.size()));
         given.ok_or_else(|| Refusal::outright(None, format!("the boards of this hole do not fit {written}")))
     };
     Ok((text, Given::Board(written.map(fitting).transpose()?)))
@@ -76,7 +76,7 @@ impl Builds for Search {
 
     fn advice(&self) -> Option<&'static str> {
         let advice = "a solution gets no arguments and a fixed file name, so that no bytes can hide in them";
-        (self.shape.reads_its_name && !self.demands.is_typed).then_some(advice)
+        (self.shape.reads_its_name && !(self.demands.input == crate::lang::InputForm::Values)).then_some(advice)
     }
 
     fn next(&mut self) -> Result<Option<Build>> {
@@ -100,7 +100,9 @@ impl Builds for Search {
                 }
                 Err(refusal) if self.shape.form == Form::Program => self.checker.refuse(refusal),
                 Err(refusal) => {
-                    let is_of_types = |code: &str| self.demands.is_typed && LINTS_OF_TYPES.contains(&code);
+                    let is_of_types = |code: &str| {
+                        (self.demands.input == crate::lang::InputForm::Values) && LINTS_OF_TYPES.contains(&code)
+                    };
                     let may_pass =
                         refusal.diagnostics.iter().all(|error| error.code.as_deref().is_some_and(is_of_types));
                     self.finder.take_if(|_| self.built.is_empty() && !may_pass);

@@ -132,7 +132,7 @@ impl Attempts {
             _ if language.driver.is_none() || self.has_program_flag(language) => &[SourceForm::Program],
             Some(name) => forms_by_entry_point(&self.solution.source.code, name),
             // A generator, which is given no arguments.
-            None if !self.demands.is_typed && self.demands.kinds.arguments.is_empty() => &[SourceForm::Program],
+            None if self.demands.input == crate::lang::InputForm::Nothing => &[SourceForm::Program],
             None => &[SourceForm::Function, SourceForm::Program],
         };
         self.left.extend(forms.iter().rev().map(|&form| (language.clone(), form)));

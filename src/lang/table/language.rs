@@ -68,6 +68,10 @@ pub(in crate::lang) struct Driver {
 }
 
 impl Language {
+    pub(crate) fn interpreted_fallbacks(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.fallback_rows.iter().filter(|row| row.build.is_empty())
+    }
+
     pub(crate) fn extension(&self) -> Option<&str> {
         self.extensions.first().map(String::as_str)
     }

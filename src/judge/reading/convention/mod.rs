@@ -58,6 +58,15 @@ pub(in crate::judge) enum Channel {
     Argument(usize),
 }
 
+/// Whether a text is given with its final newline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::judge) enum Ending {
+    Newline,
+    Bare,
+    /// It is given as rows.
+    Neither,
+}
+
 impl Style {
     pub(in crate::judge) fn is_call(self) -> bool {
         !matches!(
@@ -100,6 +109,14 @@ impl Convention {
     /// Whether every argument from this one on is as given.
     pub(in crate::judge) fn is_as_given_from(&self, first: usize) -> bool {
         self.parameters.iter().all(|&(argument, form)| argument < first || form == Form::Given)
+    }
+
+    pub(in crate::judge) fn ending(&self) -> Ending {
+        match self.parameters.first() {
+            Some((_, Form::Ended)) => Ending::Newline,
+            Some((_, Form::Given | Form::Characters | Form::Codes)) => Ending::Bare,
+            _ => Ending::Neither,
+        }
     }
 
     pub(in crate::judge) fn uses_codes(&self) -> bool {

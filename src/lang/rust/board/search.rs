@@ -53,9 +53,13 @@ impl Finder for Stages {
 
 impl Stages {
     pub(crate) fn new(functions: Vec<Option<String>>, given: Option<Signature>, demands: &Demands) -> Stages {
-        let yields = if demands.number { [Yields::Number, Yields::Board] } else { [Yields::Board, Yields::Number] };
+        let yields = if demands.kinds.result == crate::input::value::kind::Kind::Int {
+            [Yields::Number, Yields::Board]
+        } else {
+            [Yields::Board, Yields::Number]
+        };
         let (open, pending, offered) = Default::default();
-        Stages { functions, given, size: demands.size, yields, stage: Stage::Popular, open, pending, offered }
+        Stages { functions, given, size: demands.size(), yields, stage: Stage::Popular, open, pending, offered }
     }
 
     fn calls(&self, signatures: &[Signature]) -> Vec<Call> {

@@ -1,0 +1,62 @@
+//! A source, and all that a language needs to be told of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::table::Language;
+use crate::text::source::{Encoding, Source};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Code {
+    pub(crate) path: PathBuf,
+    pub(crate) extension: String,
+    /// Its row of the table. None for Rust, and where a `command` says it all.
+    pub(crate) language: Option<Arc<Language>>,
+    pub(crate) source: Source,
+    pub(crate) settings: CodeSettings,
+    /// The folder that relative paths in `command` and `build` start from.
+    pub(crate) base: PathBuf,
+}
+
+/// The settings of a solution that bear on its build. Whatever is `None` is detected, or has its default.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CodeSettings {
+    pub(crate) language: Option<String>,
+    pub(crate) flags: Option<Words>,
+    pub(crate) signature: Option<String>,
+    pub(crate) edition: Option<u16>,
+    pub(crate) overflow: Option<Overflow>,
+    pub(crate) command: Option<Words>,
+    pub(crate) build: Option<Words>,
+    pub(crate) encoding: Option<Encoding>,
+}
+
+pub(crate) type Solution = Code;
+pub(crate) type Settings = CodeSettings;
+
+pub(crate) fn is_rust_type(signature: &str) -> bool {
+    signature.trim_start().starts_with("fn")
+}
+
+/// Newest first: the order in which they are tried.
+pub(crate) const EDITIONS: [(&str, u16); 4] = [("2024", 2024), ("2021", 2021), ("2018", 2018), ("2015", 2015)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overflow {
+    Panic,
+    Wrap,
+}
+
+/// A command as words. Quotes group words as in a shell, but no shell ever sees them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Words(pub(crate) Vec<String>);
+
+impl std::fmt::Display for Words {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let quoted = self.0.iter().map(|word| match shlex::try_quote(word) {
+            Ok(quoted) if word != "{}" => quoted,
+            _ => word.into(),
+        });
+        out.write_str(&quoted.collect::<Vec<_>>().join(" "))
+    }
+}

@@ -50,7 +50,7 @@ impl Dropped {
         (self.0[at].results.nearness(), at)
     }
 
-    /// The nearest of those wanted. The search ends at one that passes `enough` of the sample.
+    /// The nearest of those wanted. Once one passes `enough` of the sample, no other convention is run on it.
     pub(super) fn nearest(
         &mut self,
         is_wanted: impl Fn(&Runnable) -> bool,
@@ -67,10 +67,13 @@ impl Dropped {
                 build.iter().copied().filter(move |at| is_heard(at) || is_first_call(at)).take(RUNNERS_UP)
             });
         let nearest = wanted.iter().copied().k_smallest_by_key(RUNNERS_UP, |&at| self.nearness(at));
+        let mut meant = None;
         for at in likeliest.chain(nearest).unique().collect_vec() {
-            self.0[at].finish_screening(pace)?;
-            if self.0[at].results.nearness().share() >= enough {
-                break;
+            let (attempt, convention) =
+                (&mut self.0[at], |attempt: &Attempt| attempt.results.runnable.id.convention.clone());
+            if meant.as_ref().is_none_or(|meant| *meant == convention(attempt)) {
+                attempt.finish_screening(pace)?;
+                meant = meant.or((attempt.results.nearness().share() >= enough).then(|| convention(attempt)));
             }
         }
         Ok(wanted.into_iter().min_by_key(|&at| self.nearness(at)).map(|at| &mut self.0[at]))

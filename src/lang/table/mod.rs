@@ -4,9 +4,6 @@ pub(super) mod attempts;
 mod commands;
 mod java;
 mod language;
-pub(super) mod row {
-    pub(in crate::lang) use super::attempts::Attempts as Row;
-}
 
 use std::collections::BTreeMap;
 use std::path::Path;

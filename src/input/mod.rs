@@ -2,8 +2,8 @@
 
 pub(crate) mod dice;
 pub(crate) mod grid;
+pub(crate) mod shrink;
 pub(crate) mod value;
-pub(crate) mod words;
 
 use std::borrow::Cow;
 
@@ -13,6 +13,7 @@ use itertools::Itertools;
 use dice::Dice;
 use grid::Grid;
 use value::Value;
+pub(crate) use {Tried as Trial, shrink::text as words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Input {
@@ -94,14 +95,14 @@ impl Expected {
 
 /// What came of trying a smaller input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trial {
+pub(crate) enum Tried {
     Fails,
     Passes,
     /// It was not tried, and nor will any other be.
     Stop,
 }
 
-pub(crate) type Fails<'a, T = Input> = dyn FnMut(&T) -> Result<Trial> + 'a;
+pub(crate) type Fails<'a> = dyn FnMut(&Input) -> Result<Tried> + 'a;
 
 /// The text of the reference's answer to each of these, unless it fails on one.
 pub(crate) type Ask<'a> = dyn FnMut(&[Input]) -> Result<Option<Vec<Vec<u8>>>> + 'a;
@@ -125,8 +126,12 @@ pub(crate) trait Domain: Sync {
     }
 
     /// The first inputs of a search for extremes, from number 0 until there is none.
-    fn founder(&self, _number: u64) -> Option<Input> {
+    fn search_start(&self, _number: u64) -> Option<Input> {
         None
+    }
+
+    fn founder(&self, number: u64) -> Option<Input> {
+        self.search_start(number)
     }
 
     /// A legal input like `parent`, perhaps with parts of `other`.

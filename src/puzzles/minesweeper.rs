@@ -54,3 +54,27 @@ fn check(board: &Grid) -> Result<(), Flaw> {
     );
     Err(Flaw::new(at.row + 1, cause))
 }
+
+/// How a solution spells a count of zero. Cases and references use the dot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Zero {
+    Dot,
+    Digit,
+    Space,
+}
+
+impl Zero {
+    pub(crate) const ALL: [Zero; 3] = [Zero::Dot, Zero::Digit, Zero::Space];
+
+    pub(crate) fn mark(self) -> u8 {
+        match self {
+            Zero::Dot => ZERO,
+            Zero::Digit => b'0',
+            Zero::Space => b' ',
+        }
+    }
+
+    pub(crate) fn spell(self, text: &[u8]) -> Vec<u8> {
+        text.iter().map(|&mark| if mark == ZERO { self.mark() } else { mark }).collect()
+    }
+}

@@ -7,6 +7,8 @@ mod minesweeper;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use minesweeper::Zero;
+
 use crate::input::grid::Grid;
 use crate::input::grid::rules::Rules;
 

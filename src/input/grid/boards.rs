@@ -5,21 +5,18 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::founders::Founders;
-use super::lanes::Lanes;
-use super::measure::measure;
-use super::mutate::{MOST_CELLS, mutate};
-use super::pattern::Pattern;
+use super::chains::{Lanes, reach};
+use super::draw::{Pattern, SizeClass, TinyBoards};
 use super::rules::Rules;
-use super::sizes::Scale;
-use super::tiny::Tiny;
-use super::{Grid, reach, shrink};
+use super::search::{MOST_SEARCHED, SearchStarts, measure, mutate};
+use super::{Grid, shrink};
 use crate::input::dice::Dice;
+use crate::input::shrink::Drafts;
 use crate::input::{Ask, Domain, Expected, Fails, Input};
 
 /// The first boards: one of each sort, for a solution that has time for only a few.
-const OPENING: &[(Pattern, Scale)] = {
-    use {Pattern::*, Scale::*};
+const OPENING: &[(Pattern, SizeClass)] = {
+    use {Pattern::*, SizeClass::*};
     &[
         (Scatter, Medium),
         (Walk, Medium),
@@ -55,22 +52,18 @@ const OPENING: &[(Pattern, Scale)] = {
 const EARLY: u64 = 200;
 
 pub(crate) struct Boards {
-    rules: Rules,
-    tiny: Tiny,
-    founders: OnceLock<Founders>,
+    pub(super) rules: Rules,
+    pub(super) tiny: TinyBoards,
+    starts: OnceLock<SearchStarts>,
 }
 
 impl Boards {
     pub(crate) fn new(rules: &Rules) -> Boards {
-        Boards { rules: rules.clone(), tiny: Tiny::new(rules), founders: OnceLock::new() }
+        Boards { rules: rules.clone(), tiny: TinyBoards::new(rules), starts: OnceLock::new() }
     }
 
-    fn finish(&self, draft: Grid) -> Input {
+    pub(super) fn finish(&self, draft: Grid) -> Input {
         Input::board((self.rules.finish)(draft))
-    }
-
-    fn draft_of(&self, input: &Input) -> Option<Grid> {
-        input.grid().cloned().map(self.rules.draft)
     }
 
     /// The search keeps few of the longest chains, and seldom a mirrored one, so every eighth early draw is one.
@@ -79,56 +72,55 @@ impl Boards {
         // The first link makes the longest chains.
         let links = &self.rules.reach;
         let link = *links.get(usize::from(turn % 4 == 3)).or(links.first())?;
-        let (lanes, size) = (Lanes::sideways(link.1), Scale::Square.size(&self.rules, MOST_CELLS, dice));
-        Some(lanes[turn % lanes.len()].chain(&self.rules, size, self.rules.palettes[0][0], link))
+        let (lanes, size) = (Lanes::sideways(link.1), SizeClass::Square.size(&self.rules, MOST_SEARCHED, dice));
+        Some(lanes[turn % lanes.len()].chain(&self.rules, size, self.rules.blank(), link))
     }
 
-    fn draft(&self, seed: u64, number: u64) -> Grid {
+    fn drawn(&self, seed: u64, number: u64) -> Grid {
         let mut dice = Dice::new(seed, number);
         if let Some(chain) = self.early_chain(number, &mut dice) {
             return chain;
         }
-        let (pattern, scale) = match number.checked_sub(OPENING.len() as u64) {
+        let (pattern, class) = match number.checked_sub(OPENING.len() as u64) {
             None => OPENING[number as usize],
             Some(later) => {
                 if let Some(tiny) = (later % 4 == 0).then(|| self.tiny.nth(later / 4)).flatten() {
                     return tiny;
                 }
-                let scale = match dice.below(64) {
-                    0 if number >= EARLY => Scale::Largest,
-                    1..=3 if number >= EARLY => Scale::Large,
-                    0..=6 => Scale::Thin,
-                    7..=35 => Scale::Small,
-                    _ => Scale::Medium,
+                let class = match dice.below(64) {
+                    0 if number >= EARLY => SizeClass::Largest,
+                    1..=3 if number >= EARLY => SizeClass::Large,
+                    0..=6 => SizeClass::Thin,
+                    7..=35 => SizeClass::Small,
+                    _ => SizeClass::Medium,
                 };
-                (Pattern::any(&mut dice), scale)
+                (Pattern::any(&mut dice), class)
             }
         };
-        let size = scale.size(&self.rules, usize::MAX, &mut dice);
+        let size = class.size(&self.rules, usize::MAX, &mut dice);
         pattern.draw(&self.rules, size, usize::MAX, &mut dice)
     }
 }
 
 impl Domain for Boards {
     fn draw(&self, seed: u64, number: u64) -> Result<Input> {
-        Ok(self.finish(self.draft(seed, number)))
+        Ok(self.finish(self.drawn(seed, number)))
     }
 
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
-        let Some(draft) = self.draft_of(input) else { return Ok(()) };
-        shrink::shrink(draft, &self.rules, effort, &mut |draft| fails(&self.finish(draft.clone())))
+        self.shrink_by(input, fails, |shrinker| shrink::passes(shrinker, effort))
     }
 
     fn informed(&self, ask: &mut Ask<'_>) -> Result<Option<Box<dyn Domain>>> {
         Ok(reach::learn(&self.rules, ask)?.map(|rules| Box::new(Boards::new(&rules)) as _))
     }
 
-    fn founder(&self, number: u64) -> Option<Input> {
-        Some(self.finish(self.founders.get_or_init(|| Founders::new(&self.rules)).draft(&self.rules, number)?))
+    fn search_start(&self, number: u64) -> Option<Input> {
+        Some(self.finish(self.starts.get_or_init(|| SearchStarts::new(&self.rules)).draft(&self.rules, number)?))
     }
 
     fn mutate(&self, parent: &Input, other: &Input, dice: &mut Dice) -> Option<Input> {
-        Some(self.finish(mutate(&self.rules, &self.draft_of(parent)?, &self.draft_of(other)?, dice)))
+        Some(self.finish(mutate(&self.rules, &self.draft(parent)?, &self.draft(other)?, dice)))
     }
 
     fn measure(&self, input: &Input, answer: Option<&Expected>) -> Vec<i64> {
@@ -148,23 +140,11 @@ mod tests {
 
     fn first(rules: &Rules, count: u64) -> Vec<Grid> {
         let boards = Boards::new(rules);
-        (0..count).map(|number| (rules.finish)(boards.draft(1, number))).collect()
+        (0..count).map(|number| (rules.finish)(boards.drawn(1, number))).collect()
     }
 
     #[test]
-    fn every_board_is_legal() {
-        let own = ["marks='a'", "marks='ab c'\nrows=[3,5]\ncolumns=40", "marks='01'\nrows=[200,900]"];
-        let own = own.map(|text| HoleSettings::read(text.as_bytes()).unwrap().rules().unwrap());
-        for rules in PUZZLES.iter().map(|puzzle| (puzzle.rules)()).chain(own) {
-            for found in first(&rules, 2000) {
-                assert!(rules.covers(found.size()), "{:?}", found.size());
-                assert_eq!(read(&found.text(), &rules), Ok(found));
-            }
-        }
-    }
-
-    #[test]
-    fn founders_and_mutants_are_legal_and_have_the_same_measures() {
+    fn every_board_is_legal_and_has_the_same_measures() {
         let own = [
             "marks='a'",
             "marks='ab c'\nrows=[3,5]\ncolumns=40",
@@ -175,16 +155,18 @@ mod tests {
         let own = own.map(|text| HoleSettings::read(text.as_bytes()).unwrap().rules().unwrap());
         for rules in PUZZLES.iter().map(|puzzle| (puzzle.rules)()).chain(own) {
             let (boards, mut dice) = (Boards::new(&rules), Dice::new(1, 0));
-            let mut inputs: Vec<Input> = (0..).step_by(7).map_while(|number| boards.founder(number)).collect();
+            let mut inputs: Vec<Input> = (0..).step_by(7).map_while(|number| boards.search_start(number)).collect();
             for _ in 0..200 {
                 let [parent, other] = [(); 2].map(|()| &inputs[dice.below(inputs.len())]);
                 inputs.push(boards.mutate(parent, other, &mut dice).unwrap());
             }
+            inputs.extend(first(&rules, 2000).into_iter().map(Input::board));
             let count = boards.measure(&inputs[0], None).len();
-            for input in inputs {
+            for (at, input) in inputs.into_iter().rev().enumerate() {
                 let board = read(&input.text, &rules).unwrap();
-                assert!(rules.covers(board.size()), "{:?}", board.size());
-                assert_eq!(boards.measure(&input, Some(&Expected::Text(b"1\n".into()))).len(), count);
+                assert!(rules.covers(board.size()) && Some(&board) == input.grid(), "{:?}", board.size());
+                // Measuring is slow, and the drawn boards are many.
+                assert!(at < 1900 || boards.measure(&input, Some(&Expected::Text(b"1\n".into()))).len() == count);
             }
         }
     }

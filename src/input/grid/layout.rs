@@ -16,16 +16,10 @@ impl Mirror {
     pub(super) const ALL: [Mirror; 4] = [Mirror::None, Mirror::LeftRight, Mirror::TopBottom, Mirror::Both];
 
     pub(super) fn of(self, draft: &Grid) -> Grid {
-        let size = draft.size();
-        Grid::from_fn(size, |at| {
-            let opposite = Point { row: size.rows - 1 - at.row, column: size.columns - 1 - at.column };
-            draft[match self {
-                Mirror::None => at,
-                Mirror::LeftRight => Point { row: at.row, ..opposite },
-                Mirror::TopBottom => Point { column: at.column, ..opposite },
-                Mirror::Both => opposite,
-            }]
-        })
+        let Size { rows, columns } = draft.size();
+        let row = |row| if let Mirror::TopBottom | Mirror::Both = self { rows - 1 - row } else { row };
+        let column = |column| if let Mirror::LeftRight | Mirror::Both = self { columns - 1 - column } else { column };
+        Grid::from_fn(draft.size(), |at| draft[Point { row: row(at.row), column: column(at.column) }])
     }
 }
 

@@ -1,26 +1,17 @@
 //! A rectangle of marks, indexed by points.
 
-mod branches;
-mod cascade;
+mod boards;
+mod chains;
 pub(crate) mod draw;
-mod founders;
-mod lanes;
 mod layout;
-mod matrix;
-mod measure;
-mod mutate;
-mod network;
-mod pattern;
-mod reach;
 pub(crate) mod read;
 pub(crate) mod rules;
+mod search;
 mod shrink;
-mod sizes;
-mod tiny;
-mod uphill;
-mod walk;
 
 use std::ops::{Index, IndexMut};
+
+pub(crate) use boards::Boards;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Point {
@@ -30,6 +21,8 @@ pub(crate) struct Point {
 
 /// Rows down, and columns to the right.
 pub(crate) type Offset = (isize, isize);
+/// A mark, and the cells that it acts on.
+pub(crate) type Link = (u8, &'static [Offset]);
 
 pub(crate) const ORTHOGONAL: &[Offset] = &[(-1, 0), (0, -1), (0, 1), (1, 0)];
 pub(crate) const DIAGONAL: &[Offset] = &[(-1, -1), (-1, 1), (1, -1), (1, 1)];
@@ -50,7 +43,7 @@ const fn square<const CELLS: usize>(radius: isize) -> [Offset; CELLS] {
     offsets
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Size {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
@@ -78,7 +71,7 @@ impl Size {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Grid<T = u8> {
     size: Size,
     cells: Vec<T>,

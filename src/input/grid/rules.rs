@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Grid, Offset, Size};
+use super::{Grid, Link, Size};
+pub(crate) use crate::puzzles::Zero;
 use crate::text::Flaw;
 
 /// The bounds of "any rectangle". The challenges state none; these give the hunt an end.
@@ -28,7 +29,7 @@ pub(crate) struct Rules {
     pub(crate) draft: fn(Grid) -> Grid,
     pub(crate) finish: fn(Grid) -> Grid,
     /// The cells that a mark acts on, for drawing long chains. Empty if the hole does not say.
-    pub(crate) reach: Vec<(u8, &'static [Offset])>,
+    pub(crate) reach: Vec<Link>,
     /// The mark that a chain must begin with.
     pub(crate) fuse: Option<u8>,
 }
@@ -62,6 +63,10 @@ impl Rules {
         others.iter().find(|palette| draft.cells().iter().all(|mark| palette.contains(mark))).unwrap_or(last)
     }
 
+    pub(super) fn blank(&self) -> u8 {
+        self.palettes[0][0]
+    }
+
     pub(crate) fn smallest(&self) -> Size {
         Size { rows: *self.rows.start(), columns: *self.columns.start() }
     }
@@ -70,29 +75,5 @@ impl Rules {
     pub(crate) fn only_size(&self) -> Option<Size> {
         let largest = Size { rows: *self.rows.end(), columns: *self.columns.end() };
         (largest == self.smallest()).then_some(largest)
-    }
-}
-
-/// How a solution spells a count of zero. Cases and references use the dot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) enum Zero {
-    Dot,
-    Digit,
-    Space,
-}
-
-impl Zero {
-    pub(crate) const ALL: [Zero; 3] = [Zero::Dot, Zero::Digit, Zero::Space];
-
-    pub(crate) fn mark(self) -> u8 {
-        match self {
-            Zero::Dot => b'.',
-            Zero::Digit => b'0',
-            Zero::Space => b' ',
-        }
-    }
-
-    pub(crate) fn spell(self, text: &[u8]) -> Vec<u8> {
-        text.iter().map(|&mark| if mark == b'.' { self.mark() } else { mark }).collect()
     }
 }

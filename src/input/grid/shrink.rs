@@ -4,239 +4,157 @@
 //! straighten a winding chain or turn a square into a strip, so the tiny drafts and fresh ones
 //! smaller than the best so far come next, and any that fails is edited in turn.
 
-use anyhow::Result;
+use std::ops::Range;
 
-use super::pattern::Pattern;
-use super::rules::Rules;
-use super::sizes::Scale;
-use super::tiny::Tiny;
-use super::{Grid, NEAR, Point, Size};
+use itertools::Itertools;
+
+use super::draw::{Pattern, SizeClass};
+use super::{Boards, Grid, NEAR, Point, Size};
+use crate::input::Input;
 use crate::input::dice::Dice;
-use crate::input::{Fails, Trial};
+use crate::input::shrink::{Care, Drafts};
 
-/// Trials in all, so that a large board has an end.
-const MOST_TRIALS: usize = 40_000;
 /// Moving marks about is worth its trials only while they are this few.
 const FEW: usize = 12;
 /// With more marks than this, clearing them one by one can wait.
 const MANY: usize = 64;
-/// Rough edits stop at runs of about a sixteenth.
-const ROUGH: usize = 4;
 
-/// The last draft that `fails` accepts is the smallest. `fresh` is how many fresh drafts in a row may pass before the best one stands.
-pub(super) fn shrink(draft: Grid, rules: &Rules, fresh: usize, fails: &mut Fails<'_, Grid>) -> Result<()> {
-    let mut shrinker = Shrinker::new(draft, rules, fails);
-    let mut dice = Dice::new(0, 0);
-    shrinker.rough_out()?;
-    let tiny = Tiny::new(rules);
-    for draft in (0..fresh as u64).map_while(|number| tiny.nth(number)) {
-        shrinker.offer(|_| draft)?;
-    }
-    // Fine edits to a large board take long, and are wasted if a smaller one turns up.
-    while shrinker.weight[1] > MANY && shrinker.draw_smaller(fresh / 4, &mut dice)? {
-        shrinker.rough_out()?;
-    }
-    shrinker.edit()?;
-    while shrinker.draw_smaller(fresh, &mut dice)? {
-        shrinker.edit()?;
-    }
-    Ok(())
+type Shrinker<'a> = crate::input::shrink::Shrinker<'a, Boards>;
+
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Weight {
+    cells: usize,
+    marks: usize,
+    /// The sum of the marks' places in their palette.
+    ranks: usize,
+    from_the_corner: usize,
 }
 
-/// Less is smaller: cells, then marks, then how complex they are, then how far from the corner.
-type Weight = [usize; 4];
+impl Drafts for Boards {
+    type Draft = Grid;
+    type Weight = Weight;
 
-struct Shrinker<'a, 'f> {
-    rules: &'a Rules,
-    /// Each mark's place in its palette.
-    ranks: [usize; 256],
-    fails: &'a mut Fails<'f, Grid>,
-    trials_left: usize,
-    best: Grid,
-    weight: Weight,
-}
+    fn draft(&self, input: &Input) -> Option<Grid> {
+        input.grid().cloned().map(self.rules.draft)
+    }
 
-impl<'a, 'f> Shrinker<'a, 'f> {
-    fn new(best: Grid, rules: &'a Rules, fails: &'a mut Fails<'f, Grid>) -> Self {
-        let mut ranks = [0; 256];
-        for (rank, &mark) in rules.palettes.iter().flat_map(|palette| palette.iter().enumerate()) {
-            ranks[usize::from(mark)] = rank;
-        }
-        let mut shrinker = Shrinker { rules, ranks, fails, trials_left: MOST_TRIALS, best, weight: [0; 4] };
-        shrinker.weight = shrinker.weigh(&shrinker.best);
-        shrinker
+    fn input(&self, draft: &Grid) -> Option<Input> {
+        Some(self.finish(draft.clone()))
     }
 
     fn weigh(&self, draft: &Grid) -> Weight {
-        let ranks = draft.cells().iter().map(|&mark| self.ranks[usize::from(mark)]).enumerate();
-        let marks = ranks.filter(|&(_, rank)| rank > 0);
-        marks.fold([draft.cells().len(), 0, 0, 0], |[cells, marks, ranks, far], (at, rank)| {
-            [cells, marks + 1, ranks + rank, far + at]
-        })
-    }
-
-    fn blank(&self) -> u8 {
-        self.rules.palettes[0][0]
-    }
-
-    fn marks(&self) -> Vec<Point> {
-        self.best.size().points().filter(|&at| self.best[at] != self.blank()).collect()
-    }
-
-    /// Keeps the draft if it is smaller and still fails.
-    fn offer(&mut self, draft: impl FnOnce(&Self) -> Grid) -> Result<bool> {
-        if self.trials_left == 0 {
-            return Ok(false);
+        let (palette, mut weight) =
+            (self.rules.palette_of(draft), Weight { cells: draft.cells().len(), ..Weight::default() });
+        for (at, cell) in draft.cells().iter().enumerate().filter(|(_, cell)| **cell != palette[0]) {
+            weight.marks += 1;
+            weight.ranks += palette.iter().position(|mark| mark == cell).unwrap_or(0);
+            weight.from_the_corner += at;
         }
-        let draft = draft(self);
-        let weight = self.weigh(&draft);
-        if weight >= self.weight {
-            return Ok(false);
-        }
-        let trial = (self.fails)(&draft)?;
-        self.trials_left = if trial == Trial::Stop { 0 } else { self.trials_left - 1 };
-        if trial == Trial::Fails {
-            (self.best, self.weight) = (draft, weight);
-        }
-        Ok(trial == Trial::Fails)
-    }
-
-    fn offer_change(&mut self, changes: impl IntoIterator<Item = (Point, u8)>) -> Result<bool> {
-        self.offer(|shrinker| {
-            let mut draft = shrinker.best.clone();
-            changes.into_iter().for_each(|(at, mark)| draft[at] = mark);
-            draft
-        })
-    }
-
-    /// The edits that gain most for their trials.
-    fn rough_out(&mut self) -> Result<()> {
-        self.cut(ROUGH)?;
-        self.clear_marks(ROUGH)?;
-        self.cut(ROUGH)
-    }
-
-    /// `depth` is how often the length of a run is halved.
-    fn cut(&mut self, depth: usize) -> Result<()> {
-        self.cut_lines(depth, |start, count| [start..start + count, 0..0], |size| size.rows)?;
-        self.cut_lines(depth, |start, count| [0..0, start..start + count], |size| size.columns)
-    }
-
-    fn edit(&mut self) -> Result<()> {
-        loop {
-            let before = self.weight;
-            self.cut(usize::MAX)?;
-            self.clear_marks(usize::MAX)?;
-            self.simplify_marks()?;
-            self.move_marks()?;
-            if self.weight[1] <= FEW && self.weight[0] <= 400 {
-                // A diagonal survives only if a row and a column go together.
-                for Point { row, column } in self.best.size().points() {
-                    self.offer(|shrinker| shrinker.without([row..row + 1, column..column + 1]))?;
-                }
-            }
-            if self.weight == before {
-                return Ok(());
-            }
-        }
-    }
-
-    /// The best draft without these rows and columns, padded with blanks if it gets too small.
-    fn without(&self, [rows, columns]: [std::ops::Range<usize>; 2]) -> Grid {
-        let (old, least) = (self.best.size(), self.rules.smallest());
-        let size = Size {
-            rows: old.rows.saturating_sub(rows.len()).max(least.rows),
-            columns: old.columns.saturating_sub(columns.len()).max(least.columns),
-        };
-        Grid::from_fn(size, |at| {
-            let row = if at.row < rows.start { at.row } else { at.row + rows.len() };
-            let column = if at.column < columns.start { at.column } else { at.column + columns.len() };
-            if row < old.rows && column < old.columns { self.best[Point { row, column }] } else { self.blank() }
-        })
-    }
-
-    /// Cuts runs of rows or of columns, long runs first, from the far end back.
-    fn cut_lines(
-        &mut self,
-        depth: usize,
-        run: fn(usize, usize) -> [std::ops::Range<usize>; 2],
-        side: fn(Size) -> usize,
-    ) -> Result<()> {
-        for count in halves(side(self.best.size())).take(depth) {
-            let mut end = side(self.best.size());
-            while end >= count {
-                end -= count;
-                self.offer(|shrinker| shrinker.without(run(end, count)))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn clear_marks(&mut self, depth: usize) -> Result<()> {
-        let blank = self.blank();
-        for count in halves(2 * self.weight[1]).take(depth) {
-            for run in self.marks().rchunks(count) {
-                self.offer_change(run.iter().map(|&at| (at, blank)))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn simplify_marks(&mut self) -> Result<()> {
-        for at in self.marks() {
-            let palette = self.rules.palettes.iter().find(|palette| palette.contains(&self.best[at]));
-            for &simpler in palette.into_iter().flatten().skip(1) {
-                self.offer_change([(at, simpler)])?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Steps a few marks towards the corner, and moves a lone mark, such as a fuse, onto the others.
-    fn move_marks(&mut self) -> Result<()> {
-        let (marks, blank) = (self.marks(), self.blank());
-        let mut copies = [0_usize; 256];
-        marks.iter().for_each(|&at| copies[usize::from(self.best[at])] += 1);
-        for &from in &marks {
-            let mark = self.best[from];
-            let mut targets = Vec::new();
-            if copies[usize::from(mark)] == 1 {
-                targets.extend(marks.iter().filter(|&&to| to != from));
-            }
-            if marks.len() <= FEW {
-                targets.extend(self.best.size().around(from, NEAR));
-            }
-            for to in targets {
-                if self.offer_change([(from, blank), (to, mark)])? {
-                    break;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn draw_smaller(&mut self, fresh: usize, dice: &mut Dice) -> Result<bool> {
-        let [cells, marks, ..] = self.weight;
-        let at_least_size = cells == self.rules.smallest().cells();
-        for _ in 0..fresh.min(20 * cells * marks.max(1)) {
-            let smaller = self.offer(|shrinker| {
-                let ceiling = if dice.one_in(2) { cells - 1 } else { dice.between(cells / 2, cells - 1) };
-                let scale = dice.pick(&[Scale::Largest, Scale::Largest, Scale::Large, Scale::Thin]);
-                let size = scale.size(shrinker.rules, ceiling, dice);
-                let pattern = if dice.one_in(3) { Pattern::Walk } else { Pattern::any(dice) };
-                let longest = if at_least_size { marks.saturating_sub(1).max(1) } else { usize::MAX };
-                pattern.draw(shrinker.rules, size, longest, dice)
-            })?;
-            if smaller {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        weight
     }
 }
 
-/// Half of `length`, half of that, and so on down to 1.
-fn halves(length: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(length / 2), |&count| (count > 1).then_some(count.div_ceil(2)))
-        .filter(|&count| count > 0)
+/// `effort` is how many fresh drafts in a row may pass before the best one stands.
+pub(super) fn passes(shrinker: &mut Shrinker<'_>, effort: usize) {
+    let (boards, dice) = (shrinker.drafts, &mut Dice::new(0, 0));
+    cut_and_clear(shrinker, Care::Rough);
+    for number in 0..effort as u64 {
+        shrinker.offer(|_| boards.tiny.nth(number));
+    }
+    // Fine edits to a large board take long, and are wasted if a smaller one turns up.
+    while shrinker.weight.marks > MANY && draw_smaller(shrinker, effort / 4, dice) {
+        cut_and_clear(shrinker, Care::Rough);
+    }
+    while shrinker.gains(edit) || draw_smaller(shrinker, effort, dice) {}
+}
+
+fn edit(shrinker: &mut Shrinker<'_>) {
+    cut_and_clear(shrinker, Care::Thorough);
+    simplify_marks(shrinker);
+    move_marks(shrinker);
+    if shrinker.weight.marks <= FEW && shrinker.weight.cells <= 400 {
+        // A diagonal survives only if a row and a column go together.
+        for Point { row, column } in shrinker.best.size().points() {
+            offer_without(shrinker, row..row + 1, column..column + 1);
+        }
+    }
+}
+
+fn cut_and_clear(shrinker: &mut Shrinker<'_>, care: Care) {
+    let cut_lines = |shrinker: &mut Shrinker<'_>| {
+        shrinker.cut(care, |shrinker| shrinker.best.size().rows, |shrinker, rows| offer_without(shrinker, rows, 0..0));
+        shrinker.cut(
+            care,
+            |shrinker| shrinker.best.size().columns,
+            |shrinker, columns| offer_without(shrinker, 0..0, columns),
+        );
+    };
+    let blank = shrinker.drafts.rules.blank();
+    let clear = |shrinker: &mut Shrinker<'_>, run: Range<usize>| {
+        offer_marks(shrinker, marks(shrinker).drain(run).map(|at| (at, blank)))
+    };
+    cut_lines(shrinker);
+    if shrinker.gains(|shrinker| shrinker.cut(care, |shrinker| shrinker.weight.marks, clear)) {
+        cut_lines(shrinker);
+    }
+}
+
+fn marks(shrinker: &Shrinker<'_>) -> Vec<Point> {
+    shrinker.best.size().points().filter(|&at| shrinker.best[at] != shrinker.drafts.rules.blank()).collect()
+}
+
+fn offer_marks(shrinker: &mut Shrinker<'_>, changes: impl IntoIterator<Item = (Point, u8)>) -> bool {
+    shrinker.offer(|best| {
+        let mut draft = best.clone();
+        changes.into_iter().for_each(|(at, mark)| draft[at] = mark);
+        Some(draft)
+    })
+}
+
+/// Blanks pad a draft that gets too small.
+fn offer_without(shrinker: &mut Shrinker<'_>, rows: Range<usize>, columns: Range<usize>) -> bool {
+    let (rules, old) = (&shrinker.drafts.rules, shrinker.best.size());
+    let size = Size {
+        rows: old.rows.saturating_sub(rows.len()).max(*rules.rows.start()),
+        columns: old.columns.saturating_sub(columns.len()).max(*rules.columns.start()),
+    };
+    let skipped = |line: usize, cut: &Range<usize>| if line < cut.start { 0 } else { cut.len() as isize };
+    let source = |at: Point| old.step(at, (skipped(at.row, &rows), skipped(at.column, &columns)));
+    shrinker.offer(|best| Some(Grid::from_fn(size, |at| source(at).map_or(rules.blank(), |from| best[from]))))
+}
+
+fn simplify_marks(shrinker: &mut Shrinker<'_>) {
+    let palette = shrinker.drafts.rules.palette_of(&shrinker.best);
+    for at in marks(shrinker) {
+        let mark = shrinker.best[at];
+        palette[1..]
+            .iter()
+            .take_while(|&&simpler| simpler != mark)
+            .any(|&simpler| offer_marks(shrinker, [(at, simpler)]));
+    }
+}
+
+/// Steps a few marks towards the corner, and moves a lone mark, such as a fuse, onto the others.
+fn move_marks(shrinker: &mut Shrinker<'_>) {
+    let (marks, blank) = (marks(shrinker), shrinker.drafts.rules.blank());
+    let copies = marks.iter().counts_by(|&at| shrinker.best[at]);
+    for &from in &marks {
+        let mark = shrinker.best[from];
+        let others = marks.iter().copied().take_while(|_| copies.get(&mark) == Some(&1)).filter(|&to| to != from);
+        let near = shrinker.best.size().around(from, NEAR).filter(|_| marks.len() <= FEW);
+        others.chain(near).any(|to| offer_marks(shrinker, [(from, blank), (to, mark)]));
+    }
+}
+
+fn draw_smaller(shrinker: &mut Shrinker<'_>, effort: usize, dice: &mut Dice) -> bool {
+    let (rules, cells, marks) = (&shrinker.drafts.rules, shrinker.weight.cells, shrinker.weight.marks);
+    let longest = if cells == rules.smallest().cells() { marks.saturating_sub(1).max(1) } else { usize::MAX };
+    let mut fresh = |_: &Grid| {
+        let ceiling = if dice.one_in(2) { cells - 1 } else { dice.between(cells / 2, cells - 1) };
+        let class = dice.pick(&[SizeClass::Largest, SizeClass::Largest, SizeClass::Large, SizeClass::Thin]);
+        let size = class.size(rules, ceiling, dice);
+        let pattern = if dice.one_in(3) { Pattern::Walk } else { Pattern::any(dice) };
+        Some(pattern.draw(rules, size, longest, dice))
+    };
+    (0..effort.min(20 * cells * marks.max(1))).any(|_| shrinker.offer(&mut fresh))
 }

@@ -2,23 +2,19 @@
 //!
 //! Nothing here knows what is legal, so the caller must reject what is not.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::iter::repeat;
 
 use anyhow::Result;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use super::{Fails, Input, Trial};
+use super::{Care, Drafts, equals_then_each};
+use crate::input::{Fails, Input};
 
-/// Bytes looked at in all, so that a long text has an end. An offer counts for at least `OFFER` of them.
-const MOST_WORK: usize = 200_000_000;
-const OFFER: usize = 5000;
 /// How many numbers at the start of a text may be counts of what follows.
 const HEADER: usize = 3;
 
 type Span = std::ops::Range<usize>;
-/// What to put in place of each span. They are in order and do not overlap.
-type Edits = Vec<(Span, String)>;
+type Shrinker<'a> = super::Shrinker<'a, Texts>;
 
 /// What is cut out as one. A piece of `Column` is the same word of every line that has as many as the last.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,28 +25,40 @@ enum Piece {
     Character,
 }
 
-struct Shrinker<'a, 'f> {
-    best: Vec<u8>,
-    fails: &'a mut Fails<'f>,
-    tried: HashSet<u64>,
-    work_left: usize,
+struct Texts;
+
+impl Drafts for Texts {
+    type Draft = Vec<u8>;
+    type Weight = (usize, Vec<u8>);
+
+    fn draft(&self, input: &Input) -> Option<Vec<u8>> {
+        Some(input.text.clone())
+    }
+
+    fn input(&self, text: &Vec<u8>) -> Option<Input> {
+        Some(Input::text(text.clone()))
+    }
+
+    fn weigh(&self, text: &Vec<u8>) -> Self::Weight {
+        (text.len(), text.clone())
+    }
 }
 
 /// Offers ever smaller texts. The last one that fails is the result.
 pub(crate) fn shrink(text: &[u8], fails: &mut Fails<'_>) -> Result<()> {
-    let mut shrinker = Shrinker { best: text.to_vec(), fails, tried: HashSet::new(), work_left: MOST_WORK };
-    loop {
-        let before = shrinker.best.clone();
-        [Piece::Line, Piece::Column, Piece::Word].into_iter().try_for_each(|piece| shrinker.cut(piece))?;
-        shrinker.lower_numbers()?;
-        if shrinker.best == before {
-            shrinker.cut(Piece::Character)?;
-            shrinker.lower_letters()?;
-        }
-        if shrinker.best == before {
-            return Ok(());
-        }
-    }
+    let by_words = |shrinker: &mut Shrinker<'_>| {
+        [Piece::Line, Piece::Column, Piece::Word].into_iter().for_each(|piece| cut(shrinker, piece));
+        lower_numbers(shrinker);
+    };
+    let by_letters = |shrinker: &mut Shrinker<'_>| {
+        cut(shrinker, Piece::Character);
+        lower_letters(shrinker);
+    };
+    Texts.shrink_by(
+        &Input::text(text.to_vec()),
+        fails,
+        |shrinker| while shrinker.gains(by_words) || shrinker.gains(by_letters) {},
+    )
 }
 
 /// The longest stretches of bytes that belong.
@@ -120,143 +128,91 @@ fn characters(text: &[u8], within: Span) -> Vec<Span> {
     spans.into_iter().filter(|span| text[span.start] != b'\n').collect()
 }
 
-impl Shrinker<'_, '_> {
-    /// Keeps the edited text if it is shorter, or as long and earlier in order, and still fails.
-    fn offer(&mut self, edits: &[(Span, String)]) -> Result<bool> {
-        if self.work_left == 0 {
-            return Ok(false);
-        }
-        self.work_left = self.work_left.saturating_sub(self.best.len() + OFFER);
-        let (mut text, mut done) = (Vec::with_capacity(self.best.len()), 0);
+/// Puts a text in place of each span. They are in order and do not overlap.
+fn offer<'t>(shrinker: &mut Shrinker<'_>, edits: impl IntoIterator<Item = (Span, &'t str)>) -> bool {
+    shrinker.offer(|best| {
+        let (mut text, mut done) = (Vec::with_capacity(best.len()), 0);
         for (span, put) in edits {
-            text.extend([&self.best[done..span.start], put.as_bytes()].concat());
+            text.extend([&best[done..span.start], put.as_bytes()].concat());
             done = span.end;
         }
-        text.extend(&self.best[done..]);
-        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&text);
-        if (text.len(), &text) >= (self.best.len(), &self.best) || !self.tried.insert(hash) {
-            return Ok(false);
-        }
-        let input = Input::text(text);
-        match (self.fails)(&input)? {
-            Trial::Fails => {
-                self.best = input.text;
-                return Ok(true);
-            }
-            Trial::Passes => {}
-            Trial::Stop => self.work_left = 0,
-        }
-        Ok(false)
-    }
+        Some([&text, &best[done..]].concat())
+    })
+}
 
-    /// Long stretches first, from the far end back.
-    fn cut(&mut self, piece: Piece) -> Result<()> {
-        let mut rows = piece.find(&self.best);
-        let width = |rows: &[Vec<Span>]| rows.first().map_or(0, Vec::len);
-        let mut count = width(&rows);
-        while count > 0 {
-            let mut end = width(&rows);
-            while end >= count && self.work_left > 0 {
-                let cuts = rows.iter().map(|row| (piece.extent(&self.best, row, end - count..end), String::new()));
-                let was_cut = self.offer_cuts(cuts.collect(), count)?;
-                if was_cut {
-                    rows = piece.find(&self.best);
-                }
-                end = (end - if was_cut || count > 2 { count } else { 1 }).min(width(&rows));
-            }
-            count = if count > 1 { count.div_ceil(2) } else { 0 };
-        }
-        Ok(())
-    }
+/// Tries each cut alone, and then with an earlier number lowered to match, in case it counts what was cut.
+fn cut(shrinker: &mut Shrinker<'_>, piece: Piece) {
+    let width = |shrinker: &Shrinker<'_>| piece.find(&shrinker.best).first().map_or(0, Vec::len);
+    shrinker.cut(Care::Thorough, width, |shrinker, pieces| {
+        let text = &shrinker.best;
+        let cuts = piece.find(text).iter().map(|row| (piece.extent(text, row, pieces.clone()), "")).collect_vec();
+        let fewer = counts(text, cuts[0].0.start)
+            .into_iter()
+            .filter_map(|(span, number)| Some((span, number.checked_sub(pieces.len() as u64)?)));
+        offer(shrinker, cuts.clone()) || { fewer }
+            .any(|(span, fewer)| offer(shrinker, chain([(span, &*fewer.to_string())], cuts.clone())))
+    });
+}
 
-    /// Tries the cuts alone, and then with an earlier number lowered to match, in case it counts what was cut.
-    fn offer_cuts(&mut self, cuts: Edits, count: usize) -> Result<bool> {
-        if self.offer(&cuts)? {
-            return Ok(true);
-        }
-        let before = &self.best[..cuts[0].0.start];
-        let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
-        let earlier = numbers(before).filter(|(span, _)| !self.best[span.end].is_ascii_digit()).collect_vec();
-        let this_line = earlier.partition_point(|(span, _)| span.start < line_start);
-        let places = (0..HEADER).chain([this_line.saturating_sub(1), this_line]).unique();
-        for (span, number) in places.filter_map(|place| earlier.get(place)) {
-            if let Some(fewer) = number.checked_sub(count as u64)
-                && self.offer(&[&[(span.clone(), fewer.to_string())], &cuts[..]].concat())?
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
+/// The numbers that may count what starts here: the first few, and those on either side of its line's start.
+fn counts(text: &[u8], start: usize) -> Vec<(Span, u64)> {
+    let line_start = text[..start].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
+    let earlier = numbers(&text[..start]).filter(|(span, _)| !text[span.end].is_ascii_digit()).collect_vec();
+    let this_line = earlier.partition_point(|(span, _)| span.start < line_start);
+    let places = (0..HEADER).chain([this_line.saturating_sub(1), this_line]).unique();
+    places.filter_map(|place| earlier.get(place).cloned()).collect()
+}
 
-    fn lower_numbers(&mut self) -> Result<()> {
-        let repeated = numbers(&self.best).map(|(_, number)| number).duplicates().collect_vec();
-        for number in repeated {
-            let places = numbers(&self.best).positions(|(_, other)| other == number).collect_vec();
-            self.lower(&places)?;
+/// Lowers equal numbers as one, and then each alone. After that they lose their minus signs.
+fn lower_numbers(shrinker: &mut Shrinker<'_>) {
+    let values = numbers(&shrinker.best).map(|(_, number)| number).collect_vec();
+    for places in equals_then_each(&values) {
+        if shrinker.is_spent() {
+            return;
         }
-        (0..numbers(&self.best).count()).try_for_each(|place| self.lower(&[place]))
-    }
-
-    /// Lowers equal numbers as one: to 0 or 1, or else by a binary search. Then it drops a minus sign.
-    fn lower(&mut self, places: &[usize]) -> Result<()> {
         let found = |text: &[u8]| {
-            let all = numbers(text).collect_vec();
-            places.iter().filter_map(|&place| all.get(place).cloned()).collect_vec()
+            numbers(text)
+                .enumerate()
+                .filter(|(at, _)| places.binary_search(at).is_ok())
+                .map(|(_, found)| found)
+                .collect_vec()
         };
-        if self.work_left == 0 {
-            return Ok(());
-        }
-        self.work_left = self.work_left.saturating_sub(self.best.len());
-        let mut spans = found(&self.best);
-        let Some(&(_, mut high)) = spans.first() else { return Ok(()) };
-        let mut low = 0;
-        while low < high {
-            let lower = if low < 2 { low } else { low.midpoint(high) };
-            if self.offer(&spans.iter().map(|(span, _)| (span.clone(), lower.to_string())).collect_vec())? {
-                (high, spans) = (lower, found(&self.best));
-            } else {
-                low = lower + 1;
-            }
-        }
-        let signs = spans.iter().filter_map(|(span, _)| span.start.checked_sub(1)).filter(|&at| self.best[at] == b'-');
-        self.offer(&signs.map(|at| (at..at + 1, String::new())).collect_vec()).map(drop)
+        let Some(&(_, most)) = found(&shrinker.best).first() else { continue };
+        shrinker.slide(most.into(), |shrinker, steps| {
+            let (spans, numbers): (Vec<Span>, Vec<u64>) = found(&shrinker.best).into_iter().unzip();
+            offer(shrinker, spans.into_iter().zip(repeat(&*(numbers[0] - steps).to_string())))
+        });
+        let before = found(&shrinker.best).into_iter().filter_map(|(span, _)| span.start.checked_sub(1));
+        let signs = before.filter(|&at| shrinker.best[at] == b'-').map(|at| (at..at + 1, "")).collect_vec();
+        offer(shrinker, signs);
     }
+}
 
-    /// Turns each letter into the first or second of its case: everywhere at once, then in each place.
-    fn lower_letters(&mut self) -> Result<()> {
-        let everywhere = (b'A'..=b'z').map(|letter| self.best.iter().positions(|&byte| byte == letter).collect_vec());
-        let groups = everywhere.collect_vec().into_iter().chain((0..self.best.len()).map(|at| vec![at]));
-        for places in groups {
-            let firsts = match places.first().map(|&at| self.best[at]) {
-                Some(b'b'..=b'z') => ["a", "b"],
-                Some(b'B'..=b'Z') => ["A", "B"],
-                _ => continue,
-            };
-            for first in firsts {
-                self.offer(&places.iter().map(|&at| (at..at + 1, first.to_owned())).collect_vec())?;
-            }
+/// Turns each letter into the first or second of its case: everywhere at once, then in each place.
+fn lower_letters(shrinker: &mut Shrinker<'_>) {
+    for places in equals_then_each(&shrinker.best) {
+        let firsts = match shrinker.best[places[0]] {
+            b'b'..=b'z' => ["a", "b"],
+            b'B'..=b'Z' => ["A", "B"],
+            _ => continue,
+        };
+        for first in firsts {
+            offer(shrinker, places.iter().map(|&at| (at..at + 1, first)));
         }
-        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::Tried;
+    use crate::input::shrink::last_to_fail;
 
     fn shrunk(text: &str, fails: impl Fn(&str) -> Option<bool>) -> String {
-        let mut last = text.to_owned();
-        shrink(text.as_bytes(), &mut |input| {
-            let text = str::from_utf8(&input.text)?;
-            if fails(text) != Some(true) {
-                return Ok(Trial::Passes);
-            }
-            last = text.to_owned();
-            Ok(Trial::Fails)
-        })
-        .unwrap();
-        last
+        last_to_fail(
+            |input| fails(str::from_utf8(&input.text).unwrap()) == Some(true),
+            |fails| shrink(text.as_bytes(), fails),
+        )
     }
 
     fn row(line: &str) -> Option<Vec<i64>> {
@@ -296,7 +252,7 @@ mod tests {
         let mut offers = 0;
         shrink(b"1 2 3\n4 5 6\n", &mut |_| {
             offers += 1;
-            Ok(Trial::Stop)
+            Ok(Tried::Stop)
         })
         .unwrap();
         assert_eq!(offers, 1);

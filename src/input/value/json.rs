@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{MOST_DEPTH, MOST_DIGITS, Value};
+use super::{MOST_DEPTH, MOST_DIGITS, Value, loose};
 use crate::text::count;
 
 fn too_deep() -> String {
@@ -40,29 +40,25 @@ fn within(json: serde_json::Value, depth: usize) -> Result<Value, String> {
 }
 
 fn number(written: &str) -> Result<Value, String> {
-    if let Ok(small) = written.parse::<i64>() {
-        Ok(Value::int(small))
-    } else if written.trim_start_matches('-').len() > MOST_DIGITS {
-        Err(format!("a number has more than {}, which is the limit", count(MOST_DIGITS, "digit")))
-    } else if let Ok(large) = written.parse() {
-        Ok(Value::Int(large))
-    } else {
-        let float = written.parse().ok().filter(|float: &f64| float.is_finite());
-        float
-            .map(Value::Float)
-            .ok_or_else(|| "a number is too large for a float; write it out as an integer".to_owned())
-    }
+    loose::word(written).ok_or_else(|| match written.trim_start_matches('-').len() {
+        ..=MOST_DIGITS => "a number is too large for a float; write it out as an integer".to_owned(),
+        _ => format!("a number has more than {}, which is the limit", count(MOST_DIGITS, "digit")),
+    })
+}
+
+/// The value that a text starts with, and what follows it.
+pub(super) fn first(text: &str) -> Result<(Value, &str), String> {
+    let text = text.trim_start();
+    let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| cause(&error))?;
+    Ok((Value::parse(raw.get())?, text[raw.get().len()..].trim_start()))
 }
 
 /// The values that a text starts with, parted by `separator`, and what follows them.
 pub(crate) fn sequence(mut text: &str, separator: char) -> Result<(Vec<Value>, &str), String> {
     let mut values = Vec::new();
     loop {
-        text = text.trim_start();
-        let raw =
-            <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| cause(&error))?;
-        values.push(Value::parse(raw.get())?);
-        let rest = text[raw.get().len()..].trim_start();
+        let (value, rest) = first(text)?;
+        values.push(value);
         let Some(more) = rest.strip_prefix(separator) else { return Ok((values, rest)) };
         text = more;
     }

@@ -9,7 +9,9 @@ pub(crate) mod quick;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use itertools::Itertools;
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 /// Limits on what is read, well above real use. They keep recursion shallow and conversion quick.
 pub(crate) const MOST_DEPTH: usize = 100;
@@ -61,6 +63,14 @@ impl Value {
         }
     }
 
+    fn as_float(&self) -> Option<f64> {
+        match self {
+            Value::Int(number) => number.to_f64().filter(|number| number.is_finite()),
+            Value::Float(number) => Some(*number),
+            _ => None,
+        }
+    }
+
     pub(crate) fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }
@@ -69,7 +79,6 @@ impl Value {
 /// Compact JSON. A float always has a point or an exponent.
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let quoted = |text: &str| serde_json::to_string(text).map_err(|_| fmt::Error);
         match self {
             Value::Null => out.write_str("null"),
             Value::Bool(truth) => truth.fmt(out),
@@ -78,21 +87,11 @@ impl fmt::Display for Value {
                 Err(_) => number.fmt(out),
             },
             Value::Float(number) => write!(out, "{number:?}"),
-            Value::Text(text) => out.write_str(&quoted(text)?),
-            Value::List(items) => {
-                out.write_str("[")?;
-                for (at, item) in items.iter().enumerate() {
-                    out.write_str(if at > 0 { "," } else { "" })?;
-                    item.fmt(out)?;
-                }
-                out.write_str("]")
-            }
+            Value::Text(text) => out.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?),
+            Value::List(items) => write!(out, "[{}]", items.iter().format(",")),
             Value::Map(entries) => {
-                out.write_str("{")?;
-                for (at, (key, item)) in entries.iter().enumerate() {
-                    write!(out, "{}{}:{item}", if at > 0 { "," } else { "" }, quoted(key)?)?;
-                }
-                out.write_str("}")
+                let entries = entries.iter().map(|(key, item)| format!("{}:{item}", Value::text(key)));
+                write!(out, "{{{}}}", entries.format(","))
             }
         }
     }

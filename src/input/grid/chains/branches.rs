@@ -4,9 +4,9 @@
 
 use std::iter::successors;
 
-use super::{Grid, Offset, Point, Size};
+use crate::input::grid::{Grid, Offset, Point, Size};
 
-pub(super) fn tree(size: Size, blank: u8, (mark, reach): (u8, &[Offset])) -> Grid {
+pub(crate) fn tree(size: Size, blank: u8, (mark, reach): (u8, &[Offset])) -> Grid {
     let length = |(down, right): Offset| down.unsigned_abs() + right.unsigned_abs();
     let upward = reach.iter().copied().filter(|&(down, _)| down < 0).min_by_key(|&step| length(step));
     let up @ (down, right) = upward.unwrap_or((-1, 0));
@@ -36,7 +36,7 @@ pub(super) fn tree(size: Size, blank: u8, (mark, reach): (u8, &[Offset])) -> Gri
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::grid::network::{Network, Start, Sweep};
+    use crate::input::grid::chains::network::{Network, Start, Sweep};
     use crate::input::grid::{DIAGONAL, NEAR, ORTHOGONAL};
 
     #[test]

@@ -7,18 +7,16 @@ use std::cmp::Reverse;
 
 use itertools::{Itertools, iproduct};
 
-use super::layout::ORIGIN;
-use super::{Grid, Offset, Point, Size};
+use crate::input::grid::layout::ORIGIN;
+use crate::input::grid::{Grid, Link, Offset, Point, Size};
 
 /// The chain zigzags along bands of two rows, with a third between them.
 const BAND: usize = 3;
 /// Steps taken for each cell, those that are taken back included.
 const EFFORT: usize = 4;
 
-type Link<'a> = (u8, &'a [Offset]);
-
 /// Every reach must be symmetric.
-pub(super) fn chain(size: Size, blank: u8, links: &[Link<'_>]) -> Grid {
+pub(crate) fn chain(size: Size, blank: u8, links: &[Link]) -> Grid {
     let mut draft = Grid::filled(size, blank);
     let (mut path, mut longest) = (Vec::new(), Vec::new());
     let mut untried = vec![vec![(ORIGIN, links[0])]];
@@ -42,10 +40,10 @@ pub(super) fn chain(size: Size, blank: u8, links: &[Link<'_>]) -> Grid {
 }
 
 /// The marks that may follow the one at `from`, the best last.
-fn onward<'a>(draft: &Grid, blank: u8, links: &[Link<'a>], from: Point, reach: &[Offset]) -> Vec<(Point, Link<'a>)> {
+fn onward(draft: &Grid, blank: u8, links: &[Link], from: Point, reach: &[Offset]) -> Vec<(Point, Link)> {
     let size = draft.size();
     let is_free = |&to: &Point| {
-        let is_reached = |&(mark, reach): &Link<'_>| size.around(to, reach).any(|at| at != from && draft[at] == mark);
+        let is_reached = |&(mark, reach): &Link| size.around(to, reach).any(|at| at != from && draft[at] == mark);
         draft[to] == blank && !links.iter().any(is_reached)
     };
     let rank = |Point { row, column }: Point| {
@@ -64,7 +62,7 @@ fn onward<'a>(draft: &Grid, blank: u8, links: &[Link<'a>], from: Point, reach: &
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::grid::network::Network;
+    use crate::input::grid::chains::network::Network;
     use crate::input::grid::{DIAGONAL, ORTHOGONAL};
 
     #[test]
@@ -72,9 +70,15 @@ mod tests {
         let links = [(b'+', ORTHOGONAL), (b'x', DIAGONAL)];
         for (rows, columns, least) in [(1, 1, 1), (22, 24, 129), (40, 41, 513), (64, 64, 1025)] {
             let board = chain(Size { rows, columns }, b'0', &links);
-            let knots = Network::new(&board, &links).knots();
-            let is_chain = knots.iter().enumerate().all(|(depth, knot)| knot.size == 1 && knot.depth == depth);
-            assert!(is_chain && knots.len() >= least, "{}\n{}", knots.len(), String::from_utf8_lossy(&board.text()));
+            let components = Network::new(&board, &links).components();
+            let is_chain =
+                components.iter().enumerate().all(|(depth, component)| component.size == 1 && component.depth == depth);
+            assert!(
+                is_chain && components.len() >= least,
+                "{}\n{}",
+                components.len(),
+                String::from_utf8_lossy(&board.text())
+            );
         }
     }
 }

@@ -5,11 +5,11 @@
 
 use itertools::iproduct;
 
-use super::layout::Mirror;
-use super::rules::Rules;
-use super::walk::{self, Rank};
-use super::{DIAGONAL, Grid, ORTHOGONAL, Offset, Point, Size};
+use super::walk;
 use crate::input::dice::Dice;
+use crate::input::grid::layout::Mirror;
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{DIAGONAL, Grid, ORTHOGONAL, Offset, Point, Size};
 
 #[derive(Clone, Copy, Debug)]
 enum Heading {
@@ -29,7 +29,7 @@ enum Ends {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lanes {
+pub(crate) struct Lanes {
     heading: Heading,
     /// From one lane to the next, the gap of one cell included.
     period: usize,
@@ -41,7 +41,7 @@ pub(super) struct Lanes {
 
 impl Lanes {
     /// The densest lanes for these steps, every way round.
-    pub(super) fn densest(reach: &[Offset]) -> Vec<Lanes> {
+    pub(crate) fn densest(reach: &[Offset]) -> Vec<Lanes> {
         let ways: &[(Heading, usize)] = if reach == ORTHOGONAL {
             &[(Heading::Diagonals, 3)]
         } else if reach == DIAGONAL {
@@ -54,7 +54,7 @@ impl Lanes {
     }
 
     /// Those that are mirrored once, and so lean the other way.
-    pub(super) fn sideways(reach: &[Offset]) -> Vec<Lanes> {
+    pub(crate) fn sideways(reach: &[Offset]) -> Vec<Lanes> {
         Lanes::densest(reach).into_iter().filter(|lanes| lanes.is_sideways()).collect()
     }
 
@@ -63,7 +63,7 @@ impl Lanes {
     }
 
     /// As often as not the densest.
-    pub(super) fn any(reach: &[Offset], dice: &mut Dice) -> Lanes {
+    pub(crate) fn any(reach: &[Offset], dice: &mut Dice) -> Lanes {
         let lanes = Lanes { phase: dice.below(8), ..dice.pick(&Lanes::densest(reach)) };
         if dice.one_in(2) {
             return lanes;
@@ -72,7 +72,7 @@ impl Lanes {
         Lanes { heading, period: dice.between(2, 4), ..lanes }
     }
 
-    pub(super) fn chain(self, rules: &Rules, size: Size, ground: u8, (mark, reach): (u8, &[Offset])) -> Grid {
+    pub(crate) fn chain(self, rules: &Rules, size: Size, ground: u8, (mark, reach): (u8, &[Offset])) -> Grid {
         // One mirror takes the start away from the first and last cells. With a row to itself, it is one again.
         let lead = usize::from(self.is_sideways() && size.rows > 2);
         let corner = Point { row: lead, column: 0 };
@@ -86,7 +86,7 @@ impl Lanes {
     }
 
     /// The walker takes the step of least rank: in the earliest lane, not into the gap, and onward.
-    fn ranks(self, size: Size) -> Grid<Rank> {
+    fn ranks(self, size: Size) -> Grid<walk::Rank> {
         Grid::from_fn(size, |Point { row, column }| {
             let (rows_below, columns_beyond) = (size.rows - 1 - row, size.columns - 1 - column);
             let from_edge = match self.heading {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Grid, Offset};
+use crate::input::grid::{Grid, Link, Offset};
 
 /// Blank cells around the board, so that no step needs a test of the edges.
 const MARGIN: usize = 2;
@@ -11,7 +11,7 @@ const HEADS: usize = 48;
 /// An order in which a solution may pass over the board, changing it in place. A step that goes
 /// with the order is taken in the same pass, and one against it waits for the next.
 #[derive(Clone, Copy)]
-pub(super) enum Sweep {
+pub(crate) enum Sweep {
     /// Not in place: every step takes a pass.
     Waves,
     Rows,
@@ -21,7 +21,7 @@ pub(super) enum Sweep {
 }
 
 impl Sweep {
-    pub(super) fn goes_with(self, (down, right): Offset) -> bool {
+    pub(crate) fn goes_with(self, (down, right): Offset) -> bool {
         match self {
             Sweep::Waves => false,
             Sweep::Rows => (down, right) > (0, 0),
@@ -34,7 +34,7 @@ impl Sweep {
 
 /// Spreading begins at each mark not yet reached, in this order.
 #[derive(Clone, Copy)]
-pub(super) enum Start {
+pub(crate) enum Start {
     /// In reading order, as when the least label wins.
     First,
     /// From the end, as when the greatest label wins.
@@ -42,27 +42,27 @@ pub(super) enum Start {
 }
 
 #[derive(Default)]
-pub(super) struct Spread {
+pub(crate) struct Spread {
     /// How many marks each start reached that no earlier one had.
-    pub(super) groups: Vec<usize>,
+    pub(crate) groups: Vec<usize>,
     /// The most passes that a start needed, and the most marks reached in one pass.
-    pub(super) passes: usize,
-    pub(super) widest: usize,
+    pub(crate) passes: usize,
+    pub(crate) widest: usize,
 }
 
 /// A strongly connected group: each of its marks leads to all the others.
 #[derive(Clone, Default)]
-pub(super) struct Knot {
-    pub(super) size: usize,
-    /// The links that come from other knots, and those that go to others.
-    pub(super) links_in: usize,
-    pub(super) links_out: usize,
-    /// The longest chain of knots that leads here.
-    pub(super) depth: usize,
+pub(crate) struct Component {
+    pub(crate) size: usize,
+    /// The links that come from other components, and those that go to others.
+    pub(crate) links_in: usize,
+    pub(crate) links_out: usize,
+    /// The longest chain of components that leads here.
+    pub(crate) depth: usize,
 }
 
-pub(super) struct Network<'a> {
-    reach: &'a [(u8, &'static [Offset])],
+pub(crate) struct Network<'a> {
+    reach: &'a [Link],
     stride: isize,
     /// For each place, its mark's index in `reach` plus one, or 0.
     kinds: Vec<u8>,
@@ -72,7 +72,7 @@ pub(super) struct Network<'a> {
 
 impl<'a> Network<'a> {
     /// Each mark that `reach` names is linked to those of them that it reaches.
-    pub(super) fn new(board: &Grid, reach: &'a [(u8, &'static [Offset])]) -> Network<'a> {
+    pub(crate) fn new(board: &Grid, reach: &'a [Link]) -> Network<'a> {
         let mut kind_of = [0; 256];
         for (kind, &(mark, _)) in (1..).zip(reach) {
             kind_of[usize::from(mark)] = kind;
@@ -105,7 +105,7 @@ impl<'a> Network<'a> {
         self.kinds.iter().map(|&kind| kind != 0).collect()
     }
 
-    pub(super) fn spread(&self, start: Start, sweep: Sweep) -> Spread {
+    pub(crate) fn spread(&self, start: Start, sweep: Sweep) -> Spread {
         match start {
             Start::First => self.spread_from(self.places.chunks(1), sweep, |_, _| ()),
             Start::Last => self.spread_from(self.places.rchunks(1), sweep, |_, _| ()),
@@ -114,7 +114,7 @@ impl<'a> Network<'a> {
 
     /// From every `fuse` at once. Also gives the last pass in which a mark acts, and the last in which one
     /// reaches something new. A mark with no reach is only acted on.
-    pub(super) fn burn(&self, fuse: u8, sweep: Sweep) -> (Spread, [usize; 2]) {
+    pub(crate) fn burn(&self, fuse: u8, sweep: Sweep) -> (Spread, [usize; 2]) {
         let is_fuse = |&place: &usize| self.reach[usize::from(self.kinds[place]) - 1].0 == fuse;
         let fuses: Vec<usize> = self.places.iter().copied().filter(is_fuse).collect();
         let (steps, mut is_new) = (self.steps(|_| true), self.marked());
@@ -164,7 +164,7 @@ impl<'a> Network<'a> {
 
     /// The most passes before a mark hears of one that comes before it, in the order of `start`. Until
     /// then it counts as the head of a group. Only the first few that may be heads are followed.
-    pub(super) fn longest_reign(&self, start: Start, sweep: Sweep) -> usize {
+    pub(crate) fn longest_reign(&self, start: Start, sweep: Sweep) -> usize {
         // The search runs from the mark, and so against the way that the news travels.
         let goes_with = |(down, right): Offset| sweep.goes_with((-down, -right));
         let (with, against) = (self.steps(goes_with), self.steps(|step| !goes_with(step)));
@@ -201,54 +201,54 @@ impl<'a> Network<'a> {
     }
 
     /// The marks that reach no earlier one: each gets a new label in a single scan.
-    pub(super) fn peaks(&self) -> usize {
+    pub(crate) fn peaks(&self) -> usize {
         let back = self.steps(|step| !Sweep::Rows.goes_with(step));
         self.places.iter().filter(|&&place| self.onward(place, &back).all(|to| self.kinds[to] == 0)).count()
     }
 
     /// Whether the marks line up more along rows and falling diagonals than along columns and rising ones.
-    pub(super) fn leans_forward(&self) -> bool {
+    pub(crate) fn leans_forward(&self) -> bool {
         let pairs =
             |step: isize| self.places.iter().filter(|place| self.kinds[place.wrapping_add_signed(step)] != 0).count();
         pairs(2) + pairs(self.stride + 1) > pairs(2 * self.stride) + pairs(self.stride - 1)
     }
 
     /// Whether marks of different reach are present, so that a link may work one way only.
-    pub(super) fn is_mixed(&self) -> bool {
+    pub(crate) fn is_mixed(&self) -> bool {
         self.places.windows(2).any(|pair| self.kinds[pair[0]] != self.kinds[pair[1]])
     }
 
     /// By Kosaraju's method, upstream first. Every reach is symmetric, which gives the links backwards.
-    pub(super) fn knots(&self) -> Vec<Knot> {
+    pub(crate) fn components(&self) -> Vec<Component> {
         let steps = self.steps(|_| true);
-        let mut knots: Vec<Knot> = Vec::new();
-        let mut knot_of = vec![usize::MAX; self.kinds.len()];
+        let mut components: Vec<Component> = Vec::new();
+        let mut component_of = vec![usize::MAX; self.kinds.len()];
         let mut waiting = Vec::new();
         for start in self.finishing_order(&steps).into_iter().rev() {
-            if knot_of[start] != usize::MAX {
+            if component_of[start] != usize::MAX {
                 continue;
             }
-            let (number, mut knot) = (knots.len(), Knot::default());
-            knot_of[start] = number;
+            let (number, mut component) = (components.len(), Component::default());
+            component_of[start] = number;
             waiting.push(start);
             while let Some(place) = waiting.pop() {
-                knot.size += 1;
+                component.size += 1;
                 for (kind, steps) in steps.iter().enumerate() {
                     let around = steps.iter().map(|&step| place.wrapping_add_signed(step));
                     for from in around.filter(|&from| usize::from(self.kinds[from]) == kind) {
-                        if let Some(upstream) = knots.get_mut(knot_of[from]) {
+                        if let Some(upstream) = components.get_mut(component_of[from]) {
                             upstream.links_out += 1;
-                            knot.links_in += 1;
-                            knot.depth = knot.depth.max(upstream.depth + 1);
-                        } else if std::mem::replace(&mut knot_of[from], number) != number {
+                            component.links_in += 1;
+                            component.depth = component.depth.max(upstream.depth + 1);
+                        } else if std::mem::replace(&mut component_of[from], number) != number {
                             waiting.push(from);
                         }
                     }
                 }
             }
-            knots.push(knot);
+            components.push(component);
         }
-        knots
+        components
     }
 
     /// The places, in the order in which a depth-first search is done with them.
@@ -274,7 +274,8 @@ impl<'a> Network<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::grid::{DIAGONAL, NEAR, ORTHOGONAL, Size, uphill};
+    use crate::input::grid::chains::uphill;
+    use crate::input::grid::{DIAGONAL, NEAR, ORTHOGONAL, Size};
 
     const BOMBS: &[(u8, &[Offset])] = &[(b'+', ORTHOGONAL), (b'x', DIAGONAL)];
 
@@ -289,18 +290,18 @@ mod tests {
     }
 
     #[test]
-    fn knots_come_upstream_first() {
-        let knots = Network::new(&Grid::of("x++x"), BOMBS).knots();
-        let facts: Vec<_> = knots.iter().map(|knot| (knot.size, knot.links_in, knot.links_out, knot.depth)).collect();
+    fn components_come_upstream_first() {
+        let components = Network::new(&Grid::of("x++x"), BOMBS).components();
+        let facts: Vec<_> = components
+            .iter()
+            .map(|component| (component.size, component.links_in, component.links_out, component.depth))
+            .collect();
         assert_eq!(facts, [(2, 0, 2, 0), (1, 1, 0, 1), (1, 1, 0, 1)]);
     }
 
     #[test]
     fn a_chain_on_nine_by_nine_can_take_thirty_one_sweeps() {
-        let size = Size { rows: 9, columns: 9 };
-        let (start, points) = uphill::chain(size, NEAR);
-        let mut board = Grid::from_fn(size, |at| if points.contains(&at) { b'@' } else { b'X' });
-        board[start] = b'!';
+        let board = uphill::chain(Size { rows: 9, columns: 9 }, b'X', (b'@', NEAR), b'!');
         let network = Network::new(&board, &[(b'@', NEAR), (b'!', NEAR), (b'X', &[])]);
         assert_eq!(network.burn(b'!', Sweep::Rows).1, [31, 30]);
     }

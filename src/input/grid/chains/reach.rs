@@ -6,8 +6,8 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::rules::Rules;
-use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size};
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size};
 use crate::input::{Ask, Input};
 
 /// A hole with more marks than this is not looked into.
@@ -17,7 +17,7 @@ const SIDE: usize = 7;
 const PLACES: [Offset; 5] = [(4, 4), (4, 0), (0, 1), (1, 0), (1, 1)];
 
 /// The rules, with the blank and the reach that the reference shows, if it shows any.
-pub(super) fn learn(rules: &Rules, ask: &mut Ask<'_>) -> Result<Option<Rules>> {
+pub(crate) fn learn(rules: &Rules, ask: &mut Ask<'_>) -> Result<Option<Rules>> {
     let [rows, columns] = [&rules.rows, &rules.columns].map(|sides| SIDE.max(*sides.start()));
     let (size, marks) = (Size { rows, columns }, &rules.palettes[0]);
     if !rules.reach.is_empty() || marks.len() > MARKS || !rules.covers(size) {

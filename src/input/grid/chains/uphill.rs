@@ -5,11 +5,11 @@
 
 use itertools::Itertools;
 
-use super::network::Sweep;
-use super::{Offset, Point, Size};
+use super::Sweep;
+use crate::input::grid::{Grid, Link, Offset, Point, Size};
 
 /// A set of cells is one integer.
-pub(super) const MOST_CELLS: usize = Cells::BITS as usize;
+pub(crate) const MOST_CELLS: usize = Cells::BITS as usize;
 const BEAM: usize = 4000;
 
 type Cells = u128;
@@ -24,8 +24,7 @@ struct Chain {
     sweeps: u32,
 }
 
-/// The start of the chain, and all its points.
-pub(super) fn chain(size: Size, reach: &[Offset]) -> (Point, Vec<Point>) {
+pub(crate) fn chain(size: Size, blank: u8, (mark, reach): Link, fuse: u8) -> Grid {
     let points: Vec<Point> = size.points().collect();
     let reached = |wanted: &dyn Fn(Offset) -> bool| -> Vec<Cells> {
         let steps: Vec<Offset> = reach.iter().copied().filter(|&step| wanted(step)).collect();
@@ -46,17 +45,14 @@ pub(super) fn chain(size: Size, reach: &[Offset]) -> (Point, Vec<Point>) {
             for tip in members(all[chain.tip] & chain.room) {
                 let room = connected(all[tip], chain.room & !all[chain.tip], &all);
                 let sweeps = chain.sweeps + (against[chain.tip] >> tip & 1) as u32;
-                by_room[room.count_ones() as usize].push(Chain {
-                    tip,
-                    cells: chain.cells | 1 << tip,
-                    room,
-                    sweeps,
-                    ..chain
-                });
+                let cells = chain.cells | 1 << tip;
+                by_room[room.count_ones() as usize].push(Chain { tip, cells, room, sweeps, ..chain });
             }
         }
     }
-    (points[best.start], members(best.cells).map(|cell| points[cell]).collect())
+    let mut draft = Grid::filled(size, blank);
+    members(best.cells).for_each(|cell| draft[points[cell]] = if cell == best.start { fuse } else { mark });
+    draft
 }
 
 fn members(cells: Cells) -> impl Iterator<Item = usize> {

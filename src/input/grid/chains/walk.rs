@@ -4,13 +4,13 @@
 //! in any orientation; or the step into the tightest spot, which hugs walls and spirals; or it keeps
 //! to lanes. It backs out of a few dead ends and keeps the longest path.
 
-use super::layout::ORIGIN;
-use super::rules::Rules;
-use super::sizes::spot;
-use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size};
 use crate::input::dice::Dice;
+use crate::input::grid::draw::spot;
+use crate::input::grid::layout::ORIGIN;
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{DIAGONAL, Grid, Link, NEAR, ORTHOGONAL, Offset, Point, Size};
 
-struct Link {
+struct Stride {
     mark: u8,
     /// What the mark reaches, in the order that the walker prefers.
     reach: Vec<Offset>,
@@ -23,16 +23,16 @@ struct Step {
     open: u32,
 }
 
-pub(super) type Rank = (usize, bool, isize);
+pub(crate) type Rank = (usize, bool, isize);
 
 /// How the walker chooses among free steps.
-enum Habit {
+enum Steering {
     FirstFree,
     HugWalls,
     LeastRank(Grid<Rank>),
 }
 
-impl Habit {
+impl Steering {
     /// The index in `reach` of the step to take, unless the first free one will do.
     fn choose(&self, step: &Step, reach: &[Offset], covers: &Grid<u8>) -> Option<usize> {
         let size = covers.size();
@@ -40,36 +40,30 @@ impl Habit {
         let free = free.filter_map(|bit| Some((bit, size.step(step.at, reach[bit])?)));
         let chosen = match self {
             _ if step.open.count_ones() == 1 => None,
-            Habit::FirstFree => None,
+            Steering::FirstFree => None,
             // The fewest ways on, but none at all only as a last resort.
-            Habit::HugWalls => {
+            Steering::HugWalls => {
                 free.min_by_key(|&(_, to)| size.around(to, reach).filter(|&at| covers[at] == 0).count().wrapping_sub(1))
             }
-            Habit::LeastRank(ranks) => free.min_by_key(|&(_, to)| ranks[to]),
+            Steering::LeastRank(ranks) => free.min_by_key(|&(_, to)| ranks[to]),
         };
         chosen.map(|(bit, _)| bit)
     }
 }
 
 /// A chain from the first cell, which takes the free step of least rank.
-pub(super) fn by_rank(ranks: Grid<Rank>, reach: &[Offset]) -> impl Iterator<Item = Point> {
-    let links = [Link { mark: 0, reach: reach.to_vec() }];
+pub(crate) fn by_rank(ranks: Grid<Rank>, reach: &[Offset]) -> impl Iterator<Item = Point> {
+    let links = [Stride { mark: 0, reach: reach.to_vec() }];
     // With one link there is nothing to leave to chance.
-    let path = walk(ranks.size(), ORIGIN, &Habit::LeastRank(ranks), &links, usize::MAX, &mut Dice::new(0, 0));
+    let path = walk(ranks.size(), ORIGIN, &Steering::LeastRank(ranks), &links, usize::MAX, &mut Dice::new(0, 0));
     path.into_iter().map(|(at, _)| at)
 }
 
-/// A ground, and a mark that makes chains on it, with its reach.
-pub(super) fn any_link(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, (u8, &'static [Offset])) {
-    let (ground, choices) = choices(rules, palette, dice);
-    (ground, choices[0])
-}
-
-pub(super) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, dice: &mut Dice) -> Grid {
+pub(crate) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, dice: &mut Dice) -> Grid {
     let (ground, links) = links(rules, palette, dice);
     let longest = if dice.one_in(6) { dice.between(1, longest.min(size.cells())) } else { longest };
-    let habit = if dice.one_in(2) { Habit::HugWalls } else { Habit::FirstFree };
-    let path = walk(size, spot(size, dice), &habit, &links, longest, dice);
+    let steering = if dice.one_in(2) { Steering::HugWalls } else { Steering::FirstFree };
+    let path = walk(size, spot(size, dice), &steering, &links, longest, dice);
     let mut draft = Grid::filled(size, ground);
     for &(at, link) in &path {
         draft[at] = links[link].mark;
@@ -85,7 +79,7 @@ pub(super) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, di
 }
 
 /// The mark around the path, and the one or two that it is made of.
-fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<(u8, &'static [Offset])>) {
+pub(crate) fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
     let mut ground = palette[0];
     let usable = |(mark, _): &(u8, &[Offset])| palette.contains(mark) && Some(*mark) != rules.fuse;
     let mut choices: Vec<(u8, &[Offset])> = rules.reach.iter().copied().filter(usable).collect();
@@ -104,7 +98,7 @@ fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<(u8, &'st
     (ground, choices)
 }
 
-fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
+fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Stride>) {
     let (ground, choices) = choices(rules, palette, dice);
     let link = |(mark, reach): (u8, &[Offset])| {
         let mut reach = reach.to_vec();
@@ -114,7 +108,7 @@ fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
             let back = reach.iter().position(|&offset| offset == (-reach[0].0, -reach[0].1));
             reach.swap(1, back.unwrap_or(1));
         }
-        Link { mark, reach }
+        Stride { mark, reach }
     };
     (ground, choices.into_iter().map(link).collect())
 }
@@ -122,8 +116,8 @@ fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
 fn walk(
     size: Size,
     start: Point,
-    habit: &Habit,
-    links: &[Link],
+    steering: &Steering,
+    links: &[Stride],
     longest: usize,
     dice: &mut Dice,
 ) -> Vec<(Point, usize)> {
@@ -152,7 +146,7 @@ fn walk(
         let Some(step) = path.last_mut() else { return best };
         let reach = &links[step.link].reach;
         if step.open != 0 && length < longest {
-            let bit = habit.choose(step, reach, &covers).unwrap_or(step.open.trailing_zeros() as usize);
+            let bit = steering.choose(step, reach, &covers).unwrap_or(step.open.trailing_zeros() as usize);
             step.open &= !(1 << bit);
             next = size.step(step.at, reach[bit]);
             continue;

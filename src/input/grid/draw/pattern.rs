@@ -1,15 +1,14 @@
 //! The ways to fill a draft.
 
-use super::lanes::Lanes;
-use super::layout::{ORIGIN, paste, tiled};
-use super::rules::Rules;
-use super::sizes::spot;
-use super::walk;
-use super::{FAR, Grid, Point, Size};
+use super::spot;
 use crate::input::dice::Dice;
+use crate::input::grid::chains::{Lanes, walk};
+use crate::input::grid::layout::{ORIGIN, paste, tiled};
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{FAR, Grid, Point, Size};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Pattern {
+pub(crate) enum Pattern {
     /// Each mark with its own density, from none to all.
     Scatter,
     /// A few marks, at edges and corners or close together.
@@ -27,17 +26,17 @@ pub(super) enum Pattern {
 }
 
 impl Pattern {
-    pub(super) fn any(dice: &mut Dice) -> Pattern {
+    pub(crate) fn any(dice: &mut Dice) -> Pattern {
         use Pattern::*;
         dice.pick(&[Scatter, Scatter, Scatter, Sparse, Sparse, Patch, Tile, Tile, Walk, Walk, Regions])
     }
 
     /// `longest` bounds the marks of a chain.
-    pub(super) fn draw(self, rules: &Rules, size: Size, longest: usize, dice: &mut Dice) -> Grid {
+    pub(crate) fn draw(self, rules: &Rules, size: Size, longest: usize, dice: &mut Dice) -> Grid {
         self.draw_with(rules, &rules.palettes[dice.below(rules.palettes.len())], size, longest, dice)
     }
 
-    pub(super) fn draw_with(self, rules: &Rules, palette: &[u8], size: Size, longest: usize, dice: &mut Dice) -> Grid {
+    pub(crate) fn draw_with(self, rules: &Rules, palette: &[u8], size: Size, longest: usize, dice: &mut Dice) -> Grid {
         let ground = if dice.one_in(4) { dice.pick(palette) } else { palette[0] };
         let mut draft = match self {
             Pattern::Scatter => scatter(size, palette, dice),
@@ -46,7 +45,8 @@ impl Pattern {
             Pattern::Tile => tiled(&motif(palette, dice), size),
             Pattern::Walk => walk::draw(rules, palette, size, longest, dice),
             Pattern::Lanes => {
-                let (ground, (mark, reach)) = walk::any_link(rules, palette, dice);
+                let (ground, links) = walk::choices(rules, palette, dice);
+                let (mark, reach) = links[0];
                 // The order of the steps settles ties between ranks.
                 let mut steps = reach.to_vec();
                 dice.shuffle(&mut steps);
@@ -120,7 +120,7 @@ fn patch(mut draft: Grid, palette: &[u8], dice: &mut Dice) -> Grid {
     draft
 }
 
-pub(super) fn sprinkle(draft: &mut Grid, marks: usize, palette: &[u8], dice: &mut Dice) {
+pub(crate) fn sprinkle(draft: &mut Grid, marks: usize, palette: &[u8], dice: &mut Dice) {
     let mut last = None;
     for _ in 0..marks {
         let near = last.filter(|_| dice.one_in(2)).and_then(|last| draft.size().step(last, dice.pick(FAR)));

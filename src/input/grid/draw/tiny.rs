@@ -1,8 +1,8 @@
 //! Every tiny board, in order of size. Where even the smallest size has too many boards, tiny
 //! means few marks instead: none, then one anywhere, then two, and so on.
 
-use super::rules::Rules;
-use super::{Grid, Point, Size};
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{Grid, Point, Size};
 
 /// The most boards of one size and palette that are worth listing.
 const MOST: u64 = 1 << 17;
@@ -17,11 +17,11 @@ struct Block {
     end: u64,
 }
 
-pub(super) struct Tiny(Vec<Block>);
+pub(crate) struct TinyBoards(Vec<Block>);
 
-impl Tiny {
-    pub(super) fn new(rules: &Rules) -> Tiny {
-        let mut tiny = Tiny(Vec::new());
+impl TinyBoards {
+    pub(crate) fn new(rules: &Rules) -> TinyBoards {
+        let mut tiny = TinyBoards(Vec::new());
         for cells in 1..=MOST.ilog2() as usize {
             let sizes = (1..=cells).filter(|rows| cells % rows == 0).map(|rows| Size { rows, columns: cells / rows });
             for size in sizes.filter(|&size| rules.covers(size)) {
@@ -49,7 +49,7 @@ impl Tiny {
         }
     }
 
-    pub(super) fn nth(&self, number: u64) -> Option<Grid> {
+    pub(crate) fn nth(&self, number: u64) -> Option<Grid> {
         let block = self.0.get(self.0.partition_point(|block| block.end <= number))?;
         let mut rest = number - block.start;
         let mut digit = |marks: &[u8]| {

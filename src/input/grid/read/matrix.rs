@@ -3,16 +3,16 @@
 
 use crate::text::{Flaw, position};
 
-pub(super) struct Row {
+pub(super) struct WrittenRow {
     /// The byte offset at which the row is written.
     pub(super) start: usize,
     pub(super) marks: Vec<u8>,
 }
 
-pub(super) fn rows(text: &[u8]) -> Result<Vec<Row>, Flaw> {
+pub(super) fn rows(text: &[u8]) -> Result<Vec<WrittenRow>, Flaw> {
     let flaw = |at: usize, cause: &str| Flaw::new(position(text, at).0, format!("in the matrix, {cause}"));
     let source = str::from_utf8(text).map_err(|error| flaw(error.valid_up_to(), "a byte is not UTF-8"))?;
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<WrittenRow> = Vec::new();
     let mut depth = 0;
     let mut closed = false;
     let mut characters = source.char_indices();
@@ -24,7 +24,7 @@ pub(super) fn rows(text: &[u8]) -> Result<Vec<Row>, Flaw> {
             '[' if depth == 2 => return Err(flaw(start, "a list is inside a row")),
             '[' => {
                 depth += 1;
-                rows.extend((depth == 2).then(|| Row { start, marks: Vec::new() }));
+                rows.extend((depth == 2).then(|| WrittenRow { start, marks: Vec::new() }));
                 continue;
             }
             ']' if depth > 0 => {
@@ -48,7 +48,7 @@ pub(super) fn rows(text: &[u8]) -> Result<Vec<Row>, Flaw> {
         match rows.last_mut() {
             Some(_) if depth == 2 && item.len() != 1 => return Err(flaw(start, "a cell is not one mark")),
             Some(row) if depth == 2 => row.marks.push(item[0]),
-            _ => rows.push(Row { start, marks: item.to_vec() }),
+            _ => rows.push(WrittenRow { start, marks: item.to_vec() }),
         }
     }
     if closed { Ok(rows) } else { Err(flaw(text.trim_ascii_end().len(), "a `[` is never closed")) }

@@ -3,11 +3,12 @@
 //! Text that is a legal board as it stands is that board. Otherwise the reader drops what
 //! surrounds the board, then tries a JSON matrix, then drops the white space around the rows.
 
+mod matrix;
+
 use std::cell::RefCell;
 
 use bstr::ByteSlice;
 
-use super::matrix;
 use super::rules::Rules;
 use super::{Grid, Size};
 use crate::text::{Flaw, count, is_fence, lines, position};
@@ -33,7 +34,7 @@ fn read_with(text: &[u8], rules: &Rules, check: Check<'_>) -> Result<Grid, Flaw>
     let holds = |marks: &[u8]| text.iter().any(|byte| marks.contains(byte));
     // A board spells zero one way, so beside a `.` or a `0` a space is no cell.
     let space_is_cell = rules.marks.contains(&b' ') || rules.has_zero && !holds(b".0");
-    let reader = Reader { marks: spellings(rules, if space_is_cell { b"0 " } else { b"0" }), rules, check };
+    let reader = RowReader { marks: spellings(rules, if space_is_cell { b"0 " } else { b"0" }), rules, check };
     if let Ok(board) = reader.rows(lines(text)) {
         return Ok(board);
     }
@@ -43,7 +44,7 @@ fn read_with(text: &[u8], rules: &Rules, check: Check<'_>) -> Result<Grid, Flaw>
     let (blank_above, bare) = peel(&text, |line| line.trim_ascii().is_empty());
     if bare.trim_ascii_start().starts_with(b"[") && !rules.marks.contains(&b'[') {
         let rows = matrix::rows(bare).map_err(|flaw| flaw.below(blank_above))?;
-        let reader = Reader { marks: spellings(rules, b"0 "), ..reader };
+        let reader = RowReader { marks: spellings(rules, b"0 "), ..reader };
         return reader.rows(rows.iter().map(|row| &row.marks[..])).map_err(|flaw| {
             let start = rows.get(flaw.line - 1).map_or(0, |row| row.start);
             Flaw { line: position(bare, start).0 + blank_above, ..flaw }
@@ -81,13 +82,13 @@ fn peel(text: &[u8], is_blank: fn(&[u8]) -> bool) -> (usize, &[u8]) {
     (above, &rest[..rest.len() - dropped])
 }
 
-struct Reader<'a> {
+struct RowReader<'a> {
     marks: [Option<u8>; 256],
     rules: &'a Rules,
     check: Check<'a>,
 }
 
-impl Reader<'_> {
+impl RowReader<'_> {
     /// The board with exactly these rows.
     fn rows<'t>(&self, rows: impl Iterator<Item = &'t [u8]>) -> Result<Grid, Flaw> {
         let mut size = Size { rows: 0, columns: 0 };

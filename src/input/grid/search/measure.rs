@@ -1,9 +1,10 @@
 //! The ways in which a board can be extreme. Each is something that a solution may put a bound on,
-//! keep in too narrow a type, or need two of to collide.
+//! keep in too narrow a type, or need two of to collide: the extent catches buffers and strides, the
+//! longest chain too few passes, the groups narrow labels, and the widest wave a short queue.
 
-use super::network::{Knot, Network, Start, Sweep};
-use super::rules::Rules;
-use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset};
+use crate::input::grid::chains::{Component, Network, Start, Sweep};
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{DIAGONAL, Grid, Link, NEAR, ORTHOGONAL};
 
 /// A hole with more marks than this has only its first ones measured.
 const MARKS: usize = 4;
@@ -13,11 +14,9 @@ const SIZEABLE: usize = 12;
 /// So many measures of the links come before those of the sides.
 const LEADING: usize = 7;
 
-type Reach = [(u8, &'static [Offset])];
-
 /// As many numbers for one board of these rules as for any other, those that solutions most often
 /// get wrong first. Those of the answer are 0 without it.
-pub(super) fn measure(rules: &Rules, board: &Grid, answer: Option<&[u8]>) -> Vec<i64> {
+pub(crate) fn measure(rules: &Rules, board: &Grid, answer: Option<&[u8]>) -> Vec<i64> {
     let draft = (rules.draft)(board.clone());
     let palette = rules.palette_of(&draft);
     let linked = match rules.fuse {
@@ -71,7 +70,7 @@ fn of_any_adjacency(draft: &Grid, marks: &[u8]) -> Vec<usize> {
     measures
 }
 
-fn of_fuse(draft: &Grid, reach: &Reach, ground: u8, fuse: u8) -> Vec<usize> {
+fn of_fuse(draft: &Grid, reach: &[Link], ground: u8, fuse: u8) -> Vec<usize> {
     use Sweep::*;
     let reach = [reach, &[(ground, &[])]].concat();
     let network = Network::new(draft, &reach);
@@ -79,7 +78,7 @@ fn of_fuse(draft: &Grid, reach: &Reach, ground: u8, fuse: u8) -> Vec<usize> {
     burns.iter().flat_map(|&(_, passes)| passes).chain([burns[0].0.widest]).collect()
 }
 
-fn of_groups(draft: &Grid, reach: &Reach) -> Vec<usize> {
+fn of_groups(draft: &Grid, reach: &[Link]) -> Vec<usize> {
     let network = Network::new(draft, reach);
     let starts = [Start::First, Start::Last];
     let waves = starts.map(|start| network.spread(start, Sweep::Waves));
@@ -88,22 +87,24 @@ fn of_groups(draft: &Grid, reach: &Reach) -> Vec<usize> {
     let [largest, second, plural, sizeable, sizes] = of_sizes(first.groups.clone());
 
     // Links that work one way: a group that another lights must not be counted, however large or far on.
-    let knots = if network.is_mixed() { network.knots() } else { Vec::new() };
-    let lit: Vec<usize> = knots.iter().filter(|knot| knot.links_in > 0).map(|knot| knot.size).collect();
-    let (unlit, most) = (knots.len() - lit.len(), |of: fn(&Knot) -> usize| knots.iter().map(of).max().unwrap_or(0));
+    let components = if network.is_mixed() { network.components() } else { Vec::new() };
+    let lit: Vec<usize> =
+        components.iter().filter(|component| component.links_in > 0).map(|component| component.size).collect();
+    let (unlit, most) =
+        (components.len() - lit.len(), |of: fn(&Component) -> usize| components.iter().map(of).max().unwrap_or(0));
     let lit_count = lit.len();
     let [largest_lit, rest @ ..] = of_sizes(lit);
     // A one-way chain is worst where a scan in reading order meets it in the middle first.
-    let depth = most(|knot| knot.depth);
+    let depth = most(|component| component.depth);
     let [against, along] = if first.groups.len() > unlit { [depth, 0] } else { [0, depth] };
 
     let groups = first.groups.len().min(last.groups.len());
     let leading: [usize; LEADING] = [reigns[0], groups, against, reigns[1], largest, largest_lit, plural];
     let mut measures = leading.to_vec();
-    measures.extend([sizes, most(|knot| knot.links_out), lit_count.min(unlit)]);
+    measures.extend([sizes, most(|component| component.links_out), lit_count.min(unlit)]);
     measures.extend(waves.iter().map(|spread| if lit_count == 0 { 0 } else { spread.groups.len() - unlit }));
     measures.push(along);
-    measures.extend(rest.into_iter().rev().chain([most(|knot| knot.links_in)]));
+    measures.extend(rest.into_iter().rev().chain([most(|component| component.links_in)]));
 
     // A solution that looks one way in each pass is not as quick on a chain as on its mirror image.
     let leans_forward = network.leans_forward();

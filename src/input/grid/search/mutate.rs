@@ -1,20 +1,19 @@
 //! New drafts from old ones: small edits that climb, and large ones that carry a feature to
 //! another size, side or company.
 
-use super::layout::{Mirror, ORIGIN, crop, paste, tiled, transposed};
-use super::pattern::{Pattern, sprinkle};
-use super::rules::Rules;
-use super::sizes::{Scale, spot};
-use super::{Grid, NEAR, Point, Size};
 use crate::input::dice::Dice;
+use crate::input::grid::draw::{Pattern, SizeClass, spot, sprinkle};
+use crate::input::grid::layout::{Mirror, ORIGIN, crop, paste, tiled, transposed};
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{Grid, NEAR, Point, Size};
 
 /// The most cells of a draft that the search makes, where the hole allows smaller ones.
-pub(super) const MOST_CELLS: usize = 1 << 14;
+pub(crate) const MOST_SEARCHED: usize = 1 << 14;
 /// On a draft this small, a change of a cell or two often pays.
 const SMALL: usize = 200;
 
 /// A draft like `parent`, perhaps with parts of `other`, of a size that solutions must handle.
-pub(super) fn mutate(rules: &Rules, parent: &Grid, other: &Grid, dice: &mut Dice) -> Grid {
+pub(crate) fn mutate(rules: &Rules, parent: &Grid, other: &Grid, dice: &mut Dice) -> Grid {
     let palette = rules.palette_of(parent);
     let mut mutator = Mutator { rules, palette, draft: parent.clone(), dice };
     loop {
@@ -57,8 +56,8 @@ impl Mutator<'_> {
     /// The same cells in another shape, or a few more, or all that are allowed.
     fn other_size(&mut self) -> Size {
         let cells = self.draft.size().cells();
-        let ceiling = self.dice.pick(&[cells, cells, cells + cells / 8, cells * 3, cells / 3, MOST_CELLS]);
-        Scale::Largest.size(self.rules, ceiling.min(MOST_CELLS), self.dice)
+        let ceiling = self.dice.pick(&[cells, cells, cells + cells / 8, cells * 3, cells / 3, MOST_SEARCHED]);
+        SizeClass::Largest.size(self.rules, ceiling.min(MOST_SEARCHED), self.dice)
     }
 
     /// Any symmetry, so that what ran with reading order runs against it.

@@ -1,15 +1,17 @@
-//! Where the search of a grid hole starts: each simple pattern at each telling size.
+//! Where the search of a grid hole starts: each simple pattern at each telling size, and the chains and
+//! trees that edits do not climb to. Climbing on weakened copies of the solution would cost a build each, and
+//! most such climbs end within a few percent of these.
 
 use itertools::{Itertools, iproduct};
 
-use super::lanes::Lanes;
-use super::layout::{Mirror, tiled};
-use super::mutate::MOST_CELLS;
-use super::pattern::Pattern;
-use super::rules::Rules;
-use super::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Size, branches, cascade, uphill};
+use super::MOST_SEARCHED;
 use crate::input::LENGTHS;
 use crate::input::dice::Dice;
+use crate::input::grid::chains::{Lanes, branches, cascade, uphill};
+use crate::input::grid::draw::Pattern;
+use crate::input::grid::layout::{Mirror, tiled};
+use crate::input::grid::rules::Rules;
+use crate::input::grid::{DIAGONAL, Grid, Link, NEAR, ORTHOGONAL, Size};
 
 /// A hole with more marks than this has only its first ones laid out.
 const MARKS: usize = 4;
@@ -19,17 +21,17 @@ enum Fill {
     Drawn(Pattern),
     /// A 2×2 tile, whose cells hold the mark where these bits are set.
     Tile(u8, u8),
-    Chain(Lanes, u8, &'static [Offset]),
-    Uphill(u8, &'static [Offset]),
-    Tree(u8, &'static [Offset]),
-    Cascade([(u8, &'static [Offset]); 2], Mirror),
+    Chain(Lanes, Link),
+    Uphill(Link),
+    Tree(Link),
+    Cascade([Link; 2], Mirror),
 }
 
-pub(super) struct Founders(Vec<(Size, Fill)>);
+pub(crate) struct SearchStarts(Vec<(Size, Fill)>);
 
-impl Founders {
-    pub(super) fn new(rules: &Rules) -> Founders {
-        let (blank, mut marks) = (rules.palettes[0][0], rules.palettes.concat());
+impl SearchStarts {
+    pub(crate) fn new(rules: &Rules) -> SearchStarts {
+        let (blank, mut marks) = (rules.blank(), rules.palettes.concat());
         marks.retain(|&mark| mark != blank);
         marks.truncate(MARKS);
         // Full, a checkerboard, stripes either way, dots, and a net.
@@ -42,34 +44,36 @@ impl Founders {
             links
                 .extend(marks.iter().take(2).flat_map(|&mark| [ORTHOGONAL, DIAGONAL, NEAR].map(|reach| (mark, reach))));
         }
-        let chains_of =
-            |(mark, reach)| Lanes::densest(reach).into_iter().map(move |lanes| Fill::Chain(lanes, mark, reach));
-        let trees = links.iter().map(|&(mark, reach)| Fill::Tree(mark, reach));
+        let chains_of = |link: Link| Lanes::densest(link.1).into_iter().map(move |lanes| Fill::Chain(lanes, link));
+        let trees = links.iter().copied().map(Fill::Tree);
         let cascades = iproduct!(unlike_links(rules), Mirror::ALL).map(|(links, mirror)| Fill::Cascade(links, mirror));
         let linked: Vec<Fill> = links.iter().copied().flat_map(chains_of).chain(trees).chain(cascades).collect();
 
-        let cells =
-            rules.most_cells.min(rules.rows.end() * rules.columns.end()).min(MOST_CELLS).max(rules.smallest().cells());
-        let mut founders = Vec::new();
+        let cells = rules
+            .most_cells
+            .min(rules.rows.end() * rules.columns.end())
+            .min(MOST_SEARCHED)
+            .max(rules.smallest().cells());
+        let mut starts = Vec::new();
         // A board's text has a newline for each row.
         for cells in
             LENGTHS.map(|length| length - length.isqrt() - 1).into_iter().filter(|&few| few < cells).chain([cells])
         {
             let square = fitted(rules, cells, cells.isqrt());
-            founders.extend(anywhere.iter().chain(&linked).map(|&fill| (square, fill)));
+            starts.extend(anywhere.iter().chain(&linked).map(|&fill| (square, fill)));
         }
-        if let Some(&(mark, reach)) = links.first().filter(|_| cells <= uphill::MOST_CELLS) {
-            founders.push((fitted(rules, cells, cells.isqrt()), Fill::Uphill(mark, reach)));
+        if let Some(&link) = links.first().filter(|_| cells <= uphill::MOST_CELLS) {
+            starts.push((fitted(rules, cells, cells.isqrt()), Fill::Uphill(link)));
         }
         for size in oblongs(rules, cells) {
-            founders.extend(anywhere.iter().map(|&fill| (size, fill)));
+            starts.extend(anywhere.iter().map(|&fill| (size, fill)));
         }
-        Founders(founders)
+        SearchStarts(starts)
     }
 
-    pub(super) fn draft(&self, rules: &Rules, number: u64) -> Option<Grid> {
+    pub(crate) fn draft(&self, rules: &Rules, number: u64) -> Option<Grid> {
         let &(size, fill) = self.0.get(usize::try_from(number).ok()?)?;
-        let (blank, mut dice) = (rules.palettes[0][0], Dice::new(0, number));
+        let (blank, mut dice) = (rules.blank(), Dice::new(0, number));
         Some(match fill {
             Fill::Drawn(pattern) => pattern.draw(rules, size, usize::MAX, &mut dice),
             Fill::Tile(mark, bits) => {
@@ -77,22 +81,16 @@ impl Founders {
                 let tile = Size { rows: 2, columns: 2 };
                 tiled(&Grid::from_fn(tile, |at| if holds(at.row, at.column) { mark } else { blank }), size)
             }
-            Fill::Chain(lanes, mark, reach) => lanes.chain(rules, size, blank, (mark, reach)),
-            Fill::Tree(mark, reach) => branches::tree(size, blank, (mark, reach)),
+            Fill::Chain(lanes, link) => lanes.chain(rules, size, blank, link),
+            Fill::Tree(link) => branches::tree(size, blank, link),
             Fill::Cascade(links, mirror) => mirror.of(&cascade::chain(size, blank, &links)),
-            Fill::Uphill(mark, reach) => {
-                let (start, points) = uphill::chain(size, reach);
-                let mut draft = Grid::filled(size, blank);
-                points.into_iter().for_each(|at| draft[at] = mark);
-                draft[start] = rules.fuse.unwrap_or(mark);
-                draft
-            }
+            Fill::Uphill(link) => uphill::chain(size, blank, link, rules.fuse.unwrap_or(link.0)),
         })
     }
 }
 
 /// Two marks of different reach that may share a board, where groups matter and not a fuse.
-fn unlike_links(rules: &Rules) -> Option<[(u8, &'static [Offset]); 2]> {
+fn unlike_links(rules: &Rules) -> Option<[Link; 2]> {
     let has_both =
         |one: u8, other: u8| rules.palettes.iter().any(|marks| marks.contains(&one) && marks.contains(&other));
     let mut pairs = rules.reach.iter().copied().array_combinations();
@@ -112,11 +110,5 @@ fn fitted(rules: &Rules, cells: usize, rows: usize) -> Size {
 fn oblongs(rules: &Rules, cells: usize) -> Vec<Size> {
     let (fewest_rows, fewest_columns) = (cells / rules.columns.end(), cells / rules.rows.end());
     let rows = (0..3).flat_map(|more| [fewest_rows + more, cells / (fewest_columns + more).max(1)]);
-    let mut sizes = Vec::new();
-    for size in rows.map(|rows| fitted(rules, cells, rows)) {
-        if !sizes.contains(&size) {
-            sizes.push(size);
-        }
-    }
-    sizes
+    rows.map(|rows| fitted(rules, cells, rows)).unique().collect()
 }

@@ -10,9 +10,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::alphabet::{Alphabet, CLASSES};
-use super::grammar::MOST_NESTING;
-use super::shape::{Layout, Lengths, Shape, as_float, is_sorted};
+use super::shape::{Alphabet, CLASSES, Layout, Lengths, MOST_NESTING, Shape, is_sorted};
 use crate::input::value::Value;
 
 /// What so many samples have in common is taken for a rule.
@@ -49,7 +47,7 @@ fn all<'a, T>(samples: &[&'a Value], view: impl Fn(&'a Value) -> Option<T>) -> O
 fn shape(samples: &[&Value], depth: usize) -> Shape {
     let guessed = if let Some(numbers) = all(samples, |value| if let Value::Int(n) = value { Some(n) } else { None }) {
         Some(Shape::Int(ints(&numbers, depth)))
-    } else if let Some(numbers) = all(samples, as_float) {
+    } else if let Some(numbers) = all(samples, Value::as_float) {
         Some(Shape::Float(floats(&numbers)))
     } else if samples.iter().all(|value| matches!(value, Value::Bool(_))) {
         Some(Shape::Bool)
@@ -185,7 +183,7 @@ fn alphabet(texts: &[&str]) -> Option<Alphabet> {
 fn list(samples: &[&Value], lists: &[&[Value]], depth: usize) -> Option<Shape> {
     let items: Vec<&Value> = lists.iter().copied().flatten().collect();
     let kind =
-        |value: &Value| std::mem::discriminant(if as_float(value).is_some() { &Value::Float(0.0) } else { value });
+        |value: &Value| std::mem::discriminant(if value.as_float().is_some() { &Value::Float(0.0) } else { value });
     if items.is_empty() {
         return None;
     }
@@ -200,7 +198,8 @@ fn list(samples: &[&Value], lists: &[&[Value]], depth: usize) -> Option<Shape> {
     }
     let (lengths, item) = (lengths(lists.iter().map(|list| list.len()), depth), Box::new(shape(&items, depth + 1)));
     // People write `[1,2,3]` for any list, so only a list with uneven steps is a sign.
-    let steps = |list: &[Value]| list.iter().filter_map(as_float).tuple_windows().map(|(a, b)| b - a).all_equal();
+    let steps =
+        |list: &[Value]| list.iter().filter_map(Value::as_float).tuple_windows().map(|(a, b)| b - a).all_equal();
     let is_rule =
         lists.iter().all(|list| is_sorted(list)) && lists.iter().filter(|list| !steps(list)).count() >= ENOUGH;
     Some(if is_rule { Shape::Sorted(lengths, item) } else { Shape::List(lengths, item) })

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::shape::as_float;
 use crate::input::value::Value;
 
 /// How many measures `of` gives.
@@ -37,7 +36,7 @@ fn flatten(value: &Value, numbers: &mut Vec<f64>) {
         Value::Null => {}
         Value::Bool(truth) => numbers.push(f64::from(*truth)),
         Value::Int(number) if number.bits() > 1000 => numbers.push(1e301 * (number.bits() as f64)),
-        Value::Int(_) | Value::Float(_) => numbers.extend(as_float(value)),
+        Value::Int(_) | Value::Float(_) => numbers.extend(value.as_float()),
         Value::Text(text) => numbers.extend(text.chars().map(|letter| f64::from(letter as u32))),
         Value::List(items) => items.iter().for_each(|item| flatten(item, numbers)),
         Value::Map(entries) => entries.values().for_each(|item| flatten(item, numbers)),

@@ -5,49 +5,50 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::constants::Constants;
-use super::draft::Draft;
-use super::draw::{self, Aim, Drawer};
+use super::draw::{Aim, Drawer, Stream, Style, TinyDrafts, aims, mutate, room_for, turn};
 use super::guess::guess;
-use super::landmarks;
-use super::mould::{Fit, Mould};
-use super::schedule::{Stream, aims, turn};
+use super::schema::{Constants, Draft, Fit, Schema, convert, landmarks};
 use super::shape::Shape;
-use super::style::{Style, choose};
-use super::tiny::Tiny;
-use super::{convert, measure, mutate, shrink};
+use super::{measure, shrink};
 use crate::input::dice::Dice;
+use crate::input::shrink::Drafts;
 use crate::input::value::Value;
-use crate::input::{Domain, Expected, Fails, Input, Trial};
+use crate::input::{Domain, Expected, Fails, Input};
 
 /// After so many inputs, sizes are free even under a guess.
 const RISE: usize = 2000;
 /// The search's extremes are shown from the start, so they keep to the sizes of about this input.
 const SEARCH_NUMBER: u64 = 100;
-const FOUNDERS_ROOMS: [usize; 4] = [8, 30, 100, 300];
-const FOUNDERS_A_ROOM: usize = 32;
+/// The search starts from so many inputs with room for each of these counts of numbers.
+const STARTS_ROOMS: [usize; 4] = [8, 30, 100, 300];
+const STARTS_A_ROOM: usize = 32;
 
 pub(crate) struct Typed {
-    mould: Mould,
+    pub(super) schema: Schema,
     /// With their sizes, the smallest first.
     cases: Vec<(usize, Draft)>,
     /// Each landmark length, at each depth.
     aims: Vec<Aim>,
     /// If the shapes are only a guess, the size of the largest case: no more is known to be quick.
     known_size: Option<usize>,
-    tiny: OnceLock<Tiny>,
+    /// So many inputs in four get the properties that all the cases have, which `legal` may demand.
+    quarters_like_cases: usize,
+    tiny: OnceLock<TinyDrafts>,
 }
 
 impl Typed {
     /// `sources` are the solution's and the reference's code, which is searched for constants.
     pub(crate) fn new(shapes: Vec<Shape>, cases: Vec<Vec<Value>>, sources: &[&[u8]]) -> Typed {
-        let mut mould = Mould::of_arguments(&shapes);
+        let mut schema = Schema::of_arguments(&shapes);
         let is_guess = guess(&cases.iter().map(Vec::as_slice).collect_vec()).is_ok_and(|guess| guess == shapes);
-        let drafts = cases.into_iter().filter_map(|case| convert::drafts(&mould, &case));
+        let drafts = cases.into_iter().filter_map(|case| convert::drafts(&schema, &case));
         let cases = drafts.map(|draft| (draft.size(), draft)).sorted_by_key(|case| case.0).collect_vec();
-        landmarks::mark(&mut mould, &cases.iter().map(|case| &case.1).collect_vec(), &Constants::mine(sources));
+        landmarks::mark(&mut schema, &cases.iter().map(|case| &case.1).collect_vec(), &Constants::mine(sources));
         let known_size = cases.last().filter(|_| is_guess).map(|case| case.0);
-        Typed { aims: aims(&mould), mould, cases, known_size, tiny: OnceLock::new() }
+        let is_telling =
+            schema.all_series().iter().flat_map(|series| &series.properties).any(|property| property.is_telling());
+        let quarters_like_cases = if is_telling { 3 } else { 1 };
+        Typed { quarters_like_cases, aims: aims(&schema), schema, cases, known_size, tiny: OnceLock::new() }
     }
 
     /// How large the input of this number may be. Under a guess sizes rise slowly, so that an exponential
@@ -61,52 +62,44 @@ impl Typed {
         self.size_limit(number).is_none_or(|limit| draft.size() <= limit)
     }
 
-    fn tiny(&self) -> &Tiny {
-        self.tiny.get_or_init(|| Tiny::new(&self.mould))
-    }
-
-    fn input(&self, draft: &Draft) -> Option<Input> {
-        convert::values(&self.mould, draft).map(Input::values)
-    }
-
-    fn draft(&self, input: &Input) -> Option<Draft> {
-        convert::drafts(&self.mould, input.arguments()?)
+    pub(super) fn tiny(&self, index: u64) -> Option<Draft> {
+        self.tiny.get_or_init(|| TinyDrafts::new(&self.schema)).nth(&self.schema, index)
     }
 
     fn fit(&self, draft: Draft, dice: &mut Dice) -> Option<Draft> {
-        let quarters = if self.mould.has_telling_habit() { 3 } else { 1 };
-        self.mould.fit(draft, if dice.below(4) < quarters { Fit::Habits } else { Fit::Shapes })
+        self.schema.fit(draft, if dice.below(4) < self.quarters_like_cases { Fit::Cases } else { Fit::Shapes })
     }
 
     /// None once the stream has run dry.
     fn next_of(&self, stream: Stream, index: u64, dice: &mut Dice) -> Option<Draft> {
-        let (mould, room) = (&self.mould, draw::room(dice));
+        let (schema, room) = (&self.schema, room_for(dice));
         let draft = match stream {
-            Stream::Tiny => return self.tiny().nth(mould, index),
-            Stream::Numbers if mould.depth() > 0 => {
-                // Among others, and then alone, where no other item can hide what it does.
-                let (aim, room) = if index.is_multiple_of(2) { (Aim::Any, room.min(12)) } else { (Aim::Full, 1) };
-                Drawer::new(aim, dice).arguments(mould, room, Some(Style::Landmark(index as usize / 2)))
-            }
+            Stream::Tiny => return self.tiny(index),
             Stream::Numbers => {
-                Drawer::new(Aim::Any, dice).arguments(mould, room, Some(Style::Landmark(index as usize)))
+                // In a list: among others, and then alone, where no other item can hide what it does.
+                let (aim, room, landmark) = match (schema.depth(), index % 2) {
+                    (0, _) => (Aim::Any, room, index),
+                    (_, 0) => (Aim::Any, room.min(12), index / 2),
+                    _ => (Aim::Full, 1, index / 2),
+                };
+                Drawer::new(aim, dice).arguments(schema, room, Some(Style::Landmark(landmark as usize)))
             }
             Stream::Lengths => {
-                Drawer::new(*self.aims.get(usize::try_from(index).ok()?)?, dice).arguments(mould, room, None)
+                Drawer::new(*self.aims.get(usize::try_from(index).ok()?)?, dice).arguments(schema, room, None)
             }
-            Stream::Full(room, style) => Drawer::new(Aim::Full, dice).arguments(mould, room, Some(style)),
-            Stream::Small => Drawer::new(Aim::Any, dice).arguments(mould, room.min(10) - 4, None),
+            Stream::Full(room, style) => Drawer::new(Aim::Full, dice).arguments(schema, room, Some(style)),
+            Stream::Small => Drawer::new(Aim::Any, dice).arguments(schema, room.min(10) - 4, None),
             Stream::Cases => {
                 let cases = &self.cases[..self.cases.partition_point(|case| case.0 <= 16 * room)];
-                let (parent, other) = (choose(cases, dice)?, choose(cases, dice)?);
+                let (parent, other) = (dice.choose(cases)?, dice.choose(cases)?);
                 self.mutated(parent.1.clone(), &other.1, dice)
             }
             Stream::Fresh => {
-                let mut draft = Drawer::new(Aim::Any, dice).arguments(mould, room, None);
+                let mut draft = Drawer::new(Aim::Any, dice).arguments(schema, room, None);
                 // Almost sorted, almost a palindrome, almost equal.
                 if dice.one_in(5) {
                     let other = draft.clone();
-                    mutate::edit(mould, &mut draft, &other, dice);
+                    mutate::edit(schema, &mut draft, &other, dice);
                 }
                 draft
             }
@@ -116,7 +109,7 @@ impl Typed {
 
     fn mutated(&self, mut draft: Draft, other: &Draft, dice: &mut Dice) -> Draft {
         for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 3, 5]) {
-            mutate::edit(&self.mould, &mut draft, other, dice);
+            mutate::edit(&self.schema, &mut draft, other, dice);
         }
         draft
     }
@@ -128,7 +121,7 @@ impl Domain for Typed {
         let mut drafts = [(stream, index), (Stream::Small, 0), (Stream::Small, 0)]
             .into_iter()
             .filter_map(|(stream, index)| self.next_of(stream, index, dice));
-        let draft = drafts.find(|draft| self.is_due(draft, number)).or_else(|| self.tiny().nth(&self.mould, 0));
+        let draft = drafts.find(|draft| self.is_due(draft, number)).or_else(|| self.tiny(0));
         draft.and_then(|draft| self.input(&draft)).context(
             "`inputs` allows no input: lengths of one name must have a value in common, \
              and an input may have at most 250,000 items",
@@ -136,15 +129,13 @@ impl Domain for Typed {
     }
 
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
-        let Some(draft) = self.draft(input) else { return Ok(()) };
-        let mut draft_fails = |draft: &Draft| self.input(draft).map_or(Ok(Trial::Passes), |input| fails(&input));
-        shrink::shrink(&self.mould, self.tiny(), draft, effort, &mut draft_fails)
+        self.shrink_by(input, fails, |shrinker| shrink::passes(shrinker, effort))
     }
 
-    fn founder(&self, number: u64) -> Option<Input> {
+    fn search_start(&self, number: u64) -> Option<Input> {
         let dice = &mut Dice::new(0, number);
-        let room = *FOUNDERS_ROOMS.get(usize::try_from(number).ok()? / FOUNDERS_A_ROOM)?;
-        let draft = Drawer::new(Aim::Full, dice).arguments(&self.mould, room, None);
+        let room = *STARTS_ROOMS.get(usize::try_from(number).ok()? / STARTS_A_ROOM)?;
+        let draft = Drawer::new(Aim::Full, dice).arguments(&self.schema, room, None);
         self.input(&self.fit(draft, dice).filter(|draft| self.is_due(draft, SEARCH_NUMBER))?)
     }
 
@@ -163,7 +154,7 @@ impl Domain for Typed {
             }
         };
         let arguments = input.arguments().unwrap_or_default();
-        let of_arguments = (0..self.mould.parts().count().min(3))
+        let of_arguments = (0..self.schema.parts().count().min(3))
             .flat_map(|at| measure::of(arguments.get(at).unwrap_or(&Value::Null)));
         let is_late =
             self.known_size.is_some() && self.draft(input).is_some_and(|draft| !self.is_due(&draft, SEARCH_NUMBER));

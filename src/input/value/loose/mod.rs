@@ -4,7 +4,7 @@ mod quoted;
 
 use std::collections::BTreeMap;
 
-pub(crate) use quoted::{Backslash, closers};
+pub(crate) use quoted::{Backslash, closers, escape};
 
 use super::{MOST_DEPTH, MOST_DIGITS, Value};
 
@@ -22,7 +22,7 @@ pub(crate) fn read(text: &str) -> Option<Value> {
 }
 
 pub(crate) fn read_as(text: &str, dialect: Dialect) -> Option<Value> {
-    let mut reader = Reader { rest: text, dialect };
+    let mut reader = LiteralReader { rest: text, dialect };
     let value = reader.value(0)?;
     reader.rest.trim_start().is_empty().then_some(value)
 }
@@ -50,12 +50,12 @@ fn number(word: &str) -> Option<Value> {
     word.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float)
 }
 
-struct Reader<'a> {
+struct LiteralReader<'a> {
     rest: &'a str,
     dialect: Dialect,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LiteralReader<'a> {
     /// Moves past `token`, if it comes next.
     fn take(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
             "[" => self.list("]", depth + 1),
             "(" => self.list(")", depth + 1),
             "{" if self.take("}") => Some(Value::Map(BTreeMap::new())),
-            "{" if (Reader { ..*self }).key().is_some() => self.map(depth + 1),
+            "{" if (LiteralReader { ..*self }).key().is_some() => self.map(depth + 1),
             "{" => self.list("}", depth + 1),
             _ => self.value(depth + 1).filter(|_| self.take(")")),
         }

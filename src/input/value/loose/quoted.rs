@@ -35,7 +35,8 @@ pub(super) fn read(source: &str, backslash: Backslash) -> Option<(String, &str)>
     }
 }
 
-fn escape(rest: &mut Chars<'_>) -> Option<char> {
+/// What the letters after a backslash stand for.
+pub(crate) fn escape(rest: &mut Chars<'_>) -> Option<char> {
     let code = match rest.next()? {
         itself @ ('\\' | '"' | '\'' | '#') => itself.into(),
         '0' if !rest.as_str().starts_with(|next: char| next.is_ascii_digit()) => 0,

@@ -1,14 +1,11 @@
 //! Rearranging a list into one of the patterns that chance seldom makes.
 
-use super::draft::Draft;
-use super::habit::{self, Habit};
-use super::mould::Series;
-use super::style::choose;
 use crate::input::dice::Dice;
+use crate::input::value::domain::schema::{Draft, Property, Series, bracket_pairs};
 
 #[derive(Clone, Copy)]
-pub(super) enum Pattern {
-    Habit(Habit),
+pub(crate) enum Arrangement {
+    Property(Property),
     /// Sorted, and without repeats.
     Rising,
     /// Several sorted stretches.
@@ -27,69 +24,68 @@ pub(super) enum Pattern {
     Phrases,
 }
 
-impl Pattern {
+impl Arrangement {
     /// One that suits the series, or none.
-    pub(super) fn any(series: &Series, dice: &mut Dice) -> Option<Pattern> {
-        use {Habit::*, Pattern as P};
+    pub(crate) fn any(series: &Series, dice: &mut Dice) -> Option<Arrangement> {
+        use {Arrangement as A, Property::*};
         let has_pairs =
             series.item.scale().is_some_and(|scale| scale.of_letter('(').or(scale.of_letter('[')).is_some());
         Some(match dice.below(16) {
-            0 | 1 => P::Habit(Ascending),
-            2 => dice.pick(&[P::Habit(Descending), P::Rising]),
-            3 => P::Habit(Distinct),
-            4 => dice.pick(&[P::Palindrome, P::Palindrome, P::AllEqual]),
-            5 => dice.pick(&[P::Periodic, P::Repeats]),
-            6 => dice.pick(&[P::SortedRuns, P::Progression, P::Peak, P::Repeats]),
-            7 if series.is_rectangle() => P::Habit(Symmetric),
-            7 => P::Habit(dice.pick(&[Permutation, PermutationFromOne, Balanced])),
-            8..=11 if has_pairs => dice.pick(&[P::Habit(Balanced), P::Habit(Balanced), P::Habit(Balanced), P::Nested]),
-            12 if !series.phrases.is_empty() => P::Phrases,
+            0 | 1 => A::Property(Ascending),
+            2 => dice.pick(&[A::Property(Descending), A::Rising]),
+            3 => A::Property(Distinct),
+            4 => dice.pick(&[A::Palindrome, A::Palindrome, A::AllEqual]),
+            5 => dice.pick(&[A::Periodic, A::Repeats]),
+            6 => dice.pick(&[A::SortedRuns, A::Progression, A::Peak, A::Repeats]),
+            7 if series.is_rectangle() => A::Property(Symmetric),
+            7 => A::Property(dice.pick(&[Permutation, PermutationFromOne, Balanced])),
+            8..=11 if has_pairs => {
+                dice.pick(&[A::Property(Balanced), A::Property(Balanced), A::Property(Balanced), A::Nested])
+            }
+            12 if !series.phrases.is_empty() => A::Phrases,
             _ => return None,
         })
     }
 
-    pub(super) fn arrange(self, items: &mut Vec<Draft>, series: &Series, dice: &mut Dice) {
+    pub(crate) fn arrange(self, items: &mut Vec<Draft>, series: &Series, dice: &mut Dice) {
         let (length, scale) = (items.len(), series.item.scale());
-        let mut copy = |source: &mut dyn FnMut(usize, &mut Dice) -> usize| {
-            (0..length).for_each(|at| items[at] = items[source(at, dice)].clone());
-        };
         match self {
-            Pattern::Palindrome => copy(&mut |at, _| at.min(length - 1 - at)),
-            Pattern::AllEqual => copy(&mut |_, _| 0),
-            Pattern::Periodic => {
+            Arrangement::Palindrome => (length / 2..length).for_each(|at| items[at] = items[length - 1 - at].clone()),
+            Arrangement::AllEqual => (1..length).for_each(|at| items[at] = items[0].clone()),
+            Arrangement::Periodic => {
                 let period = dice.between(2, length / 2);
                 (period..length).for_each(|at| items[at] = items[at - period].clone());
             }
-            Pattern::Repeats => {
+            Arrangement::Repeats => {
                 let odds = 2 + length / dice.between(2, 8);
                 (1..length).filter(|_| !dice.one_in(odds)).for_each(|at| items[at] = items[at - 1].clone());
             }
-            Pattern::Habit(habit) => habit.impose(items, scale),
-            Pattern::Rising => {
+            Arrangement::Property(property) => property.impose(items, scale),
+            Arrangement::Rising => {
                 items.sort();
                 items.dedup();
             }
-            Pattern::SortedRuns => items.chunks_mut(dice.between(2, length)).for_each(<[Draft]>::sort),
-            Pattern::Peak => {
+            Arrangement::SortedRuns => items.chunks_mut(dice.between(2, length)).for_each(<[Draft]>::sort),
+            Arrangement::Peak => {
                 let (up, down) = items.split_at_mut(dice.below(length + 1));
                 up.sort();
                 down.sort_by(|one, other| other.cmp(one));
             }
-            Pattern::Progression => {
+            Arrangement::Progression => {
                 if let (Some(scale), Some(Draft::Number(first))) = (scale, items.first().cloned()) {
                     let step = scale.unit() * dice.pick(&[1, 1, 1, -1, -1, 2, -2, 3, 10]);
                     *items = (0..length).map(|at| Draft::Number(&first + &step * at)).collect();
                 }
             }
-            Pattern::Nested => {
-                let pairs = scale.map(habit::pairs).unwrap_or_default();
-                let chosen: Vec<&[Draft; 2]> = (0..length / 2).filter_map(|_| choose(&pairs, dice)).collect();
+            Arrangement::Nested => {
+                let pairs = scale.map(bracket_pairs).unwrap_or_default();
+                let chosen: Vec<&[Draft; 2]> = (0..length / 2).filter_map(|_| dice.choose(&pairs)).collect();
                 let closing = chosen.iter().rev().map(|pair| &pair[1]);
                 *items = chosen.iter().map(|pair| &pair[0]).chain(closing).cloned().collect();
             }
-            Pattern::Phrases => {
+            Arrangement::Phrases => {
                 let (mut at, mut mixed) = (0, Vec::new());
-                while let (Some(item), Some(phrase)) = (items.get(at), choose(&series.phrases, dice)) {
+                while let (Some(item), Some(phrase)) = (items.get(at), dice.choose(&series.phrases)) {
                     mixed.extend_from_slice(if dice.one_in(3) { std::slice::from_ref(item) } else { phrase });
                     at = mixed.len();
                 }
@@ -100,7 +96,7 @@ impl Pattern {
 }
 
 /// A list made from another: the same, in another order, or a part of it.
-pub(super) fn echo(items: &[Draft], dice: &mut Dice) -> Vec<Draft> {
+pub(crate) fn echo(items: &[Draft], dice: &mut Dice) -> Vec<Draft> {
     let (mut echo, place) = (items.to_vec(), dice.below(items.len() + 1));
     match dice.below(9) {
         0 | 1 => dice.shuffle(&mut echo),

@@ -1,18 +1,24 @@
 //! Drawing a fresh draft. Its parts often agree in length, style and pattern, as puzzles and their faults ask.
 
-use num_traits::ToPrimitive;
+mod arrangement;
+pub(super) mod mutate;
+mod schedule;
+pub(super) mod special;
+mod style;
+mod tiny;
 
-use super::draft::Draft;
-use super::landmarks::LONG;
-use super::mould::{Mould, Series};
-use super::pattern::{self, Pattern};
+use super::schema::{Draft, LONG, Schema, Series};
 use super::shape::{MOST_ITEMS, Named};
-use super::style::{Drawn, Style, choose};
 use crate::input::dice::Dice;
+use arrangement::{Arrangement, echo};
+use num_traits::ToPrimitive;
+pub(crate) use schedule::{Stream, aims, turn};
+pub(crate) use style::{Drawn, Style};
+pub(crate) use tiny::TinyDrafts;
 
 /// How lengths are chosen.
 #[derive(Clone, Copy)]
-pub(super) enum Aim {
+pub(crate) enum Aim {
     Any,
     /// As long as there is room for.
     Full,
@@ -30,7 +36,7 @@ enum Agreement {
     All,
 }
 
-pub(super) struct Drawer<'d> {
+pub(crate) struct Drawer<'d> {
     dice: &'d mut Dice,
     aim: Aim,
     agreement: Agreement,
@@ -43,13 +49,13 @@ pub(super) struct Drawer<'d> {
 }
 
 /// How many numbers an input has room for. The chance of more than `n` falls as 1/n, so each size costs the same.
-pub(super) fn room(dice: &mut Dice) -> usize {
+pub(crate) fn room_for(dice: &mut Dice) -> usize {
     const ODDS: usize = 1 << 20;
     (6 * ODDS / dice.between(1, ODDS)).min(MOST_ITEMS / 4)
 }
 
 impl<'d> Drawer<'d> {
-    pub(super) fn new(aim: Aim, dice: &'d mut Dice) -> Drawer<'d> {
+    pub(crate) fn new(aim: Aim, dice: &'d mut Dice) -> Drawer<'d> {
         let agreement = dice.pick(&[Agreement::None, Agreement::None, Agreement::ByDepth, Agreement::All]);
         let agreement = if let Aim::Landmark(..) = aim { Agreement::None } else { agreement };
         let (agreed, named, drawn) = Default::default();
@@ -57,67 +63,67 @@ impl<'d> Drawer<'d> {
     }
 
     /// A whole input. `focus` is the style of one argument, chosen by chance.
-    pub(super) fn arguments(mut self, mould: &Mould, room: usize, focus: Option<Style>) -> Draft {
-        let mut order: Vec<(usize, &Mould)> = mould.parts().enumerate().collect();
+    pub(crate) fn arguments(mut self, schema: &Schema, room: usize, focus: Option<Style>) -> Draft {
+        let mut order: Vec<(usize, &Schema)> = schema.parts().enumerate().collect();
         let mut arguments = vec![Draft::Many(Vec::new()); order.len()];
         self.dice.shuffle(&mut order);
         // Lists come before lone numbers, so that a number can be an index or an item.
         let rest = order.get_mut(usize::from(focus.is_some())..).unwrap_or_default();
         rest.sort_by_key(|(_, part)| part.scale().is_some());
-        let (mut style, mut pattern) = (focus, None);
+        let (mut style, mut arrangement) = (focus, None);
         for (turn, &(at, part)) in order.iter().enumerate() {
             let before = order[..turn].last().filter(|(_, before)| part.depth() > 0 && before.depth() == part.depth());
             if let Some(&(before, _)) = before.filter(|_| self.dice.one_in(5)) {
-                arguments[at] = Draft::Many(pattern::echo(arguments[before].items(), self.dice));
+                arguments[at] = Draft::Many(echo(arguments[before].items(), self.dice));
                 continue;
             }
             if turn > 0 && self.dice.one_in(2) {
-                (style, pattern) = (None, None);
+                (style, arrangement) = (None, None);
             }
             let fresh = if part.scale().is_some() { Style::for_argument } else { Style::for_items };
             let style = *style.get_or_insert_with(|| fresh(self.dice));
             arguments[at] = self.draft(part, style, room * (2 * part.depth()).saturating_sub(1).max(1), 0, None);
-            if let (Mould::Series(series), Draft::Many(items)) = (part, &mut arguments[at]) {
-                pattern = pattern.or_else(|| Pattern::any(series, self.dice));
-                pattern.into_iter().for_each(|pattern| pattern.arrange(items, series, self.dice));
+            if let (Schema::Series(series), Draft::Many(items)) = (part, &mut arguments[at]) {
+                arrangement = arrangement.or_else(|| Arrangement::any(series, self.dice));
+                arrangement.into_iter().for_each(|arrangement| arrangement.arrange(items, series, self.dice));
             }
         }
         Draft::Many(arguments)
     }
 
     /// A part of an input, to put into another.
-    pub(super) fn part(mut self, mould: &Mould, room: usize) -> Draft {
+    pub(crate) fn part(mut self, schema: &Schema, room: usize) -> Draft {
         let style = Style::for_items(self.dice);
-        self.draft(mould, style, room, 0, None)
+        self.draft(schema, style, room, 0, None)
     }
 
-    fn draft(&mut self, mould: &Mould, style: Style, room: usize, depth: usize, length: Option<usize>) -> Draft {
+    fn draft(&mut self, schema: &Schema, style: Style, room: usize, depth: usize, length: Option<usize>) -> Draft {
         self.items_left = self.items_left.saturating_sub(1);
-        match mould {
-            Mould::Number(scale) => {
+        match schema {
+            Schema::Number(scale) => {
                 let number = style.draw(scale, &self.drawn, self.dice);
                 self.drawn.numbers.push(number.clone());
                 Draft::Number(number)
             }
-            Mould::Series(series) => {
+            Schema::Series(series) => {
                 let length = length.unwrap_or_else(|| self.length(series, room, depth));
                 Draft::Many(self.items(series, style, length, room / length.max(1), depth + 1))
             }
-            Mould::Tuple(parts) => {
+            Schema::Tuple(parts) => {
                 Draft::Many(parts.iter().map(|part| self.draft(part, style, room, depth, None)).collect())
             }
         }
     }
 
     fn items(&mut self, series: &Series, style: Style, length: usize, room: usize, depth: usize) -> Vec<Draft> {
-        let inner = if let Mould::Series(inner) = &series.item { Some(inner) } else { None };
+        let inner = series.item.series();
         let width = inner.filter(|row| row.is_row).map(|row| self.length(row, room, depth));
-        let pattern = inner.filter(|_| self.dice.one_in(2)).and_then(|inner| Pattern::any(inner, self.dice));
+        let arrangement = inner.filter(|_| self.dice.one_in(2)).and_then(|inner| Arrangement::any(inner, self.dice));
         let mut items = Vec::with_capacity(length.min(self.items_left));
         while items.len() < length && self.items_left > 0 {
             let mut item = self.draft(&series.item, style, room, depth, width);
-            if let (Some(pattern), Some(inner), Draft::Many(inside)) = (pattern, inner, &mut item) {
-                pattern.arrange(inside, inner, self.dice);
+            if let (Some(arrangement), Some(inner), Draft::Many(inside)) = (arrangement, inner, &mut item) {
+                arrangement.arrange(inside, inner, self.dice);
             }
             items.push(item);
         }
@@ -141,7 +147,7 @@ impl<'d> Drawer<'d> {
         // A list of lists leaves room for its items, unless it is a thin one.
         let is_thin = self.agreement != Agreement::All && series.lengths.name.is_none() && self.dice.one_in(6);
         let share = match &series.item {
-            Mould::Series(inner) if inner.lengths.most <= 3 => room / inner.lengths.most.max(1),
+            Schema::Series(inner) if inner.lengths.most <= 3 => room / inner.lengths.most.max(1),
             item if item.depth() == 0 || is_thin => room,
             _ => room.isqrt(),
         };
@@ -163,9 +169,9 @@ impl<'d> Drawer<'d> {
                 0 => most,
                 1 => {
                     let near = series.landmarks.partition_point(|&length| length <= most);
-                    choose(&series.landmarks[near / 2..near], dice).copied().unwrap_or(most)
+                    dice.choose(&series.landmarks[near / 2..near]).copied().unwrap_or(most)
                 }
-                2 if let Some(number) = choose(&self.drawn.numbers, dice).and_then(ToPrimitive::to_usize) => {
+                2 if let Some(number) = dice.choose(&self.drawn.numbers).and_then(ToPrimitive::to_usize) => {
                     number.min(most)
                 }
                 2 | 3 => dice.between(least, most),

@@ -3,21 +3,17 @@
 use num_bigint::BigInt;
 use num_traits::One;
 
-use super::draft::{Draft, transposed};
-use super::draw::{Aim, Drawer};
-use super::mould::{Mould, Series};
-use super::numeral::ten_to;
-use super::pattern::Pattern;
-use super::scale::Scale;
-use super::style::{Drawn, Style, choose};
+use super::{Aim, Arrangement, Drawer, Drawn, Style};
 use crate::input::dice::Dice;
+use crate::input::value::domain::schema::{Draft, Scale, Schema, Series, transposed};
+use crate::input::value::domain::shape::ten_to;
 
 /// One change, at a place chosen by chance. The result needs fitting.
-pub(super) fn edit(mould: &Mould, draft: &mut Draft, other: &Draft, dice: &mut Dice) {
-    match (mould, draft) {
-        (Mould::Number(scale), Draft::Number(number)) => *number = changed(scale, number, other, dice),
-        (Mould::Series(series), Draft::Many(items)) => {
-            let (at, donor) = (dice.below(items.len()), choose(other.items(), dice).unwrap_or(other));
+pub(crate) fn edit(schema: &Schema, draft: &mut Draft, other: &Draft, dice: &mut Dice) {
+    match (schema, draft) {
+        (Schema::Number(scale), Draft::Number(number)) => *number = changed(scale, number, other, dice),
+        (Schema::Series(series), Draft::Many(items)) => {
+            let (at, donor) = (dice.below(items.len()), dice.choose(other.items()).unwrap_or(other));
             match dice.below(5) {
                 0 | 1 if at < items.len() => edit(&series.item, &mut items[at], donor, dice),
                 2 if series.is_rectangle() => {
@@ -30,7 +26,7 @@ pub(super) fn edit(mould: &Mould, draft: &mut Draft, other: &Draft, dice: &mut D
                 _ => reshape(items, other.items(), dice),
             }
         }
-        (Mould::Tuple(parts), Draft::Many(items)) if !parts.is_empty() && items.len() == parts.len() => {
+        (Schema::Tuple(parts), Draft::Many(items)) if !parts.is_empty() && items.len() == parts.len() => {
             let (at, from) = (dice.below(items.len()), dice.below(items.len()));
             let donor = other.items().get(at).unwrap_or(other);
             match dice.below(10) {
@@ -53,7 +49,7 @@ fn changed(scale: &Scale, number: &BigInt, other: &Draft, dice: &mut Dice) -> Bi
     let bits = number.bits() as usize;
     let changed = match dice.below(if scale.is_numeric() { 12 } else { 4 }) {
         0 => Some(number + step),
-        1 => choose(other.items(), dice).unwrap_or(other).number().cloned(),
+        1 => dice.choose(other.items()).unwrap_or(other).number().cloned(),
         4 => Some(number + step * dice.between(1, 10)),
         5 => Some(number * dice.pick(&[2, 2, 3, 10, -1])),
         6 => Some(number / dice.pick(&[2, 2, 3, 10])),
@@ -106,12 +102,12 @@ fn refill(series: &Series, items: &mut Vec<Draft>, dice: &mut Dice) {
     let (part, place) = (stretch(items.len(), dice), dice.below(items.len() + 1));
     let fresh = |dice: &mut Dice| Drawer::new(Aim::Any, dice).part(&series.item, 6);
     match dice.below(8) {
-        0 if let Some(phrase) = choose(&series.phrases, dice) => _ = items.splice(place..place, phrase.iter().cloned()),
-        1 if let Some(pattern) = Pattern::any(series, dice) => pattern.arrange(items, series, dice),
+        0 if let Some(phrase) = dice.choose(&series.phrases) => _ = items.splice(place..place, phrase.iter().cloned()),
+        1 if let Some(arrangement) = Arrangement::any(series, dice) => arrangement.arrange(items, series, dice),
         2 => items[part].fill(fresh(dice)),
         3 if let Some(scale) = series.item.scale() => {
             let step = scale.unit() * dice.pick(&[1, -1, 2, -2]);
-            items[part].iter_mut().flat_map(Draft::numbers_mut).for_each(|number| *number += &step);
+            items[part].iter_mut().filter_map(Draft::number_mut).for_each(|number| *number += &step);
         }
         6 if let (Some(scale), [Draft::Number(one), .., Draft::Number(other)]) =
             (series.item.scale(), &mut items[part.start..place.max(part.start)]) =>

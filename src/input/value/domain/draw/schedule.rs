@@ -2,13 +2,11 @@
 
 use itertools::Itertools;
 
-use super::draw::Aim;
-use super::landmarks::LONG;
-use super::mould::Mould;
-use super::style::Style;
+use super::{Aim, Style};
+use crate::input::value::domain::schema::{LONG, Schema};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stream {
+pub(crate) enum Stream {
     Tiny,
     Numbers,
     Lengths,
@@ -20,7 +18,7 @@ pub(super) enum Stream {
     Full(usize, Style),
 }
 
-/// A slow solution sees little more than these.
+/// A slow solution sees little more than these, so they differ as much as they can.
 const OPENING: [Stream; 12] = {
     use {Stream::*, Style::*};
     [
@@ -44,7 +42,7 @@ const ROUND: [Stream; 8] = {
 };
 
 /// Which stream a number belongs to, and how many of that stream come before it.
-pub(super) fn turn(number: u64) -> (Stream, u64) {
+pub(crate) fn turn(number: u64) -> (Stream, u64) {
     let count = |streams: &[Stream], stream| streams.iter().filter(|&&other| other == stream).count() as u64;
     let Some(later) = number.checked_sub(OPENING.len() as u64) else {
         let stream = OPENING[number as usize];
@@ -56,20 +54,13 @@ pub(super) fn turn(number: u64) -> (Stream, u64) {
 }
 
 /// Each landmark length for the outer lists, the inner ones and all, so a flat list gets it in three styles.
-pub(super) fn aims(mould: &Mould) -> Vec<Aim> {
-    fn counts(mould: &Mould) -> (usize, usize) {
-        match mould {
-            Mould::Number(_) => (0, 0),
-            Mould::Series(series) => {
-                let (short, all) = counts(&series.item);
-                (short.max(series.landmarks.partition_point(|&length| length < LONG)), all.max(series.landmarks.len()))
-            }
-            Mould::Tuple(parts) => {
-                parts.iter().map(counts).fold((0, 0), |most, part| (most.0.max(part.0), most.1.max(part.1)))
-            }
-        }
-    }
-    let ((short, all), deepest) = (counts(mould), mould.depth().saturating_sub(1));
+pub(crate) fn aims(schema: &Schema) -> Vec<Aim> {
+    let most = |below: usize| {
+        let counts =
+            schema.all_series().into_iter().map(|series| series.landmarks.partition_point(|&length| length < below));
+        counts.max().unwrap_or(0)
+    };
+    let (short, all, deepest) = (most(LONG), most(usize::MAX), schema.depth().saturating_sub(1));
     let depths = [Some(0), Some(deepest), None];
     let short_aims = (0..short).flat_map(|index| depths.map(|depth| Aim::Landmark(index, depth)));
     let long_aims = (short..all)

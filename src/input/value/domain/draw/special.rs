@@ -9,7 +9,7 @@ use crate::input::dice::Dice;
 const MOST_PRIME_BITS: u64 = 128;
 
 /// A number with some property, about as large as `size` and seldom larger.
-pub(super) fn near(size: &BigInt, dice: &mut Dice) -> BigInt {
+pub(crate) fn near(size: &BigInt, dice: &mut Dice) -> BigInt {
     let grow = |step: &mut dyn FnMut(&BigInt) -> BigInt| {
         let mut number = BigInt::one();
         while let Some(next) = Some(step(&number)).filter(|next| next <= size) {
@@ -66,7 +66,7 @@ fn patterned_digits(size: &BigInt, dice: &mut Dice) -> BigInt {
 }
 
 /// The greatest number up to `most` that passes Fermat's test. One that only poses as a prime is as good an input.
-pub(super) fn prime_up_to(most: &BigInt) -> BigInt {
+pub(crate) fn prime_up_to(most: &BigInt) -> BigInt {
     let (mut number, two) = (most.clone(), BigInt::from(2));
     while number > two && number.bits() <= MOST_PRIME_BITS && !(number.bit(0) && passes_fermat(&number)) {
         number -= 1;

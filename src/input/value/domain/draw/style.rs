@@ -3,12 +3,12 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
-use super::scale::Scale;
 use super::special;
 use crate::input::dice::Dice;
+use crate::input::value::domain::schema::Scale;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Style {
+pub(crate) enum Style {
     /// Within so many steps of the simplest.
     Small(usize),
     Uniform,
@@ -66,22 +66,22 @@ const FOR_ARGUMENTS: [Style; 6] = {
 
 /// What an input holds so far.
 #[derive(Default)]
-pub(super) struct Drawn {
-    pub(super) numbers: Vec<BigInt>,
-    pub(super) lengths: Vec<usize>,
+pub(crate) struct Drawn {
+    pub(crate) numbers: Vec<BigInt>,
+    pub(crate) lengths: Vec<usize>,
 }
 
 impl Style {
-    pub(super) fn for_items(dice: &mut Dice) -> Style {
+    pub(crate) fn for_items(dice: &mut Dice) -> Style {
         if dice.one_in(3) { dice.pick(&FRESH) } else { dice.pick(&FOR_ITEMS) }
     }
 
-    pub(super) fn for_argument(dice: &mut Dice) -> Style {
+    pub(crate) fn for_argument(dice: &mut Dice) -> Style {
         if dice.one_in(3) { dice.pick(&FOR_ARGUMENTS) } else { dice.pick(&FRESH) }
     }
 
     /// A number of the scale. Where the style has none to offer, one of any size.
-    pub(super) fn draw(self, scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> BigInt {
+    pub(crate) fn draw(self, scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> BigInt {
         let offered = self.offer(scale, drawn, dice).filter(|number| scale.contains(number));
         offered.unwrap_or_else(|| often_large(scale, dice))
     }
@@ -100,20 +100,20 @@ impl Style {
                 let reach = if dice.one_in(2) { scale.unit() * 3 } else { (&scale.most - &scale.least) / 8 };
                 within(scale, &scale.most, &reach, grain(scale, dice), dice)
             }
-            Style::Landmarks => choose(&scale.landmarks, dice)?.clone(),
+            Style::Landmarks => dice.choose(&scale.landmarks)?.clone(),
             Style::Landmark(index) if earlier.is_empty() || dice.one_in(2) => {
                 scale.landmarks.get(index % scale.landmarks.len().max(1))?.clone()
             }
             Style::Landmark(_) => Style::Small(3).offer(scale, drawn, dice)?,
             Style::Constants if scale.is_numeric() && dice.one_in(3) => {
                 let factor = if dice.one_in(3) {
-                    choose(&scale.constants, dice)? / scale.unit()
+                    dice.choose(&scale.constants)? / scale.unit()
                 } else {
                     dice.between(2, 12).into()
                 };
-                choose(&scale.constants, dice)? * factor
+                dice.choose(&scale.constants)? * factor
             }
-            Style::Constants => choose(&scale.constants, dice)?.clone(),
+            Style::Constants => dice.choose(&scale.constants)?.clone(),
             Style::Special if scale.is_numeric() => {
                 let size = often_large(scale, dice) / scale.unit();
                 let nudge = dice.pick(&[0, 0, 0, 0, 1, -1]);
@@ -126,7 +126,7 @@ impl Style {
                 let step = BigInt::from(base).pow(dice.between(1, (places as usize).saturating_sub(1)) as u32);
                 size / &step * step * scale.unit()
             }
-            Style::Special | Style::Round => choose(&scale.landmarks, dice)?.clone(),
+            Style::Special | Style::Round => dice.choose(&scale.landmarks)?.clone(),
             Style::Few(count) if earlier.len() >= count => earlier[dice.below(count)].clone(),
             Style::Sparse(odds) if !earlier.is_empty() && !dice.one_in(odds) => earlier[0].clone(),
             Style::Walk if let Some(last) = earlier.last() => {
@@ -138,10 +138,6 @@ impl Style {
             }
         })
     }
-}
-
-pub(super) fn choose<'a, T>(choices: &'a [T], dice: &mut Dice) -> Option<&'a T> {
-    choices.get(dice.below(choices.len()))
 }
 
 /// Whole numbers are the likeliest floats, as they make ties.
@@ -187,14 +183,14 @@ fn often_large(scale: &Scale, dice: &mut Dice) -> BigInt {
 
 fn related(scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
     if scale.is_numeric()
-        && let Some(&length) = choose(&drawn.lengths, dice).filter(|_| drawn.numbers.is_empty() || dice.one_in(3))
+        && let Some(&length) = dice.choose(&drawn.lengths).filter(|_| drawn.numbers.is_empty() || dice.one_in(3))
     {
         let (index, multiple) = (dice.below(length + 1), length * dice.between(2, 3));
         return Some(
             scale.unit() * dice.pick(&[index, index, index, length.saturating_sub(1), length, length + 1, multiple]),
         );
     }
-    let (one, other) = (choose(&drawn.numbers, dice)?, choose(&drawn.numbers, dice)?);
+    let (one, other) = (dice.choose(&drawn.numbers)?, dice.choose(&drawn.numbers)?);
     Some(match dice.below(13) {
         0 => one + scale.unit(),
         1 => one - scale.unit(),

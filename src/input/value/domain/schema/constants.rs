@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::numeral::{self, Numeral};
+use crate::input::value::domain::shape::{Numeral, numeral};
 
 /// Of each sort, from each source.
 const MOST: usize = 48;
@@ -11,13 +11,13 @@ const LONGEST_TEXT: usize = 40;
 const LONGEST_NUMERAL: usize = 80;
 
 #[derive(Default)]
-pub(super) struct Constants {
-    pub(super) numbers: Vec<Numeral>,
-    pub(super) texts: Vec<String>,
+pub(crate) struct Constants {
+    pub(crate) numbers: Vec<Numeral>,
+    pub(crate) texts: Vec<String>,
 }
 
 impl Constants {
-    pub(super) fn mine(sources: &[&[u8]]) -> Constants {
+    pub(crate) fn mine(sources: &[&[u8]]) -> Constants {
         let mut constants = Constants::default();
         for source in sources.iter().map(|source| String::from_utf8_lossy(source)) {
             constants.numbers.extend(numbers(&source).unique().take(MOST));

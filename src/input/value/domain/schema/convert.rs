@@ -2,62 +2,61 @@
 
 use itertools::Itertools;
 
-use super::draft::Draft;
-use super::mould::{Mould, Series, Spelling};
+use super::{Draft, Schema, Series, Spelling};
 use crate::input::value::Value;
 
 /// None if the values are of other types or have other characters. They may be out of range.
-pub(super) fn drafts(mould: &Mould, values: &[Value]) -> Option<Draft> {
-    if matches!(mould, Mould::Tuple(parts) if parts.len() != values.len()) {
+pub(crate) fn drafts(schema: &Schema, values: &[Value]) -> Option<Draft> {
+    if matches!(schema, Schema::Tuple(parts) if parts.len() != values.len()) {
         return None;
     }
-    values.iter().zip(mould.parts()).map(|(value, part)| draft(part, value)).collect::<Option<_>>().map(Draft::Many)
+    values.iter().zip(schema.parts()).map(|(value, part)| draft(part, value)).collect::<Option<_>>().map(Draft::Many)
 }
 
-fn draft(mould: &Mould, value: &Value) -> Option<Draft> {
-    match mould {
-        Mould::Number(scale) => scale.of_value(value).map(Draft::Number),
-        Mould::Series(series) if series.spelling == Spelling::Text => {
+fn draft(schema: &Schema, value: &Value) -> Option<Draft> {
+    match schema {
+        Schema::Number(scale) => scale.of_value(value).map(Draft::Number),
+        Schema::Series(series) if series.spelling == Spelling::Text => {
             letters(series, value.as_text()?).map(Draft::Many)
         }
-        Mould::Series(series)
-            if let (Spelling::Texts(layout), Mould::Series(text)) = (series.spelling, &series.item) =>
+        Schema::Series(series)
+            if let (Spelling::Texts(layout), Schema::Series(text)) = (series.spelling, &series.item) =>
         {
             let texts = layout.split(value)?.into_iter().map(|part| letters(text, part).map(Draft::Many));
             texts.collect::<Option<_>>().map(Draft::Many)
         }
-        _ => drafts(mould, value.items()?),
+        _ => drafts(schema, value.items()?),
     }
 }
 
-pub(super) fn letters(series: &Series, text: &str) -> Option<Vec<Draft>> {
+pub(crate) fn letters(series: &Series, text: &str) -> Option<Vec<Draft>> {
     let scale = series.item.scale()?;
     text.chars().map(|letter| scale.of_letter(letter).map(Draft::Number)).collect()
 }
 
 /// The values of a fitted draft's items.
-pub(super) fn values(mould: &Mould, draft: &Draft) -> Option<Vec<Value>> {
+pub(crate) fn values(schema: &Schema, draft: &Draft) -> Option<Vec<Value>> {
     let mut values = Vec::with_capacity(draft.items().len());
-    for (item, part) in draft.items().iter().zip(mould.parts()) {
+    for (item, part) in draft.items().iter().zip(schema.parts()) {
         values.push(value(part, item)?);
     }
     Some(values)
 }
 
-fn value(mould: &Mould, draft: &Draft) -> Option<Value> {
-    match mould {
-        Mould::Number(scale) => scale.value(draft.number()?),
-        Mould::Series(series) if series.spelling == Spelling::Text => {
+fn value(schema: &Schema, draft: &Draft) -> Option<Value> {
+    match schema {
+        Schema::Number(scale) => scale.value(draft.number()?),
+        Schema::Series(series) if series.spelling == Spelling::Text => {
             let scale = series.item.scale()?;
             draft.items().iter().map(|item| scale.letter(item.number()?)).collect::<Option<_>>().map(Value::Text)
         }
-        Mould::Series(series) if let Spelling::Texts(layout) = series.spelling => {
-            let texts = values(mould, draft)?;
+        Schema::Series(series) if let Spelling::Texts(layout) = series.spelling => {
+            let texts = values(schema, draft)?;
             Some(match layout.separator() {
                 Some(separator) => Value::Text(texts.iter().filter_map(Value::as_text).join(&separator.to_string())),
                 None => Value::List(texts),
             })
         }
-        _ => values(mould, draft).map(Value::List),
+        _ => values(schema, draft).map(Value::List),
     }
 }

@@ -1,34 +1,28 @@
-//! Marking a mould with what deserves a trial: range ends, powers, the sources' constants, and the cases' habits.
+//! Marking a schema with what deserves a trial: range ends, powers, the sources' constants, and the cases' properties.
 
 use itertools::{Itertools, chain};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::constants::Constants;
-use super::convert;
-use super::draft::Draft;
-use super::habit::{self, Habit};
-use super::mould::{Mould, Series};
-use super::numeral::{Numeral, ten_to};
-use super::scale::{Meaning, Scale};
-use super::shape::MOST_ITEMS;
-use super::special::prime_up_to;
+use super::{Constants, Draft, Meaning, Property, Scale, Schema, Series, bracket_pairs, convert};
+use crate::input::value::domain::draw::special;
+use crate::input::value::domain::shape::{MOST_ITEMS, Numeral, ten_to};
 
 /// Past this many items only a few lengths are landmarks, since each costs as much as thousands of small inputs.
-pub(super) const LONG: usize = 1100;
+pub(crate) const LONG: usize = 1100;
 const LONGEST: usize = 100_000;
 const _: () = assert!(2 * LONGEST < MOST_ITEMS, "two of the longest lists make one input");
 
-pub(super) fn mark(mould: &mut Mould, cases: &[&Draft], constants: &Constants) {
-    match mould {
-        Mould::Number(scale) => mark_scale(scale, constants),
-        Mould::Series(series) => {
+pub(crate) fn mark(schema: &mut Schema, cases: &[&Draft], constants: &Constants) {
+    match schema {
+        Schema::Number(scale) => mark_scale(scale, constants),
+        Schema::Series(series) => {
             mark(&mut series.item, &cases.iter().flat_map(|case| case.items()).collect_vec(), constants);
-            series.habits = habits(series, cases);
+            series.properties = properties(series, cases);
             series.landmarks = lengths(series, constants);
             series.phrases = constants.texts.iter().filter_map(|text| convert::letters(series, text)).collect();
         }
-        Mould::Tuple(parts) => {
+        Schema::Tuple(parts) => {
             for (at, part) in parts.iter_mut().enumerate() {
                 mark(part, &cases.iter().filter_map(|case| case.items().get(at)).collect_vec(), constants);
             }
@@ -59,7 +53,7 @@ fn mark_scale(scale: &mut Scale, constants: &Constants) {
             let powers = powers.filter(|power| power.bits() <= bits.into()).sorted();
             // A search for divisors or for a root runs longest on the last of these in the range.
             let top = (&scale.most / scale.unit()).abs();
-            let hardest = [prime_up_to(&top), prime_up_to(&top.sqrt()).pow(2), top.sqrt().pow(2)];
+            let hardest = [special::prime_up_to(&top), special::prime_up_to(&top.sqrt()).pow(2), top.sqrt().pow(2)];
             chain(hardest, powers).map(|number| number * scale.unit()).flat_map(around).flat_map(signed).collect()
         }
     };
@@ -79,32 +73,32 @@ fn lengths(series: &Series, constants: &Constants) -> Vec<usize> {
     lengths.filter(|length| (least..=most).contains(length)).sorted().dedup().collect()
 }
 
-fn habits(series: &Series, cases: &[&Draft]) -> Vec<Habit> {
+fn properties(series: &Series, cases: &[&Draft]) -> Vec<Property> {
     let scale = series.item.scale();
-    let applies = |habit: &Habit| match habit {
-        Habit::Distinct | Habit::Ascending | Habit::Descending => true,
-        Habit::Permutation | Habit::PermutationFromOne => scale.is_some(),
-        Habit::Balanced => scale.is_some_and(|scale| !habit::pairs(scale).is_empty()),
-        Habit::Symmetric | Habit::ZeroDiagonal => series.item.depth() == 1,
+    let applies = |property: &Property| match property {
+        Property::Distinct | Property::Ascending | Property::Descending => true,
+        Property::Permutation | Property::PermutationFromOne => scale.is_some(),
+        Property::Balanced => scale.is_some_and(|scale| !bracket_pairs(scale).is_empty()),
+        Property::Symmetric | Property::ZeroDiagonal => series.item.depth() == 1,
     };
-    let holds = |habit: &Habit| {
+    let holds = |property: &Property| {
         cases.iter().all(|case| {
             let mut items = case.items().to_vec();
-            habit.impose(&mut items, scale);
+            property.impose(&mut items, scale);
             items == case.items()
         })
     };
     if cases.iter().all(|case| case.items().len() < 2) {
         return Vec::new();
     }
-    let mut habits: Vec<Habit> = Habit::ALL.into_iter().filter(applies).filter(holds).collect();
-    let renumbers = |habit: &Habit| matches!(habit, Habit::Permutation | Habit::PermutationFromOne);
-    if habits.contains(&Habit::Ascending) {
+    let mut properties: Vec<Property> = Property::ALL.into_iter().filter(applies).filter(holds).collect();
+    let renumbers = |property: &Property| matches!(property, Property::Permutation | Property::PermutationFromOne);
+    if properties.contains(&Property::Ascending) {
         // Together they would leave nothing but `[1,2,3]`.
-        habits.retain(|habit| !renumbers(habit));
-    } else if habits.iter().any(renumbers) {
+        properties.retain(|property| !renumbers(property));
+    } else if properties.iter().any(renumbers) {
         // Dropping repeats first would only make the permutations short.
-        habits.retain(|&habit| habit != Habit::Distinct);
+        properties.retain(|&property| property != Property::Distinct);
     }
-    habits
+    properties
 }

@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::draft::{Draft, transposed};
-use super::scale::Scale;
+use super::{Draft, Scale, transposed};
 
 const BRACKETS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Habit {
+pub(crate) enum Property {
     Distinct,
     /// The numbers from 0, each once.
     Permutation,
@@ -23,51 +22,44 @@ pub(super) enum Habit {
     ZeroDiagonal,
 }
 
-impl Habit {
-    pub(super) const ALL: [Habit; 8] = [
-        Habit::Distinct,
-        Habit::Permutation,
-        Habit::PermutationFromOne,
-        Habit::Ascending,
-        Habit::Descending,
-        Habit::Balanced,
-        Habit::Symmetric,
-        Habit::ZeroDiagonal,
+impl Property {
+    pub(crate) const ALL: [Property; 8] = [
+        Property::Distinct,
+        Property::Permutation,
+        Property::PermutationFromOne,
+        Property::Ascending,
+        Property::Descending,
+        Property::Balanced,
+        Property::Symmetric,
+        Property::ZeroDiagonal,
     ];
 
     /// Whether cases seldom have it unless the puzzle demands it.
-    pub(super) fn is_telling(self) -> bool {
-        matches!(self, Habit::Permutation | Habit::PermutationFromOne | Habit::Balanced | Habit::Symmetric)
+    pub(crate) fn is_telling(self) -> bool {
+        matches!(self, Property::Permutation | Property::PermutationFromOne | Property::Balanced | Property::Symmetric)
     }
 
-    /// Changes items that lack the habit, and no others. `scale` is theirs, if they are numbers.
-    pub(super) fn impose(self, items: &mut Vec<Draft>, scale: Option<&Scale>) {
+    /// Changes items that lack the property, and no others. `scale` is theirs, if they are numbers.
+    pub(crate) fn impose(self, items: &mut Vec<Draft>, scale: Option<&Scale>) {
         match (self, scale) {
-            (Habit::Distinct, _) => {
+            (Property::Distinct, _) => {
                 let mut seen = HashSet::new();
                 items.retain(|item| seen.insert(item.clone()));
             }
-            (Habit::Ascending, _) => items.sort(),
-            (Habit::Descending, _) => items.sort_by(|one, other| other.cmp(one)),
-            (Habit::Permutation, Some(scale)) => renumber(items, 0, scale),
-            (Habit::PermutationFromOne, Some(scale)) => renumber(items, 1, scale),
-            (Habit::Balanced, Some(scale)) => balance(items, &pairs(scale)),
-            (Habit::Symmetric, None) => {
+            (Property::Ascending, _) => items.sort(),
+            (Property::Descending, _) => items.sort_by(|one, other| other.cmp(one)),
+            (Property::Permutation, Some(scale)) => renumber(items, 0, scale),
+            (Property::PermutationFromOne, Some(scale)) => renumber(items, 1, scale),
+            (Property::Balanced, Some(scale)) => balance(items, &bracket_pairs(scale)),
+            (Property::Symmetric, None) => {
                 let columns = transposed(items);
-                for (at, (row, column)) in items.iter_mut().zip(&columns).enumerate() {
-                    if let Draft::Many(row) = row {
-                        row.iter_mut().zip(column.items()).take(at).for_each(|(item, mirror)| item.clone_from(mirror));
-                    }
+                for (at, (row, column)) in items.iter_mut().filter_map(Draft::list_mut).zip(&columns).enumerate() {
+                    row.iter_mut().zip(column.items()).take(at).for_each(|(item, mirror)| item.clone_from(mirror));
                 }
             }
-            (Habit::ZeroDiagonal, None) => {
-                for (at, row) in items.iter_mut().enumerate() {
-                    if let Draft::Many(row) = row
-                        && let Some(Draft::Number(number)) = row.get_mut(at)
-                    {
-                        *number = BigInt::ZERO;
-                    }
-                }
+            (Property::ZeroDiagonal, None) => {
+                let diagonal = items.iter_mut().zip(0..).filter_map(|(row, at)| row.list_mut()?.get_mut(at));
+                diagonal.filter_map(Draft::number_mut).for_each(|number| *number = BigInt::ZERO);
             }
             _ => {}
         }
@@ -82,7 +74,7 @@ fn renumber(items: &mut [Draft], first: usize, scale: &Scale) {
 }
 
 /// What opens and closes: brackets, or else the two ends of a very short range, such as 1 and -1.
-pub(super) fn pairs(scale: &Scale) -> Vec<[Draft; 2]> {
+pub(crate) fn bracket_pairs(scale: &Scale) -> Vec<[Draft; 2]> {
     let pair = |[open, close]: [char; 2]| Some([scale.of_letter(open)?, scale.of_letter(close)?].map(Draft::Number));
     let mut pairs: Vec<[Draft; 2]> = BRACKETS.into_iter().filter_map(pair).collect();
     if pairs.is_empty() && scale.least < scale.most && scale.most <= &scale.least + 2 {

@@ -5,15 +5,13 @@ use std::ops::RangeInclusive;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::alphabet::Alphabet;
-use super::numeral::{Numeral, ten_to};
-use super::shape::as_float;
 use crate::input::value::Value;
+use crate::input::value::domain::shape::{Alphabet, Numeral, ten_to};
 
 /// A float has this many decimal places, or more if an end of its range needs them.
 const PLACES: u32 = 6;
 
-pub(super) enum Meaning {
+pub(crate) enum Meaning {
     Int,
     /// A count of so many decimal places. Short decimals survive being printed and read in any language.
     Float(u32, RangeInclusive<f64>),
@@ -22,18 +20,18 @@ pub(super) enum Meaning {
     Choice(Vec<Value>),
 }
 
-pub(super) struct Scale {
-    pub(super) meaning: Meaning,
-    pub(super) least: BigInt,
-    pub(super) most: BigInt,
+pub(crate) struct Scale {
+    pub(crate) meaning: Meaning,
+    pub(crate) least: BigInt,
+    pub(crate) most: BigInt,
     /// The simplest number, towards which the others shrink.
-    pub(super) origin: BigInt,
+    pub(crate) origin: BigInt,
     /// Steps, from the one that stands for 1 down to the finest. Only a float has several.
-    pub(super) grains: Vec<BigInt>,
+    pub(crate) grains: Vec<BigInt>,
     /// Numbers that the sources name, and their neighbours.
-    pub(super) constants: Vec<BigInt>,
+    pub(crate) constants: Vec<BigInt>,
     /// Every number worth a trial of its own.
-    pub(super) landmarks: Vec<BigInt>,
+    pub(crate) landmarks: Vec<BigInt>,
 }
 
 impl Scale {
@@ -43,11 +41,11 @@ impl Scale {
         Scale { meaning, least, most, origin, grains, constants: Vec::new(), landmarks: Vec::new() }
     }
 
-    pub(super) fn of_ints(range: &RangeInclusive<BigInt>) -> Scale {
+    pub(crate) fn of_ints(range: &RangeInclusive<BigInt>) -> Scale {
         Scale::new(Meaning::Int, range.start().clone(), range.end().clone())
     }
 
-    pub(super) fn of_floats(range: &RangeInclusive<f64>) -> Scale {
+    pub(crate) fn of_floats(range: &RangeInclusive<f64>) -> Scale {
         let ends = [range.start(), range.end()].map(|&end| Numeral::of_float(end).unwrap_or(Numeral::of(0)));
         let places = (ends[0].places().max(ends[1].places()) + 2).max(PLACES);
         let unit = ten_to(places);
@@ -58,61 +56,61 @@ impl Scale {
         }
     }
 
-    pub(super) fn of_letters(alphabet: &Alphabet) -> Scale {
+    pub(crate) fn of_letters(alphabet: &Alphabet) -> Scale {
         let origin = ['a', 'A', '0', '.'].into_iter().find_map(|plain| alphabet.position(plain)).unwrap_or(0).into();
         let last = alphabet.letters().len() - 1;
         Scale { origin, ..Scale::new(Meaning::Letter(alphabet.clone()), BigInt::ZERO, last.into()) }
     }
 
-    pub(super) fn of_choices(choices: Vec<Value>) -> Scale {
+    pub(crate) fn of_choices(choices: Vec<Value>) -> Scale {
         let last = choices.len() - 1;
         Scale::new(Meaning::Choice(choices), BigInt::ZERO, last.into())
     }
 
-    pub(super) fn unit(&self) -> &BigInt {
+    pub(crate) fn unit(&self) -> &BigInt {
         &self.grains[0]
     }
 
     /// Whether arithmetic on its numbers means anything.
-    pub(super) fn is_numeric(&self) -> bool {
+    pub(crate) fn is_numeric(&self) -> bool {
         matches!(self.meaning, Meaning::Int | Meaning::Float(..))
     }
 
-    pub(super) fn contains(&self, number: &BigInt) -> bool {
+    pub(crate) fn contains(&self, number: &BigInt) -> bool {
         (&self.least..=&self.most).contains(&number)
     }
 
-    pub(super) fn confine(&self, number: &mut BigInt) {
+    pub(crate) fn confine(&self, number: &mut BigInt) {
         if !self.contains(number) {
             *number = if *number < self.least { self.least.clone() } else { self.most.clone() };
         }
     }
 
     /// Less is simpler: 0, 1, -1, 2, -2, counted from the origin.
-    pub(super) fn rank(&self, number: &BigInt) -> BigInt {
+    pub(crate) fn rank(&self, number: &BigInt) -> BigInt {
         (number - &self.origin).abs() * 2 - u32::from(*number > self.origin)
     }
 
     /// The place in `grains` of the coarsest step that reaches it.
-    pub(super) fn fineness(&self, number: &BigInt) -> usize {
+    pub(crate) fn fineness(&self, number: &BigInt) -> usize {
         let coarser = &self.grains[..self.grains.len() - 1];
         coarser.iter().take_while(|&grain| !(number % grain).is_zero()).count()
     }
 
     /// The step between tiny numbers: one, or a half.
-    pub(super) fn stride(&self) -> &BigInt {
+    pub(crate) fn stride(&self) -> &BigInt {
         self.grains.get(1).unwrap_or(self.unit())
     }
 
     /// The tiny number after this one.
-    pub(super) fn after(&self, number: &BigInt) -> Option<BigInt> {
+    pub(crate) fn after(&self, number: &BigInt) -> Option<BigInt> {
         let (mirrored, stride) = (&self.origin * 2 - number, self.stride());
         let choices =
             if *number > self.origin { [mirrored, number + stride] } else { [mirrored + stride, number - stride] };
         choices.into_iter().find(|choice| self.contains(choice))
     }
 
-    pub(super) fn of_numeral(&self, numeral: &Numeral) -> Option<BigInt> {
+    pub(crate) fn of_numeral(&self, numeral: &Numeral) -> Option<BigInt> {
         match &self.meaning {
             Meaning::Int => numeral.whole().ok(),
             Meaning::Float(places, _) => Some(numeral.scaled(*places)),
@@ -121,26 +119,26 @@ impl Scale {
         }
     }
 
-    pub(super) fn of_letter(&self, letter: char) -> Option<BigInt> {
+    pub(crate) fn of_letter(&self, letter: char) -> Option<BigInt> {
         let Meaning::Letter(alphabet) = &self.meaning else { return None };
         alphabet.position(letter).map(BigInt::from)
     }
 
-    pub(super) fn letter(&self, number: &BigInt) -> Option<char> {
+    pub(crate) fn letter(&self, number: &BigInt) -> Option<char> {
         let Meaning::Letter(alphabet) = &self.meaning else { return None };
         alphabet.letters().get(number.to_usize()?).copied()
     }
 
-    pub(super) fn of_value(&self, value: &Value) -> Option<BigInt> {
+    pub(crate) fn of_value(&self, value: &Value) -> Option<BigInt> {
         match (&self.meaning, value) {
             (Meaning::Int, Value::Int(number)) => Some(number.clone()),
-            (Meaning::Float(..), _) => self.of_numeral(&Numeral::of_float(as_float(value)?)?),
+            (Meaning::Float(..), _) => self.of_numeral(&Numeral::of_float(value.as_float()?)?),
             (Meaning::Choice(choices), _) => choices.iter().position(|choice| choice == value).map(BigInt::from),
             _ => None,
         }
     }
 
-    pub(super) fn value(&self, number: &BigInt) -> Option<Value> {
+    pub(crate) fn value(&self, number: &BigInt) -> Option<Value> {
         match &self.meaning {
             Meaning::Int => Some(Value::Int(number.clone())),
             Meaning::Float(places, range) => {

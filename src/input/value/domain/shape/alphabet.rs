@@ -3,6 +3,8 @@
 use std::fmt::{self, Write};
 use std::ops::RangeInclusive;
 
+use crate::input::value::loose;
+
 const MOST_LETTERS: usize = 100_000;
 const NAMES: [(&str, &str); 6] = [
     ("ascii", " -~"),
@@ -12,7 +14,7 @@ const NAMES: [(&str, &str); 6] = [
     ("uppercase", "A-Z"),
     ("digits", "0-9"),
 ];
-pub(super) const CLASSES: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'..='9'];
+pub(crate) const CLASSES: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'..='9'];
 
 /// Sorted, without repeats, and not empty.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,30 +27,30 @@ enum Token {
 }
 
 impl Alphabet {
-    pub(super) fn new(letters: impl IntoIterator<Item = char>) -> Option<Alphabet> {
+    pub(crate) fn new(letters: impl IntoIterator<Item = char>) -> Option<Alphabet> {
         let mut letters: Vec<char> = letters.into_iter().collect();
         letters.sort_unstable();
         letters.dedup();
         (!letters.is_empty()).then_some(Alphabet(letters))
     }
 
-    pub(super) fn letters(&self) -> &[char] {
+    pub(crate) fn letters(&self) -> &[char] {
         &self.0
     }
 
-    pub(super) fn position(&self, letter: char) -> Option<usize> {
+    pub(crate) fn position(&self, letter: char) -> Option<usize> {
         self.0.binary_search(&letter).ok()
     }
 
     /// A set without quotes, which may also be a name, or stand in brackets as in a regular expression.
-    pub(super) fn from_word(word: &str) -> Result<Alphabet, String> {
+    pub(crate) fn from_word(word: &str) -> Result<Alphabet, String> {
         let named = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, set)| *set);
         let inside = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         let class = inside.filter(|inside| inside.contains(char::is_alphanumeric));
         Alphabet::from_set(named.or(class).unwrap_or(word))
     }
 
-    pub(super) fn from_set(set: &str) -> Result<Alphabet, String> {
+    pub(crate) fn from_set(set: &str) -> Result<Alphabet, String> {
         let tokens = tokens(set)?;
         let (mut rest, mut letters) = (&tokens[..], Vec::new());
         while let [token, after @ ..] = rest {
@@ -79,22 +81,10 @@ fn tokens(set: &str) -> Result<Vec<Token>, String> {
     while let Some(letter) = letters.next() {
         tokens.push(match letter {
             '-' => Token::Dash,
-            '\\' => Token::Letter(match letters.next() {
-                Some('n') => '\n',
-                Some('t') => '\t',
-                Some('r') => '\r',
-                Some('u') => {
-                    let braced = letters.as_str().strip_prefix('{').and_then(|rest| rest.split_once('}'));
-                    let (code, rest) = braced.unwrap_or_default();
-                    letters = rest.chars();
-                    let code = u32::from_str_radix(code, 16).ok();
-                    code.and_then(char::from_u32).ok_or("a character's code is written as in \\u{e9}")?
-                }
-                Some(other) if other.is_alphanumeric() => {
-                    return Err(format!("\\{other} is not an escape: they are \\n, \\t, \\r and \\u{{e9}}"));
-                }
-                other => other.unwrap_or('\\'),
-            }),
+            '\\' if letters.as_str().starts_with(char::is_alphanumeric) => Token::Letter(
+                loose::escape(&mut letters).ok_or("that is not an escape, as \\n, \\t, \\r and \\u{e9} are")?,
+            ),
+            '\\' => Token::Letter(letters.next().unwrap_or('\\')),
             _ => Token::Letter(letter),
         });
     }

@@ -6,36 +6,34 @@ use std::str::FromStr;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::alphabet::Alphabet;
-use super::numeral::{self, Numeral};
-use super::shape::{Layout, Lengths, MOST_ITEMS, Shape};
-use crate::input::value::Value;
+use super::{Alphabet, Layout, Lengths, MOST_ITEMS, Numeral, Shape, numeral};
+use crate::input::value::{Value, json};
 
-pub(super) const MOST_NESTING: usize = 12;
+pub(crate) const MOST_NESTING: usize = 12;
 const MOST_BYTES: usize = 100_000;
 const MOST_LENGTH: usize = 1_000_000_000;
 
-type Read = fn(&mut Reader<'_>) -> Result<Shape, String>;
+type Read = fn(&mut Parser<'_>) -> Result<Shape, String>;
 
 /// Each kind's names, an example, and what reads the rest of it.
 const KINDS: [(&[&str], &str, Read); 13] = [
-    (&["int", "integer"], "int 1..1000", |reader| reader.range(Numeral::whole).map(Shape::Int)),
-    (&["float", "real", "double"], "float -5..5", |reader| reader.range(Numeral::float).map(Shape::Float)),
+    (&["int", "integer"], "int 1..1000", |parser| parser.range(Numeral::whole).map(Shape::Int)),
+    (&["float", "real", "double"], "float -5..5", |parser| parser.range(Numeral::float).map(Shape::Float)),
     (&["bool", "boolean"], "bool", |_| Ok(Shape::Bool)),
-    (&["string", "str", "text"], "string 0..30 of a-z", |reader| {
-        Ok(Shape::Text(reader.lengths()?, reader.alphabet()?))
+    (&["string", "str", "text"], "string 0..30 of a-z", |parser| {
+        Ok(Shape::Text(parser.lengths()?, parser.alphabet()?))
     }),
-    (&["char", "character"], "char of a-z", |reader| Ok(Shape::Text(Lengths::new(1, 1), reader.alphabet()?))),
-    (&["list", "array"], "list 1..20 of int -9..9", |reader| Ok(Shape::List(reader.lengths()?, reader.item()?))),
-    (&["matrix", "grid"], "matrix 1..9 1..9 of int 0..9", |reader| {
-        Ok(Shape::Matrix(reader.lengths()?, reader.second_lengths()?, reader.item()?))
+    (&["char", "character"], "char of a-z", |parser| Ok(Shape::Text(Lengths::new(1, 1), parser.alphabet()?))),
+    (&["list", "array"], "list 1..20 of int -9..9", |parser| Ok(Shape::List(parser.lengths()?, parser.item()?))),
+    (&["matrix", "grid"], "matrix 1..9 1..9 of int 0..9", |parser| {
+        Ok(Shape::Matrix(parser.lengths()?, parser.second_lengths()?, parser.item()?))
     }),
-    (&["sorted"], "sorted list 1..20 of int -9..9", |reader| reader.sorted()),
-    (&["words"], "words 1..6 1..9 of a-z", |reader| reader.texts(Layout::Words)),
-    (&["board"], "board 1..9 1..9 of \"#.\"", |reader| reader.texts(Layout::Board)),
-    (&["rows"], "rows 1..9 1..9 of \"#.\"", |reader| reader.texts(Layout::Rows)),
-    (&["tuple"], "tuple (int 1..9, bool)", |reader| reader.tuple()),
-    (&["one"], "one of [\"left\",\"right\"]", |reader| reader.choices()),
+    (&["sorted"], "sorted list 1..20 of int -9..9", |parser| parser.sorted()),
+    (&["words"], "words 1..6 1..9 of a-z", |parser| parser.texts(Layout::Words)),
+    (&["board"], "board 1..9 1..9 of \"#.\"", |parser| parser.texts(Layout::Board)),
+    (&["rows"], "rows 1..9 1..9 of \"#.\"", |parser| parser.texts(Layout::Rows)),
+    (&["tuple"], "tuple (int 1..9, bool)", |parser| parser.tuple()),
+    (&["one"], "one of [\"left\",\"right\"]", |parser| parser.choices()),
 ];
 
 impl FromStr for Shape {
@@ -45,24 +43,24 @@ impl FromStr for Shape {
         if text.len() > MOST_BYTES {
             return Err("a description may have at most 100,000 bytes".into());
         }
-        let mut reader = Reader { rest: text, example: "list 1..20 of int -9..9", depth: 0, tuples: 0 };
-        let shape = reader.shape().and_then(|shape| match reader.rest.trim() {
+        let mut parser = Parser { rest: text, example: "list 1..20 of int -9..9", depth: 0, tuples: 0 };
+        let shape = parser.shape().and_then(|shape| match parser.rest.trim() {
             "" => Ok(shape),
             _ => Err(format!(
                 "{} is left over: describe one argument at a time, and quote a set that has a space",
-                reader.next_shown()
+                parser.next_shown()
             )),
         });
         match shape {
             Ok(shape) if shape.fewest_items() > MOST_ITEMS => {
                 Err("even its smallest value has more than the 250,000 items that an input may have".into())
             }
-            other => other.map_err(|cause| format!("{cause}; an example is `{}`", reader.example)),
+            other => other.map_err(|cause| format!("{cause}; an example is `{}`", parser.example)),
         }
     }
 }
 
-struct Reader<'a> {
+struct Parser<'a> {
     rest: &'a str,
     /// Of the kind being read.
     example: &'static str,
@@ -71,7 +69,7 @@ struct Reader<'a> {
     tuples: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Parser<'a> {
     fn eat(&mut self, token: &str) -> bool {
         self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
@@ -208,10 +206,9 @@ impl<'a> Reader<'a> {
 
     fn choices(&mut self) -> Result<Shape, String> {
         self.expect("of")?;
-        let rest = self.rest.trim_start();
-        let length = bracketed_length(rest).ok_or_else(|| self.expected("a JSON list"))?;
-        self.rest = &rest[length..];
-        match Value::parse(&rest[..length])? {
+        let choices;
+        (choices, self.rest) = json::first(self.rest).map_err(|_| self.expected("a JSON list"))?;
+        match choices {
             Value::List(choices) if !choices.is_empty() => Ok(Shape::OneOf(choices)),
             _ => Err("there is nothing to choose from".into()),
         }
@@ -229,19 +226,4 @@ fn quoted_length(text: &str) -> Option<usize> {
             _ => {}
         }
     }
-}
-
-/// The bytes of the JSON list that `text` starts with.
-fn bracketed_length(text: &str) -> Option<usize> {
-    let (mut at, mut depth) = (text.starts_with('[').then_some(1)?, 1);
-    while depth > 0 {
-        match text.as_bytes().get(at)? {
-            b'"' => at += quoted_length(&text[at..])? - 1,
-            b'[' => depth += 1,
-            b']' => depth -= 1,
-            _ => {}
-        }
-        at += 1;
-    }
-    Some(at)
 }

@@ -1,17 +1,22 @@
 //! One argument's legal values, as `inputs` describes them.
 
+mod alphabet;
+mod grammar;
+pub(super) mod numeral;
+
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
-use super::alphabet::Alphabet;
 use crate::input::value::Value;
+pub(crate) use alphabet::{Alphabet, CLASSES};
+pub(crate) use grammar::MOST_NESTING;
+pub(crate) use numeral::{Numeral, ten_to};
 
 /// No input is drawn with more items than this, counting every number, character and list.
-pub(super) const MOST_ITEMS: usize = 250_000;
+pub(crate) const MOST_ITEMS: usize = 250_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Shape {
@@ -42,19 +47,19 @@ pub(crate) enum Layout {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Lengths {
-    pub(super) least: usize,
-    pub(super) most: usize,
+    pub(crate) least: usize,
+    pub(crate) most: usize,
     /// Lengths of one name are equal throughout an input.
-    pub(super) name: Option<char>,
+    pub(crate) name: Option<char>,
 }
 
 /// The length that each name has taken in one input.
 #[derive(Default)]
-pub(super) struct Named(Vec<(char, usize)>);
+pub(crate) struct Named(Vec<(char, usize)>);
 
 impl Named {
     /// The length of this name, which is `length` if it has none yet.
-    pub(super) fn settle(&mut self, name: Option<char>, length: usize) -> usize {
+    pub(crate) fn settle(&mut self, name: Option<char>, length: usize) -> usize {
         let Some(name) = name else { return length };
         self.0.iter().find(|known| known.0 == name).map(|known| known.1).unwrap_or_else(|| {
             self.0.push((name, length));
@@ -64,7 +69,7 @@ impl Named {
 }
 
 impl Layout {
-    pub(super) fn separator(self) -> Option<char> {
+    pub(crate) fn separator(self) -> Option<char> {
         match self {
             Layout::Words => Some(' '),
             Layout::Board => Some('\n'),
@@ -72,7 +77,7 @@ impl Layout {
         }
     }
 
-    pub(super) fn split(self, value: &Value) -> Option<Vec<&str>> {
+    pub(crate) fn split(self, value: &Value) -> Option<Vec<&str>> {
         match self.separator() {
             Some(_) if value.as_text()?.is_empty() => Some(Vec::new()),
             Some(separator) => Some(value.as_text()?.split(separator).collect()),
@@ -80,7 +85,7 @@ impl Layout {
         }
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Layout::Words => "words",
             Layout::Board => "board",
@@ -90,14 +95,14 @@ impl Layout {
 }
 
 impl Lengths {
-    pub(super) fn new(least: usize, most: usize) -> Lengths {
+    pub(crate) fn new(least: usize, most: usize) -> Lengths {
         Lengths { least, most, name: None }
     }
 }
 
 impl Shape {
     /// The items of the smallest value, itself included.
-    pub(super) fn fewest_items(&self) -> usize {
+    pub(crate) fn fewest_items(&self) -> usize {
         let holding = |lengths: &Lengths, each: usize| lengths.least.saturating_mul(each).saturating_add(1);
         match self {
             Shape::Int(_) | Shape::Float(_) | Shape::Bool | Shape::OneOf(_) => 1,
@@ -110,19 +115,11 @@ impl Shape {
     }
 }
 
-pub(super) fn as_float(value: &Value) -> Option<f64> {
-    match value {
-        Value::Int(number) => number.to_f64().filter(|number| number.is_finite()),
-        Value::Float(number) => Some(*number),
-        _ => None,
-    }
-}
-
 /// Whether these are numbers that never fall.
-pub(super) fn is_sorted(items: &[Value]) -> bool {
+pub(crate) fn is_sorted(items: &[Value]) -> bool {
     items.is_sorted_by(|one, next| match (one, next) {
         (Value::Int(one), Value::Int(next)) => one <= next,
-        _ => as_float(one).zip(as_float(next)).is_some_and(|(one, next)| one <= next),
+        _ => one.as_float().zip(next.as_float()).is_some_and(|(one, next)| one <= next),
     })
 }
 

@@ -3,12 +3,12 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-pub(super) const MOST_DIGITS: usize = 10_000;
+pub(crate) const MOST_DIGITS: usize = 10_000;
 const TOO_LONG: &str = "a number may have at most 10,000 digits";
 
 /// Exactly `digits` over ten to the power of `places`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Numeral {
+pub(crate) struct Numeral {
     digits: BigInt,
     places: u32,
 }
@@ -16,34 +16,34 @@ pub(super) struct Numeral {
 /// A numeral and the text after it, if the text starts with one.
 type Reading<'a> = Result<Option<(Numeral, &'a str)>, String>;
 
-pub(super) fn ten_to(power: u32) -> BigInt {
+pub(crate) fn ten_to(power: u32) -> BigInt {
     BigInt::from(10).pow(power)
 }
 
 impl Numeral {
-    pub(super) fn of(whole: impl Into<BigInt>) -> Numeral {
+    pub(crate) fn of(whole: impl Into<BigInt>) -> Numeral {
         Numeral { digits: whole.into(), places: 0 }
     }
 
-    pub(super) fn of_float(number: f64) -> Option<Numeral> {
+    pub(crate) fn of_float(number: f64) -> Option<Numeral> {
         read(&format!("{number:e}")).ok()?.map(|(numeral, _)| numeral)
     }
 
     /// In units of so many decimal places, cut off towards zero.
-    pub(super) fn scaled(&self, places: u32) -> BigInt {
+    pub(crate) fn scaled(&self, places: u32) -> BigInt {
         &self.digits * ten_to(places) / ten_to(self.places)
     }
 
-    pub(super) fn places(&self) -> u32 {
+    pub(crate) fn places(&self) -> u32 {
         self.places
     }
 
-    pub(super) fn whole(&self) -> Result<BigInt, String> {
+    pub(crate) fn whole(&self) -> Result<BigInt, String> {
         let is_whole = (&self.digits % ten_to(self.places)).is_zero();
         if is_whole { Ok(self.scaled(0)) } else { Err("expected a whole number, but found a fraction".into()) }
     }
 
-    pub(super) fn float(&self) -> Result<f64, String> {
+    pub(crate) fn float(&self) -> Result<f64, String> {
         let number = format!("{}e-{}", self.digits, self.places).parse().ok();
         number.filter(|number: &f64| number.is_finite()).ok_or_else(|| "a float must be below 1.8e308".into())
     }
@@ -69,7 +69,7 @@ impl Numeral {
 }
 
 /// A signed product of powers. Only a power may have a number added or taken away, since `1-9` is a mistaken range.
-pub(super) fn read(text: &str) -> Reading<'_> {
+pub(crate) fn read(text: &str) -> Reading<'_> {
     let sign = if text.starts_with(['-', '−']) { -BigInt::one() } else { BigInt::one() };
     let text = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
     let Some((mut product, mut rest)) = power(text)? else { return Ok(None) };
@@ -99,7 +99,7 @@ fn power(text: &str) -> Reading<'_> {
 }
 
 /// One unsigned number, without arithmetic.
-pub(super) fn literal(text: &str) -> Reading<'_> {
+pub(crate) fn literal(text: &str) -> Reading<'_> {
     for (prefix, radix) in [("0x", 16), ("0b", 2), ("0o", 8)] {
         if let Some((digits, rest)) = text.strip_prefix(prefix).map_or(Ok(None), |rest| digits(rest, radix))? {
             return Ok(BigInt::parse_bytes(digits.as_bytes(), radix).map(|whole| (Numeral::of(whole), rest)));

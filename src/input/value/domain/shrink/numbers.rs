@@ -1,169 +1,122 @@
 //! Bringing numbers towards the simplest: alone, with their equals, all together, and in pairs.
 
-use std::collections::BTreeMap;
-
-use anyhow::Result;
 use itertools::{Itertools, chain};
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::super::scale::Scale;
-use super::{Care, Shrinker, halves};
+use super::{Shrinker, offer};
+use crate::input::shrink::{Care, equals_then_each};
+use crate::input::value::domain::schema::{Draft, Scale};
 
 /// Every pair is tried only among this many numbers; among more, only neighbours.
 const FEW: usize = 16;
 
-/// A number's place in reading order, and what to add to it for each step.
-type Move = (usize, BigInt);
+/// Those of the best draft, in reading order.
+fn numbers<'a>(shrinker: &Shrinker<'a>) -> Vec<(&'a Scale, BigInt)> {
+    let mut numbers = Vec::new();
+    shrinker
+        .drafts
+        .schema
+        .visit(&shrinker.best, &mut |schema, part| numbers.extend(schema.scale().zip(part.number().cloned())));
+    numbers
+}
 
-impl<'a> Shrinker<'a, '_> {
-    fn numbers(&self) -> Vec<(&'a Scale, BigInt)> {
-        let mut numbers = Vec::new();
-        self.mould.visit(&self.best, &mut |mould, part| numbers.extend(mould.scale().zip(part.number().cloned())));
-        numbers
+/// The places of the numbers that could be simpler.
+fn unsettled(shrinker: &Shrinker<'_>) -> Vec<usize> {
+    shrinker.weight.ranks.iter().positions(|rank| !rank.is_zero()).collect()
+}
+
+/// The places are in order, and `change` is told which of them it has.
+fn offer_numbers(
+    shrinker: &mut Shrinker<'_>,
+    places: &[usize],
+    change: impl Fn(usize, &Scale, &BigInt) -> BigInt,
+) -> bool {
+    offer(shrinker, |schema, draft| {
+        let mut place = 0;
+        schema.visit_mut(draft, &mut |schema, part| {
+            let (Some(scale), Draft::Number(number)) = (schema.scale(), part) else { return };
+            places.binary_search(&place).into_iter().for_each(|nth| *number = change(nth, scale, number));
+            place += 1;
+        });
+    })
+}
+
+/// From the front, so that what must stay comes last.
+pub(super) fn clear(shrinker: &mut Shrinker<'_>, care: Care) {
+    let count = |shrinker: &Shrinker<'_>| unsettled(shrinker).len();
+    shrinker.cut(care, count, |shrinker, run| {
+        let places = unsettled(shrinker);
+        offer_numbers(shrinker, &places[places.len() - run.end..][..run.len()], |_, scale, _| scale.origin.clone())
+    });
+}
+
+/// First all together, keeping their order, their ratios or their differences.
+pub(super) fn lower(shrinker: &mut Shrinker<'_>) {
+    let values = |shrinker: &Shrinker<'_>| numbers(shrinker).into_iter().map(|(_, number)| number).collect_vec();
+    let order = values(shrinker).into_iter().sorted().dedup().collect_vec();
+    let all = (0..shrinker.weight.ranks.len()).collect_vec();
+    offer_numbers(shrinker, &all, |_, scale, number| {
+        &scale.origin + scale.unit() * order.partition_point(|less| less < number)
+    });
+    for divisor in [10, 2, 3, -1] {
+        while offer_numbers(shrinker, &all, |_, _, number| number / divisor) {}
     }
-
-    /// The places of the numbers that could be simpler.
-    fn unsettled(&self) -> Vec<usize> {
-        self.weight.ranks.iter().positions(|rank| !rank.is_zero()).collect()
-    }
-
-    fn offer_numbers(&mut self, places: &[usize], change: impl Fn(usize, &BigInt) -> BigInt) -> Result<bool> {
-        self.offer(|draft| {
-            let mut numbers = draft.numbers_mut();
-            for &place in places {
-                if let Some(number) = numbers.get_mut(place) {
-                    **number = change(place, number);
-                }
-            }
-        })
-    }
-
-    pub(super) fn clear_numbers(&mut self, care: Care) -> Result<()> {
-        for count in halves(self.unsettled().len()) {
-            let (numbers, mut refusals) = (self.numbers(), 0);
-            for places in self.unsettled().chunks(count) {
-                if refusals < care.patience()
-                    && !self.offer_numbers(places, |place, _| numbers[place].0.origin.clone())?
-                {
-                    refusals += 1;
-                }
-            }
+    slide_down(shrinker, &unsettled(shrinker));
+    for places in equals_then_each(&values(shrinker)) {
+        if !shrinker.is_spent() && shrinker.weight.ranks.get(places[0]).is_some_and(|rank| !rank.is_zero()) {
+            lower_equals(shrinker, &places);
         }
-        Ok(())
     }
+}
 
-    pub(super) fn lower_numbers(&mut self) -> Result<()> {
-        self.lower_all()?;
-        let mut equals = BTreeMap::<BigInt, Vec<usize>>::new();
-        self.numbers()
-            .into_iter()
-            .enumerate()
-            .for_each(|(place, (_, number))| equals.entry(number).or_default().push(place));
-        for places in equals.values().filter(|places| places.len() > 1) {
-            self.lower(places)?;
-        }
-        self.unsettled().into_iter().try_for_each(|place| self.lower(&[place]))
-    }
+fn lower_equals(shrinker: &mut Shrinker<'_>, places: &[usize]) {
+    let (scale, number) = numbers(shrinker).swap_remove(places[0]);
+    let simplest = std::iter::successors(Some(scale.origin.clone()), |number| scale.after(number)).take(5);
+    let rounded =
+        scale.grains.iter().flat_map(|grain| [0, 1].map(|up| (&number / grain + number.signum() * up) * grain));
+    let near = scale.constants.iter().take(12).cloned();
+    let simpler = chain!(simplest, rounded, [-&number, &number / 2], without_a_digit(&number), near);
+    let mut simpler = simpler.filter(|other| scale.contains(other)).sorted_by_key(|other| scale.rank(other));
+    simpler.any(|other| offer_numbers(shrinker, places, |_, _, _| other.clone()));
+    slide_down(shrinker, places);
+}
 
-    /// Keeps the order among the numbers, or their ratios, or their differences.
-    fn lower_all(&mut self) -> Result<()> {
-        let (numbers, places) = (self.numbers(), (0..self.weight.ranks.len()).collect_vec());
-        let order = numbers.iter().map(|(_, number)| number).sorted().dedup().collect_vec();
-        self.offer_numbers(&places, |place, number| {
-            &numbers[place].0.origin + numbers[place].0.unit() * order.partition_point(|&less| less < number)
-        })?;
-        for divisor in [10, 2, 3, -1] {
-            while self.offer_numbers(&places, |_, number| number / divisor)? {}
-        }
-        self.slide_down(&self.unsettled())
-    }
+/// Moves numbers towards their origins, all by the same amount.
+fn slide_down(shrinker: &mut Shrinker<'_>, places: &[usize]) {
+    let numbers = numbers(shrinker);
+    let ways = places.iter().filter_map(|&place| numbers.get(place)).map(|(scale, number)| way_down(scale, number));
+    let (steps, distances): (Vec<BigInt>, Vec<BigInt>) = ways.unzip();
+    let most = distances.into_iter().min().unwrap_or_default();
+    shrinker
+        .slide(most, |shrinker, count| offer_numbers(shrinker, places, |nth, _, number| number + &steps[nth] * count));
+}
 
-    /// Lowers equal numbers as one.
-    fn lower(&mut self, places: &[usize]) -> Result<()> {
-        if self.is_spent() {
-            return Ok(());
+/// Changes two numbers at once: swapped, or keeping their difference, or keeping their sum.
+pub(super) fn trade(shrinker: &mut Shrinker<'_>) {
+    let count = shrinker.weight.ranks.len();
+    let reach = if count <= FEW { FEW } else { 1 };
+    for pair in unsettled(shrinker)
+        .into_iter()
+        .flat_map(|first| (first + 1..count).take(reach).map(move |second| [first, second]))
+    {
+        let numbers = if shrinker.is_spent() { return } else { numbers(shrinker) };
+        let [Some((scale, one)), Some((_, other))] = pair.map(|place| numbers.get(place)) else { continue };
+        if offer_numbers(shrinker, &pair, |nth, _, _| [other, one][nth].clone()) {
+            continue;
         }
-        let Some((scale, number)) = self.numbers().into_iter().nth(places[0]) else { return Ok(()) };
-        let simplest = std::iter::successors(Some(scale.origin.clone()), |number| scale.after(number)).take(5);
-        let rounded =
-            scale.grains.iter().flat_map(|grain| [0, 1].map(|up| (&number / grain + number.signum() * up) * grain));
-        let near = scale.constants.iter().take(12).cloned();
-        let simpler = chain!(simplest, rounded, [-&number, &number / 2], without_a_digit(&number), near);
-        for candidate in
-            simpler.filter(|candidate| scale.contains(candidate)).sorted_by_key(|candidate| scale.rank(candidate))
-        {
-            if self.offer_numbers(places, |_, _| candidate.clone())? {
+        let (step, distance) = way_down(scale, one);
+        for along in [-&step, step.clone()] {
+            let offer_steps = |shrinker: &mut Shrinker<'_>, count: &BigInt| {
+                offer_numbers(shrinker, &pair, |nth, _, number| number + [&step, &along][nth] * count)
+            };
+            if offer_steps(shrinker, &distance) {
+                break;
+            } else if offer_steps(shrinker, &1.into()) {
+                shrinker.slide(distance - 1, offer_steps);
                 break;
             }
         }
-        self.slide_down(places)
-    }
-
-    /// Moves numbers towards their origins, all by the same amount.
-    fn slide_down(&mut self, places: &[usize]) -> Result<()> {
-        let numbers = self.numbers();
-        let found = places.iter().filter_map(|&place| Some((place, numbers.get(place)?)));
-        let (moves, distances): (Vec<Move>, Vec<BigInt>) = found
-            .map(|(place, (scale, number))| {
-                let (step, distance) = way_down(scale, number);
-                ((place, step), distance)
-            })
-            .unzip();
-        self.slide(&moves, distances.into_iter().min().unwrap_or_default())
-    }
-
-    /// Takes as many steps as it can, up to `most`: a binary search, and then short steps for the sake of remainders.
-    fn slide(&mut self, moves: &[Move], most: BigInt) -> Result<()> {
-        let halved = (0..most.bits()).rev().map(|bit| BigInt::from(1) << bit);
-        let short = [10, 6, 5, 3].map(BigInt::from);
-        let mut left = most.clone();
-        for steps in chain!([most], halved, short) {
-            if steps <= left && !steps.is_zero() && self.offer_steps(moves, &steps)? {
-                left -= steps;
-            }
-        }
-        Ok(())
-    }
-
-    fn offer_steps(&mut self, moves: &[Move], steps: &BigInt) -> Result<bool> {
-        self.offer(|draft| {
-            let mut numbers = draft.numbers_mut();
-            for (place, step) in moves {
-                if let Some(number) = numbers.get_mut(*place) {
-                    **number += step * steps;
-                }
-            }
-        })
-    }
-
-    /// Changes two numbers at once: swapped, or keeping their difference, or keeping their sum.
-    pub(super) fn trade_numbers(&mut self) -> Result<()> {
-        let count = self.weight.ranks.len();
-        let reach = if count <= FEW { FEW } else { 1 };
-        for first in self.unsettled() {
-            for second in (first + 1..count).take(reach) {
-                if self.is_spent() {
-                    return Ok(());
-                }
-                let numbers = self.numbers();
-                let (Some((scale, one)), Some((_, other))) = (numbers.get(first), numbers.get(second)) else { break };
-                if self.offer_numbers(&[first, second], |place, _| if place == first { other } else { one }.clone())? {
-                    continue;
-                }
-                let (step, distance) = way_down(scale, one);
-                for along in [-&step, step.clone()] {
-                    let moves = [(first, step.clone()), (second, along)];
-                    if self.offer_steps(&moves, &distance)? {
-                        break;
-                    } else if self.offer_steps(&moves, &1.into())? {
-                        self.slide(&moves, distance - 1)?;
-                        break;
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 }
 

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::super::alphabet::Alphabet;
-use super::super::shape::{Layout, Lengths, Named, Shape, as_float, is_sorted};
+use super::super::shape::{Alphabet, Layout, Lengths, Named, Shape, is_sorted};
 use crate::input::value::Value;
 
 impl Lengths {
@@ -30,7 +29,7 @@ impl Shape {
     fn admits_beside(&self, value: &Value, named: &mut Named) -> bool {
         match (self, value) {
             (Shape::Int(range), Value::Int(number)) => range.contains(number),
-            (Shape::Float(range), _) => as_float(value).is_some_and(|number| range.contains(&number)),
+            (Shape::Float(range), _) => value.as_float().is_some_and(|number| range.contains(&number)),
             (Shape::Bool, Value::Bool(_)) => true,
             (Shape::OneOf(choices), _) => choices.contains(value),
             (Shape::Text(lengths, alphabet), Value::Text(text)) => lengths.admit_text(text, alphabet, named),

@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::*;
 use crate::input::dice::Dice;
-use crate::input::{Expected, Trial};
+use crate::input::{Expected, Tried};
 
 const ODD_INPUTS: [&[&str]; 12] = [
     &["int -10^30..-5", "int 7", "bool"],
@@ -44,11 +44,11 @@ fn nothing_illegal_is_drawn_mutated_or_offered() {
             check(input);
             offers += 1;
             Ok(if offers > 500 {
-                Trial::Stop
+                Tried::Stop
             } else if offers % 40 == 0 {
-                Trial::Fails
+                Tried::Fails
             } else {
-                Trial::Passes
+                Tried::Passes
             })
         };
         domain.shrink(&child, 40, &mut fails).unwrap();

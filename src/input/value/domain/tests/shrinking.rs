@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::input::Trial;
+use crate::input::shrink::last_to_fail;
 
 /// Shrinks each of the first few large inputs that fail, and expects one result of them all.
 #[track_caller]
@@ -12,15 +12,7 @@ fn assert_shrinks(inputs: &[&str], cases: &[&str], fails: impl Fn(&[Value]) -> b
         drawn.filter(|input| input.text.len() > smallest.len() + 3 && fails(values(input))).take(5).collect_vec();
     assert_eq!(starts.len(), 5);
     for start in starts {
-        let mut last = shown(&start).to_owned();
-        let mut keep = |input: &Input| {
-            if !fails(values(input)) {
-                return Ok(Trial::Passes);
-            }
-            last = shown(input).to_owned();
-            Ok(Trial::Fails)
-        };
-        domain.shrink(&start, 40, &mut keep).unwrap();
+        let last = last_to_fail(|input| fails(values(input)), |fails| domain.shrink(&start, 40, fails));
         assert_eq!(last, smallest, "from {}", shown(&start));
     }
 }

@@ -126,3 +126,78 @@ fn a_loosely_written_output_is_read_alike_on_built_in_and_own_holes() {
         }
     }
 }
+
+/// Whole reports, kept in `snapshots/`. After a change that is meant, run these with `INSTA_UPDATE=always` and read the diff.
+mod whole {
+    use crate::support::*;
+
+    const DOUBLED: &str = "Input -> Output\n[1,2,3] -> [2,4,6]\n[] -> []  // empty\n[5,-7,0,9] -> [10,-14,0,18]\n";
+
+    /// The command, all that it prints, and its exit status.
+    fn report(course: &Course, line: &str) -> String {
+        let Said { status, stdout, stderr } = course.caddie(line);
+        format!("$ caddie {line}\n--- stderr\n{stderr}--- stdout\n{stdout}--- exit {}\n", status.unwrap())
+    }
+
+    fn on_pasted_tests(source: &str) -> String {
+        report(Course::none().write("tests.txt", DOUBLED).write("a.rs", source), "check a.rs --cases tests.txt")
+    }
+
+    /// A hole with two right answers, a wrong one, and one that cannot be run.
+    fn contest() -> Course {
+        let course = Course::empty();
+        course
+            .write("cases/double/a.cases", "1 -> 2\n4 -> 8\n-3 -> -6\n")
+            .write("cases/double/hole.toml", "[[unverified]]\nlanguage = 'Jelly'\nbytes = 1\nauthor = 'A'")
+            .write("golf/double/sum.c", "f(n){return n+n;}")
+            .write("golf/double/sum.toml", "author = 'B'\nsource = 'https://example.com/b'")
+            .write("golf/double/positive.c", "f(n){return abs(n+n);}")
+            .write("golf/double/shell.sh", "echo $[$1*2]");
+        course
+    }
+
+    #[test]
+    fn a_pass() {
+        let course = Course::examples("chain-reaction");
+        course.write("a.rs", right("chain-reaction"));
+        insta::assert_snapshot!(report(&course, "hunt a.rs --hole chain-reaction --boards 1500"));
+    }
+
+    #[test]
+    fn a_wrong_board() {
+        let course = Course::empty();
+        course.write("cases/flip/a.case", case("#..\n.#.\n##.\n", "..#\n.#.\n.##\n"));
+        course.write("a.rs", "fn main(){for l in std::io::stdin().lines(){println!(\"{}\",l.unwrap())}}");
+        insta::assert_snapshot!(report(&course, "check a.rs --hole flip"));
+    }
+
+    #[test]
+    fn a_wrong_value() {
+        insta::assert_snapshot!(on_pasted_tests("|l:&[i32]|l.iter().map(|x|x.abs()*2).collect::<Vec<_>>()"));
+    }
+
+    #[test]
+    fn a_crash() {
+        insta::assert_snapshot!(on_pasted_tests("|l:&[i32]|l.iter().map(|x|x*x*2/x).collect::<Vec<_>>()"));
+    }
+
+    #[test]
+    fn a_compile_error() {
+        insta::assert_snapshot!(on_pasted_tests("|l:&[i32]|\nl.iter().map(|x|x*two).collect::<Vec<_>>()"));
+    }
+
+    #[test]
+    fn a_leaderboard() {
+        insta::assert_snapshot!(report(&contest(), "score"));
+    }
+
+    #[test]
+    fn a_leaderboard_in_markdown() {
+        insta::assert_snapshot!(report(&contest(), "score --format markdown"));
+    }
+
+    #[test]
+    fn json() {
+        insta::assert_snapshot!(report(&contest(), "score --format json"));
+    }
+}

@@ -8,6 +8,7 @@ mod speed;
 mod support;
 mod typed;
 mod warm;
+mod wrong;
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -18,6 +19,7 @@ const PARTS: &[(&str, fn())] = &[
     ("functions", warm::functions),
     ("stored", warm::stored),
     ("verdict", speed::verdict),
+    ("wrong", wrong::answers),
     ("memory", scale::memory),
     ("cases", scale::cases),
     ("references", scale::references),

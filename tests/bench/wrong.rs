@@ -1,0 +1,38 @@
+//! From an edit to its verdict: a wrong answer against a right one.
+
+use std::time::{Instant, SystemTime};
+
+use itertools::Itertools;
+
+use crate::support::*;
+use crate::{paired, row};
+
+/// An extension, what starts a comment, a function that returns its argument, and one that is wrong on odd numbers.
+const FUNCTIONS: &[[&str; 4]] = &[
+    ["py", "#", "lambda x:x", "lambda x:x+x%2"],
+    ["js", "//", "x=>x", "x=>x+x%2"],
+    ["rb", "#", "->x{x}", "->x{x+x%2}"],
+    ["rs", "//", "|x|x+0", "|x|x+x%2"],
+    ["c", "//", "f(x){return x;}", "f(x){return x+x%2;}"],
+    ["java", "//", "x->x+0", "x->x+x%2"],
+    ["m", "%", "@(x)x", "@(x)x+mod(x,2)"],
+];
+
+pub(crate) fn answers() {
+    let course = Course::none();
+    course.write("tests.cases", (0..100).map(|number| format!("{number} -> {number}\n")).join(""));
+    for [extension, comment, right, wrong] in FUNCTIONS {
+        let file = format!("a.{extension}");
+        let check = |source: &str, status: i32| {
+            // The comment is new each time, so that no build is in the cache.
+            course.write(&file, format!("{comment} {:?}\n{source}", SystemTime::now()));
+            let started = Instant::now();
+            course.caddie(&format!("check {file} --cases tests.cases")).exits(status);
+            started.elapsed().as_secs_f64()
+        };
+        check(right, 0);
+        let [ratio, slow, quick] = paired(5, || check(wrong, 1), || check(right, 0));
+        let found = format_args!("{ratio:.1}× ({:.0} and {:.0} ms)", slow * 1e3, quick * 1e3);
+        row(&format!("a wrong function over a right one, on 100 cases: {file}"), found);
+    }
+}

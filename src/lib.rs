@@ -20,6 +20,7 @@ mod course;
 mod input;
 mod judge;
 mod lang;
+mod manual;
 mod pasted;
 mod puzzles;
 mod report;

@@ -4,6 +4,7 @@ mod add;
 mod check;
 pub(crate) mod conformance;
 mod flags;
+mod help;
 mod hunt;
 mod import;
 mod init;
@@ -24,9 +25,12 @@ use crate::report;
 use options::Options;
 use session::{Session, Status};
 
-/// Judge code-golf solutions, and find the smallest board that one gets wrong.
+const AFTER_HELP: &str = "Exit status: 0 all pass, 1 a solution is wrong, 2 anything else.
+New here? `caddie help start` judges a first answer, and `caddie help` lists the manual.";
+
+/// Judge code-golf solutions, and find a small input that one gets wrong.
 #[derive(Parser)]
-#[command(name = "caddie", version, after_help = "Exit status: 0 all pass, 1 a solution is wrong, 2 anything else.")]
+#[command(name = "caddie", version, after_help = AFTER_HELP, disable_help_subcommand = true)]
 struct Line {
     #[command(subcommand)]
     command: Command,
@@ -38,13 +42,13 @@ struct Line {
 enum Command {
     /// Run the cases, then a quick hunt
     Check(check::Check),
-    /// Search at length for a board that a solution gets wrong
+    /// Search at length for an input that a solution gets wrong
     Hunt(hunt::Hunt),
     /// Show the leaderboard
     Score(score::Score),
-    /// Print the reference's answer for a board
+    /// Print the reference's result for an input
     Solve(solve::Solve),
-    /// Save a board as a case, with the reference's answer
+    /// Save an input as a case, with the reference's result
     Add(add::Add),
     /// Save test cases as a challenge posts them
     Import(import::Import),
@@ -54,6 +58,8 @@ enum Command {
     Init(init::Init),
     /// Start a hole of your own
     New(new::New),
+    /// Print a page of the manual, or a command's flags
+    Help(help::Help),
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -86,6 +92,7 @@ fn run(line: Line, flags: String) -> Result<Status> {
         Command::Trim(trim) => trim.run(&session()?),
         Command::Init(init) => init.run(line.options.course.as_deref()),
         Command::New(new) => new.run(&session()?),
+        Command::Help(help) => help.run(Line::command()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Line::command(), "caddie", &mut script);

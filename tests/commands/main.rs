@@ -21,6 +21,7 @@ mod rust_functions;
 mod sandbox;
 mod score;
 mod scripts;
+mod shaves;
 mod solve_and_add;
 #[path = "../support/mod.rs"]
 mod support;

@@ -122,9 +122,10 @@ struct LowLimit {
 
 impl Needs {
     fn low_limits(&self) -> impl Iterator<Item = LowLimit> {
-        type Row = (Resource, u64, &'static [Signs], char, &'static str, fn(u64) -> String);
+        /// How much is needed, the signs of less, `ulimit`'s flag for it, what it limits, and how to show it.
+        type Need = (Resource, u64, &'static [Signs], char, &'static str, fn(u64) -> String);
         let address_space = self.data.saturating_add(self.stack).saturating_add(RESERVED);
-        let rows: [Row; 7] = [
+        let needs: [Need; 7] = [
             (Resource::Stack, self.stack, &[STACK], 's', "the stack", amount),
             (Resource::Data, self.data, &[MEMORY, TASKS], 'd', "memory", amount),
             (Resource::As, address_space, &[MEMORY, TASKS], 'v', "address space", amount),
@@ -135,7 +136,7 @@ impl Needs {
             (Resource::Nofile, MOST_OPEN_FILES, &[OPEN_FILES], 'n', "open files", |files| files.to_string()),
             (Resource::Nofile, FILES_TO_START, &[CRASH], 'n', "open files", |files| files.to_string()),
         ];
-        rows.into_iter().filter_map(|(resource, needed, signs, flag, what, shown)| {
+        needs.into_iter().filter_map(|(resource, needed, signs, flag, what, shown)| {
             let limit = shown(hard(resource).filter(|&limit| limit < needed)?);
             Some(LowLimit { resource, signs, message: format!("`ulimit -{flag}` limits {what} to {limit}; {LIFT_IT}") })
         })

@@ -292,7 +292,7 @@ end
 
 % Runs the source with no variables, and gives those that it leaves.
 function [caddie_shown, caddie_left] = caddie_run(caddie_code)
-  caddie_shown = evalc(caddie_code);
+  caddie_shown = evalc(caddie_code, "caddie_unless_exit();");
   caddie_left = struct();
   for caddie_name = who().'
     if !strncmp(caddie_name{1}, "caddie_", 7)
@@ -320,8 +320,19 @@ function value = input(~, as_text)
   end
 end
 
-% The functions that the source defines and does not use itself, the last first. `outputs` is 0 for one that can only
-% print, and so is called as it would be at the prompt.
+% Takes the place of the built-in, to end only the call.
+function exit(status = 0)
+  error({"caddie:exit", "caddie:status"}{1 + (status != 0)}, "exit status %d", status);
+end
+
+function caddie_unless_exit()
+  if !strcmp(lasterror().identifier, "caddie:exit")
+    rethrow(lasterror());
+  end
+end
+
+% The functions that the source defines. `outputs` is 0 for one that can only print, and so is called as it would be
+% at the prompt.
 function [found, problem] = caddie_load(source)
   clear -global;
   found = struct("name", {}, "handle", {}, "outputs", {});
@@ -352,7 +363,8 @@ function [found, problem] = caddie_load(source)
     return;
   end
   prints = caddie_mentions(bare, '\<(disp|display|f?printf|f?puts|fdisp|eval)\>');
-  for name = caddie_unused([variables, fliplr(named)], bare)
+  % Without `end`, the functions after the first are known only to it.
+  for name = [variables, unique(named(cellfun(@exist, named) == 103))]
     if any(strcmp(name{1}, named))
       found(end + 1) = struct("name", name{1}, "handle", str2func(name{1}), "outputs", abs(nargout(name{1})));
     else
@@ -373,18 +385,12 @@ function text = caddie_ascii(text)
   text(text > 127) = "_";
 end
 
-% Of `names`, those that no other definition mentions, or all if each is mentioned.
-function names = caddie_unused(names, bare)
-  definition = [caddie_before_name() '\K\w+|\w+(?=\s*=\s*@)|(?<=[;,\n])\s*@'];
-  [starts, defined] = regexp(bare, definition, "start", "match");
-  is_used = false(size(names));
-  for at = 1:numel(names)
-    for mention = regexp(bare, ['\<' names{at} '\>'])
-      owner = defined(find(starts <= mention, 1, "last"));
-      is_used(at) |= !isempty(owner) && !strcmp(owner{1}, names{at});
-    end
-  end
-  names = names(!is_used | all(is_used));
+% The words from each definition up to the next.
+function json = caddie_definitions(bare)
+  [names, bodies] = regexp(bare, [caddie_before_name() '\K\w+|\w+(?=\s*=\s*@)|(?<=[;,\n])\s*@'], "match", "split");
+  uses = @(body) caddie_list(cellfun(@caddie_quote, regexp(body, '[A-Za-z]\w*', "match"), "UniformOutput", false));
+  describe = @(name, body) ['{"name":"' regexprep(name, '\W', "") '","uses":' uses(body) "}"];
+  json = caddie_list(cellfun(describe, names, bodies(2:end), "UniformOutput", false));
 end
 
 % ---- Calls ----
@@ -415,7 +421,7 @@ function values = caddie_read_display(shown, kind)
 end
 
 function caddie_results = caddie_at_prompt(caddie_function, caddie_arguments)
-  caddie_shown = evalc("caddie_function(caddie_arguments{:});");
+  caddie_shown = evalc("caddie_function(caddie_arguments{:});", "caddie_unless_exit();");
   printf("%s", caddie_shown);
   if exist("ans", "var") && !(isequal(ans, 0) && !isempty(caddie_shown))
     caddie_results = {ans};
@@ -487,7 +493,6 @@ function entries = caddie_entries(found)
       end
     end
   end
-  entries = entries(1:min(end, 64));
 end
 
 function json = caddie_most(handle)
@@ -500,7 +505,8 @@ function json = caddie_most(handle)
 end
 
 function json = caddie_greeting(entries, problem, source)
-  json = ['{"restart":false,"entries":' caddie_list({entries.json})];
+  definitions = caddie_definitions(caddie_bare(source));
+  json = ['{"inputless":true,"entries":' caddie_list({entries.json}) ',"definitions":' definitions];
   if !isempty(problem)
     json = [json ',"error":' caddie_quote(strtrim(regexprep(caddie_ascii(problem), '\n\s*\n', "\n")))];
   end

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Loads an answer in Ruby and calls it, or runs it as a warm program. README.md has the protocol.
+# Loads an answer in Ruby and calls it, or runs it as a warm program.
 #
 # Nothing is required, and the driver's one constant is removed before the answer loads. So the answer finds the
 # interpreter as it would alone.
@@ -22,7 +22,7 @@ module CaddieDriver
   using Originals
 
   PATH = ARGV.fetch(0).dup.freeze
-  MOST_ENTRIES = 64
+  MOST_FUNCTIONS = 256
 
   # Values as JSON text.
   module Results
@@ -197,11 +197,11 @@ module CaddieDriver
       @statements.flat_map { |node| defined_by(node) }
     end
 
-    # The names that each name's definition mentions. Those of the other statements are under nil.
-    def uses
-      @statements.each_with_object(Hash.new { [] }) do |node, uses|
+    def definitions
+      @statements.flat_map do |node|
         owners = defined_by(node)
-        (owners.empty? ? [nil] : owners).each { |owner| uses[owner] |= mentions(node) - owners }
+        uses = mentions(node).uniq - owners
+        (owners.empty? ? [''] : owners).map { |owner| { name: owner, uses: uses } }
       end
     end
 
@@ -255,15 +255,11 @@ module CaddieDriver
       @functions = named.merge(unnamed.reverse.each_with_index.to_h { |function, number| [number, function] })
     end
 
-    # The keys of the functions that may be the answer, the likeliest first.
-    def entries
+    # The keys of the functions that may be the answer, and what the greeting says of them.
+    def candidates
       unnamed, names = @functions.keys.partition { |key| key.is_a?(Integer) }
-      return unnamed unless unnamed.empty?
-
-      uses = @outline.uses
-      found = without_helpers(names, uses)
-      # If it is no program, what its top level calls is only being tried out.
-      found.empty? && !@source.b.match?(READS_INPUT) ? without_helpers(names, uses.slice(*names)) : found
+      facts = { definitions: unnamed.empty? ? @outline.definitions : [], inputless: !@source.b.match?(READS_INPUT) }
+      [(unnamed.empty? ? names : unnamed).first(MOST_FUNCTIONS), facts]
     end
 
     def keeps_state? = @source.b.match?(LASTING)
@@ -290,17 +286,6 @@ module CaddieDriver
           type.instance_method(name).source_location&.first == PATH
       end
       owner == Object ? Object.instance_method(name).bind(@scope.receiver) : owner && name.to_proc
-    end
-
-    # A helper is used by something that it does not use in turn.
-    def without_helpers(names, uses)
-      reach = Hash.new { |known, start| known[start] = reached(uses, start) }
-      names.reject { |name| (uses.keys - reach[name]).any? { |user| reach[user].include?(name) } }
-    end
-
-    def reached(uses, start)
-      found = [start]
-      found.each { |name| found.concat((uses.fetch(name, []) & uses.keys) - found) }
     end
   end
 
@@ -344,8 +329,9 @@ module CaddieDriver
     def greeting
       @answer = Answer.new(@source)
       @functions = without_input { @answer.load }
-      @entries = ['', *(YIELDED if @answer.yields?)].product(@answer.entries).first(MOST_ENTRIES)
-      { entries: @entries.map { |note, key| entry(note, key) } }
+      keys, facts = @answer.candidates
+      @entries = ['', *(YIELDED if @answer.yields?)].product(keys)
+      { entries: @entries.map { |note, key| entry(note, key) }, **facts }
     rescue SystemExit, Errno::EISDIR
       { entries: [] }
     rescue Exception => e

@@ -1,0 +1,99 @@
+package caddie;
+
+import com.sun.source.tree.*;
+import com.sun.source.util.TreeScanner;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.*;
+import java.util.regex.*;
+import java.util.stream.IntStream;
+
+/** Compiles a lambda or methods, and lists what there is to call. */
+public final class Builder {
+    private Builder() {}
+
+    public static void run(String name, String encoding) throws IOException {
+        try {
+            build(Source.read(name, encoding));
+        } catch (Source.Refusal refusal) {
+            System.err.write(refusal.getMessage().getBytes(StandardCharsets.UTF_8));
+            System.exit(1);
+        }
+    }
+
+    private static void build(Source posted) throws IOException {
+        Source source = posted;
+        StringBuilder imports = new StringBuilder();
+        Pattern header = Pattern.compile("(?<![\\w$])(?:import|package)\\s[\\w\\s.*$]++(?:;|\\z)");
+        for (Matcher found = header.matcher(posted.bare()); found.find(); ) {
+            if (found.group().startsWith("import")) {
+                imports.append(found.group().replaceAll("\\s+", " ").replace(";", "")).append(';');
+            }
+            source = source.without(found.start(), found.end());
+        }
+        Optional<Lambda> lambda = Lambda.find(posted, source, imports.toString());
+        List<Listing> listings = lambda.isPresent()
+                ? new Inference(lambda.get(), Kinds.read()).build()
+                : buildMembers(posted, source, imports.toString());
+        Files.write(Listing.FILE, listings.stream().map(Listing::line).toList());
+    }
+
+    /** Methods and fields, which may have a class of their own around them. */
+    private static List<Listing> buildMembers(Source posted, Source source, String imports) throws IOException {
+        Unit unit = new Unit(source).add(imports + "class " + Listing.WRAPPER + "{").copyAll().add("\n;}");
+        Compilation compilation = new Compilation(List.of(unit));
+        CompilationUnitTree tree = compilation.parse();
+        if (!unit.failures.isEmpty()) {
+            throw posted.refuse(unit.failures, "");
+        }
+        List<Listing> listings = entriesOf((ClassTree) tree.getTypeDecls().get(0), Listing.WRAPPER);
+        compilation.task.generate();
+        if (!unit.failures.isEmpty()) {
+            throw posted.refuse(unit.failures, "");
+        }
+        compilation.writeJar();
+        return listings;
+    }
+
+    /** The methods and functions of a class, or if it has none, those of the classes in it. */
+    private static List<Listing> entriesOf(ClassTree type, String owner) {
+        List<Listing> own = new ArrayList<>();
+        List<Listing> inner = new ArrayList<>();
+        for (Tree member : type.getMembers()) {
+            if (member instanceof MethodTree method && method.getReturnType() != null && method.getBody() != null) {
+                String name = method.getName().toString();
+                int count = method.getParameters().size();
+                String key = method.getParameters().toString().contains("...") ? name : name + "/" + count;
+                own.add(new Listing(owner, name, count, "", key, namesIn(method.getBody())));
+            } else if (member instanceof VariableTree field && Lambda.isFunction(field.getInitializer())) {
+                String name = field.getName().toString();
+                own.add(new Listing(owner, name, Listing.FIELD, "", name, namesIn(field.getInitializer())));
+            } else if (member instanceof ClassTree nested) {
+                inner.addAll(entriesOf(nested, owner + "$" + nested.getSimpleName()));
+            }
+        }
+        return own.isEmpty() ? inner : own;
+    }
+
+    /** Every name, and for a call also its name with the number of its arguments, as in {@code g/2}. */
+    private static String namesIn(Tree body) {
+        Set<String> names = new HashSet<>();
+        new TreeScanner<Void, Void>() {
+            @Override
+            public Void scan(Tree tree, Void unused) {
+                if (tree instanceof MethodInvocationTree call) {
+                    Tree called = call.getMethodSelect();
+                    Object name = called instanceof MemberSelectTree member ? member.getIdentifier() : called;
+                    names.add(name + "/" + call.getArguments().size());
+                } else if (tree instanceof MemberReferenceTree reference) {
+                    IntStream.range(0, 9).forEach(count -> names.add(reference.getName() + "/" + count));
+                } else if (tree instanceof IdentifierTree identifier) {
+                    names.add(identifier.getName().toString());
+                }
+                return super.scan(tree, unused);
+            }
+        }.scan(body, null);
+        return String.join(" ", names).replaceAll("\\s", " ");
+    }
+}

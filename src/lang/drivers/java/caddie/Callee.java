@@ -1,0 +1,39 @@
+package caddie;
+
+import java.lang.reflect.*;
+import java.util.*;
+
+/** A method of {@code receiver}, whose type variables stand for {@code known}. */
+record Callee(Object receiver, Method method, Map<Type, Shape> known) {
+    /** The one abstract method of a functional interface. */
+    static Optional<Callee> of(Object function, Shape shape) {
+        List<Method> open = Arrays.stream(shape.raw().getMethods())
+                .filter(method -> Modifier.isAbstract(method.getModifiers()) && !method.getName().equals("equals"))
+                .toList();
+        return shape.raw().isInterface() && open.size() == 1
+                ? Optional.of(new Callee(function, open.get(0), shape.variables())) : Optional.empty();
+    }
+
+    Object[] hold(List<?> values) {
+        Type[] types = method.getGenericParameterTypes();
+        // A lambda that needs no input is still shorter with a parameter.
+        if (values.isEmpty() && types.length == 1) {
+            return new Object[] {Array.get(Array.newInstance(method.getParameterTypes()[0], 1), 0)};
+        }
+        if (values.size() != types.length) {
+            throw new Shape.Unfit("it takes " + types.length + " arguments at once");
+        }
+        Object[] held = new Object[types.length];
+        Arrays.setAll(held, at -> Shape.of(types[at], known).hold(values.get(at)));
+        return held;
+    }
+
+    Object call(Object[] arguments) throws ReflectiveOperationException {
+        method.setAccessible(true);
+        return method.invoke(receiver, arguments);
+    }
+
+    Optional<Callee> next(Object result) {
+        return of(result, Shape.of(method.getGenericReturnType(), known));
+    }
+}

@@ -1,0 +1,185 @@
+package caddie;
+
+import java.io.*;
+import java.lang.reflect.*;
+import java.net.*;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.*;
+import java.util.stream.*;
+
+/** Serves calls of an answer's functions. */
+public final class Server {
+    private static final int REPORT_ARGUMENTS = 1;
+    private static final int START_AFRESH = 2;
+
+    /** Java lets a lambda's interface turn a character into its code, and a constant back. */
+    private enum Cast {
+        NONE(""), TO_CODE("a character's code returned"), TO_CHARACTER("codes returned for characters");
+
+        private final String note;
+
+        Cast(String note) {
+            this.note = note;
+        }
+
+        Object apply(Object result) {
+            if (this == TO_CODE && result instanceof Character letter) {
+                return (int) letter;
+            } else if (this == TO_CHARACTER && result instanceof Integer code && Character.isValidCodePoint(code)) {
+                return Character.toString(code);
+            } else if (this == TO_CHARACTER && result instanceof byte[] bytes) {
+                return new String(bytes, StandardCharsets.UTF_8);
+            } else if (this == TO_CHARACTER && result instanceof int[] codes) {
+                return new String(codes, 0, codes.length);
+            }
+            return this == TO_CHARACTER && result instanceof IntStream codes ? apply(codes.toArray()) : result;
+        }
+    }
+
+    private record Entry(Listing listing, int overload, Cast cast) {}
+
+    private final OutputStream stdout = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+    private final List<Entry> entries = new ArrayList<>();
+    private final Map<Entry, Callee> loaded = new HashMap<>();
+    private URLClassLoader loader;
+
+    public void run() throws IOException {
+        System.setOut(new PrintStream(stdout, false, StandardCharsets.UTF_8));
+        // So that what a call printed before `System.exit` is not lost.
+        Runtime.getRuntime().addShutdownHook(new Thread(System.out::flush));
+        reload();
+        send(greet());
+        try (BufferedReader requests = new BufferedReader(new FileReader("/dev/fd/3", StandardCharsets.UTF_8))) {
+            for (String line = requests.readLine(); line != null; line = requests.readLine()) {
+                send(answer((List<?>) new Json(line).value()));
+            }
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    private void send(String record) throws IOException {
+        stdout.write(("\0\u001e" + record + "\n").getBytes(StandardCharsets.UTF_8));
+        stdout.flush();
+    }
+
+    private void reload() throws IOException {
+        if (loader != null) {
+            loader.close();
+        }
+        loader = new URLClassLoader(new URL[] {Listing.JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+        loaded.clear();
+    }
+
+    private String greet() throws IOException {
+        Kinds kinds = Kinds.read();
+        Cast other = kinds.result().equals("char") || kinds.result().equals("text") ? Cast.TO_CHARACTER
+                : kinds.result().equals("int") ? Cast.TO_CODE : Cast.NONE;
+        List<Listing> listings = Files.readAllLines(Listing.FILE).stream().map(Listing::parse).toList();
+        List<Object> described = new ArrayList<>();
+        try {
+            for (Cast cast : new LinkedHashSet<>(List.of(Cast.NONE, other))) {
+                for (Listing listing : listings) {
+                    List<Callee> overloads = load(listing);
+                    for (int at = 0; at < overloads.size(); at++) {
+                        int count = overloads.get(at).method().getParameterCount();
+                        entries.add(new Entry(listing, at, cast));
+                        described.add(describe(listing, cast, kinds.arguments().isEmpty() ? 0 : count, count));
+                    }
+                }
+            }
+        } catch (ReflectiveOperationException | LinkageError failure) {
+            return Results.of(Map.of("entries", List.of(), "error", explain(failure)));
+        }
+        List<?> definitions = listings.stream().filter(listing -> !listing.key().isEmpty())
+                .map(listing -> Map.of("name", listing.key(), "uses", listing.uses().split(" "))).toList();
+        return Results.of(Map.of("entries", described, "definitions", definitions));
+    }
+
+    private static Map<String, Object> describe(Listing listing, Cast cast, int least, int most) {
+        String note = listing.note() + (listing.note().isEmpty() || cast == Cast.NONE ? "" : ", ") + cast.note;
+        return Map.of("name", listing.key(), "note", note, "least", least, "most", most);
+    }
+
+    private static Object instantiate(Class<?> type) throws ReflectiveOperationException {
+        if (type.isInterface() || type.isEnum()) {
+            return null;
+        }
+        boolean isInner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+        Constructor<?> constructor =
+                isInner ? type.getDeclaredConstructor(type.getEnclosingClass()) : type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return isInner ? constructor.newInstance(instantiate(type.getEnclosingClass())) : constructor.newInstance();
+    }
+
+    private List<Callee> load(Listing listing) throws ReflectiveOperationException {
+        Class<?> owner = loader.loadClass(listing.owner());
+        Object instance = instantiate(owner);
+        if (listing.count() == Listing.FIELD) {
+            Field field = owner.getDeclaredField(listing.member());
+            field.setAccessible(true);
+            return Callee.of(field.get(instance), Shape.of(field.getGenericType(), Map.of())).stream().toList();
+        }
+        List<Callee> overloads = Arrays.stream(owner.getDeclaredMethods())
+                .filter(method -> method.getName().equals(listing.member()))
+                .filter(method -> method.getParameterCount() == listing.count())
+                .sorted(Comparator.comparing(Method::toString))
+                .map(method -> new Callee(instance, method, Map.of())).toList();
+        if (listing.member().equals(Listing.MAKER)) {
+            return overloads.get(0).next(overloads.get(0).call(new Object[0])).stream().toList();
+        }
+        return overloads;
+    }
+
+    private String answer(List<?> request) throws IOException {
+        Entry entry = entries.get(((Number) request.get(0)).intValue());
+        int flags = ((Number) request.get(1)).intValue();
+        if ((flags & START_AFRESH) != 0) {
+            reload();
+        }
+        try {
+            if (!loaded.containsKey(entry)) {
+                loaded.put(entry, load(entry.listing()).get(entry.overload()));
+            }
+            List<Object> arguments = new ArrayList<>();
+            Object result = entry.cast().apply(call(loaded.get(entry), (List<?>) request.get(2), arguments));
+            String reply = Results.of(result) + "," + (result instanceof Boolean truth ? truth ? "1" : "0" : "null");
+            if ((flags & REPORT_ARGUMENTS) != 0) {
+                arguments.replaceAll(it -> it instanceof BaseStream ? null : entry.cast().apply(it));
+                reply += "," + Results.of(arguments);
+            }
+            return "[" + reply + "]";
+        } catch (Shape.Unfit unfit) {
+            return Results.of(Map.of("unfit", unfit.getMessage()));
+        } catch (ReflectiveOperationException | RuntimeException | Error failure) {
+            return Results.of(Map.of("error", explain(failure)));
+        }
+    }
+
+    /** All the groups are converted first, so that a call that does not fit has no effects. */
+    private static Object call(Callee first, List<?> groups, List<Object> arguments)
+            throws ReflectiveOperationException {
+        List<Callee> stages = new ArrayList<>();
+        List<Object[]> held = new ArrayList<>();
+        Optional<Callee> stage = Optional.of(first);
+        for (Object group : groups) {
+            stages.add(stage.orElseThrow(() -> new Shape.Unfit("it is not curried that far")));
+            held.add(stage.get().hold((List<?>) group));
+            stage = stage.get().next(null);
+        }
+        Object result = first.receiver();
+        for (int at = 0; at < stages.size(); at++) {
+            arguments.addAll(Arrays.asList(held.get(at)));
+            result = new Callee(result, stages.get(at).method(), Map.of()).call(held.get(at));
+        }
+        return result;
+    }
+
+    private static String explain(Throwable thrown) {
+        Throwable failure = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+        String line = Arrays.stream(failure.getStackTrace())
+                .filter(frame -> frame.getClassName().startsWith(Listing.WRAPPER) && frame.getLineNumber() > 0)
+                .findFirst().map(frame -> " (line " + frame.getLineNumber() + ")").orElse("");
+        return failure.toString().replaceFirst("^java\\.\\w+\\.", "") + line;
+    }
+}

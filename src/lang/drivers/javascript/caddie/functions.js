@@ -1,0 +1,257 @@
+// Serves calls of an answer's functions.
+'use strict';
+
+const { closeSync, openSync, readFileSync } = require('node:fs');
+const { createRequire } = require('node:module');
+const { resolve } = require('node:path');
+const { format, types } = require('node:util');
+const vm = require('node:vm');
+const { isolated, requestReader, send, syntaxError, writeOut } = require('./channel.js');
+const { outliner } = require('./outline.js');
+const { shellGlobals } = require('./shell.js');
+const { codec } = require('./values.js');
+
+const { Array, Buffer, Error, JSON, Object, Reflect, console, process, setImmediate } = globalThis;
+/** @type {Record<string, any>} */
+const host = globalThis;
+
+const REPORT_ARGUMENTS = 1;
+const RELOAD = 2;
+const STACK_KILOBYTES = Number(/--stack-size=(\d+)/.exec(process.execArgv.join())?.[1] ?? 0);
+
+class Exit extends Error {}
+class ReadsInput extends Error {}
+
+/** Makes all printing immediate, so that it comes before the record, and ends only the call on an exit. */
+function prepareGlobals(/** @type {string} */ path) {
+  const { EventEmitter } = require('node:events');
+  const write = (/** @type {any} */ text) => Boolean(writeOut(`${text}`) ?? true);
+  Object.defineProperty(process, 'stdout', { value: Object.assign(new EventEmitter(), { fd: 1, write }) });
+  console.log = (...values) => writeOut(`${format(...values)}\n`);
+  process.argv.splice(1, Infinity, path);
+  process.exit = (status) => {
+    throw status ? new Error(`exit status ${status}`) : new Exit();
+  };
+  const shell = shellGlobals(writeOut, () => {
+    throw new ReadsInput();
+  });
+  Object.assign(host, shell, { require: createRequire(path) });
+  // With stdin unreadable a program stops at once, where it might loop on an empty input.
+  closeSync(0);
+  openSync('/dev/null', 'w');
+}
+
+/** A source that may define functions. */
+class Answer {
+  static KEPT = 'caddie$kept';
+
+  /** @param {string} file */
+  constructor(file) {
+    this.file = file;
+    this.source = readFileSync(file, 'utf8');
+    this.reader = isolated(outliner)();
+    this.outline = this.reader.outline(this.source);
+    this.evaluate = eval;
+    this.codeOf = Function.prototype.call.bind(Function.prototype.toString);
+    this.globalsBefore = Object.getOwnPropertyDescriptors(host);
+    const keeping = this.outline.keepingUnnamed(Answer.KEPT);
+    // A declaration keeps the value of the last expression, and its `eval` sees the source's `let` and `const`.
+    const ending = `\n;let ${Answer.KEPT}$=${Answer.KEPT}.lookup=$$$=>eval($$$)\n//# sourceURL=${file}`;
+    const canKeep = !syntaxError(() => new vm.Script(keeping));
+    this.flaw = canKeep ? undefined : syntaxError(() => new vm.Script(this.source, { filename: file }));
+    this.code = (canKeep ? keeping : this.source) + ending;
+    this.shadowed = [...this.outline.variables].filter((name) => Object.hasOwn(this.globalsBefore, name));
+  }
+
+  /** @param {string[]} words */
+  has(...words) {
+    return words.some((word) => this.outline.words.has(word));
+  }
+
+  /** Evaluates the source, after undoing what it did to the globals. */
+  load() {
+    const names = Object.keys(host);
+    for (let at = 0; at < names.length; at++) if (!Object.hasOwn(this.globalsBefore, names[at])) delete host[names[at]];
+    for (let at = 0; at < this.shadowed.length; at++) {
+      Reflect.defineProperty(host, this.shadowed[at], this.globalsBefore[this.shadowed[at]]);
+    }
+    const [kept, module] = [/** @type {any} */ ([]), { exports: {} }];
+    Object.defineProperty(host, Answer.KEPT, { value: kept, configurable: true });
+    Object.assign(host, { module, exports: module.exports });
+    const last = (0, this.evaluate)(this.code);
+    delete host[Answer.KEPT];
+    return { unnamed: kept, last, lookup: kept.lookup, exported: module.exports };
+  }
+}
+
+/**
+ * The functions that may be the answer, in each way to call them, and what they use. Runs isolated.
+ * @typedef {ReturnType<Answer['load']>} Loaded
+ * @param {Answer} answer
+ * @param {Loaded} loaded
+ * @param {Record<string, any>} host
+ */
+function chooseEntries(answer, loaded, host) {
+  const { outline, reader, codeOf, globalsBefore } = answer;
+  /** @type {(name: string, find: (loaded: Loaded) => any) => {name: string, find: typeof find, value: any}[]} */
+  const candidate = (name, find) => {
+    try {
+      return typeof find(loaded) === 'function' ? [{ name, find, value: find(loaded) }] : [];
+    } catch {
+      return [];
+    }
+  };
+  /** @type {(found: {name: string, value: any}) => boolean} */
+  const isNew = ({ name, value }) => !Object.hasOwn(globalsBefore, name) || answer.source.includes(codeOf(value));
+  const packed = Object.keys(host).filter((name) => !Object.hasOwn(globalsBefore, name));
+  const names = [...new Set([...outline.variables, ...packed])].filter((name) => !/^(?:function|async)$/.test(name));
+  const named = names.flatMap((name) => candidate(name, (now) => now.lookup(name))).filter(isNew);
+  // The last value may be a builtin or a bound function, but also a helper that is stored in some object.
+  named.push(...candidate('', (now) => now.last).filter((last) => named.every(({ value }) => value !== last.value)));
+  const unnamed = [
+    ...candidate('', (now) => now.exported),
+    ...Object.keys(loaded.unnamed)
+      .filter((key) => key !== 'lookup')
+      .flatMap((key) => candidate('', (now) => now.unnamed[key]))
+      .reverse(),
+  ];
+  const functions = unnamed.length ? unnamed : named;
+  const written = named.map(({ name, value }) => ({ name, code: codeOf(value) }));
+
+  /** @type {{note: string, isBig?: (place: number) => boolean}[]} */
+  const ways = [{ note: '' }, { note: 'BigInt arguments', isBig: () => true }];
+  if (outline.hasBigInt) {
+    ways.push({ note: 'a BigInt first', isBig: (place) => place === 0 });
+    ways.push({ note: 'BigInts after the first', isBig: (place) => place > 0 });
+  }
+  const entries = ways.flatMap((way) =>
+    functions.map((found) => ({ ...found, ...way, most: reader.mostArguments(codeOf(found.value)) })),
+  );
+  return { entries, definitions: unnamed.length ? [] : reader.definitions(answer.source, written) };
+}
+
+/**
+ * Runs `work` with little more stack than Node has by default. Arguments fill the rest, as its size cannot change.
+ * @template T
+ * @param {() => T} work
+ * @returns {T}
+ */
+function withShallowStack(work) {
+  const spare = STACK_KILOBYTES - 1500;
+  return spare > 0 ? Reflect.apply(work, undefined, new Array(spare * 128)) : work();
+}
+
+/** @param {string} file */
+function serveFunctions(file) {
+  prepareGlobals(resolve(file));
+  const { parse } = JSON;
+  const values = isolated(codec)(parse, types, Buffer.isBuffer);
+  const nextRequest = requestReader();
+  const answer = new Answer(file);
+  const waitsForTimers = answer.has('setTimeout', 'setInterval', 'setImmediate', 'then', 'await', 'nextTick');
+  const never = () => false;
+
+  if (answer.flaw) {
+    // A module may import, await and return at its top level.
+    const isModule = answer.has('import', 'export', 'await') || !syntaxError(() => vm.compileFunction(answer.source));
+    return send(JSON.stringify({ entries: [], ...(isModule ? {} : { ...answer.flaw, syntax: true }) }));
+  }
+  if (answer.has('stdin', 'argv')) return send('{"entries":[]}');
+
+  /** @type {ReturnType<typeof chooseEntries>} */
+  let chosen;
+  try {
+    chosen = isolated(chooseEntries)(answer, answer.load(), host);
+  } catch (/** @type {any} */ error) {
+    const isProgram = error instanceof Exit || error instanceof ReadsInput || error?.code === 'EBADF';
+    const { message, line } = values.failure(error, file);
+    return send(values.encode(isProgram ? { entries: [] } : { entries: [], error: message, line }));
+  }
+  const { entries, definitions } = chosen;
+  const described = entries.map(({ name, note, most }) => ({ name, note, least: 0, most }));
+  send(values.encode({ entries: described, definitions, inputless: true }));
+
+  /** @type {(result: any, groups: any[][] | undefined) => string} */
+  const returned = (result, groups) =>
+    `[${values.encode(result)},${result ? 1 : 0}${groups ? `,${values.encodeArguments(groups)}` : ''}]`;
+
+  /** @type {(error: any, groups: any[][] | undefined) => string} */
+  const threw = (error, groups) => {
+    if (error instanceof Exit) return returned(undefined, groups);
+    const { message, line } = values.failure(error, file);
+    return values.encode({ error: line ? `${message} (line ${line})` : message });
+  };
+
+  /**
+   * Replies once the call's promises and timers have run, and then goes on serving.
+   * @type {(result: any, groups: any[][] | undefined) => void}
+   */
+  const replyLater = (result, groups) => {
+    let reply = '{"error":"its promise never settled"}';
+    (async () => returned(await result, groups))().then(
+      (json) => (reply = json),
+      (error) => (reply = threw(error, groups)),
+    );
+    setImmediate(never);
+    process.once('beforeExit', () => {
+      send(reply);
+      setImmediate(serve);
+    });
+  };
+
+  /**
+   * Replies at once, or returns false and leaves the rest to the event loop.
+   * @type {(line: string, request: [entry: number, flags: number, groups: any[][]]) => boolean}
+   */
+  const call = (line, request) => {
+    const entry = entries[request[0]];
+    const isExact = entry.isBig !== undefined || values.hasLongNumber(line);
+    const groups = isExact ? values.exactGroups(line, entry.isBig ?? never) : request[2];
+    const reported = request[1] & REPORT_ARGUMENTS ? groups : undefined;
+    if (!groups) {
+      send('{"unfit":"a Number cannot hold an integer this large"}');
+      return true;
+    }
+    try {
+      if (request[1] & RELOAD) {
+        const loaded = answer.load();
+        for (let at = 0; at < entries.length; at++) entries[at].value = entries[at].find(loaded);
+      }
+      let result = entry.value;
+      for (let at = 0; at < groups.length; at++) {
+        if (typeof result !== 'function') throw new TypeError('it returned no function for the next argument');
+        result = Reflect.apply(result, undefined, groups[at]);
+      }
+      if (waitsForTimers || (typeof result === 'object' && types.isPromise(result))) {
+        replyLater(result, reported);
+        return false;
+      }
+      send(returned(result, reported));
+    } catch (error) {
+      send(threw(error, reported));
+    }
+    return true;
+  };
+
+  /**
+   * Serves from this request on, and returns the first whose flag for reloading is another.
+   * @type {(line: string | undefined, reload: number) => string | undefined}
+   */
+  const serveWhile = (line, reload) => {
+    for (; line !== undefined; line = nextRequest()) {
+      const request = parse(line);
+      if ((request[1] & RELOAD) !== reload) return line;
+      if (!call(line, request)) break;
+    }
+    return undefined;
+  };
+
+  const serve = () => {
+    let line = nextRequest();
+    // Readings are screened with fresh calls, and a wrong one may recurse without end.
+    while ((line = serveWhile(line, 0)) !== undefined) line = withShallowStack(() => serveWhile(line, RELOAD));
+  };
+  serve();
+}
+
+module.exports = { serveFunctions };

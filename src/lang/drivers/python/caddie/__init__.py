@@ -1,0 +1,17 @@
+"""What all parts of the driver share."""
+
+import sys
+
+TYPE_CHECKING = False
+IS_PYTHON_2 = sys.version_info[0] == 2
+PATH = sys.argv[1]
+Text = type(b"".decode())
+
+
+class UnfitError(Exception):
+    """The arguments cannot be had in an entry's types, or a warm run might differ from a plain one."""
+
+
+def as_bytes(text):
+    # type: (Any) -> Any
+    return text.encode("utf-8")

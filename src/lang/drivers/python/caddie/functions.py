@@ -1,0 +1,145 @@
+"""Serves calls of an answer's functions."""
+
+import os
+import sys
+
+from . import IS_PYTHON_2, TYPE_CHECKING, Text, UnfitError, as_bytes
+from .answer import Answer, arity, mentions
+from .channel import ONLY_INTEGERS, Channel, encoded, failure, scan, shown, truth
+
+if TYPE_CHECKING:
+    from typing import Any, Callable  # noqa: F401
+
+# As many calls as fit in the 64 MB stack.
+MOST_RECURSION = 100000
+# Readings are screened with fresh calls, and a wrong one may recurse without end.
+MOST_RECURSION_AFRESH = 4000
+REPORT_ARGUMENTS, RELOAD = 1, 2
+BAD_DESCRIPTOR = 9
+READS_INPUT = frozenset(["input", "raw_input", "stdin", "argv", "open", "fileinput"])
+
+
+def converter(text, sequence):
+    # type: (Callable[[Any], Any], Callable[[list[Any], int], Any]) -> Callable[[Any], Any]
+    def convert(value, depth=0):
+        # type: (Any, int) -> Any
+        kind = type(value)
+        if kind is list:
+            return sequence([convert(item, depth + 1) for item in value], depth)
+        if kind is dict:
+            return {text(key): convert(item, depth + 1) for key, item in value.items()}
+        return text(value) if kind is Text else value
+
+    return convert
+
+
+def as_array(value):
+    # type: (Any) -> Any
+    if type(value) is not list:
+        return as_bytes(value) if IS_PYTHON_2 and type(value) is Text else value
+    try:
+        array = __import__("numpy").array(value)
+    except (ImportError, ValueError):
+        array = None
+    if array is None or array.dtype == object or array.tolist() != value:
+        raise UnfitError("NumPy has no array for this list")
+    return array
+
+
+def ways():
+    # type: () -> list[tuple[str, Callable[[Any], Any] | None]]
+    """The types in which arguments can be given: a note, and how to convert one from JSON's."""
+    native = as_bytes if IS_PYTHON_2 else Text  # type: Any
+    with_bytes = converter(as_bytes, lambda items, _: items)
+    found = [("", with_bytes), ("unicode arguments", None)] if IS_PYTHON_2 else [("", None), ("bytes", with_bytes)]
+    found.append(("tuples", converter(native, lambda items, _: tuple(items))))
+    found.append(("a list of tuples", converter(native, lambda items, depth: tuple(items) if depth else items)))
+    if any(os.path.isdir(os.path.join(folder, "numpy")) for folder in sys.path):
+        found.append(("NumPy arrays", as_array))
+    return found
+
+
+def load_without_input(answer):
+    # type: (Answer) -> None
+    """Stdin cannot be read meanwhile, so a program stops at once, where it might loop on an empty input."""
+    stdin, unreadable = os.dup(0), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(unreadable, 0)
+    try:
+        answer.load()
+    finally:
+        os.dup2(stdin, 0)
+        os.close(stdin)
+        os.close(unreadable)
+
+
+def greet(channel):
+    # type: (Channel) -> tuple[Answer, list[tuple[str, Any]]] | None
+    """Loads the answer, and returns it with each entry's name and converter."""
+    greeting = {"entries": []}  # type: dict[str, Any]
+    answer, entries = None, []  # type: Any, list[tuple[str, Any]]
+    try:
+        answer, known_ways = Answer(), ways()
+        load_without_input(answer)
+        names, definitions = answer.functions()
+        greeting.update(definitions=definitions, inputless=not mentions(answer.code) & READS_INPUT)
+        for (note, convert), name in [(way, name) for way in known_ways for name in names]:
+            least, most = arity(answer.values[name])
+            label = "" if name in answer.unnamed else name
+            greeting["entries"].append({"name": label, "note": note, "least": least, "most": most})
+            entries.append((name, convert))
+    except BaseException as error:
+        message, line = failure()
+        if answer is None and isinstance(error, SyntaxError):
+            message = type(error).__name__ + ": " + shown(str, error.msg)
+            greeting.update(error=message, line=error.lineno, column=error.offset, syntax=True)
+        elif not isinstance(error, (SystemExit, EOFError)) and getattr(error, "errno", 0) != BAD_DESCRIPTOR:
+            greeting.update(error=message, line=line)
+    channel.send(encoded(greeting))
+    return (answer, entries) if entries else None
+
+
+def reply_to_exception(error, arguments):
+    # type: (BaseException, list[Any] | None) -> str
+    if isinstance(error, UnfitError):
+        return encoded({"unfit": str(error)})
+    if isinstance(error, SystemExit) and not error.code:
+        return encoded([None, None] if arguments is None else [None, None, arguments])
+    message, line = failure()
+    return encoded({"error": message + (" (line %d)" % line if line else "")})
+
+
+def serve():
+    # type: () -> None
+    channel = Channel()
+    sys.setrecursionlimit(MOST_RECURSION)
+    getattr(sys, "set_int_max_str_digits", id)(0)
+    loaded = greet(channel)
+    if not loaded:
+        return
+    (answer, entries), usual_limit = loaded, sys.getrecursionlimit()
+    # This loop is most of a hunt's time, so it spells out the usual cases of what the functions above do.
+    for line in channel.requests:
+        entry, flags, groups = scan(line, 0)[0]
+        name, convert = entries[entry]
+        try:
+            if flags & RELOAD:
+                sys.setrecursionlimit(MOST_RECURSION_AFRESH)
+                answer.load()
+            if convert:
+                groups = [[convert(argument) for argument in group] for group in groups]
+            result = answer.values[name]
+            for group in groups:
+                result = result(*group)
+            kind = type(result)
+            if kind is int or (kind is list and ONLY_INTEGERS(map(type, result))):
+                reply = ("[%r,1]" if result else "[%r,0]") % (result,)
+            else:
+                is_truthy = truth(result)
+                reply = "[%s,%s]" % (encoded(result), is_truthy)
+            if flags & REPORT_ARGUMENTS:
+                reply = "%s,%s]" % (reply[:-1], encoded(sum(groups, []), -1))
+        except BaseException as error:
+            reply = reply_to_exception(error, sum(groups, []) if flags & REPORT_ARGUMENTS else None)
+        if flags & RELOAD:
+            sys.setrecursionlimit(usual_limit)
+        channel.send(reply)

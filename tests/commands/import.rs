@@ -141,7 +141,7 @@ fn pasted_text_cannot_act_on_the_terminal() {
 
 #[test]
 fn the_manuals_example_is_real() {
-    let manual = std::fs::read_to_string(repository().join("src/pasted/README.md")).unwrap();
+    let manual = std::fs::read_to_string(repository().join("src/manual/pasting.md")).unwrap();
     let (block, rest) = manual.split_once("$ printf '").unwrap().1.split_once("' | caddie ").unwrap();
     let (command, shown) = rest.split_once("```").unwrap().0.split_once('\n').unwrap();
     assert_eq!(Course::none().piped(command, block.replace("\\n", "\n")).exits(0).stdout, shown);

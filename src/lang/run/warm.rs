@@ -7,7 +7,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use super::worker::{MOST_BYTES, Worker};
+use super::pipes::{MOST_BYTES, Worker};
 use crate::lang::drivers::protocol::{Greeting, record};
 
 use crate::lang::run::program::{Answers, Program, Request, Runner, Stop};

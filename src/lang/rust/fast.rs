@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::binary::{Binary, PATIENCE};
+use crate::lang::run::binary::{Binary, PATIENCE};
 use crate::lang::run::program::{Answers, Program, Request, Runner, Stop};
 use crate::sandbox::process::readable;
 use crate::sandbox::supervise::{Process, TICK, Watch};

@@ -1,7 +1,6 @@
 //! All that caddie knows of Rust.
 
 mod arithmetic;
-mod binary;
 mod board;
 mod call;
 mod checker;

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, anyhow, bail};
 use bstr::ByteSlice;
 
 use super::arithmetic::Arithmetic;
-use super::binary::{Binary, Speed};
 use super::call::{Call, Recipe};
 use super::fast::{Linked, Mode};
 use super::messages::{self, blame, hidden_dependency, is_the_sources_fault, is_trick, refusal};
@@ -16,6 +15,7 @@ use super::wrapped::Wrapped;
 use super::{object, tricks, typed};
 use crate::lang::Habits;
 use crate::lang::build::{Builder, Built, Job};
+use crate::lang::run::binary::{Binary, Speed};
 use crate::lang::run::warm::Driven;
 use crate::lang::{Build, Diagnostic, Overflow, Refusal};
 use crate::sandbox::{Files, Launch, interrupt};

@@ -11,20 +11,20 @@ use crate::lang::Request;
 use crate::sandbox::{Allowance, End, Launch, Ran, interrupt};
 
 /// About what optimising costs. A program that has run this long without has earned it.
-pub(super) const PATIENCE: Duration = Duration::from_millis(250);
+pub(in crate::lang) const PATIENCE: Duration = Duration::from_millis(250);
 
-pub(super) struct Binary {
-    pub(super) launch: Launch,
+pub(in crate::lang) struct Binary {
+    pub(in crate::lang) launch: Launch,
     /// None if there is no faster build to be had.
-    pub(super) speed: Option<Speed>,
+    pub(in crate::lang) speed: Option<Speed>,
     /// The wrapper's lines above the golfer's first.
-    pub(super) lines_above: usize,
+    pub(in crate::lang) lines_above: usize,
 }
 
 type Optimise = Box<dyn Fn() -> Result<Option<Launch>> + Send + Sync>;
 
 /// The optimised build, made once it would pay for itself.
-pub(super) struct Speed {
+pub(in crate::lang) struct Speed {
     optimise: Optimise,
     optimised: OnceLock<Result<Option<Launch>, String>>,
     /// Microseconds spent unoptimised.
@@ -34,7 +34,7 @@ pub(super) struct Speed {
 }
 
 impl Speed {
-    pub(super) fn new(optimise: Optimise, last_resort: Option<Duration>) -> Speed {
+    pub(in crate::lang) fn new(optimise: Optimise, last_resort: Option<Duration>) -> Speed {
         Speed { optimise, optimised: OnceLock::new(), spent: AtomicU64::new(0), last_resort }
     }
 
@@ -52,29 +52,33 @@ impl Speed {
 
 impl Binary {
     /// Counts time towards the optimised build.
-    pub(super) fn spend(&self, time: Duration) {
+    pub(in crate::lang) fn spend(&self, time: Duration) {
         if let Some(speed) = self.speed.as_ref().filter(|speed| speed.last_resort.is_none()) {
             speed.spent.fetch_add(time.as_micros() as u64, Ordering::Relaxed);
         }
     }
 
-    pub(super) fn optimise_now(&self) {
+    pub(in crate::lang) fn optimise_now(&self) {
         // An error is kept for the first run.
         let _ = self.speed.as_ref().filter(|speed| speed.last_resort.is_none()).map(Speed::launch);
     }
 
     /// Whether the build in use is the last that there will be.
-    pub(super) fn is_settled(&self) -> bool {
+    pub(in crate::lang) fn is_settled(&self) -> bool {
         self.speed.as_ref().is_none_or(Speed::is_due)
     }
 
-    pub(super) fn best(&self) -> Result<&Launch> {
+    pub(in crate::lang) fn best(&self) -> Result<&Launch> {
         let optimised = self.speed.as_ref().filter(|speed| speed.is_due()).map_or(Ok(None), Speed::launch)?;
         Ok(optimised.unwrap_or(&self.launch))
     }
 
     /// A program is out of time only if it is so when optimised.
-    pub(super) fn run(&self, Request { arguments, input, .. }: &Request<'_>, allowance: Allowance) -> Result<Ran> {
+    pub(in crate::lang) fn run(
+        &self,
+        Request { arguments, input, .. }: &Request<'_>,
+        allowance: Allowance,
+    ) -> Result<Ran> {
         if let Some(speed) = self.speed.as_ref().filter(|speed| !speed.is_due()) {
             let time = allowance.time.min(speed.last_resort.unwrap_or(PATIENCE));
             let ran = self.launch.run(arguments, input, Allowance { time, ..allowance })?;

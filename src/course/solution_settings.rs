@@ -3,8 +3,8 @@
 use toml::Value;
 
 use crate::input::grid::rules::Zero;
-use crate::lang::rust;
-use crate::lang::settings::{CodeSettings, EDITIONS, Overflow, Words, is_rust_type};
+use crate::lang::rust::{EDITIONS, check_signature};
+use crate::lang::settings::{CodeSettings, Overflow, Words};
 use crate::text::keys::{keys, one_of, parsed, prose, scalar, truth};
 use crate::text::source::Encoding;
 
@@ -59,7 +59,7 @@ impl Settings {
 /// A Rust type must be one of those listed. Any other pin only picks among readings, and so carries no code.
 fn signature(value: &Value) -> Result<Option<String>, String> {
     let written = scalar(value)?;
-    if is_rust_type(&written) { rust::check_signature(&written).map(|()| Some(written)) } else { Ok(Some(written)) }
+    check_signature(&written).map(|()| Some(written))
 }
 
 const ZEROS: [(&str, Zero); 5] =

@@ -19,12 +19,6 @@ pub(crate) struct Demands {
     pub(crate) kinds: Kinds,
 }
 
-impl Demands {
-    pub(super) fn size(&self) -> Option<Size> {
-        if let InputForm::Text(size) = self.input { size } else { None }
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum InputForm {
     /// Only a command line, as for a generator.

@@ -34,13 +34,6 @@ pub(crate) struct CodeSettings {
 pub(crate) type Solution = Code;
 pub(crate) type Settings = CodeSettings;
 
-pub(crate) fn is_rust_type(signature: &str) -> bool {
-    signature.trim_start().starts_with("fn")
-}
-
-/// Newest first: the order in which they are tried.
-pub(crate) const EDITIONS: [(&str, u16); 4] = [("2024", 2024), ("2021", 2021), ("2018", 2018), ("2015", 2015)];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overflow {
     Panic,

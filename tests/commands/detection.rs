@@ -60,6 +60,19 @@ fn the_cases_choose_among_signatures_that_compile() {
 }
 
 #[test]
+fn a_function_on_boards_is_held_to_the_rules_of_any_other() {
+    let course = Course::empty();
+    course.write("cases/rows/a.case", case("#.\n.#\n", "2\n")).write("cases/rows/b.case", case("##\n", "1\n"));
+    for (source, verdict) in [
+        ("|s:&str|s.split('\\n').count()", "pass"),
+        ("|s:std::str::Chars|s.filter(|&c|c<' ').count()", "pass"),
+        ("fn f(s:&str)->usize{static mut T:usize=0;unsafe{T+=s.lines().count();T}}", "wrong"),
+    ] {
+        assert_eq!(course.judge(source, "check --hole rows")["verdict"], verdict, "{source}");
+    }
+}
+
+#[test]
 fn any_spelling_of_zero_is_detected_and_diffs_use_it() {
     let course = Course::examples("minesweeper-complement");
     for zero in [".", "0", " "] {

@@ -114,7 +114,7 @@ fn a_faulty_answer_is_not_excused_by_any_type() {
 #[test]
 fn a_panic_is_shown_at_its_line_and_overflow_may_wrap() {
     let course = hole("[1], 1 -> 0\n");
-    course.write("a.rs", "|v:&[u8],i:usize|\nv[i]").caddie("check a.rs --hole hole").exits(1).says("(line 2)");
+    course.write("a.rs", "|v:&[u8],i:usize|\nv[i]").caddie("check a.rs --hole hole").exits(1).says("main.rs:2:1:");
     assert_eq!(verdict("200 -> 144\n", "|n:u8|n+n", "")["overflow"], "wrap");
 }
 

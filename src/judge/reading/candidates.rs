@@ -14,7 +14,7 @@ use crate::input::Input;
 use crate::input::grid::rules::Zero;
 use crate::judge::run::{ReadingId, Runnable, Terms};
 use crate::judge::{Judgement, NoVerdict, Ruling};
-use crate::lang::settings::is_rust_type;
+use crate::lang::rust::is_rust_type;
 use crate::lang::{Build, Builds, Languages, Pool, Refusal};
 
 /// A result may be left in one of so many arguments.

@@ -1,4 +1,4 @@
-//! The driver of a Rust function on a typed hole: a library, built once, which `rust/templates/caller.rs` links to each
+//! The driver of a Rust function: a library, built once, which `rust/templates/caller.rs` links to each
 //! answer. So a build costs little more than the answer does, and requests are read by optimised code.
 // Not every row of the tables below needs every name that its table offers.
 #![allow(unused_variables)]
@@ -12,7 +12,7 @@ use std::io::{BufRead, BufReader, Write as _};
 use std::marker::PhantomData;
 use std::os::fd::FromRawFd;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::Mutex;
 use std::vec::IntoIter;
 
 const RECORD: &str = "\0\x1e";
@@ -112,6 +112,7 @@ fn write_text(text: &str, out: &mut String) {
     out.push('"');
     for letter in text.chars() {
         match letter {
+            '\n' => out.push_str("\\n"),
             '"' | '\\' | '\0'..='\x1f' => write!(out, "\\u{:04x}", letter as u32).unwrap(),
             _ => out.push(letter),
         }
@@ -294,7 +295,7 @@ fn list<T>(items: impl IntoIterator<Item = T>, each: impl Fn(T) -> Json) -> Json
     let mut list: Vec<Json> = Vec::new();
     for item in items {
         if list.len() == MOST_ITEMS {
-            std::panic::resume_unwind(Box::new(format!("the result has over {MOST_ITEMS} items")));
+            std::panic::resume_unwind(Box::new("the result has more than a million items"));
         }
         list.push(each(item));
     }
@@ -436,7 +437,7 @@ macro_rules! call {
 }
 
 /// Returns None if the arguments do not fit.
-type Call = dyn Fn(&[Json], &mut Loans) -> Option<Json>;
+type Invoke = dyn Fn(&[Json], &mut Loans) -> Option<Json>;
 
 pub struct Entry {
     pub name: &'static str,
@@ -448,24 +449,35 @@ pub struct Entry {
     pub bytes_are_text: bool,
     /// The source has a place in which it could keep a reference for a later call.
     pub may_keep_loans: bool,
+    /// Otherwise no call leaves anything to undo.
+    pub has_state: bool,
     /// Where the source stands in the program, perhaps twice, and how many lines it has.
     pub lines: std::ops::Range<u32>,
     pub line_count: u32,
 }
 
-static PANIC_LINE: AtomicU32 = AtomicU32::new(0);
+/// The line and column of the last panic, if that was in the program and not in std.
+static PANIC_PLACE: Mutex<Option<(u32, u32)>> = Mutex::new(None);
+
+fn message(panic: &(dyn Any + Send)) -> &str {
+    panic.downcast_ref().map(String::as_str).or(panic.downcast_ref().copied()).unwrap_or("no message")
+}
 
 impl Entry {
-    pub fn serve(&self, call: &Call) {
+    pub fn serve(&self, call: &Invoke) {
         std::panic::set_hook(Box::new(|panic| {
             let place: Option<&Location> = panic.location().filter(|place| place.file() == "main.rs");
-            PANIC_LINE.store(place.map_or(0, Location::line), Relaxed);
+            *PANIC_PLACE.lock().unwrap() = place.map(|place| (place.line(), place.column()));
+            // Such a panic aborts, so no reply will tell of it.
+            if message(panic.payload()).starts_with("unsafe precondition") {
+                eprintln!("{}", message(panic.payload()));
+            }
         }));
         // SAFETY: caddie opens descriptor 3 for the requests, and nothing else owns it.
         let mut requests: BufReader<File> = BufReader::with_capacity(1 << 16, unsafe { File::from_raw_fd(3) });
-        let Entry { name, least, most, .. } = self;
+        let Entry { name, least, most, has_state, .. } = self;
         let entry: String = format!(r#"{{"name":"{name}","note":"","least":{least},"most":{most}}}"#);
-        let mut record: String = format!(r#"{RECORD}{{"entries":[{entry}],"restart":true}}"#);
+        let mut record: String = format!(r#"{RECORD}{{"entries":[{entry}],"restart":{has_state}}}"#);
         let mut line: String = String::new();
         loop {
             // Through the answer's own buffer, so that what it printed comes first. The newline flushes both.
@@ -481,7 +493,7 @@ impl Entry {
         }
     }
 
-    fn reply(&self, request: Json, call: &Call) -> Json {
+    fn reply(&self, request: Json, call: &Invoke) -> Json {
         let mut request: Vec<Json> = request.into_items();
         let mut arguments: Vec<Json> = request.remove(2).into_items().into_iter().flat_map(Json::into_items).collect();
         let flags: u8 = digits(&request[1]).and_then(|flags| flags.parse().ok()).unwrap_or(0);
@@ -508,13 +520,12 @@ impl Entry {
     }
 
     fn failure(&self, panic: &(dyn Any + Send)) -> String {
-        let message: Option<&str> = panic.downcast_ref().map(String::as_str).or(panic.downcast_ref().copied());
-        let message: String = format!("panicked: {}", message.unwrap_or("no message"));
-        match PANIC_LINE.swap(0, Relaxed) {
-            line if self.lines.contains(&line) => {
-                format!("{message} (line {})", (line - self.lines.start) % self.line_count + 1)
+        match PANIC_PLACE.lock().unwrap().take() {
+            Some((line, column)) if self.lines.contains(&line) => {
+                let line: u32 = (line - self.lines.start) % self.line_count + 1;
+                format!("panicked at main.rs:{line}:{column}: {}", message(panic))
             }
-            _ => message,
+            _ => format!("panicked: {}", message(panic)),
         }
     }
 

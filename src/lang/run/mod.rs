@@ -5,4 +5,6 @@ mod patience;
 mod pipes;
 pub(super) mod pool;
 pub(super) mod program;
+mod supervisor;
 pub(super) mod warm;
+pub(super) mod worker;

@@ -1,122 +1,166 @@
-//! One running driver, which answers request after request.
+//! The link to a driver: requests go down one pipe, and records come up another.
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::ops::Range;
 use std::os::fd::AsFd;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::patience::Patience;
+use super::program::{Answers, Request, Stop};
+use super::worker::{Link, Progress, Way, Worker, await_greeting};
 use crate::lang::drivers::protocol::{Greeting, printed_before, record};
-use crate::lang::run::program::Stop;
 use crate::sandbox::process::readable;
-use crate::sandbox::supervise::{Process, TICK, Watch};
-use crate::sandbox::{Allowance, Launch, interrupt, platform};
+use crate::sandbox::supervise::{Process, TICK};
+use crate::sandbox::{Launch, platform};
 
 /// The most that a batch may print in all, and the most that a program may be given on stdin.
-pub(super) const MOST_BYTES: usize = 32 << 20;
-/// Waking for each reply would cost the driver more than a small call does. So caddie naps for as long as the calls
-/// that are left must take, within these bounds.
+const MOST_BYTES: usize = 32 << 20;
+/// The most that a source may print as it loads.
+const MOST_GREETING: usize = 1 << 20;
+/// Waking for each reply would cost the driver more than a small call does. So while over `FEW_LEFT` calls are left,
+/// caddie naps for as long as they must take, within these bounds.
 const QUICKEST_CALL: Duration = Duration::from_micros(1);
 const NAP: Duration = Duration::from_micros(150);
 const LONGEST_NAP: Duration = Duration::from_millis(1);
+const FEW_LEFT: u32 = 16;
 
-pub(super) struct Worker {
-    process: Process,
+/// A function's worker is needed to see that it can be called again, however often it dies.
+pub(super) const CALLS: Way = Way {
+    takes: |request| !request.needs_new_process,
+    start: |launch, time| loaded(launch, time, Serves::Calls),
+    cost_of_death: 0,
+};
+pub(super) const RUNS: Way = Way {
+    takes: |request| request.input.len() < MOST_BYTES && str::from_utf8(&request.input).is_ok(),
+    start: |launch, time| loaded(launch, time, Serves::Runs),
+    cost_of_death: 3,
+};
+
+#[derive(Clone, Copy)]
+pub(super) enum Serves {
+    /// Of a function.
+    Calls,
+    /// Of a whole program.
+    Runs,
+}
+
+struct Pipes {
+    serves: Serves,
     requests: PipeWriter,
     output: PipeReader,
+    buffer: Vec<u8>,
+    batch: Batch,
 }
 
-/// What was printed in answer to a batch.
-pub(super) struct Served {
-    pub(super) bytes: Vec<u8>,
+#[derive(Default)]
+struct Batch {
+    count: usize,
+    most_output: usize,
+    lines: Vec<u8>,
+    /// How much of `lines` the driver has been sent.
+    sent: usize,
+    bytes: Vec<u8>,
     /// For each reply: what was printed before it, and its JSON.
-    pub(super) replies: Vec<(Range<usize>, Range<usize>)>,
-    /// Why it did not answer them all. The worker is then of no more use.
-    pub(super) stop: Option<Stop>,
+    replies: Vec<(Range<usize>, Range<usize>)>,
+    /// Where the next reply's output starts, and whether its record may have begun.
+    next: usize,
+    has_begun: bool,
 }
 
-impl Worker {
-    /// None if it does not greet within its CPU time.
-    pub(super) fn start(launch: &Launch, time: Duration) -> Result<Option<(Worker, Greeting)>> {
-        let ((from_requests, requests), (output, to_output)) = (io::pipe()?, io::pipe()?);
-        rustix::io::ioctl_fionbio(&requests, true)?;
-        #[cfg(target_os = "linux")]
-        for pipe in [requests.as_fd(), output.as_fd()] {
-            // Only saves waking, so it may fail.
-            let _ = rustix::pipe::fcntl_setpipe_size(pipe, 256 << 10);
+/// None if it does not greet within its CPU time.
+pub(super) fn start(launch: &Launch, time: Duration, serves: Serves) -> Result<Option<(Worker, Greeting)>> {
+    let ((from_requests, requests), (output, to_output)) = (io::pipe()?, io::pipe()?);
+    rustix::io::ioctl_fionbio(&requests, true)?;
+    #[cfg(target_os = "linux")]
+    for pipe in [requests.as_fd(), output.as_fd()] {
+        // Only saves waking, so it may fail.
+        let _ = rustix::pipe::fcntl_setpipe_size(pipe, 256 << 10);
+    }
+    let nowhere = File::options().write(true).open("/dev/null")?;
+    let streams = vec![platform::data_file()?.into(), to_output.into(), nowhere.into(), from_requests.into()];
+    let limited = Launch { file_size: launch.file_size.or(Some(MOST_BYTES as u64)), ..launch.clone() };
+    let process = Process::new(limited.start(streams, None), launch.memory)?;
+    let batch = Batch { count: 1, most_output: MOST_GREETING, ..Batch::default() };
+    let mut pipes = Pipes { serves, requests, output, buffer: vec![0; 32 << 10], batch };
+    await_greeting(&process, &mut pipes, time)?;
+    let Batch { bytes, replies, .. } = &pipes.batch;
+    let greeting = replies.first().and_then(|(_, json)| serde_json::from_slice(&bytes[json.clone()]).ok());
+    Ok(greeting.map(|greeting| (Worker { process, link: Box::new(pipes) }, greeting)))
+}
+
+fn loaded(launch: &Launch, time: Duration, serves: Serves) -> Result<Option<Worker>> {
+    Ok(start(launch, time, serves)?.filter(|(_, greeting)| greeting.error.is_none()).map(|(worker, _)| worker))
+}
+
+impl Batch {
+    fn receive(&mut self, more: &[u8]) {
+        self.bytes.extend_from_slice(more);
+        // A long answer is searched only once its record has begun and a line has ended.
+        self.has_begun |= more.contains(&0);
+        let may_have_ended = self.has_begun && more.contains(&b'\n');
+        while may_have_ended
+            && self.replies.len() < self.count
+            && let Some(json) = record(&self.bytes[self.next..]).filter(|json| json.end <= self.most_output)
+        {
+            let next = self.next;
+            self.replies.push((next..next + printed_before(&json), next + json.start..next + json.end));
+            self.next += json.end + 1;
+            self.has_begun = self.bytes[self.next..].contains(&0);
         }
-        let nowhere = File::options().write(true).open("/dev/null")?;
-        let streams = vec![platform::data_file()?.into(), to_output.into(), nowhere.into(), from_requests.into()];
-        let start =
-            Launch { file_size: launch.file_size.or(Some(MOST_BYTES as u64)), ..launch.clone() }.start(streams, None);
-        let mut worker = Worker { process: Process::new(start, launch.memory)?, requests, output };
-        let watch = Watch::new(Allowance { time, output: 0, until: None });
-        let served = worker.exchange(b"", 1, watch, Allowance { time: Duration::MAX, output: 1 << 20, until: None })?;
-        let greeting =
-            served.replies.first().and_then(|(_, json)| serde_json::from_slice(&served.bytes[json.clone()]).ok());
-        Ok(greeting.map(|greeting| (worker, greeting)))
     }
+}
 
-    /// A worker ends with the thread that started it.
-    pub(super) fn is_alive(&self) -> bool {
-        self.process.has_ended().is_ok_and(|ended| !ended)
-    }
-
-    pub(super) fn has_used_scratch(&self) -> bool {
-        self.process.has_used_scratch()
-    }
-
-    /// `lines` holds `count` requests. The allowance is for each.
-    pub(super) fn serve(&mut self, lines: &[u8], count: usize, allowance: Allowance) -> Result<Served> {
-        self.exchange(lines, count, Watch::new(Allowance { time: Duration::MAX, output: 0, until: None }), allowance)
-    }
-
-    fn exchange(&mut self, mut lines: &[u8], count: usize, mut watch: Watch, allowance: Allowance) -> Result<Served> {
-        let mut served = Served { bytes: Vec::new(), replies: Vec::with_capacity(count), stop: None };
-        let (mut next, mut has_begun, mut buffer) = (0, false, [0; 32 << 10]);
-        let mut patience = Patience::new(allowance.time, Instant::now());
-        while served.replies.len() < count && served.stop.is_none() {
-            interrupt::check()?;
-            if !lines.is_empty() {
-                // If the driver has died, the end of its output says so.
-                lines = &lines[self.requests.write(lines).unwrap_or(0)..];
-            }
-            let is_ready = readable(&[self.output.as_fd()], if lines.is_empty() { TICK } else { NAP })? == [true];
-            let read = if is_ready { self.output.read(&mut buffer)? } else { 0 };
-            served.bytes.extend_from_slice(&buffer[..read]);
-            let (done, now) = (served.replies.len(), Instant::now());
-            // A long answer is searched only once its record has begun and a line has ended.
-            has_begun |= buffer[..read].contains(&0);
-            let may_have_ended = has_begun && buffer[..read].contains(&b'\n');
-            while may_have_ended
-                && served.replies.len() < count
-                && let Some(json) = record(&served.bytes[next..]).filter(|json| json.end <= allowance.output)
-            {
-                has_begun = served.bytes[next + json.end..].contains(&0);
-                served.replies.push((next..next + printed_before(&json), next + json.start..next + json.end));
-                (next, patience) = (next + json.end + 1, Patience::new(allowance.time, now));
-            }
-            let has_gone_on = served.replies.len() > done;
-            served.stop = if served.replies.len() == count {
-                None
-            } else if is_ready && read == 0
-                || served.bytes.len() - next > allowance.output
-                || watch.look(&self.process).is_some()
-            {
-                Some(Stop::Declined)
-            } else if has_gone_on && (next > MOST_BYTES || allowance.until.is_some_and(|until| now > until)) {
-                Some(Stop::Paused)
-            } else {
-                patience.is_over(now, watch.spent()).then_some(Stop::Overran)
-            };
-            let left = u32::try_from(count - served.replies.len()).unwrap_or(u32::MAX);
-            if read < buffer.len() && left > 16 {
-                std::thread::sleep((QUICKEST_CALL * left).clamp(NAP, LONGEST_NAP));
+impl Link for Pipes {
+    fn begin(&mut self, requests: &[Request<'_>], most_output: usize) -> Result<()> {
+        let mut lines = Vec::new();
+        for Request { input, arguments, .. } in requests {
+            match self.serves {
+                Serves::Calls => lines.extend_from_slice(input),
+                Serves::Runs => {
+                    serde_json::to_writer(&mut lines, &(str::from_utf8(input)?, arguments))?;
+                    lines.push(b'\n');
+                }
             }
         }
-        Ok(served)
+        self.batch = Batch { count: requests.len(), most_output, lines, ..Batch::default() };
+        Ok(())
+    }
+
+    fn poll(&mut self) -> Result<Progress> {
+        let batch = &mut self.batch;
+        if batch.sent < batch.lines.len() {
+            // If the driver has died, the end of its output says so.
+            batch.sent += self.requests.write(&batch.lines[batch.sent..]).unwrap_or(0);
+        }
+        let is_ready = readable(&[self.output.as_fd()], if batch.sent < batch.lines.len() { NAP } else { TICK })?[0];
+        let read = if is_ready { self.output.read(&mut self.buffer)? } else { 0 };
+        batch.receive(&self.buffer[..read]);
+        let left = u32::try_from(batch.count - batch.replies.len()).unwrap_or(u32::MAX);
+        if left == 0 {
+            return Ok(Progress::Finished);
+        } else if is_ready && read == 0 || batch.bytes.len() - batch.next > batch.most_output {
+            return Ok(Progress::Broken(Stop::Declined));
+        } else if batch.next > MOST_BYTES {
+            return Ok(Progress::Broken(Stop::Paused));
+        } else if read < self.buffer.len() && left > FEW_LEFT {
+            std::thread::sleep((QUICKEST_CALL * left).clamp(NAP, LONGEST_NAP));
+        }
+        Ok(Progress::At(batch.replies.len()))
+    }
+
+    fn answers(&mut self) -> Answers {
+        let Batch { bytes, replies, .. } = std::mem::take(&mut self.batch);
+        let record = |(printed, json): &(Range<usize>, Range<usize>)| match self.serves {
+            Serves::Calls => Some((printed.start..json.end + 1, true)),
+            Serves::Runs => {
+                let [status]: [i32; 1] = serde_json::from_slice(&bytes[json.clone()]).ok()?;
+                Some((printed.clone(), status == 0))
+            }
+        };
+        let records = Vec::from_iter(replies.iter().map_while(record));
+        let stop = if records.len() < replies.len() { Stop::Declined } else { Stop::Paused };
+        Answers { bytes, records, stop }
     }
 }

@@ -1,4 +1,5 @@
-//! Answers that run through a driver: functions, and programs in a warm interpreter.
+//! A solution that can be kept warm: a function behind its driver, a program in a warm interpreter, or a program with
+//! the fast path linked in.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,74 +8,85 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use super::pipes::{MOST_BYTES, Worker};
+use super::binary::Binary;
+use super::pipes;
+use super::program::{Program, Request, Runner};
+use super::supervisor::{Idle, Supervisor};
+use super::worker::Way;
 use crate::lang::drivers::protocol::{Greeting, record};
-
-use crate::lang::run::program::{Answers, Program, Request, Runner, Stop};
-use crate::sandbox::{Allowance, Launch, Ran, interrupt};
+use crate::sandbox::{Allowance, Launch, Ran};
 
 /// A driver that cannot start has died within this much CPU time.
 const TIME_TO_DIE: Duration = Duration::from_secs(1);
 
+/// What a plain run starts.
+enum PlainRun {
+    /// A fresh driver, with the calls to make.
+    Calls,
+    /// What a worker runs, without waking the worker.
+    Same,
+    Other(Launch),
+}
+
 pub(crate) struct Driven {
-    driver: Launch,
-    /// None for a function, whose plain run is a fresh driver.
-    plain: Option<Launch>,
-    /// The CPU time that the driver may take to load the source.
-    load_time: Duration,
+    /// What a worker runs.
+    pub(super) binary: Binary,
+    plain: PlainRun,
+    /// Fastest first.
+    pub(super) ways: &'static [Way],
+    /// The CPU time that a worker may take to load the source.
+    pub(super) load_time: Duration,
     /// A worker that has greeted, and has had no call but a right one.
-    spare: Mutex<Option<Worker>>,
+    pub(super) spare: Mutex<Option<Idle>>,
     /// Phrases in an error that mean overflow.
     pub(crate) overflow_signs: &'static [&'static str],
 }
 
 impl Driven {
-    /// Loads the source. The greeting has no entries if it is no function.
-    pub(crate) fn function(driver: Launch, load_time: Duration) -> Result<(Driven, Greeting)> {
-        let (worker, greeting) = match Worker::start(&driver, load_time)? {
-            Some((worker, greeting)) => (Some(worker).filter(|_| !greeting.entries.is_empty()), greeting),
-            None => {
-                // If the machine is why it died, a plain run says so.
-                let allowance = Allowance { time: load_time.min(TIME_TO_DIE), output: 1 << 20, until: None };
-                driver.run_with(&[], &[b"", b""], allowance)?;
-                (None, Greeting::default())
-            }
-        };
-        Ok((Driven { driver, plain: None, load_time, spare: Mutex::new(worker), overflow_signs: &[] }, greeting))
+    /// A program that has its worker inside it.
+    pub(in crate::lang) fn linked(binary: Binary, ways: &'static [Way], load_time: Duration) -> Driven {
+        Driven { binary, plain: PlainRun::Same, ways, load_time, spare: Mutex::default(), overflow_signs: &[] }
     }
 
     pub(crate) fn program(plain: Launch, mut driver: Launch, load_time: Duration) -> Driven {
         driver.arguments.push("program".into());
-        Driven { driver, plain: Some(plain), load_time, spare: Mutex::default(), overflow_signs: &[] }
+        Driven { plain: PlainRun::Other(plain), ..Driven::linked(driver.into(), &[pipes::RUNS], load_time) }
     }
 
-    /// Appends the request's line. None if only a plain run will do.
-    fn write(&self, request: &Request<'_>, lines: &mut Vec<u8>) -> Option<()> {
-        if self.plain.is_none() {
-            return (!request.needs_new_process).then(|| lines.extend_from_slice(&request.input));
-        }
-        let input = str::from_utf8(&request.input).ok().filter(|input| input.len() < MOST_BYTES)?;
-        serde_json::to_writer(&mut *lines, &(input, &request.arguments)).ok().map(|()| lines.push(b'\n'))
+    /// Loads the source. The greeting has no entries if it is no function.
+    pub(in crate::lang) fn function(driver: impl Into<Binary>, load_time: Duration) -> Result<(Driven, Greeting)> {
+        let driven = Driven { plain: PlainRun::Calls, ..Driven::linked(driver.into(), &[pipes::CALLS], load_time) };
+        let launch = driven.binary.best()?;
+        let Some((worker, greeting)) = pipes::start(launch, load_time, pipes::Serves::Calls)? else {
+            // If the machine is why it died, a plain run says so.
+            let allowance = Allowance { time: load_time.min(TIME_TO_DIE), output: 1 << 20, until: None };
+            launch.run_with(&[], &[b"", b""], allowance)?;
+            return Ok((driven, Greeting::default()));
+        };
+        *driven.spare.lock() = Some((worker, launch.clone())).filter(|_| !greeting.entries.is_empty());
+        Ok((driven, greeting))
+    }
+
+    pub(super) fn is_function(&self) -> bool {
+        matches!(self.plain, PlainRun::Calls)
     }
 }
 
 impl Program for Driven {
-    /// A request to a function may hold several calls. The output is that of the last.
     fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran> {
-        if let Some(plain) = &self.plain {
-            return plain.run(&request.arguments, &request.input, allowance);
-        }
-        let mut ran = self.driver.run_with(&[], &[b"", &request.input], allowance)?;
-        let mut earlier = 0;
-        for _ in request.input.lines() {
-            earlier = record(&ran.stdout[earlier..]).map_or(ran.stdout.len(), |json| earlier + json.end + 1);
-        }
-        ran.stdout.drain(..earlier);
-        Ok(ran)
+        self.binary.run(allowance, |launch, allowance| match &self.plain {
+            PlainRun::Calls => last_call(launch, &request.input, allowance),
+            PlainRun::Same => launch.run(&request.arguments, &request.input, allowance),
+            PlainRun::Other(plain) => plain.run(&request.arguments, &request.input, allowance),
+        })
     }
 
     fn runner(self: Arc<Self>) -> Box<dyn Runner> {
-        Box::new(Warm { driven: self, worker: None, answered: 0, setbacks: 0, is_given_up: false })
+        Box::new(Supervisor::new(self))
+    }
+
+    fn expect_long_use(&self) {
+        self.binary.optimise_now();
     }
 
     fn overflowed(&self, ran: &Ran) -> bool {
@@ -82,76 +94,13 @@ impl Program for Driven {
     }
 }
 
-struct Warm {
-    driven: Arc<Driven>,
-    worker: Option<Worker>,
-    answered: usize,
-    setbacks: usize,
-    is_given_up: bool,
-}
-
-impl Warm {
-    fn take_worker(&mut self) -> Result<Option<Worker>> {
-        let ready = self.worker.take().or_else(|| self.driven.spare.lock().take()).filter(Worker::is_alive);
-        if ready.is_some() {
-            return Ok(ready);
-        }
-        let started =
-            Worker::start(&self.driven.driver, self.driven.load_time)?.filter(|(_, greeting)| greeting.error.is_none());
-        self.is_given_up = started.is_none();
-        Ok(started.map(|(worker, _)| worker))
+/// A request to a function may hold several calls. The output is that of the last.
+fn last_call(driver: &Launch, calls: &[u8], allowance: Allowance) -> Result<Ran> {
+    let mut ran = driver.run_with(&[], &[b"", calls], allowance)?;
+    let mut earlier = 0;
+    for _ in calls.lines() {
+        earlier = record(&ran.stdout[earlier..]).map_or(ran.stdout.len(), |json| earlier + json.end + 1);
     }
-}
-
-impl Runner for Warm {
-    fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<Answers> {
-        interrupt::check()?;
-        let (mut lines, wanted) = (Vec::new(), if self.is_given_up { &[] } else { requests });
-        let count = wanted.iter().map_while(|request| self.driven.write(request, &mut lines)).count();
-        let Some(mut worker) = (if count == 0 { None } else { self.take_worker()? }) else {
-            return Ok(Answers::none(Stop::Declined));
-        };
-        let served = worker.serve(&lines, count, allowance)?;
-        // A function may keep what it likes between calls, but one run of a program may have seen another's files.
-        if self.driven.plain.is_some() && worker.has_used_scratch() {
-            self.is_given_up = true;
-            return Ok(Answers::none(Stop::Declined));
-        }
-        let records: Vec<_> = match self.driven.plain {
-            None => served.replies.iter().map(|(printed, json)| (printed.start..json.end + 1, true)).collect(),
-            Some(_) => {
-                let status = |json: &std::ops::Range<usize>| {
-                    serde_json::from_slice::<[i32; 1]>(&served.bytes[json.clone()]).ok()
-                };
-                served
-                    .replies
-                    .iter()
-                    .map_while(|(printed, json)| Some((printed.clone(), status(json)? == [0])))
-                    .collect()
-            }
-        };
-        let stop =
-            if records.len() < served.replies.len() { Stop::Declined } else { served.stop.unwrap_or(Stop::Paused) };
-        self.worker = served.stop.is_none().then_some(worker);
-        self.answered += records.len();
-        // A function's worker is needed to see that it can be called again, however often it dies.
-        self.setbacks += usize::from(stop == Stop::Declined && self.driven.plain.is_some());
-        self.is_given_up |= self.setbacks >= 2 && self.setbacks * 3 > self.answered;
-        Ok(Answers { bytes: served.bytes, records, stop })
-    }
-
-    fn is_fast(&self) -> bool {
-        !self.is_given_up
-    }
-
-    fn hand_over(&mut self) {
-        if let Some(worker) = self.worker.take() {
-            *self.driven.spare.lock() = Some(worker);
-        }
-    }
-
-    /// A function only needs a worker that is free of earlier calls.
-    fn distrust(&mut self) {
-        (self.worker, self.is_given_up) = (None, self.driven.plain.is_some());
-    }
+    ran.stdout.drain(..earlier);
+    Ok(ran)
 }

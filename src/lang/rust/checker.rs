@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::call::Call;
 use super::rustc::Rustc;
 use super::wrapped::Wrapped;
 use crate::lang::{Diagnostic, Refusal};
@@ -14,18 +13,6 @@ use crate::lang::{Diagnostic, Refusal};
 /// One run of rustc takes no more, so that it keeps within its limits on time and on messages.
 const MOST_CANDIDATES: usize = 160;
 const MOST_BYTES: usize = 1 << 20;
-
-/// The ways to call a source under one edition, likeliest first.
-pub(super) trait Finder: Send {
-    fn next(&mut self, checker: &mut Checker) -> Result<Option<Call>>;
-}
-
-/// A program has only the one.
-impl Finder for Option<Call> {
-    fn next(&mut self, _: &mut Checker) -> Result<Option<Call>> {
-        Ok(self.take())
-    }
-}
 
 pub(super) struct Checker {
     pub(super) rustc: Arc<Rustc>,

@@ -1,7 +1,9 @@
 //! All that caddie knows of Rust.
+//!
+//! `search.rs` finds each way in which a source builds: an edition and, for a function, a signature from `function/`.
+//! `rustc.rs` links a function to its driver, and a program to the fast path's `worker/`.
 
 mod arithmetic;
-mod board;
 mod call;
 mod checker;
 mod fast;
@@ -17,14 +19,14 @@ mod typed;
 mod wrapped;
 
 pub(crate) use arithmetic::{Arithmetic, Family};
-pub(crate) use call::{Recipe, check_signature};
+pub(crate) use call::{EDITIONS, Recipe, check_signature, is_rust_type};
 pub(crate) use rustc::Rustc;
 pub(super) use search::Search;
 
-use super::settings::Solution;
+use super::Code;
 
 pub(crate) const EXTENSION: &str = "rs";
 
-pub(crate) fn is_rust(solution: &Solution) -> bool {
+pub(crate) fn is_rust(solution: &Code) -> bool {
     solution.language.is_none() && solution.settings.command.is_none()
 }

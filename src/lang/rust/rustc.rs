@@ -2,22 +2,22 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
 use super::arithmetic::Arithmetic;
-use super::call::{Call, Recipe};
-use super::fast::{Linked, Mode};
+use super::call::Recipe;
 use super::messages::{self, blame, hidden_dependency, is_the_sources_fault, is_trick, refusal};
 use super::shape::Shape;
 use super::toolchain::Toolchain;
+use super::typed::Callee;
 use super::wrapped::Wrapped;
-use super::{object, tricks, typed};
+use super::{fast, object, tricks};
 use crate::lang::Habits;
 use crate::lang::build::{Builder, Built, Job};
 use crate::lang::run::binary::{Binary, Speed};
 use crate::lang::run::warm::Driven;
-use crate::lang::{Build, Diagnostic, Overflow, Refusal};
+use crate::lang::{Build, Diagnostic, InputForm, Overflow, Refusal};
 use crate::sandbox::{Files, Launch, interrupt};
 
 const CANARY: &str = include_str!("templates/canary.rs");
@@ -25,16 +25,13 @@ const DRIVER: &str = include_str!("../drivers/rust.rs");
 const DRIVER_LIBRARY: &str = "libdriver.rlib";
 /// Far more than the usual 8 MB, since unoptimised recursion is not the golfer's fault.
 const STACK: u64 = 256 << 20;
-
-fn habits() -> Habits {
-    Habits { integer_bits: Some(i32::BITS - 1), ..Habits::default() }
-}
+/// What an error says where a build without checks on its arithmetic might have gone on.
+const OVERFLOW_SIGNS: &[&str] = &["with overflow", "unsafe precondition"];
 
 /// The level of optimisation.
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
     None = 0,
-    Light = 1,
     Full = 2,
 }
 
@@ -47,6 +44,13 @@ pub(crate) struct Rustc {
     toolchain: OnceLock<Result<Toolchain, String>>,
     worker: OnceLock<Option<Vec<u8>>>,
     driver: OnceLock<Vec<u8>>,
+}
+
+fn build_of(mut driven: Driven, recipe: &Recipe) -> Build {
+    driven.overflow_signs = OVERFLOW_SIGNS;
+    let ends_text = recipe.callee.as_ref().is_some_and(|callee| callee.demands.input != InputForm::Values);
+    let habits = Habits { integer_bits: Some(i32::BITS - 1), ends_text, ..Habits::default() };
+    Build { habits, ..Build::program(driven, recipe.reading()) }
 }
 
 impl Rustc {
@@ -75,7 +79,7 @@ impl Rustc {
         Ok(code.map(|code| Extra(object::link_flags(), vec![(object::NAME.to_owned(), code)])))
     }
 
-    /// The driver of a function on a typed hole, under the name that it has for this source.
+    /// The driver of a function, under the name that it has for this source.
     fn driver(&self, source: &str) -> Result<Extra> {
         if self.driver.get().is_none() {
             let flags = ["--crate-type=rlib", "--crate-name=driver", "-Copt-level=2", "-Ccodegen-units=1"];
@@ -88,7 +92,7 @@ impl Rustc {
                 library.map_err(|refusal| anyhow!("rustc cannot build here: {}", refusal.diagnostics[0].message))?;
             self.driver.get_or_init(|| library);
         }
-        let flag = format!("--extern={}={DRIVER_LIBRARY}", typed::Call::library(source));
+        let flag = format!("--extern={}={DRIVER_LIBRARY}", Callee::library(source));
         Ok(Extra(vec![flag], Vec::from_iter(self.driver.get().map(|code| (DRIVER_LIBRARY.to_owned(), code.clone())))))
     }
 
@@ -98,11 +102,9 @@ impl Rustc {
         shape: &Shape,
         recipe: &Recipe,
     ) -> Result<Result<Build, Refusal>> {
-        let built = match recipe.call {
-            Call::Typed(_) => self.function(source, shape, recipe)?,
-            _ => self
-                .program(source, shape, recipe)?
-                .map(|linked| Build { habits: habits(), ..Build::program(linked, recipe.reading()) }),
+        let built = match recipe.callee {
+            Some(_) => self.function(source, shape, recipe)?,
+            None => self.program(source, shape, recipe)?,
         };
         match built {
             Err(refusal) if !shape.uses_ffi && !is_the_sources_fault(&refusal) => {
@@ -112,42 +114,45 @@ impl Rustc {
         }
     }
 
-    /// A function is small, so it is optimised at once, unless that might change what it does.
-    fn function(&self, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
-        let level = if shape.is_unsafe { Level::None } else { Level::Light };
-        let launch = match self.link(&recipe.wrap(source), shape, recipe, level, self.driver(source)?)? {
-            Ok(launch) => launch,
+    fn function(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
+        let binary = match self.binary(recipe.wrap(source), shape, recipe, self.driver(source)?)? {
+            Ok(binary) => binary,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let (mut driven, greeting) = Driven::function(launch, self.builder.limits.time)?;
-        greeting.entries.first().context("the program around the function does not start")?;
-        driven.overflow_signs = &["with overflow"];
-        Ok(Ok(Build {
-            function: Some(Arc::new(greeting)),
-            habits: habits(),
-            ..Build::program(driven, recipe.reading())
-        }))
+        let (driven, greeting) = Driven::function(binary, self.builder.limits.time)?;
+        ensure!(!greeting.entries.is_empty(), "the program around the function does not start");
+        Ok(Ok(Build { function: Some(Arc::new(greeting)), ..build_of(driven, recipe) }))
     }
 
-    /// Builds unoptimised, which is quickest to a verdict. The program optimises itself if it is slow.
-    fn program(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Linked, Refusal>> {
-        let wrapped = recipe.wrap(source);
-        let lines_above = wrapped.lines_above();
+    fn program(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
+        let linked = |worker: Extra, ways| {
+            let built = self.binary(Wrapped::bare(source), shape, recipe, worker)?;
+            Ok(built.map(|binary| build_of(Driven::linked(binary, ways, self.builder.limits.time), recipe)))
+        };
+        let ways = if shape.uses_ffi { fast::WAYS_WITH_FFI } else { fast::ALL_WAYS };
+        match self.worker()?.map(|worker| linked(worker, ways)) {
+            Some(Ok(built)) if built.as_ref().err().is_none_or(is_the_sources_fault) => Ok(built),
+            // The worker must never be why a source fails to link.
+            _ => linked(Extra::default(), &[]),
+        }
+    }
+
+    /// Builds unoptimised, which is quickest to a verdict. The binary optimises itself if it is slow.
+    fn binary(
+        self: &Arc<Self>,
+        wrapped: Wrapped,
+        shape: &Shape,
+        recipe: &Recipe,
+        extra: Extra,
+    ) -> Result<Result<Binary, Refusal>> {
         // Wrapping is `rustc -O`, optimiser and all.
         let level = if recipe.overflow == Overflow::Wrap { Level::Full } else { Level::None };
-        let mut worker = self.worker()?;
-        let mut built = self.link(&wrapped, shape, recipe, level, worker.clone().unwrap_or_default());
-        if worker.is_some() && !matches!(&built, Ok(built) if built.as_ref().err().is_none_or(is_the_sources_fault)) {
-            // The worker must never be why a source fails to link.
-            worker = None;
-            built = self.link(&wrapped, shape, recipe, level, Extra::default());
-        }
-        let mode = worker.as_ref().map(|_| if shape.uses_ffi { Mode::Child } else { Mode::Loop });
+        let built = self.link(&wrapped, shape, recipe, level, extra.clone())?;
         let last_resort = shape.is_unsafe.then_some(self.builder.limits.time);
-        let (rustc, shape, recipe, worker) = (self.clone(), shape.clone(), recipe.clone(), worker.unwrap_or_default());
-        let optimise = move || Ok(rustc.link(&wrapped, &shape, &recipe, Level::Full, worker.clone())?.ok());
+        let (rustc, shape, recipe) = (self.clone(), shape.clone(), recipe.clone());
+        let optimise = move || Ok(rustc.link(&wrapped, &shape, &recipe, Level::Full, extra.clone())?.ok());
         let speed = (level == Level::None).then(|| Speed::new(Box::new(optimise), last_resort));
-        Ok(built?.map(|launch| Linked { binary: Binary { launch, speed, lines_above }, mode }))
+        Ok(built.map(|launch| Binary { launch, speed }))
     }
 
     fn link(
@@ -183,8 +188,7 @@ impl Rustc {
 
     /// None if the source would not build. It costs under half as much as a build.
     pub(crate) fn arithmetic(&self, source: &str, recipe: &Recipe) -> Result<Option<Arithmetic>> {
-        let Extra(mut flags, beside) =
-            if let Call::Typed(_) = recipe.call { self.driver(source)? } else { Extra::default() };
+        let Extra(mut flags, beside) = if recipe.callee.is_some() { self.driver(source)? } else { Extra::default() };
         flags.extend(["--emit=mir", "-Coverflow-checks=off"].map(str::to_owned));
         let built =
             self.rustc(&recipe.wrap(source).code, recipe.edition, flags, beside)?.ok().filter(|built| built.succeeded);

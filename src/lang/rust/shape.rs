@@ -1,9 +1,12 @@
 //! What kind of thing a Rust source is: a program, a closure, or named functions.
 
 use super::tokens::{Kind, Token, lex};
+use crate::lang::drivers::helpers::{Definition, needed_by, without_helpers};
 
 /// The definitions that are looked at. Each costs a scan of the source.
 const MOST_ITEMS: usize = 128;
+/// The functions that are tried. Each costs a search for its signature.
+const MOST_FUNCTIONS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -108,23 +111,24 @@ fn form(tokens: &[Token]) -> Form {
     if closure_start(tokens).is_some() {
         return Form::Closure;
     }
-    let definitions = top.iter().filter(|&&at| matches!(text(at), "fn" | "let" | "const" | "static")).take(MOST_ITEMS);
-    let mut names: Vec<(bool, &str)> = definitions
-        .filter_map(|&at| {
-            let end = definition_end(tokens, at)?;
-            let called = |other: usize| text(other) == text(at + 1) && matches!(text(other + 1), "(" | ")");
-            Some(((0..at).chain(end..tokens.len()).any(|other| other != at + 1 && called(other)), text(at + 1)))
-        })
-        .collect();
-    if names.is_empty() || (0..tokens.len()).any(|at| text(at) == "fn" && text(at + 1) == "main") {
+    let starts = top.iter().filter(|&&at| matches!(text(at), "fn" | "let" | "const" | "static")).take(MOST_ITEMS);
+    let spans = Vec::from_iter(starts.filter_map(|&at| Some(at + 1..definition_end(tokens, at)?)));
+    if spans.is_empty() || (0..tokens.len()).any(|at| text(at) == "fn" && text(at + 1) == "main") {
         return Form::Program;
     }
-    // A helper is called by another function. Among the rest, the solution usually comes last.
-    if names.iter().any(|&(is_helper, _)| !is_helper) {
-        names.retain(|&(is_helper, _)| !is_helper);
+    let names = Vec::from_iter(spans.iter().map(|span| text(span.start)));
+    // The last stands for all that is in no function.
+    let mut definitions =
+        Vec::from_iter(names.iter().chain(&[""]).map(|&name| Definition { name: name.to_owned(), uses: Vec::new() }));
+    for at in (0..tokens.len()).filter(|&at| matches!(text(at + 1), "(" | ")") && names.contains(&text(at))) {
+        let user = spans.iter().position(|span| span.contains(&at)).unwrap_or(spans.len());
+        definitions[user].uses.push(text(at).to_owned());
     }
-    names.reverse();
-    Form::Named(names.into_iter().take(3).map(|(_, name)| name.to_owned()).collect())
+    let mut answers = without_helpers(&names, &definitions);
+    if answers.is_empty() {
+        answers = without_helpers(&names, &needed_by(&names, &definitions));
+    }
+    Form::Named(answers.into_iter().take(MOST_FUNCTIONS).map(str::to_owned).collect())
 }
 
 #[cfg(test)]
@@ -140,7 +144,7 @@ mod tests {
             ("|s|\"fn main(){}\"", Form::Closure),
             ("use std::*;fn g(){}move|s|1// fn main", Form::Closure),
             ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
-            ("fn f(){g()}fn g(){f()}", named(&["g", "f"])),
+            ("fn f(){g()}fn g(){f()}", named(&["f", "g"])),
             ("use std::*;<[u8]>::reverse;", Form::Closure),
             ("fn f(){}use std::cmp::max;", named(&["f"])),
             ("f=|s|0;", Form::Closure),

@@ -34,11 +34,6 @@ impl Wrapped {
         Wrapped { code: self.code + after, ..self }
     }
 
-    /// The lines above the last copy of the source.
-    pub(crate) fn lines_above(&self) -> usize {
-        self.lines.end - 1 - self.line_count
-    }
-
     /// The diagnostic at the golfer's line. One about the wrapper is about the function as a whole.
     pub(crate) fn map(&self, diagnostic: Diagnostic) -> Diagnostic {
         let back = |(line, column): (usize, usize)| match self.lines.contains(&line) {

@@ -20,7 +20,7 @@ const RESERVED: &str = "_ main self super crate std true false bool char str f32
 
 /// How a name is declared, which decides where it may be met.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
+enum Declared {
     Local,
     Field,
     Method,
@@ -31,20 +31,20 @@ pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
     if at > 0 {
         return Vec::new();
     }
-    let roles: HashSet<_> = (0..code.len()).filter_map(|at| Some((code.at(at), role(code, at)?))).collect();
-    let has = |name, role| roles.contains(&(name, role));
-    let global = |name| [Role::Field, Role::Method, Role::Item].iter().any(|&role| has(name, role));
+    let declarations: HashSet<_> = (0..code.len()).filter_map(|at| Some((code.at(at), declared(code, at)?))).collect();
+    let has = |name, declared| declarations.contains(&(name, declared));
+    let global = |name| [Declared::Field, Declared::Method, Declared::Item].iter().any(|&declared| has(name, declared));
     let mut places: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for at in 0..code.len() {
         let (name, next) = (code.at(at), code.at(at + 1));
         let declared = match code.before(at) {
-            "." if matches!(next, "(" | "::") => has(name, Role::Method),
-            "." => has(name, Role::Field),
+            "." if matches!(next, "(" | "::") => has(name, Declared::Method),
+            "." => has(name, Declared::Field),
             "::" => {
                 let owner = code.before(at - 1);
-                global(name) && (owner == "Self" || has(owner, Role::Item))
+                global(name) && (owner == "Self" || has(owner, Declared::Item))
             }
-            _ => global(name) || has(name, Role::Local) && !matches!(next, "::" | "!"),
+            _ => global(name) || has(name, Declared::Local) && !matches!(next, "::" | "!"),
         };
         for name in names_in(code, at).into_iter().chain(declared.then_some(name)) {
             places.entry(name).or_default().push(at);
@@ -91,7 +91,7 @@ fn spell(name: &str, reach: Span, taken: &mut HashMap<String, Vec<Span>>) -> Opt
     Some(short)
 }
 
-fn role(code: &Code, at: usize) -> Option<Role> {
+fn declared(code: &Code, at: usize) -> Option<Declared> {
     let (name, next) = (code.at(at), code.at(at + 1));
     let named = code.is_name(at) || code.is(at, Kind::Lifetime);
     if !named || RESERVED.split(' ').any(|word| word == name) {
@@ -100,15 +100,15 @@ fn role(code: &Code, at: usize) -> Option<Role> {
     let owner = code.parent(at).map_or("", |open| code.at(open.wrapping_sub(2)));
     let takes_self = || code.words(at + 2..at + 5).any(|word| word == "self");
     match code.before(at) {
-        "fn" if takes_self() => Some(Role::Method),
-        "fn" | "const" | "static" | "struct" | "enum" | "type" | "trait" | "mod" => Some(Role::Item),
-        "!" if code.before(at - 1) == "macro_rules" => Some(Role::Item),
-        "mut" if code.before(at - 1) == "static" => Some(Role::Item),
-        "{" | "," if owner == "enum" => Some(Role::Item),
-        _ if owner == "struct" && next == ":" => Some(Role::Field),
+        "fn" if takes_self() => Some(Declared::Method),
+        "fn" | "const" | "static" | "struct" | "enum" | "type" | "trait" | "mod" => Some(Declared::Item),
+        "!" if code.before(at - 1) == "macro_rules" => Some(Declared::Item),
+        "mut" if code.before(at - 1) == "static" => Some(Declared::Item),
+        "{" | "," if owner == "enum" => Some(Declared::Item),
+        _ if owner == "struct" && next == ":" => Some(Declared::Field),
         "." | "::" => None,
-        "let" | "mut" if name.len() == 1 || next == "=" => Some(Role::Local),
+        "let" | "mut" if name.len() == 1 || next == "=" => Some(Declared::Local),
         _ if matches!(next, "(" | "::" | "!") => None,
-        _ => (name.len() == 1 || !name.starts_with(char::is_uppercase)).then_some(Role::Local),
+        _ => (name.len() == 1 || !name.starts_with(char::is_uppercase)).then_some(Declared::Local),
     }
 }

@@ -1,4 +1,4 @@
-// The program around a function on a typed hole. The words in capitals are filled in.
+// The program around a function. The words in capitals are filled in.
 //
 // The source sits in a `const` block, so none of it runs outside the function. It can name nothing here: `function` is
 // not yet in scope, and the library's name is a hash of the source. This must compile under every edition.
@@ -15,6 +15,7 @@ SOURCE
             most: MOST,
             bytes_are_text: WANTS_TEXT,
             may_keep_loans: MAY_KEEP,
+            has_state: HAS_STATE,
             lines: LINES,
             line_count: LINE_COUNT,
         };

@@ -1,4 +1,4 @@
-// One signature's share of a type check on a typed hole. The words in capitals are filled in. If the source has that
+// One signature's share of a type check. The words in capitals are filled in. If the source has that
 // signature, the only error is the move out of a `Vec`, whose message names every type that was left open.
 const _: fn() = || {
     let _moved = (TYPED)(const {{

@@ -1,4 +1,4 @@
-//! The ways to call a source on a typed hole: each of its functions, under each signature that the search finds.
+//! The ways to call a source: each of its functions, under each signature that the search finds.
 
 use std::collections::VecDeque;
 
@@ -7,26 +7,25 @@ use anyhow::Result;
 use super::head;
 use super::search::{Fit, Search};
 use super::signature::Signature;
-use super::wrapper::Call;
-use crate::lang::rust::call;
-use crate::lang::rust::checker::{Checker, Finder};
-use crate::lang::{Diagnostic, Kinds};
+use super::wrapper::Callee;
+use crate::lang::rust::checker::Checker;
+use crate::lang::{Demands, Diagnostic};
 
 /// How many signatures of a source may be checked, and how many each later edition or function gets in any case.
 const MOST_CHECKED: usize = 900;
 const LEAST_CHECKED: usize = 60;
 
-pub(crate) struct Calls {
+pub(crate) struct Callees {
     /// None stands for a closure. The function in hand comes first.
     functions: VecDeque<Option<String>>,
     given: Option<Signature>,
-    kinds: Kinds,
+    demands: Demands,
     search: Option<Search>,
 }
 
-impl Calls {
-    pub(crate) fn new(functions: Vec<Option<String>>, given: Option<Signature>, kinds: &Kinds) -> Calls {
-        Calls { functions: functions.into(), given, kinds: kinds.clone(), search: None }
+impl Callees {
+    pub(crate) fn new(functions: Vec<Option<String>>, given: Option<Signature>, demands: &Demands) -> Callees {
+        Callees { functions: functions.into(), given, demands: demands.clone(), search: None }
     }
 
     fn next_for(&mut self, function: Option<&str>, checker: &mut Checker) -> Result<Option<Signature>> {
@@ -35,11 +34,11 @@ impl Calls {
             (Some(search), _) => search,
             (none, Some(given)) => none.insert(Search::only(given.clone())),
             (none, None) => {
-                let Some(written) = head::written(&source, function, self.kinds.arguments.len()) else {
+                let Some(written) = head::written(&source, function, self.demands.kinds.arguments.len()) else {
                     return Ok(None);
                 };
                 let budget = MOST_CHECKED.saturating_sub(checker.checked).max(LEAST_CHECKED);
-                none.insert(Search::new(&self.kinds, written, budget))
+                none.insert(Search::new(&self.demands, written, budget))
             }
         };
         let found = search.next(&mut |signatures| {
@@ -52,13 +51,11 @@ impl Calls {
         }
         Ok(found)
     }
-}
 
-impl Finder for Calls {
-    fn next(&mut self, checker: &mut Checker) -> Result<Option<call::Call>> {
+    pub(in crate::lang::rust) fn next(&mut self, checker: &mut Checker) -> Result<Option<Callee>> {
         while let Some(function) = self.functions.front().cloned() {
             if let Some(signature) = self.next_for(function.as_deref(), checker)? {
-                return Ok(Some(call::Call::Typed(Call { function, signature, wanted: self.kinds.result.clone() })));
+                return Ok(Some(Callee { function, signature, demands: self.demands.clone() }));
             }
             self.functions.pop_front();
             self.search = None;

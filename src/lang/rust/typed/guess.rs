@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::read::read;
-use super::shapes::{Cost, MOST_SHAPES, Shapes};
-use super::types::{MUTABLE, NUMBERS, Role, Type};
+use super::shapes::{Cost, MOST_SHAPES, Shapes, boards};
+use super::types::{Holding, MUTABLE, NUMBERS, Type};
 use crate::input::value::kind::Kind;
-use crate::lang::Kinds;
+use crate::lang::{Demands, InputForm, Kinds};
 
 /// The most lists of parameters that are kept.
 const MOST_LISTS: usize = 400;
@@ -15,6 +15,8 @@ const LONGEST_ARRAY: usize = 4096;
 const OTHER_KIND: Cost = 6;
 /// For leaving a parameter to rustc, which settles on `i32`.
 const UNGUESSED: Cost = 30;
+/// For taking a board as a type that is not among its usual ones.
+const UNUSUAL_BOARD: Cost = 45;
 /// For a result of another kind than the hole's.
 const UNLIKELY: Cost = 25;
 
@@ -77,6 +79,7 @@ struct List {
 
 pub(super) struct Guesser {
     kinds: Kinds,
+    input: InputForm,
     /// The likeliest is first, and is wide enough for the product of two of the hole's numbers.
     numbers: Vec<&'static str>,
     shapes: Shapes,
@@ -87,10 +90,11 @@ pub(super) fn innermost(kind: &Kind) -> &Kind {
 }
 
 impl Guesser {
-    pub(super) fn new(kinds: &Kinds, parameters: usize) -> Guesser {
+    pub(super) fn new(Demands { input, kinds }: &Demands, parameters: usize) -> Guesser {
         let given = || kinds.arguments.iter().filter_map(|offered| offered.first()).chain([&kinds.result]);
         let has = |wanted: Kind| given().any(|kind| *innermost(kind) == wanted);
         let first: &[&str] = match () {
+            _ if *input != InputForm::Values => &["usize", "i32", "i64"],
             _ if has(Kind::Big) => &["i128", "u128"],
             _ if has(Kind::Long) => &["i128", "usize", "u64", "i64"],
             _ if has(Kind::Float) => &["i64", "f64"],
@@ -107,15 +111,20 @@ impl Guesser {
             .collect();
         Guesser {
             kinds: kinds.clone(),
+            input: *input,
             numbers: first.iter().copied().chain(NUMBERS).unique().collect(),
             shapes: Shapes { lengths },
         }
     }
 
     /// What a result's `i32` may really be, as rustc settles on that type for want of any other.
-    pub(super) fn instead_of_i32(&self) -> Vec<Type> {
-        let byte = matches!(innermost(&self.kinds.result), Kind::Text | Kind::Char).then_some("u8");
-        [self.numbers[0]].into_iter().chain(byte).map(Type::Leaf).collect()
+    pub(super) fn instead_of_i32(&self) -> Vec<(Cost, &'static str)> {
+        match (self.input, innermost(&self.kinds.result)) {
+            (InputForm::Values, Kind::Text | Kind::Char) => vec![(0, self.numbers[0]), (0, "u8")],
+            (InputForm::Values, _) => vec![(0, self.numbers[0])],
+            (_, Kind::Text | Kind::Char) => vec![(0, "u8"), (2, "usize")],
+            _ => vec![(0, "usize"), (2, "i64")],
+        }
     }
 
     /// For each parameter, the ways to give it a value that agree with what is written of its type.
@@ -125,6 +134,15 @@ impl Guesser {
             for (cost, argument, kind) in self.sources(at, written.len()) {
                 let found = self.shapes.of(template, &kind).into_iter();
                 shapes.extend(found.map(|(more, shape)| Choice { cost: cost + more, shape, number: None, argument }));
+            }
+            if let (InputForm::Text(size), false) = (self.input, template.is_complete()) {
+                shapes.iter_mut().for_each(|choice| choice.cost += UNUSUAL_BOARD);
+                shapes.extend(boards(size).map(|(cost, shape)| Choice {
+                    cost,
+                    shape,
+                    number: None,
+                    argument: Some(0),
+                }));
             }
             if written.len() == self.kinds.arguments.len() + 1 && at + 1 == written.len() {
                 // One parameter too many may be there to receive the result.
@@ -236,7 +254,7 @@ impl Guesser {
             // Left open, the numbers may still be inferred, or turn out to be something else.
             let filled = numbers.iter().map(|number| shape.fill(number)).chain([shape.clone()]).dedup();
             for (rank, result) in filled.enumerate().filter(|(_, result)| *result != Type::Open) {
-                let is_plain = !matches!(&result, Type::Holds(holder, _) if holder.role != Role::Collection);
+                let is_plain = !matches!(&result, Type::Holds(holder, _) if holder.holding != Holding::Collection);
                 let rank = if result.is_complete() { rank } else { 2 };
                 results.push((rank + if is_plain && is_likely(&result) { 0 } else { UNLIKELY }, result));
             }

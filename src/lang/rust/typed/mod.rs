@@ -1,4 +1,4 @@
-//! Functions on a typed hole: finding a signature, and the program that calls the function through the driver.
+//! Functions: finding a signature, and the program that calls the function through the driver.
 
 mod calls;
 mod guess;
@@ -10,6 +10,6 @@ mod signature;
 mod types;
 mod wrapper;
 
-pub(super) use calls::Calls;
+pub(super) use calls::Callees;
 pub(super) use signature::Signature;
-pub(super) use wrapper::Call;
+pub(super) use wrapper::Callee;

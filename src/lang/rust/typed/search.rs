@@ -12,7 +12,7 @@ use super::guess::{Choice, Guesser};
 use super::shapes::Cost;
 use super::signature::{Behaviour, Signature};
 use super::types::{DISPLAY, ITERATOR, Type};
-use crate::lang::{Diagnostic, Kinds};
+use crate::lang::{Demands, Diagnostic};
 
 /// The sizes of the batches of parameters before each is tried alone, and of all after.
 const FIRST_BATCHES: [usize; 2] = [8, 24];
@@ -58,8 +58,7 @@ pub(super) struct Search {
     choices: Vec<Vec<Choice>>,
     queue: Vec<Guess>,
     tried: HashSet<Signature>,
-    /// The parameters and the result of each signature that was handed out.
-    offered: Vec<(Behaviour, Behaviour)>,
+    offered: Vec<Signature>,
     batches: usize,
     /// How many more signatures may be checked.
     budget: usize,
@@ -69,8 +68,8 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(kinds: &Kinds, written: Signature, budget: usize) -> Search {
-        let guesser = Guesser::new(kinds, written.parameters().count());
+    pub(super) fn new(demands: &Demands, written: Signature, budget: usize) -> Search {
+        let guesser = Guesser::new(demands, written.parameters().count());
         let choices = guesser.choices(&written.parameters().cloned().collect_vec());
         let (queue, tried, offered) = Default::default();
         let mut search = Search {
@@ -91,7 +90,7 @@ impl Search {
 
     /// Of one signature that is given, and so only checked.
     pub(super) fn only(given: Signature) -> Search {
-        let mut search = Search::new(&Kinds::default(), Signature { groups: Vec::new(), result: Type::Open }, 1);
+        let mut search = Search::new(&Demands::default(), Signature { groups: Vec::new(), result: Type::Open }, 1);
         search.queue = vec![Guess { cost: 0, signature: given, state: State::Untried }];
         search
     }
@@ -99,9 +98,9 @@ impl Search {
     pub(super) fn next(&mut self, check: &mut Check<'_>) -> Result<Option<Signature>> {
         loop {
             self.queue.retain(|guess| {
-                let (parameters, result) = behaviour(&guess.signature);
-                let covers = |other: &(Behaviour, Behaviour)| {
-                    other.0.covers(&parameters) && (guess.state == State::NoResult || other.1.covers(&result))
+                let covers = |other: &Signature| match guess.state {
+                    State::NoResult => other.covers_parameters(&guess.signature),
+                    _ => other.covers(&guess.signature),
                 };
                 let is_affordable = guess.state == State::Compiles || self.budget > 0 && guess.cost <= self.most_cost;
                 is_affordable && !self.offered.iter().any(covers)
@@ -134,14 +133,14 @@ impl Search {
 
     fn offer_first(&mut self) -> Signature {
         let Guess { cost, signature, .. } = self.queue.remove(0);
-        let offered = behaviour(&signature);
+        let nesting = Behaviour::of(signature.parameters()).nesting;
         self.most_cost = self.most_cost.min(cost + FAR);
         for guess in &mut self.queue {
-            if Behaviour::of(guess.signature.parameters()).nesting == offered.0.nesting {
+            if Behaviour::of(guess.signature.parameters()).nesting == nesting {
                 guess.cost += SAME_NESTING;
             }
         }
-        self.offered.push(offered);
+        self.offered.push(signature.clone());
         signature
     }
 
@@ -173,13 +172,15 @@ impl Search {
             match (fit, guess.state) {
                 (Fit::Compiles(found), state) => {
                     let better = match &found.result {
-                        Type::Open if state == State::NoResult => vec![Type::Leaf(DISPLAY), ITERATOR.of(Type::Open)],
+                        Type::Open if state == State::NoResult => {
+                            vec![(0, Type::Leaf(DISPLAY)), (0, ITERATOR.of(Type::Open))]
+                        }
                         _ if guess.signature.result.is_complete() => Vec::new(),
                         inferred => retyped(inferred, &self.guesser.instead_of_i32()),
                     };
                     // With a name for its result, it says all that the same parameters with an open one would.
                     let (vaguer, delay) = (found.returning(Type::Open), better.len().min(1));
-                    better.into_iter().for_each(|result| add(0, found.returning(result), State::Untried));
+                    better.into_iter().for_each(|(more, result)| add(more, found.returning(result), State::Untried));
                     add(delay, found.clone(), State::Compiles);
                     self.queue
                         .retain(|other| other.state != State::Compiles || other.signature != vaguer || found == vaguer);
@@ -254,12 +255,8 @@ fn share_an_error(fits: &[Fit]) -> bool {
     first.iter().any(|error| !needs_a_type(error) && is_shared(error))
 }
 
-fn behaviour(signature: &Signature) -> (Behaviour, Behaviour) {
-    (Behaviour::of(signature.parameters()), Behaviour::of([&signature.result]))
-}
-
 /// An inferred result with each of these numbers in place of `i32`, if it has that.
-fn retyped(inferred: &Type, numbers: &[Type]) -> Vec<Type> {
-    let with = |number: &Type| inferred.replace(&|part| (*part == Type::Leaf("i32")).then(|| number.clone()));
-    numbers.iter().map(with).filter(|result| result != inferred).collect()
+fn retyped(inferred: &Type, numbers: &[(Cost, &'static str)]) -> Vec<(Cost, Type)> {
+    let with = |number| inferred.replace(&|part| (*part == Type::Leaf("i32")).then_some(Type::Leaf(number)));
+    numbers.iter().map(|&(cost, number)| (cost, with(number))).filter(|(_, result)| result != inferred).collect()
 }

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::read::read;
-use super::types::{MUTABLE, NUMBERS, REFERENCE, Role, Type};
+use super::types::{Holding, MUTABLE, NUMBERS, REFERENCE, Type};
+use crate::input::grid::Size;
 use crate::input::value::kind::Kind;
 
 /// The lower, the likelier.
@@ -27,6 +28,31 @@ const LISTS: &[&str] = &[
 const INNER_LISTS: &[&str] = &["Vec<_>", "&[_]"];
 const TEXTS: &[&str] = &["&str", "String", "&mut String", "&mut str"];
 const INNER_TEXTS: &[&str] = &["&str", "String"];
+
+/// What a board is usually taken as, likeliest first. `R`, `C` and `N` are its rows, columns and bytes.
+const BOARDS: &str = "&str, &[u8], String, Vec<u8>, [u8;N], &mut[u8], &mut[u8;N], &mut Vec<u8>, &mut String,
+    Vec<Vec<u8>>, Vec<Vec<char>>, Vec<String>, Vec<&str>, [[u8;C];R], [[char;C];R],
+    &[Vec<u8>], &[Vec<char>], &[String], &[&str], &[&[u8]],
+    &mut[Vec<u8>], &mut[Vec<char>], &mut[String], &mut[[u8;C];R], &mut[[char;C];R],
+    &mut Vec<Vec<u8>>, &mut Vec<Vec<char>>, &mut Vec<String>,
+    &[u8;N], &[[u8;C];R], &[[char;C];R], &String, &Vec<u8>, &Vec<Vec<u8>>, &Vec<Vec<char>>, &Vec<String>,
+    Vec<char>, &[char], &mut[char], &mut str, Vec<&[u8]>";
+/// Past this rank they are all as likely.
+const RAREST_BOARD: Cost = 20;
+
+/// Arrays are only for a hole whose boards have one size.
+pub(super) fn boards(size: Option<Size>) -> impl Iterator<Item = (Cost, Type)> {
+    let sized = move |written: &str| match size {
+        Some(Size { rows, columns }) => {
+            let lengths = [("R", rows), ("C", columns), ("N", rows * (columns + 1))];
+            Some(
+                lengths.iter().fold(written.to_owned(), |text, (name, length)| text.replace(name, &length.to_string())),
+            )
+        }
+        None => (!written.contains(';')).then(|| written.to_owned()),
+    };
+    BOARDS.split(',').filter_map(sized).enumerate().map(|(rank, written)| (rank.min(RAREST_BOARD), read(&written)))
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
@@ -60,7 +86,9 @@ impl Shapes {
             Type::Open => self.any_shapes(kind, place),
             Type::Leaf(name) => Vec::from_iter(holds(name, kind).then(|| (0, template.clone()))),
             Type::Holds(holder, inner) => {
-                inside(inner, if holder.role == Role::Pointer { Some(kind) } else { item }, &|shape| holder.of(shape))
+                inside(inner, if holder.holding == Holding::Pointer { Some(kind) } else { item }, &|shape| {
+                    holder.of(shape)
+                })
             }
             Type::Array(inner, length) => inside(inner, item, &|shape| Type::Array(Box::new(shape), *length)),
             Type::Tuple(parts) if item != Some(&Kind::Any) && parts.iter().all_equal() && !parts.is_empty() => {

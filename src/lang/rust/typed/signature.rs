@@ -1,11 +1,11 @@
-//! The type of a function on a typed hole, as it is shown and pinned: `fn(Vec<i32>,usize)->String`.
+//! The type of a function, as it is shown and pinned: `fn(Vec<i32>,usize)->String`.
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
 use super::read::Words;
-use super::types::{NUMBERS, Role, Type, names};
+use super::types::{Holding, MUTABLE, NUMBERS, Type, names};
 
 /// Well above real use, and too short to hold a table.
 const LONGEST: usize = 400;
@@ -40,14 +40,14 @@ impl Behaviour {
     }
 
     /// Whether the other adds nothing to this one.
-    pub(super) fn covers(&self, other: &Behaviour) -> bool {
+    fn covers(&self, other: &Behaviour) -> bool {
         (&self.nesting, &self.numbers) == (&other.nesting, &other.numbers)
             && (self.lengths.is_empty() || self.lengths == other.lengths)
     }
 
     fn add(&mut self, part: &Type) {
         match part {
-            Type::Holds(holder, inner) if holder.role == Role::Pointer => self.add(inner),
+            Type::Holds(holder, inner) if holder.holding == Holding::Pointer => self.add(inner),
             Type::Holds(_, inner) | Type::Array(inner, _) => {
                 self.nesting.push('[');
                 self.lengths.extend(if let Type::Array(_, length) = part { Some(length) } else { None });
@@ -73,6 +73,21 @@ impl Behaviour {
 impl Signature {
     pub(super) fn parameters(&self) -> impl Iterator<Item = &Type> {
         self.groups.iter().flatten()
+    }
+
+    /// Whether it can leave a result in an argument.
+    fn lends(&self) -> bool {
+        self.parameters().any(|parameter| matches!(parameter, Type::Holds(MUTABLE, _)))
+    }
+
+    /// Whether a source can do nothing with the other's parameters that it cannot do with these.
+    pub(super) fn covers_parameters(&self, other: &Signature) -> bool {
+        let hides_result = self.result == Type::UNIT && other.lends() && !self.lends();
+        !hides_result && Behaviour::of(self.parameters()).covers(&Behaviour::of(other.parameters()))
+    }
+
+    pub(super) fn covers(&self, other: &Signature) -> bool {
+        self.covers_parameters(other) && Behaviour::of([&self.result]).covers(&Behaviour::of([&other.result]))
     }
 
     /// With these parameters in the same groups, and the result left open.

@@ -1,4 +1,4 @@
-//! The types that a function on a typed hole may take and return. They are built only from the names listed here, so a
+//! The types that a function may take and return. They are built only from the names listed here, so a
 //! type can carry no code.
 
 use std::fmt;
@@ -25,37 +25,37 @@ pub(super) struct Holder {
     pub(super) shown: (&'static str, &'static str),
     /// What is written before it in code.
     written: &'static str,
-    pub(super) role: Role,
+    pub(super) holding: Holding,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Role {
+pub(super) enum Holding {
     /// It stands for the one value that it holds.
     Pointer,
     Collection,
     Iterator,
 }
 
-const fn holder(before: &'static str, after: &'static str, written: &'static str, role: Role) -> Holder {
-    Holder { shown: (before, after), written, role }
+const fn holder(before: &'static str, after: &'static str, written: &'static str, holding: Holding) -> Holder {
+    Holder { shown: (before, after), written, holding }
 }
 
-pub(super) const REFERENCE: &Holder = &holder("&", "", "&'static ", Role::Pointer);
-pub(super) const MUTABLE: &Holder = &holder("&mut ", "", "&'static mut ", Role::Pointer);
-pub(super) const SLICE: &Holder = &holder("[", "]", "[", Role::Collection);
-pub(super) const ITERATOR: &Holder = &holder("impl Iterator<Item=", ">", "std::vec::IntoIter<", Role::Iterator);
-pub(super) const DYN_ITERATOR: &Holder = &holder("dyn Iterator<Item=", ">", "dyn Iterator<Item=", Role::Iterator);
+pub(super) const REFERENCE: &Holder = &holder("&", "", "&'static ", Holding::Pointer);
+pub(super) const MUTABLE: &Holder = &holder("&mut ", "", "&'static mut ", Holding::Pointer);
+pub(super) const SLICE: &Holder = &holder("[", "]", "[", Holding::Collection);
+pub(super) const ITERATOR: &Holder = &holder("impl Iterator<Item=", ">", "std::vec::IntoIter<", Holding::Iterator);
+pub(super) const DYN_ITERATOR: &Holder = &holder("dyn Iterator<Item=", ">", "dyn Iterator<Item=", Holding::Iterator);
 const NAMED: [&Holder; 10] = [
-    &holder("Vec<", ">", "Vec<", Role::Collection),
-    &holder("VecDeque<", ">", "std::collections::VecDeque<", Role::Collection),
-    &holder("HashSet<", ">", "std::collections::HashSet<", Role::Collection),
-    &holder("BTreeSet<", ">", "std::collections::BTreeSet<", Role::Collection),
-    &holder("Box<", ">", "Box<", Role::Pointer),
-    &holder("Option<", ">", "Option<", Role::Pointer),
-    &holder("Result<", ",_>", "Result<", Role::Pointer),
-    &holder("Iter<", ">", "std::slice::Iter<'static,", Role::Iterator),
-    &holder("Range<", ">", "std::ops::Range<", Role::Iterator),
-    &holder("RangeInclusive<", ">", "std::ops::RangeInclusive<", Role::Iterator),
+    &holder("Vec<", ">", "Vec<", Holding::Collection),
+    &holder("VecDeque<", ">", "std::collections::VecDeque<", Holding::Collection),
+    &holder("HashSet<", ">", "std::collections::HashSet<", Holding::Collection),
+    &holder("BTreeSet<", ">", "std::collections::BTreeSet<", Holding::Collection),
+    &holder("Box<", ">", "Box<", Holding::Pointer),
+    &holder("Option<", ">", "Option<", Holding::Pointer),
+    &holder("Result<", ",_>", "Result<", Holding::Pointer),
+    &holder("Iter<", ">", "std::slice::Iter<'static,", Holding::Iterator),
+    &holder("Range<", ">", "std::ops::Range<", Holding::Iterator),
+    &holder("RangeInclusive<", ">", "std::ops::RangeInclusive<", Holding::Iterator),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -122,7 +122,7 @@ impl Type {
     pub(super) fn without_iterators(&self) -> Type {
         self.replace(&|part| match part {
             Type::Holds(holder, inner)
-                if holder.role == Role::Iterator || matches!(**inner, Type::Holds(DYN_ITERATOR, _)) =>
+                if holder.holding == Holding::Iterator || matches!(**inner, Type::Holds(DYN_ITERATOR, _)) =>
             {
                 Some(Type::Open)
             }

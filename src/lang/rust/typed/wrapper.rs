@@ -10,21 +10,24 @@ use super::search::{Fit, needs_a_type};
 use super::signature::Signature;
 use super::types::{DISPLAY, ITERATOR, MUTABLE, Type};
 use crate::input::value::kind::Kind;
-use crate::lang::Diagnostic;
 use crate::lang::rust::tokens::lex;
 use crate::lang::rust::wrapped::Wrapped;
+use crate::lang::{Demands, Diagnostic, InputForm};
 
 const TYPED: &str = include_str!("../templates/typed.rs");
 const REVEALING: &str = include_str!("../templates/revealing.rs");
 const CALLER: &str = include_str!("../templates/caller.rs");
 
+/// A source with none of these words can keep nothing from one call for the next.
+const STATE: &[&str] = &["static", "unsafe", "env", "fs", "os", "net", "process", "thread", "set_hook", "take_hook"];
+
+/// A function of the source, with its types.
 #[derive(Clone)]
-pub(crate) struct Call {
+pub(crate) struct Callee {
     /// None for a closure.
     pub(crate) function: Option<String>,
     pub(crate) signature: Signature,
-    /// The kind of the hole's results.
-    pub(crate) wanted: Kind,
+    pub(crate) demands: Demands,
 }
 
 impl Signature {
@@ -89,32 +92,46 @@ impl Signature {
     }
 }
 
-impl Call {
+impl Callee {
     /// The name under which the driver is linked to this source, and which the source therefore cannot hold.
     pub(crate) fn library(source: &str) -> String {
         format!("driver_{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(source))
     }
 
+    /// Its signature. A result that may borrow from a board needs a board that lasts.
+    pub(crate) fn shown(&self) -> String {
+        let (shown, result) = (self.signature.to_string(), self.signature.result.to_string());
+        let borrows = self.demands.input != InputForm::Values && (result.contains('&') || result.starts_with("impl"));
+        if borrows { shown.replace('&', "&'static ") } else { shown }
+    }
+
+    /// Where a hole's results are numbers written as text, a list of bytes still spells one.
+    fn returns_bytes_as_text(&self) -> bool {
+        let spells = self.demands.input != InputForm::Values && self.signature.result != Type::Leaf("u8");
+        spells || matches!(innermost(&self.demands.kinds.result), Kind::Text | Kind::Char)
+    }
+
     /// A whole program that speaks the worker protocol.
     pub(crate) fn program(&self, source: &str) -> Wrapped {
-        let (Call { signature, wanted, .. }, function) = (self, self.function.as_deref());
+        let (Callee { signature, .. }, function) = (self, self.function.as_deref());
         let (before, after) = CALLER.split_once("SOURCE").unwrap_or_default();
         let wrapped = Wrapped::after(&before.replace("TYPED", &signature.typed()), source, function);
         let count = signature.parameters().count();
         let may_receive_result =
             matches!(signature.parameters().last(), Some(Type::Holds(MUTABLE, _))) && signature.result == Type::UNIT;
-        let has_static =
-            lex(source).is_none_or(|tokens| tokens.iter().any(|token| matches!(&*token.text, "static" | "unsafe")));
+        let mentions =
+            |words: &[&str]| lex(source).is_none_or(|tokens| tokens.iter().any(|token| words.contains(&&*token.text)));
         let after = after
-            .replace("WANTS_TEXT", &matches!(innermost(wanted), Kind::Text | Kind::Char).to_string())
-            .replace("MAY_KEEP", &has_static.to_string())
+            .replace("WANTS_TEXT", &self.returns_bytes_as_text().to_string())
+            .replace("MAY_KEEP", &mentions(&["static", "unsafe"]).to_string())
+            .replace("HAS_STATE", &mentions(STATE).to_string())
             .replace("GROUPS", &signature.names('a').concat())
-            .replace("LIBRARY", &Call::library(source))
+            .replace("LIBRARY", &Callee::library(source))
             .replace("LINES", &format!("{:?}", wrapped.lines))
             .replace("LINE_COUNT", &wrapped.line_count.to_string())
             .replace("LEAST", &(count - usize::from(may_receive_result)).to_string())
             .replace("MOST", &count.to_string())
-            .replace("SIGNATURE", &signature.to_string())
+            .replace("SIGNATURE", &self.shown())
             .replace("NAME", function.unwrap_or_default());
         wrapped.followed_by(&after)
     }

@@ -44,17 +44,17 @@ fn allow_few_calls() {
     struct Instruction(u16, u8, u8, u32);
     #[repr(C)]
     struct Filter(u16, *const Instruction);
-    const fn allow(call: Call, jump: u8) -> Instruction {
+    const fn allow(call: SystemCall, jump: u8) -> Instruction {
         Instruction(BPF_JUMP_IF_EQUAL, jump, 0, call as u32)
     }
     static PROGRAM: [Instruction; 9] = [
         Instruction(BPF_LOAD, 0, 0, 0),
-        allow(Call::Sendto, 6),
-        allow(Call::Recvfrom, 5),
-        allow(Call::Getrandom, 4),
-        allow(Call::Gettid, 3),
-        allow(Call::Futex, 2),
-        allow(Call::ExitGroup, 1),
+        allow(SystemCall::Sendto, 6),
+        allow(SystemCall::Recvfrom, 5),
+        allow(SystemCall::Getrandom, 4),
+        allow(SystemCall::Gettid, 3),
+        allow(SystemCall::Futex, 2),
+        allow(SystemCall::ExitGroup, 1),
         Instruction(BPF_RETURN, 0, 0, SECCOMP_RET_TRAP),
         Instruction(BPF_RETURN, 0, 0, SECCOMP_RET_ALLOW),
     ];

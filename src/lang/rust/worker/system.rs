@@ -15,7 +15,7 @@ unsafe extern "C" {
 /// System call numbers.
 #[derive(Clone, Copy)]
 #[rustfmt::skip]
-pub enum Call {
+pub enum SystemCall {
     Read = 0, Open = 2, Close = 3, Lseek = 8, Mmap = 9, Munmap = 11, Brk = 12, Pwrite = 18, Dup = 32, Dup2 = 33,
     Sendto = 44, Recvfrom = 45, Wait4 = 61, Ftruncate = 77, Prctl = 157, Gettid = 186, Futex = 202, ExitGroup = 231,
     Pipe2 = 293, Getrandom = 318,
@@ -33,7 +33,7 @@ pub const PAGE: usize = 4096;
 /// A system call that must work.
 macro_rules! must {
     ($call:ident $(, $argument:expr)*) => {{
-        let result: isize = syscall(Call::$call as isize $(, $argument as usize)*);
+        let result: isize = syscall(SystemCall::$call as isize $(, $argument as usize)*);
         if result < 0 { give_up() }
         result as usize
     }};

@@ -1,0 +1,100 @@
+//! One process that answers request after request, and the wait for its answers.
+//!
+//! A worker shares its process with the solution, so nothing that it sends is trusted, and it never sees an expected
+//! result.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::patience::Patience;
+use super::program::{Answers, Request, Stop};
+use crate::sandbox::supervise::{Process, Watch};
+use crate::sandbox::{Allowance, Launch, interrupt};
+
+/// One way to keep a solution warm.
+pub(in crate::lang) struct Way {
+    /// Any other request gets a plain run.
+    pub(in crate::lang) takes: fn(&Request<'_>) -> bool,
+    /// Is given the CPU time that the source may take to load. None if this way cannot work here.
+    pub(in crate::lang) start: fn(&Launch, Duration) -> Result<Option<Worker>>,
+    /// A worker's death costs about as much as this many requests do, one way down.
+    pub(in crate::lang) cost_of_death: usize,
+}
+
+/// How requests reach a worker, and its answers come back.
+pub(in crate::lang) trait Link: Send {
+    /// Starts on the first of these, and on as many more as fit. Each may print so much.
+    fn begin(&mut self, requests: &[Request<'_>], most_output: usize) -> Result<()>;
+
+    /// Waits for a tick at most.
+    fn poll(&mut self) -> Result<Progress>;
+
+    /// Those so far. Their stop is `Declined` if the worker itself refused the next, and otherwise `Paused`.
+    fn answers(&mut self) -> Answers;
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::lang) enum Progress {
+    /// It has answered so many, and is at the next.
+    At(usize),
+    /// It is ready for another batch.
+    Finished,
+    /// It is of no more use.
+    Broken(Stop),
+}
+
+pub(in crate::lang) struct Worker {
+    pub(in crate::lang) process: Process,
+    pub(in crate::lang) link: Box<dyn Link>,
+}
+
+impl Worker {
+    /// A worker ends with the thread that started it.
+    pub(super) fn is_alive(&self) -> bool {
+        self.process.has_ended().is_ok_and(|ended| !ended)
+    }
+
+    /// The answers to the first few, and whether it can be used again. The allowance is for each.
+    pub(super) fn serve(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<(Answers, bool)> {
+        self.link.begin(requests, allowance.output)?;
+        let (done, stop) = wait(&self.process, &mut *self.link, Duration::MAX, allowance)?;
+        let mut answers = self.link.answers();
+        // It may have gone on since the last look, and then the request in hand is not the slow one.
+        let has_gone_on = stop == Some(Stop::Overran) && answers.records.len() > done;
+        if answers.stop == Stop::Paused && answers.records.len() < requests.len() && !has_gone_on {
+            answers.stop = stop.unwrap_or(Stop::Paused);
+        }
+        Ok((answers, stop.is_none()))
+    }
+}
+
+/// Gives a new worker this much CPU time to speak.
+pub(in crate::lang) fn await_greeting(process: &Process, link: &mut dyn Link, time: Duration) -> Result<()> {
+    let endless = Allowance { time: Duration::MAX, output: 0, until: None };
+    wait(process, link, time, endless).map(drop)
+}
+
+/// How many requests it was last seen to have answered, and why it did not finish.
+fn wait(process: &Process, link: &mut dyn Link, in_all: Duration, each: Allowance) -> Result<(usize, Option<Stop>)> {
+    let mut watch = Watch::new(Allowance { time: in_all, output: 0, until: None });
+    let (mut done, mut patience) = (0, Patience::new(each.time, Instant::now()));
+    let stop = loop {
+        interrupt::check()?;
+        let (progress, now) = (link.poll()?, Instant::now());
+        match progress {
+            Progress::Finished => break None,
+            Progress::Broken(stop) => break Some(stop),
+            _ if watch.look(process).is_some() => break Some(Stop::Declined),
+            Progress::At(count) if count != done => {
+                (done, patience) = (count, Patience::new(each.time, now));
+                if each.until.is_some_and(|until| now > until) {
+                    break Some(Stop::Paused);
+                }
+            }
+            _ if patience.is_over(now, watch.spent()) => break Some(Stop::Overran),
+            _ => {}
+        }
+    };
+    Ok((done, stop))
+}

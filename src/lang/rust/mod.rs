@@ -4,22 +4,22 @@
 //! `rustc.rs` links a function to its driver, and a program to the fast path's `worker/`.
 
 mod arithmetic;
-mod call;
 mod checker;
 mod fast;
+mod function;
 mod messages;
 mod object;
+mod recipe;
 mod rustc;
 mod search;
 mod shape;
 pub(crate) mod tokens;
 mod toolchain;
 mod tricks;
-mod typed;
 mod wrapped;
 
 pub(crate) use arithmetic::{Arithmetic, Family};
-pub(crate) use call::{EDITIONS, Recipe, check_signature, is_rust_type};
+pub(crate) use recipe::{EDITIONS, Recipe, check_signature, is_rust_type};
 pub(crate) use rustc::Rustc;
 pub(super) use search::Search;
 

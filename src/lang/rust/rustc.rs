@@ -6,11 +6,11 @@ use anyhow::{Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
 use super::arithmetic::Arithmetic;
-use super::call::Recipe;
+use super::function::Callee;
 use super::messages::{self, blame, hidden_dependency, is_the_sources_fault, is_trick, refusal};
+use super::recipe::Recipe;
 use super::shape::Shape;
 use super::toolchain::Toolchain;
-use super::typed::Callee;
 use super::wrapped::Wrapped;
 use super::{fast, object, tricks};
 use crate::lang::Habits;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::call::{EDITIONS, Recipe, is_rust_type};
 use super::checker::Checker;
+use super::function::{Callees, Signature};
+use super::recipe::{EDITIONS, Recipe, is_rust_type};
 use super::rustc::Rustc;
 use super::shape::{Form, Shape};
 use super::tricks;
-use super::typed::{Callees, Signature};
 use crate::lang::{Build, Builds, Code, Demands, InputForm, Overflow, Refusal};
 use crate::text::position;
 

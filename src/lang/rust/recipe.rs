@@ -1,7 +1,7 @@
 //! How a source becomes a program: its edition, its arithmetic, and what is called with which types.
 
+use super::function::{Callee, Signature};
 use super::shape::Shape;
-use super::typed::{Callee, Signature};
 use super::wrapped::Wrapped;
 use crate::lang::settings::CodeSettings;
 use crate::lang::{Demands, Overflow, Reading};

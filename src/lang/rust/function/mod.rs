@@ -1,6 +1,6 @@
 //! Functions: finding a signature, and the program that calls the function through the driver.
 
-mod calls;
+mod callees;
 mod guess;
 mod head;
 mod read;
@@ -10,6 +10,6 @@ mod signature;
 mod types;
 mod wrapper;
 
-pub(super) use calls::Callees;
+pub(super) use callees::Callees;
 pub(super) use signature::Signature;
 pub(super) use wrapper::Callee;

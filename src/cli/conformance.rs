@@ -28,11 +28,11 @@ pub(crate) fn run(root: &Path) -> ExitCode {
                 arguments.filter = None;
             }
             let status = libtest_mimic::run(&arguments, trials).exit_code();
-            if interrupt::is_raised() { ExitCode::from(Status::Trouble as u8) } else { status }
+            if interrupt::is_raised() { Status::Trouble.into() } else { status }
         }
         Err(error) => {
             report::error(&format!("{error:#}"));
-            ExitCode::from(Status::Trouble as u8)
+            Status::Trouble.into()
         }
     }
 }

@@ -26,6 +26,8 @@ impl<S: Keys> Args for Flags<S> {
         command.args(S::KEYS.iter().filter(is_a_flag).map(|key| {
             let [heading, value, help] = key.help;
             let flag = Arg::new(key.field).long(key.name()).help_heading(heading).help(help.trim());
+            // One whose value has no name is a switch.
+            let flag = if value.is_empty() { flag.num_args(0).default_missing_value("true") } else { flag };
             let action = if is_a_list(key) { ArgAction::Append } else { ArgAction::Set };
             flag.value_name(value.trim_end_matches('.')).action(action).allow_hyphen_values(key.field == "flags")
         }))
@@ -65,7 +67,7 @@ pub(super) fn to_repeat(command: &Command, matches: &ArgMatches) -> String {
     let words = |flag: &Arg| {
         let name = format!(" --{}", flag.get_long().unwrap_or_default());
         let each = |value: &OsStr| format!("{name} {}", escape::word(value.as_encoded_bytes()));
-        if flag.get_action().takes_values() {
+        if flag.get_num_args().is_none_or(|count| count.takes_values()) && flag.get_action().takes_values() {
             matches.get_raw(flag.get_id().as_str()).into_iter().flatten().map(each).collect()
         } else {
             name

@@ -25,7 +25,7 @@ use crate::report;
 use options::Options;
 use session::{Session, Status};
 
-const AFTER_HELP: &str = "Exit status: 0 all pass, 1 a solution is wrong, 2 anything else.
+const AFTER_HELP: &str = "Exit status: 0 all pass, 1 a solution is wrong, 2 anything else, 3 a solution is suspect.
 New here? `caddie help start` judges a first answer, and `caddie help` lists the manual.";
 
 /// Judge code-golf solutions, and find a small input that one gets wrong.
@@ -77,7 +77,7 @@ pub(crate) fn main() -> ExitCode {
         report::error(&format!("{error:#}"));
         Status::Trouble
     });
-    ExitCode::from(status as u8)
+    status.into()
 }
 
 fn run(line: Line, flags: String) -> Result<Status> {

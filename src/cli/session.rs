@@ -1,6 +1,7 @@
 //! What the commands share: the course, the languages, and telling what a round finds.
 
 use std::path::Path;
+use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
@@ -18,11 +19,24 @@ use crate::report::{self, escape, failure, json, verdict};
 use crate::sandbox::interrupt;
 use crate::text::{decode_lines, with_final_newline};
 
+/// Of several, the last in this order is the command's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
-    Pass = 0,
-    Wrong = 1,
-    Trouble = 2,
+    Pass,
+    Suspect,
+    Wrong,
+    Trouble,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(match status {
+            Status::Pass => 0,
+            Status::Wrong => 1,
+            Status::Trouble => 2,
+            Status::Suspect => 3,
+        })
+    }
 }
 
 pub(super) struct Session {
@@ -107,10 +121,11 @@ pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
         Event::Hole(_) | Event::Unjudged(.., NoVerdict::NotInstalled(_)) => None,
         Event::Problem(_) | Event::Dispute(..) | Event::Unjudged(..) => Some(Status::Trouble),
         Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Pass => Some(Status::Pass),
+        Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Suspect => Some(Status::Suspect),
         Event::Judged(_) => Some(Status::Wrong),
     };
     let worst = events.iter().filter_map(each).max();
-    if worst != Some(Status::Wrong) {
+    if !matches!(worst, Some(Status::Wrong | Status::Suspect)) {
         interrupt::check()?;
     }
     ensure!(

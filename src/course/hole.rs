@@ -67,6 +67,19 @@ pub(crate) struct Hole {
     pub(crate) bad_cases: Vec<(String, String)>,
     /// How pasted cases were understood, a line each.
     pub(crate) understood: Vec<String>,
+    pub(crate) pasted: Option<TestsReading>,
+    /// The same hole under each later reading of its pasted tests.
+    pub(crate) other_readings: Vec<Hole>,
+}
+
+/// Which reading of a pasted text a hole's cases are.
+#[derive(Clone)]
+pub(crate) struct TestsReading {
+    /// As `--reading` takes it.
+    pub(crate) number: usize,
+    pub(crate) summary: String,
+    /// Whether it takes alternatives or drops a note that the first does not.
+    pub(crate) is_looser: bool,
 }
 
 impl Hole {
@@ -90,6 +103,11 @@ impl Hole {
     /// Whether solutions must handle this input. If not, it is for the reference only.
     pub(crate) fn covers(&self, input: &Input) -> bool {
         self.inputs.rules().zip(input.grid()).is_none_or(|(rules, grid)| rules.covers(grid.size()))
+    }
+
+    /// Without its own programs, for a look at how a solution does on the cases.
+    pub(crate) fn of_cases_alone(self) -> Hole {
+        Hole { reference: None, generator: None, legal: None, other_readings: Vec::new(), ..self }
     }
 
     pub(crate) fn puzzle(&self) -> Option<&'static Puzzle> {

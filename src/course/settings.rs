@@ -35,6 +35,8 @@ keys! {
             tolerance: f64 = "NUMBER", tolerance;
             /// A function of the input, the expected result and the actual one, which is truthy if that is right
             checker: String = "FILE", path;
+            /// The cases are the terms of a sequence: an answer gives the nth, the first n, or all
+            sequence: bool = "", truth;
             /// Whether a function must work when it is called again [default: true]
             reusable: bool = "BOOL", truth;
         }
@@ -82,6 +84,12 @@ const COMPARISONS: [(&str, Compare); 6] = [
     ("decision", Compare::Decision),
 ];
 const COMPARISONS_LISTED: &str = "`exact`, `trim`, `tokens`, `unordered`, `truthy` or `decision`";
+
+impl Compare {
+    pub(crate) fn name(self) -> &'static str {
+        COMPARISONS.iter().find(|(_, how)| *how == self).map_or("", |(name, _)| name)
+    }
+}
 
 impl HoleSettings {
     /// As `read`, and puts the line on keys that do not go together.

@@ -1,8 +1,9 @@
-//! What may be why a solution fails. Advice never changes a verdict.
+//! What would make a failing solution pass. Advice never changes a verdict.
 
 use std::time::Duration;
 
 use super::reading::Chosen;
+use super::rules::Rule;
 use super::{Judge, Verdict};
 use crate::course::Solution;
 
@@ -10,19 +11,33 @@ use crate::course::Solution;
 const GLANCE: Duration = Duration::from_secs(1);
 
 pub(super) fn on_failure(judge: &Judge, chosen: &Chosen, jobs: usize) -> Option<String> {
-    let is_worth_a_try = !chosen.results.is_clean() && chosen.results.count(Verdict::Timeout) == 0;
-    let relative = is_worth_a_try.then(|| passing_relative(judge, &chosen.solution, jobs)).flatten();
-    relative.or_else(|| chosen.chooser.lock().advice())
+    let fails_a_case = !chosen.results.is_clean();
+    let excuse = || {
+        let signature = chosen.chooser.lock().excuse(jobs).ok()??;
+        let why = "but it is nearly right as it is called here, and so was written for that";
+        Some(format!("it would pass as `{signature}`, {why}; if not, give --signature '{signature}'"))
+    };
+    let rule = || {
+        let rule = Rule::that_would_pass(judge, chosen, jobs).next()?;
+        Some(format!("it passes the cases with {rule}; give that if the challenge allows it"))
+    };
+    let relative = || {
+        let language = passing_relative(judge, chosen, jobs)?.language?;
+        Some(format!("it passes the cases as {}; if that is meant, give --language {}", language.name, language.key))
+    };
+    let of_the_cases = || fails_a_case.then(|| rule().or_else(relative))?;
+    excuse().or_else(of_the_cases).or_else(|| chosen.chooser.lock().advice())
 }
 
-fn passes(judge: &Judge, solution: &Solution, jobs: usize) -> bool {
+pub(super) fn passes_at_a_glance(judge: &Judge, solution: &Solution, jobs: usize) -> bool {
     let time = judge.languages.limits().time.min(GLANCE);
-    matches!(judge.choose(solution, time, jobs), Ok(Ok(chosen)) if chosen.results.is_clean())
+    let passing = || judge.chooser(solution, time, jobs)?.next_passing(jobs);
+    judge.languages.lacks(&solution.code()).is_none() && matches!(passing(), Ok(Some(_)))
 }
 
-/// Names a related language in which the source passes the cases. That is no excuse, as a slip in one version
-/// may be right in another.
-fn passing_relative(judge: &Judge, solution: &Solution, jobs: usize) -> Option<String> {
-    let language = solution.relatives().find(|relative| passes(judge, relative, jobs))?.language?;
-    Some(format!("it passes the cases as {}; if that is meant, give --language {}", language.name, language.key))
+/// The source in a related language in which it passes the cases. That is no excuse, as a slip in one version may be
+/// right in another.
+pub(super) fn passing_relative(judge: &Judge, chosen: &Chosen, jobs: usize) -> Option<Solution> {
+    let is_worth_a_try = !chosen.results.is_clean() && chosen.results.count(Verdict::Timeout) == 0;
+    chosen.solution.relatives().find(|relative| is_worth_a_try && passes_at_a_glance(judge, relative, jobs))
 }

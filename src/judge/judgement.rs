@@ -15,6 +15,8 @@ pub(crate) enum Verdict {
     Timeout,
     OutputLimit,
     CompileError,
+    /// There is an input to look at, but no proof that the solution is at fault.
+    Suspect,
 }
 
 impl Verdict {
@@ -26,6 +28,7 @@ impl Verdict {
             Verdict::Timeout => "timeout",
             Verdict::OutputLimit => "output-limit",
             Verdict::CompileError => "compile-error",
+            Verdict::Suspect => "suspect",
         }
     }
 }
@@ -71,6 +74,8 @@ pub(crate) struct Judgement {
     pub(crate) cases_failed: Vec<String>,
     pub(crate) hunt: Option<HuntStats>,
     pub(crate) finding: Option<Finding>,
+    /// Which of the later readings of the tests it was judged on, if not the first.
+    pub(crate) other_reading: Option<usize>,
     /// What may be why it fails.
     pub(crate) advice: Option<String>,
 }
@@ -83,6 +88,7 @@ impl Judgement {
     pub(crate) fn verdict(&self) -> Verdict {
         match (&self.refusal, &self.finding) {
             (Some(_), _) => Verdict::CompileError,
+            (_, Some(Finding { suspicion: Some(_), .. })) => Verdict::Suspect,
             (_, Some(finding)) => finding.failure.verdict,
             _ => Verdict::Pass,
         }
@@ -103,6 +109,8 @@ pub(crate) struct Failure {
     pub(crate) right: Expected,
     /// It is right on this input alone, and fails it after being called with these.
     pub(crate) earlier: Vec<Input>,
+    /// It has also given the right result for this input.
+    pub(crate) is_erratic: bool,
     /// For values, each call as it would be written, this one last. For a program, what it was given.
     pub(crate) calls: Vec<String>,
     /// The input, the answer and the result as the solution spells them, or for values as JSON.
@@ -134,6 +142,7 @@ impl Failure {
             input,
             right,
             earlier: Vec::new(),
+            is_erratic: false,
             calls: Vec::new(),
             given,
             expected,
@@ -144,12 +153,23 @@ impl Failure {
         }
     }
 
+    /// Two results for one call, one of them wrong, is wrong.
+    pub(super) fn erratic(mut self) -> Failure {
+        self.calls.drain(..self.calls.len().saturating_sub(1));
+        Failure { verdict: Verdict::Wrong, is_erratic: true, earlier: Vec::new(), ..self }
+    }
+
+    /// Whether one plain run of its input shows it again.
+    pub(super) fn is_repeatable(&self) -> bool {
+        self.earlier.is_empty() && !self.is_erratic
+    }
+
     pub(super) fn was_stopped(&self) -> bool {
         matches!(self.ran.end, End::OutOfTime | End::Abandoned)
     }
 
     pub(super) fn found(self, origin: Origin) -> Finding {
-        Finding { failure: self, origin, shrunk_from: None }
+        Finding { failure: self, origin, shrunk_from: None, suspicion: None }
     }
 }
 
@@ -160,6 +180,16 @@ pub(crate) struct Finding {
     pub(crate) origin: Origin,
     /// The size that the input had, if it has been shrunk.
     pub(crate) shrunk_from: Option<usize>,
+    pub(crate) suspicion: Option<Suspicion>,
+}
+
+/// Why a failure proves nothing.
+#[derive(Clone, Debug)]
+pub(crate) enum Suspicion {
+    /// The input was guessed, and may be illegal.
+    Guessed,
+    /// It does not end on values whose neighbours are quick, but it might in time.
+    Endless,
 }
 
 #[derive(Clone, Debug)]

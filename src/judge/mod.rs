@@ -8,10 +8,12 @@ mod hunt;
 mod judgement;
 mod no_verdict;
 mod oracle;
+mod other_readings;
 pub(crate) mod parallel;
 mod prepared;
 mod reading;
 pub(crate) mod round;
+mod rules;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -23,7 +25,7 @@ use anyhow::{Result, anyhow, ensure};
 
 pub(crate) use compare::{Difference, Spot};
 pub(crate) use hunt::{HuntStats, Plan, small_inputs};
-pub(crate) use judgement::{Failure, Finding, Judgement, Mishap, Origin, Ruling, Verdict};
+pub(crate) use judgement::{Failure, Finding, Judgement, Mishap, Origin, Ruling, Suspicion, Verdict};
 pub(crate) use no_verdict::NoVerdict;
 use prepared::Prepared;
 use reading::{Chooser, Chosen};
@@ -39,20 +41,30 @@ use crate::sandbox::interrupt;
 pub(crate) struct Judge {
     pub(crate) hole: Hole,
     pub(crate) languages: Arc<Languages>,
+    /// One for each later reading of pasted tests.
+    others: Vec<Judge>,
     /// Only where each trial of a test run is a process of its own.
     pub(crate) shared: Option<SharedRun>,
     prepared: OnceLock<Result<Prepared, String>>,
 }
 
 impl Judge {
-    pub(crate) fn new(hole: Hole, languages: Arc<Languages>) -> Judge {
-        Judge { hole, languages, shared: None, prepared: OnceLock::new() }
+    pub(crate) fn new(mut hole: Hole, languages: Arc<Languages>) -> Judge {
+        let others = hole.other_readings.drain(..).map(|other| Judge::new(other, languages.clone())).collect();
+        Judge { hole, languages, others, shared: None, prepared: OnceLock::new() }
     }
 
     /// The cases, then a hunt if there is a plan for one.
     pub(crate) fn judge(&self, solution: &Solution, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Ruling> {
         let time = plan.and_then(|plan| plan.time_limit).unwrap_or(self.languages.limits().time);
-        let chosen = match self.choose(solution, time, jobs)? {
+        let chosen = self.choose(solution, time, jobs)?;
+        if !chosen.as_ref().is_ok_and(|chosen| chosen.results.is_clean())
+            && let Some(ruling) =
+                other_readings::under_other_readings(self, solution, chosen.as_ref().ok(), (plan, jobs))?
+        {
+            return Ok(ruling);
+        }
+        let chosen = match chosen {
             Ok(chosen) => chosen,
             Err(ruling) => return Ok(ruling),
         };
@@ -69,15 +81,18 @@ impl Judge {
 
     /// The reading that passes the cases, or else the nearest. A solution that has none gets its ruling here.
     fn choose(&self, solution: &Solution, time: Duration, jobs: usize) -> Result<Result<Chosen, Ruling>> {
+        let chosen = self.first_choice(solution, self.chooser(solution, time, jobs)?, jobs)?;
+        Ok(chosen.map_err(|ruling| no_verdict::review(solution, ruling)))
+    }
+
+    fn chooser(&self, solution: &Solution, time: Duration, jobs: usize) -> Result<Chooser> {
         let Prepared { terms, fair, .. } = self.prepare(jobs)?;
         ensure!(
             !fair.is_empty(),
             "{}: no cases that a solution can be judged on; mend them, or add one of a size that it must handle",
             self.hole.place()
         );
-        let chooser = Chooser::of(solution, &self.hole, &terms.within(time), &self.languages, fair.clone());
-        let chosen = self.first_choice(solution, chooser, jobs)?;
-        Ok(chosen.map_err(|ruling| no_verdict::review(solution, ruling)))
+        Ok(Chooser::of(solution, &self.hole, &terms.within(time), &self.languages, fair.clone()))
     }
 
     fn first_choice(&self, solution: &Solution, chooser: Chooser, jobs: usize) -> Result<Result<Chosen, Ruling>> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::compare::{Actual, Coercion, Comparison, Sides};
 use super::oracle::{OwnReference, Predicate, Question, Reference, chosen_or_fault};
@@ -40,6 +40,12 @@ impl Prepared {
         let Judge { hole, languages, .. } = judge;
         let checker = hole.checker.as_ref().map(|checker| Predicate::new(Question::IsRight, checker, judge));
         let terms = Terms::new(hole, Comparison::new(hole, checker.transpose()?), languages.limits());
+        terms.comparison.ensure_it_tells_apart(hole)?;
+        ensure!(
+            hole.settings.sequence != Some(true) || terms.comparison.sequence.is_some(),
+            "{}: the cases of a `sequence` are its terms, each after its index, as in `1 -> 2`",
+            hole.place()
+        );
         let (reference, contests) = match &hole.reference {
             None => (None, vec![None; hole.cases.len()]),
             Some(course::Reference::BuiltIn(puzzle)) => built_in(puzzle, hole, &terms)?,

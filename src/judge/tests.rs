@@ -119,6 +119,7 @@ fn hunted(fake: Fake, jobs: usize) -> (Option<(Verdict, usize)>, u64, bool) {
             legal: None,
             is_guess: false,
             largest_result: None,
+            largest_for_reference: None,
             memo: &Default::default(),
             identity: "",
             cases,

@@ -3,7 +3,7 @@
 use super::diff::Diff;
 use super::values::Lines;
 use super::{BAD, escape, paint, stderr};
-use crate::judge::{Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Spot, Verdict};
+use crate::judge::{Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Spot, Suspicion, Verdict};
 use crate::sandbox::End;
 use crate::text::{amount, count};
 
@@ -12,7 +12,7 @@ const MOST_NAMES: usize = 20;
 pub(super) fn failed(
     judge: &Judge,
     judgement: &Judgement,
-    Finding { failure, origin, shrunk_from }: &Finding,
+    Finding { failure, origin, shrunk_from, suspicion }: &Finding,
 ) -> String {
     let (noun, key) = judge.hole.inputs.words();
     let mut out = match (origin, &judgement.hunt) {
@@ -47,6 +47,12 @@ pub(super) fn failed(
         out += &format!(
             "  note: this rests on a guess at the legal inputs; if this one is not legal, give `{key}` or `legal`\n"
         );
+    }
+    if failure.is_erratic {
+        out += "  it has also given the right result for this input, and luck is no pass\n";
+    }
+    if let Some(Suspicion::Endless) = suspicion {
+        out += "  note: its neighbours are quick, so it seems to loop; but it might end in time, so this is no proof\n";
     }
     out.extend(judgement.advice.iter().map(|advice| format!("  note: {}\n", escape::text(advice))));
     out

@@ -68,6 +68,8 @@ struct Hunt {
     fast: bool,
     guessed: bool,
     thin: bool,
+    distinct: Option<u64>,
+    complete: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -131,7 +133,7 @@ fn case(origin: &Origin) -> Option<String> {
 fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
     let Outcome { judge, solution, judgement } = line.outcome;
     let (settings, pinned) = (&solution.settings, &judgement.pinned);
-    let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from }| Failure {
+    let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from, .. }| Failure {
         input: unicode(&failure.given),
         expected: unicode(&failure.expected),
         actual: unicode(&failure.actual),
@@ -160,6 +162,8 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
             fast: stats.is_fast,
             guessed: stats.is_guess,
             thin: stats.is_thin(),
+            distinct: stats.distinct,
+            complete: stats.is_complete,
         }),
         signature: pinned.signature.as_ref().map(ToString::to_string),
         zero: pinned.zero.map(|zero| zero.mark().into()),

@@ -62,7 +62,12 @@ pub(crate) fn ignored(path: &Path, why: impl std::fmt::Display) -> String {
 }
 
 pub(super) fn label(verdict: Verdict) -> String {
-    paint(if verdict == Verdict::Pass { GOOD } else { BAD }, verdict.name())
+    let style = match verdict {
+        Verdict::Pass => GOOD,
+        Verdict::Suspect => WARNING,
+        _ => BAD,
+    };
+    paint(style, verdict.name())
 }
 
 /// All that there is to say of one solution. `flags` are those that a repeat needs, quoted.
@@ -79,6 +84,9 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
     );
     out.extend(notes(solution, judgement).iter().map(|note| format!(", {}", escape::text(note))));
     out.push('\n');
+    if let Some(tests) = judge.hole.pasted.as_ref().filter(|_| judgement.other_reading.is_some()) {
+        out += &format!("      with the tests read as {} (--reading {})\n", escape::text(&tests.summary), tests.number);
+    }
     if let Some(refusal) = &judgement.refusal {
         out += &refused(solution, refusal);
     } else if let Some(finding) = &judgement.finding {
@@ -115,7 +123,7 @@ pub(super) fn thinness(Outcome { judge, judgement, .. }: &Outcome<'_>) -> Option
     let noun = judge.hole.inputs.words().0;
     let large =
         if stats.backed_off_to.is_some() || stats.left_large_boards { ", too slow for the largest" } else { "" };
-    Some(format!("thin pass: {} hunted{large}", count(stats.boards, noun)))
+    Some(format!("thin pass: {} hunted{large}", count(stats.distinct.unwrap_or(stats.boards), noun)))
 }
 
 /// What a pass rests on.
@@ -125,17 +133,31 @@ pub(crate) fn tried(hole: &Hole, judgement: &Judgement) -> String {
         cases += &format!(" (too slow for {})", count(judgement.cases_not_run, "extreme one"));
     }
     let noun = hole.inputs.words().0;
-    let Some(HuntStats { boards, seed, largest, backed_off_to, short_of, was_interrupted, is_guess, .. }) =
-        &judgement.hunt
+    let Some(HuntStats {
+        boards,
+        seed,
+        largest,
+        backed_off_to,
+        short_of,
+        was_interrupted,
+        is_guess,
+        distinct,
+        is_complete,
+        ..
+    }) = &judgement.hunt
     else {
         return format!("{cases}, no hunt");
     };
+    if *is_complete {
+        return format!("{cases} and all {}", count(*boards, &format!("legal {noun}")));
+    }
     let unit = if largest.1.is_some() { "cell" } else { "byte" };
     let largest = largest.1.map_or_else(
         || count(largest.0, "byte"),
         |size| format!("{} ({}×{})", count(largest.0, "cell"), size.rows, size.columns),
     );
     let mut line = format!("{cases} and {} up to {largest}, seed {seed}", count(*boards, noun));
+    line.extend(distinct.filter(|&few| few < boards - boards / 4).map(|few| format!("; {few} of them differ")));
     line.extend(short_of.map(|wanted| format!("; there was time for only these, of {}", count(wanted, noun))));
     line.extend(backed_off_to.map(|cells| match hole.inputs {
         Inputs::Values => "; slow on large inputs, so the hunt backed off".to_owned(),

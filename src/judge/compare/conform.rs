@@ -2,13 +2,11 @@
 
 use itertools::Itertools;
 
-use super::numbers::{is_same, whole};
+use super::looser::{Looser, Withdrawn};
+use super::numbers::{Rounding, is_same, whole};
 use crate::input::value::Value;
 use crate::judge::reading::convention::bare;
 use crate::lang::Habits;
-
-/// The most that rounding is taken to add up to, absolutely or relatively.
-const ROUNDING: f64 = 1e-12;
 
 /// How one reading of a solution may have its result taken as another sort of value.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,8 +14,8 @@ pub(in crate::judge) struct Coercion {
     pub(in crate::judge) habits: Habits,
     /// It is given texts as character codes, so it may give them back so.
     pub(in crate::judge) uses_codes: bool,
-    /// What is expected is a reference's own floating-point work, whose last digits are no more right than another's.
-    pub(in crate::judge) forgives_rounding: bool,
+    pub(in crate::judge) rounding: Rounding,
+    pub(in crate::judge) withdrawn: Withdrawn,
 }
 
 /// Which text a reference means by a value that may stand for two, as `["a","b"]` or `97` may.
@@ -58,14 +56,17 @@ impl Coercion {
 
     fn convert(self, actual: &Value, like: &Value) -> Option<Value> {
         let Habits { booleans_are_numbers, scalars_are_lists, .. } = self.habits;
+        let booleans_are_numbers = booleans_are_numbers && self.withdrawn.allows(Looser::Scalar);
         match (actual, like) {
             (Value::Float(_), _) | (Value::Int(_), Value::Float(_))
-                if self.forgives_rounding && is_same(like, actual, Some(ROUNDING)) =>
+                if self.rounding.tolerance().is_some_and(|most| is_same(like, actual, Some(most))) =>
             {
                 Some(like.clone())
             }
             (Value::Float(float), Value::Int(_)) => whole(*float).map(Value::Int),
-            (Value::Text(text), Value::Int(_) | Value::Float(_)) => number(text).map(|read| self.conform(&read, like)),
+            (Value::Text(text), Value::Int(_) | Value::Float(_)) if self.withdrawn.allows(Looser::Scalar) => {
+                number(text).map(|read| self.conform(&read, like))
+            }
             (Value::Bool(truth), Value::Int(_) | Value::Float(_)) if booleans_are_numbers => {
                 Some(Value::int(u8::from(*truth)))
             }
@@ -89,7 +90,8 @@ impl Coercion {
                 } else {
                     text.chars().map(Value::text).collect()
                 };
-                self.convert(&Value::List(items), like)
+                let form = if has_rows { Looser::Lines } else { Looser::Characters };
+                self.convert(&Value::List(items), like).filter(|_| self.withdrawn.allows(form))
             }
             (_, Value::List(likes)) if scalars_are_lists && likes.len() == 1 && depth(actual) < depth(like) => {
                 Some(Value::List(vec![self.conform(actual, &likes[0])]))
@@ -114,6 +116,9 @@ impl Coercion {
     pub(super) fn texts(self, value: &Value) -> Vec<String> {
         let both = match value {
             Value::Text(text) => [Some(text.clone()), None],
+            _ if !self.withdrawn.allows(if value.items().is_some() { Looser::Joined } else { Looser::Scalar }) => {
+                [None, None]
+            }
             Value::List(items) => {
                 let row = |row: &Value| row.as_text().map(str::to_owned).or_else(|| self.marks(row.items()?));
                 [items.iter().map(row).collect::<Option<Vec<_>>>().map(|rows| rows.join("\n")), self.marks(items)]

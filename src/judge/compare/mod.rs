@@ -1,8 +1,11 @@
 //! The comparison seam: the one place that decides whether a result is right.
 
 mod conform;
+mod constant;
+mod looser;
 mod numbers;
 mod printed;
+mod sequence;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -15,6 +18,10 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 pub(super) use conform::{Coercion, Spelling};
+pub(super) use looser::{Looser, Withdrawn};
+pub(super) use numbers::Rounding;
+use numbers::Tolerance;
+pub(super) use sequence::{Extent, Sequence};
 use text::Slack;
 pub(crate) use values::Spot;
 
@@ -61,6 +68,7 @@ pub(super) struct Comparison {
     /// The fullest result of the cases, if they are all of one sort.
     example: Option<Value>,
     inputs: Inputs,
+    pub(super) sequence: Option<Sequence>,
 }
 
 fn is_truthy(answer: &Expected) -> bool {
@@ -69,6 +77,11 @@ fn is_truthy(answer: &Expected) -> bool {
 }
 
 impl Actual<'_> {
+    /// With the truth that most languages give it.
+    pub(super) fn usual(value: &Value) -> Actual<'static> {
+        Actual::Value(value.clone(), printed::is_truthy(value.to_string().as_bytes(), Habits::default()).into())
+    }
+
     /// As a value, knowing nothing of what is expected.
     pub(super) fn plain(&self) -> Value {
         match self {
@@ -96,12 +109,14 @@ impl Actual<'_> {
         }
     }
 
-    fn values(&self, like: &Value) -> Vec<Value> {
+    fn values(&self, like: &Value, coercion: Coercion) -> Vec<Value> {
         match self {
-            Actual::Printed(output) => printed::values(output, like),
+            Actual::Printed(output) => printed::values(output, like, coercion.withdrawn),
             // A list may be returned as it would be printed.
             Actual::Value(Value::Text(text), _) if like.items().is_some() => {
-                [printed::values(text.as_bytes(), like), vec![self.plain()]].concat()
+                let mut values = printed::values(text.as_bytes(), like, coercion.withdrawn);
+                values.retain(|_| coercion.withdrawn.allows(Looser::Literal) || !text.starts_with(['[', '(', '{']));
+                [values, vec![self.plain()]].concat()
             }
             Actual::Value(value, _) => vec![value.clone()],
         }
@@ -117,7 +132,12 @@ impl Actual<'_> {
 
 impl Comparison {
     pub(super) fn new(hole: &Hole, checker: Option<Predicate>) -> Comparison {
-        let slack = Slack { how: hole.settings.compare.unwrap_or_default(), tolerance: hole.settings.tolerance };
+        let tolerance = hole
+            .settings
+            .tolerance
+            .map(|most| Tolerance::for_results(most, hole.cases.iter().map(|case| &case.expected)));
+        let slack = Slack { how: hole.settings.compare.unwrap_or_default(), tolerance };
+        let sequence = hole.settings.sequence.filter(|&is_set| is_set).and_then(|_| Sequence::of(hole));
         let answers = || hole.cases.iter().map(|case| &case.expected);
         let distinct = answers().unique_by(|answer| answer.text().trim_ascii().to_vec()).take(3).cloned();
         let sides = distinct.sorted_by_key(|answer| !is_truthy(answer)).collect_array();
@@ -125,12 +145,22 @@ impl Comparison {
         let sort = |value: &Value| (!matches!(value, Value::Int(_) | Value::Float(_))).then(|| discriminant(value));
         let example =
             results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
-        Comparison { slack, checker, sides, example: example.cloned(), inputs: hole.inputs.clone() }
+        Comparison { slack, checker, sides, example: example.cloned(), inputs: hole.inputs.clone(), sequence }
     }
 
     /// Whether all that counts is yes or no.
     pub(super) fn is_by_truth(&self) -> bool {
         matches!(self.slack.how, Compare::Truthy | Compare::Decision) && self.checker.is_none()
+    }
+
+    pub(super) fn has_two_results(&self) -> bool {
+        self.sides.is_some()
+    }
+
+    /// Whether the cases have a yes and a no, and nothing else.
+    pub(super) fn is_yes_or_no(&self) -> bool {
+        let is_boolean = |side: &Expected| matches!(side.value(), Some(Value::Bool(_)));
+        self.sides.as_ref().is_some_and(|sides| self.is_by_truth() || sides.iter().all(is_boolean))
     }
 
     pub(super) fn lets_sides_be_chosen(&self) -> bool {
@@ -194,9 +224,9 @@ impl Comparison {
                 })
             }
             Expected::Values(right) => {
-                let pairs = right
-                    .iter()
-                    .flat_map(|expected| actual.values(expected).into_iter().map(move |actual| (expected, actual)));
+                let pairs = right.iter().flat_map(|expected| {
+                    actual.values(expected, coercion).into_iter().map(move |actual| (expected, actual))
+                });
                 let all = pairs
                     .map(|(expected, actual)| values::difference(expected, &actual, self.slack, coercion))
                     .collect::<Option<Vec<_>>>();
@@ -250,7 +280,7 @@ impl Comparison {
             return spelling.pick(actual.texts(coercion)).map(|text| Expected::Text(with_final_newline(&text)));
         }
         let like = self.example.as_ref().unwrap_or(&Value::Null);
-        let given = actual.values(like).into_iter().next()?;
+        let given = actual.values(like, coercion).into_iter().next()?;
         let text = like.as_text().and_then(|_| spelling.pick(coercion.texts(&given)));
         let value = text.map_or_else(|| coercion.conform(&given, like), Value::Text);
         let is_lost = value == Value::Null && *like != Value::Null || has_no_json(&value);

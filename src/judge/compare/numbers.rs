@@ -3,11 +3,68 @@
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive};
 
+use crate::input::Expected;
 use crate::input::value::Value;
 
-pub(super) fn is_close(expected: f64, actual: f64, tolerance: f64) -> bool {
-    // The last factor keeps a difference of exactly the tolerance, as written in decimal, inside it.
-    expected.is_finite() && (expected - actual).abs() <= tolerance * expected.abs().max(1.0) * (1.0 + 1e-9)
+/// The most that rounding is taken to add up to.
+const ROUNDING: f64 = 1e-12;
+
+/// Two numbers may differ by the greater of these.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tolerance {
+    absolute: f64,
+    relative: f64,
+}
+
+impl Tolerance {
+    pub(super) fn either_way(most: f64) -> Tolerance {
+        Tolerance { absolute: most, relative: most }
+    }
+
+    /// Where every result is whole it is absolute only, or a large one could be off by one.
+    pub(super) fn for_results<'a>(most: f64, mut results: impl Iterator<Item = &'a Expected>) -> Tolerance {
+        let has_fraction = |result: &Expected| {
+            let is_point = |two: &[u8]| {
+                two[0] == b'.' && two[1].is_ascii_digit() || two[0].is_ascii_digit() && two[1] | 32 == b'e'
+            };
+            result.text().windows(2).any(is_point)
+        };
+        Tolerance { absolute: most, relative: if results.any(has_fraction) { most } else { 0.0 } }
+    }
+
+    fn around(self, expected: f64) -> f64 {
+        self.absolute.max(self.relative * expected.abs())
+    }
+
+    /// The least number that is close to this one.
+    pub(super) fn least(self, expected: f64) -> f64 {
+        expected - self.around(expected)
+    }
+
+    pub(super) fn is_close(self, expected: f64, actual: f64) -> bool {
+        // The last factor keeps a difference of exactly the tolerance, as written in decimal, inside it.
+        expected.is_finite() && (expected - actual).abs() <= self.around(expected) * (1.0 + 1e-9)
+    }
+}
+
+/// What is forgiven in a reference's floating-point work, whose last digits are no more right than another's.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::judge) enum Rounding {
+    #[default]
+    Nothing,
+    LastDigits,
+    /// Those, and what is left over where numbers cancel out.
+    Remainders,
+}
+
+impl Rounding {
+    pub(super) fn tolerance(self) -> Option<Tolerance> {
+        match self {
+            Rounding::Nothing => None,
+            Rounding::LastDigits => Some(Tolerance { absolute: 0.0, relative: ROUNDING }),
+            Rounding::Remainders => Some(Tolerance::either_way(ROUNDING)),
+        }
+    }
 }
 
 /// The integer that a float is exactly, if any.
@@ -16,7 +73,7 @@ pub(super) fn whole(float: f64) -> Option<BigInt> {
 }
 
 /// False unless both are numbers.
-pub(super) fn is_same(expected: &Value, actual: &Value, tolerance: Option<f64>) -> bool {
+pub(super) fn is_same(expected: &Value, actual: &Value, tolerance: Option<Tolerance>) -> bool {
     let float = |value: &Value| match value {
         Value::Int(number) => number.to_f64(),
         Value::Float(number) => Some(*number),
@@ -30,6 +87,6 @@ pub(super) fn is_same(expected: &Value, actual: &Value, tolerance: Option<f64>) 
     };
     let pair = float(expected).zip(float(actual));
     pair.is_some_and(|(expected, actual)| {
-        is_exact || tolerance.is_some_and(|most| most > 0.0 && is_close(expected, actual, most))
+        is_exact || tolerance.is_some_and(|most| most.around(expected) > 0.0 && most.is_close(expected, actual))
     })
 }

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::looser::{Looser, Withdrawn};
 use crate::input::value::Value;
 use crate::input::value::loose::read as literal;
 use crate::lang::Habits;
@@ -11,7 +12,7 @@ use crate::text::without_final_newline;
 const SPARE: usize = 64 << 10;
 
 /// The values that an output may stand for, the likeliest first.
-pub(super) fn values(output: &[u8], like: &Value) -> Vec<Value> {
+pub(super) fn values(output: &[u8], like: &Value, withdrawn: Withdrawn) -> Vec<Value> {
     let text = without_final_newline(output).to_str_lossy();
     // So much cannot be that value, and reading it would take long.
     if output.len() > SPARE && output.len() > SPARE + 64 * like.to_string().len() {
@@ -24,7 +25,9 @@ pub(super) fn values(output: &[u8], like: &Value) -> Vec<Value> {
             Value::Text(like) => {
                 [if like.ends_with('\n') || !text.ends_with('\n') { whole } else { Value::text(output.to_str_lossy()) }]
                     .into_iter()
-                    .chain(written.filter(|read| read.as_text().is_some() || read.items().is_some()))
+                    .chain(written.filter(|read| {
+                        (read.as_text().is_some() || read.items().is_some()) && withdrawn.allows(Looser::Literal)
+                    }))
                     .collect()
             }
             _ => written.into_iter().chain([Value::text(text.trim())]).collect(),
@@ -41,13 +44,22 @@ pub(super) fn values(output: &[u8], like: &Value) -> Vec<Value> {
     let spaced = Value::List(text.split_whitespace().map(item).collect());
     let by_line = |read: &dyn Fn(&str) -> Value| Value::List(output.to_str_lossy().lines().map(read).collect());
     let row = |line: &str| literal(line.trim()).filter(|read| read.items().is_some()).unwrap_or_else(|| words(line));
+    let (lines, spaced, words) =
+        ((Looser::Lines, by_line(&item)), (Looser::Words, spaced), (Looser::Words, words(&text)));
     let loose = match likes.iter().any(|like| like.items().is_some()) {
-        true => vec![by_line(&row), by_line(&item)],
-        false if is_of_texts && text.contains('\n') => vec![by_line(&item), spaced, words(&text), whole],
-        false if is_of_texts => vec![spaced, by_line(&item), words(&text), whole],
-        false => vec![words(&text)],
+        true => vec![(Looser::Words, by_line(&row)), lines],
+        false if is_of_texts && text.contains('\n') => vec![lines, spaced, words, (Looser::Characters, whole.clone())],
+        false if is_of_texts => vec![spaced, lines, words, (Looser::Characters, whole.clone())],
+        false => vec![words, lines],
     };
-    written.filter(|read| read.items().is_some()).into_iter().chain(loose).dedup().collect()
+    let loose = loose.into_iter().filter(|(form, _)| withdrawn.allows(*form)).map(|(_, value)| value);
+    written
+        .filter(|read| read.items().is_some())
+        .into_iter()
+        .chain(loose)
+        .dedup()
+        .pad_using(1, |_| whole.clone())
+        .collect()
 }
 
 /// Whether a program's output, or an expected one, stands for something true.

@@ -1,20 +1,22 @@
 //! Comparing texts. What a comparison ignores is first made alike, so that a diff shows only what counts.
 
-use std::collections::HashMap;
+use std::cmp::Ordering;
+use std::collections::{HashMap, VecDeque};
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
-use super::numbers::is_close;
+use super::numbers::Tolerance;
 use crate::course::settings::Compare;
 use crate::text::{lines, without_final_newline};
 
-/// Lines that match only within a tolerance are paired by trying each with each, up to this many.
-pub(super) const MOST_LOOSE: usize = 2000;
+/// So many tries are spent on items that turn out to have no partner.
+const MOST_IN_VAIN: usize = 4_000_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slack {
     pub(super) how: Compare,
-    pub(super) tolerance: Option<f64>,
+    pub(super) tolerance: Option<Tolerance>,
 }
 
 fn is_same(expected: &[u8], actual: &[u8]) -> bool {
@@ -53,7 +55,7 @@ impl Slack {
         let (mut out, mut copied) = (Vec::with_capacity(actual.len()), 0);
         for (wanted, found) in numbers(expected).zip(numbers(actual)) {
             let read = |text: &[u8]| text.to_str_lossy().parse().unwrap_or(f64::NAN);
-            if is_close(read(&expected[wanted.clone()]), read(&actual[found.clone()]), tolerance) {
+            if tolerance.is_close(read(&expected[wanted.clone()]), read(&actual[found.clone()])) {
                 out.extend([&actual[copied..found.start], &expected[wanted]].concat());
                 copied = found.end;
             }
@@ -76,23 +78,35 @@ impl Slack {
 }
 
 /// The places of the items on each side that have no partner, equal or alike, on the other.
-pub(super) fn unmatched<T: std::hash::Hash + Eq>(
+pub(super) fn unmatched<T: std::hash::Hash + Eq + AsRef<[u8]>>(
     expected: &[T],
     actual: &[T],
     is_like: impl Fn(usize, usize) -> bool,
 ) -> (Vec<usize>, Vec<usize>) {
     let mut spare: HashMap<&T, Vec<usize>> = HashMap::new();
     actual.iter().enumerate().rev().for_each(|(at, item)| spare.entry(item).or_default().push(at));
-    let mut missing: Vec<usize> =
-        (0..expected.len()).filter(|&at| spare.get_mut(&expected[at]).and_then(Vec::pop).is_none()).collect();
-    let mut extra: Vec<usize> = spare.into_values().flatten().collect();
-    extra.sort_unstable();
-    if missing.len().max(extra.len()) <= MOST_LOOSE {
-        missing.retain(|&wanted| {
-            extra.iter().position(|&found| is_like(wanted, found)).map(|at| extra.remove(at)).is_none()
-        });
-    }
-    (missing, extra)
+    let missing = (0..expected.len()).filter(|&at| spare.get_mut(&expected[at]).and_then(Vec::pop).is_none());
+    let mut missing = in_order_of_numbers(expected, missing);
+    let mut extra = VecDeque::from(in_order_of_numbers(actual, spare.into_values().flatten()));
+    // One item without a partner settles it. Past a few, the search would only make the diff neater.
+    let mut unpaired = 0;
+    missing.retain(|&wanted| {
+        let reach = if unpaired * extra.len() < MOST_IN_VAIN { usize::MAX } else { 1 };
+        let partner = extra.iter().take(reach).position(|&found| is_like(wanted, found));
+        unpaired += usize::from(partner.is_none());
+        partner.and_then(|at| extra.remove(at)).is_none()
+    });
+    (missing.into_iter().sorted().collect(), extra.into_iter().sorted().collect())
+}
+
+/// Close numbers then stand side by side, so that pairing them takes little search.
+fn in_order_of_numbers(items: &[impl AsRef<[u8]>], places: impl Iterator<Item = usize>) -> Vec<usize> {
+    let keyed = places.map(|at| {
+        let item = items[at].as_ref();
+        let read = |range: std::ops::Range<usize>| item[range].to_str_lossy().parse().unwrap_or(0.0);
+        (numbers(item).map(read).collect::<Vec<f64>>(), at)
+    });
+    keyed.sorted_by(|one, other| one.partial_cmp(other).unwrap_or(Ordering::Equal)).map(|(_, at)| at).collect()
 }
 
 fn trimmed(text: &[u8]) -> Vec<u8> {
@@ -142,7 +156,7 @@ mod tests {
     use super::*;
 
     fn shown(how: Compare, tolerance: Option<f64>, expected: &str, actual: &str) -> Option<String> {
-        Slack { how, tolerance }
+        Slack { how, tolerance: tolerance.map(Tolerance::either_way) }
             .difference(expected.as_bytes(), actual.as_bytes())
             .map(|[_, actual]| String::from_utf8(actual).unwrap())
     }

@@ -92,7 +92,7 @@ fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
         _ => {
             let is_nearly = slack.tolerance.is_none()
                 && matches!(actual, Value::Float(_))
-                && numbers::is_same(expected, actual, Some(1e-4));
+                && numbers::is_same(expected, actual, Some(numbers::Tolerance::either_way(1e-4)));
             let advice = if is_nearly { "; if rounding is allowed, give a `tolerance`" } else { "" };
             Some(Spot::whole(format!("expected {}, but it is {}{advice}", brief(expected), brief(actual))))
         }

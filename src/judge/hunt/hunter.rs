@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use parking_lot::Mutex;
 
+use super::afresh::Afresh;
 use super::agenda::{Agenda, SLOW, Work};
 use super::matchup::Matchup;
 use super::patience::Patience;
@@ -32,6 +33,8 @@ const LARGEST_BATCH: u64 = 1024;
 /// How many slow boards are searched for a sign of being stuck.
 const PROBES: usize = 2;
 
+type Checkers<'a> = (BatchChecker<'a>, Afresh<'a>);
+
 pub(super) struct Hunter<'a> {
     matchup: &'a Matchup<'a>,
     supply: &'a Supply<'a>,
@@ -41,6 +44,8 @@ pub(super) struct Hunter<'a> {
     /// The first number not yet handed out, and the first that need not be tried.
     next: AtomicU64,
     end: AtomicU64,
+    /// How many numbers have been dealt with, whether tried or found not to be legal.
+    reached: AtomicU64,
     probes: AtomicUsize,
     tally: Mutex<Tally>,
     found: Mutex<Option<(u64, Finding)>>,
@@ -55,7 +60,8 @@ impl<'a> Hunter<'a> {
             patience: Patience::new(plan, matchup.time_limit()),
             agenda: Mutex::default(),
             next: AtomicU64::new(0),
-            end: AtomicU64::new(plan.boards.unwrap_or(u64::MAX)),
+            end: AtomicU64::new(plan.boards.unwrap_or(u64::MAX).min(supply.count().unwrap_or(u64::MAX))),
+            reached: AtomicU64::new(0),
             probes: AtomicUsize::new(0),
             tally: Mutex::new(Tally::new(stats)),
             found: Mutex::default(),
@@ -75,11 +81,15 @@ impl<'a> Hunter<'a> {
         for number in agenda.waiting(Work::Retry) {
             self.supply.input(number)?.inspect(|input| self.back_off(input));
         }
+        tally.stats.distinct = tally.distinct();
         let stats = &mut tally.stats;
         let passed_over = self.patience.has_passed_over().then_some(stats.largest.0);
         stats.backed_off_to = self.patience.ceiling().or(passed_over);
         stats.left_large_boards = agenda.waiting(Work::Large).any(|number| number < EARLY);
-        stats.short_of = self.plan.boards.filter(|&wanted| !self.patience.has_time() && stats.boards < wanted);
+        let has_drawn_all = self.supply.count().is_some_and(|count| count <= self.reached.load(Relaxed));
+        stats.is_complete = has_drawn_all && stats.backed_off_to.is_none() && !stats.was_interrupted;
+        stats.short_of =
+            self.plan.boards.filter(|&wanted| !stats.is_complete && !self.patience.has_time() && stats.boards < wanted);
         Ok((stats.clone(), None))
     }
 
@@ -89,7 +99,7 @@ impl<'a> Hunter<'a> {
 
     /// One core's work.
     fn share(&self) -> Result<()> {
-        let mut checker = self.matchup.checker();
+        let mut checker = (self.matchup.checker(), Afresh::new(self.matchup, self.plan));
         let mut count = 1;
         while let Some((work, number, patience)) = self.next_work() {
             let started = Instant::now();
@@ -156,7 +166,7 @@ impl<'a> Hunter<'a> {
 
     fn batch(
         &self,
-        checker: &mut BatchChecker<'_>,
+        checkers: &mut Checkers<'_>,
         (work, patience): (Work, Duration),
         numbers: &[u64],
         inputs: &[Input],
@@ -171,16 +181,22 @@ impl<'a> Hunter<'a> {
             }
             let tried = &inputs[at..at + fitting];
             let solved = self.matchup.answers(tried, patience)?;
-            let scan = self.matchup.scan(checker, tried, &solved, patience, self.patience.deadline)?;
+            let mut scan = self.matchup.scan(&mut checkers.0, tried, &solved, patience, self.patience.deadline)?;
+            if let Some((done, failure)) =
+                checkers.1.first_failure(&numbers[at..], &tried[..scan.done], &solved, patience)?
+            {
+                (scan.done, scan.halt) = (done, Some(Halt::Failed(Box::new(failure))));
+            }
             let passed = (0..scan.done).filter(|at| !scan.skipped.contains(at)).map(|at| &tried[at]);
             self.count(numbers[at], passed);
-            self.tally.lock().stats.is_fast &= checker.runner.is_fast();
+            self.tally.lock().stats.is_fast &= checkers.0.runner.is_fast();
             at += scan.done;
+            self.reached.fetch_add(scan.done as u64, Relaxed);
             let failure = match scan.halt {
                 None => continue,
                 Some(Halt::Failed(failure)) => Some(*failure),
                 Some(Halt::Slow) if numbers[at] >= self.end.load(Relaxed) => None,
-                Some(Halt::Slow) => self.overran(checker, work, numbers[at], &inputs[at], &solved[scan.done])?,
+                Some(Halt::Slow) => self.overran(checkers, work, numbers[at], &inputs[at], &solved[scan.done])?,
             };
             if let Some(failure) = failure {
                 let (number, found) = (numbers[at], &mut *self.found.lock());
@@ -203,7 +219,7 @@ impl<'a> Hunter<'a> {
     /// An input that took too long is stuck, or gets a second try, or makes the hunt back off.
     fn overran(
         &self,
-        checker: &mut BatchChecker<'_>,
+        checkers: &mut Checkers<'_>,
         work: Work,
         number: u64,
         input: &Input,
@@ -225,13 +241,13 @@ impl<'a> Hunter<'a> {
             return Ok(failure);
         }
         if input.arguments().is_some() {
-            self.patience.pass_over(slow::least_slow(self.matchup, checker, input, self.patience.first)?);
+            self.patience.pass_over(slow::least_slow(self.matchup, &mut checkers.0, input, self.patience.first)?);
         } else {
             self.patience.take_as_large(self.half(input));
         }
         match (self.plan.time, self.patience.second()) {
             (Some(_), _) => self.agenda.lock().retry_later(work, number, input.size(), self.patience.first),
-            (None, Some(time)) => self.batch(checker, (Work::Retry, time), &[number], std::slice::from_ref(input))?,
+            (None, Some(time)) => self.batch(checkers, (Work::Retry, time), &[number], std::slice::from_ref(input))?,
             (None, None) => self.back_off(input),
         }
         Ok(None)

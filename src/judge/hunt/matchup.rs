@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::input::{Domain, Expected, Input};
-use crate::judge::Failure;
 use crate::judge::oracle::Predicate;
 use crate::judge::oracle::{Reference, Solved};
+use crate::judge::reading::convention::Listing;
 use crate::judge::run::Cases;
 use crate::judge::run::Runnable;
-use crate::judge::run::{BatchChecker, Doubt, Halt, Scan};
+use crate::judge::run::{BatchChecker, Halt, Scan};
+use crate::judge::{Difference, Failure, Mishap, Suspicion, Verdict};
 use crate::lang::build::cache::Cache;
 
 pub(in crate::judge) struct Matchup<'a> {
@@ -22,6 +23,8 @@ pub(in crate::judge) struct Matchup<'a> {
     pub(in crate::judge) is_guess: bool,
     /// Nor is one whose result has a number above this.
     pub(in crate::judge) largest_result: Option<u64>,
+    /// Nor one on which the solution gives a number above this, which the reference could not hold.
+    pub(in crate::judge) largest_for_reference: Option<u64>,
     pub(in crate::judge) cases: &'a Cases,
     /// Keeps what a search finds, for the hole of this identity.
     pub(in crate::judge) memo: &'a Cache,
@@ -81,12 +84,35 @@ impl Matchup<'_> {
 
     /// A plain run of the solution, against one of the reference.
     pub(super) fn play(&self, input: &Input, time: Duration) -> Result<Option<Failure>> {
-        self.solve(input)?.map_or(Ok(None), |answer| self.runnable.play(input, &answer, time))
+        let failure = self.solve(input)?.map_or(Ok(None), |right| self.runnable.play(input, &right, time))?;
+        Ok(failure.filter(|failure| !self.skips(failure)))
+    }
+
+    /// Whether a failure only shows that the input is out of bounds.
+    pub(super) fn skips(&self, failure: &Failure) -> bool {
+        match (&failure.mishap, &failure.difference) {
+            (Some(Mishap::Unfit(_)), _) => self.is_guess || self.runnable.id.convention.listing == Listing::Endless,
+            (_, Some(Difference::Values(taken, _))) => self
+                .largest_for_reference
+                .is_some_and(|largest| Expected::Values(vec![taken.clone()]).magnitude() > largest),
+            _ => false,
+        }
+    }
+
+    /// Why a failure proves nothing, if it does not.
+    pub(super) fn suspicion(&self, Failure { input, earlier, verdict, .. }: &Failure) -> Option<Suspicion> {
+        let is_a_case = |input: &Input| self.cases.iter().any(|case| case.input.text == input.text);
+        match verdict {
+            _ if earlier.iter().chain([input]).all(is_a_case) => None,
+            _ if self.is_guess => Some(Suspicion::Guessed),
+            Verdict::Timeout if input.arguments().is_some() && !self.is_small(input) => Some(Suspicion::Endless),
+            _ => None,
+        }
     }
 
     pub(super) fn checker(&self) -> BatchChecker<'_> {
         let mut checker = BatchChecker::new(self.runnable);
-        checker.doubt = if self.is_guess { Doubt::SkipUnfit } else { Doubt::Confirm };
+        checker.skips = Box::new(|failure| self.skips(failure));
         checker
     }
 

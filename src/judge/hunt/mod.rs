@@ -4,6 +4,7 @@
 //! come from a `search` that never runs the solution. It does not climb on weakened copies of one either, as each would
 //! take a build, and most such climbs end within a few percent of these extremes.
 
+mod afresh;
 mod agenda;
 mod extremes;
 mod hunter;
@@ -27,7 +28,7 @@ pub(crate) use stats::HuntStats;
 
 use super::oracle::domain;
 use super::reading::Chosen;
-use super::reading::sample::{has_fractions, largest_result};
+use super::reading::sample::{largest_result, rounding};
 use super::round::results_cache;
 use super::{Finding, Judge, Judgement, Origin};
 use crate::input::Input;
@@ -45,14 +46,19 @@ pub(super) fn hunt(judge: &Judge, chosen: &Chosen, plan: Option<&Plan<'_>>, jobs
     let (prepared, domain, mut results) = (judge.prepare(jobs)?, domain::of(judge, source)?, chosen.results.clone());
     loop {
         let (judgement, mut runnable) = (results.judgement()?, results.runnable.clone());
-        runnable.terms.forgives_rounding = judgement.finding.is_none() && has_fractions(&results.cases);
+        if judgement.finding.is_none() {
+            runnable.terms.rounding = rounding(&results.cases);
+        }
+        let (reference, largest) =
+            (prepared.reference(hole)?, |habits| largest_result(&results.cases, habits).filter(|_| is_guess));
         let matchup = Matchup {
             runnable: &runnable,
-            reference: prepared.reference(hole)?,
+            reference,
             domain: &*domain,
             legal: prepared.legal(judge)?,
             is_guess,
-            largest_result: largest_result(&results.cases, runnable.build.habits).filter(|_| is_guess),
+            largest_result: largest(runnable.build.habits),
+            largest_for_reference: largest(reference.habits()),
             memo: &results_cache(),
             identity: &domain::identity(hole, source),
             cases: &results.cases,
@@ -60,7 +66,8 @@ pub(super) fn hunt(judge: &Judge, chosen: &Chosen, plan: Option<&Plan<'_>>, jobs
         if let Some(finding) = judgement.finding {
             return Ok(Some(Judgement { finding: Some(shrink(&matchup, finding, plan.shrink_time)?), ..judgement }));
         }
-        let (stats, finding) = hunt_one_reading(&matchup, plan, jobs)?;
+        let (stats, mut finding) = hunt_one_reading(&matchup, plan, jobs)?;
+        finding.iter_mut().for_each(|finding| finding.suspicion = matchup.suspicion(&finding.failure));
         let another = finding.as_ref().map(|finding| chosen.chooser.lock().another(&results, &finding.failure, jobs));
         match another.transpose()?.flatten() {
             Some(another) => results = another,

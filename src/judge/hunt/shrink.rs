@@ -10,9 +10,11 @@ use anyhow::Result;
 use super::matchup::Matchup;
 use crate::input::{Input, Trial};
 use crate::judge::oracle::Solved;
-use crate::judge::run::{BatchChecker, Doubt, Halt};
-use crate::judge::{Finding, Mishap, Verdict};
+use crate::judge::run::{BatchChecker, Halt, OnMiss};
+use crate::judge::{Finding, Verdict};
 use crate::sandbox::interrupt::Interrupted;
+
+const FEW_CALLS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Care {
@@ -31,7 +33,7 @@ struct Shrinker<'a> {
 
 /// A timeout stays as it is, since each try would cost the whole limit. Ctrl-C keeps the best so far.
 pub(in crate::judge) fn shrink(matchup: &Matchup<'_>, best: Finding, time: Duration) -> Result<Finding> {
-    if best.failure.verdict == Verdict::Timeout || !best.failure.earlier.is_empty() {
+    if best.failure.verdict == Verdict::Timeout || !best.failure.is_repeatable() {
         return Ok(best);
     }
     let patience = (best.failure.ran.time * 4).max(Duration::from_millis(250)).min(matchup.time_limit());
@@ -47,7 +49,11 @@ impl Shrinker<'_> {
     fn pass(&mut self, care: Care) -> Result<bool> {
         let (matchup, start, deadline) = (self.matchup, self.best.failure.input.clone(), Instant::now() + self.time);
         let mut checker = matchup.checker();
-        checker.doubt = Doubt::Count;
+        checker.on_miss = OnMiss::Count;
+        // Earlier calls may hide the failure.
+        if matchup.runnable.is_function() && self.is_hidden_by_calls(&mut checker)? {
+            checker = checker.afresh();
+        }
         let (mut unconfirmed, mut held) = (None, true);
         matchup.domain.shrink(&start, if checker.runner.is_fast() { 1500 } else { 40 }, &mut |input| {
             if Instant::now() >= deadline {
@@ -67,15 +73,18 @@ impl Shrinker<'_> {
         unconfirmed.map_or(Ok(held), |input| self.confirm(&input))
     }
 
+    fn is_hidden_by_calls(&self, checker: &mut BatchChecker<'_>) -> Result<bool> {
+        let cases = self.matchup.cases.iter().take(FEW_CALLS).map(|case| (&case.input, &case.expected));
+        checker.scan(&Vec::from_iter(cases), self.patience, None)?;
+        Ok(!self.seems_to_fail(checker, &self.best.failure.input)?)
+    }
+
     fn seems_to_fail(&self, checker: &mut BatchChecker<'_>, input: &Input) -> Result<bool> {
         let Some(Solved::Expected(answer)) = self.matchup.answers(std::slice::from_ref(input), self.patience)?.pop()
         else {
             return Ok(false);
         };
-        Ok(match checker.scan(&[(input, &answer)], self.patience, None)?.halt {
-            Some(Halt::Failed(failure)) => !(self.matchup.is_guess && matches!(failure.mishap, Some(Mishap::Unfit(_)))),
-            _ => false,
-        })
+        Ok(matches!(checker.scan(&[(input, &answer)], self.patience, None)?.halt, Some(Halt::Failed(_))))
     }
 
     fn confirm(&mut self, input: &Input) -> Result<bool> {

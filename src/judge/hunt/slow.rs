@@ -10,13 +10,17 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::matchup::Matchup;
-use crate::input::{Input, Trial};
+use crate::input::{Expected, Input, Trial};
 use crate::judge::Failure;
 use crate::judge::run::{BatchChecker, Halt};
 
 /// Starting a process takes a few milliseconds, so a low limit's thousandth is raised to this.
 const LEAST_QUICK: Duration = Duration::from_millis(5);
+/// The search is bounded by the CPU time that it uses and by its runs, so that a busy machine changes nothing.
 const SEARCH_TIME: Duration = Duration::from_secs(4);
+const MOST_RUNS: usize = 600;
+/// A run's time is the least of so many, where it decides.
+const TIMINGS: usize = 3;
 
 /// The extents from which values are slow, so that one wait teaches the bound. They are those of the
 /// least input that takes a quarter of the patience, or half of the least that there was time to find.
@@ -43,42 +47,57 @@ pub(super) fn least_slow(
     Ok(least)
 }
 
-/// A failure on a board shrunk from this slow one, if there is a verdict to be had that way.
-pub(super) fn stuck_near(matchup: &Matchup<'_>, board: &Input) -> Result<Option<Failure>> {
-    let (runnable, limit) = (matchup.runnable, matchup.time_limit());
-    let quick = (limit / 1000).max(LEAST_QUICK);
-    // A solution may take its time on every board, to start up or to save a byte.
-    let usual =
-        matchup.cases.first().map(|case| runnable.timed(&case.input, &case.expected, limit, None)).transpose()?;
-    let usual = usual.map_or(Duration::ZERO, |(time, _)| time);
-    let is_small = matchup.is_small(board);
-    // Between two numbers, time may rightly leap from nothing to for ever.
-    if !is_small && (usual > quick || board.arguments().is_some()) {
+/// The CPU time of a plain run, or None if it takes longer than `slow`. Other work on the machine can only add to it.
+fn time_of(
+    matchup: &Matchup<'_>,
+    (input, right): (&Input, &Expected),
+    quick: Duration,
+    slow: Duration,
+) -> Result<Option<Duration>> {
+    let mut least = Duration::MAX;
+    for _ in 0..TIMINGS {
+        match matchup.runnable.timed(input, right, slow, None)? {
+            (_, Some(failure)) if failure.was_stopped() => return Ok(None),
+            (time, _) if time <= quick => return Ok(Some(time)),
+            (time, _) => least = least.min(time),
+        }
+    }
+    Ok(Some(least))
+}
+
+/// A failure on an input shrunk from this slow one, if there is a verdict or a suspicion to be had that way.
+pub(super) fn stuck_near(matchup: &Matchup<'_>, input: &Input) -> Result<Option<Failure>> {
+    let (limit, is_small) = (matchup.time_limit(), matchup.is_small(input));
+    let thousandth = (limit / 1000).max(LEAST_QUICK);
+    // A solution may take its time on every input, to start up or to save a byte.
+    let first = matchup.cases.first().map(|case| time_of(matchup, (&case.input, &case.expected), thousandth, limit));
+    let usual = first.transpose()?.flatten().unwrap_or_default();
+    let quick = if input.arguments().is_some() { thousandth + usual } else { thousandth };
+    if !is_small && usual > quick {
         return Ok(None);
     }
     let slow = ((usual * 2).max(quick) * 4).min(limit);
-    let deadline = Instant::now() + SEARCH_TIME;
-    let (mut smallest, mut largest_quick) = (board.clone(), Vec::new());
-    let mut is_smooth = false;
-    matchup.domain.shrink(board, 0, &mut |candidate| {
-        if Instant::now() > deadline {
+    let (mut smallest, mut quick_ones, mut is_smooth) = (input.clone(), Vec::new(), false);
+    let (mut spent, mut runs) = (Duration::ZERO, 0..MOST_RUNS);
+    matchup.domain.shrink(input, 0, &mut |candidate| {
+        if spent > SEARCH_TIME || runs.next().is_none() {
             return Ok(Trial::Stop);
         }
-        let Some(answer) = matchup.solve(candidate)? else { return Ok(Trial::Passes) };
-        // The clock is for a solution that waits and so uses no CPU.
-        let until = Some(Instant::now() + slow * 8);
-        let (time, failure) = runnable.timed(candidate, &answer, slow, until)?;
-        if failure.is_some_and(|failure| failure.was_stopped()) {
+        let Some(right) = matchup.solve(candidate)? else { return Ok(Trial::Passes) };
+        let time = time_of(matchup, (candidate, &right), quick, slow)?;
+        spent += time.unwrap_or(slow);
+        let Some(time) = time else {
             smallest = candidate.clone();
             return Ok(Trial::Fails);
-        }
-        largest_quick.extend((time <= quick).then(|| candidate.size()));
+        };
+        quick_ones.extend((time <= quick).then(|| candidate.extents()));
         is_smooth = !is_small && time > quick.max(slow / 2);
         Ok(if is_smooth { Trial::Stop } else { Trial::Passes })
     })?;
-    let cells = smallest.size();
-    let has_quick_neighbour = !is_smooth && largest_quick.iter().any(|&quick| quick * 4 >= cells * 3);
-    if !matchup.is_small(&smallest) && !has_quick_neighbour {
+    let is_nearly_as_large = |quick: &Vec<u64>| {
+        quick.iter().zip(smallest.extents()).all(|(&quick, slow)| quick >= slow - slow / 4 - 1.min(slow))
+    };
+    if !matchup.is_small(&smallest) && (is_smooth || !quick_ones.iter().any(is_nearly_as_large)) {
         return Ok(None);
     }
     matchup.play(&smallest, limit)

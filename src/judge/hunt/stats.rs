@@ -8,6 +8,10 @@ const FEW: u64 = 1000;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct HuntStats {
     pub(crate) boards: u64,
+    /// How many of them differ, where they are values and that is few.
+    pub(crate) distinct: Option<u64>,
+    /// Whether every legal input was tried.
+    pub(crate) is_complete: bool,
     pub(crate) seed: u64,
     /// The cells, or bytes, of the largest board, and its size if it is a grid.
     pub(crate) largest: (usize, Option<Size>),
@@ -27,6 +31,7 @@ pub(crate) struct HuntStats {
 impl HuntStats {
     /// Whether it saw so little that a wrong solution may well have passed.
     pub(crate) fn is_thin(&self) -> bool {
-        self.boards < FEW || self.backed_off_to.is_some() || self.left_large_boards
+        !self.is_complete
+            && (self.distinct.unwrap_or(self.boards) < FEW || self.backed_off_to.is_some() || self.left_large_boards)
     }
 }

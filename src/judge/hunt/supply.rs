@@ -42,11 +42,16 @@ pub(super) struct Supply<'a> {
 }
 
 impl Supply<'_> {
+    /// How many inputs there are, if they are so few that each is drawn once.
+    pub(super) fn count(&self) -> Option<u64> {
+        None
+    }
+
     /// None for the slots of a stage that was given up: a number must not stand for two inputs.
     pub(super) fn input(&self, number: u64) -> Result<Option<Input>> {
         let first = self.extremes.first();
         let slot = match Source::of(number) {
-            _ if first.is_empty() => return self.domain.draw(self.seed, number).map(Some),
+            _ if first.is_empty() || self.count().is_some() => return self.domain.draw(self.seed, number).map(Some),
             Source::Draw(number) => return self.domain.draw(self.seed, number).map(Some),
             Source::Slot(slot) => slot,
         };

@@ -13,10 +13,11 @@ use crate::judge::compare::Spelling;
 use crate::judge::reading::sample::spread;
 use crate::judge::run::{CaseResults, Runnable, State};
 use crate::judge::{Mishap, Verdict};
-use crate::lang::Pool;
+use crate::lang::{Habits, Pool};
 use crate::puzzles::Puzzle;
 use crate::sandbox::{Allowance, End, Ran};
 
+#[derive(Clone)]
 pub(in crate::judge) enum Solved {
     Expected(Expected),
     /// The input is not legal, or the reference fails on it.
@@ -28,6 +29,10 @@ pub(in crate::judge) enum Solved {
 pub(in crate::judge) trait Reference: Send + Sync {
     /// From a plain run.
     fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>>;
+
+    fn habits(&self) -> Habits {
+        Habits::default()
+    }
 
     /// By the fastest way that there is, up to the first that is slow.
     fn answers(&self, inputs: &[&Input], _patience: Duration) -> Result<Vec<Solved>> {
@@ -48,8 +53,6 @@ pub(in crate::judge) struct OwnReference {
     solution: Solution,
     runnable: Runnable,
     pool: Pool,
-    /// A golfed reference may end every run with a panic. Only then is such an end no failure.
-    always_ends_badly: bool,
     spelling: Spelling,
 }
 
@@ -62,18 +65,8 @@ impl OwnReference {
             }
         }
         let (runnable, pool) = (results.runnable.clone(), Pool::new(results.runnable.build.program.clone()));
-        let mut reference = OwnReference {
-            solution: solution.clone(),
-            runnable,
-            pool,
-            always_ends_badly: false,
-            spelling: Spelling::Usual,
-        };
+        let mut reference = OwnReference { solution: solution.clone(), runnable, pool, spelling: Spelling::Usual };
         let passed = results.cases.iter().zip(&results.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
-        let (inputs, limit) =
-            (Vec::from_iter(passed.clone().take(3).map(|(case, _)| &case.input)), reference.runnable.terms.limits.time);
-        let is_skipped = |solved: &Solved| matches!(solved, Solved::Skipped);
-        reference.always_ends_badly = !inputs.is_empty() && reference.answers(&inputs, limit)?.iter().all(is_skipped);
         let has_text = |case: &&Arc<Case>| case.expected.value().is_none_or(|value| value.as_text().is_some());
         let texts =
             Vec::from_iter(passed.map(|(case, _)| case).filter(has_text).filter(|case| !case.is_extreme()).cloned());
@@ -101,21 +94,31 @@ impl OwnReference {
         Ok(solved.iter().zip(cases).map(each).sum())
     }
 
-    fn answer(&self, ran: &Ran) -> Option<Expected> {
+    fn answer(&self, input: &Input, ran: &Ran) -> Option<Expected> {
         let (actual, mishap) = self.runnable.take(&ran.stdout, ran.end);
-        let is_on_purpose =
-            self.always_ends_badly && matches!(ran.end, End::Exit(_) | End::Signal(_)) && !ran.stdout.is_empty();
-        self.runnable
-            .answer(&actual.filter(|_| is_on_purpose || ran.end == End::Exit(0) && mishap.is_none())?, self.spelling)
+        // A golfed reference may end every run with an error. Only then is such an end no failure.
+        let is_on_purpose = || {
+            let is_its_result = self.runnable.id.convention.has_other_place() || self.runnable.always_ends_badly();
+            matches!(ran.end, End::Exit(_) | End::Signal(_)) && is_its_result
+        };
+        self.runnable.answer(
+            input,
+            &actual.filter(|_| ran.end == End::Exit(0) && mishap.is_none() || is_on_purpose())?,
+            self.spelling,
+        )
     }
 }
 
 impl Reference for OwnReference {
+    fn habits(&self) -> Habits {
+        self.runnable.build.habits
+    }
+
     fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
         let allowance = Allowance { time: self.runnable.terms.limits.time, output: MOST_OUTPUT, until: None };
         let run = |request| self.runnable.build.program.run(&request, allowance);
         let mut ran = self.runnable.request(input, State::Kept).map_or(Ok(Ran::nothing(End::Exit(0))), run)?;
-        Ok(self.answer(&ran).ok_or_else(|| {
+        Ok(self.answer(input, &ran).ok_or_else(|| {
             if let (_, Some(Mishap::Error(why) | Mishap::Unfit(why))) = self.runnable.take(&ran.stdout, ran.end) {
                 ran.stderr = why.into_bytes();
             }
@@ -130,13 +133,15 @@ impl Reference for OwnReference {
             &Vec::from_iter(requests.into_iter().flatten()),
             Allowance { time, output: MOST_OUTPUT, until: None },
         )?;
-        let mut solved = runs.iter().map(|ran| match ran.end {
-            End::OutOfTime => Solved::Slow,
-            _ => self.answer(ran).map_or(Solved::Skipped, Solved::Expected),
-        });
+        let mut solved = runs.iter().zip(inputs.iter().zip(&is_asked).filter(|(_, is_asked)| **is_asked)).map(
+            |(ran, (input, _))| match ran.end {
+                End::OutOfTime => Solved::Slow,
+                _ => self.answer(input, ran).map_or(Solved::Skipped, Solved::Expected),
+            },
+        );
         Ok(is_asked
-            .into_iter()
-            .map_while(|is_asked| if is_asked { solved.next() } else { Some(Solved::Skipped) })
+            .iter()
+            .map_while(|&is_asked| if is_asked { solved.next() } else { Some(Solved::Skipped) })
             .collect())
     }
 }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::{Itertools, iproduct};
 
-use super::convention::{Channel, Convention, Ending, Offer};
+use super::convention::{Channel, Convention, Ending, Listing, Offer, for_a_sequence};
 use super::sample;
 use crate::course::Solution;
 use crate::course::{Hole, Inputs};
 use crate::input::Input;
 use crate::input::grid::rules::Zero;
-use crate::judge::run::{ReadingId, Runnable, Terms};
+use crate::judge::run::{Endless, ReadingId, Runnable, Terms, Unhurried};
 use crate::judge::{Judgement, NoVerdict, Ruling};
 use crate::lang::rust::is_rust_type;
-use crate::lang::{Build, Builds, Languages, Pool, Refusal};
+use crate::lang::{Build, Builds, Languages, Pool, Program, Refusal};
 
 /// A result may be left in one of so many arguments.
 const MOST_PLACES: usize = 8;
@@ -32,6 +32,11 @@ impl Candidate {
     pub(super) fn caller(&self) -> &Runnable {
         &self.readings[0]
     }
+
+    /// A result by exit status, or a flag that prints for it, is only for a program that otherwise prints nothing.
+    pub(super) fn is_for_silent_programs(&self) -> bool {
+        self.caller().id.convention.channel == Channel::Status || self.caller().build.reading.pinned.flags.is_some()
+    }
 }
 
 pub(in crate::judge) struct Candidates {
@@ -45,6 +50,8 @@ pub(in crate::judge) struct Candidates {
     zeros: Vec<Option<Zero>>,
     offer: Offer,
     inputs: Inputs,
+    /// Whether the results are numbers that an exit status can hold.
+    has_small_results: bool,
     /// A `signature` that names a convention.
     pin: Option<String>,
     allows: fn(&Convention) -> bool,
@@ -54,7 +61,19 @@ impl Candidates {
     pub(in crate::judge) fn new(builds: Box<dyn Builds>, terms: Terms) -> Candidates {
         let (zeros, offer, inputs) = (vec![None], Offer::new(Vec::new()), Inputs::Text);
         let (built, wrapping) = (Vec::new(), None);
-        Candidates { terms, builds, built, wrapping, opened: 0, zeros, offer, inputs, pin: None, allows: |_| true }
+        Candidates {
+            terms,
+            builds,
+            built,
+            wrapping,
+            opened: 0,
+            zeros,
+            offer,
+            inputs,
+            has_small_results: false,
+            pin: None,
+            allows: |_| true,
+        }
     }
 
     pub(in crate::judge) fn of(solution: &Solution, hole: &Hole, terms: &Terms, languages: &Languages) -> Candidates {
@@ -68,7 +87,14 @@ impl Candidates {
         let terms = Terms { ending, ..terms.clone() };
         let plain = Candidates::new(languages.builds(&solution.code(), sample::demands(hole, &offer)), terms);
         let pin = settings.signature.clone().filter(|pin| !is_rust_type(pin));
-        Candidates { zeros, offer, inputs: hole.inputs.clone(), pin, ..plain }
+        Candidates {
+            zeros,
+            offer,
+            inputs: hole.inputs.clone(),
+            has_small_results: sample::has_small_results(hole),
+            pin,
+            ..plain
+        }
     }
 
     pub(in crate::judge) fn only(self, allows: fn(&Convention) -> bool) -> Candidates {
@@ -77,7 +103,9 @@ impl Candidates {
 
     /// Whether there is just one reading, which then needs no screening.
     pub(super) fn is_single(&self) -> bool {
-        let has_choice = self.zeros.len() > 1 || self.terms.comparison.lets_sides_be_chosen();
+        let has_choice = self.zeros.len() > 1
+            || self.terms.comparison.lets_sides_be_chosen()
+            || self.terms.comparison.is_yes_or_no();
         !has_choice && !matches!(self.inputs, Inputs::Values) && self.builds.is_single()
     }
 
@@ -94,7 +122,9 @@ impl Candidates {
             Some(_) if id.wraps => self.builds.wrapping(id.build)?,
             build => build,
         };
-        Ok(build.map(|build| Runnable { id, build, terms: self.terms.clone() }))
+        let build = build.map(|build| Build { program: self.program_for(&id.convention, &build), ..build });
+        let terms = Terms { usual_end: self.terms.usual_end.unknown(), ..self.terms.clone() };
+        Ok(build.map(|build| Runnable { id, build, terms }))
     }
 
     /// The same with arithmetic that wraps, if it does not already and can.
@@ -115,7 +145,7 @@ impl Candidates {
     }
 
     /// Those of the next build. `example` is any input of the hole.
-    pub(super) fn next_build(&mut self, example: &Input) -> Result<Option<Vec<Candidate>>> {
+    pub(super) fn next_build(&mut self, example: Option<&Input>) -> Result<Option<Vec<Candidate>>> {
         let number = self.opened;
         let Some(build) = self.build(number)? else { return Ok(None) };
         self.opened += 1;
@@ -124,13 +154,42 @@ impl Candidates {
         if build.function.is_none() && self.pin.is_none() && self.built.iter().any(|build| build.function.is_some()) {
             conventions.truncate(1);
         }
+        if let Some(sequence) = &self.terms.comparison.sequence {
+            let entries = build.function.as_ref().map(|function| &function.entries[..]);
+            conventions = for_a_sequence(&conventions, entries, sequence.start);
+        }
+        let by_status = conventions.iter().filter(|_| self.has_small_results && build.function.is_none());
+        conventions.extend(by_status.map(|way| way.with_channel(Channel::Status)).collect_vec());
+        let (name, likeliest) =
+            (|entry: usize| Some(&build.function.as_ref()?.entries.get(entry)?.name), self.likeliest_function());
         let pool = Arc::new(Pool::new(build.program.clone()));
         let candidate = |(&zero, convention): (&Option<Zero>, Convention)| {
-            let id = ReadingId { build: number, zero, convention, ..ReadingId::default() };
-            let readings = self.places(&Runnable { id, build: build.clone(), terms: self.terms.clone() }, example);
-            (!readings.is_empty()).then(|| Candidate { readings, pool: pool.clone() })
+            let (mut build, mut pool) = (build.clone(), pool.clone());
+            if convention.listing == Listing::Endless || convention.channel == Channel::Status {
+                build.program = self.program_for(&convention, &build);
+                pool = Arc::new(Pool::new(build.program.clone()));
+            }
+            let is_other_function = name(convention.entry).is_some_and(|name| Some(name) != likeliest);
+            let id = ReadingId { build: number, zero, convention, is_other_function, ..ReadingId::default() };
+            let terms = Terms { usual_end: self.terms.usual_end.unknown(), ..self.terms.clone() };
+            let readings = self.places(&Runnable { id, build, terms }, example);
+            (!readings.is_empty()).then_some(Candidate { readings, pool })
         };
         Ok(Some(iproduct!(&self.zeros, conventions).filter_map(candidate).collect()))
+    }
+
+    fn likeliest_function(&self) -> Option<&String> {
+        self.built.iter().find_map(|build| Some(&build.function.as_ref()?.entries.first()?.name))
+    }
+
+    /// A few conventions need the build run in a way of their own.
+    fn program_for(&self, convention: &Convention, build: &Build) -> Arc<dyn Program> {
+        let (program, Terms { comparison, limits, .. }) = (build.program.clone(), &self.terms);
+        match (convention.listing, convention.channel) {
+            (Listing::Endless, _) => Arc::new(Endless::new(program, comparison.clone(), limits.time)),
+            (_, Channel::Status) => Arc::new(Unhurried(program)),
+            _ => program,
+        }
     }
 
     fn conventions(&self, build: &Build) -> Vec<Convention> {
@@ -152,12 +211,17 @@ impl Candidates {
     }
 
     /// The caller, with each place in which its result may be.
-    fn places(&self, caller: &Runnable, example: &Input) -> Vec<Runnable> {
+    fn places(&self, caller: &Runnable, example: Option<&Input>) -> Vec<Runnable> {
         let mut channels = vec![Channel::Printed];
         if caller.is_function() {
-            let given = caller.values(example).filter(|_| !self.terms.comparison.is_by_truth());
+            let given = example.and_then(|input| caller.values(input)).filter(|_| !self.terms.comparison.is_by_truth());
             channels.insert(0, Channel::Returned);
             channels.extend((0..given.map_or(0, |given| given.len().min(MOST_PLACES))).map(Channel::Argument));
+        }
+        if caller.id.convention.channel == Channel::Status {
+            channels = vec![Channel::Status];
+        } else if self.terms.comparison.is_yes_or_no() {
+            channels.extend([Channel::Success, Channel::Error]);
         }
         let reading = |channel: Channel| {
             let mut reading = caller.clone();

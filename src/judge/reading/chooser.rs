@@ -11,7 +11,8 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::candidates::{Candidate, Candidates};
-use super::dropped::{Attempt, Dropped};
+use super::dropped::{Attempt, Dropped, on_all_cases};
+use super::identity::without_free_work;
 use super::screen::{Pace, Sample, Screening};
 use crate::course::Solution;
 use crate::course::{Case, Hole};
@@ -43,7 +44,11 @@ pub(in crate::judge) struct Chooser {
     cut_short: Vec<(Candidate, usize)>,
     /// Whether a run has used up the whole time limit, which is paid only once.
     has_waited: bool,
+    /// Whether it has printed anything as a program.
+    has_printed: bool,
     dropped: Dropped,
+    /// The first reading that passed the sample, but may not excuse a near miss.
+    excuse: Option<Runnable>,
 }
 
 impl Chooser {
@@ -68,7 +73,9 @@ impl Chooser {
             overruns: 0,
             cut_short: Vec::new(),
             has_waited: false,
+            has_printed: false,
             dropped: Dropped::default(),
+            excuse: None,
         }
     }
 
@@ -96,12 +103,16 @@ impl Chooser {
         failure: &Failure,
         jobs: usize,
     ) -> Result<Option<CaseResults>> {
-        tracing::info!("dropped {}: the hunt broke it", last.runnable);
-        if !failure.earlier.is_empty() {
+        if !failure.is_repeatable() {
             return Ok(None);
         }
         let case = Arc::new(Case::unsaved(failure.input.clone(), failure.right.clone()));
         self.rule_out(case.clone());
+        let (cases, marks) = (
+            [&last.cases[..last.marks.len()], &[case.clone()]].concat().into(),
+            [&last.marks[..], &[Mark::of(&last.runnable, failure)]].concat(),
+        );
+        self.dropped.push(CaseResults { cases, marks, ..last.clone() }, None);
         self.has_waited = true;
         if last.runnable.build.program.overflowed(&failure.ran)
             && let Some(wrapping) = self.wrapping(&last.runnable, &case)?
@@ -121,7 +132,8 @@ impl Chooser {
         self.candidates.builds.advice().map(str::to_owned)
     }
 
-    fn next_passing(&mut self, jobs: usize) -> Result<Option<CaseResults>> {
+    /// The next reading that passes the cases.
+    pub(in crate::judge) fn next_passing(&mut self, jobs: usize) -> Result<Option<CaseResults>> {
         while self.open_a_build()? {
             let passing = if self.candidates.is_single() {
                 let only = self.waiting.drain(..).next();
@@ -155,8 +167,11 @@ impl Chooser {
             return Ok(false);
         }
         while self.waiting.is_empty() || self.overruns >= MOST_OVERRUNS {
-            let Some(candidates) = self.candidates.next_build(&self.cases[0].input)? else { return Ok(false) };
-            self.waiting = candidates.into_iter().map(|candidate| Screening::new(candidate, &self.sample)).collect();
+            let Some(candidates) = self.candidates.next_build(self.cases.first().map(|case| &case.input))? else {
+                return Ok(false);
+            };
+            let candidates = candidates.into_iter().filter(|it| !(self.has_printed && it.is_for_silent_programs()));
+            self.waiting = candidates.map(|candidate| Screening::new(candidate, &self.sample)).collect();
             (self.screened, self.overruns) = (0, 0);
         }
         Ok(true)
@@ -187,7 +202,14 @@ impl Chooser {
             all = screening[0].results()?;
         }
         let [screening] = screening;
-        let (has_overrun, candidate) = (screening.has_overrun(), screening.candidate);
+        let (has_overrun, candidate) = (screening.has_overrun(), screening.candidate.clone());
+        if !candidate.caller().is_function()
+            && candidate.caller().build.reading.pinned.flags.is_none()
+            && screening.has_printed()
+        {
+            self.has_printed = true;
+            self.waiting.retain(|later| !later.candidate.is_for_silent_programs());
+        }
         self.overruns += usize::from(has_overrun);
         self.has_waited |= has_overrun && matches!(pace, Pace::Whole);
         let passes_before_slow = |results: &CaseResults| {
@@ -205,10 +227,19 @@ impl Chooser {
         {
             self.waiting.push_front(Screening::new(wrapping, &self.sample));
         }
-        for results in all {
-            if !(results.is_clean() || passes.is_some() && passes_before_slow(&results) == passes) {
+        let is_promising =
+            |results: &CaseResults| results.is_clean() || passes.is_some() && passes_before_slow(results) == passes;
+        for mut results in all {
+            if is_promising(&results) {
+                let Some(honest) = without_free_work(&results.runnable, &self.cases)? else {
+                    tracing::info!("dropped {}: the identity would pass so", results.runnable);
+                    continue;
+                };
+                results = screening.results_of(honest)?;
+            }
+            if !is_promising(&results) {
                 self.dropped.push(results, Some(&candidate));
-            } else if !self.is_an_excuse(&results.runnable)? {
+            } else if !self.is_an_excuse(&results.runnable, jobs)? {
                 // The first candidate has made no wrong call, so the cases can go on in its process.
                 if self.screened == 1 {
                     candidate.pool.hand_over();
@@ -221,15 +252,13 @@ impl Chooser {
 
     /// The results, if it passes every case and every input that a hunt has found.
     fn try_all_cases(&mut self, runnable: &Runnable, jobs: usize) -> Result<Option<CaseResults>> {
-        for hunted in self.hard.iter().filter(|case| case.is_unsaved()) {
-            if runnable.play(&hunted.input, &hunted.expected, runnable.terms.limits.time)?.is_some() {
-                return Ok(None);
-            }
+        if !self.passes_hunted(runnable)? {
+            return Ok(None);
         }
-        let results = self.run_cases(runnable, jobs)?;
+        let results = self.or_wrapping(run_cases(runnable, &self.cases, jobs)?, jobs)?;
         let Some(at) = results.failed().next() else { return Ok(Some(results)) };
-        // No other way to hand over the arguments makes a function reusable.
-        if results.first.as_ref().is_some_and(|(_, failure)| !failure.earlier.is_empty()) {
+        // No other way to hand over the arguments makes a function reusable, or steady.
+        if !results.is_repeatable() {
             let entry = runnable.id.convention.entry;
             self.waiting.retain(|later| later.candidate.caller().id.convention.entry != entry);
         }
@@ -239,10 +268,16 @@ impl Chooser {
         Ok(None)
     }
 
-    fn run_cases(&mut self, runnable: &Runnable, jobs: usize) -> Result<CaseResults> {
-        let results = run_cases(runnable, &self.cases, jobs)?;
+    fn passes_hunted(&self, runnable: &Runnable) -> Result<bool> {
+        let hunted = self.hard.iter().filter(|case| case.is_unsaved());
+        let mut failures = hunted.map(|case| runnable.play(&case.input, &case.expected, runnable.terms.limits.time));
+        Ok(failures.find_map(Result::transpose).transpose()?.is_none())
+    }
+
+    /// These results, or those with arithmetic that wraps, if that answers the first case that overflowed.
+    fn or_wrapping(&mut self, results: CaseResults, jobs: usize) -> Result<CaseResults> {
         let overflow = results.marks.iter().position(|mark| mark.overflowed).map(|at| self.cases[at].clone());
-        match overflow.map(|case| self.wrapping(runnable, &case)).transpose()?.flatten() {
+        match overflow.map(|case| self.wrapping(&results.runnable, &case)).transpose()?.flatten() {
             Some(wrapping) => run_cases(&wrapping, &self.cases, jobs),
             None => Ok(results),
         }
@@ -266,48 +301,37 @@ impl Chooser {
         Ok(wrapping.play(&case.input, &case.expected, time)?.is_none().then_some(wrapping))
     }
 
-    /// An answer that mostly works on a list of numbers was written for one. That it also passes on their texts,
-    /// where "0" is truthy, does not excuse its fault.
-    fn is_an_excuse(&mut self, runnable: &Runnable) -> Result<bool> {
-        let sample = self.sample.cases.clone();
-        let arguments = Vec::from_iter(sample.iter().filter_map(|case| case.input.arguments()));
-        let is_plain = |runnable: &Runnable| !runnable.id.convention.reforms_numbers(&arguments);
-        if is_plain(runnable) {
-            return Ok(false);
-        }
-        // Half of all yes-or-no cases pass by chance.
-        let enough = if runnable.terms.comparison.is_by_truth() { 0.75 } else { 0.5 };
+    /// Whether a reading that passes the sample would only excuse a bug.
+    fn is_an_excuse(&mut self, runnable: &Runnable, jobs: usize) -> Result<bool> {
         let pace = self.brief();
-        let plainer = self.dropped.nearest(is_plain, enough, pace)?.map(|attempt| &attempt.results);
-        let Some(plainer) = plainer.filter(|plainer| plainer.nearness().share() >= enough) else { return Ok(false) };
-        tracing::info!("dropped {runnable}: it was written for {}", plainer.runnable);
-        self.waiting.retain(|later| is_plain(later.candidate.caller()));
+        let Some(plainer) = self.dropped.written_for(runnable, &self.cases, pace, jobs)? else { return Ok(false) };
+        tracing::info!("dropped {runnable}: it is nearly right as {plainer}, and so was written for that");
+        let liberties = plainer.liberties();
+        self.waiting.retain(|later| later.candidate.caller().liberties() <= liberties);
+        self.excuse.get_or_insert_with(|| runnable.clone());
         Ok(true)
     }
 
-    /// The nearest of those dropped, on all the cases.
-    fn nearest(&mut self, jobs: usize) -> Result<Option<CaseResults>> {
-        let pace = self.brief();
-        if let Some(Attempt { results, screened: Some(candidate) }) = self.dropped.nearest(|_| true, 0.5, pace)? {
-            candidate.pool.hand_over();
-            let screened = results.clone();
-            let whole = self.complete(&screened, jobs)?;
-            return Ok([&whole]
-                .into_iter()
-                .chain(self.dropped.nearest_whole())
-                .min_by_key(|it| it.nearness())
-                .cloned());
-        }
-        Ok(self.dropped.nearest_whole().cloned())
+    /// The `signature` under which it would pass, had it not been written for a plainer one.
+    pub(in crate::judge) fn excuse(&mut self, jobs: usize) -> Result<Option<String>> {
+        let Some(excuse) = self.excuse.clone() else { return Ok(None) };
+        Ok((self.passes_hunted(&excuse)? && run_cases(&excuse, &self.cases, jobs)?.is_clean())
+            .then(|| excuse.signature()))
     }
 
-    /// A screened reading's results on all the cases. A timeout that it has had is not waited for again.
-    fn complete(&mut self, screened: &CaseResults, jobs: usize) -> Result<CaseResults> {
-        let stuck = screened.failed().next().filter(|&at| screened.marks[at].verdict == Verdict::Timeout);
-        let stuck = stuck.and_then(|at| self.cases.iter().position(|case| Arc::ptr_eq(case, &screened.cases[at])));
-        let Some(stuck) = stuck else { return self.run_cases(&screened.runnable, jobs) };
-        let mut results = run_cases(&screened.runnable, &self.cases[..stuck].into(), jobs)?;
-        results.marks.extend((results.count(Verdict::Timeout) == 0).then_some(Mark::TIMEOUT));
-        Ok(CaseResults { cases: self.cases.clone(), ..results })
+    /// The nearest of those dropped, on all the cases. A plain one that is near comes before any other.
+    fn nearest(&mut self, jobs: usize) -> Result<Option<CaseResults>> {
+        let pace = self.brief();
+        let is_plain_near = self.dropped.nearest(Runnable::is_plain, pace)?.is_some_and(|it| it.results.is_near_miss());
+        let is_wanted = |runnable: &Runnable| !is_plain_near || runnable.is_plain();
+        let Some(Attempt { results, screened }) = self.dropped.nearest(is_wanted, pace)? else { return Ok(None) };
+        let Some(candidate) = screened else { return Ok(Some(results.clone())) };
+        if !results.is_clean() {
+            candidate.pool.hand_over();
+        }
+        let whole = on_all_cases(results, &self.cases, jobs)?;
+        let whole = self.or_wrapping(whole, jobs)?;
+        let others = self.dropped.whole().filter(|other| is_wanted(&other.runnable));
+        Ok([&whole].into_iter().chain(others).min_by_key(|results| results.nearness()).cloned())
     }
 }

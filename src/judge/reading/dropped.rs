@@ -1,12 +1,14 @@
 //! The readings that have failed, and which of them came nearest.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::candidates::Candidate;
 use super::screen::{Pace, Sample, Screening};
 use crate::judge::Verdict;
-use crate::judge::run::{CaseResults, Miss, Nearness, Runnable};
+use crate::judge::run::{CaseResults, Cases, Mark, Miss, Nearness, Runnable, run_cases};
 
 /// Of those that fail the sample's opening, the likeliest of each build and the nearest of all are run on the rest of
 /// it, so many of each. The one case that they missed may be their only fault.
@@ -26,11 +28,29 @@ impl Attempt {
             let sample = Sample { cases: results.cases.clone(), opening: 0 };
             let mut screening = [Screening::new(candidate.clone(), &sample)];
             Screening::run(&mut screening, sample.cases.len(), pace)?;
-            let again = screening[0].results()?.into_iter().find(|again| again.runnable.id == results.runnable.id);
-            again.into_iter().for_each(|again| *results = again);
+            let again = screening[0].results_of(results.runnable.clone())?;
+            // A wrong result that it has given stays on record, even if it is luckier now.
+            *results = CaseResults { first: results.first.take().or(again.first.clone()), ..again };
         }
         Ok(())
     }
+}
+
+/// A screened reading's results on all the cases. A timeout that it has had is not waited for again, and a wrong
+/// result that a function has given is not forgotten.
+pub(super) fn on_all_cases(screened: &CaseResults, cases: &Cases, jobs: usize) -> Result<CaseResults> {
+    let place = |at: usize| cases.iter().position(|case| Arc::ptr_eq(case, &screened.cases[at]));
+    let stuck = screened.failed().next().filter(|&at| screened.marks[at].verdict == Verdict::Timeout).and_then(place);
+    let mut results = run_cases(&screened.runnable, &cases[..stuck.unwrap_or(cases.len())].into(), jobs)?;
+    results.marks.extend(stuck.filter(|_| results.count(Verdict::Timeout) == 0).map(|_| Mark::TIMEOUT));
+    if let Some((at, failure)) =
+        screened.first.as_ref().filter(|_| results.is_clean() && results.runnable.is_function())
+        && let Some(at) = place(*at).filter(|&at| at < results.marks.len())
+    {
+        (results.marks[at], results.first) =
+            (Mark::of(&results.runnable, failure), Some((at, failure.clone().erratic())));
+    }
+    Ok(CaseResults { cases: cases.clone(), ..results })
 }
 
 /// In the order tried, which settles ties.
@@ -50,11 +70,32 @@ impl Dropped {
         (self.0[at].results.nearness(), at)
     }
 
-    /// The nearest of those wanted. Once one passes `enough` of the sample, no other convention is run on it.
+    /// The plainer reading that the solution was written for, if it nearly passes one, so that this is no excuse.
+    pub(super) fn written_for(
+        &mut self,
+        other: &Runnable,
+        cases: &Cases,
+        pace: Pace,
+        jobs: usize,
+    ) -> Result<Option<&Runnable>> {
+        let is_plainer = |runnable: &Runnable| runnable.liberties() < other.liberties();
+        let Some(attempt) = self.nearest(is_plainer, pace)? else { return Ok(None) };
+        let results = &attempt.results;
+        let is_in_doubt = results.cases.len() < cases.len() && results.nearness().share() >= results.enough() / 2.0;
+        if is_in_doubt && attempt.screened.is_some() && results.count(Verdict::Timeout) == 0 {
+            *attempt = Attempt { results: on_all_cases(results, cases, jobs)?, screened: None };
+        }
+        // Returning null is no attempt at a result, so the result may be in another place.
+        let results = &attempt.results;
+        let is_only_null = results.failed().all(|at| results.marks[at].miss == Some(Miss::Null));
+        let is_elsewhere = is_only_null && other.id.convention.has_other_place();
+        Ok((results.is_near_miss() && !is_elsewhere).then_some(&results.runnable))
+    }
+
+    /// The nearest of those wanted. Once one is a near miss, no other convention is run on it.
     pub(super) fn nearest(
         &mut self,
         is_wanted: impl Fn(&Runnable) -> bool,
-        enough: f64,
         pace: Pace,
     ) -> Result<Option<&mut Attempt>> {
         let wanted = self.0.iter().positions(|attempt| is_wanted(&attempt.results.runnable)).collect_vec();
@@ -73,15 +114,14 @@ impl Dropped {
                 (&mut self.0[at], |attempt: &Attempt| attempt.results.runnable.id.convention.clone());
             if meant.as_ref().is_none_or(|meant| *meant == convention(attempt)) {
                 attempt.finish_screening(pace)?;
-                meant = meant.or((attempt.results.nearness().share() >= enough).then(|| convention(attempt)));
+                meant = meant.or(attempt.results.is_near_miss().then(|| convention(attempt)));
             }
         }
         Ok(wanted.into_iter().min_by_key(|&at| self.nearness(at)).map(|at| &mut self.0[at]))
     }
 
-    /// The nearest of those that have run on all the cases.
-    pub(super) fn nearest_whole(&self) -> Option<&CaseResults> {
-        let whole = self.0.iter().filter(|attempt| attempt.screened.is_none());
-        whole.map(|attempt| &attempt.results).min_by_key(|results| results.nearness())
+    /// Those that have run on all the cases.
+    pub(super) fn whole(&self) -> impl Iterator<Item = &CaseResults> {
+        self.0.iter().filter(|attempt| attempt.screened.is_none()).map(|attempt| &attempt.results)
     }
 }

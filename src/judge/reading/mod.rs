@@ -4,6 +4,7 @@ mod candidates;
 mod chooser;
 pub(super) mod convention;
 mod dropped;
+mod identity;
 pub(super) mod sample;
 mod screen;
 

@@ -11,6 +11,7 @@ use crate::course::{Case, Hole, Inputs};
 use crate::input::Input;
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
+use crate::judge::compare::Rounding;
 use crate::lang::{Demands, Habits};
 use crate::text::without_final_newline;
 
@@ -61,12 +62,28 @@ pub(in crate::judge) fn demands(hole: &Hole, offer: &Offer) -> Demands {
     Demands { input: hole.inputs.form(), kinds }
 }
 
-/// Whether the results may be floats, so that a reference's are rounded.
-pub(in crate::judge) fn has_fractions(cases: &[Arc<Case>]) -> bool {
-    fn holds_one(value: &Value) -> bool {
-        matches!(value, Value::Float(_)) || value.items().is_some_and(|items| items.iter().any(holds_one))
+/// Whether there are several results, and an exit status can hold each.
+pub(in crate::judge) fn has_small_results(hole: &Hole) -> bool {
+    let results = || hole.cases.iter().map(|case| case.expected.text().trim_ascii().to_str().ok()?.parse::<u8>().ok());
+    results().all(|result| result.is_some()) && !results().all_equal() && hole.settings.sequence != Some(true)
+}
+
+/// What to forgive in a reference's results, where they may be floats.
+pub(in crate::judge) fn rounding(cases: &[Arc<Case>]) -> Rounding {
+    fn holds(value: &Value, is_it: fn(&Value) -> bool) -> bool {
+        is_it(value) || value.items().is_some_and(|items| items.iter().any(|item| holds(item, is_it)))
     }
-    cases.iter().filter_map(|case| case.expected.value()).any(holds_one)
+    let is_fraction = |value: &Value| matches!(value, Value::Float(_));
+    let is_not_positive = |value: &Value| value.to_string().parse().is_ok_and(|number: f64| number <= 0.0);
+    let results = || cases.iter().filter_map(|case| case.expected.value());
+    let mut arguments = cases.iter().filter_map(|case| case.input.arguments()).flatten();
+    // Only a difference leaves a remainder, and its results are seldom all positive.
+    match results().any(|result| holds(result, is_fraction)) {
+        false => Rounding::Nothing,
+        true if results().any(|result| holds(result, is_not_positive)) => Rounding::Remainders,
+        true if arguments.any(|argument| argument.items().is_some() || is_fraction(argument)) => Rounding::Remainders,
+        true => Rounding::LastDigits,
+    }
 }
 
 /// The limit of the language's usual integers, or of wider ones if the cases need those. Answers are commonly allowed

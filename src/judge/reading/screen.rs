@@ -11,7 +11,7 @@ use super::convention::{Channel, Style};
 use super::sample::spread;
 use crate::course::Case;
 use crate::judge::compare::{Actual, Comparison, Sides};
-use crate::judge::run::{CaseResults, Cases, Mark, Runnable, State};
+use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State};
 use crate::sandbox::{Allowance, End, Ran};
 
 const SAMPLE: usize = 8;
@@ -29,7 +29,9 @@ pub(super) struct Sample {
 impl Sample {
     /// `hard` are those that have ruled a reading out, the latest first.
     pub(super) fn new(cases: &[Arc<Case>], hard: &[Arc<Case>], comparison: &Comparison) -> Sample {
-        let sides = cases.iter().unique_by(|case| comparison.is_by_truth() && comparison.is_yes(&case.expected));
+        let sides = cases.iter().unique_by(|case| {
+            (comparison.is_by_truth() || comparison.is_yes_or_no()) && comparison.is_yes(&case.expected)
+        });
         let opening = hard.iter().take(1).chain(sides).cloned().unique_by(Arc::as_ptr).collect_vec();
         // The largest cases may be slow, and say no more.
         let smaller = spread(&cases[..cases.len().min(SAMPLE.max(cases.len() * 3 / 4))], SAMPLE);
@@ -67,6 +69,10 @@ impl Screening {
 
     pub(super) fn has_overrun(&self) -> bool {
         self.runs.last().is_some_and(|ran| ran.as_ref().is_some_and(|ran| ran.end == End::OutOfTime))
+    }
+
+    pub(super) fn has_printed(&self) -> bool {
+        self.runs.iter().flatten().any(|ran| self.candidate.caller().has_printed(&ran.stdout))
     }
 
     /// Only plain runs show why a program that reads a board has failed, and they are too dear to make twice.
@@ -117,8 +123,7 @@ impl Screening {
             for sides in self.sides(reading) {
                 let mut runnable = reading.clone();
                 runnable.id.sides = sides;
-                let marks = self.marks(&runnable)?;
-                all.push(CaseResults { runnable, cases: self.sample.cases.clone(), marks, first: None });
+                all.push(self.results_of(runnable)?);
             }
         }
         Ok(all)
@@ -151,20 +156,28 @@ impl Screening {
             }
             (actual, _) => matches!(actual, Actual::Printed([_, ..])),
         };
-        channel == Channel::Returned || !runnable.is_function() || self.actuals(runnable).any(shows_use)
+        !matches!(channel, Channel::Printed | Channel::Argument(_))
+            || !runnable.is_function()
+            || self.actuals(runnable).any(shows_use)
     }
 
-    fn marks(&self, runnable: &Runnable) -> Result<Vec<Mark>> {
-        let mark = |(case, ran): (&Arc<Case>, &Option<Ran>)| {
+    pub(super) fn results_of(&self, runnable: Runnable) -> Result<CaseResults> {
+        let (cases, mut marks, mut first) = (self.sample.cases.clone(), Vec::new(), None);
+        let is_in_use = self.is_in_use(&runnable);
+        // Its first cases may be ones that need no work.
+        for (case, ran) in cases.iter().zip(&self.runs).filter(|_| is_in_use || self.runs.len() < cases.len()) {
             let failure = match ran {
                 Some(ran) => runnable.verdict(&case.input, &case.expected, ran.clone())?,
                 None => Some(runnable.unfit(&case.input, &case.expected)),
             };
-            Ok(failure.map_or(Mark::PASS, |failure| Mark::of(runnable, &failure)))
-        };
-        let marks: Vec<Mark> = self.sample.cases.iter().zip(&self.runs).map(mark).collect::<Result<_>>()?;
-        // Its first cases may be ones that need no work.
-        let may_yet_be_used = marks.len() < self.sample.cases.len() && marks.iter().all(|mark| mark.miss.is_none());
-        Ok(if may_yet_be_used || self.is_in_use(runnable) { marks } else { vec![Mark::SILENT] })
+            let mark = failure.as_ref().map_or(Mark::PASS, |failure| Mark::of(&runnable, failure));
+            first =
+                first.or(failure.filter(|_| mark.miss == Some(Miss::OtherValue)).map(|failure| (marks.len(), failure)));
+            marks.push(mark);
+        }
+        if !is_in_use && (marks.is_empty() || marks.iter().any(|mark| mark.miss.is_some())) {
+            (marks, first) = (vec![Mark::SILENT], None);
+        }
+        Ok(CaseResults { runnable, cases, marks, first })
     }
 }

@@ -58,6 +58,7 @@ impl<'a> Event<'a> {
     fn of(judge: &'a Judge, solution: &'a Solution, ruling: Result<Ruling>) -> Option<Event<'a>> {
         Some(match ruling {
             Ok(Ruling::Judged(judgement)) => {
+                let judge = judgement.other_reading.map_or(judge, |at| &judge.others[at]);
                 Event::Judged(Box::new(Outcome { judge, solution, judgement: *judgement }))
             }
             Ok(Ruling::Withheld(why)) => Event::Unjudged(solution, why),

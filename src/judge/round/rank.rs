@@ -10,7 +10,7 @@ use crate::sandbox::interrupt;
 
 pub(crate) struct Line<'a> {
     pub(crate) outcome: &'a Outcome<'a>,
-    /// Equal counts share a rank, and a failing solution has none.
+    /// Equal counts share a rank, a suspect keeps its own, and a failing solution has none.
     pub(crate) rank: Option<usize>,
     pub(crate) is_best_in_language: bool,
 }
@@ -40,7 +40,7 @@ pub(crate) fn listed<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
 /// The judged solutions of each hole, best first.
 pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
     let mut lines = listed(events);
-    let fails = |line: &Line<'_>| line.outcome.judgement.verdict() != Verdict::Pass;
+    let fails = |line: &Line<'_>| !matches!(line.outcome.judgement.verdict(), Verdict::Pass | Verdict::Suspect);
     for hole in lines.chunk_by_mut(Line::is_beside) {
         let mut best = HashMap::new();
         hole.sort_by_key(|line| (fails(line), line.bytes()));
@@ -74,9 +74,12 @@ pub(crate) fn confirm_leaders(events: &mut [Event<'_>], jobs: usize, tell: &dyn 
             if outcome.solution.source.bytes > confirmed || interrupt::is_raised() {
                 break;
             }
-            let (judge, solution) = (outcome.judge, outcome.solution);
+            let (judge, solution, other_reading) = (outcome.judge, outcome.solution, outcome.judgement.other_reading);
             let Some(again) = Event::of(judge, solution, judge.judge(solution, Some(&LEADER), jobs)) else { return };
             *event = again;
+            if let Event::Judged(outcome) = event {
+                outcome.judgement.other_reading = other_reading;
+            }
             tell(event);
             confirmed = bytes(event).unwrap_or(confirmed);
         }

@@ -5,14 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Runnable, State};
+use super::{Runnable, State, confirm};
 use crate::input::{Expected, Input};
-use crate::judge::{Failure, Mishap};
+use crate::judge::{Failure, Verdict};
 use crate::lang::{Runner, Stop};
 use crate::sandbox::{Allowance, End, Ran};
-
-/// So many earlier calls are tried one by one, for the one that a function is wrong after.
-const FEW_EARLIER: usize = 6;
 
 pub(in crate::judge) type Pair<'a> = (&'a Input, &'a Expected);
 
@@ -25,10 +22,8 @@ pub(in crate::judge) enum Halt {
 
 /// What to make of an input that the fast way does not pass.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::judge) enum Doubt {
+pub(in crate::judge) enum OnMiss {
     Confirm,
-    /// As `Confirm`, but pass over one that cannot be had in the solution's types.
-    SkipUnfit,
     /// A smaller failure has been confirmed, so this one is only counted.
     Count,
 }
@@ -46,7 +41,9 @@ pub(in crate::judge) struct BatchChecker<'a> {
     runnable: &'a Runnable,
     pub(in crate::judge) runner: Box<dyn Runner>,
     pub(in crate::judge) state: State,
-    pub(in crate::judge) doubt: Doubt,
+    pub(in crate::judge) on_miss: OnMiss,
+    /// Which failures count for nothing, so that their inputs are passed over.
+    pub(in crate::judge) skips: Box<dyn Fn(&Failure) -> bool + 'a>,
     /// What a function was last called with, in an earlier batch.
     previous: Option<Input>,
 }
@@ -54,7 +51,18 @@ pub(in crate::judge) struct BatchChecker<'a> {
 impl<'a> BatchChecker<'a> {
     pub(in crate::judge) fn new(runnable: &'a Runnable) -> BatchChecker<'a> {
         let runner = runnable.build.program.clone().runner();
-        BatchChecker { runnable, runner, state: runnable.state(), doubt: Doubt::Confirm, previous: None }
+        BatchChecker {
+            runnable,
+            runner,
+            state: runnable.state(),
+            on_miss: OnMiss::Confirm,
+            skips: Box::new(|_| false),
+            previous: None,
+        }
+    }
+
+    pub(in crate::judge) fn afresh(self) -> Self {
+        BatchChecker { state: State::Afresh, ..self }
     }
 
     /// Past `until` it may stop for no reason.
@@ -78,8 +86,8 @@ impl<'a> BatchChecker<'a> {
                 if !runnable.accepts(input, right, output, end)? {
                     let seen = runnable.verdict(input, right, Ran { stdout: output.to_vec(), ..Ran::nothing(end) })?;
                     let failure = match seen {
-                        Some(seen) if self.doubt == Doubt::Count || self.is_skipped(&seen) => Some(seen),
-                        _ => self.confirm(&pairs[..=scan.done], patience, Suspicion::Seen)?,
+                        Some(seen) if self.on_miss == OnMiss::Count || (self.skips)(&seen) => Some(seen),
+                        seen => self.confirm(&pairs[..=scan.done], patience, Sign::Seen(seen.map(Box::new)))?,
                     };
                     self.note(&mut scan, failure);
                     if scan.halt.is_some() {
@@ -93,7 +101,7 @@ impl<'a> BatchChecker<'a> {
                 Stop::Paused => {}
                 Stop::Overran => scan.halt = Some(Halt::Slow),
                 Stop::Declined => {
-                    let failure = self.confirm(&pairs[..=scan.done], patience, Suspicion::Unanswered)?;
+                    let failure = self.confirm(&pairs[..=scan.done], patience, Sign::Unanswered)?;
                     self.note(&mut scan, failure);
                 }
             }
@@ -106,13 +114,9 @@ impl<'a> BatchChecker<'a> {
         Ok(self.finish(pairs, scan))
     }
 
-    fn is_skipped(&self, failure: &Failure) -> bool {
-        self.doubt == Doubt::SkipUnfit && matches!(failure.mishap, Some(Mishap::Unfit(_)))
-    }
-
     fn note(&self, scan: &mut Scan, failure: Option<Failure>) {
         match failure {
-            Some(failure) if self.is_skipped(&failure) => scan.skipped.push(scan.done),
+            Some(failure) if (self.skips)(&failure) => scan.skipped.push(scan.done),
             Some(failure) if failure.was_stopped() => scan.halt = Some(Halt::Slow),
             Some(failure) => scan.halt = Some(Halt::Failed(Box::new(failure))),
             None => {}
@@ -127,26 +131,36 @@ impl<'a> BatchChecker<'a> {
         scan
     }
 
-    /// Runs the last of these plainly: alone, and if that passes, after the calls that came before it.
+    /// Runs the last of these plainly. If that passes, it looks for what else made the fast way fail.
     pub(in crate::judge) fn confirm(
         &mut self,
         pairs: &[Pair<'_>],
         time: Duration,
-        suspicion: Suspicion,
+        sign: Sign,
     ) -> Result<Option<Failure>> {
-        let (runnable, (input, right)) = (self.runnable, pairs[pairs.len() - 1]);
+        let (runnable, pair @ (input, right)) = (self.runnable, pairs[pairs.len() - 1]);
         let (took, failure) = runnable.timed(input, right, time, None)?;
-        if failure.is_some() {
+        if failure.is_some() || matches!(sign, Sign::Overran(patience) if took * 4 > patience) {
             return Ok(failure);
         }
-        let is_explained = matches!(suspicion, Suspicion::Overran(patience) if took * 4 > patience);
-        let mut failure = None;
-        if runnable.is_function() && self.state == State::Kept && self.runner.is_fast() && !is_explained {
-            let earlier: Vec<&Input> =
-                self.previous.iter().chain(pairs[..pairs.len() - 1].iter().map(|&(input, _)| input)).collect();
-            failure = after_earlier(runnable, &earlier, (input, right), time, suspicion)?;
-        }
-        if suspicion == Suspicion::Seen && failure.is_none() {
+        let is_kept = runnable.is_function() && self.state == State::Kept && self.runner.is_fast();
+        let earlier = self.previous.iter().chain(pairs[..pairs.len() - 1].iter().map(|&(input, _)| input));
+        let earlier = Vec::from_iter(earlier.filter(|_| is_kept));
+        let Sign::Seen(seen) = sign else {
+            let Some(&last) = earlier.last() else { return Ok(None) };
+            return if runnable.returns(last, right, time)? {
+                runnable.play_after(&[last], input, right, time)
+            } else {
+                Ok(None)
+            };
+        };
+        // A warm function is the untouched source too, so a wrong result that it has returned is real.
+        let returned = seen.filter(|seen| is_kept && seen.verdict == Verdict::Wrong).map(|seen| seen.erratic());
+        let failure = match (confirm::after_earlier(runnable, &earlier, pair, time)?, returned) {
+            (None, None) => confirm::on_a_retry(runnable, pair, time)?,
+            (after_earlier, returned) => after_earlier.or(returned),
+        };
+        if failure.is_none() {
             self.runner.distrust();
         }
         Ok(failure)
@@ -154,44 +168,9 @@ impl<'a> BatchChecker<'a> {
 }
 
 /// Why an input gets a plain run.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::judge) enum Suspicion {
+pub(in crate::judge) enum Sign {
     /// The fast way gave a wrong result.
-    Seen,
+    Seen(Option<Box<Failure>>),
     Unanswered,
     Overran(Duration),
-}
-
-/// The failure of a function after as few of these calls as can be found.
-fn after_earlier(
-    runnable: &Runnable,
-    earlier: &[&Input],
-    (input, right): Pair<'_>,
-    time: Duration,
-    suspicion: Suspicion,
-) -> Result<Option<Failure>> {
-    let Some(&last) = earlier.last() else { return Ok(None) };
-    // The earlier calls must end without ending the process, or their failure would be taken for this one's.
-    let fails = |calls: &[&Input]| runnable.play_after(calls, input, right, time);
-    if suspicion != Suspicion::Seen {
-        return Ok(if runnable.returns(last, right, time)? { fails(&[last])? } else { None });
-    }
-    let is_real = |failure: &Failure| !failure.ran.stdout.is_empty();
-    for &one in earlier.iter().rev().take(FEW_EARLIER).chain([&input]) {
-        if let Some(failure) = fails(&[one])?.filter(is_real) {
-            return Ok(Some(failure));
-        }
-    }
-    let Some(mut best) = fails(earlier)?.filter(is_real) else { return Ok(None) };
-    let mut calls = earlier;
-    'halving: while calls.len() > 1 {
-        for half in <[_; 2]>::from(calls.split_at(calls.len() / 2)) {
-            if let Some(failure) = fails(half)?.filter(is_real) {
-                (best, calls) = (failure, half);
-                continue 'halving;
-            }
-        }
-        break;
-    }
-    Ok(Some(best))
 }

@@ -1,19 +1,25 @@
 //! Running the cases under one reading.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::batch::{BatchChecker, Doubt, Halt, Pair, Suspicion};
+use super::batch::{BatchChecker, Halt, OnMiss, Pair, Sign};
 use super::{CaseResults, Cases, Mark, Runnable, State};
 use crate::judge::{Failure, Verdict, parallel};
+const SEEDS: usize = 12;
 
 /// A program's cases all run plainly unless there are more than this.
 const FEW_FOR_A_PROGRAM: usize = 64;
-/// Up to this many, a function answers each case afresh as well as in turn.
+/// A function answers each case afresh as well as in turn: so many in any event, and more while there is time.
 const FEW_FOR_A_FUNCTION: usize = 32;
+const AFRESH_TIME: Duration = Duration::from_secs(2);
+/// Luck is no pass, so the cases run again until there have been so many calls, if that is done within this time.
+const LEAST_CALLS: usize = 100;
+const FUNCTION_REPEATS: Duration = Duration::from_secs(2);
+const PROGRAM_REPEATS: Duration = Duration::from_millis(700);
 const CHUNK: usize = 128;
 /// After this long a case leaves the fast way, for a plain run with its whole time.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -28,12 +34,24 @@ pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usiz
         Marking { runnable, cases, time: runnable.terms.limits.time, results },
         cases.partition_point(|case| !case.is_extreme()),
     );
+    let started = Instant::now();
     if runnable.is_function() {
         marking.function(ordinary)?;
     } else if ordinary > FEW_FOR_A_PROGRAM && runnable.build.program.clone().runner().is_fast() {
         marking.program(ordinary, jobs)?;
     } else {
         marking.plainly(0..ordinary, jobs)?;
+    }
+    if !runnable.is_function() && !runnable.terms.is_hunted {
+        marking.repeat(&mut BatchChecker::new(runnable), ordinary, started, PROGRAM_REPEATS)?;
+    }
+    // Each process has its own seed for hashing, and so its own order of a set.
+    for _ in (0..SEEDS).take_while(|_| runnable.terms.may_vary && marking.first_failure() == usize::MAX) {
+        let round = Instant::now();
+        marking.in_turn(&mut BatchChecker::new(runnable), &Vec::from_iter(0..ordinary.min(CHUNK)))?;
+        if round.elapsed() > FUNCTION_REPEATS {
+            break;
+        }
     }
     if marking.first_failure() == usize::MAX {
         marking.plainly(ordinary..cases.len(), jobs)?;
@@ -93,7 +111,7 @@ impl Marking<'_> {
             if self.runnable.is_function() && checker.state == State::Kept && self.first_failure() < usize::MAX {
                 break;
             } else if self.runnable.is_function() && is_after_a_failure {
-                checker.doubt = Doubt::Count;
+                checker.on_miss = OnMiss::Count;
             }
             // A batch that fails is answered in vain from there on, so after one failure they are short.
             let end = places.len().min(next + if is_after_a_failure { 8 } else { 8 * CHUNK });
@@ -104,7 +122,7 @@ impl Marking<'_> {
                 Some(Halt::Failed(failure)) => Some(*failure),
                 Some(Halt::Slow) => {
                     slow.push(places[next]);
-                    checker.confirm(&pairs[..=next], self.time, Suspicion::Overran(patience))?
+                    checker.confirm(&pairs[..=next], self.time, Sign::Overran(patience))?
                 }
             };
             self.record(places[next], failure);
@@ -113,20 +131,36 @@ impl Marking<'_> {
         Ok(slow)
     }
 
+    /// Runs cases that have all passed again, unless their time since `started` shows that it is not quick.
+    fn repeat(&self, checker: &mut BatchChecker<'_>, count: usize, started: Instant, time: Duration) -> Result<()> {
+        let (once, places) = (started.elapsed(), Vec::from_iter(0..count));
+        for _ in 1..LEAST_CALLS.div_ceil(count.max(1)) {
+            if self.first_failure() == usize::MAX && started.elapsed() + once < time {
+                self.in_turn(checker, &places)?;
+            }
+        }
+        Ok(())
+    }
+
     /// In one process, as it must be reusable, and then afresh, as it must not need an earlier call.
     fn function(&self, count: usize) -> Result<()> {
-        let (mut checker, mut slow) = (BatchChecker::new(self.runnable), Vec::new());
-        let mut unseen = 0;
+        let (mut checker, mut slow, started) = (BatchChecker::new(self.runnable), Vec::new(), Instant::now());
         if checker.state == State::Kept {
             slow = self.in_turn(&mut checker, &Vec::from_iter((0..count).chain((0..count).take(1))))?;
-            unseen = if count <= FEW_FOR_A_FUNCTION { 0 } else { self.first_failure() };
+            self.repeat(&mut checker, count, started, FUNCTION_REPEATS)?;
         }
-        checker.state = State::Afresh;
-        self.in_turn(
-            &mut checker,
-            &Vec::from_iter((unseen..count).filter(|at| self.is_open(*at) && !slow.contains(at))),
-        )
-        .map(drop)
+        // Those that have been seen to pass go last, spread out, and may be left.
+        let seen = if checker.state == State::Kept { count.min(self.first_failure()) } else { 0 };
+        let (mut checker, is_due) = (checker.afresh(), |at: &usize| self.is_open(*at) && !slow.contains(at));
+        self.in_turn(&mut checker, &Vec::from_iter((seen..count).filter(is_due)))?;
+        let (stride, until) = (seen.div_ceil(FEW_FOR_A_FUNCTION), Instant::now() + AFRESH_TIME);
+        for first in (0..stride).take_while(|&first| first == 0 || Instant::now() < until) {
+            self.in_turn(&mut checker, &Vec::from_iter((first..seen).step_by(stride).filter(is_due)))?;
+        }
+        if !self.runnable.terms.is_reusable {
+            self.repeat(&mut checker, count, started, FUNCTION_REPEATS)?;
+        }
+        Ok(())
     }
 
     fn program(&self, count: usize, jobs: usize) -> Result<()> {

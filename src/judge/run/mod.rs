@@ -1,12 +1,16 @@
 //! Running a solution under one reading, and marking what it gives.
 
 mod batch;
+mod confirm;
+mod endless;
 mod marking;
 mod nearness;
+mod result;
 mod results;
 mod runnable;
 
-pub(super) use batch::{BatchChecker, Doubt, Halt, Scan};
+pub(super) use batch::{BatchChecker, Halt, OnMiss, Scan};
+pub(super) use endless::{Endless, Unhurried};
 pub(super) use marking::run_cases;
 pub(super) use nearness::{Mark, Miss, Nearness};
 pub(super) use results::{CaseResults, Cases};

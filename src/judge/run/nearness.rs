@@ -6,6 +6,7 @@ use std::mem::discriminant;
 use serde::{Deserialize, Serialize};
 
 use super::Runnable;
+use crate::input::value::Value;
 use crate::judge::{Difference, Failure, Mishap, Verdict};
 use crate::sandbox::End;
 
@@ -16,6 +17,8 @@ pub(in crate::judge) enum Miss {
     Slow,
     /// An error, or a value of another sort.
     Useless,
+    /// It returned null, which is no attempt at a result.
+    Null,
     Unfit,
     Silence,
 }
@@ -28,6 +31,7 @@ impl Miss {
             (None, ..) | (_, Some(Mishap::Error(_)), _) | (.., End::OutOfOutput) => Miss::Useless,
             (.., End::Exit(0)) if ran.stdout.is_empty() => Miss::Silence,
             _ if ran.stdout.is_empty() => Miss::Useless,
+            (Some(Difference::Values(Value::Null, _)), ..) => Miss::Null,
             (Some(Difference::Values(taken, _)), ..)
                 if right.value().is_none_or(|wanted| discriminant(wanted) != discriminant(taken)) =>
             {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::{Mark, Miss, Nearness, Runnable};
 use crate::course::Case;
@@ -40,9 +41,30 @@ impl CaseResults {
         Nearness::of(&self.marks, self.cases.len())
     }
 
+    /// The share of the cases that shows what a solution was written for. Half of all yeses and noes pass by chance.
+    pub(in crate::judge) fn enough(&self) -> f64 {
+        let comparison = &self.runnable.terms.comparison;
+        if comparison.is_by_truth() || comparison.has_two_results() { 0.75 } else { 0.5 }
+    }
+
+    /// Whether it passes enough, and not by giving one result for all.
+    pub(in crate::judge) fn is_near_miss(&self) -> bool {
+        let passed = self.cases.iter().zip(&self.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
+        let comparison = &self.runnable.terms.comparison;
+        let result = |case: &Case| {
+            if comparison.is_by_truth() {
+                vec![comparison.is_yes(&case.expected).into()]
+            } else {
+                case.expected.text().to_vec()
+            }
+        };
+        let is_constant = passed.map(|(case, _)| result(case)).all_equal() && self.count(Verdict::Pass) > 1;
+        self.nearness().share() >= self.enough() && !is_constant
+    }
+
     /// Whether its first failure can be had again from the case alone.
     pub(in crate::judge) fn is_repeatable(&self) -> bool {
-        self.first.as_ref().is_none_or(|(_, failure)| failure.earlier.is_empty())
+        self.first.as_ref().is_none_or(|(_, failure)| failure.is_repeatable())
     }
 
     /// Its first failure, in a few words.
@@ -50,7 +72,7 @@ impl CaseResults {
         let Some(at) = self.failed().next() else { return "it passes".to_owned() };
         let what = match self.marks[at].miss {
             Some(Miss::Silence) => return "it leaves no result there".to_owned(),
-            _ if !self.is_repeatable() => "is wrong after an earlier call",
+            _ if !self.is_repeatable() => "is not always right",
             Some(Miss::Slow) => "runs out of time",
             Some(Miss::Unfit) => "cannot take the input",
             _ if self.marks[at].verdict == Verdict::Wrong => "gives another result",
@@ -74,7 +96,7 @@ impl CaseResults {
             _ => self
                 .runnable
                 .play(input, right, self.runnable.terms.limits.time)?
-                .unwrap_or_else(|| unseen(End::Unrepeatable)),
+                .unwrap_or_else(|| unseen(End::Unrepeatable).erratic()),
         };
         Ok(failure.found(Origin::Case(self.cases[at].place())))
     }

@@ -7,21 +7,25 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use crate::course::{Hole, Settings};
+use super::result::UsualEnd;
+use crate::course::{Case, Hole, Settings};
 use crate::input::grid::rules::Zero;
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Sides, Spelling};
-use crate::judge::reading::convention::{Channel, Convention, Ending, Style};
+use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Extent, Rounding, Sides, Spelling, Withdrawn};
+use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
 use crate::judge::reading::sample::arguments;
 use crate::judge::{Failure, Mishap, Verdict};
-use crate::lang::drivers::protocol::{Call, Entry, Reply, Truth};
+use crate::lang::drivers::protocol::{Call, Entry, Reply};
 use crate::lang::{Build, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
 use crate::text::without_final_newline;
 
 /// The most that a value may take, as it need not be like the expected one to be right.
 const MOST_RESULT: usize = 16 << 20;
+
+/// So many cases show how a reading usually ends.
+const WITNESSES: usize = 3;
 
 /// All that tells one reading of a solution from another.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -32,6 +36,9 @@ pub(in crate::judge) struct ReadingId {
     pub(in crate::judge) zero: Option<Zero>,
     pub(in crate::judge) convention: Convention,
     pub(in crate::judge) sides: Sides,
+    pub(in crate::judge) withdrawn: Withdrawn,
+    /// Whether it calls a function of the file other than the likeliest.
+    pub(in crate::judge) is_other_function: bool,
 }
 
 /// What holds for every reading of a solution.
@@ -41,13 +48,31 @@ pub(in crate::judge) struct Terms {
     pub(in crate::judge) limits: Limits,
     pub(in crate::judge) ending: Option<Ending>,
     pub(in crate::judge) is_reusable: bool,
-    pub(in crate::judge) forgives_rounding: bool,
+    pub(in crate::judge) rounding: Rounding,
+    pub(in crate::judge) usual_end: UsualEnd,
+    /// Whether a hunt will run it many times more, and whether its results may differ from process to process.
+    pub(in crate::judge) is_hunted: bool,
+    pub(in crate::judge) may_vary: bool,
 }
 
 impl Terms {
     pub(in crate::judge) fn new(hole: &Hole, comparison: Comparison, limits: Limits) -> Terms {
+        let must_print = |case: &&Arc<Case>| {
+            let is_empty = matches!(case.expected.text().trim_ascii(), b"" | b"[]" | b"\"\"");
+            !is_empty && hole.covers(&case.input) && (!comparison.is_by_truth() || comparison.is_yes(&case.expected))
+        };
+        let usual_end = UsualEnd::shown_by(hole.cases.iter().filter(must_print).take(WITNESSES).cloned().collect());
         let (comparison, is_reusable) = (Arc::new(comparison), hole.settings.reusable.unwrap_or(true));
-        Terms { comparison, limits, ending: None, is_reusable, forgives_rounding: false }
+        Terms {
+            comparison,
+            limits,
+            ending: None,
+            is_reusable,
+            rounding: Rounding::Nothing,
+            usual_end,
+            is_hunted: hole.no_quick_hunt().is_none(),
+            may_vary: false,
+        }
     }
 
     pub(in crate::judge) fn within(&self, time: Duration) -> Terms {
@@ -99,14 +124,49 @@ impl Runnable {
         Coercion {
             habits: self.build.habits,
             uses_codes: self.id.convention.uses_codes(),
-            forgives_rounding: self.terms.forgives_rounding,
+            rounding: self.terms.rounding,
+            withdrawn: self.id.withdrawn,
         }
+    }
+
+    /// The name of the function that is called, if the file has several.
+    fn function_among_several(&self) -> Option<&str> {
+        let (entries, name) = (&self.build.function.as_ref()?.entries, &self.entry()?.name);
+        let has_several = self.id.is_other_function || entries.iter().any(|entry| entry.name != *name);
+        has_several.then_some(if name.is_empty() { "the last unnamed function" } else { name })
+    }
+
+    /// The call, as `signature` pins it.
+    pub(in crate::judge) fn signature(&self) -> String {
+        let call = self.id.convention.signature(self.entry());
+        match self.function_among_several().filter(|_| self.id.is_other_function) {
+            Some(name) => call.replacen('f', name, 1),
+            None => call,
+        }
+    }
+
+    /// How many things it takes that may not excuse a near miss: conversions, another place for the result, another
+    /// function. Where the signature says the form of a board, that is a type, and free.
+    pub(in crate::judge) fn liberties(&self) -> usize {
+        let convention = &self.id.convention;
+        let conversions = if self.build.habits.ends_text { 0 } else { convention.conversions() };
+        conversions + usize::from(convention.has_other_place()) + usize::from(self.id.is_other_function)
+    }
+
+    /// Whether it takes no liberty, and no habit of its language either.
+    pub(in crate::judge) fn is_plain(&self) -> bool {
+        self.liberties() == 0 && self.entry().is_none_or(|entry| entry.note.is_empty())
+    }
+
+    /// Whether a fresh state takes a fresh process.
+    pub(in crate::judge) fn needs_new_processes(&self) -> bool {
+        self.build.function.as_ref().is_none_or(|function| function.restart)
     }
 
     /// The settings that would choose it.
     pub(in crate::judge) fn pinned(&self) -> Settings {
         let (detected, convention) = (Settings::detected(self.build.reading.pinned.clone()), &self.id.convention);
-        let call = (convention.style != Style::Text).then(|| convention.signature(self.entry()));
+        let call = (convention.style != Style::Text).then(|| self.signature());
         Settings { signature: detected.signature.or(call), zero: self.id.zero, ..detected }
     }
 
@@ -117,6 +177,7 @@ impl Runnable {
             true => notes.extend((convention.ending() == Ending::Bare).then(|| "without a final newline".to_owned())),
             false => notes.extend(convention.notes(self.entry())),
         }
+        notes.extend(self.function_among_several().map(|name| format!("calls {name}")));
         match &self.id.sides {
             Sides::Truthy => {}
             Sides::Opposite => notes.push("truthy and falsy swapped".to_owned()),
@@ -129,7 +190,7 @@ impl Runnable {
     pub(in crate::judge) fn is_named(&self, pin: &str) -> bool {
         let (bare, convention) =
             (|text: &str| text.replace(char::is_whitespace, "").to_lowercase(), &self.id.convention);
-        [convention.signature(self.entry()), convention.notes(self.entry()).join(",")]
+        [self.signature(), convention.signature(self.entry()), convention.notes(self.entry()).join(",")]
             .iter()
             .any(|name| bare(name) == bare(pin))
     }
@@ -172,6 +233,10 @@ impl Runnable {
                 if self.terms.ending == Some(Ending::Bare) { without_final_newline(&input.text) } else { &input.text };
             return Some(Request { input: self.spell(text), ..Request::default() });
         }
+        let sequence = self.terms.comparison.sequence.as_ref().filter(|_| convention.listing == Listing::Endless);
+        if sequence.is_some_and(|sequence| sequence.place(input).is_none_or(|place| place >= sequence.length())) {
+            return None;
+        }
         let values = self.values(input)?;
         let Some(function) = &self.build.function else { return convention.request(&values) };
         let (reports_arguments, is_afresh) = (matches!(channel, Channel::Argument(_)), state == State::Afresh);
@@ -180,6 +245,7 @@ impl Runnable {
             groups: &convention.style.groups(&values),
             reports_arguments,
             is_afresh,
+            most_items: sequence.map(|sequence| sequence.length()),
         }))
     }
 
@@ -189,25 +255,6 @@ impl Runnable {
             Expected::Text(text) if !self.is_function() => limits.allowance(text.len()),
             _ => Allowance { output: limits.output.map_or(MOST_RESULT, |bytes| bytes as usize), ..limits.allowance(0) },
         }
-    }
-
-    /// The result in a run's output, and what went wrong with the call. What was printed counts even after an error.
-    pub(in crate::judge) fn take<'a>(&self, output: &'a [u8], end: End) -> (Option<Actual<'a>>, Option<Mishap>) {
-        let (printed, reply) = if self.is_function() { Reply::read(output) } else { (output, Reply::None) };
-        let (value, mishap) = match (reply, self.id.convention.channel) {
-            (Reply::Unfit(why), _) => return (None, Some(Mishap::Unfit(why))),
-            (Reply::Failed(why), _) => (None, Some(Mishap::Error(why))),
-            (Reply::Returned { result, truth, .. }, Channel::Returned) => (Some(Actual::Value(result, truth)), None),
-            (Reply::Returned { arguments, .. }, Channel::Argument(at)) => {
-                (arguments.into_iter().nth(at).map(|left| Actual::Value(left, Truth::Unknown)), None)
-            }
-            _ => (None, None),
-        };
-        // Silence is falsy, but not the silence of a crash.
-        let is_lost =
-            printed.is_empty() && self.terms.comparison.is_by_truth() && (mishap.is_some() || end != End::Exit(0));
-        let is_printed = self.id.convention.channel == Channel::Printed && !is_lost;
-        (value.or(is_printed.then_some(Actual::Printed(printed))), mishap)
     }
 
     pub(in crate::judge) fn difference(
@@ -220,15 +267,29 @@ impl Runnable {
             (Expected::Text(text), Some(zero)) if zero != Zero::Dot => &Expected::Text(zero.spell(text)),
             _ => right,
         };
-        self.terms.comparison.difference(input, right, actual, self.coercion(), &self.id.sides)
+        let (comparison, coercion) = (&self.terms.comparison, self.coercion());
+        match self.id.convention.listing {
+            Listing::One => comparison.difference(input, right, actual, coercion, &self.id.sides),
+            Listing::First => Ok(comparison.difference_of_terms((input, right), actual, coercion, Extent::UpToIt)),
+            Listing::Endless => Ok(comparison.difference_of_terms((input, right), actual, coercion, Extent::Endless)),
+        }
     }
 
     pub(in crate::judge) fn accepts(&self, input: &Input, right: &Expected, output: &[u8], end: End) -> Result<bool> {
-        self.take(output, end).0.map_or(Ok(false), |actual| Ok(self.difference(input, right, &actual)?.is_none()))
+        let (Some(actual), mishap) = self.take(output, end) else { return Ok(false) };
+        Ok(self.difference(input, right, &actual)?.is_none() && !self.is_lost(&actual, mishap.as_ref(), end))
     }
 
     /// As a reference's answer.
-    pub(in crate::judge) fn answer(&self, actual: &Actual<'_>, spelling: Spelling) -> Option<Expected> {
+    pub(in crate::judge) fn answer(&self, input: &Input, actual: &Actual<'_>, spelling: Spelling) -> Option<Expected> {
+        let term = match self.terms.comparison.sequence.as_ref().filter(|_| self.id.convention.listing != Listing::One)
+        {
+            Some(sequence) => {
+                Some(Actual::usual(sequence.lists(actual, self.coercion()).first()?.get(sequence.place(input)?)?))
+            }
+            None => None,
+        };
+        let actual = term.as_ref().unwrap_or(actual);
         match (self.terms.comparison.answer(actual, self.coercion(), &self.id.sides, spelling)?, self.id.zero) {
             (Expected::Text(text), Some(zero)) => Some(Expected::Text(text.replace([zero.mark()], "."))),
             (right, _) => Some(right),
@@ -284,12 +345,15 @@ impl Runnable {
     pub(in crate::judge) fn verdict(&self, input: &Input, right: &Expected, mut ran: Ran) -> Result<Option<Failure>> {
         let (actual, mishap) = self.take(&ran.stdout, ran.end);
         let difference = actual.as_ref().map(|actual| self.difference(input, right, actual)).transpose()?.flatten();
+        let is_right =
+            difference.is_none() && actual.as_ref().is_some_and(|it| !self.is_lost(it, mishap.as_ref(), ran.end));
         let verdict = match (ran.end, &mishap) {
             (End::OutOfTime | End::Abandoned, _) => Verdict::Timeout,
             (End::OutOfOutput, _) => Verdict::OutputLimit,
-            _ if actual.is_some() && difference.is_none() => return Ok(None),
+            _ if is_right => return Ok(None),
             (_, Some(Mishap::Unfit(_))) => Verdict::Wrong,
             (End::Exit(0), None) if actual.is_some() => Verdict::Wrong,
+            (_, None) if actual.is_some() && self.id.convention.has_other_place() => Verdict::Wrong,
             _ => Verdict::Crash,
         };
         let actual = match (&difference, actual, right) {

@@ -71,6 +71,7 @@ pub(crate) struct Call<'a> {
     pub(crate) reports_arguments: bool,
     /// Whether what earlier calls left must be undone first.
     pub(crate) is_afresh: bool,
+    pub(crate) most_items: Option<usize>,
 }
 
 impl Greeting {
@@ -109,7 +110,9 @@ impl Greeting {
             line.extend((at > 0).then_some(b','));
             quick::write_list(group, &mut line);
         }
-        line.extend(b"]]\n");
+        line.push(b']');
+        line.extend(call.most_items.iter().flat_map(|most| format!(",{most}").into_bytes()));
+        line.extend(b"]\n");
         Request { input: line.into(), arguments: Vec::new(), needs_new_process: call.is_afresh && self.restart }
     }
 }

@@ -25,6 +25,8 @@ pub(in crate::judge) enum Form {
     Quoted,
     Lines,
     Commas,
+    Counted,
+    CountedLines,
 }
 
 /// Each form's name in a signature, and in words. The likeliest come first.
@@ -51,6 +53,8 @@ const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::Quoted, "quoted", "in quotes"),
     (Form::Commas, "commas", "with commas"),
     (Form::Bits, "bits", "as 0 or 1"),
+    (Form::Counted, "counted", "after its length"),
+    (Form::CountedLines, "counted-items", "an item at a time, after its length"),
 ];
 
 impl Form {
@@ -117,6 +121,16 @@ impl Form {
             (Form::Spaced, Value::List(items)) => spread(items, " ").map(Value::Text),
             (Form::Commas, Value::List(items)) => spread(items, ",").map(Value::Text),
             (Form::Lines, Value::List(items)) => spread(items, "\n").map(Value::Text),
+            (Form::Counted, Value::List(items)) => {
+                // A matrix has both its sides.
+                let width = items.iter().map(|row| Some(row.items()?.len())).all_equal_value().ok().flatten();
+                let sides = [items.len()].into_iter().chain(width).join(" ");
+                Some(Value::Text(format!("{sides}\n{}", spread(items, " ")?)))
+            }
+            (Form::CountedLines, Value::List(items)) => {
+                let rows = spread(items, "\n").or_else(|| spread(items, " "))?;
+                Some(Value::Text(format!("{}\n{rows}", items.len()).trim_end_matches('\n').to_owned()))
+            }
             _ => None,
         }
     }

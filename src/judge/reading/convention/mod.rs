@@ -2,19 +2,20 @@
 
 mod form;
 mod offer;
+mod wording;
 
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use num_bigint::Sign;
 use serde::{Deserialize, Serialize};
 
 use form::Form;
 pub(in crate::judge) use form::bare;
-pub(in crate::judge) use offer::Offer;
+pub(in crate::judge) use offer::{Offer, for_a_sequence};
 
 use crate::input::value::Value;
 use crate::lang::Request;
-use crate::lang::drivers::protocol::Entry;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::judge) struct Convention {
@@ -24,6 +25,18 @@ pub(in crate::judge) struct Convention {
     /// For each parameter, the argument that it gets, and in what form. With none, all are as given.
     parameters: Vec<(usize, Form)>,
     pub(in crate::judge) channel: Channel,
+    pub(in crate::judge) listing: Listing,
+    /// What is added to the index of a sequence's term.
+    shift: i8,
+}
+
+/// Which terms of a sequence a solution gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::judge) enum Listing {
+    #[default]
+    One,
+    First,
+    Endless,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +69,11 @@ pub(in crate::judge) enum Channel {
     Returned,
     /// Left in this parameter.
     Argument(usize),
+    /// Yes is to end normally, or to end with an error.
+    Success,
+    Error,
+    /// The exit status is the number.
+    Status,
 }
 
 /// Whether a text is given with its final newline.
@@ -101,9 +119,13 @@ impl Convention {
         self.is_in_order() && matches!(self.style, Style::Spread | Style::Curried) && self.channel == Channel::Returned
     }
 
+    pub(in crate::judge) fn with_channel(&self, channel: Channel) -> Convention {
+        Convention { channel, ..self.clone() }
+    }
+
     /// Whether the two differ only in where the result is.
     pub(in crate::judge) fn calls_as(&self, other: &Convention) -> bool {
-        *self == Convention { channel: self.channel, ..other.clone() }
+        *self == other.with_channel(self.channel)
     }
 
     /// Whether every argument from this one on is as given.
@@ -123,24 +145,35 @@ impl Convention {
         self.parameters.iter().any(|(_, form)| form.uses_codes())
     }
 
-    /// Whether it hands a function a list of numbers in another form.
-    pub(in crate::judge) fn reforms_numbers(&self, samples: &[&[Value]]) -> bool {
-        fn holds_numbers(value: &Value) -> bool {
-            value.items().is_some_and(|items| {
-                items.iter().any(|item| matches!(item, Value::Int(_) | Value::Float(_)) || holds_numbers(item))
-            })
-        }
-        let is_of_numbers =
-            |argument: usize| samples.iter().filter_map(|sample| sample.get(argument)).any(holds_numbers);
-        self.style.is_call()
-            && self.parameters.iter().any(|&(argument, form)| form != Form::Given && is_of_numbers(argument))
+    /// How many of its arguments are converted. A text's final newline is free.
+    pub(in crate::judge) fn conversions(&self) -> usize {
+        self.parameters.iter().filter(|(_, form)| !matches!(form, Form::Given | Form::Ended)).count()
+    }
+
+    /// Whether its result is anywhere but returned or printed.
+    pub(in crate::judge) fn has_other_place(&self) -> bool {
+        !matches!(self.channel, Channel::Returned | Channel::Printed)
+    }
+
+    pub(in crate::judge) fn as_given(&self) -> Convention {
+        let parameters = self.parameters.iter().map(|&(argument, _)| (argument, Form::Given)).collect();
+        Convention { parameters, ..self.clone() }
     }
 
     /// The values that it is handed. None if an argument has no such form.
     pub(in crate::judge) fn values<'a>(&self, arguments: &'a [Value]) -> Option<Cow<'a, [Value]>> {
+        let arguments: Cow<'a, [Value]> = match (self.listing, arguments) {
+            (Listing::Endless, _) => {
+                return Some(Vec::from_iter((self.style == Style::Unused).then_some(Value::Null)).into());
+            }
+            (_, [Value::Int(index)]) if self.shift != 0 => {
+                vec![Value::Int(Some(index + self.shift).filter(|index| index.sign() != Sign::Minus)?)].into()
+            }
+            _ => arguments.into(),
+        };
         let formed = |&(argument, form): &(usize, Form)| form.apply(arguments.get(argument)?);
         let values: Cow<'_, [Value]> = match self.is_in_order() && self.is_as_given_from(0) {
-            true => arguments.into(),
+            true => arguments,
             false => self
                 .parameters
                 .iter()
@@ -166,7 +199,9 @@ impl Convention {
         let words = || values.iter().map(bare);
         let input = match self.style {
             Style::CommandLine => {
-                let is_items = |at: usize| self.parameters.get(at).is_some_and(|&(_, form)| form == Form::Lines);
+                let is_items = |at: usize| {
+                    self.parameters.get(at).is_some_and(|&(_, form)| matches!(form, Form::Lines | Form::CountedLines))
+                };
                 let split = |(at, word): (usize, String)| {
                     if is_items(at) { word.lines().map(str::to_owned).collect() } else { vec![word] }
                 };
@@ -182,91 +217,5 @@ impl Convention {
             _ => words().map(|word| word + "\n").collect(),
         };
         Some(Request { input: input.into_bytes().into(), ..Request::default() })
-    }
-
-    /// As the call would be written, with these for its parameters.
-    pub(in crate::judge) fn written(&self, name: &str, parameters: &[String]) -> String {
-        let groups = self.style.groups(parameters);
-        format!("{name}{}", groups.iter().map(|group| format!("({})", group.join(","))).join(""))
-    }
-
-    /// The setting that pins it, such as `f(b)(digits(a))->printed`.
-    pub(in crate::judge) fn signature(&self, entry: Option<&Entry>) -> String {
-        let letter = |argument: usize| {
-            if argument < 26 { char::from(b'a' + argument as u8).to_string() } else { format!("a{argument}") }
-        };
-        let named = |&(argument, form): &(usize, Form)| match form.names().0 {
-            "" => letter(argument),
-            form => format!("{form}({})", letter(argument)),
-        };
-        let parameters: Vec<String> = self.parameters.iter().map(named).collect();
-        let call = match self.style {
-            Style::Text | Style::Lines => self.written("stdin", &parameters),
-            Style::UnendedLines => self.written("stdin-unended", &parameters),
-            Style::OneLine => self.written("stdin-line", &parameters),
-            Style::CommaLine => self.written("stdin-commas", &parameters),
-            Style::CommandLine => self.written("argv", &parameters),
-            Style::InOneList => format!("f([{}])", parameters.join(",")),
-            Style::ListSpread if parameters.len() > 1 => format!("f(*({}))", parameters.join(",")),
-            Style::ListSpread => format!("f(*{})", parameters.join(",")),
-            Style::Unused => "f(null)".to_owned(),
-            Style::Bare => "f()".to_owned(),
-            _ => self.written("f", &parameters),
-        };
-        let channel = match self.channel {
-            Channel::Printed if self.style.is_call() => "->printed".to_owned(),
-            Channel::Argument(at) => {
-                format!("->{}", letter(self.parameters.get(at).map_or(at, |&(argument, _)| argument)))
-            }
-            _ => String::new(),
-        };
-        let note = entry.filter(|entry| !entry.note.is_empty()).map(|entry| format!(" with {}", entry.note));
-        call + &channel + &note.unwrap_or_default()
-    }
-
-    /// What is unusual about it, in words.
-    pub(in crate::judge) fn notes(&self, entry: Option<&Entry>) -> Vec<String> {
-        let style = match self.style {
-            Style::Text | Style::Spread | Style::Bare => "",
-            Style::Lines if self.parameters.is_empty() => "",
-            Style::Lines => "reads stdin",
-            Style::UnendedLines => "reads stdin without a final newline",
-            Style::OneLine => "reads one line",
-            Style::CommaLine => "reads one line with commas",
-            Style::CommandLine => "takes command-line arguments",
-            Style::Curried => "curried",
-            Style::Split(_) => "partly curried",
-            Style::InOneList => "arguments in one list",
-            Style::ListSpread if self.parameters.len() > 1 => "its lists spread out",
-            Style::ListSpread => "its list spread out",
-            Style::ThenEmptyCall => "called again with no arguments",
-            Style::Unused => "an unused argument",
-        };
-        let order = match self.parameters.len() {
-            _ if self.is_in_order() => String::new(),
-            2 => "arguments swapped".to_owned(),
-            _ => {
-                format!("arguments in the order {}", self.parameters.iter().map(|(argument, _)| argument + 1).join(" "))
-            }
-        };
-        let name = |argument: usize| {
-            if self.parameters.len() == 1 { "input".to_owned() } else { format!("argument {}", argument + 1) }
-        };
-        let changed = self.parameters.iter().filter(|(_, form)| *form != Form::Given);
-        let forms = changed.map(|&(argument, form)| format!("{} {}", name(argument), form.names().1));
-        let channel = match self.channel {
-            Channel::Printed if self.style.is_call() => "prints its result".to_owned(),
-            Channel::Argument(at) => {
-                format!("result left in its {}", name(self.parameters.get(at).map_or(at, |&(argument, _)| argument)))
-            }
-            _ => String::new(),
-        };
-        let note = entry.map(|entry| entry.note.clone()).unwrap_or_default();
-        [style.to_owned(), order]
-            .into_iter()
-            .chain(forms)
-            .chain([note, channel])
-            .filter(|note| !note.is_empty())
-            .collect()
     }
 }

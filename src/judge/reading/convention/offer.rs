@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::form::Form;
-use super::{Channel, Convention, Style};
+use super::{Channel, Convention, Listing, Style};
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
 use crate::lang::Kinds;
@@ -110,6 +110,7 @@ impl Offer {
             style,
             parameters: order.iter().map(|&argument| (argument, mix[argument])).collect(),
             channel: if style.is_call() { Channel::Returned } else { Channel::Printed },
+            ..Convention::default()
         })
         .collect()
     }
@@ -158,6 +159,22 @@ impl Offer {
         let mixes = self.mixes(Form::for_programs).into_iter().map(|(cost, mix)| (cost / 3, mix)).collect();
         self.combine(styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect(), mixes, MOST_RUNS)
     }
+}
+
+/// These ways to give the nth term of a sequence whose cases count from `start`, with the ways to give its first
+/// terms, and all of them. `entries` are None for a program.
+pub(in crate::judge) fn for_a_sequence(nth: &[Convention], entries: Option<&[Entry]>, start: usize) -> Vec<Convention> {
+    let shifts = [0, if start == 0 { 1 } else { -1 }];
+    let indexed = iproduct!([Listing::One, Listing::First], shifts, nth);
+    let indexed = indexed.map(|(listing, shift, way)| Convention { listing, shift, ..way.clone() });
+    let endless =
+        |entry: usize, style: Style| Convention { entry, style, listing: Listing::Endless, ..Convention::default() };
+    let calls = iproduct!(entries.unwrap_or_default().iter().enumerate(), [(0, Style::Bare), (1, Style::Unused)]);
+    let calls = calls.filter(|((_, entry), (count, _))| entry.note.is_empty() && entry.takes(*count));
+    let all = calls
+        .map(|((at, _), (_, style))| endless(at, style))
+        .chain(entries.is_none().then(|| endless(0, Style::Lines)));
+    indexed.chain(all).sorted_by_key(Convention::conversions).collect()
 }
 
 /// At each depth, the length that all these lists or texts have, if they have one.

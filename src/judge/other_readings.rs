@@ -1,0 +1,49 @@
+//! A pasted text may be read in several ways. An answer settles among those that differ only in types and grouping.
+
+use anyhow::Result;
+
+use super::advice::passes_at_a_glance;
+use super::reading::Chosen;
+use super::{Judge, NoVerdict, Plan, Ruling, Verdict};
+use crate::course::Solution;
+
+/// The ruling under a later reading of the tests, for a solution that fails the first. None if the first stands.
+pub(super) fn under_other_readings(
+    judge: &Judge,
+    solution: &Solution,
+    first: Option<&Chosen>,
+    (plan, jobs): (Option<&Plan<'_>>, usize),
+) -> Result<Option<Ruling>> {
+    // One that is nearly right was written for those inputs, and is not excused by others.
+    let is_near_miss = first.is_some_and(|chosen| chosen.results.is_near_miss());
+    let has_same_inputs = |other: &Judge| {
+        judge.hole.cases.iter().all(|case| other.hole.cases.iter().any(|theirs| theirs.input == case.input))
+    };
+    let has_looped = first.is_some_and(|chosen| chosen.results.count(Verdict::Timeout) > 0);
+    for (at, other) in judge.others.iter().enumerate() {
+        let Some(tests) = &other.hole.pasted else { continue };
+        tracing::info!("reading {} of the tests: {}", tests.number, tests.summary);
+        let passes = || match has_looped || tests.is_looser {
+            true => Ok(passes_at_a_glance(other, solution, jobs)),
+            false => {
+                other.chooser(solution, other.languages.limits().time, jobs)?.next_passing(jobs).map(|it| it.is_some())
+            }
+        };
+        if is_near_miss && !tests.is_looser && !has_same_inputs(other) || !passes().unwrap_or(false) {
+            continue;
+        }
+        if tests.is_looser {
+            let (summary, number) = (&tests.summary, tests.number);
+            let why = format!(
+                "it passes only if the tests are read as {summary}; if they mean that, give --reading {number}"
+            );
+            return Ok(Some(Ruling::Withheld(NoVerdict::Because(why))));
+        }
+        let mut ruling = other.judge(solution, plan, jobs)?;
+        if let Ruling::Judged(judgement) = &mut ruling {
+            judgement.other_reading = Some(at);
+        }
+        return Ok(Some(ruling));
+    }
+    Ok(None)
+}

@@ -1,0 +1,65 @@
+//! A reading does no work: what would let the identity pass is withdrawn.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::convention::{Convention, bare};
+use crate::course::Case;
+use crate::input::value::Value;
+use crate::judge::compare::{Actual, Looser, Withdrawn};
+use crate::judge::run::{Runnable, State};
+
+/// The reading, less the looser forms of its result that would do the work. None if its conversions alone would.
+pub(super) fn without_free_work(runnable: &Runnable, cases: &[Arc<Case>]) -> Result<Option<Runnable>> {
+    let under = |convention: &Convention, withdrawn: Withdrawn| {
+        let mut other = runnable.clone();
+        (other.id.convention, other.id.withdrawn) = (convention.clone(), withdrawn);
+        other
+    };
+    let (convention, as_given) = (&runnable.id.convention, &runnable.id.convention.as_given());
+    if runnable.terms.comparison.sequence.is_some()
+        || !identity_passes(runnable, cases)?
+        || identity_passes(&under(as_given, Withdrawn::ALL), cases)?
+    {
+        return Ok(Some(runnable.clone()));
+    }
+    if identity_passes(&under(convention, Withdrawn::ALL), cases)? {
+        return Ok(None);
+    }
+    let mut withdrawn = Withdrawn::ALL;
+    for form in Looser::ALL {
+        if !identity_passes(&under(convention, withdrawn.except(form)), cases)? {
+            withdrawn = withdrawn.except(form);
+        }
+    }
+    Ok(Some(under(convention, withdrawn)))
+}
+
+/// What a solution that does nothing may give back: one of its arguments, or all that it was given.
+fn echoes(runnable: &Runnable, case: &Case) -> Vec<Value> {
+    let given = runnable.values(&case.input).map(|values| values.into_owned()).unwrap_or_default();
+    let whole = runnable
+        .request(&case.input, State::Kept)
+        .filter(|_| !runnable.is_function())
+        .map(|request| Value::text(String::from_utf8_lossy(&request.input) + &*request.arguments.join(" ")));
+    whole.into_iter().chain(given).collect()
+}
+
+fn identity_passes(runnable: &Runnable, cases: &[Arc<Case>]) -> Result<bool> {
+    let mut passing = (0..cases.first().map_or(0, |case| echoes(runnable, case).len())).collect_vec();
+    for case in cases {
+        let (echoes, mut still) = (echoes(runnable, case), Vec::new());
+        for (at, echo) in passing.into_iter().filter_map(|at| Some((at, echoes.get(at)?))) {
+            let printed = bare(echo);
+            let actual = if runnable.is_printed() { Actual::Printed(printed.as_bytes()) } else { Actual::usual(echo) };
+            still.extend(runnable.difference(&case.input, &case.expected, &actual)?.is_none().then_some(at));
+        }
+        if still.is_empty() {
+            return Ok(false);
+        }
+        passing = still;
+    }
+    Ok(!cases.is_empty())
+}

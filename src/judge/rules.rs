@@ -1,0 +1,103 @@
+//! The rules of a challenge that its cases do not show. One answer never chooses a rule that would excuse it.
+
+use std::sync::Arc;
+
+use super::advice::passes_at_a_glance;
+use super::compare::{Comparison, Sequence};
+use super::reading::Chosen;
+use super::run::{Miss, Runnable, Terms};
+use super::{Failure, Judge};
+use crate::course::Hole;
+use crate::course::settings::Compare;
+use crate::input::value::Value;
+
+/// Any two results may be a yes and a no, but an answer that passes so many is not one with other words for them.
+const MOST_FOR_A_DECISION: f64 = 0.75;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Rule {
+    Compare(Compare),
+    Tolerance(f64),
+    Sequence,
+}
+
+/// The strictest first.
+const RULES: [Rule; 10] = [
+    Rule::Compare(Compare::Trim),
+    Rule::Compare(Compare::Tokens),
+    Rule::Compare(Compare::Truthy),
+    Rule::Compare(Compare::Decision),
+    Rule::Tolerance(1e-9),
+    Rule::Tolerance(1e-6),
+    Rule::Tolerance(1e-4),
+    Rule::Tolerance(1e-2),
+    Rule::Sequence,
+    Rule::Compare(Compare::Unordered),
+];
+
+/// As a flag.
+impl std::fmt::Display for Rule {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Rule::Compare(how) => write!(out, "--compare {}", how.name()),
+            Rule::Tolerance(most) => write!(out, "--tolerance {most:e}"),
+            Rule::Sequence => out.write_str("--sequence"),
+        }
+    }
+}
+
+impl Rule {
+    /// The hole under this rule, unless it has set that rule itself or its cases do not suit it.
+    pub(super) fn applied_to(self, hole: &Hole) -> Option<Hole> {
+        let (mut ruled, cases) = (hole.clone(), Comparison::new(hole, None));
+        let settings = &mut ruled.settings;
+        let suits = match self {
+            Rule::Compare(how) => {
+                let is_open = [None, Some(Compare::Truthy).filter(|_| how == Compare::Decision)];
+                let is_two_sided = matches!(how, Compare::Truthy | Compare::Decision);
+                is_open.contains(&settings.compare.replace(how)) && is_two_sided == cases.has_two_results()
+                    || hole.settings.compare.is_none() && !is_two_sided
+            }
+            Rule::Tolerance(most) => {
+                settings.tolerance.replace(most).is_none()
+                    && hole.cases.iter().any(|case| case.expected.text().contains(&b'.'))
+            }
+            Rule::Sequence => settings.sequence.replace(true).is_none() && Sequence::of(hole).is_some(),
+        };
+        (suits && hole.puzzle().is_none() && hole.checker.is_none()).then_some(ruled)
+    }
+
+    /// Those under which a solution that fails a case would pass them all.
+    pub(super) fn that_would_pass<'a>(judge: &'a Judge, chosen: &'a Chosen, jobs: usize) -> impl Iterator<Item = Rule> {
+        let results = &chosen.results;
+        let first =
+            results.failed().next().and_then(|at| Some((results.marks[at].miss, results.finding(at).ok()?.failure)));
+        RULES.into_iter().filter(move |rule| {
+            let Some(((miss, failure), hole)) = first.as_ref().zip(rule.applied_to(&judge.hole)) else { return false };
+            // A try costs as much as the verdict did, so there must be a sign that it may help.
+            let may_help = match rule {
+                Rule::Sequence => *miss != Some(Miss::OtherValue) || gives_another_term(failure, &hole),
+                Rule::Compare(Compare::Decision) if results.nearness().share() < MOST_FOR_A_DECISION => true,
+                _ => is_taken_under(&hole, &results.runnable, failure),
+            };
+            let hole = Hole { cases: results.cases.to_vec(), ..hole.of_cases_alone() };
+            may_help && passes_at_a_glance(&Judge::new(hole, judge.languages.clone()), &chosen.solution, jobs)
+        })
+    }
+}
+
+fn gives_another_term(failure: &Failure, hole: &Hole) -> bool {
+    let place = hole.cases.iter().position(|case| case.input == failure.input).unwrap_or(0);
+    let mut neighbours = hole.cases.iter().skip(place.saturating_sub(1)).take(3);
+    // The term before the first is in no case.
+    place == 0
+        || neighbours.any(|case| {
+            case.expected.value().map(Value::to_string).is_some_and(|term| term.as_bytes() == failure.actual)
+        })
+}
+
+/// Whether the run that failed is right under another comparison.
+fn is_taken_under(hole: &Hole, runnable: &Runnable, Failure { input, right, ran, .. }: &Failure) -> bool {
+    let terms = Terms { comparison: Arc::new(Comparison::new(hole, None)), ..runnable.terms.clone() };
+    matches!(Runnable { terms, ..runnable.clone() }.accepts(input, right, &ran.stdout, ran.end), Ok(true))
+}

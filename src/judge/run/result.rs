@@ -1,0 +1,97 @@
+//! Finding the result in what a run gave.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Runnable, State};
+use crate::course::Case;
+use crate::input::value::Value;
+use crate::judge::Mishap;
+use crate::judge::compare::Actual;
+use crate::judge::reading::convention::Channel;
+use crate::lang::drivers::protocol::{Reply, Truth};
+use crate::sandbox::End;
+
+/// Whether a reading ends abnormally even where it prints the right result, as golf may to save bytes.
+#[derive(Clone, Default)]
+pub(in crate::judge) struct UsualEnd {
+    /// A few cases on which it must print.
+    witnesses: Arc<[Arc<Case>]>,
+    is_abnormal: Arc<OnceLock<bool>>,
+}
+
+impl UsualEnd {
+    pub(in crate::judge) fn shown_by(witnesses: Arc<[Arc<Case>]>) -> UsualEnd {
+        UsualEnd { witnesses, is_abnormal: Arc::default() }
+    }
+
+    /// For another way to call it.
+    pub(in crate::judge) fn unknown(&self) -> UsualEnd {
+        UsualEnd::shown_by(self.witnesses.clone())
+    }
+}
+
+impl Runnable {
+    pub(in crate::judge) fn is_printed(&self) -> bool {
+        self.id.convention.channel == Channel::Printed
+    }
+
+    fn reply<'a>(&self, output: &'a [u8]) -> (&'a [u8], Reply) {
+        if self.is_function() { Reply::read(output) } else { (output, Reply::None) }
+    }
+
+    pub(in crate::judge) fn has_printed(&self, output: &[u8]) -> bool {
+        !self.reply(output).0.is_empty()
+    }
+
+    /// The result in a run's output, and what went wrong with the call. What was printed counts even after an error.
+    pub(in crate::judge) fn take<'a>(&self, output: &'a [u8], end: End) -> (Option<Actual<'a>>, Option<Mishap>) {
+        let (printed, reply) = self.reply(output);
+        let is_success = end == End::Exit(0) && !matches!(reply, Reply::Failed(_));
+        let is_status = printed.is_empty() && matches!(end, End::Exit(_) | End::Signal(_));
+        let value = match (reply, self.id.convention.channel) {
+            (Reply::Unfit(why), _) => return (None, Some(Mishap::Unfit(why))),
+            // One that returns a yes or a no was written to, and its errors are faults.
+            (Reply::Returned { result, .. }, Channel::Success | Channel::Error) if is_yes_or_no(&result) => None,
+            (_, Channel::Success) if is_status => Some(Actual::usual(&Value::Bool(is_success))),
+            (_, Channel::Error) if is_status => Some(Actual::usual(&Value::Bool(!is_success))),
+            (_, Channel::Status) => match end {
+                End::Exit(status) if is_status => Some(Actual::usual(&Value::int(status))),
+                _ => None,
+            },
+            (Reply::Failed(why), _) => {
+                return (self.is_printed().then_some(Actual::Printed(printed)), Some(Mishap::Error(why)));
+            }
+            (Reply::Returned { result, truth, .. }, Channel::Returned) => Some(Actual::Value(result, truth)),
+            (Reply::Returned { arguments, .. }, Channel::Argument(at)) => {
+                arguments.into_iter().nth(at).map(|left| Actual::Value(left, Truth::Unknown))
+            }
+            _ => None,
+        };
+        (value.or(self.is_printed().then_some(Actual::Printed(printed))), None)
+    }
+
+    /// Silence is no result when the run ended abnormally, unless all of its runs do.
+    pub(in crate::judge) fn is_lost(&self, actual: &Actual<'_>, mishap: Option<&Mishap>, end: End) -> bool {
+        matches!(actual, Actual::Printed([])) && (mishap.is_some() || end != End::Exit(0)) && !self.always_ends_badly()
+    }
+
+    pub(in crate::judge) fn always_ends_badly(&self) -> bool {
+        let UsualEnd { witnesses, is_abnormal } = &self.terms.usual_end;
+        let ends_badly = |case: &Arc<Case>| {
+            let ran = self
+                .build
+                .program
+                .run(&self.request(&case.input, State::Kept)?, self.allowance(&case.expected))
+                .ok()?;
+            let (actual, mishap) = self.take(&ran.stdout, ran.end);
+            let is_right = self.difference(&case.input, &case.expected, &actual?).ok()?.is_none();
+            Some(is_right && self.has_printed(&ran.stdout) && (mishap.is_some() || ran.end != End::Exit(0)))
+        };
+        *is_abnormal
+            .get_or_init(|| !witnesses.is_empty() && witnesses.iter().all(|case| ends_badly(case) == Some(true)))
+    }
+}
+
+fn is_yes_or_no(result: &Value) -> bool {
+    matches!(result, Value::Bool(_)) || [0, 1].map(Value::int).contains(result)
+}

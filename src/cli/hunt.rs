@@ -44,27 +44,40 @@ impl Hunt {
             );
             session.course.root()?;
         }
-        let round = session.round(&request)?;
+        let mut round = session.round(&request)?;
+        round.vote = Some(self.plan());
         let events = round.play(
             session.jobs,
             1,
-            &|judge, solution, jobs| self.hunt(judge, solution, jobs),
+            &|judge, solution, jobs| {
+                if round.holds_a_vote(judge) {
+                    judge.judge(solution, None, jobs)
+                } else {
+                    self.hunt(judge, solution, jobs)
+                }
+            },
             &|event| match event {
-                Event::Hole(judge) => self.announce(&judge.hole),
+                Event::Hole(judge) => {
+                    self.announce(&judge.hole, judge.hole.no_hunt().filter(|_| !round.holds_a_vote(judge)))
+                }
                 Event::Judged(outcome) if self.save => {
                     session.tell(event, Some(self.format)).and_then(|()| save(session, outcome))
                 }
                 _ => session.tell(event, Some(self.format)),
             },
         )?;
-        session::finish(&events, self.format)
+        let status = session::finish(&events, self.format)?;
+        let was_hunted =
+            |event: &Event<'_>| matches!(event, Event::Judged(outcome) if outcome.judgement.hunt.is_some());
+        ensure!(status != Status::Pass || events.iter().any(was_hunted), "nothing was hunted; name a --reference");
+        Ok(status)
     }
 
-    fn announce(&self, hole: &Hole) -> Result<()> {
+    fn announce(&self, hole: &Hole, no_hunt: Option<&str>) -> Result<()> {
         if self.format == Format::Text {
-            report::print(&verdict::heading(hole, hole.no_hunt()))?;
+            report::print(&verdict::heading(hole, no_hunt))?;
         }
-        let is_guessed = hole.needs_a_guess() && hole.no_hunt().is_none();
+        let is_guessed = hole.needs_a_guess() && no_hunt.is_none();
         let guess = is_guessed.then(|| verdict::guess(hole)).flatten().unwrap_or_default();
         if self.format == Format::Text {
             report::print(&guess)?
@@ -78,11 +91,14 @@ impl Hunt {
         if let Some(why) = judge.hole.no_hunt() {
             bail!("{} cannot be hunted, as {why}", judge.hole.name);
         }
+        let plan = self.plan();
+        let bar = Bar::new(&solution.path, plan.boards, plan.time);
+        judge.judge(solution, Some(&Plan { progress: &|boards| bar.show(boards), ..plan }), jobs)
+    }
+
+    fn plan(&self) -> Plan<'static> {
         let time = self.seconds.or(Plan::LONG.time.filter(|_| self.boards.is_none()));
-        let bar = Bar::new(&solution.path, self.boards, time);
-        let plan =
-            Plan { seed: self.seed, boards: self.boards, time, progress: &|boards| bar.show(boards), ..Plan::LONG };
-        judge.judge(solution, Some(&plan), jobs)
+        Plan { seed: self.seed, boards: self.boards, time, ..Plan::LONG }
     }
 }
 

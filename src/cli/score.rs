@@ -31,7 +31,9 @@ pub(super) struct Score {
 
 impl Score {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let round = session.round(&self.targets.request())?;
+        let mut round = session.round(&self.targets.request())?;
+        let has_thread = round.groups.iter().any(|(judge, _)| judge.hole.thread.is_some());
+        round.vote = (has_thread && !self.no_hunt).then_some(Plan::VOTE);
         let plan = (!self.no_hunt).then_some(&Plan::QUICK);
         let mut events = round.play(
             session.jobs,

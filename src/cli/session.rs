@@ -15,6 +15,7 @@ use crate::course::{Course, Hole};
 use crate::input::Input;
 use crate::judge::{Event, NoVerdict, Round, Verdict, rank};
 use crate::lang::Languages;
+use crate::report::progress::AnswersBar;
 use crate::report::{self, escape, failure, json, verdict};
 use crate::sandbox::interrupt;
 use crate::text::{decode_lines, with_final_newline};
@@ -45,6 +46,7 @@ pub(super) struct Session {
     /// The flags that a command must repeat to get the same verdict.
     pub(super) flags: String,
     options: Options,
+    answers: AnswersBar,
     languages: OnceLock<Arc<Languages>>,
 }
 
@@ -52,7 +54,14 @@ impl Session {
     pub(super) fn new(options: &Options, flags: String) -> Result<Session> {
         options.start_explaining();
         let course = Course::find(options.course.as_deref(), options.sizes())?;
-        Ok(Session { course, jobs: options.jobs(), flags, options: options.clone(), languages: OnceLock::new() })
+        Ok(Session {
+            course,
+            jobs: options.jobs(),
+            flags,
+            options: options.clone(),
+            answers: AnswersBar::default(),
+            languages: OnceLock::new(),
+        })
     }
 
     /// Opened late, so that Ctrl-C still ends a wait for stdin.
@@ -91,6 +100,9 @@ impl Session {
 
     /// Trouble goes to stderr in any format. The rest is printed as it comes only as text.
     pub(super) fn tell(&self, event: &Event<'_>, format: Option<Format>) -> Result<()> {
+        if !matches!(event, Event::Working(..)) {
+            self.answers.clear();
+        }
         let is_text = format == Some(Format::Text);
         match event {
             Event::Problem(why) => report::error(why),
@@ -102,6 +114,8 @@ impl Session {
             Event::Unjudged(solution, why) => report::error(&verdict::not_judged(solution, why)),
             Event::Hole(judge) if is_text => report::print(&verdict::heading(&judge.hole, judge.hole.no_quick_hunt()))?,
             Event::Judged(outcome) if is_text => report::print(&verdict::outcome(outcome, &self.flags))?,
+            Event::Settled(said) => report::aside(&format!("{}\n", escape::text(said))),
+            Event::Working(what, done, all) => self.answers.show(what, *done, *all),
             Event::Hole(_) | Event::Judged(_) => {}
         }
         Ok(())
@@ -118,7 +132,9 @@ pub(super) fn finish(events: &[Event<'_>], format: Format) -> Result<Status> {
 
 pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
     let each = |event: &Event<'_>| match event {
-        Event::Hole(_) | Event::Unjudged(.., NoVerdict::NotInstalled(_)) => None,
+        Event::Hole(_) | Event::Settled(_) | Event::Working(..) | Event::Unjudged(.., NoVerdict::NotInstalled(_)) => {
+            None
+        }
         Event::Problem(_) | Event::Dispute(..) | Event::Unjudged(..) => Some(Status::Trouble),
         Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Pass => Some(Status::Pass),
         Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Suspect => Some(Status::Suspect),

@@ -68,12 +68,13 @@ pub(crate) struct Hole {
     /// How pasted cases were understood, a line each.
     pub(crate) understood: Vec<String>,
     pub(crate) pasted: Option<TestsReading>,
+    pub(crate) thread: Option<()>,
     /// The same hole under each later reading of its pasted tests.
     pub(crate) other_readings: Vec<Hole>,
 }
 
 /// Which reading of a pasted text a hole's cases are.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct TestsReading {
     /// As `--reading` takes it.
     pub(crate) number: usize,
@@ -158,10 +159,14 @@ impl Hole {
         self.settings.inputs.clone().map_or_else(guessed, Ok)
     }
 
+    /// Whether inputs can be drawn, if only on a guess.
+    pub(crate) fn has_legal_inputs(&self) -> bool {
+        !matches!(self.inputs, Inputs::Text) || self.generator.is_some() || self.needs_a_guess()
+    }
+
     /// Why the hole cannot be hunted, even on a guess, if it cannot.
     pub(crate) fn no_hunt(&self) -> Option<&'static str> {
-        let has_inputs = !matches!(self.inputs, Inputs::Text) || self.generator.is_some() || self.needs_a_guess();
-        match (&self.reference, has_inputs) {
+        match (&self.reference, self.has_legal_inputs()) {
             (None, _) if self.folder.is_none() => Some("no --reference is given"),
             (None, _) => Some("its hole.toml names no `reference`"),
             (_, false) if self.folder.is_none() => Some("neither --marks nor a --generator is given"),

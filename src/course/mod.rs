@@ -24,7 +24,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub(crate) use cases::Case;
 use file::File;
 pub(crate) use file::{Limit, Sizes};
-pub(crate) use hole::{Hole, Inputs, Reference};
+pub(crate) use hole::{Hole, Inputs, Reference, TestsReading};
 use solution::Trust;
 pub(crate) use solution::{Listed, Solution};
 pub(crate) use solution_settings::Settings;

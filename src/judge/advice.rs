@@ -4,29 +4,28 @@ use std::time::Duration;
 
 use super::reading::Chosen;
 use super::rules::Rule;
-use super::{Judge, Verdict};
+use super::{Judge, Judgement, Verdict};
 use crate::course::Solution;
 
 /// The time limit for a try that can only give advice.
 const GLANCE: Duration = Duration::from_secs(1);
 
-pub(super) fn on_failure(judge: &Judge, chosen: &Chosen, jobs: usize) -> Option<String> {
-    let fails_a_case = !chosen.results.is_clean();
+pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, jobs: usize) {
+    judgement.would_pass_with = Rule::that_would_pass(judge, chosen, jobs).next();
     let excuse = || {
         let signature = chosen.chooser.lock().excuse(jobs).ok()??;
         let why = "but it is nearly right as it is called here, and so was written for that";
         Some(format!("it would pass as `{signature}`, {why}; if not, give --signature '{signature}'"))
     };
     let rule = || {
-        let rule = Rule::that_would_pass(judge, chosen, jobs).next()?;
+        let rule = judgement.would_pass_with?;
         Some(format!("it passes the cases with {rule}; give that if the challenge allows it"))
     };
     let relative = || {
         let language = passing_relative(judge, chosen, jobs)?.language?;
         Some(format!("it passes the cases as {}; if that is meant, give --language {}", language.name, language.key))
     };
-    let of_the_cases = || fails_a_case.then(|| rule().or_else(relative))?;
-    excuse().or_else(of_the_cases).or_else(|| chosen.chooser.lock().advice())
+    judgement.advice = rule().or_else(excuse).or_else(relative).or_else(|| chosen.chooser.lock().advice());
 }
 
 pub(super) fn passes_at_a_glance(judge: &Judge, solution: &Solution, jobs: usize) -> bool {

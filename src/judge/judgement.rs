@@ -1,8 +1,12 @@
 //! What the judge found, as values for the report layer.
 
+use std::path::PathBuf;
+
 use super::compare::Difference;
+use super::rules::Rule;
+use super::run::ReadingId;
 use super::{HuntStats, NoVerdict};
-use crate::course::Settings;
+use crate::course::{Settings, Solution};
 use crate::input::{Expected, Input};
 use crate::lang::Refusal;
 use crate::sandbox::{End, Ran};
@@ -76,6 +80,10 @@ pub(crate) struct Judgement {
     pub(crate) finding: Option<Finding>,
     /// Which of the later readings of the tests it was judged on, if not the first.
     pub(crate) other_reading: Option<usize>,
+    /// What was run, and in which reading, for a vote to take up.
+    pub(super) chosen: Option<(Solution, ReadingId)>,
+    /// The rule under which it would pass the cases that it fails.
+    pub(super) would_pass_with: Option<Rule>,
     /// What may be why it fails.
     pub(crate) advice: Option<String>,
 }
@@ -92,6 +100,10 @@ impl Judgement {
             (_, Some(finding)) => finding.failure.verdict,
             _ => Verdict::Pass,
         }
+    }
+
+    pub(super) fn passes_the_cases(&self) -> bool {
+        self.refusal.is_none() && self.cases_failed.is_empty()
     }
 
     /// The cases and hunted boards that it ran on, up to the first failure of the hunt.
@@ -190,6 +202,16 @@ pub(crate) enum Suspicion {
     Guessed,
     /// It does not end on values whose neighbours are quick, but it might in time.
     Endless,
+    /// There is no reference, and the other answers agree on another result.
+    Outvoted(Ballots),
+    /// Most answers agree with this one, against the reference.
+    ReferenceOutvoted(Ballots),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ballots {
+    pub(crate) agreeing: Vec<PathBuf>,
+    pub(crate) voters: usize,
 }
 
 #[derive(Clone, Debug)]

@@ -21,15 +21,16 @@ mod tests;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 pub(crate) use compare::{Difference, Spot};
 pub(crate) use hunt::{HuntStats, Plan, small_inputs};
-pub(crate) use judgement::{Failure, Finding, Judgement, Mishap, Origin, Ruling, Suspicion, Verdict};
+pub(crate) use judgement::{Ballots, Failure, Finding, Judgement, Mishap, Origin, Ruling, Suspicion, Verdict};
 pub(crate) use no_verdict::NoVerdict;
 use prepared::Prepared;
 use reading::{Chooser, Chosen};
 pub(crate) use round::{Event, Outcome, Round, SharedRun, rank};
+use run::CaseResults;
 
 use crate::course::Hole;
 use crate::course::Solution;
@@ -43,6 +44,8 @@ pub(crate) struct Judge {
     pub(crate) languages: Arc<Languages>,
     /// One for each later reading of pasted tests.
     others: Vec<Judge>,
+    /// The judge of the same hole under a rule that a thread has settled.
+    successor: OnceLock<Box<Judge>>,
     /// Only where each trial of a test run is a process of its own.
     pub(crate) shared: Option<SharedRun>,
     prepared: OnceLock<Result<Prepared, String>>,
@@ -51,7 +54,7 @@ pub(crate) struct Judge {
 impl Judge {
     pub(crate) fn new(mut hole: Hole, languages: Arc<Languages>) -> Judge {
         let others = hole.other_readings.drain(..).map(|other| Judge::new(other, languages.clone())).collect();
-        Judge { hole, languages, others, shared: None, prepared: OnceLock::new() }
+        Judge { hole, languages, others, successor: OnceLock::new(), shared: None, prepared: OnceLock::new() }
     }
 
     /// The cases, then a hunt if there is a plan for one.
@@ -103,11 +106,28 @@ impl Judge {
         }
     }
 
+    /// A solution that has passed the cases, in the same reading, perhaps under another time limit.
+    fn resume(&self, judgement: &Judgement, time: Option<Duration>) -> Result<Chosen> {
+        let (solution, id) = judgement.chosen.as_ref().context("it has no reading")?;
+        let mut chooser = self.chooser(solution, time.unwrap_or(self.languages.limits().time), 1)?;
+        let (runnable, cases) = (chooser.get(id.clone())?.context("it does not build again")?, chooser.cases.clone());
+        Ok(Chosen::new(solution, CaseResults::passing(runnable, cases), chooser))
+    }
+
+    fn succeeded_by(&self, mut hole: Hole) -> &Judge {
+        let number = |hole: &Hole| hole.pasted.as_ref().map(|tests| tests.number);
+        let others = [self].into_iter().chain(&self.others).filter(|other| number(&other.hole) != number(&hole));
+        hole.other_readings =
+            others.map(|other| Hole { settings: hole.settings.clone(), ..other.hole.clone() }).collect();
+        self.successor.get_or_init(|| Box::new(Judge::new(hole, self.languages.clone())))
+    }
+
     /// The verdict, unless the failure is not the solution's fault.
     fn conclude(&self, chosen: &Chosen, hunted: Option<Judgement>, jobs: usize) -> Result<Ruling> {
         let mut judgement = hunted.map_or_else(|| chosen.results.judgement(), Ok)?;
+        judgement.chosen = Some((chosen.solution.clone(), chosen.results.runnable.id.clone()));
         if judgement.verdict() != Verdict::Pass {
-            judgement.advice = advice::on_failure(self, chosen, jobs);
+            advice::add(&mut judgement, self, chosen, jobs);
         }
         Ok(no_verdict::review(&chosen.solution, judgement.into()))
     }

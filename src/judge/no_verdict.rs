@@ -4,12 +4,15 @@ use bstr::ByteSlice;
 
 use super::{Judgement, Mishap, Ruling, Verdict};
 use crate::course::Solution;
+use crate::course::TestsReading;
 use crate::lang::Missing;
 
 #[derive(Clone, Debug)]
 pub(crate) enum NoVerdict {
     /// Its interpreter is not, and so it is only listed.
     NotInstalled(Missing),
+    /// It passes only this reading of the tests, which one answer may not choose.
+    LooserReading(TestsReading),
     Because(String),
 }
 
@@ -17,6 +20,12 @@ impl std::fmt::Display for NoVerdict {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             NoVerdict::NotInstalled(missing) => missing.fmt(out),
+            NoVerdict::LooserReading(TestsReading { summary, number, .. }) => {
+                write!(
+                    out,
+                    "it passes only if the tests are read as {summary}; if they mean that, give --reading {number}"
+                )
+            }
             NoVerdict::Because(why) => out.write_str(why),
         }
     }

@@ -33,11 +33,7 @@ pub(super) fn under_other_readings(
             continue;
         }
         if tests.is_looser {
-            let (summary, number) = (&tests.summary, tests.number);
-            let why = format!(
-                "it passes only if the tests are read as {summary}; if they mean that, give --reading {number}"
-            );
-            return Ok(Some(Ruling::Withheld(NoVerdict::Because(why))));
+            return Ok(Some(Ruling::Withheld(NoVerdict::LooserReading(tests.clone()))));
         }
         let mut ruling = other.judge(solution, plan, jobs)?;
         if let Ruling::Judged(judgement) = &mut ruling {

@@ -25,12 +25,12 @@ pub(crate) enum Rule {
 const RULES: [Rule; 10] = [
     Rule::Compare(Compare::Trim),
     Rule::Compare(Compare::Tokens),
-    Rule::Compare(Compare::Truthy),
-    Rule::Compare(Compare::Decision),
     Rule::Tolerance(1e-9),
     Rule::Tolerance(1e-6),
     Rule::Tolerance(1e-4),
     Rule::Tolerance(1e-2),
+    Rule::Compare(Compare::Truthy),
+    Rule::Compare(Compare::Decision),
     Rule::Sequence,
     Rule::Compare(Compare::Unordered),
 ];
@@ -47,16 +47,33 @@ impl std::fmt::Display for Rule {
 }
 
 impl Rule {
+    /// Whether it takes all that the other does.
+    pub(super) fn covers(self, other: Rule) -> bool {
+        match (self, other) {
+            (Rule::Tolerance(most), Rule::Tolerance(other)) => most >= other,
+            (Rule::Compare(Compare::Tokens), Rule::Compare(Compare::Trim)) => true,
+            (Rule::Compare(Compare::Decision), Rule::Compare(Compare::Truthy)) => true,
+            _ => self == other,
+        }
+    }
+
     /// The hole under this rule, unless it has set that rule itself or its cases do not suit it.
     pub(super) fn applied_to(self, hole: &Hole) -> Option<Hole> {
         let (mut ruled, cases) = (hole.clone(), Comparison::new(hole, None));
         let settings = &mut ruled.settings;
         let suits = match self {
             Rule::Compare(how) => {
-                let is_open = [None, Some(Compare::Truthy).filter(|_| how == Compare::Decision)];
-                let is_two_sided = matches!(how, Compare::Truthy | Compare::Decision);
-                is_open.contains(&settings.compare.replace(how)) && is_two_sided == cases.has_two_results()
-                    || hole.settings.compare.is_none() && !is_two_sided
+                let before = settings.compare.replace(how);
+                match how {
+                    // Any two cases are passed by two values of an answer's own.
+                    Compare::Decision => {
+                        cases.has_two_results()
+                            && hole.cases.len() > 2
+                            && matches!(before, None | Some(Compare::Truthy))
+                    }
+                    Compare::Truthy => cases.has_two_results() && before.is_none(),
+                    _ => before.is_none(),
+                }
             }
             Rule::Tolerance(most) => {
                 settings.tolerance.replace(most).is_none()

@@ -1,13 +1,16 @@
 //! The wording of a failure: where it was found, the input, the diff, and how the run ended.
 
+use itertools::Itertools;
+
 use super::diff::Diff;
 use super::values::Lines;
 use super::{BAD, escape, paint, stderr};
-use crate::judge::{Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Spot, Suspicion, Verdict};
+use crate::judge::{Ballots, Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Spot, Suspicion, Verdict};
 use crate::sandbox::End;
 use crate::text::{amount, count};
 
 const MOST_NAMES: usize = 20;
+const MOST_VOTERS: usize = 3;
 
 pub(super) fn failed(
     judge: &Judge,
@@ -51,9 +54,26 @@ pub(super) fn failed(
     if failure.is_erratic {
         out += "  it has also given the right result for this input, and luck is no pass\n";
     }
-    if let Some(Suspicion::Endless) = suspicion {
-        out += "  note: its neighbours are quick, so it seems to loop; but it might end in time, so this is no proof\n";
-    }
+    let named = |Ballots { agreeing, voters }: &Ballots| {
+        let names = agreeing.iter().take(MOST_VOTERS).map(|path| escape::path(path)).join(", ");
+        format!(
+            "{} of {voters} answers ({names}{})",
+            agreeing.len(),
+            if agreeing.len() > MOST_VOTERS { ", …" } else { "" }
+        )
+    };
+    out += &match suspicion {
+        Some(Suspicion::Endless) => {
+            "  note: its neighbours are quick, so it seems to loop; but it might end in time\n".to_owned()
+        }
+        Some(Suspicion::Outvoted(ballots)) => {
+            format!("  note: there is no reference; the expected result is that of {}\n", named(ballots))
+        }
+        Some(Suspicion::ReferenceOutvoted(ballots)) => {
+            format!("  note: the reference is outvoted, as {} give this result\n", named(ballots))
+        }
+        Some(Suspicion::Guessed) | None => String::new(),
+    };
     out.extend(judgement.advice.iter().map(|advice| format!("  note: {}\n", escape::text(advice))));
     out
 }

@@ -8,7 +8,7 @@ use super::escape::{is_invisible, unicode};
 use super::verdict;
 use crate::course::settings::Unverified;
 use crate::judge::rank::Line;
-use crate::judge::{self, Event, Finding, Judge, Mishap, NoVerdict, Origin, Outcome};
+use crate::judge::{self, Event, Finding, Judge, Mishap, NoVerdict, Origin, Outcome, Suspicion};
 use crate::lang::Overflow;
 
 #[derive(Serialize)]
@@ -18,6 +18,7 @@ struct Report<'a> {
     ignored: Vec<Ignored<'a>>,
     errors: Vec<String>,
     unverified: Vec<Listed<'a>>,
+    settled: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -81,6 +82,8 @@ struct Failure {
     message: String,
     /// The inputs that a function must first be called with.
     earlier: Vec<String>,
+    /// After a vote, the answers that give the result of the majority.
+    majority: Vec<String>,
 }
 
 /// `board` gives the solutions in their order, ranked or not.
@@ -91,6 +94,7 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
         ignored: Vec::new(),
         errors: Vec::new(),
         unverified: Vec::new(),
+        settled: Vec::new(),
     };
     for event in events {
         match event {
@@ -107,7 +111,8 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
                     .unverified
                     .extend(hole.settings.unverified.iter().flatten().map(|score| Listed { hole: &hole.name, score }));
             }
-            Event::Judged(_) => {}
+            Event::Settled(said) => report.settled.push(said),
+            Event::Judged(_) | Event::Working(..) => {}
         }
     }
     // JSON may hold some invisible characters as they are, but a terminal acts on them.
@@ -133,12 +138,18 @@ fn case(origin: &Origin) -> Option<String> {
 fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
     let Outcome { judge, solution, judgement } = line.outcome;
     let (settings, pinned) = (&solution.settings, &judgement.pinned);
-    let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from, .. }| Failure {
+    let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from, suspicion }| Failure {
         input: unicode(&failure.given),
         expected: unicode(&failure.expected),
         actual: unicode(&failure.actual),
         case: case(origin).filter(|_| shrunk_from.is_none()),
         message: message(failure),
+        majority: match suspicion {
+            Some(Suspicion::Outvoted(ballots) | Suspicion::ReferenceOutvoted(ballots)) => {
+                ballots.agreeing.iter().map(|path| path.to_string_lossy().into_owned()).collect()
+            }
+            _ => Vec::new(),
+        },
         earlier: failure.earlier.iter().map(|input| unicode(&input.text)).collect(),
     });
     let refusal = judgement.refusal.as_ref().map(|refusal| {

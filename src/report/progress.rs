@@ -4,10 +4,36 @@ use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use parking_lot::Mutex;
 
 use super::{STRONG, escape, paint};
 use crate::text::count;
 use crate::trim::Step;
+
+fn bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {bar:24} {elapsed} {msg}");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// For answers that are judged together, and so told of only at the end.
+#[derive(Default)]
+pub(crate) struct AnswersBar(Mutex<Option<ProgressBar>>);
+
+impl AnswersBar {
+    pub(crate) fn show(&self, what: &str, done: usize, all: usize) {
+        let shown = &mut *self.0.lock();
+        let bar = shown.get_or_insert_with(|| bar(0));
+        bar.set_prefix(what.to_owned());
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+        bar.set_message(format!("{done} of {}", count(all, "answer")));
+    }
+
+    pub(crate) fn clear(&self) {
+        self.0.lock().take();
+    }
+}
 
 /// Cleared when dropped.
 pub(crate) struct Bar {
@@ -18,13 +44,8 @@ pub(crate) struct Bar {
 
 impl Bar {
     pub(crate) fn new(path: &Path, boards: Option<u64>, time: Option<Duration>) -> Bar {
-        let style = ProgressStyle::with_template("{prefix} {bar:24} {elapsed} {msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
         let length = time.map(|time| time.as_millis() as u64).or(boards).unwrap_or(0);
-        let bar = ProgressBar::new(length)
-            .with_style(style)
-            .with_prefix(escape::path(path))
-            .with_finish(ProgressFinish::AndClear);
+        let bar = bar(length).with_prefix(escape::path(path));
         bar.tick();
         Bar { bar, time }
     }

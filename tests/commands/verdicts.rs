@@ -1,1 +1,185 @@
-//! The tests of verdicts.
+//! What may excuse a failure, and what is only suspect. The answers are in Rust, so that no other tool is needed.
+
+use crate::support::*;
+
+fn with(cases: &str, source: &str) -> Course {
+    let course = Course::none();
+    course.write("t.cases", cases).write("a.rs", source);
+    course
+}
+
+fn check(cases: &str, source: &str, flags: &str) -> Said {
+    with(cases, source).caddie(&format!("check a.rs --cases t.cases {flags}"))
+}
+
+const SORTS: &str = "[3,1,0] -> [0,1,3]\n[2,1] -> [1,2]\n[5] -> [5]\n[4,2,4] -> [2,4,4]\n";
+const PRONIC: &str = "1 -> 2\n2 -> 6\n3 -> 12\n4 -> 20\n5 -> 30\n6 -> 42\n";
+
+#[test]
+fn a_near_miss_is_a_bug_and_the_report_names_the_signature_that_would_pass() {
+    let source = "|a:&mut Vec<i32>|{a.sort();let mut b=a.clone();b.dedup();b}";
+    check(SORTS, source, "").exits(1).says("give --signature 'f(a)->a'");
+    check(SORTS, source, "--signature 'f(a)->a'").exits(0);
+}
+
+#[test]
+fn another_function_is_named_and_excuses_no_near_miss() {
+    let (cases, right) = ("1 -> 2\n2 -> 4\n3 -> 6\n9 -> 18\n", "fn old(n:i32)->i32{n*2}");
+    check(cases, &format!("{right}fn f(n:i32)->i32{{n*2%10}}"), "").exits(1).says("--signature 'old(a)'");
+    check(cases, &format!("{right}fn f(n:i32)->i32{{-n}}"), "").exits(0).says("calls old");
+}
+
+#[test]
+fn the_identity_passes_only_where_it_is_right() {
+    let cat = "fn main(){std::io::copy(&mut std::io::stdin(),&mut std::io::stdout());}";
+    let words = "\"a b\" -> [\"a\",\"b\"]\n\"to be or\" -> [\"to\",\"be\",\"or\"]\n";
+    check(words, cat, "").exits(1);
+    check("[[1,2],[3]] -> [1,2,3]\n[[4],[5,6]] -> [4,5,6]\n", cat, "").exits(1);
+    check("\"a b\" -> \"a b\"\n\"c\" -> \"c\"\n", cat, "").exits(0);
+    check(words, "|s:&str|for w in s.split(' '){println!(\"{w}\")}", "").exits(0);
+}
+
+#[test]
+fn a_rule_under_which_a_constant_passes_is_refused() {
+    check("1 -> 0.5\n3 -> 1.5\n", "|_:u8|777.", "--tolerance 1e6").exits(2).says("one constant would pass");
+    check("1 -> 1.0\n3 -> 1.9\n", "|_:u8|1.3", "--tolerance 0.4").exits(2).says("one constant would pass");
+    check("1 -> \"a\"\n2 -> \"b\"\n3 -> \"c\"\n", "|_:u8|7", "--compare decision").exits(2).says("`compare`");
+}
+
+#[test]
+fn a_tolerance_on_whole_results_is_absolute() {
+    check("1 -> 1\n2 -> 4000000\n", "|n:u32|[0,1,4000001][n as usize]", "--tolerance 1e-6").exits(1);
+    check("1 -> 1.5\n2 -> 4000000\n", "|n:u32|[0.,1.5,4000001.][n as usize]", "--tolerance 1e-6").exits(0);
+}
+
+#[test]
+fn thousands_of_unordered_items_are_paired_within_a_tolerance() {
+    let list = (0..5000).map(|item| format!("{item}.5")).collect::<Vec<_>>().join(",");
+    let source = "|n:u32|(0..n).rev().map(|i|i as f64+0.5000001).collect::<Vec<_>>()";
+    let cases = format!("5000 -> [{list}]\n1 -> [0.5]\n");
+    check(&cases, source, "--compare unordered --tolerance 1e-6").exits(0);
+    check(&cases, &edited(source, "i as f64", "i.min(4998)as f64"), "--compare unordered --tolerance 1e-6").exits(1);
+}
+
+#[test]
+fn silence_after_a_crash_is_a_result_only_if_it_always_ends_so() {
+    let cases = "3 -> [1,2,3]\n1 -> [1]\n0 -> []\n";
+    check(cases, "|n:u8|{1/n;for i in 1..=n{println!(\"{i}\")}}", "").exits(1).says("crash");
+    check(cases, "|n:u8|{for i in 1..=n{println!(\"{i}\")};panic!()as()}", "").exits(0);
+}
+
+#[test]
+fn a_silent_program_may_answer_by_its_exit_status() {
+    let reads = "fn main(){let n:i32=std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap();";
+    let evens = "4 -> true\n7 -> false\n10 -> true\n";
+    check(evens, &format!("{reads}assert!(n%2<1)}}"), "").exits(0).says("yes by ending normally");
+    check(evens, &format!("{reads}assert!(n%2<1);print!(\"true\")}}"), "").exits(1);
+    check("2 -> 4\n3 -> 9\n", &format!("{reads}std::process::exit(n*n)}}"), "").exits(0).says("result by exit status");
+}
+
+#[test]
+fn luck_is_no_pass() {
+    // It is wrong on one call in three.
+    let source = "|n:u64|n*2+(std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(),n)%3<1)as u64";
+    check("1 -> 2\n2 -> 4\n", source, "").exits(1).says("wrong");
+}
+
+#[test]
+fn a_function_is_right_in_a_fresh_process_however_many_cases_there_are() {
+    let cases: String = (0..60).map(|n| format!("{n} -> {}\n", n * (n + 1) / 2)).collect();
+    let source = "fn f(n:usize)->usize{static mut T:[usize;99]=[0;99];unsafe{T[n+1]=T[n]+n;T[n+1]}}";
+    check(&cases, source, "").exits(1);
+}
+
+#[test]
+fn a_failure_on_a_guessed_input_is_suspect_and_keeps_its_rank() {
+    let course = with("1 -> 2\n2 -> 4\n50 -> 100\n", "|n:u32|n*2+(n==33)as u32");
+    course.write("ref.rs", "|n:u32|n*2");
+    let hunt = "hunt a.rs --cases t.cases --reference ref.rs --boards 2000";
+    let found = course.caddie(&format!("{hunt} --format json")).exits(3).json()["solutions"][0].take();
+    assert_eq!((found["verdict"].as_str(), found["failure"]["input"].as_str()), (Some("suspect"), Some("33")));
+    course.caddie(&format!("{hunt} --inputs 'int 1..50'")).exits(1).says("wrong");
+}
+
+#[test]
+fn a_loop_among_quick_neighbours_is_suspect() {
+    let course = with("1 -> 2\n2 -> 4\n", "|n:u32|{while std::hint::black_box(n)==700{};n*2}");
+    course.write("ref.rs", "|n:u32|n*2");
+    let said = course
+        .caddie("score a.rs --cases t.cases --reference ref.rs --inputs 'int 1..999' --time-limit 1 --format json");
+    let found = said.exits(3).json()["solutions"][0].take();
+    assert_eq!((found["failure"]["input"].as_str(), found["rank"].as_u64()), (Some("700"), Some(1)));
+}
+
+#[test]
+fn a_sequence_is_given_by_the_term_by_its_first_terms_or_without_end() {
+    for (source, note) in [
+        ("|n:u32|n*n+n", "pass"),
+        ("|n:u32|(n+1)*(n+2)", "counts from 0"),
+        ("|n:u32|(1..=n).map(|i|i*i+i).collect::<Vec<_>>()", "gives the first terms"),
+        ("fn main(){for n in 1u64..{println!(\"{}\",n*n+n)}}", "gives the terms without end"),
+    ] {
+        check(PRONIC, source, "--sequence").exits(0).says(note);
+    }
+    check(PRONIC, "|n:u32|(1..=n).map(|i|i*i+i+(n>5&&i<2)as u32).collect::<Vec<_>>()", "--sequence")
+        .exits(1)
+        .says("term 1");
+    check(PRONIC, "fn main(){for n in 1u64..{println!(\"{}\",(n*n+n)%40)}}", "--sequence").exits(1);
+    check("\"a\" -> 1\n", "|n:u32|n", "--sequence").exits(2).says("each after its index");
+}
+
+#[test]
+fn a_failure_names_the_rule_under_which_it_would_pass() {
+    for (cases, source, flag) in [
+        ("\"a\" -> \"aa\"\n\"b\" -> \"bb\"\n", "|s:&str|format!(\"{s}{s} \")", "--compare trim"),
+        ("2 -> true\n3 -> false\n4 -> true\n", "|n:u8|n%2>0", "--compare decision"),
+        ("1 -> 0.3333333\n2 -> 0.6666667\n", "|n:f64|n/3.", "--tolerance 1e-6"),
+        (PRONIC, "|n:u32|(n+1)*(n+2)", "--sequence"),
+    ] {
+        check(cases, source, "").exits(1).says(&format!("it passes the cases with {flag};"));
+        check(cases, source, flag).exits(0);
+    }
+}
+
+#[test]
+fn explain_shows_each_reading_and_why_it_was_dropped() {
+    let said = check("5, 2 -> -3\n1, 9 -> 8\n", "|a:i32,b:i32|a-b", "--explain").exits(0);
+    assert!(said.stderr.contains("gives another result on t.cases:1"), "{said:?}");
+    assert!(
+        said.stderr.contains("chose `fn(i32,i32)->i32` (arguments swapped)") && !said.stdout.contains("chose"),
+        "{said:?}"
+    );
+}
+
+fn four_right_and(fifth: &str) -> Course {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n2 -> 4\n50 -> 100\n").write("all/e.rs", fifth);
+    for (name, body) in [("a", "n*2"), ("b", "n+n"), ("c", "n<<1"), ("d", "3*n-n")] {
+        course.write(&format!("all/{name}.rs"), format!("|n:u32|{body}"));
+    }
+    course
+}
+
+#[test]
+fn with_no_reference_the_answers_outvote_one_that_differs() {
+    let course = four_right_and("|n:u32|n*2+(n>60)as u32");
+    let said = course.caddie("hunt all --cases t.cases --inputs 'int 1..99' --boards 99 --format json").exits(3);
+    let all = said.json()["solutions"].take();
+    let verdicts = Vec::from_iter(all.as_array().unwrap().iter().map(|one| one["verdict"].as_str().unwrap()));
+    assert_eq!(verdicts, ["pass", "pass", "pass", "pass", "suspect"]);
+    assert_eq!(
+        (&all[4]["failure"]["input"], all[4]["failure"]["majority"].as_array().unwrap().len()),
+        (&"61".into(), 4)
+    );
+    // Four against two is a split vote.
+    course.write("all/f.rs", "|n:u32|n+n+(n>60)as u32");
+    course.caddie("hunt all --cases t.cases --inputs 'int 1..99' --boards 99").exits(0);
+}
+
+#[test]
+fn a_reference_that_is_outvoted_proves_nothing() {
+    let course = four_right_and("|n:u32|2*n");
+    course.write("ref.rs", "|n:u32|n*2+(n>60)as u32");
+    let said = course.caddie("check all --cases t.cases --inputs 'int 1..99' --reference ref.rs").exits(3);
+    said.says("the reference ref.rs is outvoted: for 61 it gives 123, and 5 of 5 answers give 122").never_says("wrong");
+}

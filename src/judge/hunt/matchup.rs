@@ -42,7 +42,7 @@ impl Matchup<'_> {
             return Ok(None);
         }
         match self.reference.solve(input)? {
-            Err(_) if self.is_guess => Ok(None),
+            Err(_) if self.is_guess || self.reference.may_abstain() => Ok(None),
             right => Ok(Some(right?).filter(|right| self.is_within_reach(right))),
         }
     }
@@ -59,7 +59,11 @@ impl Matchup<'_> {
     /// As `attempts`, but a failure on a legal input is the hole's fault.
     pub(super) fn answers(&self, inputs: &[Input], patience: Duration) -> Result<Vec<Solved>> {
         self.each_answer(inputs, patience, |input| {
-            Ok(if self.is_guess { Solved::Skipped } else { Solved::Expected(self.reference.solve(input)??) })
+            Ok(if self.is_guess || self.reference.may_abstain() {
+                Solved::Skipped
+            } else {
+                Solved::Expected(self.reference.solve(input)??)
+            })
         })
     }
 

@@ -26,7 +26,7 @@ pub(crate) use plan::Plan;
 use shrink::shrink;
 pub(crate) use stats::HuntStats;
 
-use super::oracle::domain;
+use super::oracle::{Reference, domain};
 use super::reading::Chosen;
 use super::reading::sample::{largest_result, rounding};
 use super::round::results_cache;
@@ -37,20 +37,32 @@ use extremes::Extremes;
 use hunter::Hunter;
 use supply::Supply;
 
-/// None if the plan or the hole allows no hunt. A failure stands unless another reading of the solution answers it and
-/// every other input rightly, and then the hunt starts again with that reading.
+/// None if the plan or the hole allows no hunt.
 pub(super) fn hunt(judge: &Judge, chosen: &Chosen, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Option<Judgement>> {
-    let (hole, source, is_guess) = (&judge.hole, &chosen.solution.source.code, judge.hole.needs_a_guess());
+    let is_guess = judge.hole.needs_a_guess();
     let is_wanted = |plan: &&Plan<'_>| (plan.guesses || !is_guess) && (chosen.results.is_clean() || plan.shrinks_cases);
-    let Some(plan) = plan.filter(is_wanted).filter(|_| hole.no_hunt().is_none()) else { return Ok(None) };
+    let Some(plan) = plan.filter(is_wanted).filter(|_| judge.hole.no_hunt().is_none()) else { return Ok(None) };
+    let reference = judge.prepare(jobs)?.reference(&judge.hole)?;
+    hunt_against(judge, chosen, (reference, &chosen.solution.source.code), plan, jobs).map(Some)
+}
+
+/// The constants in `source` are worth trying as values. A failure stands unless another reading of the solution
+/// answers it and every other input rightly, and then the hunt starts again with that reading.
+pub(super) fn hunt_against(
+    judge: &Judge,
+    chosen: &Chosen,
+    (reference, source): (&dyn Reference, &[u8]),
+    plan: &Plan<'_>,
+    jobs: usize,
+) -> Result<Judgement> {
+    let (hole, is_guess) = (&judge.hole, judge.hole.needs_a_guess());
     let (prepared, domain, mut results) = (judge.prepare(jobs)?, domain::of(judge, source)?, chosen.results.clone());
     loop {
         let (judgement, mut runnable) = (results.judgement()?, results.runnable.clone());
         if judgement.finding.is_none() {
             runnable.terms.rounding = rounding(&results.cases);
         }
-        let (reference, largest) =
-            (prepared.reference(hole)?, |habits| largest_result(&results.cases, habits).filter(|_| is_guess));
+        let largest = |habits| largest_result(&results.cases, habits).filter(|_| is_guess);
         let matchup = Matchup {
             runnable: &runnable,
             reference,
@@ -64,14 +76,14 @@ pub(super) fn hunt(judge: &Judge, chosen: &Chosen, plan: Option<&Plan<'_>>, jobs
             cases: &results.cases,
         };
         if let Some(finding) = judgement.finding {
-            return Ok(Some(Judgement { finding: Some(shrink(&matchup, finding, plan.shrink_time)?), ..judgement }));
+            return Ok(Judgement { finding: Some(shrink(&matchup, finding, plan.shrink_time)?), ..judgement });
         }
         let (stats, mut finding) = hunt_one_reading(&matchup, plan, jobs)?;
         finding.iter_mut().for_each(|finding| finding.suspicion = matchup.suspicion(&finding.failure));
         let another = finding.as_ref().map(|finding| chosen.chooser.lock().another(&results, &finding.failure, jobs));
         match another.transpose()?.flatten() {
             Some(another) => results = another,
-            None => return Ok(Some(Judgement { hunt: Some(stats), finding, ..judgement })),
+            None => return Ok(Judgement { hunt: Some(stats), finding, ..judgement }),
         }
     }
 }

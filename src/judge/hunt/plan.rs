@@ -38,6 +38,9 @@ impl Plan<'_> {
         time_limit: None,
         progress: &|_| (),
     };
+    /// For each answer of a thread, which may have dozens.
+    pub(crate) const VOTE: Plan<'static> =
+        Plan { time: Some(Duration::from_secs(1)), shrink_time: Duration::from_secs(2), guesses: true, ..Plan::QUICK };
     pub(crate) const LONG: Plan<'static> = Plan {
         boards: None,
         time: Some(Duration::from_secs(10)),

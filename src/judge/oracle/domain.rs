@@ -30,10 +30,12 @@ pub(in crate::judge) fn of<'a>(
     })
 }
 
-/// Changes when the inputs that are drawn do, or their answers. Values depend on the cases and the source.
+/// Changes when the inputs that are drawn do, or their answers. Values depend on the cases and the source,
+/// and a vote on its sources.
 pub(in crate::judge) fn identity(hole: &Hole, source: &[u8]) -> String {
     match hole.inputs {
         Inputs::Values => Key::new(&hole.stamp()).with(source).hex(),
+        _ if hole.reference.is_none() => Key::new(&hole.identity()).with(source).hex(),
         _ => hole.identity(),
     }
 }

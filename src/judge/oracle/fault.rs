@@ -25,6 +25,10 @@ impl std::fmt::Display for Fault {
 impl std::error::Error for Fault {}
 
 impl Fault {
+    pub(super) fn split_vote() -> Fault {
+        Fault("the answers do not agree".to_owned())
+    }
+
     pub(in crate::judge) fn on(self, input: &Input) -> Fault {
         Fault(format!("{self}\nthe input:\n{}", input.text[..input.text.len().min(400)].trim_ascii_end().as_bstr()))
     }

@@ -9,8 +9,8 @@ use super::fault::{Fault, MOST_OUTPUT, fault};
 use crate::course::Case;
 use crate::course::Solution;
 use crate::input::{Expected, Input};
-use crate::judge::compare::Spelling;
-use crate::judge::reading::sample::spread;
+use crate::judge::compare::{Actual, Coercion, Rounding, Sides, Spelling};
+use crate::judge::reading::sample::{rounding, spread};
 use crate::judge::run::{CaseResults, Runnable, State};
 use crate::judge::{Mishap, Verdict};
 use crate::lang::{Habits, Pool};
@@ -29,6 +29,11 @@ pub(in crate::judge) enum Solved {
 pub(in crate::judge) trait Reference: Send + Sync {
     /// From a plain run.
     fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>>;
+
+    /// Whether it may have no answer for a legal input, through no fault of the hole.
+    fn may_abstain(&self) -> bool {
+        false
+    }
 
     fn habits(&self) -> Habits {
         Habits::default()
@@ -54,6 +59,7 @@ pub(in crate::judge) struct OwnReference {
     runnable: Runnable,
     pool: Pool,
     spelling: Spelling,
+    rounding: Rounding,
 }
 
 impl OwnReference {
@@ -65,7 +71,13 @@ impl OwnReference {
             }
         }
         let (runnable, pool) = (results.runnable.clone(), Pool::new(results.runnable.build.program.clone()));
-        let mut reference = OwnReference { solution: solution.clone(), runnable, pool, spelling: Spelling::Usual };
+        let mut reference = OwnReference {
+            solution: solution.clone(),
+            runnable,
+            pool,
+            spelling: Spelling::Usual,
+            rounding: rounding(&results.cases),
+        };
         let passed = results.cases.iter().zip(&results.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
         let has_text = |case: &&Arc<Case>| case.expected.value().is_none_or(|value| value.as_text().is_some());
         let texts =
@@ -79,6 +91,17 @@ impl OwnReference {
             }
         }
         Ok(reference)
+    }
+
+    /// Whether two results are the same by the hole's rules.
+    pub(super) fn is_same(&self, input: &Input, one: &Expected, other: &Expected) -> bool {
+        let printed = other.text();
+        let other = other.value().map_or(Actual::Printed(&printed), |value| Actual::usual(value));
+        let (comparison, coercion) =
+            (&self.runnable.terms.comparison, Coercion { rounding: self.rounding, ..Coercion::default() });
+        !comparison.is_by_truth()
+            && matches!(comparison.difference(input, one, &other, coercion, &Sides::Truthy), Ok(None))
+            || *one.text() == *printed
     }
 
     /// How far its answers are from those that the cases have.

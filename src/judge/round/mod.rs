@@ -2,7 +2,9 @@
 
 pub(crate) mod rank;
 mod shared;
+mod thread;
 pub(crate) mod trials;
+mod vote;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -15,7 +17,8 @@ pub(crate) use shared::SharedRun;
 pub(super) use shared::results_cache;
 pub(crate) use watch::WatchHistory;
 
-use super::{Finding, Judge, Judgement, NoVerdict, Ruling, parallel};
+use super::oracle::LEAST_VOTERS;
+use super::{Finding, Judge, Judgement, NoVerdict, Plan, Ruling, parallel};
 use crate::course::Listed;
 use crate::course::Solution;
 use crate::course::select::Selection;
@@ -26,7 +29,15 @@ use crate::sandbox::interrupt;
 pub(crate) struct Round {
     pub(crate) groups: Vec<(Judge, Vec<Listed>)>,
     pub(crate) bad_holes: Vec<String>,
+    /// How answers hunt each other where there is no reference, if they are to.
+    pub(crate) vote: Option<Plan<'static>>,
 }
+
+/// Told what is being done, to how many answers so far, and of how many.
+pub(crate) type Progress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
+
+/// A thread changes its rules and cases at most so many times.
+const MOST_SETTLEMENTS: usize = 8;
 
 pub(crate) struct Outcome<'a> {
     pub(crate) judge: &'a Judge,
@@ -49,6 +60,10 @@ pub(crate) enum Event<'a> {
     Problem(String),
     /// The reference does not give a case's output.
     Dispute(&'a Judge, &'a Finding),
+    /// What the answers have shown together.
+    Settled(String),
+    /// It is only told, and not kept.
+    Working(&'a str, usize, usize),
     Unjudged(&'a Solution, NoVerdict),
     Judged(Box<Outcome<'a>>),
 }
@@ -75,7 +90,7 @@ impl Round {
     pub(crate) fn new(selection: Selection, languages: &Arc<Languages>) -> Round {
         let groups = selection.groups.into_iter();
         let groups = groups.map(|group| (Judge::new(group.hole, languages.clone()), group.solutions));
-        Round { groups: groups.collect(), bad_holes: selection.bad_holes }
+        Round { groups: groups.collect(), bad_holes: selection.bad_holes, vote: None }
     }
 
     /// Judges up to `abreast` solutions at once on `jobs` cores in all. `tell` hears each event
@@ -96,7 +111,15 @@ impl Round {
             }
             opening.iter().try_for_each(tell)?;
             events.extend(opening);
-            let abreast = abreast.min(solutions.len()).max(1);
+            if can_judge && self.is_judged_together(judge, solutions) {
+                let found = self.play_together(judge, solutions, jobs, play, &|what, done, all| {
+                    drop(tell(&Event::Working(what, done, all)))
+                });
+                found.iter().try_for_each(tell)?;
+                events.extend(found);
+                continue;
+            }
+            let (abreast, start) = (abreast.min(solutions.len()).max(1), events.len());
             let queue = Mutex::new((0, BTreeMap::new(), &mut events));
             parallel::for_each(abreast, if can_judge { solutions.len() } else { 0 }, |turn| {
                 let event = judge_one(judge, &solutions[turn], play, (jobs / abreast).max(1));
@@ -109,9 +132,78 @@ impl Round {
                 }
                 Ok(())
             })?;
+            let outvoted = vote::on_the_reference(judge, &mut events[start..], jobs).ok().flatten().map(Event::Settled);
+            outvoted.iter().try_for_each(tell)?;
+            events.extend(outvoted);
         }
         Ok(events)
     }
+
+    /// Whether the answers are to hunt each other.
+    pub(crate) fn holds_a_vote(&self, judge: &Judge) -> bool {
+        let answers =
+            self.groups.iter().find(|(own, _)| own.hole.name == judge.hole.name).map_or(0, |(_, all)| all.len());
+        self.vote.is_some()
+            && judge.hole.reference.is_none()
+            && judge.hole.has_legal_inputs()
+            && answers >= LEAST_VOTERS
+    }
+
+    /// Whether one's verdict may rest on the others, so that none is told until all are known.
+    fn is_judged_together(&self, judge: &Judge, solutions: &[Listed]) -> bool {
+        let may_outvote =
+            judge.hole.folder.is_none() && judge.hole.reference.is_some() && solutions.len() >= LEAST_VOTERS;
+        judge.hole.thread.is_some() || self.holds_a_vote(judge) || may_outvote
+    }
+
+    fn play_together<'a>(
+        &self,
+        mut judge: &'a Judge,
+        solutions: &'a [Listed],
+        jobs: usize,
+        play: &Play<'_>,
+        progress: Progress<'_>,
+    ) -> Vec<Event<'a>> {
+        let mut notes = Vec::new();
+        let mut events: Vec<Option<Event<'a>>> = solutions.iter().map(|_| None).collect();
+        judge_the_rest(judge, solutions, &mut events, (jobs, play, progress));
+        let mut found: Vec<Event<'a>> = events.into_iter().flatten().collect();
+        while judge.hole.thread.is_some() && notes.len() < MOST_SETTLEMENTS && found.len() == solutions.len() {
+            let Some(settlement) = thread::settle(judge, &found) else { break };
+            let mut events = Vec::from_iter(found.into_iter().map(|event| settlement.carry_over(judge, event)));
+            judge = settlement.judge;
+            notes.push(Event::Settled(settlement.said));
+            judge_the_rest(judge, solutions, &mut events, (jobs, play, progress));
+            found = events.into_iter().flatten().collect();
+        }
+        let voted = match self.vote.filter(|_| self.holds_a_vote(judge)) {
+            Some(plan) => vote::hold(judge, &mut found, &plan, jobs, progress).map(|is_held| {
+                (!is_held).then(|| format!("there is no vote, as fewer than {LEAST_VOTERS} answers pass the cases"))
+            }),
+            None => vote::on_the_reference(judge, &mut found, jobs),
+        };
+        notes.extend(match voted {
+            Ok(said) => said.map(Event::Settled),
+            Err(error) => Some(Event::Problem(format!("{error:#}"))).filter(|_| !interrupt::is_raised()),
+        });
+        notes.into_iter().chain(found).collect()
+    }
+}
+
+/// Judges each solution that has no event yet, one to a core.
+fn judge_the_rest<'a>(
+    judge: &'a Judge,
+    solutions: &'a [Listed],
+    events: &mut [Option<Event<'a>>],
+    (jobs, play, progress): (usize, &Play<'_>, Progress<'_>),
+) {
+    let (due, events) = (Vec::from_iter((0..events.len()).filter(|&at| events[at].is_none())), Mutex::new(events));
+    let _ = parallel::for_each(jobs, due.len(), |turn| {
+        let event = judge_one(judge, &solutions[due[turn]], play, 1);
+        events.lock()[due[turn]] = event;
+        progress("judging", turn + 1, due.len());
+        Ok(())
+    });
 }
 
 /// What there is to say of a hole's cases, and whether its reference works.

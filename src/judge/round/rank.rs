@@ -62,7 +62,9 @@ pub(crate) fn confirm_leaders(events: &mut [Event<'_>], jobs: usize, tell: &dyn 
     for hole in events.chunk_by_mut(|_, next| !matches!(next, Event::Hole(_))) {
         let bytes = |event: &Event<'_>| match event {
             Event::Judged(outcome)
-                if outcome.judgement.verdict() == Verdict::Pass && outcome.judgement.hunt.is_some() =>
+                if outcome.judgement.verdict() == Verdict::Pass
+                    && outcome.judgement.hunt.is_some()
+                    && outcome.judge.hole.reference.is_some() =>
             {
                 Some(outcome.solution.source.bytes)
             }

@@ -28,8 +28,7 @@ const EXTREME_TIME: Duration = Duration::from_secs(3);
 
 /// Stops at a timeout, so that its time is paid once.
 pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usize) -> Result<CaseResults> {
-    let marks = vec![Mark::PASS; cases.len()];
-    let results = Mutex::new(CaseResults { runnable: runnable.clone(), cases: cases.clone(), marks, first: None });
+    let results = Mutex::new(CaseResults::passing(runnable.clone(), cases.clone()));
     let (marking, ordinary) = (
         Marking { runnable, cases, time: runnable.terms.limits.time, results },
         cases.partition_point(|case| !case.is_extreme()),

@@ -24,6 +24,10 @@ pub(in crate::judge) struct CaseResults {
 }
 
 impl CaseResults {
+    pub(in crate::judge) fn passing(runnable: Runnable, cases: Cases) -> CaseResults {
+        CaseResults { runnable, marks: vec![Mark::PASS; cases.len()], cases, first: None }
+    }
+
     /// The places of the cases that it fails.
     pub(in crate::judge) fn failed(&self) -> impl Iterator<Item = usize> {
         (0..self.marks.len()).filter(|&at| self.marks[at].verdict != Verdict::Pass)

@@ -1,0 +1,166 @@
+//! Letting the answers that pass the cases judge each other, and the reference.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use itertools::Itertools;
+use parking_lot::Mutex;
+
+use super::{Event, Outcome, Progress};
+use crate::course::Reference;
+use crate::input::{Expected, Input};
+use crate::judge::hunt::hunt_against;
+use crate::judge::oracle::{LEAST_VOTERS, OwnReference, Panel, Solved, Voter, majority};
+use crate::judge::{Ballots, Finding, Judge, Judgement, Origin, Plan, Suspicion, parallel};
+
+/// The panel is the quickest so many, of twice as many that are picked from each language in turn.
+const PANEL: usize = 8;
+/// A run may take so long in a vote, or so many times what a few cases took, as a loop on a guess is only suspect.
+const LEAST_TIME: Duration = Duration::from_secs(1);
+const TIMES_THE_CASES: u32 = 10;
+
+/// The answers that pass this judge's cases.
+fn electorate<'e, 'a>(judge: &Judge, events: &'e mut [Event<'a>]) -> Vec<&'e mut Outcome<'a>> {
+    let outcomes =
+        events.iter_mut().filter_map(|event| if let Event::Judged(it) = event { Some(&mut **it) } else { None });
+    outcomes.filter(|outcome| std::ptr::eq(outcome.judge, judge) && outcome.judgement.passes_the_cases()).collect()
+}
+
+/// The answer as a voter, and the time that it takes on a few cases.
+fn voter(Outcome { judge, judgement, .. }: &Outcome<'_>) -> Result<(Voter, Duration)> {
+    let (limit, chosen) = (judge.languages.limits().time, judge.resume(judgement, None)?);
+    let voter = Voter::new(OwnReference::new(&chosen.solution, &chosen.results)?);
+    let cases = Vec::from_iter(chosen.results.cases.iter().take(PANEL).map(|case| &case.input));
+    // The first call starts it.
+    voter.ballots(&cases[..1], limit)?;
+    let started = Instant::now();
+    voter.ballots(&cases, limit)?;
+    Ok((voter, started.elapsed()))
+}
+
+fn panel(outcomes: &[&mut Outcome<'_>]) -> Panel {
+    let languages = Vec::from_iter(outcomes.iter().map(|outcome| outcome.language()));
+    let turn = |at: usize| languages[..at].iter().filter(|language| **language == languages[at]).count();
+    let picked = (0..outcomes.len()).sorted_by_key(|&at| turn(at)).filter_map(|at| voter(outcomes[at]).ok());
+    Panel::new(picked.take(2 * PANEL).sorted_by_key(|(_, time)| *time).take(PANEL).map(|(voter, _)| voter).collect())
+}
+
+/// Every answer's ballot on each input. Only one is running on a core at a time.
+fn poll(outcomes: &[&mut Outcome<'_>], inputs: &[&Input], jobs: usize) -> Result<Vec<Vec<Solved>>> {
+    let all = Mutex::new(vec![vec![Solved::Slow; inputs.len()]; outcomes.len()]);
+    parallel::for_each(jobs, if inputs.is_empty() { 0 } else { outcomes.len() }, |at| {
+        if let Ok(ballots) = voter(outcomes[at]).and_then(|(voter, _)| voter.ballots(inputs, LEAST_TIME)) {
+            all.lock()[at] = ballots;
+        }
+        Ok(crate::sandbox::interrupt::check()?)
+    })?;
+    Ok(all.into_inner())
+}
+
+/// For each answer that a hunt has faulted, its place, and the majority on that input if there is one.
+fn count_ballots(
+    outcomes: &[&mut Outcome<'_>],
+    panel: &Panel,
+    jobs: usize,
+) -> Result<Vec<(usize, Option<(Expected, Vec<usize>)>)>> {
+    let found =
+        outcomes.iter().enumerate().filter_map(|(at, it)| Some((at, &it.judgement.finding.as_ref()?.failure.input)));
+    let inputs = found.clone().map(|(_, input)| input).unique_by(|input| &input.text).collect_vec();
+    let all = poll(outcomes, &inputs, jobs)?;
+    let count = |(at, input): (usize, &Input)| {
+        let turn = inputs.iter().position(|polled| polled.text == input.text).unwrap_or(0);
+        let ballots = Vec::from_iter(all.iter().map(|ballots| &ballots[turn]));
+        (at, majority(&ballots, |one, other| panel.is_same(input, one, other)))
+    };
+    Ok(found.map(count).collect())
+}
+
+fn ballots(outcomes: &[&mut Outcome<'_>], agreeing: &[usize]) -> Ballots {
+    let path = |&at: &usize| outcomes[at].solution.path.clone();
+    Ballots { agreeing: agreeing.iter().map(path).collect::<Vec<PathBuf>>(), voters: outcomes.len() }
+}
+
+/// Hunts each answer against the others. False if too few pass the cases.
+pub(super) fn hold(
+    judge: &Judge,
+    events: &mut [Event<'_>],
+    plan: &Plan<'_>,
+    jobs: usize,
+    progress: Progress<'_>,
+) -> Result<bool> {
+    let mut outcomes = electorate(judge, events);
+    if outcomes.len() < LEAST_VOTERS {
+        return Ok(false);
+    }
+    let panel = panel(&outcomes);
+    let sources = outcomes.iter().flat_map(|outcome| &outcome.solution.source.code).copied().collect_vec();
+    let hunted = Mutex::new(Vec::new());
+    parallel::for_each(jobs, if panel.is_quorate() { outcomes.len() } else { 0 }, |at| {
+        let hunt = || -> Result<Judgement> {
+            let time = (voter(outcomes[at])?.1 * TIMES_THE_CASES).max(LEAST_TIME).min(judge.languages.limits().time);
+            let chosen = judge.resume(&outcomes[at].judgement, Some(time))?;
+            hunt_against(judge, &chosen, (&panel, &sources), plan, 1)
+        };
+        // One answer's trouble never stops the rest.
+        let judgement = hunt().inspect_err(|error| tracing::info!("no vote on it: {error:#}"));
+        let hunted = &mut *hunted.lock();
+        hunted.extend(judgement.map(|judgement| (at, judgement)));
+        progress("voting", hunted.len(), outcomes.len());
+        Ok(crate::sandbox::interrupt::check()?)
+    })?;
+    for (at, Judgement { hunt, finding, .. }) in hunted.into_inner() {
+        (outcomes[at].judgement.hunt, outcomes[at].judgement.finding) = (hunt, finding);
+    }
+    // The panel only stands for the others, so each dissent is put to them all. A split vote blames no one.
+    for (at, majority) in count_ballots(&outcomes, &panel, jobs)? {
+        let Some(mut finding) = outcomes[at].judgement.finding.take() else { continue };
+        let failure = &finding.failure;
+        if let Some((_, agreeing)) =
+            majority.filter(|(result, _)| panel.is_same(&failure.input, &failure.right, result))
+        {
+            let others = agreeing.into_iter().filter(|&other| other != at).collect_vec();
+            finding.suspicion = Some(Suspicion::Outvoted(ballots(&outcomes, &others)));
+            outcomes[at].judgement.finding = Some(finding);
+        }
+    }
+    Ok(panel.is_quorate())
+}
+
+/// Says so if most answers agree against a hole's own reference. One that was only named on the command line is then
+/// no proof against them.
+pub(super) fn on_the_reference(judge: &Judge, events: &mut [Event<'_>], jobs: usize) -> Result<Option<String>> {
+    let Some(Reference::Own(reference)) = &judge.hole.reference else { return Ok(None) };
+    let mut outcomes = electorate(judge, events);
+    let is_faulted = |outcome: &&&mut Outcome<'_>| {
+        matches!(outcome.judgement.finding, Some(Finding { origin: Origin::Hunt(_), .. }))
+    };
+    // The reference has a ballot too.
+    let is_enough = |count: usize, voters: usize| voters >= LEAST_VOTERS && count * 4 >= (voters + 1) * 3;
+    if !is_enough(outcomes.iter().filter(is_faulted).count(), outcomes.len()) {
+        return Ok(None);
+    }
+    let (panel, mut said) = (panel(&outcomes), None);
+    for (at, majority) in count_ballots(&outcomes, &panel, jobs)? {
+        let Some((result, agreeing)) =
+            majority.filter(|(_, all)| all.contains(&at) && is_enough(all.len(), outcomes.len()))
+        else {
+            continue;
+        };
+        let ballots = ballots(&outcomes, &agreeing);
+        let Some(finding) = outcomes[at].judgement.finding.as_mut().filter(|it| it.failure.is_repeatable()) else {
+            continue;
+        };
+        let [input, theirs, own] =
+            [finding.failure.input.text.as_slice().into(), result.text(), finding.failure.right.text()]
+                .map(|text| String::from_utf8_lossy(text.trim_ascii_end()).chars().take(200).collect::<String>());
+        let (path, count, voters) = (reference.path.display(), agreeing.len(), ballots.voters);
+        said.get_or_insert(format!(
+            "the reference {path} is outvoted: for {input} it gives {own}, and {count} of {voters} answers give {theirs}"
+        ));
+        if judge.hole.folder.is_none() {
+            finding.suspicion = Some(Suspicion::ReferenceOutvoted(ballots));
+        }
+    }
+    Ok(said)
+}

@@ -1,18 +1,22 @@
 //! A code-golf judge that finds a small input that a solution gets wrong.
 //!
-//! The public API is [`conformance`]. The code is one room a subject, each using only those above it.
+//! The public API is [`conformance`]. The code is one room a subject, each using only those above it. `README.md`,
+//! beside this file, follows an answer through them.
 //!
 //! | room | holds |
 //! | --- | --- |
-//! | `text` | decoding, byte counts, errors with a line, and the keys of settings |
+//! | `text` | decoding, code pages, byte counts, errors with a line, and the keys of settings |
 //! | `input` | what a solution is given (`grid/`, `value/`), and the `Domain` seam that draws and shrinks it |
 //! | `puzzles` | one file a built-in hole |
+//! | `pasted` | a challenge's text, to its possible readings as cases |
+//! | `post` | posts, threads and links; it runs nothing |
 //! | `sandbox` | one run under its limits, and the guards |
-//! | `lang` | the `Builds` and `Runner` seams, the table of languages, the build cache, `rust/`, `warm/` interpreters and their `drivers/` |
-//! | `course` | holes, cases and solutions, on disk, embedded or `pasted/`; it runs nothing |
-//! | `judge` | comparing, choosing a reading, the reference, and `hunt/`; it prints nothing |
+//! | `lang` | the `Builds` and `Runner` seams: the `table/` of languages, `build/`, `run/`, `rust/` and `drivers/` |
+//! | `course` | holes, cases, solutions and their settings, on disk or embedded; it runs nothing |
+//! | `judge` | `reading/`, `run/`, `compare/`, `oracle/`, `hunt/` and `round/`; it prints nothing |
 //! | `trim` | the rewrites and their search |
 //! | `report` | diffs, tables, JSON and progress; it decides nothing |
+//! | `manual` | the user's manual, a page a topic |
 //! | `cli` | one file a command, and the test runner |
 
 mod cli;

@@ -2,9 +2,9 @@
 
 use toml::Value;
 
-use crate::input::grid::rules::Zero;
 use crate::lang::rust::{EDITIONS, check_signature};
 use crate::lang::settings::{CodeSettings, Overflow, Words};
+use crate::puzzles::Zero;
 use crate::text::keys::{keys, one_of, parsed, prose, scalar, truth};
 use crate::text::source::Encoding;
 

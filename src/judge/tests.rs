@@ -13,7 +13,7 @@ use super::oracle::{Fault, Reference};
 use super::reading::{Candidates, Chooser};
 use super::run::{CaseResults, Cases, Terms};
 use crate::course::{Case, Hole};
-use crate::input::{Domain, Expected, Fails, Input, Trial};
+use crate::input::{Domain, Expected, Fails, Input, Tried};
 use crate::lang::{Build, Builds, Program, Reading, Refusal, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
 
@@ -66,7 +66,7 @@ impl Domain for Rows {
         (0..input.size())
             .rev()
             .map(|length| fails(&row(length)))
-            .find(|trial| !matches!(trial, Ok(Trial::Fails)))
+            .find(|trial| !matches!(trial, Ok(Tried::Fails)))
             .transpose()
             .map(drop)
     }

@@ -8,7 +8,7 @@ use super::build::diagnostic::Refusal;
 use super::drivers::protocol::Greeting;
 use super::habits::Habits;
 use super::run::program::Program;
-use super::settings::Settings;
+use super::settings::CodeSettings;
 use crate::input::grid::Size;
 use crate::input::value::kind::Kind;
 
@@ -49,7 +49,7 @@ impl Kinds {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
     /// The settings that would choose it.
-    pub(crate) pinned: Settings,
+    pub(crate) pinned: CodeSettings,
     /// Where it is not the usual, in words.
     pub(crate) notes: Vec<String>,
 }

@@ -21,7 +21,7 @@ pub(crate) use habits::Habits;
 pub(crate) use run::pool::Pool;
 pub(crate) use run::program::{Program, Request, Runner, Stop};
 use rust::Rustc;
-pub(crate) use settings::{Code, Overflow, Settings, Solution};
+pub(crate) use settings::{Code, Overflow};
 
 use crate::sandbox::{Guards, Limits, Policy, interrupt};
 

@@ -10,10 +10,10 @@ use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
 use crate::course::Solution;
 use crate::course::settings::HoleSettings;
 use crate::course::{Hole, Inputs};
-use crate::input::grid::rules::Zero;
 use crate::input::value::domain::Shape;
 use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Verdict};
 use crate::lang::{Diagnostic, Refusal};
+use crate::puzzles::Zero;
 use crate::text::{count, lines};
 
 const MOST_ERRORS: usize = 5;

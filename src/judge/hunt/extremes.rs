@@ -132,7 +132,7 @@ impl<'a> Extremes<'a> {
 
 /// An input in the domain's form. Where boards are only a guess, the cases are mere text.
 fn model(matchup: &Matchup<'_>) -> Option<Input> {
-    matchup.domain.founder(0).or_else(|| Some(matchup.cases.first()?.input.clone()))
+    matchup.domain.search_start(0).or_else(|| Some(matchup.cases.first()?.input.clone()))
 }
 
 /// The input with this text, in the form of the model.

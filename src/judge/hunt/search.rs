@@ -48,7 +48,7 @@ struct Progress {
 }
 
 impl Search<'_, '_> {
-    /// The extremes, most telling first. It goes on from `earlier` ones, or else from the domain's founders.
+    /// The extremes, most telling first. It goes on from `earlier` ones, or else from the domain's starting inputs.
     pub(super) fn run(mut self, earlier: &[Input]) -> Result<Option<Vec<Input>>> {
         let (domain, seed) = (self.domain, self.seed);
         let mut progress = Progress::default();
@@ -57,7 +57,7 @@ impl Search<'_, '_> {
         }
         let drawn = (0..DRAWN).map(|number| domain.draw(seed, number)).collect::<Result<_>>()?;
         self.enter(drawn, &mut progress)?;
-        while earlier.is_empty() && self.generation(&mut progress, |_, number| domain.founder(number))? {}
+        while earlier.is_empty() && self.generation(&mut progress, |_, number| domain.search_start(number))? {}
         let child = |holders: &[&Input], number: u64| {
             let mut dice = Dice::new(!seed, number);
             let [parent, other] = [(); 2].map(|()| holders.get(dice.below(holders.len())));
@@ -123,7 +123,7 @@ fn map<T: Send + Sync>(jobs: usize, count: usize, work: impl Fn(usize) -> T + Sy
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::grid::draw::Boards;
+    use crate::input::grid::Boards;
     use crate::puzzles::named;
 
     fn search(puzzle: &str, bytes: usize, jobs: usize, oracle: Option<&mut Oracle<'_>>) -> Vec<Input> {

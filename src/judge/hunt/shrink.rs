@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::matchup::Matchup;
-use crate::input::{Input, Trial};
+use crate::input::{Input, Tried};
 use crate::judge::oracle::Solved;
 use crate::judge::run::{BatchChecker, Halt, OnMiss};
 use crate::judge::{Finding, Verdict};
@@ -57,18 +57,18 @@ impl Shrinker<'_> {
         let (mut unconfirmed, mut held) = (None, true);
         matchup.domain.shrink(&start, if checker.runner.is_fast() { 1500 } else { 40 }, &mut |input| {
             if Instant::now() >= deadline {
-                return Ok(Trial::Stop);
+                return Ok(Tried::Stop);
             }
             if !self.seems_to_fail(&mut checker, input)? {
-                return Ok(Trial::Passes);
+                return Ok(Tried::Passes);
             }
             unconfirmed =
                 (care == Care::Hasty && input.size() * 2 > self.best.failure.input.size()).then(|| input.clone());
             if unconfirmed.is_some() || self.confirm(input)? {
-                return Ok(Trial::Fails);
+                return Ok(Tried::Fails);
             }
             held = false;
-            Ok(if care == Care::Hasty { Trial::Stop } else { Trial::Passes })
+            Ok(if care == Care::Hasty { Tried::Stop } else { Tried::Passes })
         })?;
         unconfirmed.map_or(Ok(held), |input| self.confirm(&input))
     }

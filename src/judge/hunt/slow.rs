@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::matchup::Matchup;
-use crate::input::{Expected, Input, Trial};
+use crate::input::{Expected, Input, Tried};
 use crate::judge::Failure;
 use crate::judge::run::{BatchChecker, Halt};
 
@@ -35,14 +35,14 @@ pub(super) fn least_slow(
     matchup.domain.shrink(input, 0, &mut |candidate| {
         if Instant::now() > deadline {
             least.iter_mut().for_each(|extent| *extent /= 2);
-            return Ok(Trial::Stop);
+            return Ok(Tried::Stop);
         }
         let inputs = std::slice::from_ref(candidate);
         let Some(Halt::Slow) = matchup.scan(checker, inputs, &matchup.answers(inputs, time)?, time, None)?.halt else {
-            return Ok(Trial::Passes);
+            return Ok(Tried::Passes);
         };
         least = candidate.extents();
-        Ok(Trial::Fails)
+        Ok(Tried::Fails)
     })?;
     Ok(least)
 }
@@ -81,18 +81,18 @@ pub(super) fn stuck_near(matchup: &Matchup<'_>, input: &Input) -> Result<Option<
     let (mut spent, mut runs) = (Duration::ZERO, 0..MOST_RUNS);
     matchup.domain.shrink(input, 0, &mut |candidate| {
         if spent > SEARCH_TIME || runs.next().is_none() {
-            return Ok(Trial::Stop);
+            return Ok(Tried::Stop);
         }
-        let Some(right) = matchup.solve(candidate)? else { return Ok(Trial::Passes) };
+        let Some(right) = matchup.solve(candidate)? else { return Ok(Tried::Passes) };
         let time = time_of(matchup, (candidate, &right), quick, slow)?;
         spent += time.unwrap_or(slow);
         let Some(time) = time else {
             smallest = candidate.clone();
-            return Ok(Trial::Fails);
+            return Ok(Tried::Fails);
         };
         quick_ones.extend((time <= quick).then(|| candidate.extents()));
         is_smooth = !is_small && time > quick.max(slow / 2);
-        Ok(if is_smooth { Trial::Stop } else { Trial::Passes })
+        Ok(if is_smooth { Tried::Stop } else { Tried::Passes })
     })?;
     let is_nearly_as_large = |quick: &Vec<u64>| {
         quick.iter().zip(smallest.extents()).all(|(&quick, slow)| quick >= slow - slow / 4 - 1.min(slow))

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::generator::Generator;
 use crate::course::{Hole, Inputs};
 use crate::input::Domain;
-use crate::input::grid::draw::Boards;
+use crate::input::grid::Boards;
 use crate::input::value::domain::Typed;
 use crate::judge::Judge;
 use crate::lang::build::cache::Key;

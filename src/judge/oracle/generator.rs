@@ -9,7 +9,7 @@ use crate::course::Hole;
 use crate::course::Solution;
 use crate::input::dice::Dice;
 use crate::input::value::domain::{Typed, guess};
-use crate::input::{Domain, Fails, Input, Trial, words};
+use crate::input::{Domain, Fails, Input, Tried, shrink};
 use crate::lang::{Demands, Languages, Pool, Program, Refusal, Request};
 use crate::sandbox::{Allowance, End};
 use crate::text::{decode_lines, with_final_newline};
@@ -69,7 +69,7 @@ impl Domain for Generator<'_> {
         let mut smallest = input.clone();
         self.ask_for_smaller(input, effort, &mut |input| {
             fails(input).inspect(|&trial| {
-                if trial == Trial::Fails {
+                if trial == Tried::Fails {
                     smallest = input.clone()
                 }
             })
@@ -78,7 +78,7 @@ impl Domain for Generator<'_> {
             _ if self.hole.legal.is_none() => Ok(()),
             Some(values) => guess(&[values])
                 .map_or(Ok(()), |shapes| Typed::new(shapes, Vec::new(), &[]).shrink(&smallest, effort, fails)),
-            None => words::shrink(&smallest.text, fails),
+            None => shrink::text::shrink(&smallest.text, fails),
         }
     }
 }
@@ -97,9 +97,9 @@ impl Generator<'_> {
                     if input.size() < shortest {
                         all_longer = false;
                         match fails(&input)? {
-                            Trial::Stop => return Ok(()),
-                            Trial::Fails => (shortest, largest) = (input.size(), size),
-                            Trial::Passes => {}
+                            Tried::Stop => return Ok(()),
+                            Tried::Fails => (shortest, largest) = (input.size(), size),
+                            Tried::Passes => {}
                         }
                     }
                 }

@@ -11,11 +11,11 @@ use super::sample;
 use crate::course::Solution;
 use crate::course::{Hole, Inputs};
 use crate::input::Input;
-use crate::input::grid::rules::Zero;
 use crate::judge::run::{Endless, ReadingId, Runnable, Terms, Unhurried};
 use crate::judge::{Judgement, NoVerdict, Ruling};
 use crate::lang::rust::is_rust_type;
 use crate::lang::{Build, Builds, Languages, Pool, Program, Refusal};
+use crate::puzzles::Zero;
 
 /// A result may be left in one of so many arguments.
 const MOST_PLACES: usize = 8;

@@ -9,7 +9,6 @@ use bstr::ByteSlice;
 
 use super::result::UsualEnd;
 use crate::course::{Case, Hole, Settings};
-use crate::input::grid::rules::Zero;
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Extent, Rounding, Sides, Spelling, Withdrawn};
@@ -18,6 +17,7 @@ use crate::judge::reading::sample::arguments;
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply};
 use crate::lang::{Build, Request};
+use crate::puzzles::Zero;
 use crate::sandbox::{Allowance, End, Limits, Ran};
 use crate::text::without_final_newline;
 

@@ -6,6 +6,7 @@ mod compiled;
 mod detection;
 mod docs;
 mod drivers;
+mod faults;
 mod honesty;
 mod hunt;
 mod import;

@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{DiffOp, DiffTag};
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, STRONG, escape, paint};
@@ -93,12 +94,19 @@ impl<'a> Diff<'a> {
         out + &fold(rows.saturating_sub(top + MOST_ROWS), "row")
     }
 
+    /// One algorithm on one type: `similar`'s own helpers compile every algorithm for each, which slows the build.
+    fn changes(&self, old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+        let mut found = Compact::new(Replace::new(Capture::new()), old, new);
+        let Ok(()) = myers::diff_deadline(&mut found, old, 0..old.len(), new, 0..new.len(), Some(self.deadline));
+        found.into_inner().into_inner().into_ops()
+    }
+
     /// Rows of a board repeat, so where there are equally many they are paired in place.
     fn pairs(&self) -> Vec<Pair> {
         if self.expected.len() == self.actual.len() {
             return (0..self.expected.len()).map(|row| (Some(row), Some(row))).collect();
         }
-        let changes = capture_diff_slices_deadline(Algorithm::Myers, &self.expected, &self.actual, Some(self.deadline));
+        let changes = self.changes(&self.expected, &self.actual);
         let pair_up = |(_, mut expected, mut actual): (DiffTag, std::ops::Range<usize>, std::ops::Range<usize>)| {
             std::iter::from_fn(move || Some((expected.next(), actual.next())).filter(|&pair| pair != (None, None)))
         };
@@ -146,7 +154,8 @@ impl<'a> Diff<'a> {
                 (lost[column], gained[column]) = (expected != actual, expected != actual);
             }
         } else {
-            let changes = capture_diff_slices_deadline(Algorithm::Myers, &expected, &actual, Some(self.deadline));
+            let [old, new] = [&expected, &actual].map(|cells| Vec::from_iter(cells.iter().map(String::as_bytes)));
+            let changes = self.changes(&old, &new);
             for (_, kept, also_kept) in
                 changes.iter().map(|change| change.as_tag_tuple()).filter(|(tag, ..)| *tag == DiffTag::Equal)
             {

@@ -15,6 +15,9 @@ pub(super) struct Import {
     hole: String,
     /// The test cases, as the challenge posts them [default: stdin]
     file: Option<PathBuf>,
+    /// Which reading of the tests to save, counted from 1
+    #[arg(long, value_name = "N")]
+    reading: Option<usize>,
 }
 
 impl Import {
@@ -25,9 +28,14 @@ impl Import {
             Some(file) => (file, limit.read_file(file)?),
             None => (Path::new("stdin"), limit.read(std::io::stdin(), Path::new("stdin"))?),
         };
-        let pasted = import::read_named(&text, name, &hole)?;
+        let readings = import::readings(&text, name, &hole)?;
+        let others = if self.reading.is_none() { readings.len() - 1 } else { 0 };
+        let pasted = match self.reading {
+            Some(number) => import::pick(readings, number)?,
+            None => import::likeliest(readings, name)?,
+        };
         let saved = import::save(&session.course, &hole, &pasted, name)?;
-        report::print(&report::import::imported(&hole, &pasted, &saved)).map(|()| Status::Pass)
+        report::print(&report::import::imported(&hole, &pasted, others, &saved)).map(|()| Status::Pass)
     }
 
     /// An empty hole, if there is none of that name yet.

@@ -3,33 +3,110 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::file::extension;
 
 use super::{Course, Hole, Inputs, case_file, typed_file, write};
-use crate::input::Expected;
 use crate::input::grid::read as board;
-use crate::pasted::{self, Outputs, Pasted, PastedCase, Wanted};
-use crate::text::{Flaw, decode_lines, position};
+use crate::input::{Expected, Input};
+use crate::pasted::{self, Outputs, Pasted, PastedCase, Source, Wanted};
+use crate::text::{Flaw, decode, decode_lines, position};
 
 /// The name of a file of imported cases starts so.
 const STEM: &str = "imported";
+/// Of an input or a result, in a list of readings.
+const MOST_SHOWN: usize = 50;
 const NOTE: &str = "Saved by `caddie import`.";
 const SETTINGS: &str = include_str!("starter/imported.toml");
 const TRUTHY: &str = "compare = \"truthy\"\n";
 
-/// Reads a saved block in the form that the hole takes, where its settings or its cases tell.
-pub(crate) fn read(saved: &[u8], hole: &Hole) -> Result<Pasted, Flaw> {
-    let decoded = decode_lines(saved)?;
-    let text = str::from_utf8(&decoded)
-        .map_err(|error| Flaw::new(position(&decoded, error.valid_up_to()).0, "it is not UTF-8; save it as UTF-8"))?;
-    let mut pasted = pasted::read(text, wanted(hole))?;
-    if hole.inputs.rules().is_some() {
-        pasted.cases.iter_mut().try_for_each(|case| as_board(case, hole))?;
+/// The readings of a file or a question, the likeliest first, in the form that the hole takes.
+pub(crate) fn readings(saved: &[u8], name: &Path, hole: &Hole) -> Result<Vec<Pasted>> {
+    let read = || {
+        let readings = match extension(name).to_ascii_lowercase().as_str() {
+            "cases" => vec![of_cases_file(&decode_lines(saved)?, hole)?],
+            "case" => vec![of_case_file(&decode(saved)?, hole)?],
+            "csv" | "tsv" => pasted::read(&as_text(saved)?, Source::Spreadsheet, wanted(hole))?,
+            _ => pasted::read(&as_text(saved)?, Source::Page, wanted(hole))?,
+        };
+        let on_boards = |mut reading: Pasted| {
+            let mut cases = reading.cases.iter_mut().filter(|_| hole.inputs.rules().is_some());
+            cases.try_for_each(|case| as_board(case, hole)).map(|()| reading)
+        };
+        let (readings, flaws): (Vec<_>, Vec<_>) = readings.into_iter().map(on_boards).partition_result();
+        flaws.into_iter().next().filter(|_| readings.is_empty()).map_or(Ok(readings), Err)
+    };
+    read().map_err(|flaw| flaw.in_file(name.display()))
+}
+
+/// The first reading.
+pub(crate) fn read_named(saved: &[u8], name: &Path, hole: &Hole) -> Result<Pasted> {
+    pick(readings(saved, name, hole)?, 1)
+}
+
+/// The reading that `--reading` names, counted from 1.
+pub(crate) fn pick(mut readings: Vec<Pasted>, number: usize) -> Result<Pasted> {
+    let known = (1..=readings.len()).contains(&number);
+    ensure!(known, "--reading {number}: the readings of these tests are\n{}", listed(&readings));
+    Ok(readings.swap_remove(number - 1))
+}
+
+/// The reading to save without being told. With a looser one that is as plausible, the user must choose.
+pub(crate) fn likeliest(readings: Vec<Pasted>, name: &Path) -> Result<Pasted> {
+    let advice = "can be read in several ways; pick one with --reading N";
+    ensure!(!readings.iter().any(Pasted::is_rival), "{}: the tests {advice}:\n{}", name.display(), listed(&readings));
+    pick(readings, 1)
+}
+
+/// A line for each reading, and one for a case that shows how it differs from the first.
+fn listed(readings: &[Pasted]) -> String {
+    let differs = |reading: &Pasted, other: &Pasted| reading.cases.iter().zip(&other.cases).position(|(a, b)| a != b);
+    let entry = |(at, reading): (usize, &Pasted)| {
+        let other = &readings[usize::from(at == 0).min(readings.len() - 1)];
+        let case = &reading.cases[differs(reading, other).unwrap_or(0)];
+        let [input, result] = [&case.input.text[..], &case.expected.text()].map(excerpt);
+        format!("{:>4}. {}\n      {input} -> {result}", at + 1, reading.summary())
+    };
+    readings.iter().enumerate().map(entry).join("\n")
+}
+
+/// The start of a text, on one line.
+fn excerpt(text: &[u8]) -> String {
+    let mut marks = text.trim_ascii_end().chars().map(|mark| if mark == '\n' { '⏎' } else { mark });
+    let start: String = marks.by_ref().take(MOST_SHOWN).collect();
+    start + if marks.next().is_some() { "…" } else { "" }
+}
+
+fn as_text(saved: &[u8]) -> Result<String, Flaw> {
+    String::from_utf8(decode_lines(saved)?).map_err(|error| {
+        let (line, _) = position(error.as_bytes(), error.utf8_error().valid_up_to());
+        Flaw::new(line, "it is not UTF-8; save it as UTF-8")
+    })
+}
+
+/// It is read strictly, as it would be in a course.
+fn of_cases_file(text: &[u8], hole: &Hole) -> Result<Pasted, Flaw> {
+    let case = |(line, input, expected)| PastedCase { line, input, expected };
+    let cases: Vec<_> = typed_file::read(text).map_ok(case).try_collect()?;
+    match cases.first() {
+        None => Err(Flaw::new(1, "there are no cases")),
+        Some(first) if wanted(hole) == Wanted::Texts => {
+            Err(Flaw::new(first.line, "these are values, but the hole takes text"))
+        }
+        _ => Ok(Pasted::new("in a `.cases` file", cases)),
     }
-    Ok(pasted)
+}
+
+fn of_case_file(text: &[u8], hole: &Hole) -> Result<Pasted, Flaw> {
+    let case_file::Sections { above: line, input, output } = case_file::split(text)?;
+    let case = PastedCase { line, input: Input::text(input.to_vec()), expected: Expected::Text(output.to_vec()) };
+    match wanted(hole) {
+        Wanted::Values | Wanted::Sequence => Err(Flaw::new(line, "this is text, but the hole takes values")),
+        Wanted::Either | Wanted::Texts => Ok(Pasted::new("in a case file", vec![case])),
+    }
 }
 
 fn wanted(hole: &Hole) -> Wanted {
@@ -69,28 +146,6 @@ fn is_matrix(text: &[u8]) -> bool {
     text.strip_prefix(b"[").is_some_and(|rows| matches!(rows.trim_ascii_start(), [b'[' | b'"' | b'\'', ..]))
 }
 
-/// As `read`, but a `.cases` file is read strictly, as it would be in a course.
-pub(crate) fn read_named(saved: &[u8], name: &Path, hole: &Hole) -> Result<Pasted> {
-    let strictly = || {
-        let case = |(line, input, expected)| PastedCase { line, input, expected };
-        let cases: Vec<_> = typed_file::read(&decode_lines(saved)?).map_ok(case).try_collect()?;
-        match cases.first() {
-            None => Err(Flaw::new(1, "there are no cases")),
-            Some(first) if wanted(hole) == Wanted::Texts => {
-                Err(Flaw::new(first.line, "these are values, but the hole takes text"))
-            }
-            _ => Ok(Pasted {
-                layout: "a `.cases` file".to_owned(),
-                cases,
-                skipped: Vec::new(),
-                outputs: Outputs::Values,
-            }),
-        }
-    };
-    let pasted = if extension(name) == "cases" { strictly() } else { read(saved, hole) };
-    pasted.map_err(|flaw| flaw.in_file(name.display()))
-}
-
 pub(crate) struct Saved {
     /// None if the same cases were imported before.
     pub(crate) cases: Vec<PathBuf>,
@@ -98,51 +153,50 @@ pub(crate) struct Saved {
     pub(crate) settings: Option<PathBuf>,
 }
 
-/// Saves all the cases or none, under names that are free. `source` is what they were read from.
+/// Saves the cases that no earlier import did, under names that are free. `source` is what they were read from.
 pub(crate) fn save(course: &Course, hole: &Hole, pasted: &Pasted, source: &Path) -> Result<Saved> {
-    if are_saved(hole, &pasted.cases).map_err(|flaw| flaw.in_file(source.display()))? {
-        return Ok(Saved { cases: Vec::new(), settings: None });
-    }
+    let unsaved = unsaved(hole, &pasted.cases).map_err(|flaw| flaw.in_file(source.display()))?;
     let folder = write::hole_folder(course, "cases", &hole.name);
-    let mut files = files(&folder, &pasted.cases).map_err(|flaw| flaw.in_file(source.display()))?;
+    let mut files = files(&folder, &unsaved).map_err(|flaw| flaw.in_file(source.display()))?;
     files.iter().try_for_each(|(path, bytes)| course.sizes.case.check(bytes.len(), path))?;
     let cases = files.iter().map(|(path, _)| path.clone()).collect();
     let is_new = hole.reference.is_none() && hole.cases.is_empty() && hole.bad_cases.is_empty();
     let settings = Some(folder.join("hole.toml")).filter(|path| is_new && !path.exists());
     let compare = if pasted.outputs == Outputs::Truths { TRUTHY } else { "" };
-    files.extend(settings.clone().map(|path| (path, [compare, SETTINGS].concat().into_bytes())));
+    // The settings go first, so that no case is ever judged without them.
+    files.splice(..0, settings.clone().map(|path| (path, [compare, SETTINGS].concat().into_bytes())));
     write::create_all(&files, &write::hole_folder(course, "golf", &hole.name))?;
     Ok(Saved { cases, settings })
 }
 
-/// Whether an earlier import holds them all. One that contradicts a case of the hole is a flaw.
-fn are_saved(hole: &Hole, cases: &[PastedCase]) -> Result<bool, Flaw> {
+/// The cases that no earlier import holds. One that contradicts a case of the hole is a flaw.
+fn unsaved<'a>(hole: &Hole, cases: &'a [PastedCase]) -> Result<Vec<&'a PastedCase>, Flaw> {
     let mut known: HashMap<_, Vec<_>> = HashMap::new();
     hole.cases.iter().for_each(|case| known.entry(&case.input.text).or_default().push(case));
-    let mut are_saved = true;
+    let mut unsaved = Vec::new();
     for case in cases {
         let twins = known.get(&case.input.text).map_or(&[][..], Vec::as_slice);
         let differs = |expected: &Expected| expected.text().trim_ascii_end() != case.expected.text().trim_ascii_end();
         if let Some(other) = twins.iter().find(|twin| hole.puzzle().is_none() && differs(&twin.expected)) {
             return Err(Flaw::new(case.line, format!("{} has the same input, with another result", other.place())));
         }
-        are_saved &= twins.iter().any(|twin| twin.name.starts_with(STEM));
+        unsaved.extend((!twins.iter().any(|twin| twin.name.starts_with(STEM))).then_some(case));
     }
-    Ok(are_saved)
+    Ok(unsaved)
 }
 
 /// One `.cases` file for values, or a `.case` file for each text.
-fn files(folder: &Path, cases: &[PastedCase]) -> Result<Vec<(PathBuf, Vec<u8>)>, Flaw> {
+fn files(folder: &Path, cases: &[&PastedCase]) -> Result<Vec<(PathBuf, Vec<u8>)>, Flaw> {
     let is_free = |path: &PathBuf| path.symlink_metadata().is_err() && !path.with_extension("in").exists();
     let numbered = |first: usize, ending: &'static str| {
         (first..).map(move |number| folder.join(format!("{STEM}-{number}.{ending}")))
     };
-    if cases.iter().all(|case| case.input.arguments().is_some()) {
+    if cases.iter().any(|case| case.input.arguments().is_some()) {
         let paths = [folder.join(format!("{STEM}.cases"))].into_iter().chain(numbered(2, "cases")).filter(is_free);
         let lines = cases.iter().flat_map(|case| typed_file::line(&case.input, &case.expected));
         return Ok(paths.zip([format!("# {NOTE}\n").bytes().chain(lines).collect()]).collect());
     }
-    let file = |(case, path): (&PastedCase, PathBuf)| {
+    let file = |(case, path): (&&PastedCase, PathBuf)| {
         let cause = "a case file cannot hold this text as it is; save it as NAME.in and NAME.out";
         let text = case_file::join(NOTE, &case.input.text, &case.expected.text());
         Ok((path, text.ok_or_else(|| Flaw::new(case.line, cause))?))

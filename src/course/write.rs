@@ -20,6 +20,7 @@ use crate::sandbox::interrupt;
 use crate::text::source::Source;
 
 const ATTRIBUTES: &[u8] = b"cases/** -text\ngolf/** -text\n";
+const DRAFT: &str = ".caddie-draft";
 const STARTER: [(&str, &str, &str); 4] = [
     ("cases", "hole.toml", include_str!("starter/hole.toml")),
     ("cases", "reference.rs", include_str!("starter/reference.rs")),
@@ -68,17 +69,25 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     }
 }
 
-/// Creates the files and an empty folder. After an error or Ctrl-C, all that it made is removed again.
+/// Creates the files, in order, and an empty folder. After an error or Ctrl-C, all that it made is removed again.
+/// A new folder appears with all its files at once, so not even a kill leaves a hole with only some of its cases.
 pub(super) fn create_all(files: &[(PathBuf, Vec<u8>)], folder: &Path) -> Result<()> {
     interrupt::catch()?;
     let homes = files.iter().filter_map(|(path, _)| path.parent()).chain([folder]).unique();
     let new_folders = homes.flat_map(Path::ancestors).filter(|folder| !folder.exists()).collect_vec();
     let mut created = Vec::new();
     let mut create_each = || {
-        for (path, bytes) in files {
-            interrupt::check()?;
-            ensure!(create(path, bytes)?, "{}: it exists already, and caddie never overwrites", path.display());
-            created.push(path);
+        for neighbours in files.chunk_by(|(one, _), (next, _)| one.parent() == next.parent()) {
+            if let Some(home) = neighbours[0].0.parent().filter(|home| home.symlink_metadata().is_err()) {
+                create_folder(home, neighbours).with_context(|| format!("{}: cannot make it", home.display()))?;
+                created.extend(neighbours.iter().map(|(path, _)| path));
+                continue;
+            }
+            for (path, bytes) in neighbours {
+                interrupt::check()?;
+                ensure!(create(path, bytes)?, "{}: it exists already, and caddie never overwrites", path.display());
+                created.push(path);
+            }
         }
         fs::create_dir_all(folder).with_context(|| format!("{}: cannot make it", folder.display()))
     };
@@ -87,6 +96,24 @@ pub(super) fn create_all(files: &[(PathBuf, Vec<u8>)], folder: &Path) -> Result<
         created.iter().for_each(|path| drop(fs::remove_file(path)));
         new_folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
     })
+}
+
+/// Fills a hidden folder, and then gives it its name. What a killed run left there is cleared first.
+fn create_folder(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let parent = folder_of(folder)?;
+    let lock = File::open(&parent)?;
+    lock.lock()?;
+    let draft = parent.join(DRAFT);
+    drop(fs::remove_dir_all(&draft));
+    let build = || {
+        fs::create_dir(&draft)?;
+        for (path, bytes) in files {
+            interrupt::check()?;
+            fill(&File::create_new(draft.join(path.strip_prefix(folder)?))?, bytes)?;
+        }
+        Ok(fs::rename(&draft, folder)?)
+    };
+    build().inspect_err(|_: &anyhow::Error| drop(fs::remove_dir_all(&draft)))
 }
 
 /// Whether one part of a path is a name that caddie would find again.
@@ -142,12 +169,17 @@ pub(super) fn hole_folder(course: &Course, part: &str, name: &str) -> PathBuf {
 pub(crate) fn new_hole(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
     check_hole_name(name)?;
     ensure!(puzzles::named(name).is_none(), "`{name}` is a built-in hole; pick another name");
-    for folder in ["cases", "golf"].map(|part| hole_folder(course, part, name)) {
+    let mut files =
+        STARTER.map(|(part, file, text)| (hole_folder(course, part, name).join(file), text.into())).to_vec();
+    let paths = files.iter().map(|(path, _)| path.clone()).collect();
+    // The cases come last, so a run that was killed left at most the first answer, which is kept.
+    let first = files.pop().filter(|(path, bytes)| fs::read(path).ok().as_ref() != Some(bytes));
+    for part in ["cases"].into_iter().chain(first.as_ref().map(|_| "golf")) {
+        let folder = hole_folder(course, part, name);
         ensure!(!folder.exists(), "{}: it exists already, and caddie never overwrites", folder.display());
     }
-    let files = STARTER.map(|(part, file, text)| (hole_folder(course, part, name).join(file), text.into()));
-    create_all(&files, &hole_folder(course, "golf", name))?;
-    Ok(files.into_iter().map(|(path, _)| path).collect())
+    files.splice(..0, first);
+    create_all(&files, &hole_folder(course, "golf", name)).map(|()| paths)
 }
 
 /// Writes the built-in holes. Returns how many files it wrote, and how many were there already.

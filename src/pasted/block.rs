@@ -1,12 +1,17 @@
 //! A pasted text as numbered lines, without what the web page or Markdown added.
 
+use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
 
+use super::doubts::Choices;
 use super::words::{self, Meaning};
-use super::{scan, signs};
-use crate::text::is_fence;
+use super::{Wanted, scan, signs, table};
+use crate::text::Flaw;
+
+/// A text in quotes goes on for so many lines at most.
+const MOST_QUOTED: usize = 40;
 
 /// A line, or several that open brackets hold together.
 #[derive(Clone, Debug)]
@@ -30,46 +35,47 @@ impl Line {
         Line { text: text.to_owned(), ..*self }
     }
 
+    /// A flaw whose cause follows the line's own text.
+    pub(super) fn flaw(&self, cause: impl Display) -> Flaw {
+        Flaw::new(self.number, format!("{} {cause}", scan::excerpt(&self.text)))
+    }
+
     /// Some lines, at least one, as one.
     pub(super) fn joining(lines: &[Line]) -> Line {
         Line { number: lines[0].number, last: lines[lines.len() - 1].last, text: text_of(lines) }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Holds {
-    Anything,
-    Boards,
-}
-
-pub(super) struct Block {
-    /// One for each line of the text. A fence is blank.
+pub(super) struct Block<'a> {
+    /// One for each line of the text.
     pub(super) lines: Vec<Line>,
     /// The same, with each literal that spans lines as one.
     pub(super) joined: Vec<Line>,
-    pub(super) fences: Vec<usize>,
-    pub(super) holds: Holds,
+    pub(super) choices: &'a Choices,
+    pub(super) wanted: Wanted,
 }
 
-impl Block {
-    pub(super) fn new(text: &str, holds: Holds) -> Block {
-        let plain =
-            text.replace(['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
-        let is_markup = |line: &str| is_fence(line.as_bytes()) || matches!(line.trim(), "<pre>" | "</pre>");
-        let fences = plain.lines().positions(is_markup).map(|index| index + 1).collect();
-        let texts = plain.lines().map(|line| if is_markup(line) { "" } else { line }).collect_vec();
-        let mut texts = dedented(&texts);
-        clear_blanks(&mut texts, holds);
+impl<'a> Block<'a> {
+    pub(super) fn new(lines: &[&str], wanted: Wanted, choices: &'a Choices) -> Block<'a> {
+        let mut texts = dedented(lines);
+        clear_blanks(&mut texts, wanted);
         drop_list_markers(&mut texts);
         drop_backticks(&mut texts);
+        texts.iter_mut().filter(|text| signs::is_spelled_arrow(text)).for_each(|text| *text = "->".to_owned());
         let lines = texts.into_iter().zip(1..).map(|(text, number)| Line { number, last: number, text }).collect_vec();
-        Block { joined: join(&lines), lines, fences, holds }
+        Block { joined: join(&lines), lines, choices, wanted }
     }
 }
 
 /// The runs of lines between blank ones.
 pub(super) fn groups(lines: &[Line]) -> Vec<&[Line]> {
     lines.split(Line::is_blank).filter(|group| !group.is_empty()).collect()
+}
+
+/// Without the blank lines at both ends.
+pub(super) fn trimmed(lines: &[Line]) -> &[Line] {
+    let start = lines.iter().take_while(|line| line.is_blank()).count();
+    &lines[start..lines.iter().rposition(|line| !line.is_blank()).map_or(start, |last| last + 1)]
 }
 
 pub(super) fn text_of(lines: &[Line]) -> String {
@@ -87,9 +93,9 @@ pub(super) fn dedented(texts: &[&str]) -> Vec<String> {
 }
 
 /// Spaces alone are a blank line, unless they are as wide as a board that they touch and that may have spaces.
-fn clear_blanks(texts: &mut [String], holds: Holds) {
+fn clear_blanks(texts: &mut [String], wanted: Wanted) {
     let has_spaces = |row: &String| row.contains(' ') && !row.contains(char::is_alphabetic) && !signs::has_arrow(row);
-    let is_row = |text: &String| !text.trim().is_empty() && (holds == Holds::Boards || has_spaces(text));
+    let is_row = |text: &String| !text.trim().is_empty() && (wanted == Wanted::Texts || has_spaces(text));
     for run in texts.chunk_by_mut(|one, next| one.len() == next.len()) {
         if run.iter().any(|text| text.trim().is_empty()) && !run.iter().any(is_row) {
             run.iter_mut().filter(|text| text.trim().is_empty()).for_each(String::clear);
@@ -99,13 +105,10 @@ fn clear_blanks(texts: &mut [String], holds: Holds) {
 
 /// Drops `- `, `1. ` or `Test 1: ` if every line that starts a case has one, and the numbers count up.
 fn drop_list_markers(texts: &mut [String]) {
-    let starts_case = |text: &str| match (words::mentions(text, Meaning::Input), words::mentions(text, Meaning::Output))
-    {
-        (true, has_output) => {
-            text.contains(':') && (!has_output || text.contains(|found: char| found.is_ascii_digit()))
-        }
-        (false, true) => text.contains('`') || text.contains(" return"),
-        (false, false) => signs::has_arrow(text),
+    let starts_case = |text: &str| {
+        let is_labelled = words::mentions(text, Meaning::Input) && text.contains(':');
+        let is_told = signs::has_arrow(text) || text.contains('`') || text.contains(" return");
+        (is_labelled || is_told) && !table::is_header(&scan::around(text, &scan::find(text, signs::arrow)))
     };
     let items = texts.iter_mut().filter(|text| starts_case(text)).collect_vec();
     let markers: Option<Vec<_>> = items.iter().map(|text| list_marker(text)).collect();
@@ -153,20 +156,22 @@ fn join(lines: &[Line]) -> Vec<Line> {
     let mut joined = Vec::new();
     let mut rest = lines;
     while !rest.is_empty() {
-        let length = match literal_length(rest) {
-            Ok(length) => {
-                let text = rest[..length].iter().map(|line| scan::without_comment(&line.text)).join("\n");
-                joined.push(Line { number: rest[0].number, last: rest[length - 1].number, text });
-                length
-            }
-            Err(length) => {
-                joined.extend_from_slice(&rest[..length]);
-                length
-            }
-        };
-        rest = &rest[length..];
+        let outcome = quoted_length(rest).map_or_else(|| literal_length(rest), Ok);
+        let (Ok(length) | Err(length)) = outcome;
+        let (run, after) = rest.split_at(length);
+        let text = || run.iter().map(|line| scan::without_comment(&line.text)).join("\n");
+        joined.extend(if outcome.is_ok() { vec![Line::joining(run).with(&text())] } else { run.to_vec() });
+        rest = after;
     }
     joined
+}
+
+/// How many lines a quote that starts the first holds together.
+fn quoted_length(lines: &[Line]) -> Option<usize> {
+    let is_odd = |line: &Line| line.text.matches('"').count() % 2 == 1;
+    let is_open = lines[0].text.starts_with('"') && is_odd(&lines[0]) && !signs::has_arrow(&lines[0].text);
+    let below = lines.iter().skip(1).take(if is_open { MOST_QUOTED } else { 0 });
+    below.enumerate().find(|(_, line)| line.text.contains('"')).filter(|(_, line)| is_odd(line)).map(|(at, _)| at + 2)
 }
 
 /// How many lines the brackets of the first hold together, or else how many to pass over.

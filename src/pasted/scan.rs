@@ -1,10 +1,12 @@
 //! Finding things in a text outside its quotes and brackets.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthChar;
 
+use super::words;
 use crate::input::value::loose::closers;
 
 /// A character outside quotes. A bracket has the depth of what surrounds it.
@@ -20,24 +22,28 @@ pub(super) fn marks(text: &str) -> Vec<Mark> {
     let (mut marks, mut never_closed) = (Vec::new(), Vec::new());
     let (mut depth, mut resume, mut before) = (0, 0, ' ');
     for (at, found) in text.char_indices() {
-        let is_edge = !std::mem::replace(&mut before, found).is_alphanumeric();
+        let is_edge = !replace(&mut before, found).is_alphanumeric();
         if at < resume {
             continue;
         }
-        if is_edge && closers(found).is_some() && !never_closed.contains(&found) {
-            match quoted_length(&text[at..]) {
-                Some(length) => {
-                    resume = at + length;
-                    continue;
-                }
-                None => never_closed.push(found),
-            }
+        if let Some(length) = placeholder_length(&text[at..]) {
+            resume = at + length;
+        } else if is_edge && closers(found).is_some() && !never_closed.contains(&found) {
+            quoted_length(&text[at..]).map_or_else(|| never_closed.push(found), |length| resume = at + length);
         }
-        depth -= i32::from(")]}".contains(found));
-        marks.push(Mark { at, found, depth });
-        depth += i32::from("([{".contains(found));
+        if at >= resume {
+            depth -= i32::from(")]}".contains(found));
+            marks.push(Mark { at, found, depth });
+            depth += i32::from("([{".contains(found));
+        }
     }
     marks
+}
+
+/// `<empty string>` is one word.
+fn placeholder_length(text: &str) -> Option<usize> {
+    let length = text.strip_prefix('<')?.bytes().take(20).position(|byte| byte == b'>')? + 2;
+    Some(length).filter(|&length| words::is_empty(&text[..length]))
 }
 
 fn quoted_length(text: &str) -> Option<usize> {
@@ -108,6 +114,10 @@ pub(super) fn split(text: &str, gap: Gap) -> Vec<&str> {
     around(text, &find(text, length))
 }
 
+pub(super) fn is_wide(text: &str) -> bool {
+    split(text, Gap::Wide).len() > 1
+}
+
 /// Whether a text starts and ends with a bracket or a quote.
 pub(super) fn is_enclosed(text: &str) -> bool {
     let text = text.trim();
@@ -130,13 +140,11 @@ pub(super) fn without_comment(text: &str) -> &str {
     if !text.contains(['/', '#']) {
         return text;
     }
+    let is_remark = |first: char| first.is_alphanumeric() || "([\"'".contains(first);
     let starts_comment = |mark: &Mark| {
         let (before, rest) = text.split_at(mark.at);
-        let words = rest.strip_prefix("//").or_else(|| rest.strip_prefix("# "));
-        let is_remark = |words: &str| {
-            words.trim_start().starts_with(|first: char| first.is_alphanumeric() || "([\"'".contains(first))
-        };
-        before.ends_with([' ', '\t']) && words.is_some_and(is_remark) && !before.trim_end().is_empty()
+        let words = rest.strip_prefix("//").or_else(|| rest.strip_prefix("# ")).unwrap_or_default();
+        before.ends_with([' ', '\t']) && words.trim_start().starts_with(is_remark) && !before.trim_end().is_empty()
     };
     marks(text).into_iter().find(starts_comment).map_or(text, |mark| text[..mark.at].trim_end())
 }
@@ -151,14 +159,14 @@ pub(super) fn advance(column: usize, found: char) -> usize {
 }
 
 /// For each screen column that the lines reach, whether one of them has a mark there that is not blank.
-pub(super) fn inked<'a>(lines: impl IntoIterator<Item = &'a str>, is_blank: fn(char) -> bool) -> Vec<bool> {
+pub(super) fn inked<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<bool> {
     let mut is_inked = Vec::new();
     for line in lines {
         let mut column = 0;
         for mark in line.chars() {
             let end = advance(column, mark);
             is_inked.resize(is_inked.len().max(end), false);
-            is_inked[column..end].iter_mut().for_each(|cell| *cell |= !is_blank(mark));
+            is_inked[column..end].iter_mut().for_each(|cell| *cell |= !mark.is_whitespace());
             column = end;
         }
     }
@@ -171,15 +179,16 @@ pub(super) fn is_rectangle<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool 
     widths.len() > 1 && widths.iter().all_equal()
 }
 
+/// Whether the rows have as many items, and several.
+pub(super) fn is_matrix<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
+    let mut widths = rows.into_iter().map(|row| row.split([' ', ',']).filter(|item| !item.is_empty()).count());
+    widths.all_equal_value().is_ok_and(|width| width > 1)
+}
+
 /// The parts of a line before a screen column, and from it on.
 pub(super) fn cut(text: &str, column: usize) -> (&str, &str) {
-    let mut reached = 0;
-    let is_past = |&(_, found): &(usize, char)| {
-        let start = reached;
-        reached = advance(reached, found);
-        start >= column
-    };
-    text.split_at(text.char_indices().find(is_past).map_or(text.len(), |(at, _)| at))
+    let mut starts = text.char_indices().scan(0, |end, (at, found)| Some((at, replace(end, advance(*end, found)))));
+    text.split_at(starts.find(|&(_, start)| start >= column).map_or(text.len(), |(at, _)| at))
 }
 
 /// The part of a line within some screen columns.

@@ -31,6 +31,11 @@ pub(super) fn is_arrow(word: &str) -> bool {
     arrow("", word) == Some(word.len())
 }
 
+/// `becomes`, or an arrow that points down, on a line of its own.
+pub(super) fn is_spelled_arrow(line: &str) -> bool {
+    ["becomes", "yields", "turns into", "should become", "↓", "⇓"].contains(&line.trim().trim_end_matches([':', '.']))
+}
+
 /// Every arrow outside quotes.
 pub(super) fn arrows(text: &str, marks: &[Mark]) -> Vec<Arrow> {
     let mut found: Vec<Arrow> = Vec::new();
@@ -75,26 +80,12 @@ pub(super) fn parting_arrows(text: &str, usual: &str) -> Vec<Range<usize>> {
 }
 
 /// Signs that mean much else, so they part a case only in a block without arrows. The likeliest come first.
-pub(super) const WEAK: [&str; 18] = [
-    "should return",
-    "should output",
-    "should give",
-    "should be",
-    "returns",
-    "outputs",
-    "gives",
-    "yields",
-    "becomes",
-    "===",
-    "==",
-    "::",
-    ":",
-    "=",
-    ">>>",
-    ">>",
-    ">",
-    "-",
-];
+const WEAK: &str = "should return|should output|should give|should be|returns|outputs|gives|yields|becomes|\
+    ===|==|::|:|=|>>>|>>|>|-";
+
+pub(super) fn all_weak() -> impl Iterator<Item = &'static str> {
+    WEAK.split('|')
+}
 
 /// Where a weak sign stands, with space around it. A colon needs none before it, and none at all beside a bracket.
 pub(super) fn weak(text: &str, sign: &str) -> Vec<Range<usize>> {

@@ -1,93 +1,62 @@
-//! The samples in `tests/fixtures/pasted/`, each with its reading, and blocks made at random.
+//! The samples in `tests/fixtures/pasted/`, which are model-written, and blocks made at random.
 
 use std::fs;
 use std::path::Path;
 
+use itertools::{Itertools, izip};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::*;
+use crate::input::value::Value;
 use crate::seeded;
 
-/// A reading as the fixtures write it: a line a case, then the lines skipped.
-fn shown(reading: Result<Pasted, Flaw>) -> String {
-    let pasted = match reading {
-        Ok(pasted) => pasted,
+/// As the fixtures write it: the first reading's cases and the lines that it names, then each other's last case.
+fn shown(text: &str, wanted: Wanted) -> String {
+    let readings = match read(text, Source::Page, wanted) {
+        Ok(readings) => readings,
         Err(flaw) => return format!("refused {}: {}", flaw.line, flaw.cause),
     };
-    let case = |case: &PastedCase| {
-        let input = String::from_utf8_lossy(&case.input.text);
-        match &case.expected {
-            Expected::Values(results) => format!("{input} -> {}", results.iter().join(" | ")).trim().to_owned(),
-            Expected::Text(output) => format!("text {input:?} -> {:?}", String::from_utf8_lossy(output)),
-        }
+    let case = |case: &PastedCase| match (String::from_utf8_lossy(&case.input.text), &case.expected) {
+        (input, Expected::Values(results)) => format!("{input} -> {}", results.iter().join(" | ")).trim().to_owned(),
+        (input, Expected::Text(output)) => format!("text {input:?} -> {:?}", String::from_utf8_lossy(output)),
     };
-    let skipped = pasted.skipped.iter().map(|(line, _)| line).join(" ");
-    let truths = (pasted.outputs == Outputs::Truths).then(|| "truths".to_owned());
-    let skipped = (!skipped.is_empty()).then(|| format!("skipped {skipped}"));
-    pasted.cases.iter().map(case).chain(truths).chain(skipped).join("\n")
+    let (first, named) = (&readings[0], readings[0].skipped.iter().filter(|(_, skip)| *skip != Skip::Text));
+    let truths = (first.outputs == Outputs::Truths).then(|| "truths".to_owned());
+    let other = |other: &Pasted| format!("{:?}: {}", other.standing, case(&other.cases[other.cases.len() - 1]));
+    let named = named.map(|(line, skip)| format!("{skip:?} {line}"));
+    first.cases.iter().map(case).chain(truths).chain(named).chain(readings[1..].iter().map(other)).join("\n")
 }
 
-struct Sample {
-    name: String,
-    block: String,
-    reading: String,
-}
-
-impl Sample {
-    fn wanted(&self) -> Wanted {
-        if self.name.ends_with("(boards)") { Wanted::Texts } else { Wanted::Either }
-    }
-
-    /// A refusal is given by its line and the start or any part of its cause.
-    fn is_read_as(&self, shown: &str) -> bool {
-        match self.reading.split_once(": ").filter(|(start, _)| start.starts_with("refused")) {
-            Some((start, cause)) => shown.starts_with(&format!("{start}:")) && shown.contains(cause),
-            None => shown == self.reading,
-        }
-    }
-}
-
-/// A file has many samples: `%%% name`, the block, `%%%`, its reading.
-fn samples() -> Vec<Sample> {
+/// A file has many samples: `%%% name`, the text, `%%%`, and what is read.
+fn samples() -> Vec<[String; 3]> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/pasted");
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).sorted();
-    let text = files.map(|path| fs::read_to_string(path).unwrap()).join("");
+    let text = fs::read_dir(folder).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).join("");
     let sample = |text: &str| {
         let (name, rest) = text.split_once('\n').unwrap();
-        let (block, reading) = rest.split_once("%%%\n").unwrap();
-        Sample { name: name.to_owned(), block: block.to_owned(), reading: reading.trim().to_owned() }
+        let (text, reading) = rest.split_once("%%%\n").unwrap();
+        [name, text, reading.trim()].map(str::to_owned)
     };
-    text.split("%%% ").skip(1).map(sample).collect()
-}
-
-fn assert_all_read(saved: fn(&str) -> String) {
-    let samples = samples();
-    assert!(samples.len() > 80);
-    let misread = |sample: &Sample| {
-        let shown = shown(read(&saved(&sample.block), sample.wanted()));
-        (!sample.is_read_as(&shown)).then(|| format!("%%% {}\n{shown}", sample.name))
-    };
-    let misread = samples.iter().filter_map(misread).collect_vec();
-    assert!(misread.is_empty(), "{} of {} differ:\n{}", misread.len(), samples.len(), misread.join("\n"));
+    text.split("%%% ").skip(1).map(sample).sorted().collect()
 }
 
 #[test]
-fn every_sample_has_its_reading() {
-    assert_all_read(str::to_owned);
-}
-
-#[test]
-fn samples_read_the_same_when_copied_from_a_page() {
-    assert_all_read(|block| block.lines().map(|line| format!("    {line}\r\n").replace(' ', "\u{a0}")).collect());
+fn every_sample_has_its_readings_even_when_copied_from_a_page() {
+    assert!(samples().len() > 200);
+    for [name, text, reading] in samples() {
+        let kinds = [("(boards)", Wanted::Texts), ("(sequence)", Wanted::Sequence), ("", Wanted::Either)];
+        let (_, wanted) = kinds.into_iter().find(|(ending, _)| name.ends_with(ending)).unwrap();
+        let copied: String = text.lines().map(|line| format!("    {line}\r\n").replace(' ', "\u{a0}")).collect();
+        assert_eq!([shown(&text, wanted), shown(&copied, wanted)], [&*reading; 2], "{name}");
+    }
 }
 
 #[test]
 fn what_is_past_a_limit_is_refused() {
     let deep = format!("1 -> 1\n{}1{} -> 2\n", "[".repeat(10_000), "]".repeat(10_000));
-    assert!(shown(read(&deep, Wanted::Either)).contains("is nested deeper than the limit of 100"));
+    assert!(shown(&deep, Wanted::Either).contains("is nested deeper than the limit of 100"));
     let long = format!("1 -> 1\n2 -> {}\n", "9".repeat(MOST_DIGITS + 1));
-    assert_eq!(shown(read(&long, Wanted::Either)), "refused 2: a number is over the limit of 100,000 digits");
+    assert_eq!(shown(&long, Wanted::Either), "refused 2: a number is over the limit of 100,000 digits");
 }
 
 /// Values of one type. The texts are full of what layouts give a meaning to.
@@ -122,26 +91,21 @@ proptest! {
     ) {
         let [first, second, results] = &columns;
         let cases = izip!(first, second, results).unique_by(|(a, b, _)| format!("{a} {b}")).collect_vec();
-        let written = |template: &str| -> String {
-            let marks = cases.iter().cartesian_product(template.chars());
-            marks.map(|((a, b, result), mark)| match mark {
-                'A' => a.to_string(),
-                'B' => b.to_string(),
-                'R' => result.to_string(),
-                _ => mark.to_string(),
-            }).collect()
+        let written = |template: &str| {
+            let parts = |(a, b, result): &(&Value, &Value, &Value)| [a, b, result].map(|value| value.to_string());
+            let mark = |(case, mark)| "ABR".find::<char>(mark).map_or(mark.to_string(), |at| parts(case)[at].clone());
+            cases.iter().cartesian_product(template.chars()).map(mark).join("")
         };
         let block = format!("{header}{}", written(template));
-        let shown = shown(read(&block, Wanted::Either));
-        let cases = shown.split("\nskipped").next().unwrap().to_owned() + "\n";
-        prop_assert_eq!(cases, written("A, B -> R\n"), "{}", block);
+        let first = shown(&block, Wanted::Either).lines().filter(|line| !line.starts_with(char::is_uppercase)).join("\n");
+        prop_assert_eq!(first + "\n", written("A, B -> R\n"), "{}", block);
     }
 
     #[test]
     fn a_damaged_sample_gives_cases_or_a_line(
-        block in select(samples().into_iter().map(|sample| sample.block).collect_vec()),
+        block in select(samples().into_iter().map(|[_, text, _]| text).collect_vec()),
         edits in prop::collection::vec((any::<Index>(), 0..9_usize, "[\n \t>:=,\"'()\\[\\]{}|#é➞1a]{0,2}"), 1..4),
-        wanted in select(&[Wanted::Either, Wanted::Values, Wanted::Texts]),
+        wanted in select(&[Wanted::Either, Wanted::Values, Wanted::Texts, Wanted::Sequence]),
     ) {
         let mut marks = block.chars().collect_vec();
         for (at, length, new) in edits {
@@ -149,8 +113,8 @@ proptest! {
             marks.splice(at..marks.len().min(at + length), new.chars());
         }
         let block = String::from_iter(marks);
-        match read(&block, wanted) {
-            Ok(pasted) => prop_assert!(!pasted.cases.is_empty()),
+        match read(&block, Source::Page, wanted) {
+            Ok(readings) => prop_assert!(readings.iter().all(|reading| !reading.cases.is_empty())),
             Err(flaw) => prop_assert!((1..=block.lines().count().max(1)).contains(&flaw.line)),
         }
     }

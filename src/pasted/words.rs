@@ -1,105 +1,95 @@
 //! The words with which challenges name things. All are in lower case.
 
-use std::collections::HashSet;
-use std::sync::OnceLock;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-static INPUT: Words = Words::new(
-    "input inputs in i inp stdin given arg args argument arguments parameters params \
-    entrada entrée entree eingabe ingresso invoer wejście ввод вход входные 输入 輸入 入力 입력",
-);
-static OUTPUT: Words = Words::new(
-    "output outputs out o stdout result results res expected expect expected answers ans return \
-    returns solution saída saida salida resultado sortie résultat ausgabe ergebnis uscita uitvoer wyjście вывод \
-    выход выходные 输出 輸出 出力 출력",
-);
-static NOTE: Words = Words::new(
-    "explanation explanations explained comment comments note notes reason reasoning why because \
-    since remark remarks description details working workings calculation derivation visualization visualisation \
-    hint explicação explicación explication erklärung 解释",
-);
-static TITLE: Words = Words::new(
-    "test tests testcase testcases case cases example examples sample samples exemplo ejemplo \
-    exemple beispiel",
-);
-/// These may stand beside another word without changing what it names.
-static FILLER: Words = Words::new(
-    "the a an your my of for as is are be to all some more these this following should must will \
-    would give gives value values data correct desired possible valid program function format s first second \
-    de данные",
-);
-/// What an input is often called in a header, though a case could hold the word too.
-static THING: Words = Words::new("n string str word text sentence list array number integer name phrase matrix");
-static STEP: Words =
-    Words::new("step steps binary bin factors factorization factorisation divisors intermediate sorted");
-static BEFORE: Words = Words::new("before from original plain plaintext singular unsorted");
-static AFTER: Words = Words::new("after to encoded cipher ciphertext plural sorted");
-const MONTHS: &str = "january february march april may june july august september october november december";
-static TRUTHY: Words =
-    Words::new("truthy true valid yes truthful truey accept accepted pass passing match matches matching good");
-static FALSY: Words = Words::new("falsy falsey falsely false invalid no reject rejected fail failing bad");
-static NEGATION: Words = Words::new("not non t");
-static EMPTY: Words = Words::new("empty nothing blank none no ε");
-static EMPTY_THING: Words = Words::new("an the string str line text input output list array is");
-/// An answer need not give these, so they are no results.
-static NO_RESULT: Words = Words::new(
-    "undefined error errors exception crash anything whatever any invalid impossible \
-    unspecified nan inf infinity infinite ∞ n/a ? ?? ??? - none nothing empty",
-);
+use super::prose::Rank;
 
-/// What a label or a column's header names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const INPUT: &str = "input inputs in i inp stdin given arg args argument arguments parameters params entrada entrée \
+    entree eingabe ingresso invoer wejście ввод вход входные 输入 輸入 入力 입력";
+const OUTPUT: &str = "output outputs out o stdout result results res expected expect answer answers ans return \
+    returns solution ouput saída saida salida resultado sortie résultat ausgabe ergebnis uscita uitvoer wyjście \
+    вывод выход выходные 输出 輸出 出力 출력";
+const NOTE: &str = "explanation explanations explained comment comments note notes reason reasoning why because \
+    since remark remarks description details working workings calculation derivation visualization visualisation \
+    hint process calculate explicação explicación explication erklärung 解释";
+const TITLE: &str = "test tests testcase testcases case cases example examples sample samples exemplo ejemplo \
+    exemple beispiel";
+/// These may stand beside another word without changing what it names.
+const FILLER: &str = "the a an your my of for as is are be to all some more these this following should must will \
+    would with give gives value values data correct desired possible valid program function format s first second de \
+    данные";
+/// What an input is often called in a header, though a case could hold the word too.
+pub(super) const THING: &str = "n string str word text sentence list array number integer name phrase matrix before after from \
+    original plain plaintext singular plural encoded decoded cipher ciphertext";
+/// A column of such a name shows a step on the way to the result.
+pub(super) const STEP: &str = "step steps binary bin factors factorization factorisation divisors intermediate \
+    sorted";
+const MONTHS: &str = "january february march april may june july august september october november december";
+const TRUTHY: &str = "truthy true valid yes truthful truey accept accepted pass passing match matches matching good";
+const FALSY: &str = "falsy falsey falsely false invalid no reject rejected fail failing bad";
+/// Only a challenge would use these.
+pub(super) const JARGON: &str = "truthy falsy falsey";
+const NEGATION: &str = "not non t";
+const EMPTY: &str = "empty nothing blank none no ε";
+const EMPTY_THING: &str = "an the string str line text input output list array is";
+/// An answer need not give these, so they are no results.
+const NO_RESULT: &str = "undefined error errors exception crash anything whatever any invalid impossible unspecified \
+    nan inf infinity infinite ∞ n/a ? ?? ??? - none nothing empty";
+
+/// The result is left to the answer.
+const UNSPECIFIED: &str = "undefined unspecified anything whatever any handle handled n/a ? ?? ???";
+pub(super) const ERROR: &str = "error errors exception crash";
+/// A sentence with two of these speaks of the challenge, and is no case.
+const GOLF: &str = "golf golfing shortest fewest bytes byte wins win winner loopholes challenge task submission \
+    submissions answer answers program programs function functions input inputs output outputs return returns print \
+    assume must may should allowed rules standard format integer integers given language languages solution score \
+    scoring truthy falsy falsey list array value values positive negative sequence write";
+pub(super) const TOPIC: &str = "rules rule scoring score winning criterion criteria victory leaderboard leaderboards \
+    catalog catalogue task challenge goal objective background introduction definition definitions specification \
+    specifications specs clarifications constraints restrictions requirements assumptions bonus bonuses reference \
+    references implementation implementations related resources credits snippet code program";
+pub(super) const SEQUENCE: &str = "sequence series terms term oeis nth first";
+const VERSION: &str = "same again copy paste pasting friendly convenience indexed based indexing";
+pub(super) const LINK: &str = "output outputs result return returns gives give yields becomes answer should";
+
+/// What a label or a column's header names. Of several, the first counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Meaning {
-    Input,
-    Output,
     Note,
+    Output,
+    Input,
     Title,
 }
 
-/// Words with spaces between them, indexed on first use.
-struct Words {
-    list: &'static str,
-    index: OnceLock<HashSet<&'static str>>,
+pub(super) fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
-impl Words {
-    const fn new(list: &'static str) -> Words {
-        Words { list, index: OnceLock::new() }
-    }
-
-    fn has(&self, word: &str) -> bool {
-        self.index.get_or_init(|| self.list.split(' ').collect()).contains(word)
-    }
+/// Whether a text has one of a list's words.
+pub(super) fn has_any(list: &str, text: &str) -> bool {
+    of(text).iter().any(|word| has(list, word))
 }
 
 /// The runs of letters, in lower case. Long texts name nothing, so their start is enough.
 pub(super) fn of(text: &str) -> Vec<String> {
-    text.split(|found: char| !found.is_alphabetic())
-        .filter(|word| !word.is_empty())
-        .take(20)
-        .map(str::to_lowercase)
-        .collect()
+    let words = text.split(|found: char| !found.is_alphabetic()).filter(|word| !word.is_empty());
+    words.take(20).map(str::to_lowercase).collect()
 }
 
 fn meaning_of_word(word: &str) -> Option<Meaning> {
-    let lists =
-        [(&OUTPUT, Meaning::Output), (&INPUT, Meaning::Input), (&NOTE, Meaning::Note), (&TITLE, Meaning::Title)];
-    lists.into_iter().find(|(list, _)| list.has(word)).map(|(_, meaning)| meaning)
+    let found = [OUTPUT, INPUT, NOTE, TITLE].iter().position(|list| has(list, word))?;
+    Some([Meaning::Output, Meaning::Input, Meaning::Note, Meaning::Title][found])
 }
 
 /// The meaning of a name that has known words only, such as `Sample Input 2`, perhaps with a remark in brackets.
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
     let words = of(name.split_once('(').map(|(name, _)| name).filter(|name| !of(name).is_empty()).unwrap_or(name));
-    let is_known = |word: &String| meaning_of_word(word).is_some() || FILLER.has(word) || THING.has(word);
-    let meanings =
-        words.iter().all(is_known).then(|| words.iter().filter_map(|word| meaning_of_word(word)).collect_vec())?;
-    if meanings.contains(&Meaning::Input) && meanings.contains(&Meaning::Output) {
-        return None;
-    }
-    [Meaning::Note, Meaning::Output, Meaning::Input, Meaning::Title]
-        .into_iter()
-        .find(|meaning| meanings.contains(meaning))
+    let is_known = |word: &String| meaning_of_word(word).is_some() || has(FILLER, word) || has(THING, word);
+    let meanings = words.iter().filter_map(|word| meaning_of_word(word)).collect::<BTreeSet<_>>();
+    let is_both = meanings.contains(&Meaning::Input) && meanings.contains(&Meaning::Output);
+    meanings.first().copied().filter(|_| !is_both && words.iter().all(is_known))
 }
 
 /// Whether one of the words has this meaning. The shortest names are too common in prose to count.
@@ -111,13 +101,30 @@ pub(super) fn starts_with(text: &str, meaning: Meaning) -> bool {
     of(text).first().is_some_and(|word| meaning_of_word(word) == Some(meaning))
 }
 
-pub(super) fn is_thing(name: &str) -> bool {
-    THING.has(&name.trim().to_lowercase())
+/// How surely a heading says that cases follow.
+pub(super) fn rank(heading: &str) -> Option<Rank> {
+    let rank = |word: &String| match word.as_str() {
+        "test" | "tests" | "testcase" | "testcases" => Some(Rank::Tests),
+        "examples" | "samples" | "exemplos" | "ejemplos" | "exemples" | "beispiele" => Some(Rank::Examples),
+        _ => (has(TITLE, word) && !word.starts_with("case")).then_some(Rank::Example),
+    };
+    of(heading).iter().filter_map(rank).max()
 }
 
-/// Whether a column of this name, beside an input, may show a step on the way to the result.
-pub(super) fn is_step(name: &str) -> bool {
-    of(name).iter().any(|word| STEP.has(word))
+/// Whether a heading announces the cases in another form, or counted another way.
+pub(super) fn names_a_version(heading: &str) -> bool {
+    has_any(VERSION, heading) && (heading.contains(['0', '1']) || heading.ends_with(':'))
+}
+
+pub(super) fn speaks_of_golf(sentence: &str) -> bool {
+    let words = sentence.split(|found: char| !found.is_alphabetic()).take(200).map(str::to_lowercase);
+    words.filter(|word| has(GOLF, word)).unique().nth(1).is_some() || sentence.contains("code-golf")
+}
+
+/// `undefined`, or `need not be handled`.
+pub(super) fn is_unspecified(cell: &str) -> bool {
+    let mut words = cell.split([' ', '(', ')', '<', '>', '*']).map(str::to_lowercase);
+    !cell.starts_with(['"', '[']) && words.any(|word| has(UNSPECIFIED, &word))
 }
 
 /// Whether a text has numbers and the name of a month.
@@ -126,16 +133,8 @@ pub(super) fn is_date(text: &str) -> bool {
     !text.contains(['"', '[']) && text.contains(|found: char| found.is_ascii_digit()) && of(text).iter().any(is_month)
 }
 
-pub(super) fn are_before_and_after(one: &str, other: &str) -> bool {
-    matches!((&of(one)[..], &of(other)[..]), ([one], [other]) if BEFORE.has(one) && AFTER.has(other))
-}
-
-fn polarity(word: &str) -> Option<bool> {
-    TRUTHY.has(word).then_some(true).or(FALSY.has(word).then_some(false))
-}
-
 fn is_plain(word: &str) -> bool {
-    (word.starts_with("tru") || word.starts_with("fals")) && polarity(word).is_some()
+    word.starts_with("tru") && has(TRUTHY, word) || word.starts_with("fals") && has(FALSY, word)
 }
 
 /// Whether a heading says true or false outright, and not by a word such as `valid`.
@@ -148,28 +147,21 @@ pub(super) fn truth(heading: &str) -> Option<bool> {
     let words = of(heading);
     let has_plain = has_plain_truth(heading);
     let truths = words.iter().enumerate().filter(|(_, word)| is_plain(word) || !has_plain).filter_map(|(at, word)| {
-        let is_negated = words[at.saturating_sub(2)..at].iter().any(|before| NEGATION.has(before));
-        polarity(word).map(|truth| truth != is_negated)
+        let is_negated = words[at.saturating_sub(2)..at].iter().any(|before| has(NEGATION, before));
+        (has(TRUTHY, word) || has(FALSY, word)).then(|| has(TRUTHY, word) != is_negated)
     });
     truths.dedup().exactly_one().ok()
 }
 
 /// Whether a heading has a truth and no word that is not known, as `Truthy test cases` has.
 pub(super) fn names_only_a_truth(heading: &str) -> bool {
-    let is_known = |word: &String| {
-        [&TRUTHY, &FALSY, &FILLER, &NEGATION].iter().any(|list| list.has(word)) || meaning_of_word(word).is_some()
-    };
-    of(heading).iter().all(is_known) && truth(heading).is_some()
-}
-
-/// Whether a text has a word for a truth that only a challenge would use.
-pub(super) fn has_jargon(text: &str) -> bool {
-    of(text).iter().any(|word| matches!(word.as_str(), "truthy" | "falsy" | "falsey"))
+    let lists = [TRUTHY, FALSY, FILLER, NEGATION, INPUT, OUTPUT, NOTE, TITLE];
+    truth(heading).is_some() && of(heading).iter().all(|word| lists.iter().any(|list| has(list, word)))
 }
 
 /// Whether one heading denies the other, as `Not prime` and `Unbalanced` do.
 pub(super) fn denies(denial: &str, claim: &str) -> bool {
-    let letters = |text: &str| of(text).into_iter().filter(|word| !FILLER.has(word)).collect::<String>();
+    let letters = |text: &str| of(text).into_iter().filter(|word| !has(FILLER, word)).collect::<String>();
     let (denial, claim) = (letters(denial), letters(claim));
     let stem = |word: &'_ str| word.trim_end_matches('s').to_owned();
     let denied = |prefix: &&str| denial.strip_prefix(*prefix).is_some_and(|rest| stem(rest) == stem(&claim));
@@ -179,9 +171,8 @@ pub(super) fn denies(denial: &str, claim: &str) -> bool {
 /// Whether a cell stands for nothing, as `<empty>` and `empty string` do.
 pub(super) fn is_empty(cell: &str) -> bool {
     let cell = cell.trim();
-    let inner = cell
-        .strip_prefix(['<', '(', '[', '{', '*', '_'])
-        .and_then(|rest| rest.strip_suffix(['>', ')', ']', '}', '*', '_']));
+    let opened = cell.strip_prefix(['<', '(', '[', '{', '*', '_']);
+    let inner = opened.and_then(|rest| rest.strip_suffix(['>', ')', ']', '}', '*', '_']));
     let name = inner.unwrap_or(cell);
     if name.len() > 30 || !name.chars().all(|found| found.is_alphabetic() || " _-".contains(found)) {
         return false;
@@ -192,12 +183,10 @@ pub(super) fn is_empty(cell: &str) -> bool {
         [only] => only == "ε" || inner.is_some() && only != "no" && (only != "none" || cell.starts_with(['<', '('])),
         _ => inner.is_some() || words.iter().any(|word| word == "empty" || word == "output"),
     };
-    is_placeholder
-        && words.iter().any(|word| EMPTY.has(word))
-        && words.iter().all(|word| EMPTY.has(word) || EMPTY_THING.has(word))
+    is_placeholder && has_any(EMPTY, name) && words.iter().all(|word| has(EMPTY, word) || has(EMPTY_THING, word))
 }
 
 pub(super) fn is_no_result(cell: &str) -> bool {
     let cell = cell.trim_matches(['(', ')', '<', '>', '*', ' ']).to_lowercase();
-    NO_RESULT.has(cell.trim_start_matches(['+', '-'])) || cell.split(' ').any(|word| NO_RESULT.has(word))
+    has(NO_RESULT, cell.trim_start_matches(['+', '-'])) || cell.split(' ').any(|word| has(NO_RESULT, word))
 }

@@ -14,7 +14,8 @@ const MOST_CASES: usize = 50;
 /// Of an input, and of a result.
 const MOST_CHARACTERS: usize = 100;
 
-pub(crate) fn imported(hole: &Hole, pasted: &Pasted, saved: &Saved) -> String {
+/// `others` is how many readings were passed over unasked.
+pub(crate) fn imported(hole: &Hole, pasted: &Pasted, others: usize, saved: &Saved) -> String {
     let mut understood = pasted.understood().into_iter().map(|line| escape::text(&line));
     let mut report = Vec::from_iter(understood.next());
     report.extend(pasted.cases.iter().take(MOST_CASES).map(case));
@@ -26,6 +27,9 @@ pub(crate) fn imported(hole: &Hole, pasted: &Pasted, saved: &Saved) -> String {
             .map(|rest| format!("      and {}", count(rest.len(), "other"))),
     );
     report.extend(understood);
+    report.extend(
+        (others > 0).then(|| format!("passed over {}; --reading 0 lists them", count(others, "other reading"))),
+    );
     report.push(match &saved.cases[..] {
         [] => format!("saved nothing, as {} has these cases already", escape::text(&hole.name)),
         [only] => format!("saved {}", escape::path(only)),

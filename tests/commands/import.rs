@@ -22,7 +22,7 @@ fn example(hole: &str, number: usize) -> (String, String) {
 fn a_block_starts_a_hole_and_shows_what_was_understood() {
     let course = Course::none();
     let shown = "\
-read 2 cases as arrows, without the notes after results: list of int, int -> list of int
+read 2 cases with an arrow before each result: list of int, int -> list of int
    2  [1,2,3], 2 -> [2,4,6]
    3  [], 5 -> []
 skipped line 1: the header
@@ -153,7 +153,73 @@ fn a_block_judges_an_answer_without_being_saved() {
     course.write("tests.txt", "Truthy: 1, 3, 5, 7\nFalsy: 2, 4\n");
     assert_eq!(course.judge("|n:i64|n%2>0", "check --cases tests.txt")["verdict"], "pass");
     assert_eq!(course.judge("|n:i64|n<6", "check --cases tests.txt")["verdict"], "wrong");
-    course.write("tests.txt", "1 -> 1\n2 -> 10^9\n3 -> 3\n");
-    course.caddie("check a.rs --cases tests.txt").exits(2).says("tests.txt:2: `10^9` is no value");
+    course.write("tests.txt", "1 -> 1\n2 -> 1 + 1\n3 -> 3\n");
+    course.caddie("check a.rs --cases tests.txt").exits(2).says("tests.txt:2: `1 + 1` is no value");
     assert_eq!(files(&course, ""), [".tmp", "a.rs", "tests.txt"]);
+}
+
+#[test]
+fn a_whole_challenge_is_summed_up() {
+    let challenge = "Task\nYour program must output the sum.\n\n1 -> 1\n\nTest cases\n2 -> 3\n3 -> 6\n-1 -> undefined\n\n\
+        The shortest answer wins.\n";
+    let shown = "\
+read 2 cases with an arrow before each result: int -> int
+   7  2 -> 3
+   8  3 -> 6
+skipped line 9: no full result is given
+skipped line 4: like cases, but not among the tests
+skipped 4 lines of other text
+";
+    Course::none().piped("import h", challenge).exits(0).says(shown);
+}
+
+#[test]
+fn a_looser_reading_is_saved_only_when_it_is_picked() {
+    let (course, block) = (Course::none(), "2 -> 2*3 = 6\n3 -> 3*4 = 12\n");
+    let listed = "
+     1. 2 cases with an arrow before each result: int -> string
+        2 -> \"2*3 = 6\"
+     2. 2 cases with an arrow before each result, dropping the working before each result: int -> int
+        2 -> 6
+";
+    course.piped("import h", block).exits(2).says("pick one with --reading N").says(listed);
+    course.piped("import h --reading 3", block).exits(2).says(listed);
+    assert!(!course.path("cases").exists());
+    course.piped("import h --reading 2", block).exits(0);
+    assert!(course.read("cases/h/imported.cases").ends_with("\n2 -> 6\n3 -> 12\n"));
+    course.piped("import t", "\u{1b}[2J -> 2*3 = 6\n").exits(2).never_says("\u{1b}");
+}
+
+#[test]
+fn files_are_read_as_their_kind_is_saved() {
+    for (name, saved, cases) in [
+        ("quoted.csv", "\"n\",\"Output\"\r\n\"2\",\"4\"\r\n,\r\n\"3\",\"9\"\r\n", "2 -> 4\n3 -> 9\n"),
+        ("commas.csv", "sep=;\nn;Output\n5;1,25\n8;2\n", "5 -> 1.25\n8 -> 2\n"),
+        ("texts.CSV", "Input,Output\n\"a, \"\"b\"\"!\",1\n c,2\n", "\"a, \\\"b\\\"!\" -> 1\n\" c\" -> 2\n"),
+        ("lists.csv", "\"[1,2]\",3,\n[4],4,\n", "[1,2] -> 3\n[4] -> 4\n"),
+        ("empty.tsv", "Input\tOutput\na b\t\nc\tc\n", "\"a b\" -> \"\"\n\"c\" -> \"c\"\n"),
+    ] {
+        let course = Course::none();
+        course.write(name, saved).caddie(&format!("import h {name}")).exits(0);
+        assert_eq!(course.read("cases/h/imported.cases").split_once('\n').unwrap().1, cases, "{name}");
+    }
+    let course = Course::none();
+    course.write("t.case", case("", "ab\ncd\n")).caddie("import h t.case").exits(0);
+    assert!(course.read("cases/h/imported-1.case").ends_with("=== input\n=== output\nab\ncd\n"));
+}
+
+#[test]
+fn a_killed_import_leaves_no_part_of_a_hole_and_a_second_one_finishes() {
+    let course = Course::none();
+    let boards: String = (1..=200).map(|number| format!("Input:\n#{number}\n.\nOutput: {number}\n\n")).collect();
+    let mut import = course.write("tests.txt", boards).command("import h tests.txt").spawn().unwrap();
+    eventually("a case is written", || ["h", ".caddie-draft"].iter().any(|at| course.path("cases").join(at).exists()));
+    import.kill().and_then(|()| import.wait()).unwrap();
+    assert!(!course.path("cases/h").exists() || files(&course, "cases/h").len() == 201);
+    course.caddie("import h tests.txt").exits(0);
+    assert_eq!((files(&course, "cases"), files(&course, "cases/h").len()), (vec!["h".to_owned()], 201));
+    // In a hole that exists, the files appear one by one.
+    std::fs::remove_file(course.path("cases/h/imported-200.case")).unwrap();
+    course.caddie("import h tests.txt").exits(0).says("saved cases/h/imported-200.case\n");
+    assert_eq!(files(&course, "cases/h").len(), 201);
 }

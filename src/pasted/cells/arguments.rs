@@ -2,12 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Cell, apart, column, literal, named, notes};
-use crate::input::value::Value;
-use crate::pasted::sheet::{Sheet, Spelling};
-use crate::text::Flaw;
+use super::{Cell, Choices, Flaw, Sheet, Side, Spelling, Value, apart, column, literal, named, notes};
 
-pub(in crate::pasted) fn arguments(sheet: &Sheet) -> Result<Vec<Vec<Value>>, Flaw> {
+pub(in crate::pasted) fn arguments(sheet: &Sheet, choices: &Choices) -> Result<Vec<Vec<Value>>, Flaw> {
     let mut columns: Vec<Vec<Cell<'_>>> = Vec::new();
     for row in &sheet.rows {
         columns.resize(columns.len().max(row.inputs.len()), Vec::new());
@@ -17,36 +14,31 @@ pub(in crate::pasted) fn arguments(sheet: &Sheet) -> Result<Vec<Vec<Value>>, Fla
     }
     let mut widths = sheet.rows.iter().map(|row| row.inputs.len()).collect_vec();
     if let (Spelling::Free, [only]) = (sheet.spelling, &columns[..]) {
-        columns = apart::columns(&notes::strip_from_inputs(only)?, sheet.input_name.as_deref())?;
+        columns = apart::columns(&notes::strip_from_inputs(only, choices), sheet.input_name.as_deref(), choices);
         widths.fill(columns.len());
     } else if sheet.spelling != Spelling::Json {
-        columns = columns.into_iter().map(without_name).collect();
+        columns.iter_mut().flatten().for_each(|cell| cell.text = named::without_name(cell.text));
     }
-    let read = match sheet.spelling {
-        Spelling::Free => column::read,
-        Spelling::Code => in_code,
-        Spelling::Json => literal::in_json,
+    let read = |cells: &[Cell<'_>]| match sheet.spelling {
+        Spelling::Free => column::read(cells, Side::Inputs, choices),
+        Spelling::Code => in_code(cells, choices),
+        Spelling::Json => literal::in_json(cells),
     };
     let mut values: Vec<_> = columns.iter().map(|cells| read(cells).map(Vec::into_iter)).try_collect()?;
     Ok(widths.into_iter().map(|width| values[..width].iter_mut().filter_map(Iterator::next).collect()).collect())
 }
 
-fn without_name(cells: Vec<Cell<'_>>) -> Vec<Cell<'_>> {
-    named::columns(&cells).ok().flatten().and_then(|columns| columns.into_iter().exactly_one().ok()).unwrap_or(cells)
-}
-
 /// In a call, what is neither a literal nor a word is an expression, and is not evaluated.
-fn in_code(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
-    if let Some(values) = literal::read(cells)? {
+fn in_code(cells: &[Cell<'_>], choices: &Choices) -> Result<Vec<Value>, Flaw> {
+    if let Some(values) = literal::read(cells, choices) {
         return Ok(values);
     }
-    let is_word =
-        |text: &str| text.chars().all(char::is_alphanumeric) && !text.starts_with("0x") && !text.starts_with("0b");
+    let is_word = |text: &str| text.chars().all(char::is_alphanumeric) || literal::notation(text).is_some();
     let others = cells.iter().filter(|cell| !literal::is_value(cell.text)).collect_vec();
     // Among values, a word is a variable.
     let is_variable = |text: &str| others.len() * 2 <= cells.len() && text.starts_with(char::is_alphabetic);
     match others.iter().find(|cell| !is_word(cell.text) || is_variable(cell.text)) {
         Some(odd) => Err(odd.flaw("is no literal; write out its value")),
-        None => column::read(cells),
+        None => column::read(cells, Side::Inputs, choices),
     }
 }

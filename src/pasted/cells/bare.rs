@@ -1,55 +1,46 @@
-//! A column of text without quotes. Anything can be that, so this is where a misreading would hide: a column that
-//! looks like values with a mistake in it is refused.
+//! A column that is neither literals nor lists of them. Anything can be text, so this is where a misreading would
+//! hide: a column that looks like values with a mistake in it is refused.
 
 use itertools::Itertools;
 
-use super::named::is_named;
-use super::{Cell, literal};
+use super::{Cell, Choices, Doubt, Flaw, Side, Value, literal, scan, words};
+use crate::input::value::MOST_DEPTH;
 use crate::input::value::loose::closers;
-use crate::input::value::{MOST_DEPTH, Value};
-use crate::pasted::{scan, words};
-use crate::text::Flaw;
 
-/// Finds a cell that should not be taken as text.
-type Suspicion = for<'a> fn(&[Cell<'a>]) -> Option<Cell<'a>>;
+const NAMED_CHARACTERS: [(&str, &str); 4] = [("newline", "\n"), ("linefeed", "\n"), ("space", " "), ("tab", "\t")];
 
-const SUSPICIONS: [(Suspicion, &str); 7] = [
-    (
-        among_literals,
-        "cannot be read as a value like the others in its column; if all are texts, put quotes around each",
-    ),
-    (abridged, "is not written out in full; complete it, or put `# ` before the line"),
-    (among_numbers, "is no value, but the others in its column are; write one, or put `# ` before the line"),
-    (named, "has names among its values; give every case the same names, or none"),
-    (listed, "may start with the marker of a list; drop the markers, or put quotes around each text"),
-    (escaped, "may have a newline or a backslash; write the text in quotes"),
-    (described, "may describe a text instead of being it; write the text in quotes"),
-];
-
-pub(super) fn read(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
+pub(super) fn read(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Result<Vec<Value>, Flaw> {
     if let Some(texts) = cells.iter().map(|cell| in_plain_quotes(cell.text).map(Value::text)).collect() {
         return Ok(texts);
-    }
-    if are_drawings(cells) {
-        return Ok(cells.iter().map(|cell| Value::text(cell.text)).collect());
     }
     let is_deep = |cell: &&Cell<'_>| scan::marks(cell.text).iter().any(|mark| mark.depth >= MOST_DEPTH as i32);
     if let Some(deep) = cells.iter().find(is_deep) {
         return Err(deep.flaw(format!("is nested deeper than the limit of {MOST_DEPTH}")));
     }
-    match SUSPICIONS.iter().find_map(|(find, cause)| Some(find(cells)?.flaw(cause))) {
-        Some(flaw) => Err(flaw),
-        None => Ok(cells.iter().map(|cell| Value::Text(literal::unquoted(cell.text.trim()))).collect()),
+    let is_value = |cell: &Cell<'_>| literal::is_value(cell.text) || literal::notation(cell.text).is_some();
+    let (values, others): (Vec<Cell<'_>>, Vec<_>) = cells.iter().partition(|cell| is_value(cell));
+    let is_drawn = others.iter().any(|cell| cell.text.contains('\n') && !is_list(cell));
+    if let Some(odd) = others.iter().find(|cell| !is_drawn && is_mistake(cell, &values, others.len())) {
+        let advice = "write it as one, put quotes around every text, or put `# ` before the line";
+        return Err(odd.flaw(format!("is no value, but others in its column are; {advice}")));
     }
-}
-
-/// Cells of several lines are taken as they stand, unless they are few and all the cells are values.
-fn are_drawings(cells: &[Cell<'_>]) -> bool {
-    let tall = cells.iter().filter(|cell| cell.text.contains('\n')).count();
-    let is_list =
-        |text: &str| text.trim_start().starts_with('[') && text.contains(',') && text.contains(char::is_alphanumeric);
-    let has_literal = cells.iter().any(|cell| is_list(cell.text) || literal::quoted(cell.text).is_some());
-    tall > 0 && !has_literal && (tall * 3 > cells.len() || !cells.iter().all(|cell| literal::is_value(cell.text)))
+    // Among words, `4` is as likely a text. Lists, truths and a lone `10^9` among numbers are not.
+    let is_typed = |cell: &Cell<'_>| is_list(cell) || literal::is_truth(cell.text) || cell.text.contains('^');
+    let are_typed = values.len() > others.len() && values.iter().any(is_typed);
+    let may_be_typed = !is_drawn && !values.is_empty() && (side == Side::Results || others.is_empty() || are_typed);
+    if may_be_typed && are_typed != choices.takes(Doubt::Numbers(side)) {
+        let value = |cell: &Cell<'_>| {
+            let list = || literal::read_one(&format!("[{}]", cell.text)).filter(|_| is_value(cell));
+            literal::read_one(cell.text).or_else(|| literal::notation(cell.text)).or_else(list)
+        };
+        return Ok(cells.iter().map(|cell| value(cell).unwrap_or_else(|| Value::text(cell.text.trim()))).collect());
+    }
+    let text = |cell: &Cell<'_>| if is_drawn { cell.text.to_owned() } else { literal::unquoted(cell.text.trim()) };
+    let texts = cells.iter().map(text).collect_vec();
+    let spelled_out = texts.iter().map(|text| with_characters(text)).collect_vec();
+    let are_escapes = !spelled_out.iter().any(|text| text.contains('\\'));
+    let is_spelled_out = spelled_out != texts && are_escapes != choices.takes(Doubt::Escapes);
+    Ok(if is_spelled_out { spelled_out } else { texts }.into_iter().map(Value::Text).collect())
 }
 
 /// A text with a quote at each end, whose writer did not escape those between.
@@ -62,89 +53,39 @@ fn in_plain_quotes(text: &str) -> Option<&str> {
     (!is_several && !inner.contains("\\\"")).then_some(inner)
 }
 
-/// A cell that is no value, where others are lists or in quotes.
-fn among_literals<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
-    // Among texts without quotes, quotes are taken off only where they were needed.
-    let is_quoted =
-        |cell: &Cell<'_>| literal::quoted(cell.text).is_some_and(|text| text.trim() == text && !text.is_empty());
-    let is_list = |cell: &&Cell<'_>| {
-        let text = cell.text.trim();
-        let is_opened = text.starts_with(['[', '{', '"']) || text.starts_with('(') && text.contains(',');
-        let is_numbers = literal::is_value(text) && text.contains([',', '(']);
-        text.contains([',', ' ']) && text.contains(char::is_alphanumeric) && (is_opened || is_numbers)
-    };
-    if let Some(tall) = cells.iter().find(|cell| cell.text.contains('\n')) {
-        return Some(*tall);
+fn is_list(cell: &Cell<'_>) -> bool {
+    let text = cell.text.trim();
+    text.starts_with(['[', '{', '(']) && text.contains([',', ' ']) && text.contains(char::is_alphanumeric)
+}
+
+/// Whether a cell that is no value was meant as one: it is cut short, broken or worked out, or asks for an error.
+fn is_mistake(cell: &Cell<'_>, values: &[Cell<'_>], others: usize) -> bool {
+    let text = cell.text.trim();
+    let are_most = |holds: fn(&Cell<'_>) -> bool| values.iter().filter(|cell| holds(cell)).count() >= others;
+    let is_formula = text.contains(['^', '*', '×', '<', '>', '±', '=', '√', '!', '(', '-', '–', ','])
+        && text.contains(|found: char| found.is_ascii_digit());
+    let is_remark = text.contains(' ') && text.split([' ', ',']).any(literal::is_value);
+    is_abridged(text)
+        || text.starts_with(['[', '{', '(']) && are_most(is_list)
+        || text.starts_with('"') && are_most(|cell| cell.text.trim().starts_with('"'))
+        || values.len() >= 3 * others && text.contains(' ')
+        || values.len() > others && (is_formula || is_remark || words::has_any(words::ERROR, text))
+}
+
+/// Values with some left out, or only about right.
+pub(super) fn is_abridged(text: &str) -> bool {
+    let rest = text.trim_start_matches('~').replace("...", " ").replace(['…', '≈'], " ");
+    let is_numbers = rest.chars().all(|found| found.is_ascii_digit() || "[](){},.- \n".contains(found));
+    rest != text && is_numbers && rest.contains(char::is_numeric)
+}
+
+/// With a newline for `\n`, a space for `<space>`, and so on.
+fn with_characters(text: &str) -> String {
+    let mut text = text.replace("\\n", "\n");
+    for (name, character) in NAMED_CHARACTERS {
+        if text.contains(name) {
+            text = text.replace(&format!("({name})"), character).replace(&format!("<{name}>"), character);
+        }
     }
-    let are_literals = cells.iter().filter(is_list).count() * 2 >= cells.len() || cells.iter().any(is_quoted);
-    are_literals.then(|| *cells.iter().find(|cell| !literal::is_value(cell.text)).unwrap_or(&cells[0]))
-}
-
-/// Numbers with some left out, or only about right.
-fn abridged<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
-    cells.iter().copied().find(|cell| {
-        let text = cell.text.trim();
-        let rest = text.trim_start_matches('~').replace("...", " ").replace(['…', '≈'], " ");
-        rest != text && rest.contains(|found: char| found.is_ascii_digit()) && literal::is_value(&rest)
-    })
-}
-
-/// A formula, a range or a remark, where most are values.
-fn among_numbers<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
-    let (values, others): (Vec<Cell<'a>>, Vec<_>) = cells.iter().partition(|cell| literal::is_value(cell.text));
-    let is_remark = |cell: &Cell<'_>| {
-        let text = cell.text.trim();
-        let has_sign =
-            text.contains(['^', '*', '×', '<', '>', '±', '=', '√', '!', '(', '-', '–', ',']) || text.contains("..");
-        has_sign && text.contains(|found: char| found.is_ascii_digit())
-            || text.contains(' ') && text.split(' ').any(literal::is_value)
-    };
-    let are_most = values.len() > others.len();
-    let are_gaps = !values.is_empty() && others.iter().all(|cell| words::is_no_result(cell.text));
-    let are_special = are_most
-        && values.iter().all(|cell| {
-            literal::is_truth(cell.text) || scan::is_enclosed(cell.text) && cell.text.contains(char::is_alphanumeric)
-        });
-    let are_nearly_all = values.len() >= 3 * others.len();
-    let is_phrase = |cell: &Cell<'_>| cell.text.trim().contains(' ');
-    others
-        .into_iter()
-        .find(|cell| are_gaps || are_special || are_most && is_remark(cell) || are_nearly_all && is_phrase(cell))
-}
-
-/// `<newline>` or `(a single space)`, where few cells have brackets.
-fn described<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
-    let is_description = |cell: &Cell<'_>| {
-        let inner = cell.text.trim().strip_prefix(['<', '(', '[']).and_then(|rest| rest.strip_suffix(['>', ')', ']']));
-        inner.is_some_and(|inner| inner.len() > 2 && inner.chars().all(|found| found.is_alphanumeric() || found == ' '))
-    };
-    let bracketed = cells.iter().copied().filter(|cell| cell.text.contains(['<', '(', '['])).collect_vec();
-    bracketed.first().copied().filter(|_| bracketed.len() * 2 < cells.len() && bracketed.iter().all(is_description))
-}
-
-fn named<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
-    let has_name = |cell: &Cell<'_>| {
-        is_named(cell.text)
-            || cell.text.split_once(", ").is_some_and(|(value, rest)| literal::is_value(value) && is_named(rest))
-    };
-    cells.first().copied().filter(|_| cells.iter().all(has_name))
-}
-
-/// `\n`, where no other backslash shows that they are plain marks.
-fn escaped<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
-    let has_others = cells.iter().any(|cell| cell.text.replace("\\n", "").contains('\\'));
-    cells.iter().copied().find(|cell| !has_others && cell.text.contains("\\n"))
-}
-
-fn listed<'a>(cells: &[Cell<'a>]) -> Option<Cell<'a>> {
-    let is_marker = |word: &str| {
-        matches!(word, "-" | "*" | "•" | ">" | ">>>") || word.strip_suffix(['.', ')']).is_some_and(literal::is_digits)
-    };
-    let is_item = |cell: &Cell<'_>| {
-        cell.text
-            .trim()
-            .split_once(' ')
-            .is_some_and(|(first, rest)| is_marker(first) && rest.contains(char::is_alphanumeric))
-    };
-    cells.first().copied().filter(|_| cells.iter().all(is_item))
+    text
 }

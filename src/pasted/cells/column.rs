@@ -2,34 +2,49 @@
 
 use itertools::Itertools;
 
-use super::{Cell, bare, lists, literal};
-use crate::input::value::Value;
-use crate::pasted::{scan, words};
-use crate::text::Flaw;
+use super::{Cell, Choices, Doubt, Flaw, Side, Value, bare, lists, literal, scan, words};
 
-pub(super) fn read(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
+pub(super) fn read(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Result<Vec<Value>, Flaw> {
     let (empty, full): (Vec<Cell<'_>>, Vec<_>) = cells.iter().partition(|cell| words::is_empty(cell.text));
     let has_empty_string = empty.iter().any(|cell| cell.text.to_lowercase().contains("string"));
     let is_text = are_boards(&full) || has_empty_string && full.iter().all(|cell| literal::is_digits(cell.text.trim()));
-    let values = if is_text { None } else { lists::read(&full)? };
-    let values = values.map_or_else(|| bare::read(&full), Ok)?;
+    let is_doubted = || full.iter().any(|cell| may_be_text(cell, side)) && choices.takes(Doubt::Text(side));
+    let values = match (!is_text).then(|| lists::read(&full, side, choices)) {
+        Some(Some(values)) if !is_doubted() => values,
+        Some(None) => bare::read(&full, side, choices)?,
+        _ => full.iter().map(written).collect(),
+    };
+    let are_marks = full.len() > 2 && full.iter().all(|cell| cell.text.chars().count() == 1);
     let nothing = match empty.first() {
         None => return Ok(values),
-        Some(cell)
-            if cell.text.is_empty() && full.len() > 2 && full.iter().all(|cell| cell.text.chars().count() == 1) =>
-        {
-            return Err(Flaw::new(cell.line, "a value is blank, so it may be empty or a space; write it in quotes"));
+        _ if values.iter().all(|value| value.as_text().is_some()) => {
+            let is_space = are_marks && empty[0].text.is_empty() && !choices.takes(Doubt::Escapes);
+            Value::text(if is_space && side == Side::Inputs { " " } else { "" })
         }
-        _ if values.iter().all(|value| value.as_text().is_some()) => Value::text(""),
-        _ if values.iter().all(|value| value.items().is_some()) => Value::List(Vec::new()),
-        Some(cell) => {
-            let cause = "a value is empty where the others are neither texts nor lists; write `\"\"`, `[]` or `null`";
-            return Err(Flaw::new(cell.line, cause));
-        }
+        _ if values.iter().any(|value| value.items().is_some()) => Value::List(Vec::new()),
+        // Among numbers, they are digits of a text or lists of one.
+        _ if side == Side::Inputs => return Ok(cells.iter().map(written).collect()),
+        _ => Value::text(""),
     };
     let mut values = values.into_iter();
     let value = |cell: &Cell<'_>| if words::is_empty(cell.text) { Some(nothing.clone()) } else { values.next() };
     Ok(cells.iter().filter_map(value).collect())
+}
+
+fn written(cell: &Cell<'_>) -> Value {
+    let text = if cell.text.contains('\n') { cell.text } else { cell.text.trim() };
+    Value::text(if words::is_empty(text) { "" } else { text })
+}
+
+/// Whether reading it as a value loses more than the commas and spaces of a list in brackets.
+fn may_be_text(cell: &Cell<'_>, side: Side) -> bool {
+    let text = cell.text.trim();
+    match literal::read_one(text) {
+        Some(Value::List(_)) => !text.contains(char::is_alphanumeric) && text != "[]",
+        Some(number @ (Value::Int(_) | Value::Float(_))) => number.to_string() != text && text.is_ascii(),
+        Some(_) => false,
+        None => text.contains('\n') || side == Side::Inputs && !literal::is_digits(text),
+    }
 }
 
 /// Whether cells are rows of marks. Rows of digits are too, or a board would be a list of numbers.

@@ -2,10 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Cell, literal};
-use crate::input::value::Value;
-use crate::pasted::scan::{self, COMMA, Gap};
-use crate::text::Flaw;
+use super::{COMMA, Cell, Choices, Doubt, Gap, Side, Value, literal, scan};
 
 const SPACED_COMMA: Gap = Gap::Sign(", ");
 
@@ -13,51 +10,39 @@ const SPACED_COMMA: Gap = Gap::Sign(", ");
 type Rows<'a> = Vec<Vec<Cell<'a>>>;
 
 /// Literals, or lists of them without brackets. None if the cells are text without quotes.
-pub(super) fn read(cells: &[Cell<'_>]) -> Result<Option<Vec<Value>>, Flaw> {
-    if let Some(values) = literal::read(cells)? {
-        return Ok(Some(values));
+pub(super) fn read(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Option<Vec<Value>> {
+    if let Some(values) = literal::read(cells, choices) {
+        return Some(values);
     }
     // Among lists of numbers, `[]`, `false` and a lone `-1` stand for themselves.
     let has_signs = cells.iter().any(|cell| cell.text.contains('-') && cell.text.trim() != "-1");
     let has_numbers = cells.iter().any(|cell| cell.text.contains(|found: char| found.is_ascii_digit()));
     let is_whole = |cell: &Cell<'_>| match cell.text.trim() {
-        "[]" => true,
+        "[]" | "nothing" | "empty" => has_numbers,
         "-1" => !has_signs,
         text => has_numbers && (matches!(text, "None" | "null") || literal::is_truth(text)),
     };
     let others = cells.iter().copied().filter(|cell| !is_whole(cell)).collect_vec();
-    let Some(mut lists) = without_brackets(&others)?.map(Vec::into_iter) else { return Ok(None) };
-    Ok(cells.iter().map(|cell| if is_whole(cell) { literal::read_one(cell.text) } else { lists.next() }).collect())
+    let bracketed = || literal::read(&others, choices).filter(|lists| lists.iter().all(|list| list.items().is_some()));
+    let mut lists = bracketed().or_else(|| without_brackets(&others, side, choices))?.into_iter();
+    let whole = |cell: &Cell<'_>| literal::read_one(cell.text).unwrap_or(Value::List(Vec::new()));
+    cells.iter().map(|cell| if is_whole(cell) { Some(whole(cell)) } else { lists.next() }).collect()
 }
 
-fn without_brackets(cells: &[Cell<'_>]) -> Result<Option<Vec<Value>>, Flaw> {
-    let Some((gap, rows)) = split(cells).filter(|(gap, rows)| are_lists(*gap, rows)) else { return Ok(None) };
+fn without_brackets(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Option<Vec<Value>> {
+    let (gap, rows) = split(cells).filter(|(gap, rows)| are_lists(*gap, rows))?;
     let items = rows.concat();
     let long = rows.iter().filter(|row| row.len() > 1).count();
     let is_word = |item: &Cell<'_>| item.text.chars().all(char::is_alphanumeric);
     let are_words = [COMMA, SPACED_COMMA].contains(&gap) && items.iter().all(is_word) && long * 2 > rows.len().max(2);
     let words = || are_words.then(|| items.iter().map(|item| Value::text(item.text)).collect());
-    let Some(values) = read(&items)?.or_else(words) else { return Ok(None) };
-
-    let refuse = |cell: &Cell<'_>, doubt: &str| {
-        Err(cell.flaw(format!("{doubt}; put brackets around a list, and `//` before a note")))
+    let mut values = read(&items, side, choices).or_else(words)?.into_iter();
+    let are_lone = side == Side::Results && long < rows.len() && choices.takes(Doubt::LoneItems);
+    let value = |row: &Vec<Cell<'_>>| match row.len() {
+        1 if are_lone => values.next(),
+        length => Some(Value::List(values.by_ref().take(length).collect())),
     };
-    if let Some(at) = rows.iter().position(|row| row.len() > 1).filter(|_| long * 5 <= rows.len() && gap != Gap::Line) {
-        return refuse(&cells[at], "has several values, but most in its column have one");
-    }
-    if let Some(wrapped) = cells.iter().find(|cell| cell.text.contains(",\n") && !scan::is_enclosed(cell.text)) {
-        return refuse(wrapped, "may be one long list or several rows");
-    }
-    if let Some(noted) = value_before_list(cells).filter(|_| gap != Gap::Line) {
-        return refuse(noted, "may be a list, or a value and a note");
-    }
-    let is_tuple = [COMMA, SPACED_COMMA, Gap::Line].contains(&gap) && rows.iter().map(Vec::len).all_equal();
-    let kind = |value: &Value| (value.items().is_some(), value.as_text().is_some());
-    if let Some(odd) = values.iter().position(|value| !is_tuple && kind(value) != kind(&values[0])) {
-        return refuse(&items[odd], "is of another type than the values before it");
-    }
-    let mut values = values.into_iter();
-    Ok(Some(rows.iter().map(|row| Value::List(values.by_ref().take(row.len()).collect())).collect()))
+    rows.iter().map(value).collect()
 }
 
 /// Ragged lines of numbers are more likely a drawing, or a program's input, than a list of lists.
@@ -72,16 +57,6 @@ fn are_lists(gap: Gap, rows: &Rows<'_>) -> bool {
     is_regular && rows.iter().flatten().all(|item| !item.text.is_empty())
 }
 
-/// The first cell like `4    1 2 3 6`, if every cell with several values is like that.
-fn value_before_list<'a, 'b>(cells: &'b [Cell<'a>]) -> Option<&'b Cell<'a>> {
-    let is_several = |text: &str| !literal::is_literal(text);
-    let halves = |cell: &Cell<'a>| {
-        scan::split(cell.text, Gap::Wide).into_iter().collect_tuple::<(_, _)>().filter(|(value, _)| !is_several(value))
-    };
-    let are_parted = cells.iter().all(|cell| !is_several(cell.text) || halves(cell).is_some());
-    cells.iter().find(|cell| are_parted && halves(cell).is_some_and(|(_, rest)| is_several(rest)))
-}
-
 /// Cuts each cell at the outermost gap that the column has.
 pub(super) fn split<'a>(cells: &[Cell<'a>]) -> Option<(Gap, Rows<'a>)> {
     let cut = |gap: Gap| {
@@ -92,12 +67,12 @@ pub(super) fn split<'a>(cells: &[Cell<'a>]) -> Option<(Gap, Rows<'a>)> {
     let evenly = |gap: Gap| cut(gap).filter(|(_, rows)| rows.iter().map(Vec::len).all_equal());
     let is_fraction = |cell: &Cell<'_>| cell.text.split(" / ").all(literal::is_number);
     let slash = Some(Gap::Sign(" / ")).filter(|_| !cells.iter().all(is_fraction));
-    let outer = [Gap::Line, Gap::Sign(";"), Gap::Sign(" | ")].into_iter().find_map(cut);
-    outer
-        .or_else(|| slash.into_iter().chain([Gap::Sign(" and "), Gap::Wide, SPACED_COMMA]).find_map(evenly))
-        .or_else(|| cut(SPACED_COMMA).and_then(|_| cut(COMMA)))
-        .or_else(|| cut(Gap::Space))
-        .or_else(|| cut(COMMA))
+    // A long list goes on after a comma.
+    let is_wrapped = |cell: &Cell<'_>| cell.text.matches(",\n").count() == cell.text.matches('\n').count();
+    let lines = Some(Gap::Line).filter(|_| !cells.iter().all(is_wrapped));
+    let outer = lines.into_iter().chain([Gap::Sign(";"), Gap::Sign(" | ")]).find_map(cut);
+    let even = || slash.into_iter().chain([Gap::Sign(" and "), Gap::Wide, SPACED_COMMA]).find_map(evenly);
+    outer.or_else(even).or_else(|| cut(SPACED_COMMA).and(cut(COMMA))).or_else(|| cut(Gap::Space)).or_else(|| cut(COMMA))
 }
 
 fn pieces(cell: Cell<'_>, gap: Gap) -> Vec<Cell<'_>> {

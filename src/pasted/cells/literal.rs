@@ -1,15 +1,12 @@
 //! A column in which each cell is one literal: a number, a truth, a text in quotes or a list in brackets.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::Cell;
-use crate::input::value::Value;
+use super::{Cell, Choices, Doubt, Flaw, Value, scan, words};
 use crate::input::value::loose::{self, Backslash, Dialect};
-use crate::pasted::{scan, words};
-use crate::text::Flaw;
 
 /// As programs write words, and also `−1`, `1e9`, `1_000`, `TRUE` and `falsey`.
 fn word(word: &str) -> Option<Value> {
@@ -31,6 +28,20 @@ fn word(word: &str) -> Option<Value> {
         },
         (value, None) => Some(value),
     }
+}
+
+/// A number as it is written for people: `0xFF`, `0b101`, `10^9` or `1/2`.
+pub(super) fn notation(text: &str) -> Option<Value> {
+    let text = Some(text.trim()).filter(|text| text.len() < 100)?;
+    if let Some((base, exponent)) = text.split_once('^') {
+        return Some(Value::Int(base.parse::<u32>().map(BigInt::from).ok()?.pow(exponent.parse::<u8>().ok()?.into())));
+    }
+    if let Some((above, below)) = text.split_once('/') {
+        let (above, below) = (above.parse::<i32>().ok()?, below.parse::<u32>().ok().filter(|&below| below > 0)?);
+        return Some(Value::Float(f64::from(above) / f64::from(below)));
+    }
+    let in_base = |(prefix, radix)| BigInt::parse_bytes(text.strip_prefix(prefix)?.as_bytes(), radix);
+    [("0x", 16), ("0b", 2)].into_iter().find_map(in_base).map(Value::Int)
 }
 
 /// A word in brackets is text, unless it stands for something that no value can.
@@ -65,8 +76,12 @@ pub(in crate::pasted) fn is_falsy(text: &str) -> bool {
     words::truth(text) == Some(false) || words::is_no_result(text) || matches!(text, "0" | "-1" | "[]" | "null" | "F")
 }
 
+pub(in crate::pasted) fn number(text: &str) -> Option<Value> {
+    word(text.trim()).filter(|value| matches!(value, Value::Int(_) | Value::Float(_)))
+}
+
 pub(in crate::pasted) fn is_number(text: &str) -> bool {
-    matches!(word(text.trim()), Some(Value::Int(_) | Value::Float(_)))
+    number(text).is_some()
 }
 
 pub(super) fn is_digits(text: &str) -> bool {
@@ -88,12 +103,12 @@ pub(super) fn in_json(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
 }
 
 /// None if the cells are something else.
-pub(super) fn read(cells: &[Cell<'_>]) -> Result<Option<Vec<Value>>, Flaw> {
+pub(super) fn read(cells: &[Cell<'_>], choices: &Choices) -> Option<Vec<Value>> {
     let all = |word, backslash| -> Option<Vec<Value>> {
         cells.iter().map(|cell| loose::read_as(cell.text, Dialect { word, backslash })).collect()
     };
     if is_bracket_puzzle(cells) {
-        return Ok(None);
+        return None;
     }
     // One backslash that escapes nothing shows that none does.
     if let Some(mut values) = all(word, Backslash::Escapes).or_else(|| all(word, Backslash::Stays)) {
@@ -102,29 +117,25 @@ pub(super) fn read(cells: &[Cell<'_>]) -> Result<Option<Vec<Value>>, Flaw> {
             values.iter_mut().for_each(braces_as_lists);
         }
         columns_as_matrices(cells, &mut values);
-        return Ok(Some(values));
+        return Some(values);
     }
-    if let Some(numbers) = thousands(cells)? {
-        return Ok(Some(numbers));
+    if let Some(numbers) = thousands(cells, choices) {
+        return Some(numbers);
     }
     if cells.iter().all(|cell| is_digits(cell.text.trim()) || is_number(cell.text)) {
-        return Ok(Some(cells.iter().map(|cell| Value::text(cell.text.trim())).collect()));
+        return Some(cells.iter().map(|cell| Value::text(cell.text.trim())).collect());
     }
     if !are_lists_of_words(cells) {
-        return Ok(None);
-    }
-    if let Some(cell) = cells.iter().find(|cell| cell.text.contains(", ") && cell.text.contains(",00")) {
-        return Err(cell.flaw("has commas that may part thousands or items; drop those in numbers"));
+        return None;
     }
     let mixed = all(|text| word(text).or_else(|| word_as_text(text)), Backslash::Escapes);
-    Ok(mixed.filter(|values| keep_their_places(values)).or_else(|| all(word_as_text, Backslash::Escapes)))
+    mixed.filter(|values| keep_their_places(values)).or_else(|| all(word_as_text, Backslash::Escapes))
 }
 
 /// Brackets with nothing in them, unless they are the usual way to write empty lists.
 fn is_bracket_puzzle(cells: &[Cell<'_>]) -> bool {
     let is_brackets = |cell: &Cell<'_>| cell.text.chars().all(|found| "()[]{} ".contains(found));
-    let is_odd =
-        |cell: &Cell<'_>| cell.text.contains(['(', ')']) || cell.text.contains("][") || cell.text.contains("{{");
+    let is_odd = |cell: &Cell<'_>| ["(", ")", "][", "{{"].iter().any(|marks| cell.text.contains(marks));
     cells.iter().all(is_brackets) && cells.iter().any(is_odd)
 }
 
@@ -153,31 +164,24 @@ fn columns_as_matrices(cells: &[Cell<'_>], values: &mut [Value]) {
 
 /// `[a, b]` is a list, but `[a-z]` and `(a + b)` are more likely text.
 fn are_lists_of_words(cells: &[Cell<'_>]) -> bool {
-    let is_list = |cell: &Cell<'_>| {
-        scan::is_enclosed(cell.text) && !cell.text.trim().contains(char::is_control) || cell.text.contains(",\n")
-    };
-    let has_items = |cell: &Cell<'_>| {
-        let is_parted = cell.text.contains(',') || cell.text.trim().starts_with('[') && cell.text.trim().contains(' ');
-        is_parted
-            && cell.text.trim().starts_with(['[', '(', '{'])
-            && cell.text.contains(|found: char| !"()[]{}<>+-., ".contains(found))
-    };
-    cells.iter().all(is_list) && cells.iter().any(has_items)
+    let is_list = |text: &str| scan::is_enclosed(text) && !text.contains(char::is_control) || text.contains(",\n");
+    let is_parted = |text: &str| text.contains(',') || text.starts_with('[') && text.contains(' ');
+    let has_items = |text: &str| text.contains(|found: char| !"()[]{}<>+-., ".contains(found));
+    let texts = || cells.iter().map(|cell| cell.text.trim());
+    texts().all(is_list) && texts().any(|text| is_parted(text) && has_items(text))
 }
 
 /// Whether texts and numbers never share a place in their lists, as in pairs of a letter and a count.
 fn keep_their_places(values: &[Value]) -> bool {
-    fn visit(value: &Value, place: (usize, usize), seen: &mut [HashSet<(usize, usize)>; 2]) {
-        match value {
-            Value::List(items) => items.iter().enumerate().for_each(|(at, item)| visit(item, (place.0 + 1, at), seen)),
-            Value::Text(_) => drop(seen[0].insert(place)),
-            _ => drop(seen[1].insert(place)),
+    fn visit(value: &Value, place: (usize, usize), seen: &mut HashMap<(usize, usize), bool>) -> bool {
+        let is_text = value.as_text().is_some();
+        match value.items() {
+            Some(items) => items.iter().enumerate().all(|(at, item)| visit(item, (place.0 + 1, at), seen)),
+            None => *seen.entry(place).or_insert(is_text) == is_text,
         }
     }
-    let mut seen = [HashSet::new(), HashSet::new()];
-    values.iter().for_each(|value| visit(value, (0, 0), &mut seen));
-    let has_zeros = |value: &Value| value.to_string().contains("\"0");
-    seen[0].is_disjoint(&seen[1]) && !values.iter().any(has_zeros)
+    let mut seen = HashMap::new();
+    values.iter().all(|value| visit(value, (0, 0), &mut seen) && !value.to_string().contains("\"0"))
 }
 
 /// `1,234,567`, with this separator.
@@ -190,18 +194,11 @@ pub(super) fn is_grouped(text: &str, separator: char) -> bool {
 }
 
 /// Numbers with their thousands set apart, which lists of three-digit numbers resemble.
-fn thousands(cells: &[Cell<'_>]) -> Result<Option<Vec<Value>>, Flaw> {
+fn thousands(cells: &[Cell<'_>], choices: &Choices) -> Option<Vec<Value>> {
     let others = cells.iter().filter(|cell| !is_number(cell.text)).collect_vec();
     let fits = |separator: &char| others.iter().all(|cell| is_grouped(cell.text.trim(), *separator));
-    let Some(separator) = [',', ' '].into_iter().find(fits) else { return Ok(None) };
+    let separator = [',', ' '].into_iter().find(fits)?;
     let has_zero = others.iter().any(|cell| cell.text.contains(&format!("{separator}0")));
-    let lengths = others.iter().map(|cell| cell.text.matches(separator).count()).collect_vec();
-    let is_likely = others.len() < cells.len() && lengths.iter().sum::<usize>() > 2;
-    match (has_zero, separator) {
-        (false, ' ') if others.len() == cells.len() => Ok(None),
-        (false, _) if !is_likely => {
-            Err(others[0].flaw("may be one number or several; drop the separators, or add brackets"))
-        }
-        _ => Ok(cells.iter().map(|cell| word(&cell.text.trim().replace(separator, ""))).collect()),
-    }
+    let are_numbers = has_zero || (others.len() < cells.len()) != choices.takes(Doubt::Thousands);
+    cells.iter().map(|cell| word(&cell.text.trim().replace(separator, "")).filter(|_| are_numbers)).collect()
 }

@@ -11,11 +11,15 @@ mod notes;
 mod results;
 
 pub(super) use self::arguments::arguments;
-pub(super) use self::literal::{is_falsy, is_literal, is_number, is_truth, is_value, unquoted};
+pub(super) use self::literal::{is_falsy, is_literal, is_number, is_truth, is_value, number, unquoted};
 pub(super) use self::named::is_named;
 pub(super) use self::notes::{before_note, listed_without_notes, starts_with_value};
-pub(super) use self::results::{Results, printed, results};
-use super::scan;
+pub(super) use self::results::{Results, drop_open_cases, printed, results};
+use super::doubts::{Choices, Doubt, Liberty, Side};
+use super::scan::{self, COMMA, Gap};
+use super::sheet::{RawCase, Sheet, Skip, Spelling};
+use super::words::{self, Meaning};
+use crate::input::value::Value;
 use crate::text::Flaw;
 
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +32,10 @@ impl<'a> Cell<'a> {
     /// Another text on the same line.
     fn with(self, text: &'a str) -> Cell<'a> {
         Cell { text, ..self }
+    }
+
+    fn pieces(self, texts: Vec<&'a str>) -> Vec<Cell<'a>> {
+        texts.into_iter().map(|text| self.with(text)).collect()
     }
 
     /// A flaw whose cause follows the cell's own text.

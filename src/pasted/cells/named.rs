@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{Cell, literal};
-use crate::pasted::scan;
-use crate::text::Flaw;
+use super::{Cell, literal, scan};
 
 struct Field<'a> {
     /// In lower case.
@@ -39,35 +37,27 @@ pub(in crate::pasted) fn is_named(text: &str) -> bool {
 }
 
 /// A column for each name, if every cell has names. They may come in any order.
-pub(super) fn columns<'a>(cells: &[Cell<'a>]) -> Result<Option<Vec<Vec<Cell<'a>>>>, Flaw> {
-    let (named, others): (Vec<&Cell<'a>>, Vec<_>) = cells.iter().partition(|cell| is_named(cell.text));
-    let Some(mut rows) = cells.iter().map(|cell| fields(cell.text)).collect::<Option<Vec<_>>>() else {
-        let are_values = others.iter().all(|cell| literal::is_value(cell.text));
-        return match named.first() {
-            Some(_) if named.len() > others.len() => Err(others[0].flaw("lacks the names that the other cases have")),
-            Some(odd) if are_values => Err(odd.flaw("has names that the other cases lack")),
-            _ => Ok(None),
-        };
-    };
+pub(super) fn columns<'a>(cells: &[Cell<'a>]) -> Option<Vec<Vec<Cell<'a>>>> {
+    let mut rows = cells.iter().map(|cell| fields(cell.text)).collect::<Option<Vec<_>>>()?;
     let width = rows[0].len();
     let places: HashMap<_, _> = rows[0].iter().map(|field| field.name.clone()).zip(0..).collect();
     let place = |field: &Field<'_>| places.get(&field.name).copied();
     rows.iter_mut().for_each(|row| row.sort_by_key(place));
-    match rows.iter().position(|row| !row.iter().map(place).eq((0..width).map(Some))) {
-        Some(odd) if others.is_empty() => return Err(cells[odd].flaw("does not have the names of the first case")),
-        Some(_) => return Ok(None),
-        None => {}
-    }
     // `y = 2x + 1` and `a = a` are equations, but `s = ab` and `word: ice cream` name their values.
-    let is_equation = |cell: &&Cell<'_>| {
-        let has_name_twice = |(name, value): (&str, &str)| name.trim() == value.trim();
-        cell.text
-            .split_once('=')
-            .is_some_and(|sides| has_name_twice(sides) || cell.text.contains(['+', '-', '*', '/', '^']))
+    let is_equation = |cell: &Cell<'_>| {
+        let has_name_twice = cell.text.split_once('=').map(|(name, value)| name.trim() == value.trim());
+        let is_formula = has_name_twice.is_some_and(|twice| twice || cell.text.contains(['+', '-', '*', '/', '^']));
+        !is_named(cell.text) && (is_formula || cells.len() == 1)
     };
-    if width == 1 && (others.iter().any(is_equation) || cells.len() == 1 && named.is_empty()) {
-        return Ok(None);
-    }
+    let are_alike = rows.iter().all(|row| row.iter().map(place).eq((0..width).map(Some)));
     let column = |at: usize| cells.iter().zip(&rows).map(|(cell, row)| cell.with(row[at].value)).collect_vec();
-    Ok(Some((0..width).map(column).collect()))
+    (are_alike && (width > 1 || !cells.iter().any(is_equation))).then(|| (0..width).map(column).collect())
+}
+
+/// The value alone, if a text is one value with its name.
+pub(super) fn without_name(text: &str) -> &str {
+    match fields(text).as_deref() {
+        Some([field]) if literal::is_value(field.value) => field.value,
+        _ => text,
+    }
 }

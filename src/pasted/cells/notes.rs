@@ -2,17 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Cell, literal, named};
-use crate::pasted::scan::{self, Gap};
-use crate::pasted::words::{self, Meaning};
-use crate::text::Flaw;
+use super::{Cell, Choices, Doubt, Gap, Liberty, Meaning, literal, named, scan, words};
 
 /// After a value, these start a note.
 const SIGNS: [&str; 5] = ["//", "#", "/*", "<-", "←"];
 /// These do if a word follows.
 const DASHES: [&str; 8] = ["*", "**", "- ", "-- ", "– ", "— ", "<= ", "% "];
 const LINKS: [&str; 3] = ["or", "and", "|"];
-const ADVICE: &str = "put `//` before a note, or quotes around a text";
 
 /// A text up to its note, on the assumption that it starts with a value.
 pub(in crate::pasted) fn before_note(text: &str) -> &str {
@@ -54,24 +50,17 @@ fn starts_note(before: &str, rest: &str) -> bool {
         let follows_value = is_far && !before.ends_with(',') || before.ends_with([']', '"', ')', '}', ';']);
         words::meaning(word) == Some(Meaning::Note) || follows_value && !is_name && !literal::is_literal(word)
     } else {
+        let is_words = |words: &str| words.chars().take(2).filter(|found| found.is_alphabetic()).count() == 2;
         SIGNS.iter().any(|sign| rest.starts_with(sign))
-            || DASHES.iter().any(|dash| {
-                rest.strip_prefix(dash)
-                    .is_some_and(|words| words.chars().take(2).filter(|found| found.is_alphabetic()).count() == 2)
-            })
+            || DASHES.iter().any(|dash| rest.strip_prefix(dash).is_some_and(is_words))
     }
 }
 
 /// Results that start with values, less their notes. The same one word after all is more likely a second result.
 pub(super) fn strip_from_values<'a>(cells: &[Cell<'a>]) -> Vec<Cell<'a>> {
-    let is_one_word = |cell: &Cell<'_>| {
-        let note = note_of(cell.text);
-        note.starts_with(char::is_alphabetic) && !note.contains(' ')
-    };
-    match cells.iter().all(is_one_word) {
-        true => cells.to_vec(),
-        false => cells.iter().map(|cell| cell.with(before_note(cell.text))).collect(),
-    }
+    let is_one_word = |note: &str| note.starts_with(char::is_alphabetic) && !note.contains(' ');
+    let are_results = cells.iter().all(|cell| is_one_word(note_of(cell.text)));
+    cells.iter().map(|cell| if are_results { *cell } else { cell.with(before_note(cell.text)) }).collect()
 }
 
 /// What `(or …)` or `// or …` after a value offers.
@@ -81,59 +70,49 @@ pub(super) fn offered(text: &str) -> Option<&str> {
 }
 
 /// What follows an input may be another, so only a comment or a remark in brackets after a literal is a note.
-pub(super) fn strip_from_inputs<'a>(cells: &[Cell<'a>]) -> Result<Vec<Cell<'a>>, Flaw> {
-    let is_remark = |note: &str| {
-        note.starts_with("//")
-            || note.starts_with('(') && words::of(note).iter().any(|word| word.len() > 2) && !literal::is_literal(note)
-    };
-    let are_values =
-        cells.iter().all(|cell| literal::is_value(before_note(cell.text)) || named::is_named(before_note(cell.text)));
+pub(super) fn strip_from_inputs<'a>(cells: &[Cell<'a>], choices: &Choices) -> Vec<Cell<'a>> {
+    let is_note = |note: &str| note.starts_with("//") || note.starts_with('(') && is_remark(note);
+    let is_value = |text: &str| literal::is_value(text) || named::is_named(text);
+    let are_values = cells.iter().all(|cell| is_value(before_note(cell.text)));
+    // In `10 (base 2)` the brackets hold an argument.
     let has_number = |cell: &Cell<'_>| note_of(cell.text).contains(|found: char| found.is_ascii_digit());
-    if are_values && cells.iter().all(|cell| is_remark(note_of(cell.text)) && has_number(cell)) {
-        return Err(cells[0].flaw("ends in brackets that may be a note or an argument; drop them, or write a value"));
-    }
+    let are_notes = are_values && (!cells.iter().all(has_number) || choices.takes(Doubt::Loose(Liberty::InputNotes)));
     let strip = |cell: &Cell<'a>| {
         let head = before_note(cell.text);
-        let is_whole = are_values || literal::quoted(head).is_some() || words::is_empty(head);
-        if is_whole && is_remark(note_of(cell.text)) { cell.with(head) } else { *cell }
+        let is_whole = are_notes || literal::quoted(head).is_some() || words::is_empty(head);
+        if is_whole && is_note(note_of(cell.text)) { cell.with(head) } else { *cell }
     };
-    Ok(cells.iter().map(strip).collect())
+    cells.iter().map(strip).collect()
+}
+
+fn is_remark(note: &str) -> bool {
+    words::of(note).iter().any(|word| word.len() > 2) && !literal::is_literal(note)
 }
 
 /// Inputs that are listed without results, less their notes. They end their lines, as results do elsewhere.
-pub(in crate::pasted) fn listed_without_notes<'a>(cells: &[Cell<'a>]) -> Result<Vec<&'a str>, Flaw> {
-    let ends_in_tuple = |cell: &Cell<'_>| literal::is_literal(note_of(cell.text));
-    let is_second_text =
-        |cell: &Cell<'_>| note_of(cell.text).starts_with(char::is_alphabetic) && !note_of(cell.text).contains(' ');
-    let texts = cells.iter().map(|cell| scan::without_comment(cell.text).trim()).collect_vec();
-    if cells.iter().all(ends_in_tuple) || cells.iter().all(is_second_text) {
-        return Ok(texts);
+pub(in crate::pasted) fn listed_without_notes<'a>(texts: &'a [String], choices: &Choices) -> Vec<&'a str> {
+    let texts = texts.iter().map(|text| scan::without_comment(text).trim()).collect_vec();
+    let is_second =
+        |note: &str| literal::is_literal(note) || note.starts_with(char::is_alphabetic) && !note.contains(' ');
+    if texts.iter().all(|text| is_second(note_of(text))) {
+        return texts;
     }
-    if cells.iter().all(|cell| starts_with_value(cell.text) || named::is_named(before_note(cell.text))) {
-        let is_noted = |text: &str| !note_of(text).is_empty();
-        return Ok(texts.into_iter().map(|text| if is_noted(text) { before_note(text) } else { text }).collect());
-    }
-    let is_single_word =
-        |text: &&str| !text[..closing_brackets(text).unwrap_or(text.len())].trim().contains([' ', '(']);
-    let are_single_words = texts.iter().all(is_single_word) && !texts.iter().all(|text| text.contains('('));
-    let are_columns = texts.iter().map(|text| scan::split(text, Gap::Wide).len()).all_equal();
-    let strip = |(cell, text): (&Cell<'a>, &'a str)| {
-        let is_remark = |note: &str| words::of(note).iter().any(|word| word.len() > 2);
-        match (&scan::split(text, Gap::Wide)[..], closing_brackets(text)) {
-            (&[text, note], _) if note.starts_with(['(', '<', '-', '#']) && is_remark(note) => Ok(text),
-            ([_, .., note], _) if !are_columns && note.contains(' ') && is_remark(note) => {
-                Err(cell.flaw(format!("has a gap, so it may end in a note; {ADVICE}")))
-            }
-            (_, Some(at)) if literal::quoted(&text[..at]).is_some() || are_single_words && is_remark(&text[at..]) => {
-                Ok(text[..at].trim_end())
-            }
-            (_, Some(at)) if is_remark(&text[at..]) => {
-                Err(cell.flaw(format!("ends in brackets that may be a note; {ADVICE}")))
-            }
-            _ => Ok(text),
+    let are_values = texts.iter().all(|text| starts_with_value(text) || named::is_named(before_note(text)));
+    let head = |text: &'a str| text[..closing_brackets(text).unwrap_or(text.len())].trim_end();
+    let are_words =
+        texts.iter().all(|text| !head(text).contains([' ', '('])) && !texts.iter().all(|text| text.contains('('));
+    let is_note = |note: &str| is_remark(note) && (are_words || choices.takes(Doubt::Loose(Liberty::InputNotes)));
+    let strip = |&text: &&'a str| match (&scan::split(text, Gap::Wide)[..], head(text)) {
+        _ if are_values && !note_of(text).is_empty() => before_note(text),
+        (&[input, note], _)
+            if note.starts_with(['(', '<', '-', '#']) && is_remark(note) || note.contains(' ') && is_note(note) =>
+        {
+            input
         }
+        (_, input) if literal::quoted(input).is_some() || is_note(&text[input.len()..]) => input,
+        _ => text,
     };
-    cells.iter().zip(texts).map(strip).collect()
+    texts.iter().map(strip).collect()
 }
 
 /// Where the round brackets start that end a text, after a space.
@@ -143,18 +122,16 @@ fn closing_brackets(text: &str) -> Option<usize> {
     scan::bracketed(&text[at..])?.1.is_empty().then_some(at)
 }
 
-/// Results without quotes, less their notes. A sign that the inputs use too may be part of the text.
-pub(super) fn strip_from_texts<'a>(cells: &[Cell<'a>], inputs: &[&str]) -> Result<Vec<Cell<'a>>, Flaw> {
+/// Results without quotes, less the notes that leave no doubt. A sign that the inputs use too may be part of the text.
+pub(super) fn strip_from_texts<'a>(cells: &[Cell<'a>], inputs: &[&str]) -> Vec<Cell<'a>> {
     if cells.iter().any(|cell| cell.text.contains('\n')) {
-        return Ok(cells.to_vec());
+        return cells.to_vec();
     }
     let is_used = |sign: &str| inputs.iter().any(|input| input.contains(sign));
-    let (has_comment_signs, has_brackets, has_gaps) = (is_used("//") || is_used("#"), is_used("("), is_used("  "));
     let is_far = |text: &str, at: usize| text[..at].ends_with("  ") || text[..at].ends_with('\t');
     let is_near = |cell: &Cell<'_>| closing_brackets(cell.text.trim()).is_some_and(|at| !is_far(cell.text.trim(), at));
-    if !has_brackets && cells.iter().all(is_near) {
-        return Err(cells[0].flaw(format!("ends in brackets that may be a note; {ADVICE}")));
-    }
+    let (has_comment_signs, has_gaps) = (is_used("//") || is_used("#"), is_used("  "));
+    let has_brackets = is_used("(") || cells.iter().all(is_near);
     let strip = |cell: &Cell<'a>| {
         let mut text = cell.text.trim();
         let uncommented = scan::without_comment(text);
@@ -164,12 +141,49 @@ pub(super) fn strip_from_texts<'a>(cells: &[Cell<'a>], inputs: &[&str]) -> Resul
         if let Some(at) = closing_brackets(text).filter(|&at| !has_brackets || is_far(text, at) && !has_gaps) {
             text = text[..at].trim_end();
         }
-        let has_gap = !has_gaps && text.contains(char::is_alphanumeric) && scan::split(text, Gap::Wide).len() > 1;
-        if has_gap {
-            Err(cell.flaw(format!("has a gap, so it may end in a note; {ADVICE}")))
-        } else {
-            Ok(cell.with(text))
-        }
+        let head = before_note(text);
+        cell.with(if literal::is_literal(head) && note_of(text).starts_with(['<', '←']) { head } else { text })
     };
     cells.iter().map(strip).collect()
+}
+
+/// Results less what may be notes, though no mark says so, if this reading takes that liberty.
+pub(super) fn strip_unmarked<'a>(cells: Vec<Cell<'a>>, choices: &Choices) -> Vec<Cell<'a>> {
+    let strip = |liberty: Liberty, trim: fn(&str) -> Option<&str>| {
+        let trimmed = |cell: &Cell<'a>| trim(cell.text.trim()).filter(|_| !cell.text.contains('\n'));
+        let is_taken = cells.iter().any(|cell| trimmed(cell).is_some()) && choices.takes(Doubt::Loose(liberty));
+        is_taken.then(|| cells.iter().map(|cell| cell.with(trimmed(cell).unwrap_or(cell.text))).collect())
+    };
+    let stripped = strip(Liberty::Working, after_working).or_else(|| strip(Liberty::ResultNotes, before_remark));
+    stripped.or_else(|| strip(Liberty::Tails, before_tail)).unwrap_or(cells)
+}
+
+/// `3*4 = 12`.
+fn after_working(text: &str) -> Option<&str> {
+    let last = scan::find(text, |_, rest| rest.starts_with('=').then_some(1)).pop()?;
+    Some(before_note(&text[last.end..])).filter(|result| literal::is_value(result))
+}
+
+/// `12 = 3*4`, `12 as it is even`, `12   3 4`, `12 [3, 4]` and `word (why)`.
+fn before_remark(text: &str) -> Option<&str> {
+    let gap = |_: &str, rest: &str| rest.starts_with([' ', '\t', '=']).then_some(1);
+    let (head, rest) = text.split_at(scan::find(text, gap).first()?.start);
+    let (head, rest) = (head.trim_end_matches([',', ':', ';']), rest.trim_start());
+    let is_unlike = !literal::is_value(rest) || scan::is_enclosed(rest) != scan::is_enclosed(head);
+    let is_more = rest.chars().all(char::is_alphabetic) || text.contains(" or ") || rest.starts_with(['+', '*', '/']);
+    match scan::split(text, Gap::Wide)[..] {
+        _ if !text.contains(char::is_alphanumeric) => None,
+        [result, note] if !literal::is_literal(note) => Some(result),
+        _ if literal::is_literal(head) && is_unlike && !is_more => Some(head),
+        _ => closing_brackets(text).filter(|_| !literal::is_value(text)).map(|at| text[..at].trim_end()),
+    }
+}
+
+/// `yes: 3*3`, `45°` and `1.414...`.
+fn before_tail(text: &str) -> Option<&str> {
+    let word = [": ", " - "].into_iter().find_map(|sign| text.split_once(sign)).map(|(word, _)| word);
+    let number = text.trim_start_matches(['$', '£', '€', '~', '≈']);
+    let number = number.trim_end_matches(|found: char| found.is_alphabetic() || "°%.…".contains(found));
+    let is_measure = number != text && literal::is_number(number) && literal::notation(text).is_none();
+    word.filter(|word| !word.contains(' ')).or(is_measure.then_some(number))
 }

@@ -2,12 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Cell, column, literal, named, notes};
-use crate::input::value::Value;
-use crate::pasted::scan::{self, COMMA, Gap};
-use crate::pasted::sheet::{Sheet, Spelling};
-use crate::pasted::words;
-use crate::text::Flaw;
+use super::{
+    COMMA, Cell, Choices, Doubt, Flaw, Gap, Liberty, RawCase, Sheet, Side, Skip, Spelling, Value, bare, column,
+    literal, named, notes, scan, words,
+};
 
 pub(in crate::pasted) struct Results<'a> {
     /// At least one for each row.
@@ -16,33 +14,44 @@ pub(in crate::pasted) struct Results<'a> {
     pub(in crate::pasted) written: Vec<Cell<'a>>,
 }
 
-pub(in crate::pasted) fn results(sheet: &Sheet) -> Result<Results<'_>, Flaw> {
+pub(in crate::pasted) fn results<'a>(sheet: &'a Sheet, choices: &Choices) -> Result<Results<'a>, Flaw> {
     let cells = cells_of(sheet)?;
     let alone = |values: Vec<Value>| values.into_iter().map(|value| vec![value]).collect();
     if sheet.spelling == Spelling::Json {
         return Ok(Results { alternatives: alone(literal::in_json(&cells)?), written: cells });
     }
     let heads = notes::strip_from_values(&cells);
-    if heads.iter().all(|head| named::is_named(head.text)) {
-        return Ok(Results { alternatives: alone(named_values(&heads)?), written: heads });
+    if let Some(columns) = named::columns(&heads).filter(|_| heads.iter().all(|head| named::is_named(head.text))) {
+        return Ok(Results { alternatives: alone(named_values(&columns, choices)?), written: heads });
     }
     if sheet.rows.iter().zip(&heads).any(|(row, head)| is_regrouped(&row.inputs, head.text)) {
-        return Ok(Results {
-            alternatives: alone(heads.iter().map(|head| Value::text(head.text)).collect()),
-            written: heads,
-        });
+        let texts = heads.iter().map(|head| Value::text(head.text)).collect();
+        return Ok(Results { alternatives: alone(texts), written: heads });
     }
     let is_list = |text: &str| text.starts_with(['[', '{']) && scan::is_enclosed(text);
     let is_value = |text: &str| literal::is_value(text) || words::is_empty(text) || is_list(text);
-    let (rows, written) = if heads.iter().all(|head| alternatives(head.text).into_iter().all(is_value)) {
-        (of_values(&cells, &heads), heads)
-    } else {
-        let inputs = sheet.rows.iter().flat_map(|row| &row.inputs).map(String::as_str).collect_vec();
-        let texts = notes::strip_from_texts(&cells, &inputs)?;
-        (of_texts(&texts, &inputs)?, texts)
-    };
-    let mut values = column::read(&rows.concat())?.into_iter();
+    let are_values = |heads: &[Cell<'_>]| heads.iter().all(|head| alternatives(head.text).into_iter().all(is_value));
+    let inputs = sheet.rows.iter().flat_map(|row| &row.inputs).map(String::as_str).collect_vec();
+    let written = if are_values(&heads) { heads } else { notes::strip_from_texts(&cells, &inputs) };
+    let has_or = written.iter().any(|cell| alternatives(cell.text).len() > 1) && are_values(&written);
+    let written = if has_or { written } else { notes::strip_unmarked(written, choices) };
+    let rows = if are_values(&written) { of_values(&cells, &written) } else { of_texts(&written, &inputs, choices) };
+    let rows = listed(&rows).filter(|_| choices.takes(Doubt::Loose(Liberty::Listed))).unwrap_or(rows);
+    let mut values = column::read(&rows.concat(), Side::Results, choices)?.into_iter();
     Ok(Results { alternatives: rows.iter().map(|row| values.by_ref().take(row.len()).collect()).collect(), written })
+}
+
+/// Takes out the few cases among values whose result is left open or cut short, as no answer can be held to them.
+pub(in crate::pasted) fn drop_open_cases(sheet: &mut Sheet) {
+    let is_open = |row: &RawCase| {
+        let result = notes::before_note(&row.output);
+        words::is_unspecified(result) || bare::is_abridged(result) && result.contains([',', ' '])
+    };
+    let values = sheet.rows.iter().filter(|row| !is_open(row) && notes::starts_with_value(&row.output)).count();
+    if values * 2 > sheet.rows.len() && sheet.spelling != Spelling::Json {
+        let lines = sheet.rows.extract_if(.., |row| is_open(row)).flat_map(|row| row.lines);
+        sheet.skipped.extend(lines.map(|line| (line, Skip::OpenCase)));
+    }
 }
 
 /// Each result as it would be printed: only a note after a literal is dropped.
@@ -55,17 +64,23 @@ pub(in crate::pasted) fn printed(sheet: &Sheet) -> Result<Vec<&str>, Flaw> {
         return Err(several.flaw("has alternatives, but a case of text has one result"));
     }
     let written = if heads.iter().all(|head| is_line(head) && literal::is_literal(head.text)) { heads } else { cells };
-    let is_placeholder = |text: &str| words::is_empty(text) && !text.trim().is_empty();
-    Ok(written.into_iter().map(|cell| if is_placeholder(cell.text) { "" } else { cell.text }).collect())
+    Ok(written.into_iter().map(|cell| cell.text).collect())
 }
 
-fn cells_of(sheet: &Sheet) -> Result<Vec<Cell<'_>>, Flaw> {
-    let cells = sheet.rows.iter().map(|row| Cell { line: *row.lines.start(), text: &row.output }).collect_vec();
-    if cells.iter().all(|cell| cell.text.is_empty()) {
-        Err(Flaw::new(cells[0].line, "no case has a result"))
-    } else {
-        Ok(cells)
-    }
+/// Without what leads them all, as in `> 5` or `This gives 5.`
+fn cells_of<'a>(sheet: &'a Sheet) -> Result<Vec<Cell<'a>>, Flaw> {
+    let first = &sheet.rows[0].output;
+    let lead = first
+        .rfind(' ')
+        .map(|at| &first[..=at])
+        .filter(|lead| words::has_any(words::LINK, lead) && sheet.rows.len() > 1);
+    let is_led = |lead: &&str| sheet.rows.iter().all(|row| row.output.starts_with(lead) && !row.output.contains('\n'));
+    let lead = ["> ", "< ", "= "].into_iter().chain(lead).find(is_led).unwrap_or_default();
+    let text = |output| str::trim_end_matches(output, if lead.len() > 2 { &['.'][..] } else { &[] });
+    let cell = |row: &'a RawCase| Cell { line: *row.lines.start(), text: text(&row.output[lead.len()..]) };
+    let cells = sheet.rows.iter().map(cell).collect_vec();
+    let has_results = cells.iter().any(|cell| !cell.text.is_empty());
+    if has_results { Ok(cells) } else { Err(Flaw::new(cells[0].line, "no case has a result")) }
 }
 
 /// `1234 -> 1,234`, where the commas are the point.
@@ -74,14 +89,13 @@ fn is_regrouped(inputs: &[String], result: &str) -> bool {
 }
 
 /// `sum = 3` is 3, and `x = 1, y = 2` is a list.
-fn named_values(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
-    let columns = named::columns(cells)?.unwrap_or_default();
-    let columns: Vec<_> = columns.iter().map(|cells| column::read(cells)).try_collect()?;
+fn named_values(columns: &[Vec<Cell<'_>>], choices: &Choices) -> Result<Vec<Value>, Flaw> {
+    let columns: Vec<_> = columns.iter().map(|cells| column::read(cells, Side::Results, choices)).try_collect()?;
     let value = |case: usize| match &columns[..] {
         [only] => only[case].clone(),
         several => Value::List(several.iter().map(|values| values[case].clone()).collect()),
     };
-    Ok((0..cells.len()).map(value).collect())
+    Ok((0..columns[0].len()).map(value).collect())
 }
 
 /// The pieces around `or`, or around `|` if each is one literal.
@@ -110,45 +124,28 @@ fn of_values<'a>(cells: &[Cell<'a>], heads: &[Cell<'a>]) -> Vec<Vec<Cell<'a>>> {
             row = row.into_iter().flat_map(|text| scan::split(text, COMMA)).collect();
         }
         row.extend(notes::offered(cell.text).into_iter().flat_map(alternatives).filter(|text| literal::is_value(text)));
-        row.into_iter().map(|text| cell.with(text)).collect()
+        cell.pieces(row)
     };
     rows.into_iter().zip(cells).map(finish).collect()
 }
 
-/// Among texts without quotes, `or` parts alternatives only where every result is one word.
-fn of_texts<'a>(cells: &[Cell<'a>], inputs: &[&str]) -> Result<Vec<Vec<Cell<'a>>>, Flaw> {
-    let whole = cells.iter().map(|cell| vec![*cell]).collect();
-    if cells.iter().any(|cell| cell.text.contains('\n')) {
-        return Ok(whole);
-    }
-    let is_used = |sign: &str| inputs.iter().any(|input| input.contains(sign));
-    for sign in ["=", ": ", " - ", " [", " {", " / ", ", "].into_iter().filter(|sign| !is_used(sign)) {
-        let is_worked = |cell: &&Cell<'_>| match cell.text.split_once(sign) {
-            Some((result, _)) if sign == ", " => literal::is_truth(result),
-            Some((_, result)) if sign == "=" && literal::is_number(result) => true,
-            parts => parts.is_some_and(|(result, _)| literal::is_literal(result)),
-        };
-        if let Some(worked) = cells.iter().find(is_worked) {
-            return Err(
-                worked.flaw("may be a result with its working; put `//` before a note, or quotes around a text")
-            );
-        }
-    }
-    // One word among many numbers is more likely a header, or says that there is no result.
-    let words = cells.iter().filter(|cell| !notes::starts_with_value(cell.text)).collect_vec();
-    if let [word] = words[..]
-        && cells.len() > 3
-        && word.text.chars().all(|found| !found.is_ascii_digit())
-        && word.text.len() > 2
-    {
-        return Err(word.flaw("is the only result that is no value; if all are texts, put quotes around each"));
-    }
-    let pieces = |cell: &Cell<'a>| alternatives(cell.text).into_iter().map(|text| cell.with(text)).collect_vec();
-    let rows = cells.iter().map(pieces).collect_vec();
-    match rows.iter().position(|row| row.len() > 1) {
-        None => Ok(whole),
-        Some(_) if is_used(" or ") || is_used(" OR ") || is_used("|") => Ok(whole),
-        Some(_) if rows.iter().flatten().all(|cell| !cell.text.contains(' ')) => Ok(rows),
-        Some(at) => Err(cells[at].flaw("may be one text or alternatives; put quotes around each text")),
-    }
+/// Among texts without quotes, `or` is sure to part alternatives only where every result is one word.
+fn of_texts<'a>(cells: &[Cell<'a>], inputs: &[&str], choices: &Choices) -> Vec<Vec<Cell<'a>>> {
+    let rows = cells.iter().map(|cell| cell.pieces(alternatives(cell.text))).collect_vec();
+    let is_used = inputs.iter().any(|input| [" or ", " OR ", "|"].iter().any(|sign| input.contains(sign)));
+    let may_part = rows.iter().any(|row| row.len() > 1) && !cells.iter().any(|cell| cell.text.contains('\n'));
+    let are_words = rows.iter().flatten().all(|cell| !cell.text.contains(' '));
+    let parts = may_part && !is_used && (are_words || choices.takes(Doubt::Loose(Liberty::Listed)));
+    if parts { rows } else { cells.iter().map(|cell| vec![*cell]).collect() }
+}
+
+/// The results as lists of alternatives, if some have one and some have several.
+fn listed<'a>(rows: &[Vec<Cell<'a>>]) -> Option<Vec<Vec<Cell<'a>>>> {
+    [Gap::Line, Gap::Sign(";"), Gap::Sign(" / "), COMMA].into_iter().find_map(|gap| {
+        let pieces = |cell: &Cell<'a>| cell.pieces(scan::split(cell.text, gap));
+        let listed = rows.iter().map(|row| row.iter().flat_map(pieces).collect_vec()).collect_vec();
+        let is_result = |text| literal::is_literal(text) || gap != Gap::Line && !text.contains(' ');
+        let is_ragged = listed.iter().any(|row| row.len() == 1) && listed.concat().len() > rows.concat().len();
+        (is_ragged && listed.iter().flatten().all(|cell| is_result(cell.text))).then_some(listed)
+    })
 }

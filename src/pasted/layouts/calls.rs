@@ -4,19 +4,14 @@ use std::iter::Peekable;
 
 use itertools::Itertools;
 
-use crate::pasted::block::{Block, Line};
-use crate::pasted::scan::{self, COMMA};
-use crate::pasted::sheet::{RawCase, Sheet, Spelling};
-use crate::pasted::words::{self, Meaning};
-use crate::pasted::{aside, cells, signs};
-use crate::text::Flaw;
+use super::{Block, COMMA, Cut, Flaw, Line, Meaning, RawCase, Sheet, Skip, Spelling, aside, cells, scan, signs, words};
 
 const PROMPTS: [&str; 5] = [">>> ", "> ", "assert ", "puts ", "print "];
 const PRINTERS: [&str; 5] = ["print", "console.log", "println", "p", "expect"];
 const SIGNS: [&str; 7] = ["//", "#", ".toBe", ".toEqual", "is ", "should equal", "equals"];
 
-pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
-    let mut sheet = Sheet { spelling: Spelling::Code, ..Sheet::new("calls", Vec::new()) };
+pub(super) fn read(block: &Block) -> Cut {
+    let mut sheet = Sheet { spelling: Spelling::Code, ..Sheet::new("written as calls", Vec::new()) };
     let (mut names, mut strays) = (Vec::new(), 0);
     let statements = block.joined.iter().filter(|line| !line.is_blank()).flat_map(one_call_each).collect_vec();
     let mut lines = statements.iter().peekable();
@@ -25,11 +20,13 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
             strays += usize::from(aside::may_be_data(line) && !aside::is_prose(&line.text));
             continue;
         };
-        let Some(result) = result.map(|text| line.with(text)).or_else(|| result_below(&mut lines)) else {
-            return Ok(None);
-        };
-        if sheet.rows.is_empty() && is_header(&call, &result.text) {
-            sheet.skipped.push((line.number, "the header"));
+        let result = result.map(|text| line.with(text)).or_else(|| result_below(&mut lines));
+        let Some(result) = result else { return Ok(None) };
+        if sheet.rows.is_empty()
+            && words::meaning(&result.text) == Some(Meaning::Output)
+            && !cells::is_value(&result.text)
+        {
+            sheet.skipped.push((line.number, Skip::Header));
         } else {
             let inputs = call.arguments.into_iter().map(str::to_owned).collect();
             sheet.rows.push(RawCase { lines: line.number..=result.last, inputs, output: result.text });
@@ -44,10 +41,7 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     match names.iter().find(|(_, name)| plain(name) != plain(first)) {
         Some(&(line, other)) if has_literals => {
             let [first, other] = [first, other].map(scan::excerpt);
-            Err(Flaw::new(
-                line,
-                format!("this calls {other}, but the first case calls {first}; a hole has one function"),
-            ))
+            Err(Flaw::new(line, format!("this calls {other}, but the first case {first}; a hole has one function")))
         }
         Some(_) => Ok(None),
         None => Ok(Some(sheet)),
@@ -57,29 +51,13 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
 /// Cuts `a(1) = 0, a(2) = 1` wherever the same function is called again with a result of its own.
 fn one_call_each(line: &Line) -> Vec<Line> {
     let Some((first, Some(_))) = statement(&line.text) else { return vec![line.clone()] };
-    let text = scan::without_comment(&line.text);
-    let is_a_case = |at: usize| {
-        let is_parted =
-            text[..at].trim_end().ends_with([',', ';']) || text[..at].ends_with("  ") || text[..at].ends_with('\t');
-        is_parted && !text[..at].trim().is_empty()
-    };
-    let marks = scan::marks(text).into_iter().filter(|mark| mark.depth == 0 && mark.found == '(');
-    let names = marks.filter_map(|open| text[..open.at].strip_suffix(first.name).map(str::len));
-    let cuts = [0].into_iter().chain(names.filter(|&at| is_a_case(at))).chain([text.len()]);
-    let parts =
-        cuts.tuple_windows().map(|(start, end)| text[start..end].trim_end_matches([',', ';', ' ', '\t'])).collect_vec();
-    if parts.len() > 1 && parts.iter().all(|part| matches!(statement(part), Some((_, Some(_))))) {
-        parts.into_iter().map(|part| line.with(part)).collect()
-    } else {
-        vec![line.clone()]
-    }
-}
-
-/// `f(list, n) -> result`.
-fn is_header(call: &WrittenCall<'_>, result: &str) -> bool {
-    let is_name =
-        |text: &&str| text.starts_with(char::is_alphabetic) && !cells::is_value(text) && !cells::is_named(text);
-    call.arguments.iter().all(is_name) && !cells::is_value(result) && words::meaning(result) == Some(Meaning::Output)
+    let (text, opening) = (scan::without_comment(&line.text), format!("{}(", first.name));
+    let is_parted = |before: &str| before.trim_end().ends_with([',', ';']) || before.ends_with(['\t', ' ']);
+    let call = |before: &str, rest: &str| (is_parted(before) && rest.starts_with(&opening)).then_some(0);
+    let parts = scan::around(text, &scan::find(text, call)).into_iter().map(|part| part.trim_end_matches([',', ';']));
+    let parts = parts.filter(|part| !part.is_empty()).map(|part| line.with(part)).collect_vec();
+    let are_cases = parts.iter().all(|part| matches!(statement(&part.text), Some((_, Some(_)))));
+    if parts.len() > 1 && are_cases { parts } else { vec![line.clone()] }
 }
 
 struct WrittenCall<'a> {
@@ -126,11 +104,9 @@ fn statement(text: &str) -> Option<(WrittenCall<'_>, Option<&str>)> {
             let (inner, result) = call(one).map(|inner| (inner, other)).or_else(|| Some((call(other)?, one)))?;
             return inner.rest.is_empty().then_some((inner, Some(result)));
         }
-        [only]
-            if PRINTERS.contains(&outer.name)
-                && let Some(inner) = call(only).filter(|inner| inner.rest.is_empty()) =>
-        {
-            outer = WrittenCall { rest: outer.rest, ..inner };
+        [only] if PRINTERS.contains(&outer.name) => {
+            let inner = call(only).filter(|inner| inner.rest.is_empty());
+            outer = WrittenCall { rest: outer.rest, ..inner.unwrap_or(outer) };
         }
         _ => {}
     }
@@ -148,8 +124,8 @@ fn statement(text: &str) -> Option<(WrittenCall<'_>, Option<&str>)> {
 fn after_sign(text: &str) -> Option<&str> {
     let text = text.trim_start();
     let sign = |text: &str| {
-        let mut signs = signs::WEAK.iter().filter(|sign| !matches!(**sign, "-" | ">")).chain(&SIGNS);
-        signs::arrow("", text).or_else(|| signs.find(|sign| text.starts_with(**sign)).map(|sign| sign.len()))
+        let mut signs = signs::all_weak().filter(|&sign| !matches!(sign, "-" | ">")).chain(SIGNS);
+        signs::arrow("", text).or_else(|| signs.find(|sign| text.starts_with(sign)).map(str::len))
     };
     let rest = text[sign(text)?..].trim();
     Some(match text.chars().next() {
@@ -167,11 +143,11 @@ fn result_below<'a>(lines: &mut Peekable<impl Iterator<Item = &'a Line>>) -> Opt
     let first = lines.next_if(|line| is_result(line))?;
     let pointed = signs::arrow("", first.text.trim_start()).and_then(|_| after_sign(&first.text));
     let mut result = vec![first.with(pointed.unwrap_or(&first.text))];
-    if !cells::starts_with_value(&result[0].text) {
-        while let Some(more) = lines.next_if(|more| more.number == result[result.len() - 1].last + 1 && is_result(more))
-        {
-            result.push(more.clone());
-        }
+
+    let is_more = |line: &Line, above: &Line| line.number == above.last + 1 && is_result(line);
+    let is_value = cells::starts_with_value(&result[0].text);
+    while let Some(more) = lines.next_if(|line| !is_value && is_more(line, &result[result.len() - 1])) {
+        result.push(more.clone());
     }
     Some(Line::joining(&result))
 }

@@ -1,26 +1,21 @@
-//! JSON that holds objects with `input` and `output`, at any depth.
+//! JSON that holds objects with a result and their inputs, at any depth.
 
 use std::ops::Range;
 
-use crate::input::value::{MOST_DEPTH, MOST_DIGITS, Value, loose};
-use crate::pasted::block::{self, Block};
-use crate::pasted::scan::{self, Mark};
-use crate::pasted::sheet::{RawCase, Sheet, Spelling};
-use crate::pasted::words::{self, Meaning};
-use crate::pasted::{aside, signs};
-use crate::text::{Flaw, count};
+use itertools::Itertools;
 
-pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
-    let Some(start) = block.lines.iter().position(aside::may_be_data) else { return Ok(None) };
-    if !block.lines[start].text.trim_start().starts_with(['{', '['])
-        || !block.lines.iter().any(|line| line.text.contains('{'))
-    {
-        return Ok(None);
-    }
+use super::{Block, Cut, Flaw, Meaning, RawCase, Sheet, Skip, Spelling, aside, block, scan, words};
+use crate::input::value::{Value, loose};
+
+pub(super) fn read(block: &Block) -> Cut {
+    let start = block.lines.iter().position(aside::may_be_data).unwrap_or(0);
     let text = block::text_of(&block.lines[start..]);
-    let marks = scan::marks(&text);
-    let objects = objects_with_inputs(&text, &marks);
-    if objects.is_empty() || signs::arrows(&text, &marks).iter().any(|(_, depth)| *depth == 0) {
+    let is_json = text.trim_start().starts_with(['{', '[']) && text.contains('{');
+    let marks = if is_json { scan::marks(&text) } else { Vec::new() };
+    let objects = objects(&text, &marks);
+    let end = marks.iter().rfind(|mark| "]}".contains(mark.found)).map_or(0, |mark| mark.at);
+    let is_stray = |mark: &scan::Mark| (mark.at < end || mark.found == '>') && !"[]{}, \t\n".contains(mark.found);
+    if objects.is_empty() || marks.iter().filter(|mark| mark.depth == 0).any(is_stray) {
         return Ok(None);
     }
     let newlines: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
@@ -28,77 +23,55 @@ pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
     if scan::balance(&marks) != 0 {
         return Err(Flaw::new(line_at(text.trim_end().len()), "the JSON's brackets do not balance; is it cut off?"));
     }
-    let end = marks.iter().rfind(|mark| "]}".contains(mark.found)).map_or(0, |mark| mark.at);
-    let is_stray = |mark: &&Mark| mark.at < end && mark.depth == 0 && !"[]{}, \t\n".contains(mark.found);
-    if let Some(&Mark { at, .. }) = marks.iter().find(is_stray) {
-        return Err(Flaw::new(line_at(at), format!("{} is outside the JSON", scan::excerpt(&text[at..]))));
-    }
-    let mut sheet = Sheet { spelling: Spelling::Json, ..Sheet::new("JSON", Vec::new()) };
+    let mut sheet = Sheet { spelling: Spelling::Json, ..Sheet::new("in JSON", Vec::new()) };
     sheet.understood.push(start + 1..=line_at(end));
     for place in objects {
-        let line = line_at(place.start);
-        match row(&text[place], line)? {
-            Some(row) => sheet.rows.push(row),
-            None => sheet.skipped.push((line, "an input without an output")),
+        let (line, object) = (line_at(place.start), &text[place]);
+        // JSON alone may escape a slash.
+        let Some(Value::Map(entries)) = loose::read(object).or_else(|| Value::parse(object).ok()) else {
+            return Err(Flaw::new(line, "the object that starts here is not JSON, or is nested too deep"));
+        };
+        let mut entries = Vec::from_iter(entries);
+        // A map forgets the order of its keys, but the start of its text shows it.
+        entries.sort_by_cached_key(|(key, _)| object[..object.floor_char_boundary(4096)].find(&format!("{key}\"")));
+        let all = |meant| entries.iter().filter(|(key, _)| meaning(key) == meant).collect_vec();
+        let inputs = match (&all(Some(Meaning::Input))[..], all(None)) {
+            ([(key, Value::List(items))], _) if key.starts_with("arg") || key.starts_with("param") => items.clone(),
+            ([], others) => others.iter().map(|(_, input)| input.clone()).collect(),
+            (inputs, _) => inputs.iter().map(|(_, input)| input.clone()).collect(),
+        };
+        let inputs = inputs.iter().map(Value::to_string).collect();
+        match all(Some(Meaning::Output))[..] {
+            [] => sheet.skipped.push((line, Skip::OpenCase)),
+            [(_, output)] => sheet.rows.push(RawCase { lines: line..=line, inputs, output: output.to_string() }),
+            _ => return Err(Flaw::new(line, "the object that starts here has several results; keep one")),
         }
     }
-    match sheet.skipped.first() {
-        Some(&(line, _)) if sheet.rows.is_empty() => Err(Flaw::new(line, "no object with an `input` has an `output`")),
-        _ => Ok(Some(sheet)),
-    }
+    Ok(Some(sheet).filter(|sheet| !sheet.rows.is_empty()))
 }
 
-/// None if the object has no output. JSON alone may escape a slash.
-fn row(object: &str, line: usize) -> Result<Option<RawCase>, Flaw> {
-    let flaw = |cause: &str| Flaw::new(line, format!("the object that starts here {cause}"));
-    let Some(Value::Map(entries)) = loose::read(object).or_else(|| Value::parse(object).ok()) else {
-        let limits = format!("{MOST_DEPTH} levels and {}", count(MOST_DIGITS, "digit"));
-        return Err(flaw(&format!("is not JSON, or is past the limits of {limits}")));
-    };
-    let with_meaning =
-        |meaning: Meaning| entries.iter().filter(|(key, _)| has_meaning(key, meaning)).collect::<Vec<_>>();
-    match (&with_meaning(Meaning::Input)[..], &with_meaning(Meaning::Output)[..]) {
-        (_, []) => Ok(None),
-        ([(name, input)], [(_, output)]) => {
-            let is_spread = matches!(name.as_str(), "args" | "arguments" | "params" | "parameters");
-            let inputs = input.items().filter(|_| is_spread).unwrap_or(std::slice::from_ref(input));
-            Ok(Some(RawCase {
-                lines: line..=line,
-                inputs: inputs.iter().map(Value::to_string).collect(),
-                output: output.to_string(),
-            }))
-        }
-        _ => Err(flaw("has several inputs or outputs; keep one of each")),
-    }
+fn meaning(key: &str) -> Option<Meaning> {
+    words::meaning(key).filter(|_| key.len() > 1).or(matches!(key, "name" | "id").then_some(Meaning::Title))
 }
 
-fn has_meaning(key: &str, meaning: Meaning) -> bool {
-    key.len() > 1 && words::meaning(key) == Some(meaning)
-}
-
-/// The outermost objects that have a key for an input, in the order of the text, which a parsed map would lose.
-fn objects_with_inputs(text: &str, marks: &[Mark]) -> Vec<Range<usize>> {
-    let mut found: Vec<Range<usize>> = Vec::new();
-    // For each open object: where it starts, and whether it has an input.
-    let mut open: Vec<(usize, bool)> = Vec::new();
-    let mut key_start = 0;
+/// The outermost objects that have a key for an input or a result, in the order of the text.
+fn objects(text: &str, marks: &[scan::Mark]) -> Vec<Range<usize>> {
+    // For each open object: where it starts, and whether it has such a key.
+    let (mut found, mut open, mut key_start) = (Vec::<Range<usize>>::new(), Vec::new(), 0);
     for mark in marks {
-        match (mark.found, open.last_mut()) {
-            ('{', _) => open.push((mark.at, false)),
-            (':', Some((_, has_input))) => {
-                *has_input |= has_meaning(text[key_start..mark.at].trim().trim_matches(['"', '\'']), Meaning::Input)
+        match mark.found {
+            '{' => open.push((mark.at, false)),
+            ':' if let Some((_, is_case)) = open.last_mut() => {
+                let key = text[key_start..mark.at].trim().trim_matches(['"', '\'']);
+                *is_case |= matches!(meaning(key), Some(Meaning::Input | Meaning::Output));
             }
-            ('}', _) => {
-                if let Some((start, true)) = open.pop() {
-                    found.truncate(found.partition_point(|inner| inner.start < start));
-                    found.push(start..mark.at + 1);
-                }
+            '}' if let Some((start, true)) = open.pop() => {
+                found.truncate(found.partition_point(|inner| inner.start < start));
+                found.push(start..mark.at + 1);
             }
             _ => {}
         }
-        if "{,:".contains(mark.found) {
-            key_start = mark.at + 1;
-        }
+        key_start = if "{,:".contains(mark.found) { mark.at + 1 } else { key_start };
     }
     found
 }

@@ -1,108 +1,92 @@
-//! The ways in which cases are laid out, one a file.
+//! The ways in which cases are laid out.
 
 mod arrows;
-mod bars;
 mod calls;
-mod colons;
+
 mod columns;
 mod groups;
 mod input_headings;
 mod json;
 mod labels;
-mod prompts;
-mod repeated_header;
+pub(super) mod sentences;
 mod side_by_side;
+pub(super) mod spreadsheet;
 mod stacked;
 mod transposed;
 mod truth_lists;
 
 use itertools::Itertools;
 
-use super::block::{Block, Line};
-use super::sheet::Sheet;
+pub(super) use self::arrows::ARROWS;
+pub(super) use self::input_headings::input_in_title;
+pub(super) use self::labels::label_on;
+pub(super) use self::truth_lists::LISTS;
+use super::block::{self, Block, Line};
+use super::doubts::{Choices, Doubt, Liberty};
+use super::scan::{self, COMMA, Gap};
+use super::sheet::{RawCase, Sheet, Skip, Spelling};
+use super::table::{self, Record};
 use super::words::{self, Meaning};
-use super::{aside, scan, table};
+use super::{Source, Wanted, aside, cells, signs};
 use crate::text::Flaw;
 
 /// None if the block is not laid out this way, and a flaw if it is but cannot be read.
-type Layout = fn(&Block) -> Result<Option<Sheet>, Flaw>;
+type Cut = Result<Option<Sheet>, Flaw>;
 
 /// These have signs of their own. One that could hold another as its values comes before it.
-const MARKED: [Layout; 12] = [
+const MARKED: [fn(&Block) -> Cut; 14] = [
     json::read,
+    columns::repeated,
     transposed::read,
     labels::known,
     truth_lists::read,
     calls::read,
-    prompts::read,
+    input_headings::typed,
+    input_headings::commands,
     side_by_side::read,
     arrows::read,
-    bars::read,
+    columns::barred,
     labels::alternating,
-    input_headings::read,
-    colons::read,
+    input_headings::named,
+    arrows::weak,
 ];
+
+/// Much else than cases is laid out in these ways.
+pub(super) const UNMARKED: [&str; 4] = [columns::COLUMNS, groups::GROUPS, arrows::SIGNS, side_by_side::BOARDS];
 
 const ADVICE: &str = "write each case as `input -> output`";
 
 pub(super) fn cut(block: &Block) -> Result<Sheet, Flaw> {
-    repeated_header::read(block, one_table)
-}
-
-fn one_table(block: &Block) -> Result<Sheet, Flaw> {
     MARKED.iter().find_map(|layout| layout(block).transpose()).unwrap_or_else(|| by_white_space(block))
 }
 
-/// Where only white space marks the cases, a layout must fit the whole block, and no other may.
+/// Where only white space marks the cases, a layout must fit the whole block.
 fn by_white_space(block: &Block) -> Result<Sheet, Flaw> {
-    let fitting = |layout: Layout| match layout(block)? {
+    let fitting = |layout: fn(&Block) -> Cut| match layout(block)? {
         Some(sheet) => aside::left_over(block, &sheet).map(|_| Some(sheet)),
         None => Ok(None),
     };
     let sheet = match (fitting(columns::read), fitting(groups::read)) {
         (Ok(Some(headed)), _) if headed.input_name.is_some() => return Ok(headed),
-        (Ok(Some(one)), Ok(Some(other))) => {
-            let cause = format!("the cases may be {} or {}; {ADVICE}", one.layout, other.layout);
-            return Err(Flaw::new(*one.rows[0].lines.start(), cause));
-        }
-        (Ok(Some(sheet)), _) | (_, Ok(Some(sheet))) => sheet,
-        (_, Err(flaw)) | (Err(flaw), _) => return Err(flaw),
-        _ => return Err(unread(block)),
+        (Ok(Some(columns)), Ok(Some(_))) if block.choices.takes(Doubt::Rows) => columns,
+        (_, Ok(Some(sheet))) | (Ok(Some(sheet)), _) => sheet,
+        _ if let Ok(Some(sheet)) = fitting(input_headings::bare) => sheet,
+        (one, other) => return Err(other.and(one).err().unwrap_or_else(|| unread(block))),
     };
-    match heading_of_inputs(block) {
-        Some(line) => Err(Flaw::new(
-            line.number,
-            format!("{} may be the result of all below it; {ADVICE}", scan::excerpt(&line.text)),
-        )),
-        None => Ok(sheet),
-    }
-}
-
-/// A lone `Truthy:`, or the first of several titles such as `Even:` and `Odd:`.
-fn heading_of_inputs(block: &Block) -> Option<&Line> {
-    let titles =
-        block.lines.iter().filter(|line| aside::is_title(&line.text) || aside::is_comment(&line.text)).collect_vec();
-    let is_class = |line: &&&Line| aside::is_title(&line.text) && !words::mentions(&line.text, Meaning::Title);
-    let classes = titles.iter().filter(is_class).next_tuple().map(|(first, _)| first);
-    titles.iter().find(|line| words::names_only_a_truth(&line.text)).or(classes).copied()
-}
-
-/// Refuses a table whose first column holds the names of its rows.
-fn refuse_named_rows<'a>(line: usize, firsts: impl Iterator<Item = &'a str>) -> Result<(), Flaw> {
-    let names_results =
-        |name: &&str| table::is_formula(name) || name.len() > 3 && words::meaning(name) == Some(Meaning::Output);
-    match firsts.skip(1).find(names_results) {
-        Some(name) => Err(Flaw::new(line, format!("{} names a row of results; {ADVICE}", scan::excerpt(name)))),
-        None => Ok(()),
-    }
+    // A lone `Truthy:`, or the first of several titles such as `Even:` and `Odd:`.
+    let titles = || block.lines.iter().filter(|line| aside::is_title(&line.text) || aside::is_comment(&line.text));
+    let is_class = |line: &&Line| aside::is_title(&line.text) && !words::mentions(&line.text, Meaning::Title);
+    let class = titles().filter(is_class).next_tuple().map(|(first, _)| first);
+    let heading = titles().find(|line| words::names_only_a_truth(&line.text)).or(class);
+    heading.map_or(Ok(sheet), |line| Err(line.flaw(format!("may be the result of all below it; {ADVICE}"))))
 }
 
 fn unread(block: &Block) -> Flaw {
-    match block.lines.iter().find(|line| aside::may_be_data(line)) {
-        Some(line) => Flaw::new(
-            line.number,
-            format!("nothing tells an input from its result in {}; {ADVICE}", scan::excerpt(&line.text)),
-        ),
-        None => Flaw::new(1, format!("there are no cases; {ADVICE}")),
-    }
+    let data = block.lines.iter().filter(|line| aside::may_be_data(line));
+    let line = data.min_by_key(|line| aside::is_prose(&line.text));
+    line.map_or_else(no_cases, |line| line.flaw(format!("has nothing that tells an input from its result; {ADVICE}")))
+}
+
+pub(super) fn no_cases() -> Flaw {
+    Flaw::new(1, format!("there are no cases; {ADVICE}, or give --output if this is all that an answer prints"))
 }

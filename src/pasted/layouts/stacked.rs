@@ -4,11 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::side_by_side;
-use crate::pasted::block::{self, Line};
-use crate::pasted::table::Record;
-use crate::pasted::{aside, cells, scan};
-use crate::text::Flaw;
+use super::{Flaw, Line, Record, aside, block, cells, scan, side_by_side};
 
 type Arrows<'a> = &'a dyn Fn(&Line) -> Vec<Range<usize>>;
 
@@ -52,8 +48,7 @@ pub(super) fn records(group: &[Line], arrows: Arrows<'_>) -> Result<Vec<Record>,
         let above = group[..at].last().filter(|_| cells[0].is_empty()).filter(is_side).filter(is_free);
         let below = group.get(at + 1).filter(|_| cells[1].is_empty());
         if let Some(rule) = below.filter(|below| aside::is_rule(&below.text) || aside::is_ellipsis(&below.text)) {
-            let cause = "may be the result of the line above; put it after the arrow, or else write `\"\"` there";
-            return Err(Flaw::new(rule.number, format!("{} {cause}", scan::excerpt(&rule.text))));
+            return Err(rule.flaw("may be the result of the line above; put it after the arrow, or write `\"\"` there"));
         }
         let below = below.filter(is_side);
         for (cell, side) in cells.iter_mut().zip([above, below]) {
@@ -87,15 +82,16 @@ fn spanning(group: &[Line], at: usize, arrow: &Range<usize>) -> Result<Record, F
     let gutter = scan::width(left)..scan::width(&line.text[..arrow.end]);
     let is_stacked =
         !has_left && !above.is_empty() && gutter.start < 3 || !has_right && !below.is_empty() && above.is_empty();
-    if !is_stacked
-        && let Some(sides) = side_by_side::sides(&group[start..end], line.number, &gutter)
-            .filter(|sides| sides.iter().all(|side| !side.is_empty()))
-    {
-        return Ok(Record { lines, cells: sides.into() });
+    let is_clear = |other: &Line| other.number == line.number || scan::between(&other.text, &gutter).trim().is_empty();
+    if !is_stacked && group[start..end].iter().all(|other| is_clear(other) && !other.text.contains('\n')) {
+        let sides =
+            [0..gutter.start, gutter.end..usize::MAX].map(|side| side_by_side::picture(&group[start..end], &side));
+        if sides.iter().all(|side| !side.is_empty()) {
+            return Ok(Record { lines, cells: sides.into() });
+        }
     }
     if has_right && !below.is_empty() && (has_left || !cells::is_value(right)) {
-        let cause = "the lines around this arrow do not line up as an input and a result";
-        return Err(Flaw::new(line.number, format!("{cause}; put the arrow on a line of its own")));
+        return Err(line.flaw("does not line up with the lines around it; put the arrow on a line of its own"));
     }
     let texts = |lines: &'_ [Line]| lines.iter().map(|line| line.text.clone()).collect_vec();
     let input = texts(above).into_iter().chain(has_left.then(|| left.trim_end().to_owned())).join("\n");

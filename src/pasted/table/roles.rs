@@ -2,95 +2,75 @@
 
 use itertools::Itertools;
 
-use super::Record;
 use super::header::{is_formula, meaning};
-use crate::pasted::words::{self, Meaning};
-use crate::pasted::{cells, scan};
-use crate::text::{Flaw, count};
 
-const ADVICE: &str = "name the columns `Input`, `Output` and `Notes` in a header, or write `->` before each result";
+use super::{Choices, Doubt, Flaw, Liberty, Meaning, Record, cells, words};
 
+/// Of one table among several side by side.
+const MOST_COLUMNS: usize = 6;
+
+/// At least one of each.
 pub(super) struct CaseColumns {
-    /// At least one.
     pub(super) inputs: Vec<usize>,
-    pub(super) output: usize,
-}
-
-struct Column<'a> {
-    at: usize,
-    /// Empty without a header.
-    name: &'a str,
-    meaning: Option<Meaning>,
+    pub(super) results: Vec<usize>,
 }
 
 /// The columns of each case in a row. There are several where the header repeats itself.
-pub(super) fn of(header: Option<&Record>, records: &[Record]) -> Result<Vec<CaseColumns>, Flaw> {
+pub(super) fn of(header: Option<&Record>, records: &[Record], choices: &Choices) -> Result<Vec<CaseColumns>, Flaw> {
     let top = header.unwrap_or(&records[0]);
     let width = top.cells.len();
     let names = (0..width).map(|at| header.map_or("", |header| header.cell(at))).collect_vec();
-    let repeats = |period: &usize| header.is_some() && names.chunks(*period).all_equal();
-    let period = (2..=4).find(repeats).unwrap_or(width).min(width);
-    let mut columns = (0..period).map(|at| Column { at, name: names[at], meaning: meaning(names[at]) }).collect_vec();
-    if period > 2 {
-        let has_input = columns.iter().any(|column| column.meaning == Some(Meaning::Input));
-        let is_title = |column: &Column<'_>| {
-            column.meaning == Some(Meaning::Title) && (has_input || counts_up(column.at, records))
-        };
-        let is_sign = |column: &Column<'_>| {
-            header.is_some()
-                && !column.name.contains(char::is_alphanumeric)
-                && records.iter().all(|record| record.cell(column.at) == column.name)
-        };
-        columns.retain(|column| column.meaning != Some(Meaning::Note) && !is_title(column) && !is_sign(column));
-    }
-    let Some(place) = result_among(&columns, records) else {
-        return Err(
-            top.flaw(format!("it is not clear which of the {} is the result; {ADVICE}", count(period, "column")))
-        );
+    let period = header.and_then(|header| period(&header.cells)).unwrap_or(width);
+    let means = |at: usize, meant: Meaning| meaning(names[at]) == Some(meant);
+    let has_input = (0..period).any(|at| means(at, Meaning::Input));
+    let is_aside = |at: usize| {
+        let is_sign = header.is_some()
+            && !names[at].contains(char::is_alphanumeric)
+            && records.iter().all(|record| record.cell(at) == names[at]);
+        means(at, Meaning::Note) || means(at, Meaning::Title) && (has_input || counts_up(at, records)) || is_sign
     };
-    let output = columns.remove(place).at;
-    // After the result, or after a column that is all of the input, another name is as likely a step on the way.
-    let follows_input = words::of(columns[0].name) == ["input"];
-    for column in columns[1..].iter().filter(|column| column.meaning != Some(Meaning::Input)) {
-        let other = match column.at > output && place > 0 {
-            true => "a result",
-            false if words::is_step(column.name) || follows_input && column.name.len() > 2 => "an input",
-            false => continue,
-        };
-        return Err(top.flaw(format!("the column {} may be {other} or a note; {ADVICE}", scan::excerpt(column.name))));
+    let columns = (0..period).filter(|&at| period == 2 || !is_aside(at)).collect_vec();
+    let mut results = columns.iter().copied().filter(|&at| means(at, Meaning::Output)).collect_vec();
+    if results.is_empty() {
+        results.extend(columns.iter().skip(1).filter(|&&at| is_formula(names[at])));
     }
-    let shifted =
-        |by: usize| CaseColumns { inputs: columns.iter().map(|column| column.at + by).collect(), output: output + by };
-    Ok((0..width).step_by(period).map(shifted).collect())
+    let mut inputs = columns.iter().copied().filter(|at| !results.contains(at)).collect_vec();
+    let is_doubted = |doubt: Doubt| columns.len() > 2 && choices.takes(doubt);
+    let has_notes = || is_doubted(Doubt::Loose(Liberty::NoteColumns));
+    // After the result, another name is a note. After a column that is all of the input, it may be.
+    let may_be_step = |at: usize| words::of(names[columns[0]]) == ["input"] && names[at].len() > 2;
+    let is_step =
+        |at: usize| words::has_any(words::STEP, names[at]) || may_be_step(at) && is_doubted(Doubt::MiddleColumns);
+    if let Some(&result) = results.first() {
+        let first = inputs.first().copied().unwrap_or(0);
+        inputs
+            .retain(|&at| at == first || means(at, Meaning::Input) || !(at > result && result > first || is_step(at)));
+        results.truncate(if results.len() > 1 && has_notes() { 1 } else { width });
+    } else if let [_, .., last] = &columns[..] {
+        // One name for the result, or results that are truths, leave no doubt.
+        let is_variable = |&at: &usize| names[at].chars().count() == 1 || means(at, Meaning::Input);
+        let is_plain = columns.iter().rev().skip(1).all(is_variable) && !is_variable(last)
+            || records.iter().all(|record| cells::is_truth(record.cell(*last)));
+        let count = if !is_plain && is_doubted(Doubt::MiddleColumns) { columns.len() - 1 } else { 1 };
+        results = inputs.split_off(columns.len() - count);
+        if !is_plain && has_notes() {
+            results = inputs.split_off(inputs.len().max(2) - 1);
+        }
+        inputs.truncate(if !is_plain && is_doubted(Doubt::Loose(Liberty::Working)) { 1 } else { width });
+    }
+    if inputs.is_empty() || results.is_empty() {
+        return Err(top.flaw("no column is clearly the input, and another the result; name them `Input` and `Output`"));
+    }
+    let shifted = |columns: &[usize], by: usize| columns.iter().map(|at| at + by).collect();
+    let case = |by: usize| CaseColumns { inputs: shifted(&inputs, by), results: shifted(&results, by) };
+    Ok((0..width).step_by(period).map(case).collect())
+}
+
+/// After how many names a header repeats itself.
+pub(in crate::pasted) fn period(names: &[String]) -> Option<usize> {
+    (2..=(names.len() / 2).min(MOST_COLUMNS)).find(|&period| names.chunks(period).all_equal())
 }
 
 fn counts_up(at: usize, records: &[Record]) -> bool {
     records.iter().zip(1..).all(|(record, number)| record.cell(at).trim_matches(['#', '.']) == number.to_string())
-}
-
-/// The place of the result, if there is an input too.
-fn result_among(columns: &[Column<'_>], records: &[Record]) -> Option<usize> {
-    let named = columns.iter().positions(|column| column.meaning == Some(Meaning::Output)).collect_vec();
-    let formulas = columns.iter().positions(|column| is_formula(column.name)).collect_vec();
-    match (&named[..], &formulas[..], columns) {
-        (_, _, [] | [_]) => None,
-        (&[place], _, _) | ([], &[place], _) => Some(place),
-        ([], _, [_, _]) => Some(1),
-        ([], [], [inputs @ .., last]) => stands_apart(last, inputs, records).then_some(inputs.len()),
-        _ => None,
-    }
-}
-
-/// Whether the last column differs from the others, by its name or by what it holds.
-fn stands_apart(last: &Column<'_>, others: &[Column<'_>], records: &[Record]) -> bool {
-    let is_variable = |column: &Column<'_>| {
-        column.name.chars().count() == 1 || column.meaning == Some(Meaning::Input) && column.name.len() > 5
-    };
-    let is_truth = |record: &Record| cells::is_truth(record.cell(last.at));
-    let is_only_number = |record: &Record| {
-        cells::is_number(record.cell(last.at)) && others.iter().all(|other| scan::is_enclosed(record.cell(other.at)))
-    };
-    others.iter().all(is_variable) && !is_variable(last)
-        || records.iter().all(is_truth)
-        || records.iter().all(is_only_number)
 }

@@ -1,74 +1,98 @@
-//! Finding the labels of a block.
+//! Finding the labels of a block, and what stands under each.
 
-use crate::pasted::block::Line;
-use crate::pasted::words::{self, Meaning};
-use crate::pasted::{scan, signs, table};
+use itertools::Itertools;
+
+use super::super::{Line, Meaning, aside, block, cells, scan, signs, table, words};
 
 /// A label is no longer than this, with its sign.
 const MOST_BYTES: usize = 60;
 
+/// A label, and what follows it on its line.
+pub(super) type Parts<'a> = (&'a str, &'a str);
+
 pub(super) struct Label<'a> {
     pub(super) line: &'a Line,
-    /// The line's place among all.
-    pub(super) index: usize,
-    pub(super) written: &'a str,
-    /// Its words, in lower case and without any number.
-    pub(super) name: String,
-    pub(super) meaning: Option<Meaning>,
-    /// What follows it on its line.
-    pub(super) value: &'a str,
+    pub(super) name: &'a str,
+    pub(super) meaning: Meaning,
+    /// What follows it on its line, and the lines up to the next label.
+    value: &'a str,
+    pub(super) below: &'a [Line],
 }
 
-/// Cuts a line into a label and what follows it.
-type Split = fn(&str) -> Option<(&str, &str)>;
-
-/// Every label, in order. Those without punctuation count only if they are needed, and come in pairs.
-pub(super) fn all(lines: &[Line]) -> Vec<Label<'_>> {
-    let found = find(lines, punctuated);
-    if count(&found, Meaning::Input) > 0 && count(&found, Meaning::Output) > 0 {
-        return found;
-    }
-    // `Out 3` is a numbered label if something stands below it, and otherwise a label and its value.
-    let splits: [Split; 2] = [
-        |text| punctuated(text).or_else(|| alone(text)).or_else(|| before_value(text)),
-        |text| punctuated(text).or_else(|| before_value(text)).or_else(|| alone(text)),
-    ];
-    let are_pairs = |labels: &Vec<Label<'_>>| {
-        let ends = labels.iter().skip(1).map(|next| next.index).chain([lines.len()]);
-        let is_filled = |(label, end): (&Label<'_>, usize)| {
-            let has_lines = lines[end.min(label.index + 1)..end].iter().any(|line| !line.is_blank());
-            label.meaning == Some(Meaning::Output) && (has_lines || !label.value.is_empty())
-        };
-        let outputs = count(labels, Meaning::Output);
-        outputs == count(labels, Meaning::Input)
-            && labels.iter().zip(ends).filter(|&pair| is_filled(pair)).count() * 2 > outputs
-    };
-    splits.into_iter().map(|split| find(lines, split)).find(are_pairs).unwrap_or(found)
-}
-
-pub(super) fn count(labels: &[Label<'_>], meaning: Meaning) -> usize {
-    labels.iter().filter(|label| label.meaning == Some(meaning)).count()
-}
-
-fn find(lines: &[Line], split: Split) -> Vec<Label<'_>> {
-    let mut labels = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        let mut next = split(&line.text).filter(|&(name, rest)| !is_header(name, rest));
-        // One line may hold an input, its result and a note.
+/// Every label, in order. One line may hold an input, its result and a note.
+pub(super) fn all<'a>(lines: &'a [Line], split: &dyn Fn(&'a str) -> Option<(Parts<'a>, Meaning)>) -> Vec<Label<'a>> {
+    let (mut labels, mut places) = (Vec::<Label<'a>>::new(), Vec::new());
+    for (at, line) in lines.iter().enumerate() {
+        // What stands before a later label is an input, though it has no label of its own.
+        let first = split(&line.text).or_else(|| later_label(&line.text).map(|_| (("", &*line.text), Meaning::Input)));
+        let mut next = first.filter(|&((name, rest), _)| !is_header(name, rest));
         for _ in 0..3 {
-            let Some((written, rest)) = next else { break };
-            let meaning = words::meaning(written).or(table::is_formula(written).then_some(Meaning::Output));
-            let later = later_label(rest).filter(|_| meaning != Some(Meaning::Note));
+            let Some(((name, rest), meaning)) = next else { break };
+            let later = later_label(rest).filter(|_| meaning != Meaning::Note);
             let value = later.map_or(rest, |at| without_link(&rest[..at]));
-            labels.push(Label { line, index, written, name: words::of(written).join(" "), meaning, value });
-            next = later.and_then(|at| punctuated(&rest[at..]));
+            labels.push(Label { line, name, meaning, value, below: &[] });
+            places.push(at);
+            next = later.and_then(|at| split(&rest[at..]));
         }
     }
-    // `I:` and `O:` are labels only as a pair. Alone, either is a variable.
-    if !["i", "o"].iter().all(|letter| labels.iter().any(|label| label.name == *letter)) {
-        labels.iter_mut().filter(|label| label.name.len() == 1).for_each(|label| label.meaning = None);
+    for (label, (at, end)) in labels.iter_mut().zip(places.into_iter().chain([lines.len()]).tuple_windows()) {
+        label.below = match &lines[end.min(at + 1)..end] {
+            [rule, rest @ ..] if aside::is_rule(&rule.text) && !label.line.text.contains(':') => rest,
+            below => below,
+        };
     }
     labels
+}
+
+impl<'a> Label<'a> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.value.trim().is_empty() && self.below.iter().all(Line::is_blank)
+    }
+
+    /// An input runs up to the next label.
+    pub(super) fn input(&self) -> String {
+        self.text(block::trimmed(self.below))
+    }
+
+    /// A result ends at a blank line or a title, and a value also at a remark. Also gives its last line, and the rest.
+    pub(super) fn output(&self) -> (String, usize, &'a [Line]) {
+        let is_title = |line: &Line| aside::is_title(&line.text) && words::starts_with(&line.text, Meaning::Title);
+        let (lines, first, start) = match (self.value.trim(), block::trimmed(self.below)) {
+            ("", lines @ [first, ..]) if !is_title(first) => (lines, first.text.as_str(), 1),
+            (inline, _) => (self.below, inline, 0),
+        };
+        let is_value = cells::starts_with_value(first);
+        // Beside its label, a result goes on only in rows that are indented past the label's start.
+        let least_indent = if start == 1 { 0 } else { self.column().saturating_sub(self.name.len() + 3) + 1 };
+        let ends = |line: &Line| {
+            let is_remark = aside::is_comment(&line.text) || aside::is_title(&line.text) || aside::is_wordy(&line.text);
+            line.is_blank() || is_title(line) || scan::indent(&line.text) < least_indent || is_value && is_remark
+        };
+        let (own, rest) = lines.split_at(start + lines[start..].iter().take_while(|line| !ends(line)).count());
+        (self.text(own), own.last().unwrap_or(self.line).last, rest)
+    }
+
+    /// The screen column at which a value that ends the label's line starts.
+    fn column(&self) -> usize {
+        scan::width(self.line.text.strip_suffix(self.value.trim_start()).unwrap_or_default())
+    }
+
+    /// Rows below a value that stands beside its label keep their place relative to it.
+    fn text(&self, lines: &[Line]) -> String {
+        if self.value.trim().is_empty() {
+            return block::text_of(lines);
+        }
+        let indents = lines.iter().filter(|line| !line.is_blank()).map(|line| scan::indent(&line.text));
+        let margin = indents.min().unwrap_or(0).min(self.column());
+        let first = " ".repeat(if margin > 0 { self.column() - margin } else { 0 }) + self.value.trim();
+        [first.as_str()].into_iter().chain(lines.iter().map(|line| scan::cut(&line.text, margin).1)).join("\n")
+    }
+}
+
+/// What follows the label of an input or a result, if a line starts with one.
+pub(in crate::pasted) fn label_on(text: &str) -> Option<&str> {
+    let (name, value) = punctuated(text).or_else(|| alone(text))?;
+    (name.trim().len() > 1 && matches!(words::meaning(name)?, Meaning::Input | Meaning::Output)).then(|| value.trim())
 }
 
 /// `Input:   Output:`, with no values.
@@ -79,12 +103,11 @@ fn is_header(name: &str, rest: &str) -> bool {
 }
 
 /// `Input:`, `n =`, `**Output:**`, `[Out]` or `Input ->`.
-fn punctuated(text: &str) -> Option<(&str, &str)> {
+pub(super) fn punctuated(text: &str) -> Option<Parts<'_>> {
     let text = text.trim_start_matches(['*', '#', '-', '>', '_', '/', ' ', '\t']);
     if let Some((name, rest)) = text.strip_prefix('[').and_then(|text| text.split_once(']')) {
-        let is_label =
-            (2..MOST_BYTES).contains(&name.len()) && !name.contains(['"', '\'']) && words::meaning(name).is_some();
-        return is_label.then(|| (name, rest.strip_prefix([':', '=']).unwrap_or(rest)));
+        let is_word = (2..MOST_BYTES).contains(&name.len()) && !name.contains(['"', '\'', ',']);
+        return words::meaning(name).filter(|_| is_word).map(|_| (name, rest.strip_prefix([':', '=']).unwrap_or(rest)));
     }
     let in_name = |found: char| found.is_alphanumeric() || " #()[]_*,".contains(found);
     let (name, rest) = text.split_at(text[..text.floor_char_boundary(MOST_BYTES)].find(|found| !in_name(found))?);
@@ -97,19 +120,15 @@ fn punctuated(text: &str) -> Option<(&str, &str)> {
 }
 
 /// `Sample Input 1`, alone on its line.
-fn alone(text: &str) -> Option<(&str, &str)> {
+pub(super) fn alone(text: &str) -> Option<Parts<'_>> {
     let name = text.trim().trim_matches(['*', '#', '=', '-', '_', ' ']);
     let is_plain = name.chars().all(|found| found.is_alphanumeric() || " #".contains(found)) && !name.contains("  ");
-    let numbers = name.split(' ').filter(|word| word.contains(|found: char| found.is_ascii_digit())).count();
-    let is_label = is_plain
-        && numbers < 2
-        && name.len() > 1
-        && words::meaning(name).is_some_and(|meaning| meaning != Meaning::Title);
-    is_label.then_some((name, ""))
+    let numbers = name.split(' ').filter(|word| word.contains(char::is_numeric)).count();
+    (is_plain && numbers < 2 && name.len() > 1 && words::meaning(name)? != Meaning::Title).then_some((name, ""))
 }
 
 /// `Input`, with only spaces before its value.
-fn before_value(text: &str) -> Option<(&str, &str)> {
+pub(super) fn before_value(text: &str) -> Option<Parts<'_>> {
     let is_label = |name: &str| matches!(name.to_lowercase().as_str(), "input" | "output" | "in" | "out" | "result");
     text.trim_start().split_once([' ', '\t']).filter(|(name, _)| is_label(name))
 }
@@ -117,21 +136,17 @@ fn before_value(text: &str) -> Option<(&str, &str)> {
 /// Where a label for a result or a note starts, later in a line.
 fn later_label(text: &str) -> Option<usize> {
     let label = |before: &str, rest: &str| {
-        let is_word = before.ends_with([' ', '\t', ',', ';'])
-            && rest.starts_with(|first: char| first.is_alphabetic() || "[*".contains(first));
+        let is_word = rest.starts_with(|first: char| first.is_alphabetic() || "[*".contains(first));
+        let is_word = is_word && before.ends_with([' ', '\t', ',', ';']) && !before.trim_end().is_empty();
         let (name, _) = punctuated(is_word.then(|| &rest[..rest.floor_char_boundary(MOST_BYTES)])?)?;
-        let has_meaning = |meaning| words::meaning(name) == Some(meaning) && words::starts_with(name, meaning);
-        (name.trim().len() > 1 && (has_meaning(Meaning::Output) || has_meaning(Meaning::Note))).then_some(rest.len())
+        let means = |meaning| words::meaning(name) == Some(meaning) && words::starts_with(name, meaning);
+        (name.trim().len() > 1 && (means(Meaning::Output) || means(Meaning::Note))).then_some(rest.len())
     };
     scan::find(text, label).first().map(|place| place.start)
 }
 
 /// A value without the comma, bar or arrow that leads on to the next label.
 fn without_link(value: &str) -> &str {
-    let value = value.trim_end();
-    let value = match value.rsplit_once([' ', '\t']) {
-        Some((value, link)) if link == "|" || signs::is_arrow(link) => value,
-        _ => value,
-    };
-    value.trim_end().trim_end_matches([',', ';'])
+    let linked = value.trim_end().rsplit_once([' ', '\t']).filter(|(_, link)| *link == "|" || signs::is_arrow(link));
+    linked.map_or(value, |(value, _)| value).trim_end().trim_end_matches([',', ';'])
 }

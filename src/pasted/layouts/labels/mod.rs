@@ -1,181 +1,148 @@
 //! Values after labels, on one line or over several: `Input:` and `Output:`, or any two that alternate.
 
 mod label;
-mod section;
-
-use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use self::label::Label;
-use self::section::{Output, Section};
-use crate::pasted::block::{self, Block, Line};
-use crate::pasted::scan::{self, COMMA, Gap};
-use crate::pasted::sheet::{RawCase, Sheet};
-use crate::pasted::words::{self, Meaning};
-use crate::pasted::{aside, cells, signs, table};
-use crate::text::Flaw;
+pub(in crate::pasted) use self::label::label_on;
+use self::label::{Label, alone, before_value, punctuated};
+use super::{
+    Block, COMMA, Cut, Doubt, Gap, Line, Meaning, RawCase, Sheet, Skip, aside, block, cells, scan, signs, table, words,
+};
 
 /// A block in which a known word labels the results.
-pub(super) fn known(block: &Block) -> Result<Option<Sheet>, Flaw> {
-    let mut labels = label::all(&block.joined);
-    let (inputs, outputs) = (label::count(&labels, Meaning::Input), label::count(&labels, Meaning::Output));
-    let arrows = block.joined.iter().filter(|line| signs::has_arrow(&line.text)).count();
-    let is_first = |label: &Label<'_>| {
-        label.meaning == Some(Meaning::Output) && !block.joined[..label.index].iter().any(aside::may_be_data)
+pub(super) fn known(block: &Block) -> Cut {
+    let lines = &block.joined;
+    let punctuated_names = lines.iter().filter_map(|line| punctuated(&line.text));
+    let names = punctuated_names.map(|(name, _)| words::of(name).concat()).counts();
+    let has_inputs = names.keys().any(|name| name.len() > 1 && words::meaning(name) == Some(Meaning::Input));
+    let meaning = |name: &str| match words::meaning(name) {
+        // `I:` and `O:` are labels only as a pair. Alone, either is a variable.
+        _ if name.trim().len() == 1 && !(names.contains_key("i") && names.contains_key("o")) => None,
+        None if table::is_formula(name) && names.len() > 1 => Some(Meaning::Output),
+        Some(Meaning::Title) if !has_inputs => Some(Meaning::Input),
+        meaning => meaning,
     };
-    let is_among_cases =
-        inputs == 0 && (arrows > outputs || outputs == 1 && (labels.len() > 3 || is_first(&labels[0])));
-    if outputs == 0 || is_among_cases {
+    // `Out 3` is a label and its value if it follows such a line, and otherwise a numbered label.
+    let are_inline = lines.windows(2).any(|pair| pair.iter().all(|line| before_value(&line.text).is_some()));
+    let plain = |text| before_value(text).filter(|_| are_inline).or_else(|| alone(text));
+    // Without its colon, `result` may be a case.
+    let is_input = |text| plain(text).is_some_and(|(name, _)| meaning(name) == Some(Meaning::Input));
+    let are_plain = has_inputs || lines.iter().any(|line| is_input(&line.text));
+    let split = |text| punctuated(text).or_else(|| plain(text).filter(|_| are_plain));
+    let mut labels = label::all(lines, &|text| split(text).and_then(|parts| Some((parts, meaning(parts.0)?))));
+    // A label with nothing under it heads the next, or is a header.
+    let heads = |label: &Label<'_>| label.meaning == Meaning::Input && label.is_empty();
+    let count = |meaning: Meaning| labels.iter().filter(|label| label.meaning == meaning).count();
+    let (inputs, outputs) = (count(Meaning::Input), count(Meaning::Output));
+    let Some(first) = labels.first().filter(|_| outputs > 0) else { return Ok(None) };
+    let is_top = !lines.iter().take_while(|line| line.number < first.line.number).any(aside::may_be_data);
+    let arrows = lines.iter().filter(|line| signs::has_arrow(&line.text)).count();
+    let is_header = labels.len() == 2 && heads(first);
+    if is_header || inputs == 0 && (arrows > outputs || is_top || outputs == 1 && names.len() > 3) {
         return Ok(None);
     }
-    // Any other name is a label only if every case has it. Otherwise it starts a line of some value.
-    let counts = labels.iter().map(|label| label.name.clone()).counts();
-    labels.retain(|label| label.meaning.is_some() || counts[&label.name] == outputs && (outputs > 1 || inputs == 0));
-    if labels.iter().all(|label| table::is_formula(label.written)) {
-        return Ok(None);
-    }
-    let sections = section::all(&block.joined, labels);
-    // Two labels with nothing between are the header of cases in pairs of lines.
-    let is_header =
-        matches!(&sections[..], [input, _] if input.label.meaning == Some(Meaning::Input) && input.is_empty());
-    if is_header { Ok(None) } else { sheet(&block.joined, &sections).map(Some) }
-}
-
-/// Two labels in any language, of which the first is the input's. Any other that heads nothing is a title.
-pub(super) fn alternating(block: &Block) -> Result<Option<Sheet>, Flaw> {
-    let mut labels = label::all(&block.joined);
-    let counts = labels.iter().map(|label| label.name.clone()).counts();
-    labels.retain(|label| counts[&label.name] > 1);
-    let mut sections = section::all(&block.joined, labels);
-    let filled = sections.iter().filter(|section| !section.is_empty()).map(|section| section.label.name.clone());
-    let Some((input, output)) = filled.unique().collect_tuple() else { return Ok(None) };
-    let order = sections.iter().map(|section| &section.label.name).filter(|name| [&input, &output].contains(name));
-    if order.tuple_windows().any(|(one, next)| one == next) || words::meaning(&output).is_some() {
-        return Ok(None);
-    }
-    if input.len() == 1 && output.len() == 1 && (input.as_str(), output.as_str()) != ("q", "a") {
-        return Err(Flaw::new(sections[0].label.line.number, "these may all be inputs; label each result `Output:`"));
-    }
-    for Section { label, .. } in &mut sections {
-        let meanings = [(&input, Meaning::Input), (&output, Meaning::Output)];
-        label.meaning = Some(
-            meanings.iter().find(|(name, _)| **name == label.name).map_or(Meaning::Title, |(_, meaning)| *meaning),
-        );
-    }
-    sheet(&block.joined, &sections).map(Some)
-}
-
-fn sheet(lines: &[Line], sections: &[Section<'_>]) -> Result<Sheet, Flaw> {
-    let input_names = input_names(sections);
-    let mut sheet = Sheet::new("labels", Vec::new());
-    let mut inputs: Vec<&Section<'_>> = Vec::new();
-    // Where inputs have no label, each is the last of the lines that the label before it left.
-    let mut unlabelled = &lines[..sections[0].label.index];
-    for section in sections {
-        let Label { line, meaning, name, written, .. } = &section.label;
-        let refuse = |cause: &str| Err(Flaw::new(line.number, cause));
-        if *meaning == Some(Meaning::Output) {
-            let Output { text, last_line, rest } = section.output()?;
-            let (first, texts) = match (&inputs[..], block::groups(unlabelled).pop().map(aside::below_titles)) {
-                ([first, ..], _) => (first.label.line, inputs.drain(..).map(Section::input).collect()),
-                (_, Some(group @ [first, ..])) if input_names.is_empty() => (first, vec![block::text_of(group)]),
-                _ => return refuse("this output has no input before it"),
-            };
-            if sheet.rows.first().is_some_and(|row| row.inputs.len() != texts.len()) {
-                return refuse("this output follows another number of inputs than the first did");
-            }
-            sheet.rows.push(RawCase { lines: first.number..=last_line, inputs: texts, output: text });
-            unlabelled = rest;
-            continue;
+    for at in 1..labels.len() {
+        if heads(&labels[at - 1]) && labels[at].meaning == Meaning::Input {
+            labels[at - 1].meaning = Meaning::Title;
         }
-        unlabelled = section.below;
-        if *meaning == Some(Meaning::Input) || input_names.contains(name) {
-            if inputs.last().is_some_and(|earlier| earlier.label.written == *written) {
-                return refuse("the input before this one has no output");
+    }
+    sheet(block, &labels)
+}
+
+/// Two labels in any language, of which the first is the input's.
+pub(super) fn alternating(block: &Block) -> Cut {
+    let name = |written: &str| words::of(written).join(" ");
+    let labels = label::all(&block.joined, &|text| Some((punctuated(text)?, Meaning::Title)));
+    let names = labels.iter().filter(|label| !label.is_empty()).map(|label| name(label.name)).collect_vec();
+    let Some((input, output)) = names.iter().duplicates().collect_tuple() else { return Ok(None) };
+    let alternate =
+        names.iter().filter(|&name| name == input || name == output).tuple_windows().all(|(one, next)| one != next);
+    let are_variables = input.len() == 1 && output.len() == 1 && (input != "q" || output != "a");
+    let meaning = |written: &str| match name(written) {
+        name if name == *input => Some(Meaning::Input),
+        name if name == *output => Some(Meaning::Output),
+        _ => written.contains(char::is_numeric).then_some(Meaning::Title),
+    };
+    let split = |text| punctuated(text).and_then(|parts| Some((parts, meaning(parts.0)?)));
+    let are_labels = alternate && !are_variables && words::meaning(output).is_none();
+    if are_labels { sheet(block, &label::all(&block.joined, &split)) } else { Ok(None) }
+}
+
+fn sheet(block: &Block, labels: &[Label<'_>]) -> Cut {
+    let mut sheet = Sheet::new("under labels", Vec::new());
+    let mut inputs: Vec<&Label<'_>> = Vec::new();
+    // Where inputs have no label, each is what the label before it left.
+    let mut unlabelled = &block.joined[..block.joined.partition_point(|line| line.number < labels[0].line.number)];
+    let has_inputs = labels.iter().any(|label| label.meaning == Meaning::Input);
+    for label in labels {
+        match label.meaning {
+            Meaning::Input if inputs.last().is_some_and(|earlier| earlier.name == label.name) => break,
+            Meaning::Input => inputs.push(label),
+            Meaning::Output => {
+                let (first, texts) = match (&inputs[..], block::groups(unlabelled).pop().map(aside::below_titles)) {
+                    ([first, ..], _) => (first.line, inputs.drain(..).map(Label::input).collect()),
+                    (_, Some(group @ [first, ..])) if !has_inputs => (first, vec![block::text_of(group)]),
+                    _ => return Err(label.line.flaw("has no input before it")),
+                };
+                if sheet.rows.first().is_some_and(|row| row.inputs.len() != texts.len()) {
+                    return Err(label.line.flaw("follows another number of inputs than the first result did"));
+                }
+                let (output, last, rest) = label.output();
+                sheet.rows.push(RawCase { lines: first.number..=last, inputs: texts, output });
+                unlabelled = rest;
             }
-            // An `Input:` with nothing but names below it only heads them.
-            inputs.pop_if(|above| meaning.is_none() && above.label.meaning.is_some() && above.is_empty());
-            inputs.push(section);
-        } else if *meaning == Some(Meaning::Note) {
-            let below = section.below.iter().take_while(|line| !input_names.is_empty() || !line.is_blank());
-            let is_own_line = sheet.rows.last().is_none_or(|row| *row.lines.end() < line.number);
-            let notes = is_own_line.then_some(*line).into_iter().chain(below).filter(|line| !line.is_blank());
-            sheet.skipped.extend(notes.flat_map(Line::span).map(|line| (line, "an explanation")));
-        } else if section.label.value.trim().is_empty() && (*meaning == Some(Meaning::Title) || section.is_empty())
-            || *meaning == Some(Meaning::Title) && !cells::is_value(section.label.value)
-        {
-            sheet.skipped.push((line.number, "a title"));
-        } else {
-            return refuse(&format!("{} may be a value or a note; put `# ` before a note", scan::excerpt(&line.text)));
+            meaning => {
+                let is_noted = |line: &&Line| meaning == Meaning::Note && (has_inputs || !line.is_blank());
+                let notes = [label.line].into_iter().chain(label.below.iter().take_while(is_noted));
+                let end = sheet.rows.last().map_or(0, |row| *row.lines.end());
+                let is_own = |line: &&Line| !line.is_blank() && end < line.number;
+                sheet.skipped.extend(notes.filter(is_own).flat_map(Line::span).map(|line| (line, Skip::Text)));
+                unlabelled = label.below;
+            }
         }
     }
     if let Some(input) = inputs.first() {
-        return Err(Flaw::new(input.label.line.number, "this input has no output"));
+        return Err(input.line.flaw("has no output"));
+    }
+    // In `Input: abc` over `Key: 3`, the label is the first of the names.
+    let goes_on = |row: &RawCase| row.inputs[0].lines().skip(1).any(|line| punctuated(line).is_some());
+    if sheet.rows.iter().all(|row| goes_on(row) && punctuated(&row.inputs[0]).is_none()) && sheet.rows.len() > 1 {
+        sheet.rows.iter_mut().for_each(|row| row.inputs[0].insert_str(0, "input: "));
     }
     drop_separators(&mut sheet);
-    drop_indents(&mut sheet);
-    refuse_parallel_lists(&sheet).map(|()| sheet)
-}
-
-/// The labels that head something before the first result. A title is one only where no other is.
-fn input_names<'a>(sections: &'a [Section<'_>]) -> HashSet<&'a String> {
-    let has_known = sections.iter().any(|section| section.label.meaning == Some(Meaning::Input));
-    let is_input = |section: &&Section<'_>| match section.label.meaning {
-        Some(Meaning::Title) => !has_known && !section.label.value.trim().is_empty(),
-        None => !section.is_empty(),
-        meaning => meaning == Some(Meaning::Input),
-    };
-    let before_result = sections.iter().take_while(|section| section.label.meaning != Some(Meaning::Output));
-    before_result.filter(is_input).map(|section| &section.label.name).collect()
+    sheet.drop_indents();
+    if let [row] = &sheet.rows[..]
+        && let Some((rows, gap)) = parallel_lists(row)
+        && (labels[0].name.ends_with("puts") || gap == Gap::Line && rows.len() > 2) != block.choices.takes(Doubt::Rows)
+    {
+        sheet.rows = rows;
+    }
+    Ok(Some(sheet))
 }
 
 /// A rule that ends every result but the last parts the cases, unless results are drawn with its stroke.
 fn drop_separators(sheet: &mut Sheet) {
-    let last_line = |row: &RawCase| row.output.rsplit_once('\n').map(|(_, last)| last.to_owned());
+    let last_line = |row: &RawCase| row.output.rfind('\n').map(|at| row.output[at..].to_owned());
     let Ok(Some(rule)) = sheet.rows.iter().rev().skip(1).map(last_line).all_equal_value() else { return };
-    let ending = format!("\n{rule}");
-    let is_drawn =
-        |row: &RawCase| row.output.strip_suffix(&ending).unwrap_or(&row.output).contains(|mark| rule.contains(mark));
-    if !aside::is_rule(&rule) || !rule.chars().all_equal() || sheet.rows.iter().any(is_drawn) {
-        return;
-    }
-    for row in sheet.rows.iter_mut().filter(|row| row.output.ends_with(&ending)) {
-        row.output.truncate(row.output.len() - ending.len());
-        sheet.skipped.push((*row.lines.end(), "a rule"));
-    }
-}
-
-/// An indent belongs to the page if every block of lines has just that one, or if it is Markdown's four spaces.
-fn drop_indents(sheet: &mut Sheet) {
-    let cells = sheet.rows.iter_mut().flat_map(|row| row.inputs.iter_mut().chain([&mut row.output]));
-    let cells = cells.filter(|cell| cell.contains('\n') || cell.starts_with([' ', '\t'])).collect_vec();
-    let indent = |cell: &&mut String| cell.lines().filter(|line| !line.trim().is_empty()).map(scan::indent).min();
-    let shared = match cells.iter().filter_map(indent).minmax().into_option() {
-        Some((least, most)) if least == most => least,
-        Some((4.., _)) => 4,
-        _ => 0,
-    };
-    for cell in cells {
-        *cell = cell.lines().map(|line| &line[shared.min(scan::indent(line))..]).join("\n");
+    let rest = |row: &RawCase| row.output.strip_suffix(&rule).unwrap_or(&row.output).to_owned();
+    let is_drawn = sheet.rows.iter().any(|row| rest(row).contains(|mark| rule[1..].contains(mark)));
+    if aside::is_rule(&rule[1..]) && rule[1..].chars().all_equal() && !is_drawn {
+        sheet.rows.iter_mut().for_each(|row| row.output = rest(row));
     }
 }
 
 /// All the inputs under one label, and as many results under the other, look like one case.
-fn refuse_parallel_lists(sheet: &Sheet) -> Result<(), Flaw> {
-    let [row] = &sheet.rows[..] else { return Ok(()) };
-    let cut = |gap: Gap| {
-        Some([&row.inputs[0], &row.output].map(|cell| scan::split(cell, gap))).filter(|[inputs, _]| inputs.len() > 1)
-    };
-    let Some([inputs, outputs]) = [Gap::Line, COMMA, Gap::Space].into_iter().find_map(cut) else { return Ok(()) };
+fn parallel_lists(row: &RawCase) -> Option<(Vec<RawCase>, Gap)> {
+    let [input] = &row.inputs[..] else { return None };
+    let gap = [Gap::Line, COMMA, Gap::Space].into_iter().find(|&gap| scan::split(input, gap).len() > 1)?;
+    let [inputs, outputs] = [input, &row.output].map(|cell| scan::split(cell, gap));
     let is_board =
         |rows: &[&str]| scan::is_rectangle(rows.iter().copied()) && rows[0].len() > 1 && !scan::is_enclosed(rows[0]);
-    let is_one = match row.inputs[0].contains('\n') {
-        true => is_board(&inputs) && (is_board(&outputs) || !outputs.iter().all(|row| cells::is_literal(row))),
-        false => !cells::is_value(&row.inputs[0]),
+    let is_one = match gap {
+        Gap::Line => is_board(&inputs) && (is_board(&outputs) || !outputs.iter().all(|row| cells::is_literal(row))),
+        _ => !cells::is_value(input),
     };
-    if inputs.len() > 2 && inputs.len() == outputs.len() && !is_one {
-        return Err(Flaw::new(*row.lines.start(), "this may be one case or several; write each as `input -> output`"));
-    }
-    Ok(())
+    let case = |(&input, &output): (&&str, &&str)| RawCase::new(row.lines.clone(), input, output);
+    (inputs.len() == outputs.len() && !is_one).then(|| (inputs.iter().zip(&outputs).map(case).collect(), gap))
 }

@@ -1,100 +1,108 @@
 //! Inputs listed under headings such as `Truthy:` and `Invalid:`.
 
-mod heading;
 mod items;
 
 use itertools::Itertools;
 
-use crate::pasted::block::{Block, Line};
-use crate::pasted::sheet::{RawCase, Sheet};
-use crate::pasted::words::{self, Meaning};
-use crate::pasted::{aside, cells, scan, signs};
-use crate::text::Flaw;
+use super::{Block, Cut, Line, Meaning, RawCase, Sheet, aside, cells, scan, signs, words};
 
-struct List<'a> {
-    heading: &'a Line,
-    truth: bool,
-    /// What follows the heading on its own line, and the lines below it.
-    lines: Vec<Line>,
-}
+pub(in crate::pasted) const LISTS: &str = "listed as truthy or falsy";
 
-impl<'a> List<'a> {
-    fn new(heading: &'a Line, truth: bool, below: &[Line]) -> List<'a> {
-        let (_, inline) = heading::parts(&heading.text);
-        let inline = (!inline.is_empty()).then(|| heading.with(inline));
-        let below = match below {
-            [rule, next, ..] if rule.text.len() == next.text.len() && !cells::is_value(&next.text) => below,
-            [rule, rest @ ..] if aside::is_rule(&rule.text) => rest,
-            _ => below,
-        };
-        List { heading, truth, lines: inline.into_iter().chain(below.iter().cloned()).collect() }
-    }
-
-    fn data(&self) -> impl Iterator<Item = &Line> {
-        self.lines.iter().filter(|line| aside::may_be_data(line))
-    }
-
-    /// Whether every line repeats the heading's truth at its end.
-    fn spells_its_truth(&self) -> bool {
-        self.data().all(|line| line.text.to_lowercase().trim_end().ends_with(&format!(" {}", self.truth)))
-    }
-}
-
-pub(super) fn read(block: &Block) -> Result<Option<Sheet>, Flaw> {
+pub(super) fn read(block: &Block) -> Cut {
     let lines = &block.joined;
-    let headings = heading::all(lines);
+    let headings = headings(lines);
     let Some(&(first, _)) = headings.first() else { return Ok(None) };
-    let ends = headings[1..].iter().map(|&(at, _)| at).chain([lines.len()]);
-    let list = |(&(at, truth), end): (&(usize, bool), usize)| List::new(&lines[at], truth, &lines[at + 1..end]);
-    let lists = headings.iter().zip(ends).map(list).collect_vec();
-
+    let list = |(&(at, _), end): (&(usize, bool), usize)| {
+        let inline = Some(parts(&lines[at].text).1).filter(|text| !text.is_empty()).map(|text| lines[at].with(text));
+        let below = match &lines[at + 1..end] {
+            below @ [rule, next, ..] if rule.text.len() == next.text.len() && !cells::is_value(&next.text) => below,
+            [rule, rest @ ..] if aside::is_rule(&rule.text) => rest,
+            below => below,
+        };
+        inline.into_iter().chain(below.iter().cloned()).collect_vec()
+    };
+    let lists =
+        headings.iter().zip(headings[1..].iter().map(|&(at, _)| at).chain([lines.len()])).map(list).collect_vec();
     // With a value above the first heading, or none below some other, the headings are results.
     let is_led = lines[..first].iter().any(|line| aside::may_be_data(line) && !aside::is_prose(&line.text));
-    let has_gaps = lists.iter().any(|list| list.data().next().is_none());
-    if is_led || has_gaps || lists.iter().all(List::spells_its_truth) || have_results(&lists)? {
+    let has_gaps = lists.iter().any(|list| !list.iter().any(aside::may_be_data));
+    // Where the lines are whole cases, all the falsy ones end in one result.
+    let falsy = lists.iter().zip(&headings).filter(|(_, (_, truth))| !truth).flat_map(|(list, _)| list);
+    let mut falsy = falsy.filter(|line| aside::may_be_data(line)).map(|line| line.text.to_lowercase());
+    let pointed = falsy.clone().filter_map(|text| Some(around_arrow(&text)?.1.split_whitespace().next()?.to_owned()));
+    let are_pointed = { pointed }.all_equal_value().is_ok_and(|result| cells::is_falsy(&result));
+    if is_led || has_gaps || are_pointed || falsy.all(|text| text.ends_with(" false")) {
         return Ok(None);
     }
-    if let Some(line) = third_heading(&lists) {
-        let cause = "may start a third sort of case; drop it if they belong to the list above, or else drop them";
-        return Err(Flaw::new(line.number, format!("{} {cause}", scan::excerpt(&line.text))));
-    }
-    let mut sheet = Sheet::new("lists under headings", Vec::new());
-    for (list, items) in lists.iter().zip(items::of(&lists, block.holds)?) {
-        sheet.understood.push(list.heading.span());
-        sheet.rows.extend(items.into_iter().map(|item| RawCase::new(item.span(), item.text, list.truth.to_string())));
-    }
-    Ok(Some(sheet))
-}
-
-/// A heading such as `Undefined:`, or `Invalid:` after `Falsy:`, whose inputs have no truth.
-fn third_heading<'a>(lists: &'a [List<'_>]) -> Option<&'a Line> {
-    let is_plain = |list: &&List<'_>| words::has_plain_truth(heading::parts(&list.heading.text).0);
-    let has_plain_pair = lists.iter().filter(is_plain).map(|list| list.truth).unique().count() == 2;
-    let is_title = |line: &&Line| {
-        let is_disclaimer = words::of(&line.text).first().is_some_and(|word| words::is_no_result(word));
-        let is_subtitle = words::mentions(&line.text, Meaning::Title) && !is_disclaimer;
-        aside::is_title(&line.text) && !is_subtitle || is_disclaimer && aside::is_comment(&line.text)
+    // A heading such as `Undefined:`, or `Invalid:` after `Falsy:`, whose inputs have no truth.
+    let (plain, others): (Vec<_>, Vec<_>) =
+        headings.iter().partition(|(at, _)| words::has_plain_truth(&lines[*at].text));
+    let other = others.first().filter(|_| !plain.iter().map(|(_, truth)| truth).all_equal()).map(|&(at, _)| &lines[at]);
+    let is_third = |line: &&Line| match words::of(&line.text).first() {
+        Some(word) if words::is_no_result(word) => aside::is_title(&line.text) || aside::is_comment(&line.text),
+        _ => aside::is_title(&line.text) && !words::mentions(&line.text, Meaning::Title),
     };
-    let other = lists.iter().find(|list| has_plain_pair && !is_plain(list)).map(|list| list.heading);
-    other.or_else(|| lists.iter().flat_map(|list| &list.lines).find(is_title))
-}
-
-/// Whether the lines are whole cases, with arrows. Then all the falsy ones have one result.
-fn have_results(lists: &[List<'_>]) -> Result<bool, Flaw> {
-    let Some(pointed) = lists.iter().flat_map(List::data).find(|line| after_arrow(line).is_some()) else {
-        return Ok(false);
-    };
-    let falsy = lists.iter().filter(|list| !list.truth).flat_map(List::data);
-    if falsy.filter_map(after_arrow).all_equal_value().is_ok_and(cells::is_falsy) {
-        return Ok(true);
+    if let Some(line) = other.or_else(|| lists.iter().flatten().find(is_third)) {
+        return Err(line.flaw("may start a third sort of case; drop it if they belong above, or else drop them"));
     }
-    let cause = "under this heading, what follows the arrow may be a result, an input or a note";
-    Err(Flaw::new(pointed.number, format!("{cause}; put `//` before a note")))
+    let mut sheet = Sheet::new(LISTS, Vec::new());
+    for (&(at, truth), items) in headings.iter().zip(items::of(&lists, block)) {
+        sheet.understood.push(lines[at].span());
+        sheet.rows.extend(items.into_iter().map(|item| RawCase::new(item.span(), item.text, truth.to_string())));
+    }
+    Ok(Some(sheet).filter(|sheet| !sheet.rows.is_empty()))
 }
 
-/// The first word after a line's arrow.
-fn after_arrow(line: &Line) -> Option<&str> {
-    let text = scan::without_comment(&line.text);
+/// Each heading's place among the lines, and its truth. There are none, or some of each truth.
+fn headings(lines: &[Line]) -> Vec<(usize, bool)> {
+    let has_both = |found: &[(usize, bool)]| !found.iter().map(|(_, truth)| truth).all_equal();
+    let mut found = lines.iter().enumerate().filter_map(|(at, line)| Some((at, truth(&line.text)?))).collect_vec();
+    // Those most like headings win, so that a case `yes` or a comment `# not valid in base 2` is none.
+    let preferences: [fn(&str) -> bool; 3] =
+        [is_marked, |text| !aside::is_comment(text), |text| words::names_only_a_truth(parts(text).0)];
+    for is_preferred in preferences {
+        let is_kept =
+            |text: &str| is_preferred(text) || words::has_any(words::JARGON, text) && words::of(text).len() < 4;
+        let kept = found.iter().copied().filter(|&(at, _)| is_kept(&lines[at].text)).collect_vec();
+        found = if has_both(&kept) { kept } else { found };
+    }
+    if has_both(&found) {
+        return found;
+    }
+    // Else there may be just two, such as `Prime:` and `Not prime:`.
+    let is_heading = |text: &str| aside::is_title(text) || aside::is_comment(text) || cells::is_value(parts(text).1);
+    let is_claim = |text: &str| is_marked(text) && is_heading(text) && words::meaning(parts(text).0).is_none();
+    let denies = |denial: usize, claim: usize| words::denies(parts(&lines[denial].text).0, parts(&lines[claim].text).0);
+    let pair = lines.iter().positions(|line| is_claim(&line.text)).collect_tuple();
+    let pair = pair.filter(|&(one, other)| denies(one, other) || denies(other, one));
+    pair.map_or(Vec::new(), |(one, other)| vec![(one, denies(other, one)), (other, denies(one, other))])
+}
+
+/// A heading's name, and what follows it on its line.
+fn parts(text: &str) -> (&str, &str) {
+    let (name, rest) = text.trim().split_once(':').unwrap_or((text.trim(), ""));
+    (name, rest.trim_start_matches("**").trim())
+}
+
+fn is_marked(text: &str) -> bool {
+    text.contains(':') || text.trim_start().starts_with(['#', '/', '*', '=', '-'])
+}
+
+fn truth(text: &str) -> Option<bool> {
+    let (name, rest) = parts(text);
+    // Brackets may hold a remark, or the truth itself: `Truthy (2 cases)`, `Primes (truthy)`.
+    let main = name.split('(').next().unwrap_or(name);
+    let truth = words::truth(main).or_else(|| words::truth(name))?;
+    let is_row = main.contains(|found: char| found.is_ascii_digit() || "[{\"'".contains(found))
+        || signs::has_arrow(main)
+        || scan::is_wide(main.trim_matches(['#', '/']));
+    let is_heading =
+        words::names_only_a_truth(main) || is_marked(text) && rest.is_empty() || words::has_any(words::JARGON, main);
+    (is_heading && !is_row).then_some(truth)
+}
+
+fn around_arrow(text: &str) -> Option<(&str, &str)> {
+    let text = scan::without_comment(text);
     let arrow = scan::find(text, signs::arrow).into_iter().find(|place| signs::is_spaced(text, place))?;
-    text[arrow.end..].split_whitespace().next()
+    Some((text[..arrow.start].trim(), text[arrow.end..].trim()))
 }

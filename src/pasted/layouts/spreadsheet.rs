@@ -1,0 +1,56 @@
+//! What a spreadsheet saves: CSV with commas or semicolons, and TSV.
+
+use itertools::Itertools;
+
+use super::{Block, Choices, Doubt, Flaw, Record, Sheet, Source, Wanted, cells, scan, signs, table};
+use crate::input::value::Value;
+
+/// The cells of a text that falls evenly into columns. Only a header shows that of a file without the ending.
+pub(in crate::pasted) fn records(text: &str, source: Source) -> Option<(u8, Vec<Record>)> {
+    // The line by which Excel is told the separator.
+    let above = usize::from(text.starts_with("sep="));
+    let text = if above == 0 { text } else { text.split_once('\n')?.1 };
+    let by = |separator: u8| {
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(separator).from_reader(text.as_bytes());
+        let mut records = Vec::new();
+        for row in reader.records() {
+            let row = row.ok().filter(|row| row.len() > 1)?;
+            let (start, cells) = (row.position()?, row.iter().collect_vec());
+            let blanks = text[usize::try_from(start.byte()).ok()?..].bytes().take_while(|&byte| byte == b'\n');
+            let line = above + usize::try_from(start.line()).ok()? + blanks.count();
+            let lines = line..=line + row.as_slice().matches('\n').count();
+            records.extend((!row.as_slice().is_empty()).then(|| Record::new(lines, &cells)));
+        }
+        // A spreadsheet doubles the quotes in a cell, and cuts no list at its commas.
+        let has_doubled = text.contains("\"\"");
+        let is_cut = |cell: &str| cell.starts_with('[') && cell.len() > 1 && scan::balance(&scan::marks(cell)) > 0;
+        let is_typed = |cell: &String| cell.starts_with(" \"") || cell.contains('"') && !has_doubled || is_cut(cell);
+        let is_saved = !records.iter().flat_map(|record| &record.cells).any(is_typed)
+            && !records.iter().all(|record| record.cells.iter().any(|cell| signs::has_arrow(cell)));
+        let is_headed = text.starts_with('"') && table::is_header(&records.first()?.cells);
+        (is_saved && (source == Source::Spreadsheet || is_headed)).then_some((separator, records))
+    };
+    [b'\t', b';', b','].into_iter().find_map(by)
+}
+
+pub(in crate::pasted) fn sheet(separator: u8, records: &[Record], choices: &Choices) -> Result<Sheet, Flaw> {
+    let is_used = |at: &usize| records.iter().any(|record| !record.cells[*at].is_empty());
+    let columns = (0..records[0].cells.len()).filter(is_used).collect_vec();
+    let is_decimal = |cell: &str| cell.matches(',').count() == 1 && cells::is_number(&cell.replace(',', "."));
+    let has_decimals = records.iter().flat_map(|record| &record.cells).any(|cell| is_decimal(cell));
+    // Where commas mark decimals, semicolons part the cells.
+    let has_decimal_commas = has_decimals && (separator == b';') != choices.takes(Doubt::DecimalCommas);
+    let is_padded = |record: &Record| record.cells[1..].iter().all(|cell| cell.starts_with(' '));
+    let is_padded = records.iter().all(is_padded);
+    let cell = |cell: &String| match cell {
+        _ if has_decimal_commas && is_decimal(cell) => cell.replace(',', "."),
+        _ if is_padded || cells::is_literal(cell) => cell.trim().to_owned(),
+        _ if cell.trim() != cell && !cell.contains('\n') => Value::text(cell).to_string(),
+        _ => cell.clone(),
+    };
+    let record = |record: &Record| Record {
+        lines: record.lines.clone(),
+        cells: columns.iter().map(|&at| cell(&record.cells[at])).collect(),
+    };
+    table::sheet("in a spreadsheet", records.iter().map(record).collect(), &Block::new(&[], Wanted::Either, choices))
+}

@@ -1,0 +1,215 @@
+//! Finding the cases in a whole challenge: under the best heading, or else in the largest block.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::prose::{self, Rank, Sort};
+use super::sheet::Skip;
+use super::{Pasted, Readings, Wanted, aside, layouts, readings, words};
+use crate::text::Flaw;
+
+/// Of the runs of blocks in a section, so many are tried.
+const MOST_TRIES: usize = 10;
+const DATA: [Sort; 2] = [Sort::Blank, Sort::Data];
+
+pub(super) struct Page<'a> {
+    pub(super) lines: Vec<&'a str>,
+    sorts: Vec<Sort>,
+    /// Those that hold data, the likeliest to hold the cases first.
+    pub(super) sections: Vec<Section>,
+    wanted: Wanted,
+}
+
+pub(super) struct Section {
+    pub(super) lines: Range<usize>,
+    pub(super) rank: Rank,
+    /// Its cases are those of the section above, written another way.
+    is_version: bool,
+}
+
+/// Some runs of lines, and their readings.
+type Found = (Vec<Range<usize>>, Vec<Pasted>);
+
+impl<'a> Page<'a> {
+    pub(super) fn new(text: &'a str, wanted: Wanted) -> Page<'a> {
+        let mut lines = text.lines().collect_vec();
+        let sorts = prose::sorts(&lines);
+        // A fence is no more than a blank line from here on.
+        lines.iter_mut().filter(|line| prose::is_markup(line)).for_each(|line| *line = "");
+        let page = Page { sorts, lines, sections: Vec::new(), wanted };
+        Page { sections: page.ranked_sections(), ..page }
+    }
+
+    pub(super) fn read(&self) -> Readings {
+        let (mut first_flaw, in_sentences) = (None, layouts::sentences::read(&self.lines));
+        let is_said = |at: usize| self.lines[at].trim_end().ends_with('.');
+        let has_blocks = in_sentences.is_none() || !self.data(0..self.lines.len()).all(is_said);
+        for section in self.sections.iter().filter(|_| has_blocks) {
+            match self.read_section(section) {
+                Ok(found) => return self.with_others(found, section),
+                Err(flaw) => drop(first_flaw.get_or_insert(flaw)),
+            }
+            if section.rank >= Rank::Examples && self.data(section.lines.clone()).count() > 2 {
+                break;
+            }
+        }
+        let sheet = in_sentences.ok_or(first_flaw.unwrap_or_else(layouts::no_cases))?;
+        Ok(self.with_the_rest_named(readings::of_sheets(|_| Ok(sheet.clone()), 0, self.wanted)?, &[]))
+    }
+
+    fn ranked_sections(&self) -> Vec<Section> {
+        // A text without prose is all cases, whatever its titles say.
+        if !self.sorts.iter().any(|sort| matches!(sort, Sort::Prose | Sort::Topic | Sort::Version)) {
+            return vec![Section { lines: 0..self.lines.len(), rank: Rank::Tests, is_version: false }];
+        }
+        let (mut sections, mut has_data) = (Vec::new(), false);
+        let mut open = Section { lines: 0..0, rank: Rank::Unheaded, is_version: false };
+        for (at, &sort) in self.sorts.iter().enumerate() {
+            let is_version = sort == Sort::Version && has_data;
+            let next = match sort {
+                Sort::Topic => Some(Rank::Unheaded),
+                Sort::Version if has_data => words::rank(self.lines[at]).max(Some(open.rank)),
+                Sort::Version | Sort::Heading => words::rank(self.lines[at]).filter(|&rank| rank > open.rank),
+                _ => None,
+            };
+            let start = |rank| std::mem::replace(&mut open, Section { lines: at..at, rank, is_version });
+            sections.extend(next.map(start).filter(|_| has_data));
+            has_data = has_data && next.is_none() || self.data(at..at + 1).next().is_some();
+            open.lines.end = at + 1;
+        }
+        // Of two versions the first is taken, unless the other is in decimal, as answers take their numbers so.
+        let order = |Section { lines, rank, is_version }: &Section| {
+            let is_decimal = *is_version && self.lines[lines.start].contains(" decimal");
+            Reverse((*rank, is_decimal, !is_version, self.data(lines.clone()).count()))
+        };
+        sections.into_iter().chain(has_data.then_some(open)).sorted_by_cached_key(order).collect()
+    }
+
+    fn data(&self, lines: Range<usize>) -> impl Iterator<Item = usize> {
+        lines.filter(|&at| self.sorts[at] == Sort::Data && !aside::is_aside(self.lines[at]))
+    }
+
+    /// Reads the longest run of the section's blocks that leaves out nothing like its cases.
+    fn read_section(&self, section: &Section) -> Result<Found, Flaw> {
+        let is_title = |text| (aside::is_title(text) || prose::is_name(text)) && layouts::label_on(text).is_none();
+        let is_break = |&at: &usize| !DATA.contains(&self.sorts[at]) || is_title(self.lines[at]);
+        let Range { start, end } = section.lines;
+        let blocks = [start].into_iter().chain((start..end).filter(is_break)).chain([end]).tuple_windows();
+        let size = |&(start, end): &(usize, usize)| self.data(start..end).count();
+        let blocks = blocks.filter(|block| size(block) > 0).collect_vec();
+        let runs = blocks.iter().take(4).cartesian_product(blocks.iter().rev().take(MOST_TRIES));
+        let runs = runs.map(|(first, last)| first.0..last.1).filter(|run| !run.is_empty());
+        let largest = blocks.iter().copied().max_by_key(size).map(|(start, end)| start..end);
+        let runs = runs.sorted_by_key(|run| Reverse(run.len())).take(MOST_TRIES).chain(largest);
+        let mut first_flaw = None;
+        for run in std::iter::once(start..end).chain(runs).unique() {
+            match self.read_runs(vec![run]) {
+                Ok(found) if section.rank < Rank::Examples && !found.1[0].is_telling() => {}
+                Ok(found) if !self.like_cases(&found, start..end).is_empty() => {}
+                Ok(found) => return Ok(found),
+                Err(flaw) => drop(first_flaw.get_or_insert(flaw)),
+            }
+        }
+        Err(first_flaw.unwrap_or_else(layouts::no_cases))
+    }
+
+    /// Sentences are read only where they may be cases, or parts of one.
+    fn read_runs(&self, runs: Vec<Range<usize>>) -> Result<Found, Flaw> {
+        let (span, all) = (runs[0].start..runs[runs.len() - 1].end, runs.iter().cloned().flatten());
+        let read = |sorts: &[Sort]| {
+            let mut shown = vec![""; span.len()];
+            let kept = all.clone().filter(|&at| sorts.contains(&self.sorts[at]));
+            kept.for_each(|at| shown[at - span.start] = self.lines[at]);
+            readings::of_lines(&shown, span.start, self.wanted)
+        };
+        let sentences = all.clone().filter(|&at| self.sorts[at] == Sort::Sentence).collect_vec();
+        let with = || read(&[Sort::Blank, Sort::Data, Sort::Sentence]);
+        let has_value = |&at: &usize| self.lines[at].contains(|mark: char| mark.is_numeric() || "\"[".contains(mark));
+        let readings = match read(&DATA).and_then(|without| self.refuse_if_lacking(&without[0]).map(|()| without)) {
+            Ok(without) if sentences.iter().any(has_value) && without[0].layout != layouts::LISTS => {
+                with().ok().filter(|with| with[0].extends(&without[0])).unwrap_or(without)
+            }
+            Err(flaw) if !sentences.is_empty() => with().map_err(|_| flaw)?,
+            without => without?,
+        };
+        Ok((runs, readings))
+    }
+
+    /// A reading must not hide a sentence that runs on from a case, or that stands among cases like it.
+    fn refuse_if_lacking(&self, reading: &Pasted) -> Result<(), Flaw> {
+        let is_used = |at: usize| reading.used.binary_search(&(at + 1)).is_ok();
+        let (first, last) = (reading.used[0] - 1, reading.used[reading.used.len() - 1] - 1);
+        let near =
+            (first.saturating_sub(1)..self.lines.len().min(last + 2)).filter(|&at| self.sorts[at] == Sort::Sentence);
+        let is_open = |at: usize| !self.lines[at].trim_end().ends_with(['.', '!', ':', ')']);
+        let touches = |at: usize| is_used(at + 1) || is_used(at.saturating_sub(1));
+        let runs_on = |&at: &usize| match is_used(at) {
+            true => at > 0 && self.sorts[at - 1] != Sort::Blank,
+            false => is_open(at) && self.lines[at].trim().starts_with(char::is_lowercase) && touches(at),
+        };
+        let among = near.clone().filter(|&at| is_open(at) || (first..last).contains(&at));
+        let cause = "this may be a case or part of one; put `# ` before prose, or quotes around texts";
+        let lacked = near.filter(runs_on).chain(self.alike(reading, among)).next();
+        lacked.map_or(Ok(()), |at| Err(Flaw::new(at + 1, cause)))
+    }
+
+    /// Those of some lines that look like a line of the cases.
+    fn alike(&self, reading: &Pasted, lines: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut lines = lines.peekable();
+        let used = reading.used.iter().filter(|&line| lines.peek().is_some() && self.sorts[line - 1] == Sort::Data);
+        let used = used.map(|line| self.lines[line - 1].trim());
+        let used = used.filter(|text| !aside::is_title(text) && !words::names_only_a_truth(text));
+        let likenesses: HashSet<_> = used.map(prose::likeness).collect();
+        lines.filter(|&at| likenesses.contains(&prose::likeness(self.lines[at]))).collect()
+    }
+
+    /// The lines of data that were not read, and look like those that were.
+    fn like_cases(&self, (runs, readings): &Found, lines: Range<usize>) -> Vec<usize> {
+        let read: HashSet<usize> = runs.iter().cloned().flatten().collect();
+        self.alike(&readings[0], self.data(lines).filter(|at| !read.contains(at)))
+    }
+
+    /// Adds the cases under other headings, where they are of the same kind.
+    fn with_others(&self, mut found: Found, main: &Section) -> Readings {
+        let (alike, first) = (self.like_cases(&found, 0..self.lines.len()), &found.1[0]);
+        let has_alike = |lines: &Range<usize>| lines.clone().any(|at| alike.binary_search(&at).is_ok());
+        // Under `Example`, arrows as often show the steps of one case.
+        let least = if first.layout == layouts::ARROWS { Rank::Examples } else { Rank::Example };
+        let is_more = |other: &&Section| other.rank >= least && !other.is_version && !main.is_version;
+        let (mut runs, kind) = (found.0.clone(), (first.layout, first.types()));
+        for other in self.sections.iter().filter(is_more).filter(|other| has_alike(&other.lines)) {
+            match self.read_section(other) {
+                Ok((more, read)) if other.rank == Rank::Tests || (read[0].layout, read[0].types()) == kind => {
+                    runs.extend(more)
+                }
+                Err(flaw) if other.rank == Rank::Tests => return Err(flaw),
+                _ => {}
+            }
+        }
+        if runs.len() > 1 {
+            found = self.read_runs(runs.into_iter().sorted_by_key(|run| run.start).collect())?;
+        }
+        // Away from the headings, only a sign makes a line look like a case.
+        let is_signed = |&at: &usize| main.lines.contains(&at) || prose::has_sign(self.lines[at]);
+        let mut elsewhere = self.like_cases(&found, 0..self.lines.len()).into_iter().filter(is_signed).collect_vec();
+        let sentences = main.lines.clone().filter(|&at| self.sorts[at] == Sort::Sentence);
+        let among = found.1[0].used[0]..found.1[0].used[found.1[0].used.len() - 1];
+        elsewhere.extend(self.alike(&found.1[0], sentences.chain(among.filter(|&at| self.sorts[at] == Sort::Prose))));
+        Ok(self.with_the_rest_named(found.1, &elsewhere))
+    }
+
+    /// Accounts for each line that the readings have not.
+    pub(super) fn with_the_rest_named(&self, mut readings: Vec<Pasted>, elsewhere: &[usize]) -> Vec<Pasted> {
+        for reading in &mut readings {
+            let mut skips = self.lines.iter().map(|line| (!line.trim().is_empty()).then_some(Skip::Text)).collect_vec();
+            elsewhere.iter().for_each(|&at| skips[at] = Some(Skip::Elsewhere));
+            reading.used.iter().for_each(|line| skips[line - 1] = None);
+            reading.skipped.iter().for_each(|&(line, skip)| skips[line - 1] = Some(skip));
+            reading.skipped = (1..).zip(skips).filter_map(|(line, skip)| Some((line, skip?))).collect();
+        }
+        readings
+    }
+}

@@ -18,11 +18,15 @@ pub(super) struct Import {
     /// Which reading of the tests to save, counted from 1
     #[arg(long, value_name = "N")]
     reading: Option<usize>,
+    /// The cases are the terms of a sequence: a bare list, or index and term
+    #[arg(long)]
+    sequence: bool,
 }
 
 impl Import {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let hole = self.hole(session)?;
+        let mut hole = self.hole(session)?;
+        hole.settings.sequence = self.sequence.then_some(true).or(hole.settings.sequence);
         let limit = session.course.sizes.case;
         let (name, text) = match self.file.as_deref().filter(|&file| file != Path::new("-")) {
             Some(file) => (file, limit.read_file(file)?),

@@ -21,6 +21,7 @@ const STEM: &str = "imported";
 const MOST_SHOWN: usize = 50;
 const NOTE: &str = "Saved by `caddie import`.";
 const SETTINGS: &str = include_str!("starter/imported.toml");
+const SEQUENCE: &str = "sequence = true\n";
 const TRUTHY: &str = "compare = \"truthy\"\n";
 
 /// The readings of a file or a question, the likeliest first, in the form that the hole takes.
@@ -110,7 +111,9 @@ fn of_case_file(text: &[u8], hole: &Hole) -> Result<Pasted, Flaw> {
 }
 
 fn wanted(hole: &Hole) -> Wanted {
-    if matches!(hole.inputs, Inputs::Values) || hole.settings.inputs.is_some() {
+    if hole.settings.sequence == Some(true) {
+        Wanted::Sequence
+    } else if matches!(hole.inputs, Inputs::Values) || hole.settings.inputs.is_some() {
         Wanted::Values
     } else if hole.inputs.rules().is_some() || !hole.cases.is_empty() {
         Wanted::Texts
@@ -163,8 +166,9 @@ pub(crate) fn save(course: &Course, hole: &Hole, pasted: &Pasted, source: &Path)
     let is_new = hole.reference.is_none() && hole.cases.is_empty() && hole.bad_cases.is_empty();
     let settings = Some(folder.join("hole.toml")).filter(|path| is_new && !path.exists());
     let compare = if pasted.outputs == Outputs::Truths { TRUTHY } else { "" };
+    let sequence = if wanted(hole) == Wanted::Sequence { SEQUENCE } else { "" };
     // The settings go first, so that no case is ever judged without them.
-    files.splice(..0, settings.clone().map(|path| (path, [compare, SETTINGS].concat().into_bytes())));
+    files.splice(..0, settings.clone().map(|path| (path, [sequence, compare, SETTINGS].concat().into_bytes())));
     write::create_all(&files, &write::hole_folder(course, "golf", &hole.name))?;
     Ok(Saved { cases, settings })
 }

@@ -42,6 +42,9 @@ pub(crate) fn imported(hole: &Hole, pasted: &Pasted, others: usize, saved: &Save
     } else if are_truths && !matches!(hole.settings.compare, Some(Compare::Truthy | Compare::Decision)) {
         report.push("to accept any truthy or falsy value, set compare = \"truthy\" in the hole's hole.toml".to_owned());
     }
+    if hole.settings.sequence == Some(true) && saved.settings.is_none() {
+        report.push("these are judged as terms only if the hole's hole.toml has sequence = true".to_owned());
+    }
     report.push(format!("judge an answer with `caddie check FILE --hole {}`", escape::word(hole.name.as_bytes())));
     report.join("\n") + "\n"
 }

@@ -223,3 +223,12 @@ fn a_killed_import_leaves_no_part_of_a_hole_and_a_second_one_finishes() {
     course.caddie("import h tests.txt").exits(0).says("saved cases/h/imported-200.case\n");
     assert_eq!(files(&course, "cases/h").len(), 201);
 }
+
+#[test]
+fn a_list_of_terms_starts_a_sequence() {
+    let (course, terms) = (Course::none(), "2, 4, 6, 8, 10, ...\n");
+    course.piped("import h", terms).exits(2).says("stdin:1:").says("give --sequence");
+    course.piped("import h --sequence", terms).exits(0).says("read 5 cases as terms, counted from 1");
+    assert!(course.read("cases/h/hole.toml").starts_with("sequence = true\n"));
+    assert!(course.read("cases/h/imported.cases").ends_with("\n4 -> 8\n5 -> 10\n"));
+}

@@ -39,7 +39,7 @@ impl Hunt {
         let request = self.targets.request();
         if self.save {
             ensure!(
-                request.hole_flags.cases.is_none(),
+                request.hole_flags.file().is_none(),
                 "with --cases nothing is saved; `caddie import` makes a hole of them"
             );
             session.course.root()?;

@@ -158,6 +158,12 @@ pub(super) struct SettingFlags {
     /// Judge against these cases, as a challenge posts them or as a .cases file; no course is needed
     #[arg(long, help_heading = "The hole", value_name = "FILE")]
     cases: Option<PathBuf>,
+    /// Which reading of pasted tests is meant, counted from 1 [default: the first that an answer passes]
+    #[arg(long, help_heading = "The hole", value_name = "N")]
+    reading: Option<usize>,
+    /// In place of --cases, the whole output of a challenge that has no input
+    #[arg(long, help_heading = "The hole", value_name = "FILE", conflicts_with_all = ["cases", "reading"])]
+    output: Option<PathBuf>,
     #[command(flatten)]
     hole_settings: Flags<HoleSettings>,
     #[command(flatten)]
@@ -166,7 +172,12 @@ pub(super) struct SettingFlags {
 
 impl SettingFlags {
     pub(super) fn request(&self, targets: Vec<PathBuf>) -> Request {
-        let hole_flags = HoleFlags { settings: self.hole_settings.0.clone(), cases: self.cases.clone() };
+        let hole_flags = HoleFlags {
+            settings: self.hole_settings.0.clone(),
+            cases: self.cases.clone(),
+            reading: self.reading,
+            output: self.output.clone(),
+        };
         Request { targets, hole: self.hole.clone(), flags: self.settings.0.clone(), hole_flags }
     }
 }

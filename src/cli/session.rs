@@ -83,7 +83,12 @@ impl Session {
     }
 
     pub(super) fn hole(&self, name: &str, Flags(settings): &Flags<HoleSettings>) -> Result<Hole> {
-        open(&self.course, Some(name), &HoleFlags { settings: settings.clone(), cases: None }, &mut Vec::new())
+        open(
+            &self.course,
+            Some(name),
+            &HoleFlags { settings: settings.clone(), ..HoleFlags::default() },
+            &mut Vec::new(),
+        )
     }
 
     /// An input from a file or from stdin.

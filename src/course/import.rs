@@ -43,11 +43,6 @@ pub(crate) fn readings(saved: &[u8], name: &Path, hole: &Hole) -> Result<Vec<Pas
     read().map_err(|flaw| flaw.in_file(name.display()))
 }
 
-/// The first reading.
-pub(crate) fn read_named(saved: &[u8], name: &Path, hole: &Hole) -> Result<Pasted> {
-    pick(readings(saved, name, hole)?, 1)
-}
-
 /// The reading that `--reading` names, counted from 1.
 pub(crate) fn pick(mut readings: Vec<Pasted>, number: usize) -> Result<Pasted> {
     let known = (1..=readings.len()).contains(&number);

@@ -4,6 +4,7 @@ mod board_guess;
 mod case_file;
 mod cases;
 mod file;
+mod given;
 mod hole;
 pub(crate) mod import;
 pub(crate) mod open;

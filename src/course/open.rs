@@ -6,14 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::cases::Case;
-use super::file::{File, extension};
+use super::file::File;
 use super::hole::{Hole, Inputs, Reference};
-use super::settings::{Compare, HoleSettings};
+use super::settings::HoleSettings;
 use super::solution::{self, Trust};
-use super::{Course, cases, import};
+use super::{Course, cases, given};
 use super::{Settings, Solution};
 use crate::input::Expected;
-use crate::pasted::{Outputs, PastedCase};
 use crate::puzzles;
 use crate::text::keys::Keys;
 use crate::text::{count, with_final_newline};
@@ -24,6 +23,17 @@ pub(crate) struct HoleFlags {
     pub(crate) settings: HoleSettings,
     /// A file of cases, to use in place of the hole's own.
     pub(crate) cases: Option<PathBuf>,
+    /// Which reading of them is meant, from 1.
+    pub(crate) reading: Option<usize>,
+    /// In place of cases, the whole output of a challenge that has no input.
+    pub(crate) output: Option<PathBuf>,
+}
+
+impl HoleFlags {
+    /// The file that stands in for the hole's own cases.
+    pub(crate) fn file(&self) -> Option<&PathBuf> {
+        self.cases.as_ref().or(self.output.as_ref())
+    }
 }
 
 /// With no name, the hole is what the flags say and no more.
@@ -56,19 +66,19 @@ pub(crate) fn open(course: &Course, name: Option<&str>, flags: &HoleFlags, warni
         generator: program("generator", |hole| &hole.generator)?,
         legal: program("legal", |hole| &hole.legal)?,
         checker: program("checker", |hole| &hole.checker)?,
-        name: name.or_else(|| Some(flags.cases.as_ref()?.to_string_lossy().into_owned())).unwrap_or_default(),
+        name: name.or_else(|| Some(flags.file()?.to_string_lossy().into_owned())).unwrap_or_default(),
         folder,
         ..Hole::default()
     };
     hole.settings = flags.settings.clone().or(stored);
     hole.inputs = puzzle.map(|puzzle| (puzzle.rules)()).or(hole.settings.rules()).map_or(Inputs::Text, Inputs::Boards);
     files.retain(|file| !own_files.contains(&file.path));
-    match &flags.cases {
-        Some(path) => given_cases(course, &mut hole, path)?,
-        None => (hole.cases, hole.bad_cases) = cases::read(files, &|text| hole.input(text), course.sizes, warnings),
+    match (&flags.cases, &flags.output) {
+        (Some(path), _) => return given::cases(course, hole, path, flags),
+        (_, Some(path)) => hole.cases = vec![given::output(course, path)?],
+        _ => (hole.cases, hole.bad_cases) = cases::read(files, &|text| hole.input(text), course.sizes, warnings),
     }
-    settle_form(&mut hole)?;
-    Ok(hole)
+    settle_form(hole)
 }
 
 /// A built-in hole's own file only lists unverified scores, and a course need not hold a copy.
@@ -88,29 +98,8 @@ fn stored_settings(course: &Course, name: &str, files: &[File]) -> Result<HoleSe
     Ok(stored)
 }
 
-fn given_cases(course: &Course, hole: &mut Hole, path: &Path) -> Result<()> {
-    let name = if path == Path::new("-") { Path::new("stdin") } else { path };
-    let pasted = import::read_named(&course.sizes.case.read_file(path)?, name, hole)?;
-    if extension(path) != "cases" {
-        hole.understood = pasted.understood();
-    }
-    if pasted.outputs == Outputs::Truths {
-        hole.settings.compare.get_or_insert(Compare::Truthy);
-    }
-    let case = |PastedCase { line, input, expected }| Case {
-        name: format!("line {line}"),
-        path: name.to_owned(),
-        line: Some(line),
-        input,
-        expected,
-    };
-    hole.cases = pasted.cases.into_iter().map(case).map(Arc::new).collect();
-    hole.cases.sort_by_key(|case| case.input.text.len());
-    Ok(())
-}
-
 /// A hole's cases are all values, or all text.
-fn settle_form(hole: &mut Hole) -> Result<()> {
+pub(super) fn settle_form(mut hole: Hole) -> Result<Hole> {
     let (typed, other): (Vec<_>, Vec<_>) = hole.cases.iter().partition(|case| case.input.arguments().is_some());
     if !typed.is_empty() || hole.settings.inputs.is_some() {
         let why =
@@ -130,5 +119,5 @@ fn settle_form(hole: &mut Hole) -> Result<()> {
     for case in hole.cases.iter_mut().filter(|_| matches!(hole.reference, Some(Reference::BuiltIn(_)))) {
         Arc::make_mut(case).expected = Expected::Text(with_final_newline(&case.expected.text()));
     }
-    Ok(())
+    Ok(hole)
 }

@@ -61,7 +61,7 @@ pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
     let hole = request.hole.as_deref().map(|name| course.known(name)).transpose()?;
     let mut picker = Picker {
         course,
-        is_loose: hole.is_none() && request.hole_flags.cases.is_some(),
+        is_loose: hole.is_none() && request.hole_flags.file().is_some(),
         hole,
         flags: &request.flags,
         wanted: &mut wanted,

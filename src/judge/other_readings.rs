@@ -7,6 +7,18 @@ use super::reading::Chosen;
 use super::{Judge, NoVerdict, Plan, Ruling, Verdict};
 use crate::course::Solution;
 
+/// Where there is a reference, it settles the reading: the first in which it gives every case's result.
+pub(super) fn by_the_reference(judge: &Judge, jobs: usize) -> Option<&Judge> {
+    let agrees = |judge: &&Judge| {
+        judge
+            .prepare(jobs)
+            .is_ok_and(|prepared| (0..judge.hole.cases.len()).all(|case| prepared.dispute(case).is_none()))
+    };
+    let mut plain =
+        judge.others.iter().filter(|other| other.hole.pasted.as_ref().is_some_and(|tests| !tests.is_looser));
+    (judge.hole.reference.is_some() && !judge.others.is_empty() && !agrees(&judge)).then(|| plain.find(agrees))?
+}
+
 /// The ruling under a later reading of the tests, for a solution that fails the first. None if the first stands.
 pub(super) fn under_other_readings(
     judge: &Judge,
@@ -20,7 +32,7 @@ pub(super) fn under_other_readings(
         judge.hole.cases.iter().all(|case| other.hole.cases.iter().any(|theirs| theirs.input == case.input))
     };
     let has_looped = first.is_some_and(|chosen| chosen.results.count(Verdict::Timeout) > 0);
-    for (at, other) in judge.others.iter().enumerate() {
+    for (at, other) in judge.others.iter().enumerate().filter(|_| judge.hole.reference.is_none()) {
         let Some(tests) = &other.hole.pasted else { continue };
         tracing::info!("reading {} of the tests: {}", tests.number, tests.summary);
         let passes = || match has_looped || tests.is_looser {

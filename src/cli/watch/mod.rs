@@ -17,7 +17,7 @@ use crate::judge::{Event, Plan, Round};
 use crate::report::{self, verdict};
 
 pub(super) fn run(session: &Session, request: &Request, plan: Option<Plan<'_>>) -> Result<Status> {
-    let mut named: Vec<PathBuf> = request.targets.iter().chain(&request.hole_flags.cases).cloned().collect();
+    let mut named: Vec<PathBuf> = request.targets.iter().chain(request.hole_flags.file()).cloned().collect();
     ensure!(!named.contains(&"-".into()), "--watch needs files; stdin cannot be saved again");
     named.extend(session.course.root().into_iter().flat_map(|root| [root.join("cases"), root.join("golf")]));
     let mut watch = Watch { session, plan, said: Vec::new(), history: Mutex::default() };

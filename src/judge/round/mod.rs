@@ -18,7 +18,7 @@ pub(super) use shared::results_cache;
 pub(crate) use watch::WatchHistory;
 
 use super::oracle::LEAST_VOTERS;
-use super::{Finding, Judge, Judgement, NoVerdict, Plan, Ruling, parallel};
+use super::{Finding, Judge, Judgement, NoVerdict, Plan, Ruling, other_readings, parallel};
 use crate::course::Listed;
 use crate::course::Solution;
 use crate::course::select::Selection;
@@ -105,7 +105,15 @@ impl Round {
         let mut events: Vec<Event<'_>> = self.bad_holes.iter().cloned().map(Event::Problem).collect();
         events.iter().try_for_each(tell)?;
         for (judge, solutions) in &self.groups {
-            let (opening, can_judge) = open(judge, jobs);
+            let other = other_readings::by_the_reference(judge, jobs);
+            let (judge, tests) = (other.unwrap_or(judge), other.and_then(|other| other.hole.pasted.as_ref()));
+            let (mut opening, can_judge) = open(judge, jobs);
+            opening.extend(tests.map(|tests| {
+                Event::Settled(format!(
+                    "the reference takes the tests as {}: --reading {}",
+                    tests.summary, tests.number
+                ))
+            }));
             if interrupt::is_raised() {
                 break;
             }

@@ -1,0 +1,59 @@
+//! Cases from a file that is named on the command line.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use super::file::extension;
+use super::open::{HoleFlags, settle_form};
+use super::settings::Compare;
+use super::{Case, Course, Hole, TestsReading, import};
+use crate::input::{Expected, Input};
+use crate::pasted::{Outputs, Pasted, PastedCase, Standing};
+use crate::text::decode_lines;
+
+fn name_of(path: &Path) -> &Path {
+    if path == Path::new("-") { Path::new("stdin") } else { path }
+}
+
+/// The hole under the first reading of the file that suits it, with the later ones unless `--reading` has chosen.
+pub(super) fn cases(course: &Course, hole: Hole, path: &Path, flags: &HoleFlags) -> Result<Hole> {
+    let text = course.sizes.case.read_file(path)?;
+    let readings = import::readings(&text, name_of(path), &hole)?;
+    if let Some(number) = flags.reading {
+        return under(&hole, import::pick(readings, number)?, number, name_of(path));
+    }
+    let all = (1..).zip(readings).map(|(number, reading)| under(&hole, reading, number, name_of(path)));
+    let mut all = all.collect_vec();
+    let is_plain = |hole: &Hole| hole.pasted.as_ref().is_some_and(|tests| !tests.is_looser);
+    let first = all.remove(all.iter().position(|hole| hole.as_ref().is_ok_and(is_plain)).unwrap_or(0))?;
+    Ok(Hole { other_readings: all.into_iter().flatten().collect(), ..first })
+}
+
+fn under(hole: &Hole, reading: Pasted, number: usize, name: &Path) -> Result<Hole> {
+    let mut hole = hole.clone();
+    if extension(name) != "cases" {
+        hole.understood = reading.understood();
+    }
+    if reading.outputs == Outputs::Truths {
+        hole.settings.compare.get_or_insert(Compare::Truthy);
+    }
+    hole.pasted =
+        Some(TestsReading { number, summary: reading.summary(), is_looser: reading.standing == Standing::Looser });
+    let case = |PastedCase { line, input, expected }| {
+        Arc::new(Case { name: format!("line {line}"), path: name.to_owned(), line: Some(line), input, expected })
+    };
+    hole.cases = reading.cases.into_iter().map(case).sorted_by_key(|case| case.input.text.len()).collect();
+    settle_form(hole)
+}
+
+/// The one case of a challenge that has no input.
+pub(super) fn output(course: &Course, path: &Path) -> Result<Arc<Case>> {
+    let name = name_of(path);
+    let output = decode_lines(&course.sizes.case.read_file(path)?).map_err(|flaw| flaw.in_file(name.display()))?;
+    ensure!(!output.is_empty(), "{}: it is empty; save the challenge's whole output in it", name.display());
+    let (input, expected) = (Input::text(Vec::new()), Expected::Text(output));
+    Ok(Arc::new(Case { name: "output".to_owned(), path: name.to_owned(), line: None, input, expected }))
+}

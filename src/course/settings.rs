@@ -6,7 +6,7 @@ use itertools::Itertools;
 use toml::Value;
 
 use crate::input::grid::rules::Rules;
-use crate::input::value::domain::Shape;
+use crate::input::value::domain::{self, Shape};
 use crate::text::Flaw;
 use crate::text::keys::{Keys, keys, one_of, scalar, truth};
 
@@ -126,7 +126,9 @@ fn inputs(value: &Value) -> Result<Option<Vec<Shape>>, String> {
     let shape = |value: &Value| {
         scalar(value).and_then(|written| written.parse().map_err(|cause| format!("in `{written}`, {cause}")))
     };
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(shape).try_collect().map(Some)
+    let written = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let shapes: Vec<Shape> = written.iter().map(shape).try_collect()?;
+    domain::check(&shapes).map(|()| Some(shapes))
 }
 
 fn tolerance(value: &Value) -> Result<Option<f64>, String> {

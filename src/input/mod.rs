@@ -1,5 +1,6 @@
 //! What a solution is given. Nothing here touches a disk or a process.
 
+mod census;
 pub(crate) mod dice;
 pub(crate) mod grid;
 pub(crate) mod shrink;
@@ -13,7 +14,6 @@ use itertools::Itertools;
 use dice::Dice;
 use grid::Grid;
 use value::Value;
-pub(crate) use {Tried as Trial, shrink::text as words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Input {
@@ -116,6 +116,11 @@ pub(crate) trait Domain: Sync {
     /// Depends only on the seed and the number, and the most telling come first.
     fn draw(&self, seed: u64, number: u64) -> Result<Input>;
 
+    /// How many legal inputs there are, if they are few. The numbers below that draw each once.
+    fn count(&self) -> Option<u64> {
+        None
+    }
+
     /// Offers ever smaller inputs, and the last that fails is the result. `effort` is how many that
     /// are unlike this one may pass in a row.
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()>;
@@ -128,10 +133,6 @@ pub(crate) trait Domain: Sync {
     /// The first inputs of a search for extremes, from number 0 until there is none.
     fn search_start(&self, _number: u64) -> Option<Input> {
         None
-    }
-
-    fn founder(&self, number: u64) -> Option<Input> {
-        self.search_start(number)
     }
 
     /// A legal input like `parent`, perhaps with parts of `other`.

@@ -10,6 +10,7 @@ use super::draw::{Pattern, SizeClass, TinyBoards};
 use super::rules::Rules;
 use super::search::{MOST_SEARCHED, SearchStarts, measure, mutate};
 use super::{Grid, shrink};
+use crate::input::census::Census;
 use crate::input::dice::Dice;
 use crate::input::shrink::Drafts;
 use crate::input::{Ask, Domain, Expected, Fails, Input};
@@ -55,15 +56,21 @@ pub(crate) struct Boards {
     pub(super) rules: Rules,
     pub(super) tiny: TinyBoards,
     starts: OnceLock<SearchStarts>,
+    census: OnceLock<Option<Census>>,
 }
 
 impl Boards {
     pub(crate) fn new(rules: &Rules) -> Boards {
-        Boards { rules: rules.clone(), tiny: TinyBoards::new(rules), starts: OnceLock::new() }
+        Boards { rules: rules.clone(), tiny: TinyBoards::new(rules), starts: OnceLock::new(), census: OnceLock::new() }
     }
 
     pub(super) fn finish(&self, draft: Grid) -> Input {
         Input::board((self.rules.finish)(draft))
+    }
+
+    fn census(&self) -> Option<&Census> {
+        let all = || (0..).map_while(|number| self.tiny.nth(number)).map(|draft| self.finish(draft));
+        self.census.get_or_init(|| TinyBoards::are_all(&self.rules).then(|| Census::new(all()))?).as_ref()
     }
 
     /// The search keeps few of the longest chains, and seldom a mirrored one, so every eighth early draw is one.
@@ -104,7 +111,15 @@ impl Boards {
 
 impl Domain for Boards {
     fn draw(&self, seed: u64, number: u64) -> Result<Input> {
-        Ok(self.finish(self.drawn(seed, number)))
+        let usual = |number| self.finish(self.drawn(seed, number));
+        Ok(self
+            .census()
+            .and_then(|all| all.nth(seed, number, |number| Some(usual(number))))
+            .unwrap_or_else(|| usual(number)))
+    }
+
+    fn count(&self) -> Option<u64> {
+        self.census().map(Census::count)
     }
 
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
@@ -169,6 +184,13 @@ mod tests {
                 assert!(at < 1900 || boards.measure(&input, Some(&Expected::Text(b"1\n".into()))).len() == count);
             }
         }
+    }
+
+    #[test]
+    fn few_boards_are_each_drawn_once() {
+        let boards = Boards::new(&Rules { rows: 2..=3, columns: 3..=3, ..Rules::rectangle(b"ab") });
+        assert_eq!((boards.count(), Boards::new(&Rules::rectangle(b"a")).count()), (Some(64 + 512), None));
+        assert_eq!((0..576).map(|number| boards.draw(1, number).unwrap().text).collect::<HashSet<_>>().len(), 576);
     }
 
     #[test]

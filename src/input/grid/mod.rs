@@ -2,7 +2,7 @@
 
 mod boards;
 mod chains;
-pub(crate) mod draw;
+mod draw;
 mod layout;
 pub(crate) mod read;
 pub(crate) mod rules;

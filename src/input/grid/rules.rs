@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::{Grid, Link, Size};
-pub(crate) use crate::puzzles::Zero;
 use crate::text::Flaw;
 
 /// The bounds of "any rectangle". The challenges state none; these give the hunt an end.

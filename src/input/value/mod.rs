@@ -6,6 +6,7 @@ pub(crate) mod kind;
 pub(crate) mod loose;
 pub(crate) mod quick;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -61,6 +62,15 @@ impl Value {
             Value::List(items) => items.iter().fold([0, 0], add),
             Value::Map(entries) => entries.values().fold([0, 0], add),
         }
+    }
+
+    /// The items of a list, or the characters of a text.
+    fn parts(&self) -> Cow<'_, [Value]> {
+        self.as_text().map_or(self.items().unwrap_or_default().into(), |text| text.chars().map(Value::text).collect())
+    }
+
+    fn as_int(&self) -> Option<&BigInt> {
+        if let Value::Int(number) = self { Some(number) } else { None }
     }
 
     fn as_float(&self) -> Option<f64> {

@@ -44,7 +44,7 @@ pub(super) struct Supply<'a> {
 impl Supply<'_> {
     /// How many inputs there are, if they are so few that each is drawn once.
     pub(super) fn count(&self) -> Option<u64> {
-        None
+        self.domain.count()
     }
 
     /// None for the slots of a stage that was given up: a number must not stand for two inputs.

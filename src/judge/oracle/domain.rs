@@ -21,7 +21,11 @@ pub(in crate::judge) fn of<'a>(
         (Inputs::Values, _) => {
             let cases = hole.cases.iter().filter_map(|case| case.input.arguments()).map(<[_]>::to_vec).collect();
             let sources = Vec::from_iter(hole.programs().map(|program| &program.source.code[..]).chain([source]));
-            Box::new(Typed::new(hole.shapes()?, cases, &sources))
+            let typed = match hole.shapes()? {
+                _ if hole.needs_a_guess() => Typed::guessed(cases, &sources),
+                shapes => Typed::new(shapes, cases, &sources),
+            };
+            Box::new(typed.map_err(anyhow::Error::msg)?)
         }
         (Inputs::Text, _) => {
             let rules = hole.guessed_boards().and_then(|guess| guess.rules());

@@ -77,7 +77,8 @@ impl Domain for Generator<'_> {
         match smallest.arguments() {
             _ if self.hole.legal.is_none() => Ok(()),
             Some(values) => guess(&[values])
-                .map_or(Ok(()), |shapes| Typed::new(shapes, Vec::new(), &[]).shrink(&smallest, effort, fails)),
+                .and_then(|shapes| Typed::new(shapes, Vec::new(), &[]))
+                .map_or(Ok(()), |typed| typed.shrink(&smallest, effort, fails)),
             None => shrink::text::shrink(&smallest.text, fails),
         }
     }

@@ -7,5 +7,3 @@ mod tiny;
 pub(super) use pattern::{Pattern, sprinkle};
 pub(super) use sizes::{SizeClass, spot};
 pub(super) use tiny::TinyBoards;
-
-pub(crate) use super::Boards;

@@ -42,6 +42,13 @@ impl TinyBoards {
         tiny
     }
 
+    /// Whether every legal board is tiny.
+    pub(crate) fn are_all(rules: &Rules) -> bool {
+        let cells = rules.rows.end().saturating_mul(*rules.columns.end()).min(rules.most_cells);
+        let are_few = |palette: &Vec<u8>| (palette.len() as u64).saturating_pow(cells as u32) <= MOST;
+        cells <= MOST.ilog2() as usize && rules.palettes.iter().all(are_few)
+    }
+
     fn add(&mut self, size: Size, palette: &[u8], marks: Option<usize>, count: u64) {
         let start = self.0.last().map_or(0, |block| block.end);
         if count <= MOST {

@@ -5,6 +5,7 @@
 
 mod draw;
 mod guess;
+mod listing;
 mod measure;
 mod schema;
 mod shape;
@@ -16,3 +17,8 @@ mod typed;
 pub(crate) use guess::guess;
 pub(crate) use shape::Shape;
 pub(crate) use typed::Typed;
+
+/// Whether the descriptions of all the arguments suit each other: each name is known, and no range is always empty.
+pub(crate) fn check(shapes: &[Shape]) -> Result<(), String> {
+    schema::Schema::of_arguments(shapes).map(drop)
+}

@@ -6,17 +6,17 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::draw::{Aim, Drawer, Stream, Style, TinyDrafts, aims, mutate, room_for, turn};
-use super::guess::guess;
+use super::guess::{MOST_DOUBLINGS, NEAR_THE_CASES, doublings, guess, widened};
+use super::listing::every_draft;
 use super::schema::{Constants, Draft, Fit, Schema, convert, landmarks};
 use super::shape::Shape;
 use super::{measure, shrink};
+use crate::input::census::Census;
 use crate::input::dice::Dice;
 use crate::input::shrink::Drafts;
 use crate::input::value::Value;
 use crate::input::{Domain, Expected, Fails, Input};
 
-/// After so many inputs, sizes are free even under a guess.
-const RISE: usize = 2000;
 /// The search's extremes are shown from the start, so they keep to the sizes of about this input.
 const SEARCH_NUMBER: u64 = 100;
 /// The search starts from so many inputs with room for each of these counts of numbers.
@@ -29,33 +29,67 @@ pub(crate) struct Typed {
     cases: Vec<(usize, Draft)>,
     /// Each landmark length, at each depth.
     aims: Vec<Aim>,
-    /// If the shapes are only a guess, the size of the largest case: no more is known to be quick.
-    known_size: Option<usize>,
+    guess: Option<Guess>,
     /// So many inputs in four get the properties that all the cases have, which `legal` may demand.
     quarters_like_cases: usize,
     tiny: OnceLock<TinyDrafts>,
+    census: OnceLock<Option<Census>>,
+}
+
+/// What is kept when the shapes are only a guess.
+struct Guess {
+    cases: Vec<Vec<Value>>,
+    constants: Constants,
+    /// The guess after each doubling. There are none if it has nothing to widen.
+    wider: Vec<OnceLock<Option<Typed>>>,
 }
 
 impl Typed {
     /// `sources` are the solution's and the reference's code, which is searched for constants.
-    pub(crate) fn new(shapes: Vec<Shape>, cases: Vec<Vec<Value>>, sources: &[&[u8]]) -> Typed {
-        let mut schema = Schema::of_arguments(&shapes);
-        let is_guess = guess(&cases.iter().map(Vec::as_slice).collect_vec()).is_ok_and(|guess| guess == shapes);
-        let drafts = cases.into_iter().filter_map(|case| convert::drafts(&schema, &case));
-        let cases = drafts.map(|draft| (draft.size(), draft)).sorted_by_key(|case| case.0).collect_vec();
-        landmarks::mark(&mut schema, &cases.iter().map(|case| &case.1).collect_vec(), &Constants::mine(sources));
-        let known_size = cases.last().filter(|_| is_guess).map(|case| case.0);
-        let is_telling =
-            schema.all_series().iter().flat_map(|series| &series.properties).any(|property| property.is_telling());
-        let quarters_like_cases = if is_telling { 3 } else { 1 };
-        Typed { quarters_like_cases, aims: aims(&schema), schema, cases, known_size, tiny: OnceLock::new() }
+    pub(crate) fn new(shapes: Vec<Shape>, cases: Vec<Vec<Value>>, sources: &[&[u8]]) -> Result<Typed, String> {
+        Typed::of(&shapes, &cases, &Constants::mine(sources))
     }
 
-    /// How large the input of this number may be. Under a guess sizes rise slowly, so that an exponential
-    /// reference has answered the small inputs before it meets one that takes all the time.
+    /// With the shapes that the cases suggest, which widen as the hunt goes on.
+    pub(crate) fn guessed(cases: Vec<Vec<Value>>, sources: &[&[u8]]) -> Result<Typed, String> {
+        let (lists, constants) = (cases.iter().map(Vec::as_slice).collect_vec(), Constants::mine(sources));
+        let shapes = guess(&lists)?;
+        let count = if widened(&lists, MOST_DOUBLINGS)? == shapes { 0 } else { MOST_DOUBLINGS };
+        let (typed, wider) = (Typed::of(&shapes, &cases, &constants)?, (0..count).map(|_| OnceLock::new()).collect());
+        Ok(Typed { guess: Some(Guess { cases, constants, wider }), ..typed })
+    }
+
+    fn of(shapes: &[Shape], cases: &[Vec<Value>], constants: &Constants) -> Result<Typed, String> {
+        let mut schema = Schema::of_arguments(shapes)?;
+        let drafts = cases.iter().filter_map(|case| convert::drafts(&schema, case));
+        let cases = drafts.map(|draft| (draft.size(), draft)).sorted_by_key(|case| case.0).collect_vec();
+        landmarks::mark(&mut schema, &cases.iter().map(|case| &case.1).collect_vec(), constants);
+        let is_telling =
+            schema.all_series().iter().flat_map(|series| &series.properties).any(|property| property.is_telling());
+        let (quarters_like_cases, (guess, tiny, census)) = (if is_telling { 3 } else { 1 }, Default::default());
+        Ok(Typed { quarters_like_cases, aims: aims(&schema), schema, cases, guess, tiny, census })
+    }
+
+    /// The guess after so many doublings, if there is one.
+    fn wider(&self, doublings: u32) -> Option<&Typed> {
+        let Guess { cases, constants, wider } = self.guess.as_ref()?;
+        let shapes = || widened(&cases.iter().map(Vec::as_slice).collect_vec(), doublings).ok();
+        wider
+            .get(doublings.checked_sub(1)? as usize)?
+            .get_or_init(|| Typed::of(&shapes()?, cases, constants).ok())
+            .as_ref()
+    }
+
+    fn census(&self) -> Option<&Census> {
+        let all = || Census::new(every_draft(&self.schema)?.filter_map(|draft| self.input(&draft)));
+        self.guess.as_ref().is_none_or(|guess| guess.wider.is_empty()).then(|| self.census.get_or_init(all).as_ref())?
+    }
+
+    /// How large the input of this number may be. Under a guess sizes rise slowly from the largest case's, so that an
+    /// exponential reference has answered the small inputs before it meets one that takes all the time.
     fn size_limit(&self, number: u64) -> Option<usize> {
-        let number = usize::try_from(number).ok().filter(|&number| number < RISE)?;
-        self.known_size.map(|known| known + known * number / 500 + 4 + number / 24)
+        let number = (number < NEAR_THE_CASES && self.guess.is_some()).then_some(number as usize)?;
+        self.cases.last().map(|(known, _)| known + known * number / 500 + 4 + number / 24)
     }
 
     fn is_due(&self, draft: &Draft, number: u64) -> bool {
@@ -107,6 +141,14 @@ impl Typed {
         self.fit(draft, dice)
     }
 
+    /// What the streams give for this number. A small or a fresh draft stands in for one that cannot be had.
+    fn streamed(&self, seed: u64, number: u64) -> Option<Input> {
+        let ((stream, index), dice) = (turn(number), &mut Dice::new(seed, number));
+        let streams = [stream, Stream::Small, Stream::Small].into_iter().chain([Stream::Fresh; 5]);
+        let mut drafts = streams.filter_map(|stream| self.next_of(stream, index, dice));
+        self.input(&drafts.find(|draft| self.is_due(draft, number)).or_else(|| self.tiny(0))?)
+    }
+
     fn mutated(&self, mut draft: Draft, other: &Draft, dice: &mut Dice) -> Draft {
         for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 3, 5]) {
             mutate::edit(&self.schema, &mut draft, other, dice);
@@ -117,19 +159,30 @@ impl Typed {
 
 impl Domain for Typed {
     fn draw(&self, seed: u64, number: u64) -> Result<Input> {
-        let ((stream, index), dice) = (turn(number), &mut Dice::new(seed, number));
-        let mut drafts = [(stream, index), (Stream::Small, 0), (Stream::Small, 0)]
-            .into_iter()
-            .filter_map(|(stream, index)| self.next_of(stream, index, dice));
-        let draft = drafts.find(|draft| self.is_due(draft, number)).or_else(|| self.tiny(0));
-        draft.and_then(|draft| self.input(&draft)).context(
-            "`inputs` allows no input: lengths of one name must have a value in common, \
-             and an input may have at most 250,000 items",
+        let doublings = doublings(number);
+        let input = match self.wider(doublings) {
+            // Its streams start afresh, so that it has its own ends and counts through its own range.
+            Some(wider) => {
+                wider.streamed(seed.wrapping_add(doublings.into()), number - (NEAR_THE_CASES << (doublings - 1)))
+            }
+            None => self.census().and_then(|all| all.nth(seed, number, |number| self.streamed(seed, number))),
+        };
+        input.or_else(|| self.streamed(seed, number)).context(
+            "no input was found that `inputs` allows: each range needs a value beside its names, \
+             a distinct list enough items to choose from, and an input at most 250,000 items",
         )
     }
 
+    fn count(&self) -> Option<u64> {
+        self.census().map(Census::count)
+    }
+
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
-        self.shrink_by(input, fails, |shrinker| shrink::passes(shrinker, effort))
+        let admits = |typed: &&Typed| {
+            typed.draft(input).is_some_and(|draft| typed.schema.fit(draft.clone(), Fit::Shapes) == Some(draft))
+        };
+        let mut guesses = std::iter::once(self).chain((1..).map_while(|doublings| self.wider(doublings)));
+        guesses.find(admits).unwrap_or(self).shrink_by(input, fails, |shrinker| shrink::passes(shrinker, effort))
     }
 
     fn search_start(&self, number: u64) -> Option<Input> {
@@ -157,7 +210,7 @@ impl Domain for Typed {
         let of_arguments = (0..self.schema.parts().count().min(3))
             .flat_map(|at| measure::of(arguments.get(at).unwrap_or(&Value::Null)));
         let is_late =
-            self.known_size.is_some() && self.draft(input).is_some_and(|draft| !self.is_due(&draft, SEARCH_NUMBER));
+            self.guess.is_some() && self.draft(input).is_some_and(|draft| !self.is_due(&draft, SEARCH_NUMBER));
         of_answer.into_iter().chain(of_arguments).map(|measure| if is_late { 0 } else { measure }).collect()
     }
 }

@@ -1,7 +1,8 @@
 //! Rearranging a list into one of the patterns that chance seldom makes.
 
 use crate::input::dice::Dice;
-use crate::input::value::domain::schema::{Draft, Property, Series, bracket_pairs};
+use crate::input::value::domain::schema::{Draft, Series, bracket_pairs, impose};
+use crate::input::value::domain::shape::Property;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Arrangement {
@@ -60,7 +61,7 @@ impl Arrangement {
                 let odds = 2 + length / dice.between(2, 8);
                 (1..length).filter(|_| !dice.one_in(odds)).for_each(|at| items[at] = items[at - 1].clone());
             }
-            Arrangement::Property(property) => property.impose(items, scale),
+            Arrangement::Property(property) => impose(property, items, scale),
             Arrangement::Rising => {
                 items.sort();
                 items.dedup();

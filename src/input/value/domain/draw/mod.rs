@@ -1,6 +1,7 @@
 //! Drawing a fresh draft. Its parts often agree in length, style and pattern, as puzzles and their faults ask.
 
 mod arrangement;
+mod graph;
 pub(super) mod mutate;
 mod schedule;
 pub(super) mod special;
@@ -8,9 +9,10 @@ mod style;
 mod tiny;
 
 use super::schema::{Draft, LONG, Schema, Series};
-use super::shape::{MOST_ITEMS, Named};
+use super::shape::{MOST_ITEMS, Names, Regex};
 use crate::input::dice::Dice;
 use arrangement::{Arrangement, echo};
+use itertools::Itertools;
 use num_traits::ToPrimitive;
 pub(crate) use schedule::{Stream, aims, turn};
 pub(crate) use style::{Drawn, Style};
@@ -42,7 +44,7 @@ pub(crate) struct Drawer<'d> {
     agreement: Agreement,
     /// The length agreed on at each depth.
     agreed: Vec<Option<usize>>,
-    named: Named,
+    names: Names<'d>,
     drawn: Drawn,
     /// Fixed lengths can multiply past any room.
     items_left: usize,
@@ -58,19 +60,23 @@ impl<'d> Drawer<'d> {
     pub(crate) fn new(aim: Aim, dice: &'d mut Dice) -> Drawer<'d> {
         let agreement = dice.pick(&[Agreement::None, Agreement::None, Agreement::ByDepth, Agreement::All]);
         let agreement = if let Aim::Landmark(..) = aim { Agreement::None } else { agreement };
-        let (agreed, named, drawn) = Default::default();
-        Drawer { dice, aim, agreement, agreed, named, drawn, items_left: MOST_ITEMS }
+        let (agreed, names, drawn) = Default::default();
+        Drawer { dice, aim, agreement, agreed, names, drawn, items_left: MOST_ITEMS }
     }
 
     /// A whole input. `focus` is the style of one argument, chosen by chance.
-    pub(crate) fn arguments(mut self, schema: &Schema, room: usize, focus: Option<Style>) -> Draft {
-        let mut order: Vec<(usize, &Schema)> = schema.parts().enumerate().collect();
+    pub(crate) fn arguments(mut self, schema: &'d Schema, room: usize, focus: Option<Style>) -> Draft {
+        let mut order: Vec<(usize, &'d Schema)> = schema.parts().enumerate().collect();
         let mut arguments = vec![Draft::Many(Vec::new()); order.len()];
         self.dice.shuffle(&mut order);
         // Lists come before lone numbers, so that a number can be an index or an item.
         let rest = order.get_mut(usize::from(focus.is_some())..).unwrap_or_default();
         rest.sort_by_key(|(_, part)| part.scale().is_some());
-        let (mut style, mut arrangement) = (focus, None);
+        let focused = order.first().map(|first| first.0);
+        if schema.has_formula() {
+            order.sort_by_key(|(at, _)| *at);
+        }
+        let (mut style, mut arrangement) = (None, None);
         for (turn, &(at, part)) in order.iter().enumerate() {
             let before = order[..turn].last().filter(|(_, before)| part.depth() > 0 && before.depth() == part.depth());
             if let Some(&(before, _)) = before.filter(|_| self.dice.one_in(5)) {
@@ -80,6 +86,7 @@ impl<'d> Drawer<'d> {
             if turn > 0 && self.dice.one_in(2) {
                 (style, arrangement) = (None, None);
             }
+            style = focus.filter(|_| focused == Some(at)).or(style);
             let fresh = if part.scale().is_some() { Style::for_argument } else { Style::for_items };
             let style = *style.get_or_insert_with(|| fresh(self.dice));
             arguments[at] = self.draft(part, style, room * (2 * part.depth()).saturating_sub(1).max(1), 0, None);
@@ -88,20 +95,55 @@ impl<'d> Drawer<'d> {
                 arrangement.into_iter().for_each(|arrangement| arrangement.arrange(items, series, self.dice));
             }
         }
+        if let Some((at, series)) = schema.edges().filter(|_| self.dice.one_in(3)) {
+            let vertices = self.dice.between(1, room + 6).min(series.most + 1);
+            arguments[at] = self.graph(series, vertices, schema, &mut arguments);
+        }
         Draft::Many(arguments)
     }
 
+    /// Its edges. One lone number is made the count of its vertices, since `legal` may ask that and no name say so.
+    fn graph(&mut self, series: &'d Series, vertices: usize, schema: &Schema, arguments: &mut [Draft]) -> Draft {
+        let scales = series.item.parts().take(2).filter_map(Schema::scale);
+        let first = scales.map(|scale| scale.origin.clone()).min().unwrap_or_default();
+        let (edges, style) = (graph::edges(vertices, self.dice), Style::for_items(self.dice));
+        let lone = schema
+            .parts()
+            .zip(arguments)
+            .filter_map(|(part, argument)| part.scale().filter(|scale| scale.is_numeric()).and(argument.number_mut()));
+        let mut lone = lone.collect_vec();
+        let counting = self.dice.below(2 * lone.len()).saturating_sub(lone.len());
+        for (at, number) in lone.iter_mut().enumerate() {
+            match self.dice.below(5) {
+                _ if at == counting => **number = vertices.into(),
+                0 => **number = edges.len().into(),
+                1 | 2 => **number = &first + self.dice.pick(&[0, vertices - 1]),
+                _ => {}
+            }
+        }
+        let mut edge = |ends: [usize; 2]| {
+            let weight = series.item.parts().nth(2).map(|part| self.draft(part, style, 1, 1, None));
+            Draft::Many(ends.map(|end| Draft::Number(&first + end)).into_iter().chain(weight).collect())
+        };
+        Draft::Many(edges.into_iter().map(&mut edge).collect())
+    }
+
     /// A part of an input, to put into another.
-    pub(crate) fn part(mut self, schema: &Schema, room: usize) -> Draft {
+    pub(crate) fn part(mut self, schema: &'d Schema, room: usize) -> Draft {
         let style = Style::for_items(self.dice);
         self.draft(schema, style, room, 0, None)
     }
 
-    fn draft(&mut self, schema: &Schema, style: Style, room: usize, depth: usize, length: Option<usize>) -> Draft {
+    fn draft(&mut self, schema: &'d Schema, style: Style, room: usize, depth: usize, length: Option<usize>) -> Draft {
         self.items_left = self.items_left.saturating_sub(1);
         match schema {
             Schema::Number(scale) => {
-                let number = style.draw(scale, &self.drawn, self.dice);
+                // A number with a name is often a size.
+                let is_size = scale.bounds.as_ref().is_some_and(|bounds| bounds.name.is_some())
+                    && depth == 0
+                    && self.dice.one_in(2);
+                let mut number = if is_size { Style::Small(room) } else { style }.draw(scale, &self.drawn, self.dice);
+                scale.settle(&mut number, &mut self.names);
                 self.drawn.numbers.push(number.clone());
                 Draft::Number(number)
             }
@@ -115,13 +157,17 @@ impl<'d> Drawer<'d> {
         }
     }
 
-    fn items(&mut self, series: &Series, style: Style, length: usize, room: usize, depth: usize) -> Vec<Draft> {
+    fn items(&mut self, series: &'d Series, style: Style, length: usize, room: usize, depth: usize) -> Vec<Draft> {
+        if let Some(regex) = series.regex.as_ref().filter(|_| !self.dice.one_in(3)) {
+            return matching(regex, length, self.dice);
+        }
         let inner = series.item.series();
         let width = inner.filter(|row| row.is_row).map(|row| self.length(row, room, depth));
         let arrangement = inner.filter(|_| self.dice.one_in(2)).and_then(|inner| Arrangement::any(inner, self.dice));
         let mut items = Vec::with_capacity(length.min(self.items_left));
         while items.len() < length && self.items_left > 0 {
-            let mut item = self.draft(&series.item, style, room, depth, width);
+            let (before, mut item) = (self.names.count(), self.draft(&series.item, style, room, depth, width));
+            self.names.end_item_since(before);
             if let (Some(arrangement), Some(inner), Draft::Many(inside)) = (arrangement, inner, &mut item) {
                 arrangement.arrange(inside, inner, self.dice);
             }
@@ -130,28 +176,32 @@ impl<'d> Drawer<'d> {
         items
     }
 
-    fn length(&mut self, series: &Series, room: usize, depth: usize) -> usize {
+    fn length(&mut self, series: &'d Series, room: usize, depth: usize) -> usize {
         let slot = if self.agreement == Agreement::All { 0 } else { depth };
         if self.agreed.len() <= slot {
             self.agreed.resize(slot + 1, None);
         }
         let agreed = self.agreed[slot].filter(|_| self.agreement != Agreement::None);
         let wanted = agreed.unwrap_or_else(|| self.free_length(series, room, depth));
-        let length = self.named.settle(series.lengths.name, series.confine(wanted));
+        let length = series.settle(wanted, &mut self.names).unwrap_or(series.least);
+        // A number has asked for far more than there is room for. `fit` refuses what is left undrawn.
+        if series.is_forced_past(4 * room + 16, length) && !matches!(self.aim, Aim::Landmark(..)) {
+            self.items_left = 0;
+        }
         self.agreed[slot].get_or_insert(length);
         self.drawn.lengths.push(length);
         length
     }
 
-    fn free_length(&mut self, series: &Series, room: usize, depth: usize) -> usize {
+    fn free_length(&mut self, series: &'d Series, room: usize, depth: usize) -> usize {
         // A list of lists leaves room for its items, unless it is a thin one.
-        let is_thin = self.agreement != Agreement::All && series.lengths.name.is_none() && self.dice.one_in(6);
+        let is_thin = self.agreement != Agreement::All && series.bounds.is_none() && self.dice.one_in(6);
         let share = match &series.item {
-            Schema::Series(inner) if inner.lengths.most <= 3 => room / inner.lengths.most.max(1),
+            Schema::Series(inner) if inner.most <= 3 => room / inner.most.max(1),
             item if item.depth() == 0 || is_thin => room,
             _ => room.isqrt(),
         };
-        let (least, most) = (series.lengths.least, series.confine(share.max(1)));
+        let (least, most) = (series.least, series.confine(share.max(1)));
         let dice = &mut *self.dice;
         match self.aim {
             Aim::Landmark(index, aimed) if aimed.is_none_or(|aimed| aimed == depth) => {
@@ -179,4 +229,14 @@ impl<'d> Drawer<'d> {
             },
         }
     }
+}
+
+/// Each branch is as likely as another, however few its letters, and the ends of a class are the likeliest of them.
+fn matching(regex: &Regex, length: usize, dice: &mut Dice) -> Vec<Draft> {
+    let odds = dice.pick(&[1, 2, 8]);
+    let text = regex.spell(length, |_, steps| {
+        let branch = dice.pick(&steps.chunk_by(|one, next| one.1 == next.1).collect_vec());
+        if dice.one_in(odds) { dice.pick(&[branch[0], branch[branch.len() - 1]]) } else { dice.pick(branch) }
+    });
+    text.into_iter().map_into().map(Draft::Number).collect()
 }

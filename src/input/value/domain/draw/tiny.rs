@@ -6,6 +6,8 @@ use std::collections::{BinaryHeap, HashSet};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::{Aim, Drawer};
+use crate::input::dice::Dice;
 use crate::input::value::domain::schema::{Draft, Fit, Schema};
 
 /// So many are listed, which is enough for the share that they have of a quick hunt.
@@ -17,7 +19,13 @@ pub(crate) struct TinyDrafts(Vec<Draft>);
 
 impl TinyDrafts {
     pub(crate) fn new(schema: &Schema) -> TinyDrafts {
-        let simplest = schema.fit(schema.blank(), Fit::Shapes);
+        // Where names or properties rule out the blank one, the smallest of some drawn ones stands in.
+        let drawn = |number: u64| {
+            Drawer::new(Aim::Any, &mut Dice::new(0, number)).arguments(schema, 1 + number as usize / 8, None)
+        };
+        let others = (0..500).filter_map(|number| schema.fit(drawn(number), Fit::Shapes)).take(40);
+        let simplest =
+            schema.fit(schema.blank(), Fit::Shapes).or_else(|| others.min_by_key(|draft| cost(schema, draft)));
         let mut waiting: BinaryHeap<_> =
             simplest.into_iter().map(|draft| Reverse((cost(schema, &draft), 0, draft))).collect();
         let (mut drafts, mut seen, mut work) = (Vec::new(), HashSet::new(), 0);
@@ -78,7 +86,7 @@ fn grown(schema: &Schema, draft: &Draft, place: usize) -> Option<Draft> {
     let (mut grown, mut places) = (draft.clone(), 0..);
     schema.visit_mut(&mut grown, &mut |schema, part| match (places.next() == Some(place), schema, part) {
         (true, Schema::Number(scale), Draft::Number(number)) if let Some(next) = scale.after(number) => *number = next,
-        (true, Schema::Series(series), Draft::Many(items)) if items.len() < series.lengths.most => {
+        (true, Schema::Series(series), Draft::Many(items)) if items.len() < series.most => {
             items.push(series.item.blank())
         }
         _ => {}

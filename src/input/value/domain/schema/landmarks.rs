@@ -4,9 +4,9 @@ use itertools::{Itertools, chain};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Constants, Draft, Meaning, Property, Scale, Schema, Series, bracket_pairs, convert};
+use super::{Constants, Draft, Meaning, Scale, Schema, Series, bracket_pairs, convert, has};
 use crate::input::value::domain::draw::special;
-use crate::input::value::domain::shape::{MOST_ITEMS, Numeral, ten_to};
+use crate::input::value::domain::shape::{MOST_ITEMS, Numeral, Property, ten_to};
 
 /// Past this many items only a few lengths are landmarks, since each costs as much as thousands of small inputs.
 pub(crate) const LONG: usize = 1100;
@@ -67,7 +67,7 @@ fn lengths(series: &Series, constants: &Constants) -> Vec<usize> {
         named.filter(|&length| length < LONGEST).partition(|&length| length < LONG);
     let short = chain!(short, (1..=10).map(|power| 1 << power), [10, 100, 1000]);
     let long = chain(long.into_iter().take(3), [4096, 65_536]).map(|length| length + 1);
-    let (least, most) = (series.lengths.least, series.confine(LONGEST));
+    let (least, most) = (series.least, series.confine(LONGEST));
     let lengths = chain!(short.flat_map(|length| length.saturating_sub(1)..=length + 2), long, [least, most]);
     let lengths = lengths.chain((most < LONG).then(|| most.saturating_sub(1)));
     lengths.filter(|length| (least..=most).contains(length)).sorted().dedup().collect()
@@ -81,17 +81,12 @@ fn properties(series: &Series, cases: &[&Draft]) -> Vec<Property> {
         Property::Balanced => scale.is_some_and(|scale| !bracket_pairs(scale).is_empty()),
         Property::Symmetric | Property::ZeroDiagonal => series.item.depth() == 1,
     };
-    let holds = |property: &Property| {
-        cases.iter().all(|case| {
-            let mut items = case.items().to_vec();
-            property.impose(&mut items, scale);
-            items == case.items()
-        })
-    };
+    let holds = |property: &Property| cases.iter().all(|case| has(*property, case.items(), scale));
     if cases.iter().all(|case| case.items().len() < 2) {
         return Vec::new();
     }
-    let mut properties: Vec<Property> = Property::ALL.into_iter().filter(applies).filter(holds).collect();
+    let all = chain(Property::WORDS.map(|word| word.0), [Property::Permutation, Property::PermutationFromOne]);
+    let mut properties: Vec<Property> = all.filter(applies).filter(holds).sorted().collect();
     let renumbers = |property: &Property| matches!(property, Property::Permutation | Property::PermutationFromOne);
     if properties.contains(&Property::Ascending) {
         // Together they would leave nothing but `[1,2,3]`.

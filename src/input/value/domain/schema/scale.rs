@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::input::value::Value;
-use crate::input::value::domain::shape::{Alphabet, Numeral, ten_to};
+use crate::input::value::domain::shape::{Alphabet, Bounds, Names, Numeral, Scope, ten_to};
 
 /// A float has this many decimal places, or more if an end of its range needs them.
 const PLACES: u32 = 6;
@@ -24,6 +24,8 @@ pub(crate) struct Scale {
     pub(crate) meaning: Meaning,
     pub(crate) least: BigInt,
     pub(crate) most: BigInt,
+    /// Only if they have or use a name. In one input they may leave less than `least` and `most` do.
+    pub(crate) bounds: Option<Bounds>,
     /// The simplest number, towards which the others shrink.
     pub(crate) origin: BigInt,
     /// Steps, from the one that stands for 1 down to the finest. Only a float has several.
@@ -38,11 +40,11 @@ impl Scale {
     fn new(meaning: Meaning, least: BigInt, most: BigInt) -> Scale {
         let origin = BigInt::ZERO.min(most.clone()).max(least.clone());
         let grains = vec![BigInt::one()];
-        Scale { meaning, least, most, origin, grains, constants: Vec::new(), landmarks: Vec::new() }
+        Scale { meaning, least, most, bounds: None, origin, grains, constants: Vec::new(), landmarks: Vec::new() }
     }
 
-    pub(crate) fn of_ints(range: &RangeInclusive<BigInt>) -> Scale {
-        Scale::new(Meaning::Int, range.start().clone(), range.end().clone())
+    pub(crate) fn of_ints([least, most]: [BigInt; 2], bounds: Option<Bounds>) -> Scale {
+        Scale { bounds, ..Scale::new(Meaning::Int, least, most) }
     }
 
     pub(crate) fn of_floats(range: &RangeInclusive<f64>) -> Scale {
@@ -84,6 +86,26 @@ impl Scale {
         if !self.contains(number) {
             *number = if *number < self.least { self.least.clone() } else { self.most.clone() };
         }
+    }
+
+    pub(crate) fn ends(&self, names: &Names<'_>) -> Option<[BigInt; 2]> {
+        let outer = [self.least.clone(), self.most.clone()];
+        if let Some(bounds) = &self.bounds { bounds.ends(names, outer) } else { Some(outer) }
+    }
+
+    /// Brings a number into what these names allow. Its own name then stands for it.
+    pub(crate) fn settle<'a>(&'a self, number: &mut BigInt, names: &mut Names<'a>) -> Option<()> {
+        self.confine(number);
+        let Some(bounds) = &self.bounds else { return Some(()) };
+        let [least, most] = self.ends(names)?;
+        // The ends go to the ends. The others wrap round, as they would otherwise pile up there.
+        if *number == self.most {
+            *number = most;
+        } else if *number < least || *number > most {
+            *number = (&*number - &self.least) % (most - &least + 1) + least;
+        }
+        names.set(bounds, number.clone(), Scope::Item);
+        Some(())
     }
 
     /// Less is simpler: 0, 1, -1, 2, -2, counted from the origin.

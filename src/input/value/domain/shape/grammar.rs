@@ -1,34 +1,45 @@
 //! Reading a description such as `list 1..20 of int -9..9`.
 
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Alphabet, Layout, Lengths, MOST_ITEMS, Numeral, Shape, numeral};
+use super::bounds::{CALL, MINUS, OPERATORS};
+use super::{
+    Alphabet, Bound, Bounds, Layout, MOST_ITEMS, MOST_LENGTH, Names, Numeral, Property, Regex, Shape, numeral,
+};
 use crate::input::value::{Value, json};
 
 pub(crate) const MOST_NESTING: usize = 12;
 const MOST_BYTES: usize = 100_000;
-const MOST_LENGTH: usize = 1_000_000_000;
+/// Numbers, names and brackets in one bound.
+const MOST_TERMS: usize = 40;
+
+const NO_DOTS: &str = "a range is written with `..`";
+const BACKWARDS: &str = "the range runs backwards";
 
 type Read = fn(&mut Parser<'_>) -> Result<Shape, String>;
 
 /// Each kind's names, an example, and what reads the rest of it.
-const KINDS: [(&[&str], &str, Read); 13] = [
-    (&["int", "integer"], "int 1..1000", |parser| parser.range(Numeral::whole).map(Shape::Int)),
-    (&["float", "real", "double"], "float -5..5", |parser| parser.range(Numeral::float).map(Shape::Float)),
+const KINDS: [(&[&str], &str, Read); 18] = [
+    (&["int", "integer"], "int 1..1000", |parser| parser.bounds().map(Shape::Int)),
+    (&["float", "real", "double"], "float -5..5", |parser| parser.floats()),
     (&["bool", "boolean"], "bool", |_| Ok(Shape::Bool)),
     (&["string", "str", "text"], "string 0..30 of a-z", |parser| {
-        Ok(Shape::Text(parser.lengths()?, parser.alphabet()?))
+        if parser.eat("like") { parser.regex() } else { Ok(Shape::Text(parser.lengths()?, parser.alphabet()?)) }
     }),
-    (&["char", "character"], "char of a-z", |parser| Ok(Shape::Text(Lengths::new(1, 1), parser.alphabet()?))),
+    (&["char", "character"], "char of a-z", |parser| Ok(Shape::Text(Bounds::new(1, 1), parser.alphabet()?))),
     (&["list", "array"], "list 1..20 of int -9..9", |parser| Ok(Shape::List(parser.lengths()?, parser.item()?))),
     (&["matrix", "grid"], "matrix 1..9 1..9 of int 0..9", |parser| {
         Ok(Shape::Matrix(parser.lengths()?, parser.second_lengths()?, parser.item()?))
     }),
-    (&["sorted"], "sorted list 1..20 of int -9..9", |parser| parser.sorted()),
+    (&["sorted"], "sorted list 1..20 of int -9..9", |parser| parser.with(Property::Ascending)),
+    (&["descending"], "descending list 1..20 of int -9..9", |parser| parser.with(Property::Descending)),
+    (&["distinct", "unique"], "distinct list 1..20 of int 1..99", |parser| parser.with(Property::Distinct)),
+    (&["balanced"], "balanced string 0..20 of ()[]", |parser| parser.with(Property::Balanced)),
+    (&["symmetric"], "symmetric matrix n=1..9 n of int 0..9", |parser| parser.with(Property::Symmetric)),
+    (&["loopless"], "loopless matrix n=1..9 n of int 0..1", |parser| parser.with(Property::ZeroDiagonal)),
     (&["words"], "words 1..6 1..9 of a-z", |parser| parser.texts(Layout::Words)),
     (&["board"], "board 1..9 1..9 of \"#.\"", |parser| parser.texts(Layout::Board)),
     (&["rows"], "rows 1..9 1..9 of \"#.\"", |parser| parser.texts(Layout::Rows)),
@@ -43,7 +54,7 @@ impl FromStr for Shape {
         if text.len() > MOST_BYTES {
             return Err("a description may have at most 100,000 bytes".into());
         }
-        let mut parser = Parser { rest: text, example: "list 1..20 of int -9..9", depth: 0, tuples: 0 };
+        let mut parser = Parser { rest: text, example: "list 1..20 of int -9..9", depth: 0, tuples: 0, terms: 0 };
         let shape = parser.shape().and_then(|shape| match parser.rest.trim() {
             "" => Ok(shape),
             _ => Err(format!(
@@ -67,6 +78,8 @@ struct Parser<'a> {
     depth: usize,
     /// How many are open: in one, a comma or a bracket ends a bare set of characters.
     tuples: usize,
+    /// Those of the bound being read.
+    terms: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -79,6 +92,15 @@ impl<'a> Parser<'a> {
         let taken;
         (taken, self.rest) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
         taken
+    }
+
+    /// The letters that come next, if any do.
+    fn word(&mut self) -> &'a str {
+        self.take_until(|letter| !letter.is_ascii_alphabetic())
+    }
+
+    fn eat_word(&mut self, word: &str) -> bool {
+        Parser { ..*self }.word() == word && self.eat(word)
     }
 
     fn next_shown(&self) -> String {
@@ -98,7 +120,7 @@ impl<'a> Parser<'a> {
 
     fn shape(&mut self) -> Result<Shape, String> {
         let unknown = self.expected("int, float, bool, string, list, matrix, words, board, rows, tuple or one of");
-        let word = self.take_until(|letter| !letter.is_ascii_alphabetic()).to_ascii_lowercase();
+        let word = self.word().to_ascii_lowercase();
         let is_meant = |name: &&str| word == *name || word.strip_suffix('s') == Some(name);
         let &(_, example, read) = KINDS.iter().find(|(names, ..)| names.iter().any(is_meant)).ok_or(unknown)?;
         (self.example, self.depth) = (example, self.depth + 1);
@@ -121,43 +143,117 @@ impl<'a> Parser<'a> {
         Ok(numeral)
     }
 
-    fn range<T>(&mut self, convert: fn(&Numeral) -> Result<T, String>) -> Result<RangeInclusive<T>, String>
-    where
-        T: PartialOrd + Clone,
-    {
-        let least = convert(&self.numeral()?)?;
+    /// One end, or two with dots between.
+    fn range<T: Clone>(&mut self, end: fn(&mut Self) -> Result<T, String>) -> Result<(T, T), String> {
+        let least = end(self)?;
         if self.rest.starts_with('-') {
-            return Err("a range is written with `..`".into());
+            return Err(NO_DOTS.into());
         }
-        let has_end = ["..=", "...", "..", "…", "to"].iter().any(|dots| self.eat(dots));
-        let most = if has_end { convert(&self.numeral()?)? } else { least.clone() };
-        if least > most { Err("the range runs backwards".into()) } else { Ok(least..=most) }
+        let has_end = ["..=", "...", "..", "…"].iter().any(|dots| self.eat(dots)) || self.eat_word("to");
+        Ok((least.clone(), if has_end { end(self)? } else { least }))
     }
 
-    fn lengths(&mut self) -> Result<Lengths, String> {
-        let mut ahead = self.rest.trim_start().chars();
-        let name = ahead.next().filter(|name| name.is_ascii_alphabetic() && ahead.next() == Some('='));
-        if name.is_some() {
-            self.rest = ahead.as_str();
-        }
-        let (least, most) = self.range(Numeral::whole)?.into_inner();
-        let length = |number: BigInt| {
-            number.to_usize().filter(|&length| length <= MOST_LENGTH).ok_or("a length must be from 0 to 10^9")
-        };
-        Ok(Lengths { least: length(least)?, most: length(most)?, name })
+    fn floats(&mut self) -> Result<Shape, String> {
+        let (least, most) = self.range(|parser| match parser.word() {
+            "" => parser.numeral()?.float(),
+            _ => Err("a float cannot have or use a name, as integers and lengths can".into()),
+        })?;
+        if least > most { Err(BACKWARDS.into()) } else { Ok(Shape::Float(least..=most)) }
     }
 
-    fn second_lengths(&mut self) -> Result<Lengths, String> {
-        if !self.rest.trim_start().starts_with("x=") {
-            let _ = ["x", "×", "by", ","].iter().any(|between| self.eat(between));
+    fn bounds(&mut self) -> Result<Bounds, String> {
+        let start = self.rest;
+        let name = Some(self.word().to_owned()).filter(|name| !name.is_empty() && self.eat("="));
+        self.rest = if name.is_some() { self.rest } else { start };
+        let (least, most) = self.range(Parser::bound)?;
+        let is_backwards = least.number().zip(most.number()).is_some_and(|(least, most)| least > most);
+        if is_backwards { Err(BACKWARDS.into()) } else { Ok(Bounds { name, least, most }) }
+    }
+
+    fn bound(&mut self) -> Result<Bound, String> {
+        if let Some((numeral, rest)) = numeral::read(self.rest.trim_start())?
+            && !rest.trim_start().starts_with(['+', '-', '*', '/', '^'])
+        {
+            self.rest = rest;
+            return numeral.whole().map(Bound::Number);
         }
+        self.terms = 0;
+        let formula = self.formula(0)?;
+        let is_mistaken =
+            matches!(formula, Bound::Formula(sign, _) if sign == MINUS) && formula.value(&Names::default()).is_some();
+        if is_mistaken { Err(NO_DOTS.into()) } else { Ok(formula) }
+    }
+
+    /// As far as its signs bind tighter than this.
+    fn formula(&mut self, level: u8) -> Result<Bound, String> {
+        let mut formula = self.term()?;
+        while let Some(sign) =
+            OPERATORS.into_iter().find(|sign| sign.1 < CALL && self.rest.trim_start().starts_with(sign.0))
+            && sign.1 > level
+            && self.eat(sign.0)
+        {
+            formula = sign.of(formula, self.formula(sign.1)?);
+        }
+        Ok(formula)
+    }
+
+    fn term(&mut self) -> Result<Bound, String> {
+        self.terms += 1;
+        let (expected, word) = (self.expected("a number"), self.word());
+        let inside =
+            |parser: &mut Self, end: &str| parser.formula(0).and_then(|inner| parser.expect(end).map(|()| inner));
+        match word {
+            _ if self.terms > MOST_TERMS => Err(format!("a bound may have at most {MOST_TERMS} terms")),
+            "" if self.eat("-") => Ok(MINUS.of(Bound::Number(0.into()), self.formula(MINUS.1)?)),
+            "" if self.eat("(") => inside(self, ")"),
+            "" => {
+                let numeral;
+                (numeral, self.rest) = numeral::literal(self.rest)?.ok_or(expected)?;
+                numeral.whole().map(Bound::Number)
+            }
+            "of" | "to" => Err(expected),
+            _ if self.rest.starts_with('(') && self.eat("(") => {
+                let call =
+                    OPERATORS.into_iter().find(|call| call.0 == word).ok_or("a bound can call min, max and days")?;
+                Ok(call.of(inside(self, ",")?, inside(self, ")")?))
+            }
+            name => Ok(Bound::Name(name.to_owned())),
+        }
+    }
+
+    fn lengths(&mut self) -> Result<Bounds, String> {
+        let bounds = self.bounds()?;
+        let is_length = |number: &BigInt| number.to_usize().is_some_and(|length| length <= MOST_LENGTH);
+        let are_lengths = [&bounds.least, &bounds.most].into_iter().filter_map(Bound::number).all(is_length);
+        if are_lengths { Ok(bounds) } else { Err("a length must be from 0 to 10^9".into()) }
+    }
+
+    /// An `x` before it may be a sign or a name.
+    fn second_lengths(&mut self) -> Result<Bounds, String> {
+        let start = self.rest;
+        if (self.eat_word("x") || self.eat_word("by") || self.eat("×") || self.eat(","))
+            && !self.rest.starts_with('-')
+            && let Ok(lengths) = self.lengths()
+        {
+            return Ok(lengths);
+        }
+        self.rest = start;
         self.lengths()
+    }
+
+    fn regex(&mut self) -> Result<Shape, String> {
+        self.example = r"text like /\d\d:[0-5]\d/";
+        let rest = self.rest.trim_start();
+        let length =
+            quoted_length(rest, b"/").ok_or("the expression goes between slashes, and one inside it is \\/")?;
+        self.rest = &rest[length..];
+        Regex::new(&rest[1..length - 1]).map(|regex| Shape::Like(regex.into()))
     }
 
     fn alphabet(&mut self) -> Result<Alphabet, String> {
         self.expect("of")?;
         let rest = self.rest.trim_start();
-        if let Some(length) = quoted_length(rest) {
+        if let Some(length) = quoted_length(rest, b"\"'") {
             self.rest = &rest[length..];
             return Alphabet::from_set(&rest[1..length - 1]);
         }
@@ -171,7 +267,9 @@ impl<'a> Parser<'a> {
     fn texts(&mut self, layout: Layout) -> Result<Shape, String> {
         let (count, lengths, alphabet) = (self.lengths()?, self.second_lengths()?, self.alphabet()?);
         match layout.separator() {
-            Some(_) if lengths.least == 0 => Err("a word or a line has at least one character".into()),
+            Some(_) if lengths.least == Bound::Number(0.into()) => {
+                Err("a word or a line has at least one character".into())
+            }
             Some(separator) if alphabet.position(separator).is_some() => {
                 Err(format!("{separator:?} stands between the parts, so it cannot be in the set"))
             }
@@ -179,17 +277,10 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn sorted(&mut self) -> Result<Shape, String> {
-        let example = self.example;
-        match self.shape()? {
-            Shape::List(lengths, item) if matches!(*item, Shape::Int(_) | Shape::Float(_)) => {
-                Ok(Shape::Sorted(lengths, item))
-            }
-            _ => {
-                self.example = example;
-                Err("only a list of numbers can be sorted: use `legal` for anything else".into())
-            }
-        }
+    fn with(&mut self, property: Property) -> Result<Shape, String> {
+        let (example, shape) = (self.example, self.shape()?);
+        self.example = example;
+        shape.with(property).map_err(|cause| format!("{cause}: use `legal` for anything else"))
     }
 
     fn tuple(&mut self) -> Result<Shape, String> {
@@ -216,9 +307,9 @@ impl<'a> Parser<'a> {
 }
 
 /// The bytes of the quoted text that `text` starts with, quotes included.
-fn quoted_length(text: &str) -> Option<usize> {
+fn quoted_length(text: &str, quotes: &[u8]) -> Option<usize> {
     let mut bytes = text.bytes().enumerate();
-    let (_, quote) = bytes.next().filter(|(_, first)| b"\"'".contains(first))?;
+    let (_, quote) = bytes.next().filter(|(_, first)| quotes.contains(first))?;
     loop {
         match bytes.next()? {
             (_, b'\\') => _ = bytes.next(),

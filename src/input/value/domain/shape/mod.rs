@@ -1,37 +1,47 @@
 //! One argument's legal values, as `inputs` describes them.
 
 mod alphabet;
+pub(super) mod bounds;
 mod grammar;
+mod names;
 pub(super) mod numeral;
+mod property;
+mod regex;
 
 use std::fmt;
 use std::ops::RangeInclusive;
-
-use itertools::Itertools;
-use num_bigint::BigInt;
+use std::sync::Arc;
 
 use crate::input::value::Value;
 pub(crate) use alphabet::{Alphabet, CLASSES};
+pub(crate) use bounds::{Bound, Bounds};
 pub(crate) use grammar::MOST_NESTING;
+use itertools::Itertools;
+pub(crate) use names::{Names, Scope};
+use num_traits::ToPrimitive;
 pub(crate) use numeral::{Numeral, ten_to};
+pub(crate) use property::{BRACKETS, Property};
+pub(crate) use regex::Regex;
 
 /// No input is drawn with more items than this, counting every number, character and list.
 pub(crate) const MOST_ITEMS: usize = 250_000;
+pub(crate) const MOST_LENGTH: usize = 1_000_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Shape {
-    Int(RangeInclusive<BigInt>),
+    Int(Bounds),
     Float(RangeInclusive<f64>),
     Bool,
     OneOf(Vec<Value>),
-    Text(Lengths, Alphabet),
+    Text(Bounds, Alphabet),
     /// How many texts, and how long each is.
-    Texts(Layout, Lengths, Lengths, Alphabet),
-    List(Lengths, Box<Shape>),
-    /// A list of numbers that never fall.
-    Sorted(Lengths, Box<Shape>),
-    Matrix(Lengths, Lengths, Box<Shape>),
+    Texts(Layout, Bounds, Bounds, Alphabet),
+    List(Bounds, Box<Shape>),
+    Matrix(Bounds, Bounds, Box<Shape>),
     Tuple(Vec<Shape>),
+    Like(Arc<Regex>),
+    /// A list, a text or a matrix with these properties, which are in order.
+    With(Vec<Property>, Box<Shape>),
 }
 
 /// How several texts make one value.
@@ -43,29 +53,6 @@ pub(crate) enum Layout {
     Board,
     /// A list of equally long texts.
     Rows,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Lengths {
-    pub(crate) least: usize,
-    pub(crate) most: usize,
-    /// Lengths of one name are equal throughout an input.
-    pub(crate) name: Option<char>,
-}
-
-/// The length that each name has taken in one input.
-#[derive(Default)]
-pub(crate) struct Named(Vec<(char, usize)>);
-
-impl Named {
-    /// The length of this name, which is `length` if it has none yet.
-    pub(crate) fn settle(&mut self, name: Option<char>, length: usize) -> usize {
-        let Some(name) = name else { return length };
-        self.0.iter().find(|known| known.0 == name).map(|known| known.1).unwrap_or_else(|| {
-            self.0.push((name, length));
-            length
-        })
-    }
 }
 
 impl Layout {
@@ -94,41 +81,47 @@ impl Layout {
     }
 }
 
-impl Lengths {
-    pub(crate) fn new(least: usize, most: usize) -> Lengths {
-        Lengths { least, most, name: None }
-    }
-}
-
 impl Shape {
+    /// The same with one more property, or else what that can be asked of.
+    pub(crate) fn with(self, property: Property) -> Result<Shape, &'static str> {
+        use Property::*;
+        let (earlier, shape) =
+            if let Shape::With(earlier, shape) = self { (earlier, *shape) } else { (Vec::new(), self) };
+        let properties = earlier.into_iter().chain([property]).sorted().dedup().collect_vec();
+        let suits = match (&properties[..], &shape) {
+            ([Distinct], Shape::List(..) | Shape::Text(..)) | ([Balanced], Shape::Text(..)) => true,
+            ([Ascending | Descending] | [Distinct, Ascending | Descending], Shape::List(_, item)) => {
+                matches!(**item, Shape::Int(_) | Shape::Float(_))
+            }
+            ([Symmetric] | [ZeroDiagonal] | [Symmetric, ZeroDiagonal], Shape::Matrix(height, width, item)) => {
+                let has_zero = matches!(&**item, Shape::Int(bounds) if bounds.least == Bound::Number(0.into()));
+                height.only().is_some_and(|side| Some(side) == width.only()) && (has_zero || property == Symmetric)
+            }
+            _ => false,
+        };
+        suits.then(|| Shape::With(properties, Box::new(shape))).ok_or(match property {
+            Distinct => "only the items of a list or a string can be distinct",
+            Balanced => "only a string can be balanced, and then nothing else",
+            Symmetric => "only a square matrix can be symmetric",
+            ZeroDiagonal => "only a square matrix of integers from 0 can be loopless",
+            _ => "only a list of numbers can be sorted, and only one way",
+        })
+    }
+
     /// The items of the smallest value, itself included.
     pub(crate) fn fewest_items(&self) -> usize {
-        let holding = |lengths: &Lengths, each: usize| lengths.least.saturating_mul(each).saturating_add(1);
+        let holding = |lengths: &Bounds, each: usize| {
+            lengths.least.number().and_then(ToPrimitive::to_usize).unwrap_or(0).saturating_mul(each).saturating_add(1)
+        };
         match self {
-            Shape::Int(_) | Shape::Float(_) | Shape::Bool | Shape::OneOf(_) => 1,
+            Shape::Int(_) | Shape::Float(_) | Shape::Bool | Shape::OneOf(_) | Shape::Like(_) => 1,
+            Shape::With(_, shape) => shape.fewest_items(),
             Shape::Text(lengths, _) => holding(lengths, 1),
             Shape::Texts(_, count, lengths, _) => holding(count, holding(lengths, 1)),
-            Shape::List(lengths, item) | Shape::Sorted(lengths, item) => holding(lengths, item.fewest_items()),
+            Shape::List(lengths, item) => holding(lengths, item.fewest_items()),
             Shape::Matrix(height, width, item) => holding(height, holding(width, item.fewest_items())),
             Shape::Tuple(parts) => parts.iter().map(Shape::fewest_items).fold(1, usize::saturating_add),
         }
-    }
-}
-
-/// Whether these are numbers that never fall.
-pub(crate) fn is_sorted(items: &[Value]) -> bool {
-    items.is_sorted_by(|one, next| match (one, next) {
-        (Value::Int(one), Value::Int(next)) => one <= next,
-        _ => one.as_float().zip(next.as_float()).is_some_and(|(one, next)| one <= next),
-    })
-}
-
-impl fmt::Display for Lengths {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(name) = self.name {
-            write!(out, "{name}=")?;
-        }
-        if self.least == self.most { self.least.fmt(out) } else { write!(out, "{}..{}", self.least, self.most) }
     }
 }
 
@@ -136,7 +129,7 @@ impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let float = |number: &f64| format!("{number:?}").trim_end_matches(".0").to_owned();
         match self {
-            Shape::Int(range) => write!(out, "int {}..{}", range.start(), range.end()),
+            Shape::Int(bounds) => write!(out, "int {bounds}"),
             Shape::Float(range) => write!(out, "float {}..{}", float(range.start()), float(range.end())),
             Shape::Bool => out.write_str("bool"),
             Shape::OneOf(choices) => write!(out, "one of [{}]", choices.iter().format(",")),
@@ -145,7 +138,11 @@ impl fmt::Display for Shape {
                 write!(out, "{} {count} {lengths} of {alphabet}", layout.name())
             }
             Shape::List(lengths, item) => write!(out, "list {lengths} of {item}"),
-            Shape::Sorted(lengths, item) => write!(out, "sorted list {lengths} of {item}"),
+            Shape::Like(regex) => write!(out, "text like /{}/", regex.source),
+            Shape::With(properties, shape) => {
+                let words = Property::WORDS.into_iter().filter(|word| properties.contains(&word.0));
+                write!(out, "{} {shape}", words.map(|word| word.1).format(" "))
+            }
             Shape::Matrix(height, width, item) => write!(out, "matrix {height} {width} of {item}"),
             Shape::Tuple(parts) => write!(out, "tuple ({})", parts.iter().format(", ")),
         }

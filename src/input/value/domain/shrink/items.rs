@@ -65,8 +65,8 @@ pub(super) fn cut(shrinker: &mut Shrinker<'_>, care: Care) {
         let has_like = found.iter().take(FEW).enumerate().any(|(at, list)| at != place && list.1 == length);
         let cuts = [
             (Cut::Alike, has_like),
-            (Cut::Items, series.lengths.least < length),
-            (Cut::ItemsAndIndices, series.lengths.least < length && has_indices),
+            (Cut::Items, series.least < length),
+            (Cut::ItemsAndIndices, series.least < length && has_indices),
             (Cut::Columns, series.is_rectangle()),
         ];
         for (cut, _) in cuts.into_iter().filter(|cut| cut.1) {
@@ -113,4 +113,22 @@ pub(super) fn rearrange(shrinker: &mut Shrinker<'_>) {
         offer_list(&|items| items.sort());
         offer_list(&|items| items.reverse());
     });
+}
+
+/// Takes a vertex out of a graph: its edges go, and the later vertices and the lone numbers fall by one.
+pub(super) fn drop_vertices(shrinker: &mut Shrinker<'_>) {
+    let Some((at, _)) = shrinker.drafts.schema.edges() else { return };
+    for vertex in (0..2 * FEW).rev().map(|vertex| Draft::Number(vertex.into())) {
+        let lower = |part: &mut Draft| {
+            let is_later = *part >= vertex;
+            part.number_mut().filter(|_| is_later).into_iter().for_each(|number| *number -= 1);
+        };
+        offer(shrinker, |_, draft| {
+            let Some(arguments) = draft.list_mut() else { return };
+            arguments.iter_mut().for_each(lower);
+            let Some(edges) = arguments[at].list_mut() else { return };
+            edges.retain(|edge| !edge.items()[..2].contains(&vertex));
+            edges.iter_mut().filter_map(Draft::list_mut).flat_map(|edge| &mut edge[..2]).for_each(lower);
+        });
+    }
 }

@@ -64,6 +64,7 @@ fn edit(shrinker: &mut Shrinker<'_>) {
 }
 
 fn edit_pairs(shrinker: &mut Shrinker<'_>) {
+    items::drop_vertices(shrinker);
     items::rearrange(shrinker);
     numbers::trade(shrinker);
 }

@@ -1,55 +1,63 @@
 //! What each description means, stated apart from the engine, so that the engine can be checked against it.
 
 use itertools::Itertools;
+use num_bigint::BigInt;
 
-use super::super::shape::{Alphabet, Layout, Lengths, Named, Shape, is_sorted};
+use super::super::shape::{Alphabet, Bounds, Layout, Names, Scope, Shape};
 use crate::input::value::Value;
 
-impl Lengths {
-    fn admit(&self, length: usize, named: &mut Named) -> bool {
-        (self.least..=self.most).contains(&length) && named.settle(self.name, length) == length
-    }
-
-    fn admit_text(&self, text: &str, alphabet: &Alphabet, named: &mut Named) -> bool {
-        self.admit(text.chars().count(), named) && text.chars().all(|letter| alphabet.position(letter).is_some())
-    }
-
-    fn admit_list(&self, value: &Value, item: &Shape, named: &mut Named) -> bool {
-        let Some(items) = value.items() else { return false };
-        self.admit(items.len(), named) && items.iter().all(|value| item.admits_beside(value, named))
-    }
+pub(super) fn admits(shapes: &[Shape], values: &[Value]) -> bool {
+    Admitter::default().all(shapes, values)
 }
 
-impl Shape {
-    pub(super) fn admits(&self, value: &Value) -> bool {
-        self.admits_beside(value, &mut Named::default())
+#[derive(Default)]
+struct Admitter<'a>(Names<'a>);
+
+impl<'a> Admitter<'a> {
+    fn all(&mut self, shapes: &'a [Shape], values: &[Value]) -> bool {
+        shapes.len() == values.len() && shapes.iter().zip(values).all(|(shape, value)| self.value(shape, value))
     }
 
-    /// As `admits`, in an input whose other parts have settled these lengths.
-    fn admits_beside(&self, value: &Value, named: &mut Named) -> bool {
-        match (self, value) {
-            (Shape::Int(range), Value::Int(number)) => range.contains(number),
+    fn number(&mut self, bounds: &'a Bounds, number: BigInt, scope: Scope) -> bool {
+        let is_within = bounds.ends(&self.0, [number.clone(), number.clone()]).is_some();
+        self.0.set(bounds, number, scope);
+        is_within
+    }
+
+    fn list<T>(&mut self, lengths: &'a Bounds, items: &[T], admits: impl Fn(&mut Self, &T) -> bool) -> bool {
+        let (is_as_long, before) = (self.number(lengths, items.len().into(), Scope::Input), self.0.count());
+        is_as_long && items.iter().all(|item| (admits(self, item), self.0.end_item_since(before)).0)
+    }
+
+    fn text(&mut self, lengths: &'a Bounds, alphabet: &Alphabet, text: &str) -> bool {
+        self.list(lengths, &text.chars().collect_vec(), |_, &letter| alphabet.position(letter).is_some())
+    }
+
+    fn value(&mut self, shape: &'a Shape, value: &Value) -> bool {
+        match (shape, value) {
+            (Shape::Int(bounds), Value::Int(number)) => self.number(bounds, number.clone(), Scope::Item),
             (Shape::Float(range), _) => value.as_float().is_some_and(|number| range.contains(&number)),
             (Shape::Bool, Value::Bool(_)) => true,
             (Shape::OneOf(choices), _) => choices.contains(value),
-            (Shape::Text(lengths, alphabet), Value::Text(text)) => lengths.admit_text(text, alphabet, named),
+            (Shape::Text(lengths, alphabet), Value::Text(text)) => self.text(lengths, alphabet, text),
+            (Shape::Like(regex), Value::Text(text)) => regex.matches(text),
             (Shape::Texts(layout, count, lengths, alphabet), _) => layout.split(value).is_some_and(|texts| {
-                count.admit(texts.len(), named)
-                    && texts.iter().all(|text| lengths.admit_text(text, alphabet, named))
+                self.list(count, &texts, |admitter, text| admitter.text(lengths, alphabet, text))
                     && (*layout == Layout::Words || texts.iter().map(|text| text.chars().count()).all_equal())
             }),
-            (Shape::List(lengths, item), _) => lengths.admit_list(value, item, named),
-            (Shape::Sorted(lengths, item), Value::List(items)) => {
-                lengths.admit_list(value, item, named) && is_sorted(items)
+            (Shape::List(lengths, item), Value::List(items)) => {
+                self.list(lengths, items, |admitter, value| admitter.value(item, value))
             }
             (Shape::Matrix(height, width, item), Value::List(rows)) => {
-                height.admit(rows.len(), named)
-                    && rows.iter().all(|row| width.admit_list(row, item, named))
-                    && rows.iter().map(|row| row.items().map(<[Value]>::len)).all_equal()
+                let is_row = |admitter: &mut Self, row: &Value| {
+                    row.items()
+                        .is_some_and(|row| admitter.list(width, row, |admitter, value| admitter.value(item, value)))
+                };
+                self.list(height, rows, is_row) && rows.iter().map(|row| row.items().map(<[Value]>::len)).all_equal()
             }
-            (Shape::Tuple(parts), Value::List(items)) => {
-                parts.len() == items.len()
-                    && parts.iter().zip(items).all(|(part, item)| part.admits_beside(item, named))
+            (Shape::Tuple(parts), Value::List(items)) => self.all(parts, items),
+            (Shape::With(properties, shape), _) => {
+                self.value(shape, value) && properties.iter().all(|property| property.holds_for(&value.parts()))
             }
             _ => false,
         }

@@ -6,7 +6,7 @@ use super::*;
 use crate::input::dice::Dice;
 use crate::input::{Expected, Tried};
 
-const ODD_INPUTS: [&[&str]; 12] = [
+const ODD_INPUTS: [&[&str]; 22] = [
     &["int -10^30..-5", "int 7", "bool"],
     &["float 0.1..0.3", "float -1e300..1e-300", "float 2.5"],
     &["string 0..9 of ()[]", "string 3 of ascii"],
@@ -18,6 +18,16 @@ const ODD_INPUTS: [&[&str]; 12] = [
     &["words 0..4 1..5 of a-z", "board 1..4 1..4 of #.", "rows 0..3 0..3 of ab"],
     &["list 1..5 of tuple (one of [1,\"a\",[2]], string 1..2 of xy, int 0..9)"],
     &["tuple (list k=0..9 of bool, string k=3..20 of a-c)"],
+    &["int n=1..40", "distinct list 0..n*(n-1)/2 of tuple (int a=0..n-2, int a+1..n-1)", "int 0..n-1"],
+    &["int n=0..10^5", "list n of int -n..n", "int k=1..n", "list min(k,3)..k of bool"],
+    &["distinct list n=0..30 of int 1..n", "distinct descending list 3..9 of float 0..1"],
+    &["int y=1890..2110", "int m=1..12", "int 1..days(y,m)"],
+    &["int n=1..999", "symmetric loopless matrix n n of int 0..1", "int 5..2^n"],
+    &["balanced string n=1..30 of ()[]x", "words 1..n 0*n..3 of ab", "distinct string n/2 of a-z"],
+    &["distinct list 4..9 of distinct list 2 of int 1..3", "list 0..3 of list n=1..4 of bool", "int 0..n"],
+    &[r"text like /([01]\d|2[0-3]):[0-5]\d( [ap]m)?/", r"list 0..3 of text like /(abc)*|[^a-z]+@.{2}/"],
+    &["text like /[α-ω]{2,4}(x?y*)*/"],
+    &["matrix h=0..5 w=1..5 of int 0..h*w", "tuple (int 0..h-1, int 0..w-1)"],
     &[],
 ];
 
@@ -27,15 +37,14 @@ fn nothing_illegal_is_drawn_mutated_or_offered() {
         let (domain, shapes) =
             (typed(inputs, &["[[1,2],[3,4000]], 9", "\"(\", \"a\""], "x%12>'ab'*1e3"), shapes(inputs));
         let check = |input: &Input| {
-            assert_eq!(values(input).len(), shapes.len());
-            assert!(shapes.iter().zip(values(input)).all(|(shape, value)| shape.admits(value)), "{}", shown(input));
+            assert!(admits(&shapes, values(input)), "{inputs:?}: {}", shown(input));
         };
         let (mut dice, mut child) = (Dice::new(0, 0), domain.draw(2, 1).unwrap());
         let measures = domain.measure(&child, Some(&Expected::Text(b"12\n".to_vec()))).len();
         for number in (0..1000).chain(1_000_000..1_000_500) {
             let input = domain.draw(2, number).unwrap();
             assert_eq!(input.text, domain.draw(2, number).unwrap().text);
-            child = domain.mutate(&child, &input, &mut dice).unwrap();
+            child = domain.mutate(&child, &input, &mut dice).unwrap_or(child);
             [&input, &child].into_iter().for_each(check);
             assert_eq!(domain.measure(&input, None).len(), measures);
         }
@@ -61,8 +70,8 @@ fn lengths_of_one_name_are_equal_across_arguments() {
     for input in first_inputs(&typed(&["list n=0..9 of bool", "string n=2..30 of ab"], &[], "")) {
         assert_eq!(values(&input)[0].items().unwrap().len(), values(&input)[1].as_text().unwrap().len());
     }
-    let error = typed(&["list n=1..2 of bool", "list n=3..4 of bool"], &[], "").draw(1, 0).err().unwrap();
-    assert!(error.to_string().contains("a value in common"));
+    let error = typed(&["distinct list 3 of bool"], &[], "").draw(1, 0).err().unwrap();
+    assert!(error.to_string().contains("enough items to choose from"));
 }
 
 #[test]
@@ -128,4 +137,33 @@ fn a_narrow_legal_function_gets_its_share_of_large_inputs() {
     share(&[list, "int 0..1000"], &[], |input| int(&input[1]) < ints(&input[0]).len() as i128);
     share(&["matrix 1..9 1..9 of int 0..9"], &[], |input| is_square(&input[0]));
     share(&["string 0..40 of ()[]"], &[], |input| is_balanced(&input[0]));
+}
+
+#[test]
+fn what_is_drawn_like_an_expression_matches_it() {
+    for pattern in [r"\d{1,3}(,\d{3})*(\.\d\d)?", r"^(?i:[a-c]+)\s\w?$", "(a|ab)(c|bcd)*|", r"[^\/]\/.?"] {
+        let matcher = regex_lite::Regex::new(&format!("^({pattern})$")).unwrap();
+        let inputs = first_inputs(&typed(&[&format!("text like /{pattern}/")], &[], ""));
+        let texts: HashSet<&str> = inputs.iter().filter_map(|input| values(input)[0].as_text()).collect();
+        assert!(texts.len() > 300, "{pattern}: {}", texts.len());
+        texts.iter().for_each(|text| assert!(matcher.is_match(text), "{pattern}: {text:?}"));
+    }
+}
+
+#[test]
+fn pairs_make_paths_stars_and_cycles_whether_or_not_a_name_bounds_them() {
+    for edges in ["list 0..60 of tuple (int 0..39, int 0..39)", "matrix 0..60 2 of int 0..n-1"] {
+        let domain = typed(&["int n=1..40", edges], &[], "");
+        let drawn: HashSet<Vec<u8>> =
+            (0..60_000).step_by(8).map(|number| domain.draw(1, number + 5).unwrap().text).collect();
+        let is_drawn = |edges: fn(usize) -> Vec<[usize; 2]>| {
+            (5..12).any(|count| {
+                drawn.contains(format!("{count}, {}", format!("{:?}", edges(count)).replace(' ', "")).as_bytes())
+            })
+        };
+        assert!(is_drawn(|count| (1..count).map(|to| [to - 1, to]).collect()));
+        assert!(is_drawn(|count| (1..count).rev().map(|to| [to - 1, to]).collect()));
+        assert!(is_drawn(|count| (1..count).map(|to| [0, to]).collect()));
+        assert!(is_drawn(|count| (0..count).map(|from| [from, (from + 1) % count]).collect()));
+    }
 }

@@ -1,10 +1,13 @@
 //! The domain, through its interface.
 
 mod admits;
+mod counting;
 mod drawing;
 mod grammar;
 mod guessing;
 mod shrinking;
+
+use admits::admits;
 
 use super::{Shape, Typed};
 use crate::input::value::Value;
@@ -20,7 +23,7 @@ fn shapes(inputs: &[&str]) -> Vec<Shape> {
 }
 
 fn typed(inputs: &[&str], cases: &[&str], source: &str) -> Typed {
-    Typed::new(shapes(inputs), cases.iter().map(|case| arguments(case)).collect(), &[source.as_bytes()])
+    Typed::new(shapes(inputs), cases.iter().map(|case| arguments(case)).collect(), &[source.as_bytes()]).unwrap()
 }
 
 fn values(input: &Input) -> &[Value] {

@@ -65,3 +65,16 @@ fn shrinking_gets_on_under_a_narrow_legal_function() {
     let match_late = |input: &[Value]| ints(&input[0]).len() == ints(&input[1]).len() && ints(&input[1]).len() > 4;
     assert_shrinks(&[LIST, LIST], &[], match_late, "[0,0,0,0,0], [0,0,0,0,0]");
 }
+
+#[test]
+fn names_and_expressions_hold_while_shrinking() {
+    let is_high = |input: &[Value]| ints(&input[1]).iter().any(|&item| item > 50) && int(&input[2]) > 2;
+    assert_shrinks(&["int n=1..99", "list n of int 0..99", "int 0..n-1"], &[], is_high, "4, [0,0,0,51], 3");
+    let is_late = |input: &[Value]| input[0].as_text().unwrap().split(',').any(|time| time > "19:30");
+    assert_shrinks(&[r"text like /([01]\d|2[0-3]):[0-5]\d(,([01]\d|2[0-3]):[0-5]\d)*/"], &[], is_late, "\"20:00\"");
+    let has_hub = |input: &[Value]| {
+        input[1].items().unwrap().iter().map(|edge| ints(edge)[0]).counts().values().any(|&edges| edges > 3)
+    };
+    let graph = ["int n=1..40", "distinct list 0..60 of tuple (int a=0..n-2, int a+1..n-1)"];
+    assert_shrinks(&graph, &[], has_hub, "5, [[0,1],[0,2],[0,3],[0,4]]");
+}

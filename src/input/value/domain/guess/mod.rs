@@ -1,7 +1,10 @@
 //! Guessing `inputs` from the cases.
 //!
-//! A guess keeps to what the cases show of sign, zero, emptiness, characters and form, since a step outside the puzzle
-//! accuses a right answer. It reaches past their sizes, since that is where a shave breaks.
+//! A guess keeps to what all the cases share, since a step outside the puzzle accuses a right answer. It reaches past
+//! their sizes, since that is where a shave breaks, and further the longer the hunt goes on.
+
+mod format;
+mod ranges;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -10,19 +13,34 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::shape::{Alphabet, CLASSES, Layout, Lengths, MOST_NESTING, Shape, is_sorted};
+use super::shape::{Alphabet, Bounds, CLASSES, Layout, MOST_NESTING, Property, Shape};
 use crate::input::value::Value;
 
+/// For so many inputs a guess stays as it is. It then reaches twice as far each time that their count doubles.
+pub(super) const NEAR_THE_CASES: u64 = 2000;
+pub(super) const MOST_DOUBLINGS: u32 = 10;
 /// What so many samples have in common is taken for a rule.
 const ENOUGH: usize = 4;
 /// However short the cases are, an argument may be this long: past the 32 bits that a trick may keep it in.
 const LEAST_REACH: usize = 40;
 const MOST_CHOICES: usize = 40;
+/// The evidence that makes a property a rule: a pair gives 2 and a longer list 3. Words often have one by chance.
+const EVIDENCE: usize = 8;
+const EVIDENCE_IN_TEXTS: usize = 15;
 /// Limits that a puzzle or a language is likely to have: if a case is close below one, the guess ends there.
 const CEILINGS: [u64; 10] =
     [100, 127, 255, 32_767, 65_535, (1 << 31) - 1, (1 << 32) - 1, 1 << 53, u64::MAX >> 1, u64::MAX];
 
+/// How often it has widened when so many inputs have been drawn.
+pub(super) fn doublings(drawn: u64) -> u32 {
+    (drawn / NEAR_THE_CASES).checked_ilog2().map_or(0, |times| times + 1).min(MOST_DOUBLINGS)
+}
+
 pub(crate) fn guess(cases: &[&[Value]]) -> Result<Vec<Shape>, String> {
+    widened(cases, 0)
+}
+
+pub(super) fn widened(cases: &[&[Value]], doublings: u32) -> Result<Vec<Shape>, String> {
     let count = cases.first().ok_or("there are no cases")?.len();
     if cases.iter().any(|case| case.len() != count) {
         return Err("the cases differ in their number of arguments".into());
@@ -35,8 +53,33 @@ pub(crate) fn guess(cases: &[&[Value]]) -> Result<Vec<Shape>, String> {
     if let [Shape::OneOf(_)] = shapes[..] {
         return Err("the cases' arguments are not of one kind that `inputs` can describe".into());
     }
-    name_equal_lengths(&mut shapes, &columns);
-    Ok(shapes)
+    ranges::widen_and_relate(&mut shapes, &columns, 1 << doublings);
+    // Only now is it known which matrices are square.
+    let of_squares = [Property::Symmetric, Property::ZeroDiagonal];
+    Ok(shapes.into_iter().zip(&columns).map(|(shape, column)| with_shared(shape, &of_squares, column)).collect())
+}
+
+/// The shape, with those of the properties that all the samples have, if they are enough to show it.
+fn with_shared(shape: Shape, properties: &[Property], samples: &[&Value]) -> Shape {
+    let lists = samples.iter().map(|sample| sample.parts()).collect_vec();
+    let evidence = |property: Property, items: &[Value]| {
+        // People write `[1,2,3]` for any list, so only one with uneven steps is a sign.
+        let mut steps =
+            items.iter().map_while(Value::as_float).tuple_windows().map(|(one, next)| next - one).peekable();
+        match property {
+            Property::Balanced => {
+                5 * usize::from(items.iter().any(|item| matches!(item.as_text(), Some("(" | "[" | "{" | "<"))))
+            }
+            _ if items.len() > 2 && steps.peek().is_some() && steps.all_equal() || items.iter().all_equal() => 0,
+            _ => items.len().min(3),
+        }
+    };
+    let enough = if let Shape::Text(..) = shape { EVIDENCE_IN_TEXTS } else { EVIDENCE };
+    let is_shared = |&&property: &&Property| {
+        lists.iter().all(|items| property.holds_for(items))
+            && lists.iter().map(|items| evidence(property, items)).sum::<usize>() >= enough
+    };
+    properties.iter().filter(is_shared).fold(shape, |shape, &property| shape.clone().with(property).unwrap_or(shape))
 }
 
 fn all<'a, T>(samples: &[&'a Value], view: impl Fn(&'a Value) -> Option<T>) -> Option<Vec<T>> {
@@ -45,8 +88,9 @@ fn all<'a, T>(samples: &[&'a Value], view: impl Fn(&'a Value) -> Option<T>) -> O
 
 /// `depth` counts the lists around the samples, of which there is at least one.
 fn shape(samples: &[&Value], depth: usize) -> Shape {
-    let guessed = if let Some(numbers) = all(samples, |value| if let Value::Int(n) = value { Some(n) } else { None }) {
-        Some(Shape::Int(ints(&numbers, depth)))
+    let guessed = if let Some(numbers) = all(samples, Value::as_int) {
+        let (least, most) = ints(&numbers, depth).into_inner();
+        Some(Shape::Int(Bounds::new(least, most)))
     } else if let Some(numbers) = all(samples, Value::as_float) {
         Some(Shape::Float(floats(&numbers)))
     } else if samples.iter().all(|value| matches!(value, Value::Bool(_))) {
@@ -56,7 +100,8 @@ fn shape(samples: &[&Value], depth: usize) -> Shape {
     } else {
         all(samples, Value::items).filter(|_| depth + 2 < MOST_NESTING).and_then(|lists| list(samples, &lists, depth))
     };
-    guessed.unwrap_or_else(|| {
+    let properties = [Property::Balanced, Property::Distinct, Property::Ascending, Property::Descending];
+    guessed.map(|shape| with_shared(shape, &properties, samples)).unwrap_or_else(|| {
         let distinct = samples.iter().unique_by(|value| value.to_string());
         Shape::OneOf(distinct.take(MOST_CHOICES).map(|&value| value.clone()).collect())
     })
@@ -74,8 +119,8 @@ fn ints(numbers: &[&BigInt], depth: usize) -> RangeInclusive<BigInt> {
         return least..=most;
     }
     let reach = past(&most.abs().max(least.abs()), depth);
-    // Cases that start at 2 or 3 usually do so because the puzzle does.
-    let starts_late = depth == 0 && distinct.len() > ENOUGH && least <= BigInt::from(3);
+    // Cases that start at 2, 3 or 10 usually do so because the puzzle does.
+    let starts_late = depth == 0 && distinct.len() > ENOUGH && matches!(least.to_u8(), Some(..=3 | 10));
     match (least.is_negative(), most.is_negative()) {
         (true, true) if distinct.len() >= ENOUGH => -reach..=-BigInt::one(),
         (true, _) => (-&reach).min(least)..=reach,
@@ -101,14 +146,14 @@ fn floats(numbers: &[f64]) -> RangeInclusive<f64> {
     (if least < 0.0 { -reach } else { least.min(1.0) })..=reach
 }
 
-fn lengths(seen: impl IntoIterator<Item = usize>, depth: usize) -> Lengths {
+fn lengths(seen: impl IntoIterator<Item = usize>, depth: usize) -> Bounds {
     let seen: Vec<usize> = seen.into_iter().collect();
     let (least, most) = seen.iter().copied().minmax().into_option().unwrap_or((1, 1));
     if least == most && seen.len() >= ENOUGH {
-        return Lengths::new(least, most);
+        return Bounds::new(least, most);
     }
     let reach = if depth == 0 { (2 * most).max(LEAST_REACH) } else { most + (most / 2).max(3) };
-    Lengths::new(least.min(1), reach)
+    Bounds::new(least.min(1), reach)
 }
 
 fn text(samples: &[&Value], texts: &[&str], depth: usize) -> Option<Shape> {
@@ -117,9 +162,9 @@ fn text(samples: &[&Value], texts: &[&str], depth: usize) -> Option<Shape> {
     if are_names && texts.len() >= 3 * distinct {
         return None;
     }
-    [Layout::Board, Layout::Words]
-        .into_iter()
-        .find_map(|layout| several_texts(samples, layout, depth))
+    several_texts(samples, Layout::Board, depth)
+        .or_else(|| format::shared(texts).map(|regex| Shape::Like(regex.into())))
+        .or_else(|| several_texts(samples, Layout::Words, depth))
         .or_else(|| Some(Shape::Text(lengths(texts.iter().map(|text| text.chars().count()), depth), alphabet(texts)?)))
 }
 
@@ -146,14 +191,9 @@ fn several_texts(samples: &[&Value], layout: Layout, depth: usize) -> Option<Sha
 }
 
 /// The heights and widths of rectangles. One without rows has no width.
-fn sides(sizes: &[(usize, Option<usize>)], depth: usize) -> (Lengths, Lengths) {
+fn sides(sizes: &[(usize, Option<usize>)], depth: usize) -> (Bounds, Bounds) {
     let height = lengths(sizes.iter().map(|size| size.0), depth + 1);
     let width = lengths(sizes.iter().filter_map(|size| size.1), depth + 1);
-    let are_square = sizes.iter().all(|&(height, width)| width.is_none_or(|width| width == height));
-    if depth == 0 && are_square && height.least < height.most && sizes.iter().filter(|size| size.0 > 1).count() >= 3 {
-        let side = Lengths { name: Some('n'), ..height };
-        return (side.clone(), side);
-    }
     if depth == 0 && width.least == width.most {
         // A list of pairs is as long as any list.
         return (lengths(sizes.iter().map(|size| size.0), depth), width);
@@ -187,58 +227,36 @@ fn list(samples: &[&Value], lists: &[&[Value]], depth: usize) -> Option<Shape> {
     if items.is_empty() {
         return None;
     }
-    if lists.iter().map(|list| list.iter().map(kind).collect_vec()).all_equal()
-        && !items.iter().map(|item| kind(item)).all_equal()
-    {
+    let has_fields = match lists.iter().map(|list| list.iter().map(kind).collect_vec()).all_equal_value() {
+        Ok(kinds) => !kinds.iter().all_equal() || (lists.len() >= ENOUGH && kinds.len() <= 4 && differ_in_size(lists)),
+        Err(_) => false,
+    };
+    if has_fields {
         let part = |at| shape(&lists.iter().map(|list| &list[at]).collect_vec(), depth + 1);
         return Some(Shape::Tuple((0..lists[0].len()).map(part).collect()));
     }
     if let Some(rectangle) = several_texts(samples, Layout::Rows, depth).or_else(|| matrix(lists, &items, depth)) {
         return Some(rectangle);
     }
-    let (lengths, item) = (lengths(lists.iter().map(|list| list.len()), depth), Box::new(shape(&items, depth + 1)));
-    // People write `[1,2,3]` for any list, so only a list with uneven steps is a sign.
-    let steps =
-        |list: &[Value]| list.iter().filter_map(Value::as_float).tuple_windows().map(|(a, b)| b - a).all_equal();
-    let is_rule =
-        lists.iter().all(|list| is_sorted(list)) && lists.iter().filter(|list| !steps(list)).count() >= ENOUGH;
-    Some(if is_rule { Shape::Sorted(lengths, item) } else { Shape::List(lengths, item) })
+    Some(Shape::List(lengths(lists.iter().map(|list| list.len()), depth), Box::new(shape(&items, depth + 1))))
+}
+
+/// Whether the numbers at one place of equally long lists are far larger than those at another, as a year is.
+fn differ_in_size(lists: &[&[Value]]) -> bool {
+    let largest = |at: usize| lists.iter().filter_map(|list| list[at].as_float()).map(f64::abs).fold(1.0, f64::max);
+    (0..lists[0].len()).map(largest).minmax().into_option().is_some_and(|(least, most)| most > 8.0 * least)
 }
 
 fn matrix(lists: &[&[Value]], rows: &[&Value], depth: usize) -> Option<Shape> {
-    let width = |row: &Value| row.items().map(<[Value]>::len);
-    let is_even = lists.iter().all(|list| list.iter().map(width).all_equal());
-    all(rows, width).filter(|_| is_even && lists.iter().any(|list| list.len() > 1))?;
-    let (Shape::List(_, item) | Shape::Sorted(_, item)) = shape(rows, depth + 1) else { return None };
+    let width_of = |row: &Value| row.items().map(<[Value]>::len);
+    let is_even = lists.iter().all(|list| list.iter().map(width_of).all_equal());
+    all(rows, width_of).filter(|_| is_even && lists.iter().any(|list| list.len() > 1))?;
     let (height, width) =
-        sides(&lists.iter().map(|list| (list.len(), list.first().and_then(width))).collect_vec(), depth);
-    Some(Shape::Matrix(height, width, item))
-}
-
-/// Arguments that are equally long in every case get one name for their lengths.
-fn name_equal_lengths(shapes: &mut [Shape], columns: &[Vec<&Value>]) {
-    let length = |value: &Value| value.items().map(<[Value]>::len).or(value.as_text().map(|text| text.chars().count()));
-    let mut groups = BTreeMap::<Vec<usize>, Vec<&mut Lengths>>::new();
-    for (shape, column) in shapes.iter_mut().zip(columns) {
-        if let Shape::Text(lengths, _) | Shape::List(lengths, _) | Shape::Sorted(lengths, _) = shape
-            && let Some(seen) = all(column, length).filter(|seen| seen.len() >= 3 && lengths.least < lengths.most)
-        {
-            groups.entry(seen).or_default().push(lengths);
-        }
-    }
-    for (group, name) in groups.into_values().filter(|group| group.len() > 1).zip('k'..='m') {
-        group.into_iter().for_each(|lengths| lengths.name = Some(name));
-    }
-    // Two square matrices need not be of one size.
-    let mut squares: Vec<&Vec<&Value>> = Vec::new();
-    for (shape, column) in shapes.iter_mut().zip(columns) {
-        if let Shape::Matrix(height, width, _) | Shape::Texts(_, height, width, _) = shape
-            && height.name.is_some()
-        {
-            squares.push(column);
-            let first = squares.iter().position(|other| all(other, length) == all(column, length));
-            height.name = first.and_then(|first| ('n'..='z').nth(first));
-            width.name = height.name;
-        }
-    }
+        sides(&lists.iter().map(|list| (list.len(), list.first().and_then(width_of))).collect_vec(), depth);
+    let row = match shape(rows, depth + 1) {
+        // Rows that are always as long keep their properties, as edges and intervals have them.
+        Shape::With(_, row) if !rows.iter().map(|row| width_of(row)).all_equal() => *row,
+        row => row,
+    };
+    if let Shape::List(_, item) = row { Some(Shape::Matrix(height, width, item)) } else { None }
 }

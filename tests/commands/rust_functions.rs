@@ -37,6 +37,8 @@ fn numbers_get_a_type_that_is_wide_enough() {
             ("|n:u8|(0..n).zip(1..).fold(1,|a,(_,b)|a*b)", "fn(u8)->i64"),
             ("let f=|n:u64|print!(\"{}\",(1..=n).product::<u64>())", "fn(u64)"),
             ("|n,r|*r=(1..=n).product()", "fn(i64,&mut i64)"),
+            ("let mut f=|n:u32|(1..=n).product::<u32>();", "fn(u32)->u32"),
+            ("unsafe fn f(n:u32)->u32{(1..=n).product()}", "fn(u32)->u32"),
         ],
     );
     assert_passes_as("25 -> 15511210043330985984000000\n", &[("|n|(1..=n).product()", "fn(i128)->i128")]);
@@ -54,6 +56,54 @@ fn a_path_is_a_function() {
 #[test]
 fn the_cases_choose_among_numbers_that_compile() {
     assert_passes_as("1 -> 1\n255 -> 8\n", &[("|n|32-n.leading_zeros()", "fn(i32)->u32")]);
+}
+
+#[test]
+fn a_later_signature_passes_though_a_lint_refuses_others_in_its_build() {
+    // No 8-bit type holds the literal.
+    assert_passes_as("1 -> 15\n255 -> 8\n", &[("|n|(n%1000).leading_zeros()", "fn(u16)->u32")]);
+    let found = verdict("200 -> 144\n255 -> 254\n", "|n|n+n", "");
+    assert_eq!([&found["signature"], &found["overflow"]], ["fn(u8)->u8", "wrap"]);
+    assert_passes_as(REVERSE, &[("|mut s|s.reverse()", "fn(&mut Vec<char>)")]);
+}
+
+#[test]
+fn a_free_variable_must_hold_the_result() {
+    let cases = "[7,7,7] -> [0,1,1]\n[5,8] -> [0,0]\n";
+    for source in ["|a,i|for x in a{*i+=1;*x%=*i}", "|a:&[u8],i:&mut u8|for x in a{*i+=1;println!(\"{}\",x%*i)}"] {
+        assert_eq!(verdict(cases, source, "")["verdict"], "wrong", "{source}");
+    }
+    assert_eq!(verdict(cases, "|a:&[u8],r:&mut Vec<_>|for x in a{r.push(x%(r.len()as u8+1))}", "")["verdict"], "pass");
+}
+
+#[test]
+fn bits_that_are_taken_as_booleans_may_be_returned_so() {
+    assert_passes_as(
+        "[1,0,0] -> [0,1,1]\n",
+        &[("|v:Vec<bool>|v.into_iter().map(|b|!b)", "fn(Vec<bool>)->impl Iterator<Item=bool>")],
+    );
+    assert_eq!(verdict("[1,0,0] -> [0,1,1]\n", "|v:Vec<u8>|v.into_iter().map(|b|b<1)", "")["verdict"], "wrong");
+}
+
+#[test]
+fn a_function_that_reads_stdin_is_run_as_a_program() {
+    let body = "for l in std::io::stdin().lines(){print!(\"{}\",l.unwrap().len())}";
+    for source in [format!("||{body}"), format!("fn f(){{{body}}}")] {
+        assert_eq!(verdict("\"ab\" -> 2\n\"xyz\" -> 3\n", &source, "")["verdict"], "pass", "{source}");
+    }
+}
+
+#[test]
+fn a_sequence_may_have_no_end() {
+    for (source, wanted) in [
+        ("||(1..).map(|n|n*n)", "pass"),
+        ("||for n in 1u64..{println!(\"{}\",n*n)}", "pass"),
+        ("fn main(){for n in 1u64..{print!(\"{} \",n*n)}}", "pass"),
+        ("||(1..).map(|n|n*n%20)", "wrong"),
+    ] {
+        let cases = "1 -> 1\n2 -> 4\n3 -> 9\n4 -> 16\n5 -> 25\n";
+        assert_eq!(verdict(cases, source, "--sequence")["verdict"], wanted, "{source}");
+    }
 }
 
 #[test]

@@ -10,14 +10,16 @@ use std::fs::File;
 use std::hash::Hash;
 use std::io::{BufRead, BufReader, Write as _};
 use std::marker::PhantomData;
-use std::os::fd::FromRawFd;
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::vec::IntoIter;
 
 const RECORD: &str = "\0\x1e";
 const REPORT_ARGUMENTS: u8 = 1;
 const MOST_ITEMS: usize = 1_000_000;
+const SIGNATURE_VARIABLE: &str = "CADDIE_SIGNATURE";
 
 pub enum Json {
     Null,
@@ -302,6 +304,9 @@ fn list<T>(items: impl IntoIterator<Item = T>, each: impl Fn(T) -> Json) -> Json
     Json::List(list)
 }
 
+/// How many items the request in hand wants of the result's outer iterator, which may have no end.
+static WANTED_ITEMS: AtomicUsize = AtomicUsize::new(usize::MAX);
+
 fn float(shown: String) -> Json {
     match shown.as_str() {
         "NaN" => labelled("$", "NaN"),
@@ -398,7 +403,8 @@ ways! {
     AsOutput [Output] &&&&Way<T>, T, () => value.json();
     AsOption [] &&&Way<Option<T>>, Option<T>, T => Json::Maybe(value.map(|inner| Box::new(each(inner))));
     AsText [Display] &&Way<T>, T, () => Json::Text(value.to_string());
-    AsItems [IntoIterator] &Way<T>, T, T::Item => list(value, each);
+    AsItems [IntoIterator] &Way<T>, T, T::Item =>
+        list(value.into_iter().take(WANTED_ITEMS.swap(usize::MAX, Relaxed)), each);
     AsOther [] Way<T>, T, () => labelled("$", std::any::type_name::<T>());
 }
 
@@ -422,7 +428,8 @@ fn truth(result: &Json) -> Option<bool> {
 
 // ---- Calls ----
 
-/// Reads all of the arguments, and then applies each group of them to the result of the last.
+/// Reads all of the arguments, and then applies each group of them to the result of the last. An answer may be an
+/// `unsafe fn`.
 #[macro_export]
 macro_rules! call {
     ($function:ident $(($($name:ident),*))*) => {
@@ -430,7 +437,7 @@ macro_rules! call {
             use $crate::{AsItems, AsOption, AsOther, AsOutput, AsText};
             let [$($($name,)*)*] = arguments else { return None };
             $($(let $name = $crate::Argument::read($name, loans)?;)*)*
-            let result = $function$(($($name),*))*;
+            let result = unsafe { $function$(($($name),*))* };
             Some($crate::convert!(result * * * *))
         }
     };
@@ -440,6 +447,8 @@ macro_rules! call {
 type Invoke = dyn Fn(&[Json], &mut Loans) -> Option<Json>;
 
 pub struct Entry {
+    /// Its place among the signatures that the program holds.
+    pub number: usize,
     pub name: &'static str,
     pub signature: &'static str,
     /// One fewer than `most` if the last parameter may be there only to receive the result.
@@ -447,6 +456,8 @@ pub struct Entry {
     pub most: usize,
     /// The hole's results are texts, so a `u8` in one is a byte and not a number.
     pub bytes_are_text: bool,
+    /// It is given 0 and 1 as `bool`, so it may give them back so.
+    pub bools_are_bits: bool,
     /// The source has a place in which it could keep a reference for a later call.
     pub may_keep_loans: bool,
     /// Otherwise no call leaves anything to undo.
@@ -463,8 +474,37 @@ fn message(panic: &(dyn Any + Send)) -> &str {
     panic.downcast_ref().map(String::as_str).or(panic.downcast_ref().copied()).unwrap_or("no message")
 }
 
+extern "C" {
+    fn dup2(from: i32, to: i32) -> i32;
+}
+
+/// While it lasts, what is printed goes to stderr. It holds the real stdout.
+struct Diverted(OwnedFd);
+
+impl Diverted {
+    fn new() -> Diverted {
+        let stdout: OwnedFd = std::io::stdout().as_fd().try_clone_to_owned().unwrap();
+        // SAFETY: both descriptors are open, and stay so.
+        unsafe { dup2(2, 1) };
+        Diverted(stdout)
+    }
+}
+
+impl Drop for Diverted {
+    fn drop(&mut self) {
+        let _ = std::io::stdout().flush();
+        // SAFETY: as above.
+        unsafe { dup2(self.0.as_raw_fd(), 1) };
+    }
+}
+
 impl Entry {
+    /// Does nothing unless the program was started for this entry.
     pub fn serve(&self, call: &Invoke) {
+        if std::env::var(SIGNATURE_VARIABLE).map_or(Ok(0), |number| number.parse()) != Ok(self.number) {
+            return;
+        }
+        std::env::remove_var(SIGNATURE_VARIABLE);
         std::panic::set_hook(Box::new(|panic| {
             let place: Option<&Location> = panic.location().filter(|place| place.file() == "main.rs");
             *PANIC_PLACE.lock().unwrap() = place.map(|place| (place.line(), place.column()));
@@ -495,10 +535,15 @@ impl Entry {
 
     fn reply(&self, request: Json, call: &Invoke) -> Json {
         let mut request: Vec<Json> = request.into_items();
+        let wanted: Option<usize> = request.get(3).and_then(digits).and_then(|count| count.parse().ok());
+        WANTED_ITEMS.store(wanted.unwrap_or(usize::MAX), Relaxed);
         let mut arguments: Vec<Json> = request.remove(2).into_items().into_iter().flat_map(Json::into_items).collect();
         let flags: u8 = digits(&request[1]).and_then(|flags| flags.parse().ok()).unwrap_or(0);
         let given: usize = arguments.len();
-        arguments.extend((given == self.least && given < self.most).then_some(Json::Blank));
+        // A variable that the source has not paid for must hold its result, so nothing else may then stand for one.
+        let has_blank: bool = given == self.least && given < self.most;
+        let _diverted: Option<Diverted> = has_blank.then(Diverted::new);
+        arguments.extend(has_blank.then_some(Json::Blank));
         let mut loans: Loans = Loans { owners: Vec::new(), changing: Vec::new(), is_lasting: self.may_keep_loans };
         let result: Json = match catch_unwind(AssertUnwindSafe(|| call(&arguments, &mut loans))) {
             Ok(Some(result)) => arguments.get(given).and_then(|blank| loans.after(blank)).unwrap_or(result),
@@ -507,8 +552,7 @@ impl Entry {
         };
         let truth: Json = truth(&result).map_or(Json::Null, |truth| i8::from(truth).json());
         let mut reply: Vec<Json> = vec![result, truth];
-        if flags & REPORT_ARGUMENTS != 0 {
-            arguments.truncate(given);
+        if flags & REPORT_ARGUMENTS != 0 && !has_blank {
             for argument in &mut arguments {
                 if let Some(changed) = loans.after(argument) {
                     *argument = changed;
@@ -533,6 +577,7 @@ impl Entry {
         match json {
             Json::Null | Json::Blank | Json::Maybe(None) => out.push_str("null"),
             Json::Maybe(Some(inner)) => self.write(inner, out),
+            Json::Bool(truth) if self.bools_are_bits => out.push(if *truth { '1' } else { '0' }),
             Json::Bool(truth) => out.push_str(if *truth { "true" } else { "false" }),
             Json::Number(digits) => out.push_str(digits),
             Json::Text(text) => write_text(text, out),

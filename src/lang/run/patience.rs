@@ -28,8 +28,7 @@ impl Patience {
             return false;
         }
         let used = spent.saturating_sub(*self.spent_before.get_or_insert(spent));
-        waited > self.limit
-            && (used >= self.limit / 2 || waited > self.limit.saturating_mul(MOST_STARVED).saturating_add(GRACE))
+        used >= self.limit || waited > self.limit.saturating_mul(MOST_STARVED).saturating_add(GRACE)
     }
 }
 
@@ -47,6 +46,6 @@ mod tests {
 
     #[test]
     fn waiting_for_a_core_is_not_being_slow() {
-        assert_eq!([1.0, 0.125, 0.0].map(|share| ends_after(share).as_millis()), [120, 420, 3020]);
+        assert_eq!([1.0, 0.125, 0.0].map(|share| ends_after(share).as_millis()), [120, 820, 3020]);
     }
 }

@@ -34,6 +34,7 @@ impl Checker {
         let mut errors = Vec::new();
         for some in candidates.chunks((MOST_BYTES / self.source.len().max(1)).clamp(1, MOST_CANDIDATES)) {
             self.checked += some.len();
+            tracing::info!("checking the types of {} signatures under edition {}", some.len(), self.edition);
             match self.rustc.try_candidates(&Vec::from_iter(some.iter().map(&wrap)), self.edition)? {
                 Ok(found) => errors.extend(found),
                 Err(refusal) => {

@@ -1,18 +1,24 @@
 //! How a source becomes a program: its edition, its arithmetic, and what is called with which types.
 
+use std::collections::HashSet;
+
 use super::function::{Callee, Signature};
 use super::shape::Shape;
 use super::wrapped::Wrapped;
 use crate::lang::settings::CodeSettings;
-use crate::lang::{Demands, Overflow, Reading};
+use crate::lang::{Demands, Overflow, Reading, Refusal};
 
 /// Newest first: the order in which they are tried.
 pub(crate) const EDITIONS: [(&str, u16); 4] = [("2024", 2024), ("2021", 2021), ("2018", 2018), ("2015", 2015)];
 
+const MAIN: &str = "fn main() {\n";
+/// What stands before and after a function that is run as a program.
+const AS_MAIN: [&str; 2] = ["fn main() { (const {{\n", "}})(); }"];
+
 #[derive(Clone)]
 pub(crate) struct Recipe {
     pub(crate) edition: u16,
-    /// None for a whole program.
+    /// None if it is run as a program.
     pub(super) callee: Option<Callee>,
     pub(super) overflow: Overflow,
 }
@@ -25,6 +31,24 @@ pub(crate) fn is_rust_type(signature: &str) -> bool {
 /// A `signature` that is a Rust type must be made of the listed types.
 pub(crate) fn check_signature(written: &str) -> Result<(), String> {
     if is_rust_type(written) { written.parse::<Signature>().map(drop) } else { Ok(()) }
+}
+
+/// One program for recipes that differ only in their callees. If there are several, its errors keep their own lines.
+pub(super) fn wrap_together(recipes: &[Recipe], source: &str) -> Wrapped {
+    if let [only] = recipes {
+        return only.wrap(source);
+    }
+    let callees = recipes.iter().flat_map(|recipe| &recipe.callee).enumerate();
+    Wrapped::bare(
+        &(callees.fold(MAIN.to_owned(), |code, (number, callee)| callee.after(&code, number, source).code) + "}"),
+    )
+}
+
+/// The places among several recipes of those whose share of the program has an error. All shares are equally long.
+pub(super) fn at_fault(recipes: &[Recipe], source: &str, refusal: &Refusal) -> HashSet<usize> {
+    let share = (wrap_together(recipes, source).code.matches('\n').count() - 1) / recipes.len();
+    let lines = refusal.diagnostics.iter().filter_map(|error| error.at?.0.checked_sub(2));
+    lines.map(|line| line / share).filter(|&at| at < recipes.len()).collect()
 }
 
 impl Recipe {
@@ -40,7 +64,11 @@ impl Recipe {
     }
 
     pub(super) fn wrap(&self, source: &str) -> Wrapped {
-        self.callee.as_ref().map_or_else(|| Wrapped::bare(source), |callee| callee.program(source))
+        match (&self.callee, Shape::of(source).functions().first()) {
+            (Some(callee), _) => callee.after(MAIN, 0, source).followed_by("}"),
+            (None, Some(name)) => Wrapped::after(AS_MAIN[0], source, name.as_deref()).followed_by(AS_MAIN[1]),
+            (None, None) => Wrapped::bare(source),
+        }
     }
 
     pub(super) fn reading(&self) -> Reading {

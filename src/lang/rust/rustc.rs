@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::arithmetic::Arithmetic;
 use super::function::Callee;
 use super::messages::{self, blame, hidden_dependency, is_the_sources_fault, is_trick, refusal};
-use super::recipe::Recipe;
+use super::recipe::{Recipe, wrap_together};
 use super::shape::Shape;
 use super::toolchain::Toolchain;
 use super::wrapped::Wrapped;
@@ -23,6 +23,8 @@ use crate::sandbox::{Files, Launch, interrupt};
 const CANARY: &str = include_str!("templates/canary.rs");
 const DRIVER: &str = include_str!("../drivers/rust.rs");
 const DRIVER_LIBRARY: &str = "libdriver.rlib";
+/// Tells a program that holds several signatures which to serve.
+const SIGNATURE_VARIABLE: &str = "CADDIE_SIGNATURE";
 /// Far more than the usual 8 MB, since unoptimised recursion is not the golfer's fault.
 const STACK: u64 = 256 << 20;
 /// What an error says where a build without checks on its arithmetic might have gone on.
@@ -37,13 +39,18 @@ enum Level {
 
 /// What is linked into a solution: the flags, and the files that they name.
 #[derive(Clone, Default)]
-struct Extra(Vec<String>, Files);
+struct Extra(Vec<String>, Arc<Files>);
 
 pub(crate) struct Rustc {
     builder: Arc<Builder>,
     toolchain: OnceLock<Result<Toolchain, String>>,
     worker: OnceLock<Option<Vec<u8>>>,
     driver: OnceLock<Vec<u8>>,
+}
+
+/// Unoptimised is quickest to a verdict. But wrapping stands for `rustc -O`, whose optimiser `unsafe` code may notice.
+fn first_level(shape: &Shape, recipe: &Recipe) -> Level {
+    if recipe.overflow == Overflow::Wrap && shape.is_unsafe { Level::Full } else { Level::None }
 }
 
 fn build_of(mut driven: Driven, recipe: &Recipe) -> Build {
@@ -76,7 +83,7 @@ impl Rustc {
             built.output("main.o").map(<[u8]>::to_vec)
         };
         let code = self.worker.get_or_init(|| is_supported.then(build).flatten()).clone();
-        Ok(code.map(|code| Extra(object::link_flags(), vec![(object::NAME.to_owned(), code)])))
+        Ok(code.map(|code| Extra(object::link_flags(), Arc::new(vec![(object::NAME.to_owned(), code)]))))
     }
 
     /// The driver of a function, under the name that it has for this source.
@@ -93,18 +100,20 @@ impl Rustc {
             self.driver.get_or_init(|| library);
         }
         let flag = format!("--extern={}={DRIVER_LIBRARY}", Callee::library(source));
-        Ok(Extra(vec![flag], Vec::from_iter(self.driver.get().map(|code| (DRIVER_LIBRARY.to_owned(), code.clone())))))
+        let library = self.driver.get().map(|code| (DRIVER_LIBRARY.to_owned(), code.clone()));
+        Ok(Extra(vec![flag], Arc::new(Vec::from_iter(library))))
     }
 
+    /// A build for each, from one run of rustc. There may be several only if they differ in their callees alone.
     pub(super) fn build(
         self: &Arc<Self>,
         source: &str,
         shape: &Shape,
-        recipe: &Recipe,
-    ) -> Result<Result<Build, Refusal>> {
-        let built = match recipe.callee {
-            Some(_) => self.function(source, shape, recipe)?,
-            None => self.program(source, shape, recipe)?,
+        recipes: &[Recipe],
+    ) -> Result<Result<Vec<Build>, Refusal>> {
+        let built = match recipes[0].callee {
+            Some(_) => self.functions(source, shape, recipes)?,
+            None => self.program(source, shape, &recipes[0])?.map(|build| vec![build]),
         };
         match built {
             Err(refusal) if !shape.uses_ffi && !is_the_sources_fault(&refusal) => {
@@ -114,20 +123,33 @@ impl Rustc {
         }
     }
 
-    fn function(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
-        let binary = match self.binary(recipe.wrap(source), shape, recipe, self.driver(source)?)? {
-            Ok(binary) => binary,
+    fn functions(
+        self: &Arc<Self>,
+        source: &str,
+        shape: &Shape,
+        recipes: &[Recipe],
+    ) -> Result<Result<Vec<Build>, Refusal>> {
+        let (driver, level) = (self.driver(source)?, first_level(shape, &recipes[0]));
+        let together = match self.link(&wrap_together(recipes, source), shape, &recipes[0], level, driver.clone())? {
+            Ok(launch) => launch,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let (driven, greeting) = Driven::function(binary, self.builder.limits.time)?;
-        ensure!(!greeting.entries.is_empty(), "the program around the function does not start");
-        Ok(Ok(Build { function: Some(Arc::new(greeting)), ..build_of(driven, recipe) }))
+        let build = |(number, recipe): (usize, &Recipe)| {
+            let mut launch = together.clone();
+            launch.environment.push((SIGNATURE_VARIABLE.into(), number.to_string().into()));
+            let binary = Binary { launch, speed: self.speed(source, shape, recipe, driver.clone()) };
+            let (driven, greeting) = Driven::function(binary, self.builder.limits.time)?;
+            ensure!(!greeting.entries.is_empty(), "the program around the function does not start");
+            Ok(Build { function: Some(Arc::new(greeting)), ..build_of(driven, recipe) })
+        };
+        recipes.iter().enumerate().map(build).collect::<Result<_>>().map(Ok)
     }
 
     fn program(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
-        let linked = |worker: Extra, ways| {
-            let built = self.binary(Wrapped::bare(source), shape, recipe, worker)?;
-            Ok(built.map(|binary| build_of(Driven::linked(binary, ways, self.builder.limits.time), recipe)))
+        let linked = |worker: Extra, ways| -> Result<_> {
+            let built = self.link(&recipe.wrap(source), shape, recipe, first_level(shape, recipe), worker.clone())?;
+            let binary = built.map(|launch| Binary { launch, speed: self.speed(source, shape, recipe, worker) });
+            Ok(binary.map(|binary| build_of(Driven::linked(binary, ways, self.builder.limits.time), recipe)))
         };
         let ways = if shape.uses_ffi { fast::WAYS_WITH_FFI } else { fast::ALL_WAYS };
         match self.worker()?.map(|worker| linked(worker, ways)) {
@@ -137,22 +159,13 @@ impl Rustc {
         }
     }
 
-    /// Builds unoptimised, which is quickest to a verdict. The binary optimises itself if it is slow.
-    fn binary(
-        self: &Arc<Self>,
-        wrapped: Wrapped,
-        shape: &Shape,
-        recipe: &Recipe,
-        extra: Extra,
-    ) -> Result<Result<Binary, Refusal>> {
-        // Wrapping is `rustc -O`, optimiser and all.
-        let level = if recipe.overflow == Overflow::Wrap { Level::Full } else { Level::None };
-        let built = self.link(&wrapped, shape, recipe, level, extra.clone())?;
-        let last_resort = shape.is_unsafe.then_some(self.builder.limits.time);
-        let (rustc, shape, recipe) = (self.clone(), shape.clone(), recipe.clone());
+    /// How to optimise what was first built without.
+    fn speed(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe, extra: Extra) -> Option<Speed> {
+        let (is_needed, last_resort) =
+            (first_level(shape, recipe) == Level::None, shape.is_unsafe.then_some(self.builder.limits.time));
+        let (rustc, wrapped, shape, recipe) = (self.clone(), recipe.wrap(source), shape.clone(), recipe.clone());
         let optimise = move || Ok(rustc.link(&wrapped, &shape, &recipe, Level::Full, extra.clone())?.ok());
-        let speed = (level == Level::None).then(|| Speed::new(Box::new(optimise), last_resort));
-        Ok(built.map(|launch| Binary { launch, speed }))
+        is_needed.then(|| Speed::new(Box::new(optimise), last_resort))
     }
 
     fn link(
@@ -173,7 +186,7 @@ impl Rustc {
             "-Ccodegen-units=1".to_owned(),
             "-Cstrip=symbols".to_owned(),
         ]);
-        let built = match self.rustc(&wrapped.code, recipe.edition, flags, beside)? {
+        let built = match self.rustc(&wrapped.code, recipe.edition, flags, beside.to_vec())? {
             Ok(built) => built,
             Err(refusal) => return Ok(Err(refusal)),
         };
@@ -190,8 +203,10 @@ impl Rustc {
     pub(crate) fn arithmetic(&self, source: &str, recipe: &Recipe) -> Result<Option<Arithmetic>> {
         let Extra(mut flags, beside) = if recipe.callee.is_some() { self.driver(source)? } else { Extra::default() };
         flags.extend(["--emit=mir", "-Coverflow-checks=off"].map(str::to_owned));
-        let built =
-            self.rustc(&recipe.wrap(source).code, recipe.edition, flags, beside)?.ok().filter(|built| built.succeeded);
+        let built = self
+            .rustc(&recipe.wrap(source).code, recipe.edition, flags, beside.to_vec())?
+            .ok()
+            .filter(|built| built.succeeded);
         Ok(built.and_then(|built| Some(Arithmetic::read(&built.output("main.mir")?.to_str_lossy()))))
     }
 

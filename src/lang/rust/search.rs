@@ -1,15 +1,18 @@
 //! Each way in which a Rust source builds, most likely first: its edition, and a function's type.
+//!
+//! The likeliest is built alone. If the cases refuse it, the answer is probably wrong, so all the rest share one build.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::checker::Checker;
-use super::function::{Callees, Signature};
-use super::recipe::{EDITIONS, Recipe, is_rust_type};
+use super::function::{Callees, Signature, stands_for_main};
+use super::recipe::{EDITIONS, Recipe, at_fault, is_rust_type};
 use super::rustc::Rustc;
-use super::shape::{Form, Shape};
+use super::shape::Shape;
 use super::tricks;
 use crate::lang::{Build, Builds, Code, Demands, InputForm, Overflow, Refusal};
 use crate::text::position;
@@ -22,6 +25,7 @@ const LINTS_OF_TYPES: [&str; 2] = ["overflowing_literals", "arithmetic_overflow"
 pub(in crate::lang) struct Search {
     checker: Checker,
     shape: Shape,
+    is_program: bool,
     /// The signature that the settings give.
     given: Option<Signature>,
     overflow: Option<Overflow>,
@@ -31,6 +35,9 @@ pub(in crate::lang) struct Search {
     /// What is left to call under the edition in hand.
     callees: Option<Callees>,
     built: Vec<Recipe>,
+    /// The builds after the first that are yet to be handed out, and all of those again with wrapping.
+    later: VecDeque<Build>,
+    later_wrapping: OnceLock<Vec<Build>>,
     attempts: usize,
 }
 
@@ -49,7 +56,7 @@ fn admit(Code { source, settings, .. }: &Code) -> Result<(String, Option<Signatu
 
 impl Builds for Search {
     fn is_single(&self) -> bool {
-        self.shape.form == Form::Program
+        self.is_program
     }
 
     fn refusal(&self) -> Option<Refusal> {
@@ -57,8 +64,19 @@ impl Builds for Search {
     }
 
     fn wrapping(&self, number: usize) -> Result<Option<Build>> {
-        let recipe = Recipe { overflow: Overflow::Wrap, ..self.built[number].clone() };
-        if self.overflow.is_some() { Ok(None) } else { self.build(&recipe).map(Result::ok) }
+        let wrapping = |recipes: &[Recipe]| {
+            let recipes = recipes.iter().map(|recipe| Recipe { overflow: Overflow::Wrap, ..recipe.clone() });
+            self.build(&Vec::from_iter(recipes)).map(Result::unwrap_or_default)
+        };
+        match (number, self.later_wrapping.get()) {
+            _ if self.overflow.is_some() => Ok(None),
+            (0, _) => Ok(wrapping(&self.built[..1])?.pop()),
+            (_, Some(builds)) => Ok(builds.get(number - 1).cloned()),
+            (_, None) => {
+                let builds = wrapping(&self.built[1..])?;
+                Ok(self.later_wrapping.get_or_init(|| builds).get(number - 1).cloned())
+            }
+        }
     }
 
     fn advice(&self) -> Option<&'static str> {
@@ -67,37 +85,16 @@ impl Builds for Search {
     }
 
     fn next(&mut self) -> Result<Option<Build>> {
-        while self.attempts < MOST_BUILDS && !self.checker.refusal.as_ref().is_some_and(|refusal| refusal.is_outright) {
-            let callee = self.callees.as_mut().map(|callees| callees.next(&mut self.checker)).transpose()?.flatten();
-            if callee.is_none() {
-                self.callees = None;
-                let Some(edition) = self.editions.pop_front().filter(|_| self.built.is_empty()) else { break };
-                (self.checker.edition, self.attempts) = (edition, 0);
-                if self.shape.form != Form::Program {
-                    self.callees = Some(Callees::new(self.shape.functions(), self.given.clone(), &self.demands));
-                    continue;
-                }
-            }
-            self.attempts += 1;
-            let overflow = self.overflow.unwrap_or(Overflow::Panic);
-            let recipe = Recipe { edition: self.checker.edition, callee, overflow };
-            match self.build(&recipe)? {
-                Ok(build) => {
-                    self.built.push(recipe);
-                    return Ok(Some(build));
-                }
-                Err(refusal) if self.shape.form == Form::Program => self.checker.refuse(refusal),
-                Err(refusal) => {
-                    let is_of_types = |code: &str| LINTS_OF_TYPES.contains(&code);
-                    let may_pass =
-                        refusal.diagnostics.iter().all(|error| error.code.as_deref().is_some_and(is_of_types));
-                    self.callees.take_if(|_| self.built.is_empty() && !may_pass);
-                    // It type-checked, so this says more than any error of a signature that did not.
-                    self.checker.refusal = Some(refusal);
-                }
-            }
+        if self.built.is_empty() {
+            return self.first();
         }
-        Ok(None)
+        if let Some(mut callees) = self.callees.take() {
+            let rest = std::iter::from_fn(|| callees.next(&mut self.checker).transpose());
+            let recipe = |callee| Recipe { callee: Some(callee), ..self.built[0].clone() };
+            let recipes = rest.take(MOST_BUILDS - self.attempts).map_ok(recipe).try_collect()?;
+            self.build_later(recipes)?;
+        }
+        Ok(self.later.pop_front())
     }
 }
 
@@ -108,8 +105,10 @@ impl Search {
             Err(refusal) => ((String::new(), None), Some(refusal)),
         };
         let is_open = |edition: &u16| solution.settings.edition.is_none_or(|given| given == *edition);
+        let shape = Shape::of(&source);
         Search {
-            shape: Shape::of(&source),
+            is_program: shape.functions().first().is_none_or(|name| stands_for_main(&source, name.as_deref())),
+            shape,
             checker: Checker { rustc, source, edition: EDITIONS[0].1, checked: 0, refusal },
             given,
             overflow: solution.settings.overflow,
@@ -117,11 +116,71 @@ impl Search {
             editions: EDITIONS.into_iter().map(|(_, edition)| edition).filter(is_open).collect(),
             callees: None,
             built: Vec::new(),
+            later: VecDeque::new(),
+            later_wrapping: OnceLock::new(),
             attempts: 0,
         }
     }
 
-    fn build(&self, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
-        self.checker.rustc.build(&self.checker.source, &self.shape, recipe)
+    fn first(&mut self) -> Result<Option<Build>> {
+        while self.attempts < MOST_BUILDS && !self.checker.refusal.as_ref().is_some_and(|refusal| refusal.is_outright) {
+            let callee = self.callees.as_mut().map(|callees| callees.next(&mut self.checker)).transpose()?.flatten();
+            if callee.is_none() {
+                self.callees = None;
+                let Some(edition) = self.editions.pop_front() else { break };
+                (self.checker.edition, self.attempts) = (edition, 0);
+                if !self.is_program {
+                    self.callees = Some(Callees::new(self.shape.functions(), self.given.clone(), &self.demands));
+                    continue;
+                }
+            }
+            self.attempts += 1;
+            let overflow = self.overflow.unwrap_or(Overflow::Panic);
+            let recipe = Recipe { edition: self.checker.edition, callee, overflow };
+            match self.build(std::slice::from_ref(&recipe))? {
+                Ok(mut builds) => {
+                    self.built.push(recipe);
+                    return Ok(builds.pop());
+                }
+                Err(refusal) if self.is_program => self.checker.refuse(refusal),
+                Err(refusal) => {
+                    let is_of_types = |code: &str| LINTS_OF_TYPES.contains(&code);
+                    let may_pass =
+                        refusal.diagnostics.iter().all(|error| error.code.as_deref().is_some_and(is_of_types));
+                    self.callees.take_if(|_| !may_pass);
+                    // It type-checked, so this says more than any error of a signature that did not.
+                    self.checker.refusal = Some(refusal);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Keeps those that build. A lint may refuse some types that a type check let through.
+    fn build_later(&mut self, recipes: Vec<Recipe>) -> Result<()> {
+        if recipes.is_empty() {
+            return Ok(());
+        }
+        match self.build(&recipes)? {
+            Ok(builds) => {
+                self.built.extend(recipes);
+                self.later.extend(builds);
+                Ok(())
+            }
+            Err(_) if recipes.len() == 1 => Ok(()),
+            Err(refusal) => {
+                let faulty = at_fault(&recipes, &self.checker.source, &refusal);
+                if faulty.is_empty() {
+                    // Together they went past a limit.
+                    return recipes.into_iter().try_for_each(|recipe| self.build_later(vec![recipe]));
+                }
+                let sound = recipes.into_iter().enumerate().filter(|(at, _)| !faulty.contains(at));
+                self.build_later(sound.map(|(_, recipe)| recipe).collect())
+            }
+        }
+    }
+
+    fn build(&self, recipes: &[Recipe]) -> Result<Result<Vec<Build>, Refusal>> {
+        self.checker.rustc.build(&self.checker.source, &self.shape, recipes)
     }
 }

@@ -94,7 +94,7 @@ fn definition_end(tokens: &[Token], at: usize) -> Option<usize> {
     tokens.get(at + 1).filter(|name| name.kind == Kind::Ident && !matches!(name.text.as_str(), "mut" | "fn"))?;
     match tokens[at].text.as_str() {
         "fn" => Some(next(&["}"]).unwrap_or(at)),
-        "let" | "const" | "static" => {
+        "let" | "mut" | "const" | "static" => {
             let value = tokens.get(next(&["=", ">=", ">>=", ";"])? + 1)?;
             starts_closure(value).then(|| next(&[";"]).unwrap_or(tokens.len()))
         }
@@ -111,7 +111,8 @@ fn form(tokens: &[Token]) -> Form {
     if closure_start(tokens).is_some() {
         return Form::Closure;
     }
-    let starts = top.iter().filter(|&&at| matches!(text(at), "fn" | "let" | "const" | "static")).take(MOST_ITEMS);
+    let starts =
+        top.iter().filter(|&&at| matches!(text(at), "fn" | "let" | "mut" | "const" | "static")).take(MOST_ITEMS);
     let spans = Vec::from_iter(starts.filter_map(|&at| Some(at + 1..definition_end(tokens, at)?)));
     if spans.is_empty() || (0..tokens.len()).any(|at| text(at) == "fn" && text(at + 1) == "main") {
         return Form::Program;
@@ -148,6 +149,7 @@ mod tests {
             ("use std::*;<[u8]>::reverse;", Form::Closure),
             ("fn f(){}use std::cmp::max;", named(&["f"])),
             ("f=|s|0;", Form::Closure),
+            ("let mut f=|s|0;", named(&["f"])),
             ("const N:u8=1;let f:fn(u8)->Vec<u8>=|s|vec![N]", named(&["f"])),
             ("#![allow(unused)]|s|0", Form::Closure),
             ("|s|0};fn x(){", Form::Program),

@@ -236,10 +236,7 @@ impl Guesser {
 
     /// Types for a result that rustc cannot infer from these parameters.
     pub(super) fn results(&self, parameters: &[&Type]) -> Vec<(Cost, Type)> {
-        let own = parameters.iter().flat_map(|parameter| parameter.ends()).filter_map(|end| match end {
-            Type::Leaf(name) if NUMBERS.contains(name) => Some(*name),
-            _ => None,
-        });
+        let own = parameters.iter().flat_map(|parameter| parameter.ends()).filter_map(Type::number);
         let wanted = &self.kinds.result;
         let first = match innermost(wanted) {
             Kind::Float => "f64",

@@ -34,6 +34,12 @@ pub(super) fn written(source: &str, function: Option<&str>, arguments: usize) ->
     is_fair.then_some(Signature { groups, result: Type::Open })
 }
 
+/// Whether the function takes nothing and reads stdin, so that it is run as a program is.
+pub(in crate::lang::rust) fn stands_for_main(source: &str, function: Option<&str>) -> bool {
+    lex(source).is_some_and(|tokens| tokens.iter().any(|token| token.text == "stdin"))
+        && written(source, function, 1).is_some_and(|signature| signature.groups == [[]])
+}
+
 /// The first `wanted` that is in no further bracket, angle brackets included.
 fn outside(tokens: &[Token], wanted: &str) -> Option<usize> {
     let (depth, mut angles) = (tokens.first()?.depth, 0);

@@ -11,5 +11,6 @@ mod types;
 mod wrapper;
 
 pub(super) use callees::Callees;
+pub(super) use head::stands_for_main;
 pub(super) use signature::Signature;
 pub(super) use wrapper::Callee;

@@ -17,6 +17,9 @@ use crate::lang::{Demands, Diagnostic};
 /// The sizes of the batches of parameters before each is tried alone, and of all after.
 const FIRST_BATCHES: [usize; 2] = [8, 24];
 const BATCH: usize = 64;
+/// Once a signature is handed out, only an answer that it fails needs more. That is mostly a wrong one, which waits for
+/// all that is left. So all of that is checked at once, and with only the results that cost no more than this.
+const LATE_RESULT: Cost = 1;
 /// Results are tried together if their costs are this close.
 const NEAR: Cost = 3;
 /// Once one signature compiles, those that cost this much more are not worth the wait.
@@ -103,12 +106,17 @@ impl Search {
                     _ => other.covers(&guess.signature),
                 };
                 let is_affordable = guess.state == State::Compiles || self.budget > 0 && guess.cost <= self.most_cost;
-                is_affordable && !self.offered.iter().any(covers)
+                let has_room =
+                    |first: &Signature| guess.state == State::Compiles || first.leaves_room_for(&guess.signature);
+                is_affordable && self.offered.first().is_none_or(has_room) && !self.offered.iter().any(covers)
             });
             self.queue.sort_by_key(|guess| guess.cost);
             let Some(&Guess { cost, state, .. }) = self.queue.first() else { return Ok(None) };
             match state {
                 State::Compiles => return Ok(Some(self.offer_first())),
+                _ if !self.offered.is_empty() => {
+                    self.try_batch(check, self.budget, |guess| guess.state != State::Compiles)?
+                }
                 State::Untried => {
                     self.try_batch(check, BATCH / 2, |guess| guess.state == state && guess.cost <= cost + NEAR)?
                 }
@@ -188,7 +196,8 @@ impl Search {
                 (Fit::NeedsTypes(_), State::NoResult)
                     if guess.signature.parameters().all(Type::is_complete) || guess.signature == self.written =>
                 {
-                    for (more, result) in self.guesser.results(&guess.signature.parameters().collect_vec()) {
+                    let results = self.guesser.results(&guess.signature.parameters().collect_vec()).into_iter();
+                    for (more, result) in results.filter(|&(more, _)| more <= LATE_RESULT || self.offered.is_empty()) {
                         add(more, guess.signature.returning(result), State::Untried);
                     }
                 }

@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::read::Words;
-use super::types::{Holding, MUTABLE, NUMBERS, Type, names};
+use super::types::{Holder, Holding, MUTABLE, NUMBERS, Type, names};
 
 /// Well above real use, and too short to hold a table.
 const LONGEST: usize = 400;
+const USUAL_NUMBERS: [&str; 2] = ["usize", "u8"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Signature {
@@ -75,6 +78,29 @@ impl Signature {
         self.groups.iter().flatten()
     }
 
+    /// Whether the other is worth a check, now that this one is known to compile. It may differ in its numbers or in
+    /// what its parameters nest, but not in both, and not just in its holders.
+    pub(super) fn leaves_room_for(&self, other: &Signature) -> bool {
+        let [own, theirs] = [self, other].map(|each| each.taking(each.parameters().map(Type::outline)));
+        let (own_numbers, their_numbers) = (numbers(self.parameters()), numbers(other.parameters()));
+        if own == theirs {
+            let known = numbers(other.parameters().chain([&self.result]));
+            let has_known_numbers = self.groups == other.groups || numbers([&other.result]).is_subset(&known);
+            let is_alike = other.result.outline() == self.result.outline() && has_known_numbers;
+            return their_numbers.len() <= own_numbers.len() && (other.result == Type::Open || is_alike);
+        }
+        // What compiles in two ways does so with a `Vec`, or with the holders that it is known to take.
+        let is_plain = |holder: &Holder| {
+            let is_own = self.parameters().any(|parameter| parameter.holders().contains(&holder));
+            is_own || Holder::named("Vec") == Some(holder) || self.result == Type::UNIT && holder == MUTABLE
+        };
+        let new = theirs.parameters().filter(|parameter| !own.parameters().contains(parameter)).collect_vec();
+        new.iter().all_equal()
+            && new.iter().all(|parameter| parameter.holders().into_iter().all(is_plain))
+            && their_numbers.iter().all(|number| own_numbers.contains(number) || USUAL_NUMBERS.contains(number))
+            && !own.returning(self.result.clone()).covers_parameters(&theirs)
+    }
+
     /// Whether it can leave a result in an argument.
     fn lends(&self) -> bool {
         self.parameters().any(|parameter| matches!(parameter, Type::Holds(MUTABLE, _)))
@@ -100,6 +126,10 @@ impl Signature {
     pub(super) fn returning(&self, result: Type) -> Signature {
         Signature { groups: self.groups.clone(), result }
     }
+}
+
+fn numbers<'a>(types: impl IntoIterator<Item = &'a Type>) -> BTreeSet<&'static str> {
+    types.into_iter().flat_map(Type::ends).filter_map(Type::number).collect()
 }
 
 impl fmt::Display for Signature {

@@ -105,6 +105,25 @@ impl Type {
         self.replace(&|part| (*part == Type::Open).then(|| filling.clone()))
     }
 
+    /// The name of its type of number, if it is one.
+    pub(super) fn number(&self) -> Option<&'static str> {
+        if let Type::Leaf(name) = self { NUMBERS.contains(name).then_some(name) } else { None }
+    }
+
+    /// With its numbers left open.
+    pub(super) fn outline(&self) -> Type {
+        self.replace(&|part| part.number().map(|_| Type::Open))
+    }
+
+    /// Its holders, from the outside in. That of a `&str` is part of the text.
+    pub(super) fn holders(&self) -> Vec<&'static Holder> {
+        match self {
+            Type::Holds(REFERENCE, inner) if **inner == Type::Leaf("str") => Vec::new(),
+            Type::Holds(holder, inner) => [vec![*holder], inner.holders()].concat(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Its leaves and open places.
     pub(super) fn ends(&self) -> Vec<&Type> {
         match self {

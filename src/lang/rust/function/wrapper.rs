@@ -12,7 +12,7 @@ use super::types::{DISPLAY, ITERATOR, MUTABLE, Type};
 use crate::input::value::kind::Kind;
 use crate::lang::rust::tokens::lex;
 use crate::lang::rust::wrapped::Wrapped;
-use crate::lang::{Demands, Diagnostic, InputForm};
+use crate::lang::{Demands, Diagnostic, InputForm, Kinds};
 
 const TYPED: &str = include_str!("../templates/typed.rs");
 const REVEALING: &str = include_str!("../templates/revealing.rs");
@@ -56,7 +56,7 @@ impl Signature {
                 "GENERICS",
                 &parameters().chain((0..=last).map(|at| format!("R{at}"))).chain(["V".into()]).join(","),
             )
-            .replace("POINTER", &format!("fn{} -> R0", groups[0]))
+            .replace("POINTER", &format!("unsafe fn{} -> R0", groups[0]))
             .replace("REVEALED", &parameters().chain([revealed]).join(","))
             .replace("BOUNDS", &bounds.join(","))
             .replace("TYPES", &self.parameters().cloned().chain(results).map(|each| each.written()).join(","))
@@ -111,11 +111,18 @@ impl Callee {
         spells || matches!(innermost(&self.demands.kinds.result), Kind::Text | Kind::Char)
     }
 
-    /// A whole program that speaks the worker protocol.
-    pub(crate) fn program(&self, source: &str) -> Wrapped {
+    fn returns_bools_as_bits(&self) -> bool {
+        let Kinds { arguments, result, .. } = &self.demands.kinds;
+        let mut given = arguments.iter().filter_map(|offered| offered.first()).chain([result]);
+        let takes_bools = self.signature.parameters().flat_map(Type::ends).any(|end| *end == Type::Leaf("bool"));
+        takes_bools && given.all(|kind| !matches!(innermost(kind), Kind::Bool | Kind::Any))
+    }
+
+    /// `code`, and then a block that speaks the worker protocol if the program is started for this `number`.
+    pub(crate) fn after(&self, code: &str, number: usize, source: &str) -> Wrapped {
         let (Callee { signature, .. }, function) = (self, self.function.as_deref());
         let (before, after) = CALLER.split_once("SOURCE").unwrap_or_default();
-        let wrapped = Wrapped::after(&before.replace("TYPED", &signature.typed()), source, function);
+        let wrapped = Wrapped::after(&[code, &before.replace("TYPED", &signature.typed())].concat(), source, function);
         let count = signature.parameters().count();
         let may_receive_result =
             matches!(signature.parameters().last(), Some(Type::Holds(MUTABLE, _))) && signature.result == Type::UNIT;
@@ -123,12 +130,14 @@ impl Callee {
             |words: &[&str]| lex(source).is_none_or(|tokens| tokens.iter().any(|token| words.contains(&&*token.text)));
         let after = after
             .replace("WANTS_TEXT", &self.returns_bytes_as_text().to_string())
+            .replace("WANTS_BITS", &self.returns_bools_as_bits().to_string())
             .replace("MAY_KEEP", &mentions(&["static", "unsafe"]).to_string())
             .replace("HAS_STATE", &mentions(STATE).to_string())
             .replace("GROUPS", &signature.names('a').concat())
             .replace("LIBRARY", &Callee::library(source))
             .replace("LINES", &format!("{:?}", wrapped.lines))
             .replace("LINE_COUNT", &wrapped.line_count.to_string())
+            .replace("NUMBER", &number.to_string())
             .replace("LEAST", &(count - usize::from(may_receive_result)).to_string())
             .replace("MOST", &count.to_string())
             .replace("SIGNATURE", &self.shown())

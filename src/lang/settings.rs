@@ -31,9 +31,6 @@ pub(crate) struct CodeSettings {
     pub(crate) encoding: Option<Encoding>,
 }
 
-pub(crate) type Solution = Code;
-pub(crate) type Settings = CodeSettings;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overflow {
     Panic,

@@ -19,11 +19,16 @@ use crate::sandbox::{Allowance, End, Folder, Launch};
 
 /// A program that a solution needs is not installed.
 #[derive(Clone, Debug)]
-pub(crate) struct Missing(pub(crate) String);
+pub(crate) struct Missing {
+    pub(crate) program: String,
+    /// How to get it, if its row says.
+    pub(crate) install: Option<String>,
+}
 
 impl std::fmt::Display for Missing {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "`{}` is not installed, or not on the PATH", self.0)
+        write!(out, "`{}` is not installed, or not on the PATH", self.program)?;
+        self.install.iter().try_for_each(|how| write!(out, "; to install it: {how}"))
     }
 }
 

@@ -23,6 +23,19 @@ function caddie_code(): string
     return (str_contains(caddie_source(), '<?') ? '?>' : '') . caddie_source();
 }
 
+// Up to PHP 7 a bare word stood for its own text, and most answers are that old.
+function caddie_quote_bare_words(string $code): void
+{
+    preg_match_all('/(?<![\w$\x80-\xff])[a-z_\x80-\xff][\w\x80-\xff]*+/i', $code, $words);
+    foreach (preg_match('/\b(const|defined?)\b/i', $code) ? [] : $words[0] as $word) {
+        defined($word) || define($word, $word);
+    }
+}
+
+caddie_quote_bare_words(caddie_source());
+// A web page's query is the arguments, or the items of the only one.
+$_GET = array_map(fn (string $word): mixed => json_decode($word) ?? $word, array_slice($argv, 1));
+$_GET = count($_GET) == 1 && is_array($_GET[0]) ? $_GET[0] : $_GET;
 if (preg_match('/\$arg[ni]\b/', caddie_source())) {
     for ($argi = 1; ($argn = fgets(STDIN)) !== false; $argi++) {
         $argn = rtrim($argn, "\n");

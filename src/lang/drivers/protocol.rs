@@ -1,5 +1,7 @@
 //! What caddie and a driver say to each other. `drivers/README.md` describes it.
 
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -7,6 +9,7 @@ use serde::Deserialize;
 use super::helpers::{Definition, needed_by, without_helpers};
 use crate::input::value::{Value, json, quick};
 use crate::lang::run::program::Request;
+use crate::lang::table::Template;
 
 const RECORD: &[u8] = b"\0\x1e";
 const MOST_ENTRIES: usize = 64;
@@ -36,6 +39,9 @@ pub(crate) struct Greeting {
     pub(crate) line: Option<usize>,
     pub(crate) column: Option<usize>,
     pub(crate) syntax: bool,
+    /// What writes its requests, if no driver reads them as JSON.
+    #[serde(skip)]
+    pub(in crate::lang) template: Option<Arc<Template>>,
 }
 
 /// One thing to call, in one way that only its language knows of.
@@ -102,6 +108,9 @@ impl Greeting {
 
     pub(crate) fn request(&self, call: &Call<'_>) -> Request<'static> {
         let flags = u8::from(call.reports_arguments) + 2 * u8::from(call.is_afresh && !self.restart);
+        if let Some(template) = &self.template {
+            return Request { input: template.line(call, flags).into_bytes().into(), ..Request::default() };
+        }
         let mut line = Vec::with_capacity(64);
         line.push(b'[');
         quick::write_digits(self.entries.get(call.entry).map_or(call.entry, |entry| entry.number) as u64, &mut line);

@@ -1,6 +1,7 @@
 //! Solutions in other languages, by a row of the table or by `command` and `build`: what a source might be, in turn.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
@@ -10,15 +11,19 @@ use crate::lang::build::diagnostic::Refusal;
 use crate::lang::build::tools::Missing;
 use crate::lang::builds::{Build, Builds, Demands, Reading};
 use crate::lang::run::warm::Driven;
-use crate::lang::settings::{Settings, Solution};
+use crate::lang::settings::{Code, CodeSettings, Words};
 use crate::lang::table::commands::{Commands, Unbuilt};
 use crate::lang::table::java::{main_class, public_class};
 use crate::lang::table::language::Language;
+use crate::lang::table::slack::Slack;
+use crate::lang::table::template;
 use crate::sandbox::Files;
 
 #[derive(Clone, Copy, PartialEq)]
 enum SourceForm {
     Program,
+    /// A program under this one of the row's `silent-flags`.
+    Flagged(usize),
     Function,
 }
 
@@ -32,7 +37,7 @@ enum Setback {
 /// The attempts to build one source.
 pub(in crate::lang) struct Attempts {
     builder: Arc<Builder>,
-    solution: Solution,
+    solution: Code,
     /// With the solution's own `build` and `command` in place.
     language: Arc<Language>,
     demands: Demands,
@@ -52,15 +57,29 @@ impl Builds for Attempts {
             if is_fallback && commands.lacks().is_some() {
                 continue;
             }
-            match if form == SourceForm::Program { self.program(&commands)? } else { self.function(&commands)? } {
+            let built = match form {
+                SourceForm::Program => self.program(&commands)?,
+                SourceForm::Flagged(at) => self.flagged(&commands, &language.silent_flags[at])?,
+                SourceForm::Function if language.driver.is_some() => self.function(&commands)?,
+                SourceForm::Function => template::load(&commands, &self.demands.kinds)?.map_err(Setback::Other),
+            };
+            if built.as_ref().is_ok_and(|build| build.function.is_some()) {
+                self.left.retain(|(_, form)| !matches!(form, SourceForm::Flagged(_)));
+            }
+            let slack = Duration::from_secs(language.slack.into());
+            let with_habits = |build: Build| {
+                let program = if slack.is_zero() { build.program } else { Arc::new(Slack(build.program, slack)) };
+                Build { program, habits: language.habits, ..build }
+            };
+            match built.map(with_habits) {
                 Ok(build) if is_fallback => {
                     self.refusal = None;
                     self.left.retain(|(other, _)| Arc::ptr_eq(other, &language));
-                    let pinned = Settings { language: Some(language.key.clone()), ..Settings::default() };
+                    let pinned = CodeSettings { language: Some(language.key.clone()), ..CodeSettings::default() };
                     let reading = Reading { pinned, notes: vec![format!("as {}", language.name)] };
-                    return Ok(Some(Build { habits: language.habits, reading, ..build }));
+                    return Ok(Some(Build { reading, ..build }));
                 }
-                Ok(build) => return Ok(Some(Build { habits: language.habits, ..build })),
+                Ok(build) => return Ok(Some(build)),
                 Err(Setback::Other(refusal)) => self.refusal = Some(refusal),
                 Err(Setback::Unreadable(refusal)) => {
                     self.refusal.get_or_insert(refusal);
@@ -83,7 +102,7 @@ impl Builds for Attempts {
     }
 
     fn lacks_a_driver(&self) -> Option<String> {
-        let Language { name, driver, entry_point, function_forms, .. } = &*self.language;
+        let Language { name, entry_point, function_forms, .. } = &*self.language;
         let code = self.solution.source.code.trim_ascii().trim_end_with(|last| last == ';');
         let has_form = |form: &String| {
             form.split_once('*').is_some_and(|(start, end)| code.starts_with_str(start) && code.ends_with_str(end))
@@ -91,12 +110,12 @@ impl Builds for Attempts {
         let has_no_entry =
             |word: &String| self.solution.settings.build.is_none() && code.contains(&b'{') && !code.contains_str(word);
         let is_function = function_forms.iter().any(has_form) || entry_point.as_ref().is_some_and(has_no_entry);
-        (driver.is_none() && is_function).then(|| name.clone())
+        (!self.can_call(&self.language) && is_function).then(|| name.clone())
     }
 }
 
 impl Attempts {
-    pub(in crate::lang) fn new(builder: Arc<Builder>, solution: &Solution, demands: Demands) -> Attempts {
+    pub(in crate::lang) fn new(builder: Arc<Builder>, solution: &Code, demands: Demands) -> Attempts {
         let language = Arc::new(with_own_commands(solution));
         let is_pinned = solution.settings.language.is_some();
         let mut planned = Attempts {
@@ -122,14 +141,18 @@ impl Attempts {
         Commands { builder: &self.builder, solution: &self.solution, language }
     }
 
-    fn has_program_flag(&self, language: &Language) -> bool {
-        self.solution.settings.flags.iter().flat_map(|flags| &flags.0).any(|flag| language.is_program_flag(flag))
+    fn can_call(&self, language: &Language) -> bool {
+        let function = || language.template.as_ref()?.function_in(self.commands(language).source());
+        language.driver.is_some() || function().is_some_and(|it| language.entry_point.as_ref() != Some(&it.name))
     }
 
     /// Makes the forms that the source might have in a language the next to be tried.
     fn plan(&mut self, language: &Arc<Language>) {
+        let has_program_flag = self.commands(language).has_program_flag();
+        let flagged = (0..language.silent_flags.len()).rev().filter(|_| !has_program_flag);
+        self.left.extend(flagged.map(|at| (language.clone(), SourceForm::Flagged(at))));
         let forms: &[SourceForm] = match &language.entry_point {
-            _ if language.driver.is_none() || self.has_program_flag(language) => &[SourceForm::Program],
+            _ if has_program_flag || !self.can_call(language) => &[SourceForm::Program],
             Some(name) => forms_by_entry_point(&self.solution.source.code, name),
             // A generator, which is given no arguments.
             None if self.demands.input == crate::lang::InputForm::Nothing => &[SourceForm::Program],
@@ -140,13 +163,13 @@ impl Attempts {
 
     /// The source under a fixed name, so that the real one can carry nothing, and then what goes beside it.
     fn files(&self, language: &Language) -> Result<Files> {
-        let Solution { extension, source, .. } = &self.solution;
+        let Code { extension, source, .. } = &self.solution;
         let is_plain = (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let name = match extension.as_str() {
             "java" => format!("{}.java", public_class(&source.code.to_str_lossy()).unwrap_or("Main")),
             _ => format!("main.{}", if is_plain { extension } else { "txt" }),
         };
-        Ok([(name, source.counted.clone())].into_iter().chain(language.companions()?).collect())
+        Ok([(name, self.commands(language).source().to_vec())].into_iter().chain(language.companions()?).collect())
     }
 
     fn program(&self, commands: &Commands<'_>) -> Result<Result<Build, Setback>> {
@@ -159,12 +182,19 @@ impl Attempts {
             return Ok(Err(Setback::Other(Refusal::outright(None, "no class has a `main` method".to_owned()))));
         }
         let plain = commands.launch(&language.command, &files)?;
-        let Some(driver) = language.driver.as_ref().filter(|driver| driver.warm && !self.has_program_flag(language))
-        else {
+        let Some(driver) = language.driver.as_ref().filter(|driver| driver.warm && !commands.has_program_flag()) else {
             return Ok(Ok(Build::program(plain, Reading::default())));
         };
         let driven = Driven::program(plain, commands.launch(&driver.command, &files)?, self.builder.limits.time);
         Ok(Ok(Build::program(driven, Reading::default())))
+    }
+
+    fn flagged(&self, commands: &Commands<'_>, flag: &str) -> Result<Result<Build, Setback>> {
+        let mut solution = self.solution.clone();
+        solution.settings.flags.get_or_insert_with(|| Words(Vec::new())).0.push(flag.to_owned());
+        let pinned = CodeSettings { flags: solution.settings.flags.clone(), ..CodeSettings::default() };
+        let reading = Reading { pinned, notes: vec![format!("with {flag}")] };
+        Ok(self.program(&Commands { solution: &solution, ..*commands })?.map(|build| Build { reading, ..build }))
     }
 
     fn function(&self, commands: &Commands<'_>) -> Result<Result<Build, Setback>> {
@@ -205,15 +235,16 @@ fn setback(unbuilt: Unbuilt, heading: &str) -> Setback {
 }
 
 /// The solution's row, or an empty one, with its `command` and `build` in place of the row's.
-fn with_own_commands(solution: &Solution) -> Language {
-    let Settings { command, build, .. } = &solution.settings;
+fn with_own_commands(solution: &Code) -> Language {
+    let CodeSettings { command, build, .. } = &solution.settings;
     let mut language = solution.language.as_deref().cloned().unwrap_or_default();
     if let Some(command) = command {
         let Language { habits, reads, .. } = language;
         language = Language { command: command.0.clone(), habits, reads, ..Language::default() };
     }
     if let Some(build) = build {
-        language = Language { build: build.0.clone(), driver: None, fallback_rows: Vec::new(), ..language };
+        language =
+            Language { build: build.0.clone(), driver: None, template: None, fallback_rows: Vec::new(), ..language };
     }
     if command.is_some() || build.is_some() {
         language.base.clone_from(&solution.base);

@@ -6,10 +6,11 @@ use bstr::ByteSlice;
 use crate::lang::build::diagnostic::Refusal;
 use crate::lang::build::tools::{Missing, Tool};
 use crate::lang::build::{Builder, Job};
-use crate::lang::settings::Solution;
+use crate::lang::settings::Code;
 use crate::lang::table::BUILT_IN;
 use crate::lang::table::java::main_class;
 use crate::lang::table::language::Language;
+use crate::lang::table::template::GUESSES;
 use crate::sandbox::{Files, Launch};
 
 /// Threads of a C program get as much each, so this is less than Rust's.
@@ -18,7 +19,7 @@ const STACK: u64 = 64 << 20;
 /// They run among some files, of which the first is the source.
 pub(in crate::lang) struct Commands<'a> {
     pub(in crate::lang) builder: &'a Builder,
-    pub(in crate::lang) solution: &'a Solution,
+    pub(in crate::lang) solution: &'a Code,
     pub(in crate::lang) language: &'a Language,
 }
 
@@ -28,12 +29,23 @@ pub(in crate::lang) enum Unbuilt {
     PastLimit(Refusal),
 }
 
-impl Commands<'_> {
+impl<'a> Commands<'a> {
+    /// What is run: the bytes that were counted, or for a language with a code page of its own, their characters.
+    pub(in crate::lang) fn source(&self) -> &'a [u8] {
+        if self.language.code_page.is_some() { &self.solution.source.code } else { &self.solution.source.counted }
+    }
+
+    pub(in crate::lang) fn has_program_flag(&self) -> bool {
+        self.solution.settings.flags.iter().flat_map(|flags| &flags.0).any(|flag| self.language.is_program_flag(flag))
+    }
+
     /// The first program of the row's that the system lacks.
     pub(in crate::lang) fn lacks(&self) -> Option<Missing> {
-        let named = [&self.language.build, &self.language.command].into_iter().filter_map(|words| words.first());
+        let commands = [&self.language.build, &self.language.command];
+        let first = commands.into_iter().filter_map(|words| words.first().map(String::as_str));
+        let named = first.chain(commands.into_iter().flatten().filter_map(|word| other_program(word)));
         // An error in looking is met again, and reported, when the program is wanted.
-        let is_lacking = |name: &&String| match name.contains('/') {
+        let is_lacking = |name: &&str| match name.contains('/') {
             true => !self.may_be_made(name) && !self.language.base.join(name).is_file(),
             false => matches!(self.look_for(name), Ok(None)),
         };
@@ -53,7 +65,8 @@ impl Commands<'_> {
             return Ok(Ok(files));
         }
         let (tool, arguments) = self.resolve(words, &files)?;
-        let job = Job { tool: &tool, arguments, inputs: files.clone(), failure_lasts: |_| false };
+        let job =
+            Job { tool: &tool, arguments, inputs: files.clone(), failure_lasts: |said| said.contains_str(GUESSES) };
         let built = match self.builder.build(&job)? {
             Ok(built) => built,
             Err(refusal) => return Ok(Err(Unbuilt::PastLimit(refusal))),
@@ -74,14 +87,8 @@ impl Commands<'_> {
         Ok(launch)
     }
 
-    /// The names under which a program may be installed, the best first.
-    fn names<'a>(&'a self, program: &'a str) -> Vec<&'a str> {
-        let listed = self.language.programs.get(program).filter(|names| !names.is_empty());
-        listed.map_or(vec![program], |names| names.iter().map(String::as_str).collect())
-    }
-
     fn missing(&self, program: &str) -> Missing {
-        Missing(self.names(program)[0].to_owned())
+        Missing { program: self.language.names_of(program)[0].to_owned(), install: self.language.install.clone() }
     }
 
     fn find(&self, program: &str) -> Result<Tool> {
@@ -101,7 +108,7 @@ impl Commands<'_> {
         let locate = [self.language].into_iter().chain(BUILT_IN.rows().map(AsRef::as_ref)).find(runs);
         let question = locate.map_or(&[][..], |row| &row.locate);
         let find = |name| self.builder.tools.find(name, question, &self.builder.cache).transpose();
-        self.names(program).into_iter().find_map(find).transpose()
+        self.language.names_of(program).into_iter().find_map(find).transpose()
     }
 
     fn fill(&self, word: &str, files: &Files) -> Vec<String> {
@@ -112,7 +119,9 @@ impl Commands<'_> {
             "{encoding}" => vec![settings.encoding.unwrap_or_default().name().to_owned()],
             _ => {
                 let heap = format!("{}m", self.builder.limits.memory * 3 / 4 / (1 << 20));
-                vec![word.replace("{}", &files[0].0).replace("{heap}", &heap)]
+                let letters = settings.flags.iter().flat_map(|flags| &flags.0).map(|flag| flag.trim_start_matches('-'));
+                let word = word.replace("{}", &files[0].0).replace("{heap}", &heap);
+                vec![word.replace("{letters}", &String::from_iter(letters))]
             }
         }
     }
@@ -129,14 +138,14 @@ impl Commands<'_> {
         let mut tool = match users(&program) {
             Some(path) => Tool::at(path),
             None if is_own(&program) => Tool { path: program.trim_start_matches("./").into(), ..Tool::default() },
-            None if program.contains('/') => return Err(Missing(program).into()),
+            None if program.contains('/') => return Err(self.missing(&program).into()),
             None => self.find(&program)?,
         };
         tool.readable
             .extend(self.language.reads.iter().flat_map(|path| std::path::absolute(self.language.base.join(path))));
         let mut arguments = Vec::new();
         for word in words {
-            let path = match word.strip_prefix("{program:").and_then(|rest| rest.strip_suffix('}')) {
+            let path = match other_program(&word) {
                 Some(name) => Some(self.find(name)?.path).inspect(|path| tool.also_run(path)),
                 None => users(&word).inspect(|path| tool.also_read(path)),
             };
@@ -144,4 +153,8 @@ impl Commands<'_> {
         }
         Ok((tool, arguments))
     }
+}
+
+fn other_program(word: &str) -> Option<&str> {
+    word.strip_prefix("{program:")?.strip_suffix('}')
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Deserialize;
 
+use super::{Template, regex};
 use crate::lang::habits::Habits;
 use crate::sandbox::Files;
 
@@ -21,6 +22,19 @@ pub(crate) struct Language {
     /// The row that gives the keys left out here.
     pub(in crate::lang) like: Option<String>,
     pub(in crate::lang) extensions: Vec<String>,
+    /// What else posts and links call it.
+    pub(super) headings: Vec<String>,
+    /// Words that a heading may add without meaning anything that is not run here.
+    pub(super) dialects: Vec<String>,
+    /// Arguments that make its program print its version.
+    pub(super) version: Vec<String>,
+    /// The oldest version whose answers still run.
+    pub(super) since: Option<String>,
+    /// Why the failure of a post in it proves nothing.
+    pub(super) doubt: Option<String>,
+    pub(super) install: Option<String>,
+    /// The `encoding` that its sources are counted in. They are run as UTF-8.
+    pub(crate) code_page: Option<String>,
     pub(in crate::lang) build: Vec<String>,
     pub(in crate::lang) command: Vec<String>,
     /// For a program in a command, the names under which it may be installed, the best first.
@@ -35,16 +49,26 @@ pub(crate) struct Language {
     pub(in crate::lang) flags: Vec<String>,
     /// Flags that make the source a whole program, such as a loop over the lines of its input.
     pub(in crate::lang) program_flags: Vec<String>,
+    /// Further flags, as regular expressions.
+    pub(super) flag_patterns: Vec<String>,
+    /// Flags to try, in turn, for a program that prints nothing without them.
+    pub(super) silent_flags: Vec<String>,
     /// A source that defines this is a program, and any other a function.
     pub(in crate::lang) entry_point: Option<String>,
-    /// Where there is no driver: what a source that is only a function looks like, with `*` for its middle.
+    /// What a function that caddie cannot call looks like, with `*` for its middle.
     pub(in crate::lang) function_forms: Vec<String>,
     /// How it says that a library is not installed, with `*` for the name.
     pub(crate) missing_library: Vec<String>,
     /// The rows to try, in turn, for a source that does not compile or parse.
     pub(in crate::lang) fallbacks: Vec<String>,
+    /// Seconds added to each run, for what is not the answer's own work.
+    pub(super) slack: u8,
     pub(in crate::lang) habits: Habits,
     pub(in crate::lang) driver: Option<Driver>,
+    pub(in crate::lang) template: Option<Template>,
+    pub(in crate::lang) trivial: Trivial,
+    #[serde(skip)]
+    pub(super) installed: OnceLock<Option<Vec<u32>>>,
     /// What the `language` setting calls it.
     #[serde(skip)]
     pub(crate) key: String,
@@ -67,7 +91,33 @@ pub(in crate::lang) struct Driver {
     pub(in crate::lang) warm: bool,
 }
 
+/// Right sources, whose failure shows that the machine is at fault. An empty one is not tried.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(in crate::lang) struct Trivial {
+    /// It prints 1.
+    pub(in crate::lang) program: String,
+    /// It gives back its one integer argument.
+    pub(in crate::lang) function: String,
+}
+
 impl Language {
+    /// Its files are there, and its patterns can be read.
+    pub(super) fn check_parts(&self) -> Result<(), String> {
+        let template = self.template.iter().map(|template| self.file(&template.file).map(drop));
+        template
+            .chain([self.companions().map(drop)])
+            .try_for_each(|found| found.map_err(|error| format!("{error:#}")))?;
+        self.flag_patterns.iter().try_for_each(|pattern| regex(pattern).map(drop))?;
+        self.template.iter().try_for_each(|template| template.check())
+    }
+
+    /// The names under which a program may be installed, the best first.
+    pub(super) fn names_of<'a>(&'a self, program: &'a str) -> Vec<&'a str> {
+        let listed = self.programs.get(program).filter(|names| !names.is_empty());
+        listed.map_or(vec![program], |names| names.iter().map(String::as_str).collect())
+    }
+
     pub(crate) fn interpreted_fallbacks(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.fallback_rows.iter().filter(|row| row.build.is_empty())
     }
@@ -78,7 +128,8 @@ impl Language {
 
     pub(crate) fn check_flag(&self, flag: &str) -> Result<(), String> {
         self.unbundle(flag).map(drop).ok_or_else(|| {
-            let listed = self.program_flags.iter().chain(&self.flags).join(" ");
+            let patterns = self.flag_patterns.iter().map(|pattern| format!("/{pattern}/"));
+            let listed = self.program_flags.iter().chain(&self.flags).cloned().chain(patterns).join(" ");
             let listed = if listed.is_empty() { "none" } else { &listed };
             format!("`{flag}` is not a flag that {} may be given; it takes {listed}", self.name)
         })
@@ -91,12 +142,16 @@ impl Language {
     /// The listed flags that a word stands for. Those of one letter or of digits may be bundled, as in `-p0777`.
     fn unbundle(&self, word: &str) -> Option<Vec<&String>> {
         let listed = || self.program_flags.iter().chain(&self.flags);
-        if let Some(whole) = listed().find(|listed| matches(listed, word)) {
+        let pattern_for = |word: &str| {
+            let fits = |pattern: &&String| regex(&format!("^(?:{pattern})$")).is_ok_and(|regex| regex.is_match(word));
+            self.flag_patterns.iter().find(fits)
+        };
+        if let Some(whole) = listed().find(|listed| matches(listed, word)).or_else(|| pattern_for(word)) {
             return Some(vec![whole]);
         }
         let is_short = |flag: &str| flag.len() == 1 || flag.starts_with(|first: char| first.is_ascii_digit());
         let (mut rest, mut found) = (word.strip_prefix('-').filter(|rest| !rest.is_empty())?, Vec::new());
-        while !rest.is_empty() {
+        while !rest.is_empty() && pattern_for(&format!("-{rest}")).is_none() {
             let parts = listed().filter_map(|flag| Some((flag, flag.strip_prefix('-').filter(|part| is_short(part))?)));
             let (flag, part) = parts.filter(|(_, part)| rest.starts_with(part)).max_by_key(|(_, part)| part.len())?;
             found.push(flag);
@@ -108,19 +163,25 @@ impl Language {
 
     /// The driver, and the rest of what is put beside the source.
     pub(in crate::lang) fn companions(&self) -> Result<Files> {
-        let (mut named, mut brought) = (Files::new(), Files::new());
-        for file in self.driver.iter().map(|driver| &driver.file).chain(&self.files) {
-            let path = self.base.join(file);
-            let built_in = BUILT_IN_FILES.iter().find(|(known, _)| Path::new(known).ends_with(file));
-            if let Some((known, code)) = built_in.filter(|_| self.base.as_os_str().is_empty() || !path.is_file()) {
-                named.push(beside(file, code));
-                brought.extend(parts_of(Path::new(known)));
-            } else {
-                let code = std::fs::read(&path).with_context(|| format!("{}: cannot read it", path.display()))?;
-                named.push(beside(file, &code));
-            }
-        }
+        let names = || self.driver.iter().map(|driver| &driver.file).chain(&self.files);
+        let named: Files = names().map(|name| self.file(name)).try_collect()?;
+        let brought = names().filter_map(|name| self.built_in(name)).flat_map(|(path, _)| parts_of(Path::new(path)));
         Ok(named.into_iter().chain(brought).unique_by(|(name, _)| name.clone()).collect())
+    }
+
+    pub(super) fn file(&self, name: &str) -> Result<(String, Vec<u8>)> {
+        let path = self.base.join(name);
+        let code = match self.built_in(name) {
+            Some((_, code)) => code.to_vec(),
+            None => std::fs::read(&path).with_context(|| format!("{}: cannot read it", path.display()))?,
+        };
+        Ok((name.rsplit('/').next().unwrap_or(name).to_owned(), code))
+    }
+
+    /// Unless the user has a file of that name.
+    fn built_in(&self, name: &str) -> Option<&'static (&'static str, &'static [u8])> {
+        let is_users = !self.base.as_os_str().is_empty() && self.base.join(name).is_file();
+        BUILT_IN_FILES.iter().find(|(path, _)| !is_users && Path::new(path).ends_with(name))
     }
 }
 
@@ -130,10 +191,6 @@ fn parts_of(file: &Path) -> impl Iterator<Item = (String, Vec<u8>)> {
     BUILT_IN_FILES.iter().filter_map(move |(part, code)| {
         Some((Path::new(part).strip_prefix(folder?).ok()?.to_str()?.to_owned(), code.to_vec()))
     })
-}
-
-fn beside(file: &str, code: &[u8]) -> (String, Vec<u8>) {
-    (file.rsplit('/').next().unwrap_or(file).to_owned(), code.to_vec())
 }
 
 /// A final `*` stands for names with commas between them.

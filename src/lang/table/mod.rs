@@ -2,18 +2,23 @@
 
 pub(super) mod attempts;
 mod commands;
+mod headings;
 mod java;
 mod language;
+mod slack;
+mod template;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
+use regex_lite::Regex;
 use toml::Spanned;
 
 use crate::text::{Flaw, keys, position};
 pub(crate) use language::Language;
+pub(in crate::lang) use template::Template;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
@@ -56,8 +61,13 @@ impl Table {
     fn add(&mut self, key: &str, mut written: toml::Table, folder: &Path) -> Result<(), String> {
         let like = written.get("like").and_then(toml::Value::as_str).map(|like| self.named(like)).transpose()?;
         // A row that replaces another keeps its name and extensions, and one that is only like it does not.
-        let is_own = |name: &str| ["name", "extensions", "fallbacks"].contains(&name);
-        let alike = like.iter().flat_map(|like| &self.written[&like.key]).filter(|(name, _)| !is_own(name));
+        let is_own = |name: &str| ["name", "extensions", "fallbacks", "headings"].contains(&name);
+        // A template that has commands of its own would run functions with another program than the row names.
+        let has_commands = written.contains_key("command") || written.contains_key("build");
+        let is_bound =
+            |name: &str, value: &toml::Value| name == "template" && has_commands && value.get("build").is_some();
+        let alike = like.iter().flat_map(|like| &self.written[&like.key]);
+        let alike = alike.filter(|(name, value)| !is_own(name) && !is_bound(name, value));
         let replaced = self.written.get(key).into_iter().flatten().filter(|(name, _)| is_own(name));
         for (name, value) in alike.chain(replaced) {
             written.entry(name).or_insert_with(|| value.clone());
@@ -108,11 +118,15 @@ fn check(row: &Language) -> Result<(), String> {
     {
         return Err("its driver needs a `file`, and a `command` that starts with a program".to_owned());
     }
-    // The built-in files are known to be there, and copying them would slow every start.
+    // The built-in files and patterns are checked by a test, as doing it here would slow every start.
     if !row.base.as_os_str().is_empty() {
-        row.companions().map_err(|error| format!("{error:#}"))?;
+        row.check_parts()?;
     }
     Ok(())
+}
+
+fn regex(pattern: &str) -> Result<Regex, String> {
+    Regex::new(pattern).map_err(|error| format!("`{pattern}` is no regular expression: {error}"))
 }
 
 #[cfg(test)]
@@ -122,16 +136,38 @@ mod tests {
     #[test]
     fn only_listed_flags_are_taken_alone_or_bundled() {
         let takes = |language: &str, flag: &str| BUILT_IN.named(language).unwrap().check_flag(flag).is_ok();
-        for flag in ["-p", "-lpa", "-p0777", "-0777p", "-paF", "-M5.010", "-MList::Util=sum,max"] {
+        for flag in [
+            "-p",
+            "-lpa",
+            "-p0777",
+            "-0777p",
+            "-paF",
+            "-M5.010",
+            "-MList::Util=sum,max",
+            "-aF:",
+            "-F/x/",
+            "-plF\\t",
+            "-l40",
+            "-Mv5.10.0",
+        ] {
             assert!(takes("perl", flag), "{flag}");
         }
-        for flag in ["-", "", "p", "-e", "-pe", "-E", "-Fpap", "-F/x/", "-i.ok", "-Mconstant=a,7", "-MList::Util=a;b"] {
+        for flag in
+            ["-", "", "p", "-e", "-pe", "-E", "-Fpap", "-F/x+/", "-F::", "-i.ok", "-Mconstant=a,7", "-MList::Util=a;b"]
+        {
             assert!(!takes("perl", flag), "{flag}");
         }
         for (language, flag) in
             [("c", "-Dx=1"), ("c", "-include"), ("ruby", "-r./a"), ("python", "-c"), ("awk", "-va=1")]
         {
             assert!(!takes(language, flag), "{flag}");
+        }
+    }
+
+    #[test]
+    fn each_built_in_row_is_whole_and_says_how_to_install_it() {
+        for row in BUILT_IN.rows() {
+            assert_eq!((row.check_parts(), row.install.is_some()), (Ok(()), true), "{}", row.key);
         }
     }
 
@@ -155,6 +191,8 @@ mod tests {
             ("[a]\ncommand = ['a']\nextensions = ['.a']", 1, "without its dot"),
             ("[a]\ncommand = ['a']\ndriver = { file = 'gone', command = ['a'] }", 1, "golf/gone: cannot read it"),
             ("[a]\ncommand = ['a']\ndriver = { file = 'c.c' }", 1, "its driver needs"),
+            ("[a]\ncommand = ['a']\nflag-patterns = ['(']", 1, "no regular expression"),
+            ("[a]\ncommand = ['a']\ntemplate = { file = 'template.r', literals.lits = '' }", 1, "`lits` is no literal"),
             ("[Rust]\ncommand = ['a']", 1, "Rust is no row"),
         ] {
             let flaw = BUILT_IN.with(rows.as_bytes(), Path::new("golf")).unwrap_err();

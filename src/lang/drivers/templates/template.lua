@@ -1,0 +1,53 @@
+-- Loads a Lua function, and runs each line of calls that caddie writes for it.
+
+-- The answer may take any global's name, so this file has its own copy of them.
+local globals, own = _G, {}
+for name, value in pairs(globals) do own[name] = value end
+local _ENV = own
+
+local function escaped(character) return ("\\u%04x"):format(character:byte()) end
+
+local function json(value)
+  local kind = type(value)
+  if kind == "nil" then return "null" end
+  if kind == "string" then return '"' .. value:gsub('[%c"\\]', escaped) .. '"' end
+  if kind == "boolean" or math.type(value) == "integer" then return tostring(value) end
+  if kind == "number" and value - value == 0 then return ("%.17g"):format(value) end
+  if kind ~= "table" then return '{"$":' .. json(tostring(value)) .. "}" end
+  local parts = {}
+  for at = 1, #value do parts[at] = json(value[at]) end
+  if #parts > 0 or not next(value) then return "[" .. table.concat(parts, ",") .. "]" end
+  for key, item in pairs(value) do parts[#parts + 1] = json(tostring(key)) .. ":" .. json(item) end
+  return "{" .. table.concat(parts, ",") .. "}"
+end
+
+local function loaded()
+  for name in pairs(globals) do globals[name] = own[name] end
+  -- A program stops as soon as it looks for its input.
+  local read, lines = io.read, io.lines
+  globals.arg, io.read, io.lines = nil, nil, nil
+  local answer = dofile("main.lua")
+  io.read, io.lines = read, lines
+  return answer
+end
+
+local answer = loaded()
+
+local function applied(groups, flags, all_results)
+  local results, given = { flags & 2 > 0 and loaded() or answer }, {}
+  for _, group in ipairs(groups) do
+    results = { results[1](table.unpack(group)) }
+    table.move(group, 1, flags & 1 > 0 and #group or 0, #given + 1, given)
+  end
+  return ("[%s,%d,%s]"):format(json(all_results and results or results[1]), results[1] and 1 or 0, json(given))
+end
+
+local function reply(text) io.stdout:write("\0\30", text, "\n"):flush() end
+
+local function call(way, flags, groups)
+  local has_returned, said = pcall(applied, groups, flags, way == 1)
+  reply(has_returned and said or json({ error = tostring(said) }))
+end
+
+reply(type(answer) == "function" and '{"entries":[{}]}' or "{}")
+for line in io.lines("/dev/fd/3") do load(line, "call", "t", { call = call, reply = reply })() end

@@ -1,0 +1,46 @@
+<?php
+
+// Loads a PHP function, and runs each line of calls that caddie writes for it.
+
+namespace Caddie;
+
+function plain(mixed $value, int $most = PHP_INT_MAX): mixed
+{
+    if (!is_iterable($value)) {
+        return is_object($value) || is_float($value) && !is_finite($value) ? ['$' => print_r($value, true)] : $value;
+    }
+    $items = [];
+    foreach ($value as $key => $item) {
+        // Filtering and sorting leave gaps in the keys of what is still a list.
+        is_string($key) ? $items[$key] = plain($item) : $items[] = plain($item);
+        if (count($items) == $most) {
+            break;
+        }
+    }
+    return $items;
+}
+
+function reply(string $text): void
+{
+    echo "\0\x1e$text\n";
+}
+
+function call(callable $result, int $flags, int $most, array $groups): void
+{
+    try {
+        foreach ($groups as &$group) {
+            $result = $result(...$group);
+        }
+        $reply = [plain($result, $most), (bool) $result, $flags & 1 ? plain(array_merge(...$groups)) : []];
+        reply(json_encode($reply, JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION));
+    } catch (\Throwable $error) {
+        reply(json_encode(['error' => $error::class . ': ' . $error->getMessage()], JSON_INVALID_UTF8_SUBSTITUTE));
+    }
+}
+
+\caddie_quote_bare_words(file_get_contents('main.php'));
+$caddie_answer = eval(preg_replace('/^\s*<\?(php)?|\?>(?=\s*;[^;]*;?$)/', '', file_get_contents('main.php')));
+reply(is_callable($caddie_answer) ? '{"entries":[{}]}' : '{}');
+for ($caddie_calls = fopen('php://fd/3', 'r'); $caddie_line = fgets($caddie_calls);) {
+    eval("namespace Caddie; $caddie_line;");
+}

@@ -1,0 +1,15 @@
+# shellcheck shell=bash
+# Loads a function of Bash or zsh, and runs each line of calls that caddie writes for it.
+
+caddie_reply() { printf '\0\036%s\n' "$1"; }
+
+# Its result is what it prints, or else its status. A subshell keeps each call from the next.
+caddie_call() {
+    ("${caddie_answer:?}" "$@") 3<&-
+    caddie_reply "[null,$((!$?))]"
+}
+
+# shellcheck disable=SC1090
+source ./main.*sh
+caddie_reply '{"entries":[{}]}'
+while read -r -u 3 caddie_line; do eval "$caddie_line"; done

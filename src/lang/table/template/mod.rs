@@ -1,0 +1,99 @@
+//! Functions by template: a small program loads the answer, and runs calls that caddie writes in its own language.
+
+mod literals;
+mod load;
+mod source;
+
+use std::collections::BTreeMap;
+
+use itertools::{Itertools, iproduct};
+use serde::Deserialize;
+
+use crate::input::value::kind::Kind;
+use crate::lang::Kinds;
+use crate::lang::drivers::protocol::Call;
+use literals::Formats;
+pub(super) use load::load;
+
+/// The file of `guess` lines. A compiler that names a line of it has refused those types.
+pub(super) const GUESSES: &str = "guesses.txt";
+/// Each list of types takes time to compile.
+const MOST_TYPE_LISTS: usize = 8;
+/// Where an endless result is cut, unless the call says.
+const MOST_ITEMS: usize = 1_000_000;
+
+/// `caddie help languages` says what each key means.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub(in crate::lang) struct Template {
+    pub(super) file: String,
+    pub(super) build: Vec<String>,
+    pub(super) command: Vec<String>,
+    unnamed: String,
+    bind: Option<String>,
+    definition: String,
+    ending: String,
+    named: String,
+    literals: BTreeMap<String, String>,
+    /// Further ways to call, each a `note` and the literals that differ.
+    ways: Vec<BTreeMap<String, String>>,
+    guess: String,
+    types: BTreeMap<String, String>,
+}
+
+impl Template {
+    pub(super) fn check(&self) -> Result<(), String> {
+        self.ways.iter().chain([&self.literals]).flat_map(BTreeMap::keys).try_for_each(|key| literals::check(key))?;
+        [&self.unnamed, &self.definition, &self.ending]
+            .into_iter()
+            .try_for_each(|pattern| super::regex(pattern).map(drop))
+    }
+
+    /// Without the ways whose `when` is part of no argument's kind, which would only repeat the usual calls.
+    pub(super) fn for_kinds(&self, kinds: &Kinds) -> Template {
+        let named = kinds.arguments.iter().flatten().join(" ");
+        let ways = self.ways.iter().filter(|way| way.get("when").is_none_or(|when| named.contains(when)));
+        Template { ways: ways.cloned().collect(), ..self.clone() }
+    }
+
+    /// For each way to call it, the usual one first.
+    pub(super) fn notes(&self) -> impl Iterator<Item = &str> {
+        [""].into_iter().chain(self.ways.iter().map(|way| way.get("note").map_or("", String::as_str)))
+    }
+
+    /// One line of code, which makes the call and replies, or only replies that it cannot be made.
+    pub(in crate::lang) fn line(&self, call: &Call<'_>, flags: u8) -> String {
+        let way = call.entry.checked_sub(1).and_then(|way| self.ways.get(way));
+        let formats = Formats { usual: &self.literals, way };
+        let numbers =
+            [("{way}", call.entry), ("{flags}", flags.into()), ("{most}", call.most_items.unwrap_or(MOST_ITEMS))];
+        let line = formats.call(&numbers, call.groups).unwrap_or_else(|kind| {
+            formats.reply(
+                &serde_json::json!({"unfit": format!("the language has no literal for one ({kind})")}).to_string(),
+            )
+        });
+        line + "\n"
+    }
+
+    /// For a language that must know types to compile: a line for each way and each likely list of types.
+    pub(super) fn guesses(&self, kinds: &Kinds) -> Vec<String> {
+        let choices =
+            kinds.arguments.iter().map(|kinds| kinds.iter().filter_map(|kind| self.type_of(kind)).collect_vec());
+        let given = choices.clone().filter_map(|types| types.into_iter().next()).collect_vec();
+        let orders =
+            given.iter().cloned().permutations(given.len()).take(MOST_TYPE_LISTS).unique().take(MOST_TYPE_LISTS / 2);
+        let lists =
+            orders.chain(choices.multi_cartesian_product().take(MOST_TYPE_LISTS)).unique().take(MOST_TYPE_LISTS);
+        let result = self.type_of(&kinds.result).or_else(|| self.type_of(&Kind::Int));
+        let lists = lists.map(|types| result.iter().chain(&types).join(", ")).collect_vec();
+        let line = |(types, way): (&String, usize)| self.guess.replace("{way}", &way.to_string()).replace("{}", types);
+        iproduct!(&lists, 0..=self.ways.len()).map(line).filter(|line| !line.is_empty()).collect()
+    }
+
+    fn type_of(&self, kind: &Kind) -> Option<String> {
+        match kind {
+            Kind::List(item) => Some(self.types.get("list")?.replace("{}", &self.type_of(item)?)),
+            _ => self.types.get(&kind.to_string()).cloned(),
+        }
+    }
+}

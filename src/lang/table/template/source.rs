@@ -1,0 +1,90 @@
+//! Finding the function in a source, by a template's patterns.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use regex_lite::{Captures, Regex};
+
+use super::Template;
+use crate::lang::drivers::helpers::{Definition, without_helpers};
+use crate::lang::table::regex;
+
+/// A text in quotes, a character in quotes, a word, or any other mark.
+static TOKEN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?s)"(?:\\.|[^"\\])*"|'\\?.'|\w+|."#).expect("it is a fixed pattern"));
+static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[A-Za-z_]\w*|\S").expect("it is a fixed pattern"));
+
+pub(in crate::lang) struct Function {
+    /// Empty if it has none.
+    pub(in crate::lang) name: String,
+    /// The source, with what hands the function to the template.
+    pub(in crate::lang) bound: Vec<u8>,
+}
+
+impl Template {
+    /// An unnamed function is the answer. Without one, it is the likeliest of those that are no helpers.
+    pub(in crate::lang) fn function_in(&self, code: &[u8]) -> Option<Function> {
+        let outline = outline(code);
+        let found = |pattern: &str| match regex(pattern) {
+            Ok(regex) if !pattern.is_empty() => regex.captures_iter(&outline).map(Found::of).collect_vec(),
+            _ => Vec::new(),
+        };
+        let definitions = found(&self.definition);
+        let is_defined = |at: usize| definitions.iter().any(|definition| definition.whole.contains(&at));
+        if let Some(it) = found(&self.unnamed).into_iter().filter_map(|it| it.part).rfind(|it| !is_defined(it.start)) {
+            let (before, after) = self.bind.as_deref().and_then(|bind| bind.split_once("{}")).unwrap_or_default();
+            let parts = [&code[..it.start], before.as_bytes(), &code[it.clone()], after.as_bytes(), &code[it.end..]];
+            return Some(Function { name: String::new(), bound: parts.concat() });
+        }
+        if !self.ending.is_empty() && found(&self.ending).is_empty() {
+            return None;
+        }
+        // Each is taken to reach as far as the next.
+        let ends = definitions.iter().skip(1).map(|next| next.whole.start).chain([code.len()]);
+        let define = |(definition, end): (&Found, usize)| Definition {
+            name: code[definition.part.clone().unwrap_or_default()].to_str_lossy().into_owned(),
+            uses: NAME
+                .find_iter(&code[definition.whole.start..end].to_str_lossy())
+                .map(|it| it.as_str().into())
+                .collect(),
+        };
+        let definitions = definitions.iter().zip(ends).map(define).collect_vec();
+        let names = definitions.iter().map(|it| it.name.as_str()).filter(|name| !name.is_empty()).collect_vec();
+        let name = *without_helpers(&names, &definitions).first()?;
+        Some(Function { name: name.to_owned(), bound: [code, self.named.replace("{}", name).as_bytes()].concat() })
+    }
+}
+
+/// A match, and the first of its groups that took part.
+struct Found {
+    whole: std::ops::Range<usize>,
+    part: Option<std::ops::Range<usize>>,
+}
+
+impl Found {
+    fn of(captures: Captures<'_>) -> Found {
+        let mut ranges = captures.iter().flatten().map(|group| group.range());
+        Found { whole: ranges.next().unwrap_or_default(), part: ranges.next() }
+    }
+}
+
+/// The top level of a source, byte for byte. What is inside brackets and quotes is spaces, and `~` stands beyond ASCII.
+fn outline(code: &[u8]) -> String {
+    let ascii = String::from_iter(code.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { '~' }));
+    let mut open = Vec::new();
+    let blanked = TOKEN.replace_all(&ascii, |found: &Captures<'_>| {
+        let token = &found[0];
+        if let Some(closed) = ")]}".find(token).and_then(|kind| open.iter().rposition(|&opened| opened == kind)) {
+            open.truncate(closed);
+        }
+        let shown = match token.len() {
+            length if !open.is_empty() => " ".repeat(length),
+            length @ 2.. if token.starts_with(['"', '\'']) => format!("\"{}\"", " ".repeat(length - 2)),
+            _ => token.to_owned(),
+        };
+        open.extend("([{".find(token));
+        shown
+    });
+    blanked.into_owned()
+}

@@ -1,1 +1,136 @@
-//! The tests of templates.
+//! Functions by template, and the languages that are only a row.
+
+use crate::support::answers::are_judged_rightly;
+use crate::support::*;
+
+/// Whatever would end a literal, or be expanded in one.
+const AWKWARD: &str = r#"'\"\\ $x ${x} $(id) @a %h {1} {} {key} #{1} `id` ]] ??/ ?> */ \\n \n\r\t\u001e1 é😀"#;
+
+/// The fixtures get their verdicts, and `identity` gets back every value that it is given.
+fn calls_functions(extension: &str, identity: &str, values: &[&str]) {
+    are_judged_rightly(extension);
+    let (course, text) = (Course::none(), format!("\"{AWKWARD}\""));
+    for value in values.iter().chain([&text.as_str()]) {
+        course.write("same.cases", format!("{value} -> {value}\n")).write(&format!("a.{extension}"), identity);
+        course.caddie(&format!("check a.{extension} --cases same.cases --jobs 1")).exits(0).never_says("as decimal");
+    }
+}
+
+const NUL: &str = r#""a\u00001""#;
+const LONG: &str = "[-9223372036854775807,9007199254740993]";
+const BIG: &str = "-123456789012345678901234567890";
+const NESTED: &str = "[[0.5,-1e-7],[]]";
+const MAP: &str = r#"{"$a {}":[1,2]}"#;
+
+#[test]
+#[ignore = "needs g++"]
+fn cpp() {
+    calls_functions("cpp", "[](auto a){return a;}", &[NUL, LONG, NESTED]);
+}
+
+#[test]
+#[ignore = "needs PHP"]
+fn php() {
+    calls_functions("php", "fn($a)=>$a", &[NUL, LONG, NESTED, MAP]);
+}
+
+#[test]
+#[ignore = "needs Perl"]
+fn perl() {
+    calls_functions("pl", "sub{pop}", &[NUL, LONG, BIG, NESTED, MAP]);
+}
+
+#[test]
+#[ignore = "needs Lua"]
+fn lua() {
+    calls_functions("lua", "load'return ...'", &[NUL, LONG, NESTED, MAP]);
+}
+
+#[test]
+#[ignore = "needs Bash and zsh"]
+fn shells() {
+    are_judged_rightly("sh");
+    are_judged_rightly("zsh");
+    for file in ["a.sh", "a.zsh"] {
+        let course = Course::none();
+        course.write("same.cases", r#""'\" $x $(id) `id` * \\n !!" -> 24"#).write(file, "f()(echo ${#1})");
+        course.caddie(&format!("check {file} --cases same.cases")).exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs GHC"]
+fn haskell() {
+    calls_functions("hs", "id", &[NUL, BIG, NESTED]);
+}
+
+#[test]
+#[ignore = "needs R"]
+fn r() {
+    calls_functions("r", "identity", &[NESTED]);
+}
+
+#[test]
+#[ignore = "needs Julia"]
+fn julia() {
+    calls_functions("jl", "a->a", &[NUL, LONG, BIG, NESTED, MAP]);
+}
+
+#[test]
+#[ignore = "needs Raku"]
+fn raku() {
+    calls_functions("raku", "{$_}", &[NUL, BIG, NESTED, MAP]);
+}
+
+#[test]
+#[ignore = "needs Tcl, dc, sed, jq and beef"]
+fn small_languages() {
+    ["tcl", "dc", "sed", "jq", "bf"].into_iter().for_each(are_judged_rightly);
+}
+
+#[test]
+#[ignore = "needs Vyxal 2 and Thunno 2"]
+fn golfing_languages() {
+    ["vy", "thunno2"].into_iter().for_each(are_judged_rightly);
+}
+
+#[test]
+#[ignore = "needs Jelly and Pyth, which have no package: it skips any that is not on the PATH"]
+fn golfing_languages_without_a_package() {
+    for (program, extension) in [("jelly", "jelly"), ("pyth.py", "pyth")] {
+        match which::which(program) {
+            Ok(_) => are_judged_rightly(extension),
+            Err(_) => eprintln!("skipped: `{program}` has no package, and is not installed here"),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_hunt_compiles_a_function_once_and_finds_its_fault() {
+    let course = Course::none();
+    course.write("sum.cases", "[1,2] -> 3\n[5] -> 5\n[4,0,9] -> 13\n");
+    course.write("right.cpp", "[](auto a){int s=0;for(int x:a)s+=x;return s;}");
+    course.write("same.cpp", "int f(int*a,int n){return n--?a[n]+f(a,n):0;}");
+    course.write("wrong.cpp", "int f(int*a,int n){return n--?a[n]%64+f(a,n):0;}");
+    let hunt = "--cases sum.cases --reference right.cpp --inputs 'list 1..9 of int 0..99' --boards 5000 --format json";
+    assert_eq!(course.caddie(&format!("hunt same.cpp {hunt}")).exits(0).solution()["boards"], 5003);
+    assert_eq!(course.caddie(&format!("hunt wrong.cpp {hunt}")).exits(1).solution()["failure"]["input"], "[64]");
+}
+
+#[test]
+#[ignore = "needs Perl"]
+fn a_program_that_prints_is_not_tried_with_a_loop_around_it() {
+    let course = Course::none();
+    course.write("square.cases", "3 -> 9\n5 -> 25\n").write("a.pl", "print$_*$_");
+    course.caddie("check a.pl --cases square.cases").exits(1);
+    course.caddie("check a.pl --cases square.cases --flags=-n").exits(0);
+}
+
+#[test]
+fn a_missing_interpreters_message_says_how_to_install_it() {
+    let course = Course::none();
+    course.write("one.cases", "1 -> 1\n").write("a.hs", "id");
+    let said = Said::by(course.command("check a.hs --cases one.cases").env("PATH", course.path("nowhere")));
+    said.exits(2).says("`ghc` is not installed, or not on the PATH; to install it: apt install ghc");
+}

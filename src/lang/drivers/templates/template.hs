@@ -1,0 +1,51 @@
+-- GHCi loads this beside a Haskell function, and then runs each line of calls that caddie writes for it.
+module Caddie (call, greet, perform, reply) where
+
+import Control.Exception
+import System.IO
+import Text.Printf (printf)
+
+-- A call that does not type-check fails only as it runs, and so does not stop the others.
+perform :: Show result => Int -> IO result -> IO ()
+perform most action = (action >>= evaluate . forced . returned . tokens . show) `catch` (pure . failed) >>= reply
+  where
+    forced text = length text `seq` text
+    returned shown = "[" ++ concatMap json (cut most 0 shown) ++ "," ++ truth shown ++ "]"
+    truth shown = if take 1 shown `elem` [["True"], ["False"]] then json (head shown) else "null"
+    failed problem = case fromException problem of
+      Just (TypeError said) -> "{\"unfit\":" ++ quoted (unwords (concatMap words (take 2 (drop 1 (lines said))))) ++ "}"
+      Nothing -> "{\"error\":" ++ quoted (takeWhile (/= '\n') (displayException problem)) ++ "}"
+
+call :: Show result => Int -> result -> IO ()
+call most = perform most . pure
+
+greet :: IO ()
+greet = reply "{\"entries\":[{}]}"
+
+reply :: String -> IO ()
+reply text = putStr ("\0\RS" ++ text ++ "\n") >> hFlush stdout
+
+tokens :: String -> [String]
+tokens text = case lex text of
+  [("(", '-' : rest)] | [(number, ')' : more)] <- lex rest -> "-" : number : tokens more
+  [("(", ')' : rest)] -> "Nothing" : tokens rest
+  [(token@(_ : _), rest)] -> token : tokens rest
+  _ -> []
+
+-- An endless list is closed after so many items.
+cut :: Int -> Int -> [String] -> [String]
+cut _ _ [] = []
+cut 1 1 ("," : _) = ["]"]
+cut most 1 ("," : rest) = "," : cut (most - 1) 1 rest
+cut most depth (token : rest) = token : cut most (depth + isOneOf "([" - isOneOf "])") rest
+  where isOneOf brackets = fromEnum (head token `elem` brackets)
+
+json :: String -> String
+json token@('"' : _) = quoted (read token)
+json token@('\'' : _) = quoted [read token]
+json token = maybe token id (lookup token spellings)
+  where spellings = [("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("Nothing", "null"), ("Just", "")]
+
+quoted :: String -> String
+quoted text = "\"" ++ concatMap escaped text ++ "\""
+  where escaped letter = if letter < ' ' || letter `elem` "\"\\" then printf "\\u%04x" letter else [letter]

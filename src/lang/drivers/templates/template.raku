@@ -1,0 +1,32 @@
+# Loads a Raku function or sequence, and makes each line of calls that caddie writes for it.
+
+use MONKEY-SEE-NO-EVAL;
+
+my $caddie-answer := EVAL slurp 'main.raku';
+
+sub escaped(Int $code --> Str) { $code < 32 || $code == 34 | 92 ?? $code.fmt('\u%04x') !! $code.chr }
+
+sub json(Mu $_, Int $most = 1_000_000 --> Str) {
+    when !.defined.Bool { 'null' }
+    when Bool { .Str.lc }
+    when Int { .Int.Str }
+    when Real { .isNaN || .abs == Inf ?? qq[\{"\$":"$_"\}] !! .Num.Str }
+    when Setty { json(.keys) }
+    when Map | Baggy { '{' ~ .map({ json(~.key) ~ ':' ~ json(.value) }).join(',') ~ '}' }
+    when Iterable | Blob { '[' ~ .list.head($most).map(-> Mu $item { json($item) }).eager.join(',') ~ ']' }
+    default { '"' ~ .Str.ords.map(&escaped).join ~ '"' }
+}
+
+sub reply(Str $text) { $*OUT.write("\0\x1e$text\n".encode); $*OUT.flush }
+
+sub call(Int $flags, Int $most, @groups) {
+    my Mu $result := $caddie-answer;
+    # A sequence stands for a function that takes nothing.
+    $result := $result(|.map({ $_ ~~ Iterable ?? $_<> !! $_ })) for @groups.grep({ .elems || $result ~~ Callable });
+    $result := $result.WHAT =:= Junction ?? ?$result !! $result.WHAT =:= Seq ?? $result.cache !! $result;
+    reply "[{json($result, $most)},{+?$result},{json($flags +& 1 ?? @groups.map(*.list.Slip) !! ())}]";
+    CATCH { default { reply '{"error":' ~ json(.message) ~ '}' } }
+}
+
+reply $caddie-answer ~~ Callable || $caddie-answer.is-lazy ?? '{"entries":[{}]}' !! '{}';
+for '/dev/fd/3'.IO.lines.map({ Rakudo::Internals::JSON.from-json($_) }) { $_ ~~ Str ?? reply($_) !! call(|$_) }

@@ -87,7 +87,7 @@ impl Dropped {
         }
         // Returning null is no attempt at a result, so the result may be in another place.
         let results = &attempt.results;
-        let is_only_null = results.failed().all(|at| results.marks[at].miss == Some(Miss::Null));
+        let is_only_null = results.failed().all(|at| results.marks[at].is_null);
         let is_elsewhere = is_only_null && other.id.convention.has_other_place();
         Ok((results.is_near_miss() && !is_elsewhere).then_some(&results.runnable))
     }

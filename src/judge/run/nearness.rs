@@ -17,8 +17,6 @@ pub(in crate::judge) enum Miss {
     Slow,
     /// An error, or a value of another sort.
     Useless,
-    /// It returned null, which is no attempt at a result.
-    Null,
     Unfit,
     Silence,
 }
@@ -31,7 +29,6 @@ impl Miss {
             (None, ..) | (_, Some(Mishap::Error(_)), _) | (.., End::OutOfOutput) => Miss::Useless,
             (.., End::Exit(0)) if ran.stdout.is_empty() => Miss::Silence,
             _ if ran.stdout.is_empty() => Miss::Useless,
-            (Some(Difference::Values(Value::Null, _)), ..) => Miss::Null,
             (Some(Difference::Values(taken, _)), ..)
                 if right.value().is_none_or(|wanted| discriminant(wanted) != discriminant(taken)) =>
             {
@@ -48,12 +45,14 @@ pub(in crate::judge) struct Mark {
     pub(in crate::judge) verdict: Verdict,
     pub(in crate::judge) overflowed: bool,
     pub(in crate::judge) miss: Option<Miss>,
+    /// It returned null, which is no attempt at a result.
+    pub(in crate::judge) is_null: bool,
     wrong_bytes: usize,
 }
 
 impl Mark {
     pub(in crate::judge) const PASS: Mark =
-        Mark { verdict: Verdict::Pass, overflowed: false, miss: None, wrong_bytes: 0 };
+        Mark { verdict: Verdict::Pass, overflowed: false, miss: None, is_null: false, wrong_bytes: 0 };
     pub(in crate::judge) const SILENT: Mark = Mark { verdict: Verdict::Wrong, miss: Some(Miss::Silence), ..Mark::PASS };
     pub(in crate::judge) const TIMEOUT: Mark = Mark { verdict: Verdict::Timeout, miss: Some(Miss::Slow), ..Mark::PASS };
 
@@ -64,6 +63,7 @@ impl Mark {
             verdict: *verdict,
             overflowed: *verdict != Verdict::Timeout && runnable.build.program.overflowed(ran),
             miss: Some(Miss::of(failure)),
+is_null: matches!(failure.difference, Some(Difference::Values(Value::Null, _))),
             wrong_bytes: if right.value().is_some() { 0 } else { expected.len().max(actual.len()) - same },
         }
     }

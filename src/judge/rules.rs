@@ -7,8 +7,8 @@ use super::compare::{Comparison, Sequence};
 use super::reading::Chosen;
 use super::run::{Miss, Runnable, Terms};
 use super::{Failure, Judge};
-use crate::course::{Case, Hole};
 use crate::course::settings::Compare;
+use crate::course::{Case, Hole};
 
 /// Any two results may be a yes and a no, but an answer that passes so many is not one with other words for them.
 const MOST_FOR_A_DECISION: f64 = 0.75;
@@ -93,7 +93,7 @@ impl Rule {
             // A try costs as much as the verdict did, so there must be a sign that it may help.
             let may_help = match rule {
                 Rule::Sequence if results.is_near_miss() => false,
-Rule::Sequence => *miss != Some(Miss::OtherValue) || gives_another_term(failure, &hole),
+                Rule::Sequence => *miss != Some(Miss::OtherValue) || gives_another_term(failure, &hole),
                 Rule::Compare(Compare::Decision) if results.nearness().share() < MOST_FOR_A_DECISION => true,
                 _ => is_taken_under(&hole, &results.runnable, failure),
             };
@@ -106,7 +106,8 @@ Rule::Sequence => *miss != Some(Miss::OtherValue) || gives_another_term(failure,
 /// Whether the result on which it fails is that of a neighbouring case, or may be of one before the first.
 fn gives_another_term(failure: &Failure, hole: &Hole) -> bool {
     let place = hole.cases.iter().position(|case| case.input == failure.input).unwrap_or(0);
-    let is_given = |case: &Arc<Case>| case.expected.value().is_some_and(|term| term.to_string().as_bytes() == failure.actual);
+    let is_given =
+        |case: &Arc<Case>| case.expected.value().is_some_and(|term| term.to_string().as_bytes() == failure.actual);
     failure.input.text == b"0" || hole.cases.iter().skip(place.saturating_sub(1)).take(3).any(is_given)
 }
 

@@ -50,7 +50,8 @@ pub(crate) fn guess(hole: &Hole) -> Option<String> {
             (format!("inputs = {}", escape::text(&key)), flags)
         }
     };
-    Some(format!("the legal inputs are a guess; to correct it, edit one of these:\n  {keys}\n {flags}\n"))
+    let widens = if let Inputs::Values = hole.inputs { ", which widens in a long hunt" } else { "" };
+    Some(format!("the legal inputs are a guess{widens}; to correct it, edit one of these:\n  {keys}\n {flags}\n"))
 }
 
 pub(crate) fn not_judged(solution: &Solution, why: &NoVerdict) -> String {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::candidates::Candidate;
+use super::convention::Channel;
 use super::screen::{Pace, Sample, Screening};
 use crate::judge::Verdict;
 use crate::judge::run::{CaseResults, Cases, Mark, Miss, Nearness, Runnable, run_cases};
@@ -61,7 +62,13 @@ impl Dropped {
     pub(super) fn push(&mut self, results: CaseResults, screened: Option<&Candidate>) {
         tracing::info!("dropped {}: {}", results.runnable, results.why());
         // One that overflows and is wrong anyway is shown as it is.
-        if !results.runnable.id.wraps || screened.is_none() {
+        // Nor is an exit status taken for a result without good reason.
+        let is_by_status =
+            matches!(results.runnable.id.convention.channel, Channel::Success | Channel::Error | Channel::Status);
+        if screened.is_none()
+            || !results.runnable.id.wraps && (!is_by_status || results.is_near_miss())
+            || self.0.is_empty()
+        {
             self.0.push(Attempt { results, screened: screened.cloned() });
         }
     }

@@ -65,7 +65,10 @@ pub(in crate::judge) fn demands(hole: &Hole, offer: &Offer) -> Demands {
 /// Whether there are several results, and an exit status can hold each.
 pub(in crate::judge) fn has_small_results(hole: &Hole) -> bool {
     let results = || hole.cases.iter().map(|case| case.expected.text().trim_ascii().to_str().ok()?.parse::<u8>().ok());
-    results().all(|result| result.is_some()) && !results().all_equal() && hole.settings.sequence != Some(true)
+    results().all(|result| result.is_some())
+        && !results().all_equal()
+        && hole.settings.sequence != Some(true)
+        && hole.checker.is_none()
 }
 
 /// What to forgive in a reference's results, where they may be floats.

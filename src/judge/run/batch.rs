@@ -66,14 +66,19 @@ impl<'a> BatchChecker<'a> {
     }
 
     /// Past `until` it may stop for no reason.
-    pub(in crate::judge) fn scan(
+    pub(in crate::judge) fn scan<'p>(
         &mut self,
-        pairs: &[Pair<'_>],
+        pairs: &[Pair<'p>],
         patience: Duration,
         until: Option<Instant>,
     ) -> Result<Scan> {
         let (runnable, mut scan) = (self.runnable, Scan::default());
-        let requests: Vec<_> = pairs.iter().map_while(|(input, _)| runnable.request(input, self.state)).collect();
+        // Its process may have been taken over with what other calls left in it.
+        let is_first = |at: usize| at == 0 && self.previous.is_none() && !runnable.needs_new_processes();
+        let request = |(at, &(input, _)): (usize, &Pair<'p>)| {
+            runnable.request(input, if is_first(at) { State::Afresh } else { self.state })
+        };
+        let requests: Vec<_> = pairs.iter().enumerate().map_while(request).collect();
         // The tightest limit of the batch, so that no output passes here that a plain run would cut.
         let output = pairs.iter().map(|(_, right)| runnable.allowance(right).output).min().unwrap_or(0);
         while scan.halt.is_none()

@@ -63,7 +63,7 @@ impl Mark {
             verdict: *verdict,
             overflowed: *verdict != Verdict::Timeout && runnable.build.program.overflowed(ran),
             miss: Some(Miss::of(failure)),
-is_null: matches!(failure.difference, Some(Difference::Values(Value::Null, _))),
+            is_null: matches!(failure.difference, Some(Difference::Values(Value::Null, _))),
             wrong_bytes: if right.value().is_some() { 0 } else { expected.len().max(actual.len()) - same },
         }
     }

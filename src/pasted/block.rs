@@ -96,10 +96,8 @@ pub(super) fn dedented(texts: &[&str]) -> Vec<String> {
 fn clear_blanks(texts: &mut [String], wanted: Wanted) {
     let has_spaces = |row: &String| row.contains(' ') && !row.contains(char::is_alphabetic) && !signs::has_arrow(row);
     let is_row = |text: &String| !text.trim().is_empty() && (wanted == Wanted::Texts || has_spaces(text));
-    for run in texts.chunk_by_mut(|one, next| one.len() == next.len()) {
-        if run.iter().any(|text| text.trim().is_empty()) && !run.iter().any(is_row) {
-            run.iter_mut().filter(|text| text.trim().is_empty()).for_each(String::clear);
-        }
+    for run in texts.chunk_by_mut(|one, next| one.len() == next.len()).filter(|run| !run.iter().any(is_row)) {
+        run.iter_mut().filter(|text| text.trim().is_empty()).for_each(String::clear);
     }
 }
 
@@ -114,9 +112,7 @@ fn drop_list_markers(texts: &mut [String]) {
     let markers: Option<Vec<_>> = items.iter().map(|text| list_marker(text)).collect();
     let Some(markers) = markers.filter(|markers| markers.len() > 1) else { return };
     if markers.iter().tuple_windows().all(|((_, one), (_, next))| one.map(|number| number + 1) == *next) {
-        for (text, (length, _)) in items.into_iter().zip(markers) {
-            text.drain(..length);
-        }
+        items.into_iter().zip(markers).for_each(|(text, (length, _))| text.replace_range(..length, ""));
     }
 }
 

@@ -28,6 +28,8 @@ pub(super) struct Section {
     pub(super) rank: Rank,
     /// Its cases are those of the section above, written another way.
     is_version: bool,
+    /// In lines of data.
+    size: usize,
 }
 
 /// Some runs of lines, and their readings.
@@ -52,7 +54,7 @@ impl<'a> Page<'a> {
                 Ok(found) => return self.with_others(found, section),
                 Err(flaw) => drop(first_flaw.get_or_insert(flaw)),
             }
-            if section.rank >= Rank::Examples && self.data(section.lines.clone()).count() > 2 {
+            if section.rank >= Rank::Examples && section.size > 2 {
                 break;
             }
         }
@@ -63,29 +65,26 @@ impl<'a> Page<'a> {
     fn ranked_sections(&self) -> Vec<Section> {
         // A text without prose is all cases, whatever its titles say.
         if !self.sorts.iter().any(|sort| matches!(sort, Sort::Prose | Sort::Topic | Sort::Version)) {
-            return vec![Section { lines: 0..self.lines.len(), rank: Rank::Tests, is_version: false }];
+            return vec![Section { lines: 0..self.lines.len(), rank: Rank::Tests, is_version: false, size: 0 }];
         }
-        let (mut sections, mut has_data) = (Vec::new(), false);
-        let mut open = Section { lines: 0..0, rank: Rank::Unheaded, is_version: false };
+        let mut sections = vec![Section { lines: 0..0, rank: Rank::Unheaded, is_version: false, size: 0 }];
         for (at, &sort) in self.sorts.iter().enumerate() {
-            let is_version = sort == Sort::Version && has_data;
+            let Some(open) = sections.last_mut() else { break };
+            (open.lines.end, open.size) = (at + 1, open.size + self.data(at..at + 1).count());
+            let is_version = sort == Sort::Version && open.size > 0;
             let next = match sort {
                 Sort::Topic => Some(Rank::Unheaded),
-                Sort::Version if has_data => words::rank(self.lines[at]).max(Some(open.rank)),
+                _ if is_version => words::rank(self.lines[at]).max(Some(open.rank)),
                 Sort::Version | Sort::Heading => words::rank(self.lines[at]).filter(|&rank| rank > open.rank),
                 _ => None,
             };
-            let start = |rank| std::mem::replace(&mut open, Section { lines: at..at, rank, is_version });
-            sections.extend(next.map(start).filter(|_| has_data));
-            has_data = has_data && next.is_none() || self.data(at..at + 1).next().is_some();
-            open.lines.end = at + 1;
+            sections.extend(next.map(|rank| Section { lines: at + 1..at + 1, rank, is_version, size: 0 }));
         }
         // Of two versions the first is taken, unless the other is in decimal, as answers take their numbers so.
-        let order = |Section { lines, rank, is_version }: &Section| {
-            let is_decimal = *is_version && self.lines[lines.start].contains(" decimal");
-            Reverse((*rank, is_decimal, !is_version, self.data(lines.clone()).count()))
+        let order = |&Section { ref lines, rank, is_version, size }: &Section| {
+            Reverse((rank, is_version && self.lines[lines.start - 1].contains(" decimal"), !is_version, size))
         };
-        sections.into_iter().chain(has_data.then_some(open)).sorted_by_cached_key(order).collect()
+        sections.into_iter().filter(|section| section.size > 0).sorted_by_key(order).collect()
     }
 
     fn data(&self, lines: Range<usize>) -> impl Iterator<Item = usize> {
@@ -178,9 +177,11 @@ impl<'a> Page<'a> {
         let has_alike = |lines: &Range<usize>| lines.clone().any(|at| alike.binary_search(&at).is_ok());
         // Under `Example`, arrows as often show the steps of one case.
         let least = if first.layout == layouts::ARROWS { Rank::Examples } else { Rank::Example };
-        let is_more = |other: &&Section| other.rank >= least && !other.is_version && !main.is_version;
+        let is_twin = |other: &Section| (other.is_version || main.is_version) && other.size.abs_diff(main.size) < 2;
         let (mut runs, kind) = (found.0.clone(), (first.layout, first.types()));
-        for other in self.sections.iter().filter(is_more).filter(|other| has_alike(&other.lines)) {
+        for other in
+            self.sections.iter().filter(|other| other.rank >= least && !is_twin(other) && has_alike(&other.lines))
+        {
             match self.read_section(other) {
                 Ok((more, read)) if other.rank == Rank::Tests || (read[0].layout, read[0].types()) == kind => {
                     runs.extend(more)

@@ -66,9 +66,7 @@ fn longest(page: &Page<'_>, lines: Range<usize>) -> Option<Vec<(usize, Value)>> 
         let items = text.trim_end_matches(['.', ' ']).split(|found: char| " \t,;[](){}`".contains(found));
         let terms: Option<Vec<_>> = items.filter(|item| !item.is_empty()).map(cells::number).collect();
         let terms = terms.unwrap_or_default().into_iter().map(|term| (at + 1, term)).collect_vec();
-        if terms.is_empty() || !lead.is_empty() {
-            lists.push(Vec::new());
-        }
+        lists.extend((terms.is_empty() || !lead.is_empty()).then(Vec::new));
         lists.last_mut()?.extend(terms);
         lists.extend((!end.is_empty()).then(Vec::new));
     }

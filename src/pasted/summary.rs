@@ -48,12 +48,9 @@ impl Pasted {
 
 /// `3, 7 to 9`.
 fn runs(lines: &[usize]) -> String {
-    let run = |(at, run): (usize, &[usize])| match run {
-        [first, .., last] if at < MOST_NAMED => format!("{first} to {last}"),
-        [only] if at < MOST_NAMED => only.to_string(),
-        _ => "…".to_owned(),
-    };
-    lines.chunk_by(|one, next| one + 1 == *next).enumerate().take(MOST_NAMED + 1).map(run).join(", ")
+    let run = |run: &[usize]| [run[0], run[run.len() - 1]].iter().dedup().join(" to ");
+    let mut runs = lines.chunk_by(|one, next| one + 1 == *next).map(run);
+    runs.by_ref().take(MOST_NAMED).join(", ") + if runs.next().is_some() { ", …" } else { "" }
 }
 
 /// Such as `list of int`, or `(string or null)`.

@@ -195,6 +195,7 @@ fn files_are_read_as_their_kind_is_saved() {
     for (name, saved, cases) in [
         ("quoted.csv", "\"n\",\"Output\"\r\n\"2\",\"4\"\r\n,\r\n\"3\",\"9\"\r\n", "2 -> 4\n3 -> 9\n"),
         ("commas.csv", "sep=;\nn;Output\n5;1,25\n8;2\n", "5 -> 1.25\n8 -> 2\n"),
+        ("titled.csv", "Squares;\nn ;Output \n1.500;0,5\n2;1 234,5\n", "1500 -> 0.5\n2 -> 1234.5\n"),
         ("texts.CSV", "Input,Output\n\"a, \"\"b\"\"!\",1\n c,2\n", "\"a, \\\"b\\\"!\" -> 1\n\" c\" -> 2\n"),
         ("lists.csv", "\"[1,2]\",3,\n[4],4,\n", "[1,2] -> 3\n[4] -> 4\n"),
         ("empty.tsv", "Input\tOutput\na b\t\nc\tc\n", "\"a b\" -> \"\"\n\"c\" -> \"c\"\n"),

@@ -22,7 +22,7 @@ pub(in crate::pasted) fn arguments(sheet: &Sheet, choices: &Choices) -> Result<V
     let read = |cells: &[Cell<'_>]| match sheet.spelling {
         Spelling::Free => column::read(cells, Side::Inputs, choices),
         Spelling::Code => in_code(cells, choices),
-        Spelling::Json => literal::in_json(cells),
+        Spelling::Json => cells.iter().map(Cell::json).collect(),
     };
     let mut values: Vec<_> = columns.iter().map(|cells| read(cells).map(Vec::into_iter)).try_collect()?;
     Ok(widths.into_iter().map(|width| values[..width].iter_mut().filter_map(Iterator::next).collect()).collect())

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::{Cell, Choices, Doubt, Flaw, Value, scan, words};
+use super::{Cell, Choices, Doubt, Value, scan, words};
 use crate::input::value::loose::{self, Backslash, Dialect};
 
 /// As programs write words, and also `−1`, `1e9`, `1_000`, `TRUE` and `falsey`.
@@ -71,11 +71,6 @@ pub(in crate::pasted) fn is_truth(text: &str) -> bool {
     matches!(word(text.trim()), Some(Value::Bool(_)))
 }
 
-/// Whether a word is what a challenge writes for "no".
-pub(in crate::pasted) fn is_falsy(text: &str) -> bool {
-    words::truth(text) == Some(false) || words::is_no_result(text) || matches!(text, "0" | "-1" | "[]" | "null" | "F")
-}
-
 pub(in crate::pasted) fn number(text: &str) -> Option<Value> {
     word(text.trim()).filter(|value| matches!(value, Value::Int(_) | Value::Float(_)))
 }
@@ -95,11 +90,6 @@ pub(super) fn quoted(text: &str) -> Option<String> {
 
 pub(in crate::pasted) fn unquoted(text: &str) -> String {
     quoted(text).unwrap_or_else(|| text.to_owned())
-}
-
-/// Cells that were written from values.
-pub(super) fn in_json(cells: &[Cell<'_>]) -> Result<Vec<Value>, Flaw> {
-    cells.iter().map(|cell| loose::read(cell.text).ok_or_else(|| cell.flaw("is no value"))).collect()
 }
 
 /// None if the cells are something else.

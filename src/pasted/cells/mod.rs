@@ -11,7 +11,7 @@ mod notes;
 mod results;
 
 pub(super) use self::arguments::arguments;
-pub(super) use self::literal::{is_falsy, is_literal, is_number, is_truth, is_value, number, unquoted};
+pub(super) use self::literal::{is_literal, is_number, is_truth, is_value, number, unquoted};
 pub(super) use self::named::is_named;
 pub(super) use self::notes::{before_note, listed_without_notes, starts_with_value};
 pub(super) use self::results::{Results, drop_open_cases, printed, results};
@@ -19,7 +19,7 @@ use super::doubts::{Choices, Doubt, Liberty, Side};
 use super::scan::{self, COMMA, Gap};
 use super::sheet::{RawCase, Sheet, Skip, Spelling};
 use super::words::{self, Meaning};
-use crate::input::value::Value;
+use crate::input::value::{Value, loose};
 use crate::text::Flaw;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +36,10 @@ impl<'a> Cell<'a> {
 
     fn pieces(self, texts: Vec<&'a str>) -> Vec<Cell<'a>> {
         texts.into_iter().map(|text| self.with(text)).collect()
+    }
+
+    fn json(&self) -> Result<Value, Flaw> {
+        loose::read(self.text).ok_or_else(|| self.flaw("is no value"))
     }
 
     /// A flaw whose cause follows the cell's own text.

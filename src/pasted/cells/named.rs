@@ -56,8 +56,6 @@ pub(super) fn columns<'a>(cells: &[Cell<'a>]) -> Option<Vec<Vec<Cell<'a>>>> {
 
 /// The value alone, if a text is one value with its name.
 pub(super) fn without_name(text: &str) -> &str {
-    match fields(text).as_deref() {
-        Some([field]) if literal::is_value(field.value) => field.value,
-        _ => text,
-    }
+    let only = fields(text).and_then(|fields| fields.into_iter().exactly_one().ok());
+    only.map(|field| field.value).filter(|value| literal::is_value(value)).unwrap_or(text)
 }

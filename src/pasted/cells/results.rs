@@ -18,7 +18,7 @@ pub(in crate::pasted) fn results<'a>(sheet: &'a Sheet, choices: &Choices) -> Res
     let cells = cells_of(sheet)?;
     let alone = |values: Vec<Value>| values.into_iter().map(|value| vec![value]).collect();
     if sheet.spelling == Spelling::Json {
-        return Ok(Results { alternatives: alone(literal::in_json(&cells)?), written: cells });
+        return Ok(Results { alternatives: alone(cells.iter().map(Cell::json).try_collect()?), written: cells });
     }
     let heads = notes::strip_from_values(&cells);
     if let Some(columns) = named::columns(&heads).filter(|_| heads.iter().all(|head| named::is_named(head.text))) {

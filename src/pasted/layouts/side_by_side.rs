@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Block, Cut, Doubt, Gap, Line, RawCase, Sheet, Skip, Wanted, aside, block, cells, scan, signs, table};
 
 pub(super) const BOARDS: &str = "as boards side by side";
+const POINTERS: [&str; 3] = [">", ">>", ">>>"];
 /// With more stripes of marks than this, a group is not boards side by side.
 const MOST_STRIPES: usize = 120;
 
@@ -31,7 +32,7 @@ pub(super) fn read(block: &Block) -> Cut {
     let are_cells = |side: fn(&Pair) -> &str| tall.iter().flat_map(|pair| side(pair).lines()).all(is_cell);
     let is_table = are_cells(|pair| &pair.input) || are_cells(|pair| &pair.output);
     let is_likely = tall.len() > 1 && (!is_table || tall.iter().all(|pair| !pair.output.contains('\n')));
-    let is_sure = block.wanted == Wanted::Texts || tall.iter().all(Pair::is_pointed) || is_likely;
+    let is_sure = block.wanted == Wanted::Texts || tall.iter().all(|pair| POINTERS.contains(&&*pair.sign)) || is_likely;
     let is_possible = tall.len() > 1 || !is_table;
     Ok((!tall.is_empty() && (is_sure || is_possible && block.choices.takes(Doubt::Rows))).then_some(sheet))
 }
@@ -63,17 +64,13 @@ impl Pair {
             }
         };
         let stripes = Some(columns.coalesce(within(0)).collect_vec()).filter(|all| all.len() <= MOST_STRIPES)?;
-        let is_sign = |word: &str| matches!(word, ">" | ">>" | ">>>" | "=" | "|") || signs::is_arrow(word);
+        let is_sign = |word: &str| POINTERS.contains(&word) || matches!(word, "=" | "|") || signs::is_arrow(word);
         let is_signs =
             |stripe: &Range<usize>| stripe.len() < 5 && picture(group, stripe).split_whitespace().all(is_sign);
         let (signs, marks): (Vec<_>, Vec<_>) = stripes.into_iter().partition(is_signs);
         let (input, output) =
             marks.into_iter().coalesce(within(1)).map(|columns| picture(group, &columns)).collect_tuple()?;
         Some(Pair { input, output, sign: signs.iter().map(|columns| picture(group, columns)).join("\n") })
-    }
-
-    fn is_pointed(&self) -> bool {
-        matches!(self.sign.as_str(), ">" | ">>" | ">>>")
     }
 
     /// Whether these are boards, and not a table with a case a row. Proper arrows have a layout of their own.
@@ -88,7 +85,7 @@ impl Pair {
         let look_so = is_drawn(input) && is_drawn(output) || is_rectangle(input) && !output.contains('\n');
         match signs::has_arrow(sign) {
             true => is_one_line || is_known && sign.contains('\n'),
-            false => is_one_line || is_known || self.is_pointed() || look_so,
+            false => is_one_line || is_known || POINTERS.contains(&&**sign) || look_so,
         }
     }
 }

@@ -2,8 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Block, Choices, Doubt, Flaw, Record, Sheet, Source, Wanted, cells, scan, signs, table};
+use super::{Block, Choices, Doubt, Flaw, Record, Sheet, Skip, Source, Wanted, cells, scan, signs, table};
 use crate::input::value::Value;
+
+const MOST_TITLES: usize = 3;
+const THOUSANDS: [char; 4] = ['.', ' ', '\u{a0}', '\u{202f}'];
 
 /// The cells of a text that falls evenly into columns. Only a header shows that of a file without the ending.
 pub(in crate::pasted) fn records(text: &str, source: Source) -> Option<(u8, Vec<Record>)> {
@@ -34,23 +37,32 @@ pub(in crate::pasted) fn records(text: &str, source: Source) -> Option<(u8, Vec<
 }
 
 pub(in crate::pasted) fn sheet(separator: u8, records: &[Record], choices: &Choices) -> Result<Sheet, Flaw> {
+    // Titles may stand above the header.
+    let top = records.iter().take(MOST_TITLES + 1).position(|record| table::is_header(&record.cells));
+    let (titles, records) = records.split_at(top.unwrap_or(0));
     let is_used = |at: &usize| records.iter().any(|record| !record.cells[*at].is_empty());
     let columns = (0..records[0].cells.len()).filter(is_used).collect_vec();
-    let is_decimal = |cell: &str| cell.matches(',').count() == 1 && cells::is_number(&cell.replace(',', "."));
-    let has_decimals = records.iter().flat_map(|record| &record.cells).any(|cell| is_decimal(cell));
     // Where commas mark decimals, semicolons part the cells.
+    let has_decimals = records.iter().flat_map(|row| &row.cells).any(|at| at.contains(',') && decimal(at).is_some());
     let has_decimal_commas = has_decimals && (separator == b';') != choices.takes(Doubt::DecimalCommas);
-    let is_padded = |record: &Record| record.cells[1..].iter().all(|cell| cell.starts_with(' '));
-    let is_padded = records.iter().all(is_padded);
-    let cell = |cell: &String| match cell {
-        _ if has_decimal_commas && is_decimal(cell) => cell.replace(',', "."),
-        _ if is_padded || cells::is_literal(cell) => cell.trim().to_owned(),
+    let is_padded = records.iter().all(|record| record.cells[1..].iter().all(|cell| cell.starts_with(' ')));
+    let is_header = |row: &Record| top.is_some() && row.lines == records[0].lines;
+    let cell = |row: &Record, cell: &String| match decimal(cell) {
+        Some(number) if has_decimal_commas => number,
+        _ if is_padded || cells::is_literal(cell) || is_header(row) => cell.trim().into(),
         _ if cell.trim() != cell && !cell.contains('\n') => Value::text(cell).to_string(),
         _ => cell.clone(),
     };
-    let record = |record: &Record| Record {
-        lines: record.lines.clone(),
-        cells: columns.iter().map(|&at| cell(&record.cells[at])).collect(),
-    };
-    table::sheet("in a spreadsheet", records.iter().map(record).collect(), &Block::new(&[], Wanted::Either, choices))
+    let row =
+        |row: &Record| Record { cells: columns.iter().map(|&at| cell(row, &row.cells[at])).collect(), ..row.clone() };
+    let block = Block::new(&[], Wanted::Either, choices);
+    let mut sheet = table::sheet("in a spreadsheet", records.iter().map(row).collect(), &block)?;
+    sheet.skipped.extend(titles.iter().map(|title| (*title.lines.start(), Skip::Header)));
+    Ok(sheet)
+}
+
+/// `1.234,5` as `1234.5`.
+fn decimal(cell: &str) -> Option<String> {
+    let are_thousands = cell.split(',').next()?.split(THOUSANDS).skip(1).all(|group| group.len() == 3);
+    Some(cell.replace(THOUSANDS, "").replace(',', ".")).filter(|number| are_thousands && cells::is_number(number))
 }

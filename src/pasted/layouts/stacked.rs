@@ -34,10 +34,8 @@ pub(super) fn regrouped(lines: &[Line], arrows: Arrows<'_>) -> Vec<Vec<Line>> {
 /// Where a group has several arrows, one that lacks a side takes the line above or below.
 pub(super) fn records(group: &[Line], arrows: Arrows<'_>) -> Result<Vec<Record>, Flaw> {
     let pointed = group.iter().map(arrows).enumerate().filter(|(_, places)| !places.is_empty()).collect_vec();
-    if let [(at, places)] = &pointed[..]
-        && let [arrow] = &places[..]
-    {
-        return spanning(group, *at, arrow).map(|record| vec![record]);
+    if let [(at, [arrow])] = pointed.iter().map(|(at, places)| (*at, &places[..])).collect_vec()[..] {
+        return spanning(group, at, arrow).map(|record| vec![record]);
     }
     let is_side = |line: &&Line| aside::may_be_data(line) && arrows(line).is_empty();
     let mut records: Vec<Record> = Vec::new();

@@ -24,9 +24,7 @@ pub(super) fn of(header: Option<&Record>, records: &[Record], choices: &Choices)
     let means = |at: usize, meant: Meaning| meaning(names[at]) == Some(meant);
     let has_input = (0..period).any(|at| means(at, Meaning::Input));
     let is_aside = |at: usize| {
-        let is_sign = header.is_some()
-            && !names[at].contains(char::is_alphanumeric)
-            && records.iter().all(|record| record.cell(at) == names[at]);
+        let is_sign = !names[at].contains(char::is_alphanumeric) && records.iter().all(|row| row.cell(at) == names[at]);
         means(at, Meaning::Note) || means(at, Meaning::Title) && (has_input || counts_up(at, records)) || is_sign
     };
     let columns = (0..period).filter(|&at| period == 2 || !is_aside(at)).collect_vec();
@@ -43,8 +41,8 @@ pub(super) fn of(header: Option<&Record>, records: &[Record], choices: &Choices)
         |at: usize| words::has_any(words::STEP, names[at]) || may_be_step(at) && is_doubted(Doubt::MiddleColumns);
     if let Some(&result) = results.first() {
         let first = inputs.first().copied().unwrap_or(0);
-        inputs
-            .retain(|&at| at == first || means(at, Meaning::Input) || !(at > result && result > first || is_step(at)));
+        let is_note = |at: usize| at > result && result > first || is_step(at);
+        inputs.retain(|&at| at == first || means(at, Meaning::Input) || !is_note(at));
         results.truncate(if results.len() > 1 && has_notes() { 1 } else { width });
     } else if let [_, .., last] = &columns[..] {
         // One name for the result, or results that are truths, leave no doubt.

@@ -29,8 +29,10 @@ pub(super) fn read(block: &Block) -> Cut {
     // Where the lines are whole cases, all the falsy ones end in one result.
     let falsy = lists.iter().zip(&headings).filter(|(_, (_, truth))| !truth).flat_map(|(list, _)| list);
     let mut falsy = falsy.filter(|line| aside::may_be_data(line)).map(|line| line.text.to_lowercase());
-    let pointed = falsy.clone().filter_map(|text| Some(around_arrow(&text)?.1.split_whitespace().next()?.to_owned()));
-    let are_pointed = { pointed }.all_equal_value().is_ok_and(|result| cells::is_falsy(&result));
+    let result = |text: String| Some(around_arrow(&text)?.1.split_whitespace().next()?.to_owned());
+    let only = falsy.clone().filter_map(result).all_equal_value();
+    let is_falsy = |word: &str| words::truth(word) == Some(false) || words::is_no_result(word);
+    let are_pointed = only.is_ok_and(|result| is_falsy(&result) || words::has("0 -1 [] null f", &result));
     if is_led || has_gaps || are_pointed || falsy.all(|text| text.ends_with(" false")) {
         return Ok(None);
     }

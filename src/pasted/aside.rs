@@ -6,7 +6,7 @@ use super::block::{Block, Line};
 use super::scan::{self, Gap};
 use super::sheet::{Sheet, Skip};
 use super::words::{self, Meaning};
-use super::{cells, signs, table};
+use super::{cells, layouts, signs, table};
 use crate::text::Flaw;
 
 pub(super) fn is_rule(text: &str) -> bool {
@@ -140,7 +140,10 @@ pub(super) fn left_over(block: &Block, sheet: &Sheet) -> Result<Vec<(usize, Skip
         // `Board 2` is no case among drawings.
         let is_caption =
             !drawn.is_empty() && !follows_case && text.split(' ').any(|word| word.len() > 3 && is_word(word));
-        let is_remark = (is_prose(text) || is_caption) && (!may_be_words || text.trim_start().starts_with('('));
+        let is_count =
+            leads_case && text.parse::<u8>().is_ok() && layouts::label_on(&block.lines[number].text).is_some();
+        let is_remark =
+            is_count || (is_prose(text) || is_caption) && (!may_be_words || text.trim_start().starts_with('('));
         let cause = "may be a case or part of one, but is unlike the others; mend it, or put `# ` before it";
         match (is_header(text), is_aside(text) || is_remark) {
             (true, _) => Ok((number, Skip::Header)),

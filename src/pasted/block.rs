@@ -104,7 +104,7 @@ fn clear_blanks(texts: &mut [String], wanted: Wanted) {
 /// Drops `- `, `1. ` or `Test 1: ` if every line that starts a case has one, and the numbers count up.
 fn drop_list_markers(texts: &mut [String]) {
     let starts_case = |text: &str| {
-        let is_labelled = words::mentions(text, Meaning::Input) && text.contains(':');
+        let is_labelled = words::mentions(text, Meaning::Input) && text.contains(':') || text.contains("output =");
         let is_told = signs::has_arrow(text) || text.contains('`') || text.contains(" return");
         (is_labelled || is_told) && !table::is_header(&scan::around(text, &scan::find(text, signs::arrow)))
     };

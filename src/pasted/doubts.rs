@@ -53,6 +53,9 @@ pub(super) enum Liberty {
     Listed,
 }
 
+/// These are so seldom meant that nobody need be asked about them.
+pub(super) const REMOTE: [Liberty; 2] = [Liberty::Tails, Liberty::Listed];
+
 impl Liberty {
     pub(super) fn words(self) -> &'static str {
         match self {
@@ -62,11 +65,6 @@ impl Liberty {
             Liberty::ResultNotes | Liberty::Tails => "dropping what follows each result",
             Liberty::Listed => "taking several results as alternatives",
         }
-    }
-
-    /// Whether it is so seldom meant that nobody need be asked about it.
-    pub(super) fn is_remote(self) -> bool {
-        matches!(self, Liberty::Tails | Liberty::Listed)
     }
 }
 

@@ -24,7 +24,7 @@ mod table;
 mod tests;
 mod words;
 
-use self::doubts::Liberty;
+use self::doubts::{Liberty, REMOTE};
 use self::layouts::spreadsheet;
 use self::page::Page;
 use self::sheet::Skip;
@@ -94,12 +94,14 @@ impl Pasted {
 
     /// Whether it is looser than the first, and likely enough that the user should choose between them.
     pub(crate) fn is_rival(&self) -> bool {
-        self.standing == Standing::Looser && !self.liberties.iter().any(|liberty| liberty.is_remote())
+        self.standing == Standing::Looser && !self.liberties.iter().any(|liberty| REMOTE.contains(liberty))
     }
 
     /// Whether its lines would be taken for cases without a heading that says so.
     fn is_telling(&self) -> bool {
-        !layouts::UNMARKED.contains(&self.layout) || self.skipped.iter().any(|&(_, skip)| skip == Skip::Header)
+        let is_marked = !layouts::UNMARKED.contains(&self.layout) || self.skipped.iter().any(|at| at.1 == Skip::Header);
+        let is_spoken = aside::is_wordy(String::from_utf8_lossy(&self.cases[0].input.text).trim_matches('"'));
+        is_marked && (self.cases.len() > 1 || !is_spoken || self.cases[0].input.arguments().is_none())
     }
 
     fn extends(&self, other: &Pasted) -> bool {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::prose::{self, Rank, Sort};
 use super::sheet::Skip;
-use super::{Pasted, Readings, Wanted, aside, layouts, readings, words};
+use super::{Pasted, Readings, Wanted, aside, cells, layouts, readings, words};
 use crate::text::Flaw;
 
 /// Of the runs of blocks in a section, so many are tried.
@@ -63,8 +63,7 @@ impl<'a> Page<'a> {
     }
 
     fn ranked_sections(&self) -> Vec<Section> {
-        // A text without prose is all cases, whatever its titles say.
-        if !self.sorts.iter().any(|sort| matches!(sort, Sort::Prose | Sort::Topic | Sort::Version)) {
+        if self.is_block() {
             return vec![Section { lines: 0..self.lines.len(), rank: Rank::Tests, is_version: false, size: 0 }];
         }
         let mut sections = vec![Section { lines: 0..0, rank: Rank::Unheaded, is_version: false, size: 0 }];
@@ -87,6 +86,13 @@ impl<'a> Page<'a> {
         sections.into_iter().filter(|section| section.size > 0).sorted_by_key(order).collect()
     }
 
+    /// A text without prose is all cases, whatever its titles say.
+    fn is_block(&self) -> bool {
+        let is_prose = |sort: &Sort| matches!(sort, Sort::Prose | Sort::Topic | Sort::Version);
+        let intro = self.sorts.split(|&sort| sort == Sort::Heading).rev().skip(1).last().unwrap_or_default();
+        !self.sorts.iter().any(is_prose) && intro.iter().filter(|&&sort| sort == Sort::Sentence).count() < 2
+    }
+
     fn data(&self, lines: Range<usize>) -> impl Iterator<Item = usize> {
         lines.filter(|&at| self.sorts[at] == Sort::Data && !aside::is_aside(self.lines[at]))
     }
@@ -101,10 +107,11 @@ impl<'a> Page<'a> {
         let blocks = blocks.filter(|block| size(block) > 0).collect_vec();
         let runs = blocks.iter().take(4).cartesian_product(blocks.iter().rev().take(MOST_TRIES));
         let runs = runs.map(|(first, last)| first.0..last.1).filter(|run| !run.is_empty());
+        let starts = blocks.iter().take(MOST_TRIES).rev().map(|last| start..last.1);
         let largest = blocks.iter().copied().max_by_key(size).map(|(start, end)| start..end);
-        let runs = runs.sorted_by_key(|run| Reverse(run.len())).take(MOST_TRIES).chain(largest);
-        let mut first_flaw = None;
-        for run in std::iter::once(start..end).chain(runs).unique() {
+        let runs = runs.sorted_by_key(|run| Reverse(run.len())).take(MOST_TRIES).chain(starts).chain(largest);
+        let (mut first_flaw, is_block) = (None, self.sections.len() == 1 && self.is_block());
+        for run in std::iter::once(start..end).chain(runs).unique().take(if is_block { 1 } else { usize::MAX }) {
             match self.read_runs(vec![run]) {
                 Ok(found) if section.rank < Rank::Examples && !found.1[0].is_telling() => {}
                 Ok(found) if !self.like_cases(&found, start..end).is_empty() => {}
@@ -196,6 +203,7 @@ impl<'a> Page<'a> {
         // Away from the headings, only a sign makes a line look like a case.
         let is_signed = |&at: &usize| main.lines.contains(&at) || prose::has_sign(self.lines[at]);
         let mut elsewhere = self.like_cases(&found, 0..self.lines.len()).into_iter().filter(is_signed).collect_vec();
+        elsewhere.extend(self.data(main.lines.clone()).filter(|&at| cells::starts_with_value(self.lines[at])));
         let sentences = main.lines.clone().filter(|&at| self.sorts[at] == Sort::Sentence);
         let among = found.1[0].used[0]..found.1[0].used[found.1[0].used.len() - 1];
         elsewhere.extend(self.alike(&found.1[0], sentences.chain(among.filter(|&at| self.sorts[at] == Sort::Prose))));

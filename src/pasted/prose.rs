@@ -5,9 +5,6 @@ use itertools::Itertools;
 use super::{aside, cells, layouts, scan, signs, words};
 use crate::text::is_fence;
 
-/// A heading has no more words.
-const MOST_WORDS: usize = 12;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sort {
     Blank,
@@ -47,6 +44,7 @@ pub(super) fn sorts(lines: &[&str]) -> Vec<Sort> {
         }
     };
     let mut sorts = lines.iter().map(&mut sort).collect_vec();
+    let has_value = |at: usize| layouts::label_on(lines[at]).is_some_and(|value| !value.is_empty());
     let filled = sorts.iter().positions(|&sort| sort != Sort::Blank).collect_vec();
     for (&at, &next) in filled.iter().tuple_windows() {
         let heads_words = matches!(sorts[next], Sort::Sentence | Sort::Prose | Sort::Topic | Sort::Heading);
@@ -54,6 +52,7 @@ pub(super) fn sorts(lines: &[&str]) -> Vec<Sort> {
             // `Input` over prose describes it, and over another sentence it labels it.
             (Sort::Data, Some("")) if sorts[next] == Sort::Prose => sorts[at] = Sort::Topic,
             (Sort::Data, Some("")) if sorts[next] == Sort::Sentence => sorts[next] = Sort::Data,
+            (Sort::Topic, Some(_)) if sorts[next] == Sort::Data && has_value(next) => sorts[at] = Sort::Data,
             // A lone `Rules` may be a case.
             (Sort::Topic, _) if !heads_words && is_name(lines[at]) => sorts[at] = Sort::Sentence,
             _ => {}
@@ -89,14 +88,15 @@ fn sort_of(text: &str) -> Sort {
     let is_short = is_marked && tokens.len() <= 5 && spoken * 2 >= tokens.len();
     let is_brief = (1..4).contains(&rest.split_whitespace().count()) && !rest.contains("//");
     let has_value = is_brief && (spoken < 6 || cells::is_value(rest)) || name.contains('`') && spoken < 5;
+    let is_call = tokens[0].contains('(') && !name.starts_with('(') && name.contains(") = ");
     let is_title = is_marked && name != "Test" && (is_short || is_lead || words::meaning(start).is_some());
     match layouts::label_on(text) {
         Some(value) if aside::is_wordy(value) && words::speaks_of_golf(value) && spoken > 3 => Sort::Topic,
         Some(_) => Sort::Data,
-        _ if signs::is_spelled_arrow(text) => Sort::Data,
+        _ if is_call || signs::is_spelled_arrow(text) => Sort::Data,
         _ if words::truth(name).is_some() && (is_lead || spoken < 6 && !name.ends_with('.')) => Sort::Data,
         _ if layouts::input_in_title(name).is_some() || has_value || cells::starts_with_value(name) => Sort::Data,
-        _ if (is_lead || is_short) && tokens.len() <= MOST_WORDS && words::names_a_version(name) => Sort::Version,
+        _ if (is_lead || is_short) && tokens.len() <= 12 && words::names_a_version(name) => Sort::Version,
         _ if is_short && words::has_any(words::TOPIC, name) && words::rank(name) < Some(Rank::Examples) => Sort::Topic,
         _ if is_title && words::rank(start).is_some() => Sort::Heading,
         _ if aside::is_comment(text) && spoken < 9 => Sort::Data,

@@ -17,13 +17,11 @@ pub(super) fn read(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Result<
     let are_marks = full.len() > 2 && full.iter().all(|cell| cell.text.chars().count() == 1);
     let nothing = match empty.first() {
         None => return Ok(values),
-        _ if values.iter().all(|value| value.as_text().is_some()) => {
-            let is_space = are_marks && empty[0].text.is_empty() && !choices.takes(Doubt::Escapes);
-            Value::text(if is_space && side == Side::Inputs { " " } else { "" })
-        }
         _ if values.iter().any(|value| value.items().is_some()) => Value::List(Vec::new()),
-        // Among numbers, they are digits of a text or lists of one.
-        _ if side == Side::Inputs => return Ok(cells.iter().map(written).collect()),
+        _ if side == Side::Results => Value::text(""),
+        // Among numbers, an empty input shows that they are digits of a text.
+        _ if values.iter().any(|value| value.as_text().is_none()) => return Ok(cells.iter().map(written).collect()),
+        Some(cell) if are_marks && cell.text.is_empty() && !choices.takes(Doubt::Escapes) => Value::text(" "),
         _ => Value::text(""),
     };
     let mut values = values.into_iter();

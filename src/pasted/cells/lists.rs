@@ -76,8 +76,7 @@ pub(super) fn split<'a>(cells: &[Cell<'a>]) -> Option<(Gap, Rows<'a>)> {
 }
 
 fn pieces(cell: Cell<'_>, gap: Gap) -> Vec<Cell<'_>> {
-    let text =
-        if matches!(gap, Gap::Sign("," | ";")) { cell.text.trim().trim_end_matches([',', ';']) } else { cell.text };
-    let piece = |text| cell.with(if gap == Gap::Line { str::trim_end_matches(text, ',') } else { text });
+    let text = cell.text.trim().trim_end_matches(|last| matches!((gap, last), (Gap::Sign("," | ";"), ',' | ';')));
+    let piece = |text| cell.with(str::trim_end_matches(text, |last| gap == Gap::Line && last == ','));
     scan::split(text, gap).into_iter().map(piece).collect()
 }

@@ -169,8 +169,9 @@ fn before_remark(text: &str) -> Option<&str> {
     let gap = |_: &str, rest: &str| rest.starts_with([' ', '\t', '=']).then_some(1);
     let (head, rest) = text.split_at(scan::find(text, gap).first()?.start);
     let (head, rest) = (head.trim_end_matches([',', ':', ';']), rest.trim_start());
-    let is_unlike = !literal::is_value(rest) || scan::is_enclosed(rest) != scan::is_enclosed(head);
-    let is_more = rest.chars().all(char::is_alphabetic) || text.contains(" or ") || rest.starts_with(['+', '*', '/']);
+    let is_unlike =
+        is_remark(rest) || rest.starts_with(['=', '(']) || scan::is_enclosed(rest) != scan::is_enclosed(head);
+    let is_more = rest.chars().all(char::is_alphabetic) || text.contains(" or ");
     match scan::split(text, Gap::Wide)[..] {
         _ if !text.contains(char::is_alphanumeric) => None,
         [result, note] if !literal::is_literal(note) => Some(result),

@@ -91,11 +91,8 @@ fn is_regrouped(inputs: &[String], result: &str) -> bool {
 /// `sum = 3` is 3, and `x = 1, y = 2` is a list.
 fn named_values(columns: &[Vec<Cell<'_>>], choices: &Choices) -> Result<Vec<Value>, Flaw> {
     let columns: Vec<_> = columns.iter().map(|cells| column::read(cells, Side::Results, choices)).try_collect()?;
-    let value = |case: usize| match &columns[..] {
-        [only] => only[case].clone(),
-        several => Value::List(several.iter().map(|values| values[case].clone()).collect()),
-    };
-    Ok((0..columns[0].len()).map(value).collect())
+    let list = |case: usize| Value::List(columns.iter().map(|values| values[case].clone()).collect());
+    Ok(if let [only] = &columns[..] { only.clone() } else { (0..columns[0].len()).map(list).collect() })
 }
 
 /// The pieces around `or`, or around `|` if each is one literal.
@@ -105,8 +102,8 @@ fn alternatives(text: &str) -> Vec<&str> {
         return between_bars;
     }
     let or = |before: &str, rest: &str| {
-        let is_or = (rest.starts_with("or") || rest.starts_with("OR")) && rest[2..].starts_with(char::is_whitespace);
-        (is_or && before.ends_with(char::is_whitespace)).then_some(2)
+        let after = rest.strip_prefix("or").or(rest.strip_prefix("OR"))?;
+        (after.starts_with(char::is_whitespace) && before.ends_with(char::is_whitespace)).then_some(2)
     };
     scan::around(text, &scan::find(text, or)).into_iter().map(|piece| piece.trim_end_matches(',')).collect()
 }

@@ -43,11 +43,10 @@ fn sheet(block: &Block, records: Vec<Record>) -> Cut {
 }
 
 /// Tables side by side, under a header that repeats itself.
-pub(super) fn repeated(block: &Block) -> Cut {
+pub(super) fn repeated<'a>(block: &'a Block) -> Cut {
     let is_cell = |word: &&str| !matches!(word.trim_matches(BARS), "" | ":" | "=") && !signs::is_arrow(word);
-    let record = |line: &Line| {
-        Record::new(line.span(), &scan::split(&line.text, Gap::Space).into_iter().filter(is_cell).collect_vec())
-    };
+    let cells = |text| scan::split(text, Gap::Space).into_iter().filter(is_cell).map(str::to_owned).collect();
+    let record = |line: &'a Line| Record { lines: line.span(), cells: cells(&line.text) };
     let mut lines = block.joined.iter().filter(|line| aside::may_be_data(line));
     let Some(header) = lines.next().map(record) else { return Ok(None) };
     let Some(period) = table::period(&header.cells) else { return Ok(None) };
@@ -63,21 +62,19 @@ pub(super) fn repeated(block: &Block) -> Cut {
 pub(super) fn barred(block: &Block) -> Cut {
     let rows = rows(block, between_bars);
     let (barred, others): (Vec<&Line>, Vec<_>) = rows.iter().partition(|line| between_bars(&line.text).len() > 1);
-    let is_row = |line: &&Line| !aside::is_prose(&line.text) || table::is_header(&scan::split(&line.text, Gap::Wide));
-    let strays = others.into_iter().filter(is_row).count();
+    let is_row = |line: &&&Line| !aside::is_prose(&line.text) || table::is_header(&scan::split(&line.text, Gap::Wide));
+    let strays = others.iter().filter(is_row).count();
     let Some(first) = barred.first().filter(|_| barred.len() > strays) else { return Ok(None) };
     // Without a header, the bars may be strokes of a drawing or part of a text.
     let is_spaced = |text: &str| text.contains(char::is_alphanumeric) && (text.contains(" |") || text.contains("| "));
     let is_table = aside::is_underlined(&block.lines, first.last)
         || table::is_header(&between_bars(&first.text))
         || barred.iter().all(|line| between_bars(&line.text).into_iter().all(cells::is_value))
-        || strays == 0 && barred.iter().all(|line| is_spaced(&line.text));
+        || others.iter().all(|line| aside::is_prose(&line.text)) && barred.iter().all(|line| is_spaced(&line.text));
     let unescaped = |cell: &str| cell.replace("\\|", "|").replace("<br>", "\n");
-    let record = |line: &Line| Record {
-        lines: line.span(),
-        cells: between_bars(&line.text).into_iter().map(unescaped).collect(),
-    };
-    if is_table { sheet(block, barred.into_iter().map(record).collect()) } else { Ok(None) }
+    let cells = |text| between_bars(text).into_iter().map(unescaped).collect();
+    let records = barred.iter().map(|line| Record { lines: line.span(), cells: cells(&line.text) });
+    if is_table { sheet(block, records.collect()) } else { Ok(None) }
 }
 
 fn between_bars(text: &str) -> Vec<&str> {
@@ -183,7 +180,9 @@ fn without_header(lines: &[Line]) -> Option<Vec<Record>> {
     let has_gaps = texts.iter().any(|text| scan::is_wide(text));
     let gap = SIGNS.into_iter().find(parts_all).filter(|_| !has_gaps).unwrap_or(Gap::Wide);
     let gap = if texts.iter().all(|text| text.trim().contains('\t')) { Gap::Sign("\t") } else { gap };
-    let ends_row = |first, last| cells::is_truth(last) || cells::is_number(last) && !cells::is_value(first);
+    let ends_row = |first, last: &str| {
+        cells::is_truth(last) || !cells::is_value(first) && !last.ends_with('.') && cells::is_number(last)
+    };
     let mut records = Vec::new();
     for (line, text) in lines.iter().zip(texts) {
         let wide = scan::split(text, gap).into_iter().filter(|cell| !cell.is_empty()).collect_vec();

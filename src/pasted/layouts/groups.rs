@@ -76,10 +76,9 @@ fn one_each(groups: &[&[Line]], block: &Block) -> Option<Vec<RawCase>> {
         return (!may_be_boards).then(|| cut(|_| 1));
     }
     let is_literal = |line: &Line| matches!(look(line), Look::Truth | Look::Number | Look::Enclosed(_));
-    let are_arguments =
-        all(&|group| group.len() == groups[0].len() && group.len() <= 4 && group.iter().all(is_literal))
-            && !all(&|group| group.iter().map(look).all_equal_value().is_ok_and(|look| look != Look::Number));
-    let is_last = are_arguments && !all(&is_board) || all(&|group| stands_apart(group.split_last()));
+    let is_even = all(&|group| group.len() == groups[0].len() && group.len() <= 4 && group.iter().all(is_literal));
+    let are_rows = all(&|group| group.iter().map(look).all_equal_value().is_ok_and(|look| look != Look::Number));
+    let is_last = is_even && !are_rows && !all(&is_board) || all(&|group| stands_apart(group.split_last()));
     let is_first = all(&|group| stands_apart(group.split_first()));
     block.choices.either(Doubt::Ends, is_last.then(|| cut(|lines| lines - 1)), is_first.then(|| cut(|_| 1)))
 }
@@ -89,6 +88,7 @@ fn stands_apart(parts: Option<(&Line, &[Line])>) -> bool {
     parts.is_some_and(|(one, rest)| match look(one) {
         Look::Marks => false,
         _ if is_board(rest) && rest[0].text.len() != one.text.len() => true,
+        Look::Words if aside::is_wordy(&one.text) && !one.text.contains(char::is_numeric) => false,
         Look::Words => rest.iter().all(|other| look(other) != Look::Words) && look(&rest[0]) == Look::Marks,
         own => rest.len() == 1 || rest.iter().any(|other| look(other) != own),
     })

@@ -34,6 +34,11 @@ pub(super) fn regrouped(lines: &[Line], arrows: Arrows<'_>) -> Vec<Vec<Line>> {
 /// Where a group has several arrows, one that lacks a side takes the line above or below.
 pub(super) fn records(group: &[Line], arrows: Arrows<'_>) -> Result<Vec<Record>, Flaw> {
     let pointed = group.iter().map(arrows).enumerate().filter(|(_, places)| !places.is_empty()).collect_vec();
+    let closes =
+        |line: &Line| matches!(scan::around(&line.text, &arrows(line))[..], ["", result] if !result.is_empty());
+    if pointed.len() > 1 && pointed.iter().all(|(at, _)| closes(&group[*at])) {
+        return group.split_inclusive(closes).map(|case| records(case, arrows)).flatten_ok().collect();
+    }
     if let [(at, [arrow])] = pointed.iter().map(|(at, places)| (*at, &places[..])).collect_vec()[..] {
         return spanning(group, at, arrow).map(|record| vec![record]);
     }

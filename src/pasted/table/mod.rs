@@ -57,9 +57,7 @@ pub(super) fn sheet(layout: &'static str, mut records: Vec<Record>, block: &Bloc
             output: case.results.iter().map(|&at| record.cell(at)).join(", "),
         }));
     }
-    Ok(Sheet {
-        input_name: header.map(|header| header.cells[cases[0].inputs[0]].clone()),
-        skipped: headers.iter().map(|header| (*header.lines.start(), Skip::Header)).collect(),
-        ..Sheet::new(layout, rows)
-    })
+    let input_name = header.map(|header| header.cells[cases[0].inputs[0]].clone());
+    let skipped = headers.iter().map(|header| (*header.lines.start(), Skip::Header)).collect();
+    Ok(Sheet { input_name, skipped, ..Sheet::new(layout, rows) })
 }

@@ -14,12 +14,18 @@ use super::{
 pub(super) fn known(block: &Block) -> Cut {
     let lines = &block.joined;
     let punctuated_names = lines.iter().filter_map(|line| punctuated(&line.text));
-    let names = punctuated_names.map(|(name, _)| words::of(name).concat()).counts();
-    let has_inputs = names.keys().any(|name| name.len() > 1 && words::meaning(name) == Some(Meaning::Input));
+    let names = punctuated_names.map(|(name, _)| words::of(name).join(" ")).counts();
+    let named = |meaning| names.iter().filter(move |(name, _)| name.len() > 1 && words::meaning(name) == Some(meaning));
+    let (has_inputs, results) =
+        (named(Meaning::Input).count() > 0, named(Meaning::Output).map(|(_, times)| times).max());
     let meaning = |name: &str| match words::meaning(name) {
         // `I:` and `O:` are labels only as a pair. Alone, either is a variable.
         _ if name.trim().len() == 1 && !(names.contains_key("i") && names.contains_key("o")) => None,
         None if table::is_formula(name) && names.len() > 1 => Some(Meaning::Output),
+        // Any other name that every case has is a further input.
+        None if has_inputs && results > Some(&1) && names.get(&words::of(name).join(" ")) == results => {
+            Some(Meaning::Input)
+        }
         Some(Meaning::Title) if !has_inputs => Some(Meaning::Input),
         meaning => meaning,
     };
@@ -42,11 +48,8 @@ pub(super) fn known(block: &Block) -> Cut {
     if is_header || inputs == 0 && (arrows > outputs || is_top || outputs == 1 && names.len() > 3) {
         return Ok(None);
     }
-    for at in 1..labels.len() {
-        if heads(&labels[at - 1]) && labels[at].meaning == Meaning::Input {
-            labels[at - 1].meaning = Meaning::Title;
-        }
-    }
+    let over_inputs = labels.windows(2).positions(|pair| heads(&pair[0]) && pair[1].meaning == Meaning::Input);
+    over_inputs.collect_vec().into_iter().for_each(|at| labels[at].meaning = Meaning::Title);
     sheet(block, &labels)
 }
 
@@ -105,11 +108,6 @@ fn sheet(block: &Block, labels: &[Label<'_>]) -> Cut {
     if let Some(input) = inputs.first() {
         return Err(input.line.flaw("has no output"));
     }
-    // In `Input: abc` over `Key: 3`, the label is the first of the names.
-    let goes_on = |row: &RawCase| row.inputs[0].lines().skip(1).any(|line| punctuated(line).is_some());
-    if sheet.rows.iter().all(|row| goes_on(row) && punctuated(&row.inputs[0]).is_none()) && sheet.rows.len() > 1 {
-        sheet.rows.iter_mut().for_each(|row| row.inputs[0].insert_str(0, "input: "));
-    }
     drop_separators(&mut sheet);
     sheet.drop_indents();
     if let [row] = &sheet.rows[..]
@@ -138,7 +136,7 @@ fn parallel_lists(row: &RawCase) -> Option<(Vec<RawCase>, Gap)> {
     let gap = [Gap::Line, COMMA, Gap::Space].into_iter().find(|&gap| scan::split(input, gap).len() > 1)?;
     let [inputs, outputs] = [input, &row.output].map(|cell| scan::split(cell, gap));
     let is_board =
-        |rows: &[&str]| scan::is_rectangle(rows.iter().copied()) && rows[0].len() > 1 && !scan::is_enclosed(rows[0]);
+        |rows: &[&str]| scan::is_rectangle(rows.to_vec()) && rows[0].len() > 1 && !scan::is_enclosed(rows[0]);
     let is_one = match gap {
         Gap::Line => is_board(&inputs) && (is_board(&outputs) || !outputs.iter().all(|row| cells::is_literal(row))),
         _ => !cells::is_value(input),

@@ -75,8 +75,8 @@ fn headings(lines: &[Line]) -> Vec<(usize, bool)> {
     let is_heading = |text: &str| aside::is_title(text) || aside::is_comment(text) || cells::is_value(parts(text).1);
     let is_claim = |text: &str| is_marked(text) && is_heading(text) && words::meaning(parts(text).0).is_none();
     let denies = |denial: usize, claim: usize| words::denies(parts(&lines[denial].text).0, parts(&lines[claim].text).0);
-    let pair = lines.iter().positions(|line| is_claim(&line.text)).collect_tuple();
-    let pair = pair.filter(|&(one, other)| denies(one, other) || denies(other, one));
+    let pair = |holds: &dyn Fn(&str) -> bool| lines.iter().positions(|line| holds(&line.text)).collect_tuple();
+    let pair = pair(&is_claim).or_else(|| pair(&aside::is_prose)).filter(|&(a, b)| denies(a, b) || denies(b, a));
     pair.map_or(Vec::new(), |(one, other)| vec![(one, denies(other, one)), (other, denies(one, other))])
 }
 

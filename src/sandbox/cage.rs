@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::Result;
 use parking_lot::Mutex;
@@ -13,12 +13,17 @@ use parking_lot::Mutex;
 use super::platform::{Guards, Walls, Work};
 use super::scratch::Scratch;
 
+/// Where a variable is `{seed}`, a program's processes take this many values in turn. So any so many runs in a row
+/// try the same ones, and a failure that one of them causes is found again.
+pub(crate) const SEEDS: usize = 12;
+
 /// The default confines nothing, and has no scratch folder.
 #[derive(Default)]
 pub(crate) struct Cage {
     plan: Option<Plan>,
     idle: Mutex<Vec<Cell>>,
     has_room_for_threads: AtomicBool,
+    seeded_runs: AtomicUsize,
 }
 
 struct Plan {
@@ -53,6 +58,10 @@ impl Cage {
 
     pub(super) fn has_room_for_threads(&self) -> bool {
         self.has_room_for_threads.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn next_seed(&self) -> usize {
+        self.seeded_runs.fetch_add(1, Ordering::Relaxed) % SEEDS
     }
 
     pub(super) fn confines(&self) -> bool {

@@ -1,4 +1,4 @@
-//! One run under its limits, and the guards. It knows no language. README.md says what is promised.
+//! One run under its limits, and the guards. It knows no language. `src/manual/limits.md` says what is promised.
 
 mod cage;
 mod folder;
@@ -14,7 +14,7 @@ mod scratch;
 mod shortage;
 pub(crate) mod supervise;
 
-pub(crate) use cage::Cage;
+pub(crate) use cage::{Cage, SEEDS};
 pub(crate) use folder::{Files, Folder};
 pub(crate) use inherited::settle;
 pub(crate) use limits::{Allowance, Limits, MOST_SCRATCH};

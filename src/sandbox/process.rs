@@ -17,6 +17,7 @@ use super::inherited::naming_the_limit;
 use super::limits::{Allowance, MOST_OPEN_FILES, THREAD_STACKS};
 pub(crate) use super::output::readable;
 use super::output::{Output, Sink};
+use super::platform::Ended;
 use super::ran::{End, Ran};
 use super::shortage::{FILE_SIZE, Needs, TASKS};
 use super::supervise::{Place, Process, Start, TICK, Watch};
@@ -51,6 +52,7 @@ struct Attempt {
     went_too_far: bool,
     may_have_lost_output: bool,
     used_scratch: bool,
+    peak: u64,
 }
 
 impl Launch {
@@ -132,7 +134,7 @@ impl Launch {
         }
         let mut process = Process::new(start, self.memory)?;
         let stopped = follow(&process, &mut output, allowance)?;
-        let (status, time) = process.end();
+        let Ended { status, time, peak } = process.end();
         while !output.is_over_the_limit() && output.read(Duration::ZERO)? > 0 {}
         let used_scratch = process.has_used_scratch();
         let end = match (stopped, status.code()) {
@@ -160,17 +162,19 @@ impl Launch {
             went_too_far,
             may_have_lost_output,
             used_scratch,
+            peak,
         })
     }
 
     /// Finds whose fault a bad end was.
     fn conclude(
         &self,
-        Attempt { mut ran, went_too_far, used_scratch, .. }: Attempt,
+        Attempt { mut ran, went_too_far, used_scratch, peak, .. }: Attempt,
         allowance: Allowance,
     ) -> Result<Ran> {
         let needs = Needs {
             stack: self.stack,
+            peak,
             data: self.data(),
             time: allowance.time,
             file_size: self.file_size.unwrap_or(u64::MAX),

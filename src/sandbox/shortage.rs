@@ -21,12 +21,17 @@ const RESERVED: u64 = 16 << 30;
 /// With less room than this, the runs and builds in progress can have filled the disk for a moment.
 const ROOM: u64 = 4 * MOST_SCRATCH;
 
+/// A little under the hard limit of macOS. A run that held much less memory did not overflow a stack of this size.
+const AMPLE_STACK: u64 = 63 << 20;
+
 /// With fewer open files than this, node may crash in silence as it starts.
 const FILES_TO_START: u64 = 64;
 
 /// What a run was promised.
 pub(super) struct Needs {
     pub(super) stack: u64,
+    /// The most memory that it held.
+    pub(super) peak: u64,
     pub(super) data: u64,
     pub(super) time: Duration,
     pub(super) file_size: u64,
@@ -125,8 +130,9 @@ impl Needs {
         /// How much is needed, the signs of less, `ulimit`'s flag for it, what it limits, and how to show it.
         type Need = (Resource, u64, &'static [Signs], char, &'static str, fn(u64) -> String);
         let address_space = self.data.saturating_add(self.stack).saturating_add(RESERVED);
+        let stack = if self.peak < AMPLE_STACK / 2 { self.stack.min(AMPLE_STACK) } else { self.stack / 64 * 63 };
         let needs: [Need; 7] = [
-            (Resource::Stack, self.stack, &[STACK], 's', "the stack", amount),
+            (Resource::Stack, stack, &[STACK], 's', "the stack", amount),
             (Resource::Data, self.data, &[MEMORY, TASKS], 'd', "memory", amount),
             (Resource::As, address_space, &[MEMORY, TASKS], 'v', "address space", amount),
             (Resource::Cpu, self.time.as_secs().saturating_add(1), &[KILLED], 't', "CPU time", |seconds| {

@@ -5,7 +5,6 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,7 +15,7 @@ use rustix::process::{Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions,
 
 use super::cage::{Cage, Cell};
 use super::limits::{Allowance, MOST_PROCESSES, MOST_THREADS};
-use super::platform::{self, Confinement, Exec};
+use super::platform::{self, Confinement, Ended, Exec, Tether};
 use super::ran::End;
 use super::scratch::Scratch;
 
@@ -97,7 +96,7 @@ pub(crate) struct Start {
 
 impl Start {
     fn within(self, cell: &Cell) -> Result<Exec> {
-        let Start { program, mut arguments, given, mut environment, mut folder, place, streams, limits, .. } = self;
+        let Start { program, mut arguments, given, mut environment, mut folder, place, streams, limits, cage } = self;
         if let Some(scratch) = cell.scratch.as_ref().filter(|_| place == Place::CopyInScratch) {
             scratch.fill_from(&folder).context("cannot copy the solution to its scratch folder in TMPDIR")?;
             scratch.path().clone_into(&mut folder);
@@ -108,6 +107,9 @@ impl Start {
             }
             environment.retain(|(name, _)| name != "TMPDIR");
             environment.push(("TMPDIR".into(), scratch.into()));
+        }
+        for (_, value) in environment.iter_mut().filter(|(_, value)| value == "{seed}") {
+            *value = cage.next_seed().to_string().into();
         }
         arguments.extend(given.into_iter().map(OsString::from));
         let confinement = Confinement { limits, walls: cell.walls.clone() };
@@ -125,7 +127,8 @@ pub(crate) struct Process {
     memory: u64,
     cage: Arc<Cage>,
     cell: Cell,
-    ended: Option<(ExitStatus, Duration)>,
+    ended: Option<Ended>,
+    _tether: Tether,
 }
 
 impl Process {
@@ -148,9 +151,9 @@ impl Process {
             _ if start.program.starts_with(&start.folder) => " (if programs may not run from there, set TMPDIR)",
             _ => "",
         };
-        let id = started.with_context(|| format!("cannot start {}{hint}", start.program.display()))?;
+        let (id, tether) = started.with_context(|| format!("cannot start {}{hint}", start.program.display()))?;
         LIVE.lock().push(id);
-        Ok(Process { id, memory, cage, cell, ended: None })
+        Ok(Process { id, memory, cage, cell, ended: None, _tether: tether })
     }
 
     pub(super) fn scratch(&self) -> Option<&Path> {
@@ -172,7 +175,7 @@ impl Process {
             .is_some())
     }
 
-    pub(crate) fn end(&mut self) -> (ExitStatus, Duration) {
+    pub(crate) fn end(&mut self) -> Ended {
         *self.ended.get_or_insert_with(|| {
             let ended = platform::end_group(self.id);
             LIVE.lock().retain(|&live| live != self.id);

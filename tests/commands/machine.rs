@@ -192,3 +192,58 @@ fn a_suspended_caddie_holds_no_other_up_and_a_killed_one_is_cleared_away() {
     Said::by(&mut check()).exits(0).never_says("waiting");
     course.assert_nothing_is_left();
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_fork_outlives_a_caddie_that_is_killed() {
+    let course = expecting("ok\n");
+    course.write("a.txt", "sleep 999 & sleep 999 & wait");
+    for flag in ["", "--no-sandbox"] {
+        let line = format!("check a.txt --hole ok --command 'sh {{}}' --time-limit 999 {flag}");
+        let mut caddie = course.command(&line).stdout(Stdio::null()).spawn().unwrap();
+        eventually("it forks", || course.processes() >= 3);
+        caddie.kill().unwrap();
+        caddie.wait().unwrap();
+        eventually("its forks end", || course.processes() == 0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_stack_that_macos_allows_excuses_only_what_may_have_needed_more() {
+    let course = expecting("ok\n");
+    let check = |file: &str, source: &str| {
+        Said::by(&mut after(course.write(file, source), "ulimit -s 65532", &format!("check {file} --hole ok")))
+    };
+    check("a.c", "main(){*(int*)8=1;}").exits(1).says("SIGSEGV");
+    check("a.c", "main(){main();}").exits(1).says("SIGSEGV");
+    check("a.rs", "fn main(){unsafe{(8 as*mut u8).write_volatile(1)}}").exits(1).says("SIGSEGV");
+    check("a.rs", &DEEP.replace("20<<20", "70<<20")).exits(2).says("`ulimit -s`");
+}
+
+/// A course whose language `toy` is installed under `prefix/`. It prints the file there that its source names.
+#[cfg(target_os = "linux")]
+fn with_an_installation() -> (Course, impl Fn(&Course, &str) -> Said) {
+    use std::os::unix::fs::PermissionsExt;
+    let course = expecting("1\n");
+    let row = "[toy]\nextensions = ['toy']\ncommand = ['toy-cli', '{}']\ntrivial = { program = 'share/toy/1/one' }";
+    course.write("golf/languages.toml", row);
+    course.write("prefix/bin/toy-cli", "#!/bin/sh\ncat \"${0%/bin/*}/$(cat \"$1\")\"");
+    std::fs::set_permissions(course.path("prefix/bin/toy-cli"), PermissionsExt::from_mode(0o755)).unwrap();
+    let check = |course: &Course, source: &str| {
+        Said::by(&mut after(course.write("a.toy", source), "PATH=$PWD/prefix/bin:$PATH", "check a.toy --hole ok"))
+    };
+    (course, check)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interpreter_reads_its_own_data_and_not_its_neighbours() {
+    let (course, check) = with_an_installation();
+    let sysroot = format!("{}-conda-linux-gnu/sysroot/a.h", std::env::consts::ARCH);
+    let own = ["share/toy/1/one", "etc/toy.conf", "ssl/openssl.cnf", &sysroot].map(|file| (file, 0));
+    let others = ["share/keyrings/a", "etc/conda/a", "ssl/private/a", ".condarc", "envs/a"].map(|file| (file, 1));
+    for (file, status) in own.into_iter().chain(others) {
+        check(course.write(&format!("prefix/{file}"), "1\n"), file).exits(status);
+    }
+}

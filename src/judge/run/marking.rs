@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::batch::{BatchChecker, Halt, OnMiss, Pair, Sign};
 use super::{CaseResults, Cases, Mark, Runnable, State};
 use crate::judge::{Failure, Verdict, parallel};
-const SEEDS: usize = 12;
+use crate::sandbox::SEEDS;
 
 /// A program's cases all run plainly unless there are more than this.
 const FEW_FOR_A_PROGRAM: usize = 64;

@@ -56,7 +56,7 @@ impl Tool {
         self.readable.push(file.to_owned());
     }
 
-    /// Allows a program, and the rest of its installation if it sits in a `bin` folder.
+    /// Allows a program, and the code and data of its installation if it sits in a `bin` folder.
     pub(crate) fn also_run(&mut self, program: &Path) {
         self.also_read(program);
         self.search_path.extend(program.parent().map(Path::to_owned));
@@ -73,7 +73,36 @@ impl Tool {
             };
             self.readable.extend(parts.iter().map(|part| prefix.join(part)));
         }
+        self.readable.extend(own_data(program).into_iter().flatten());
     }
+
+    /// The folder above the `bin` that really holds it.
+    pub(crate) fn prefix(&self) -> Option<PathBuf> {
+        prefix_of(&self.path)
+    }
+}
+
+fn prefix_of(program: &Path) -> Option<PathBuf> {
+    Some(program.canonicalize().ok()?.parent().filter(|folder| folder.ends_with("bin"))?.parent()?.to_owned())
+}
+
+/// What an installation holds for one program: a compiler's sysroot, the settings of its OpenSSL, and whatever in
+/// `share` and `etc` is named for it. The rest of those may hold keys and the data of other programs.
+fn own_data(program: &Path) -> Option<Vec<PathBuf>> {
+    let (prefix, home) = (prefix_of(program)?, std::env::home_dir().unwrap_or_default());
+    if home.starts_with(&prefix) || prefix == home.join(".local") || prefix == Path::new("/usr") {
+        return None;
+    }
+    let stem = |name: &str| name.split(|it: char| !it.is_alphabetic()).next().unwrap_or_default().to_lowercase();
+    let own = stem(program.file_name()?.to_str()?);
+    let is_own = |folder: &str, name: &str| match folder {
+        "" => name.starts_with(std::env::consts::ARCH) && name.contains("-linux"),
+        _ => !own.is_empty() && stem(name) == own,
+    };
+    let inside = |folder| prefix.join(folder).read_dir().into_iter().flatten().flatten().map(move |it| (folder, it));
+    let all = ["", "share", "etc"].into_iter().flat_map(inside);
+    let found = all.filter(|(folder, entry)| is_own(folder, &entry.file_name().to_string_lossy()));
+    Some(found.map(|(_, entry)| entry.path()).chain([prefix.join("ssl/openssl.cnf")]).collect())
 }
 
 /// Enough of a file's facts to tell that it was replaced.

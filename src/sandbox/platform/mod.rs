@@ -17,7 +17,7 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_gro
 
 pub(crate) use system::{Guards, data_file, input_file};
 pub(super) use system::{
-    Walls, has_killed_for_memory, spawn, strays, tasks_in_all, tasks_left_in_group, usage, widen_pipe,
+    Tether, Walls, has_killed_for_memory, spawn, strays, tasks_in_all, tasks_left_in_group, usage, widen_pipe,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,12 +121,21 @@ pub(super) fn blame_aborts_on_limits() {
     unsafe { libc::signal(libc::SIGABRT, leave as extern "C" fn(i32) as libc::sighandler_t) };
 }
 
-/// Kills and reaps a process and its group. Returns how it ended, and the CPU time of them all.
-pub(crate) fn end_group(leader: Pid) -> (ExitStatus, Duration) {
+/// How a process ended, and what its group used.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ended {
+    pub(crate) status: ExitStatus,
+    pub(crate) time: Duration,
+    /// The most memory that any one of them held.
+    pub(crate) peak: u64,
+}
+
+/// Kills and reaps a process and its group.
+pub(crate) fn end_group(leader: Pid) -> Ended {
+    const PEAK_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1 << 10 };
     // This fails only if nothing is left to kill.
     let _ = kill_process_group(leader, Signal::KILL);
-    let (mut leader_status, mut time) = (0, Duration::ZERO);
-    let mut awaited = leader.as_raw_pid();
+    let (mut ended, mut awaited) = (Ended::default(), leader.as_raw_pid());
     loop {
         let mut status = 0;
         // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
@@ -135,13 +144,14 @@ pub(crate) fn end_group(leader: Pid) -> (ExitStatus, Duration) {
             (libc::wait4(awaited, &raw mut status, 0, &raw mut used), used)
         };
         if reaped < 0 && std::io::Error::last_os_error().kind() != std::io::ErrorKind::Interrupted {
-            return (ExitStatus::from_raw(leader_status), time);
+            return ended;
         }
         for spent in [used.ru_utime, used.ru_stime] {
-            time += Duration::from_secs(spent.tv_sec as u64) + Duration::from_micros(spent.tv_usec as u64);
+            ended.time += Duration::from_secs(spent.tv_sec as u64) + Duration::from_micros(spent.tv_usec as u64);
         }
+        ended.peak = ended.peak.max(used.ru_maxrss as u64 * PEAK_UNIT);
         if reaped == leader.as_raw_pid() {
-            (leader_status, awaited) = (status, -reaped);
+            (ended.status, awaited) = (ExitStatus::from_raw(status), -reaped);
         }
     }
 }

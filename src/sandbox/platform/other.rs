@@ -53,7 +53,9 @@ impl Walls {
     }
 }
 
-pub(crate) fn spawn(start: &Exec) -> io::Result<Pid> {
+pub(crate) struct Tether;
+
+pub(crate) fn spawn(start: &Exec) -> io::Result<(Pid, Tether)> {
     let [stdin, stdout, stderr, more @ ..] = &start.streams[..] else { return Err(io::ErrorKind::InvalidInput.into()) };
     let requests = more.first().map(AsRawFd::as_raw_fd);
     let mut command = Command::new(&start.program);
@@ -70,7 +72,7 @@ pub(crate) fn spawn(start: &Exec) -> io::Result<Pid> {
             _ => confinement.enter(),
         })
     };
-    command.spawn().map(|child| Pid::from_child(&child))
+    command.spawn().map(|child| (Pid::from_child(&child), Tether))
 }
 
 pub(crate) fn data_file() -> io::Result<File> {

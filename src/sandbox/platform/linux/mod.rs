@@ -25,7 +25,7 @@ pub(crate) use census::{strays, usage};
 use filter::Signals;
 pub(crate) use machine::{has_killed_for_memory, note_the_start, tasks_in_all, tasks_left_in_group};
 use rules::Landlock;
-pub(crate) use spawn::spawn;
+pub(crate) use spawn::{Tether, spawn};
 
 /// The most that a user may ask for, unless the system says otherwise.
 const WIDEST_PIPE: usize = 1 << 20;

@@ -8,13 +8,34 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
-use rustix::process::{Pid, WaitOptions, waitpid};
+use rustix::pipe::{PipeFlags, pipe_with};
+use rustix::process::{Pid, WaitOptions, getpid, waitpid};
 
 use crate::sandbox::platform::Exec;
 
 const STACK: usize = 64 << 10;
 
-pub(crate) fn spawn(start: &Exec) -> io::Result<Pid> {
+/// Kills a process group when it is dropped, or when caddie dies in any way. A signal on the parent's death reaches
+/// only the group's leader, and not its forks.
+pub(crate) struct Tether([OwnedFd; 2]);
+
+impl Tether {
+    /// Binds the group that the calling process will lead. Whichever end of the pipe closes first, the kernel signals
+    /// the owner of the other.
+    fn hold_this_group(&self) {
+        const F_SETSIG: c_int = 10;
+        let group = -getpid().as_raw_pid();
+        for (setting, value) in [(libc::F_SETOWN, group), (F_SETSIG, libc::SIGKILL), (libc::F_SETFL, libc::O_ASYNC)] {
+            for end in &self.0 {
+                // SAFETY: integer arguments only.
+                unsafe { libc::fcntl(end.as_raw_fd(), setting, value) };
+            }
+        }
+    }
+}
+
+pub(crate) fn spawn(start: &Exec) -> io::Result<(Pid, Tether)> {
+    let tether = Tether(pipe_with(PipeFlags::CLOEXEC)?.into());
     let text = |text: &OsStr| CString::new(text.as_bytes());
     let (program, folder) = (text(start.program.as_os_str())?, text(start.folder.as_os_str())?);
     let arguments: Vec<CString> = start.arguments.iter().map(|argument| text(argument)).collect::<Result<_, _>>()?;
@@ -26,6 +47,7 @@ pub(crate) fn spawn(start: &Exec) -> io::Result<Pid> {
 
     // Returns only if it fails. It makes system calls alone: no allocation, no lock.
     let exec = || -> io::Result<()> {
+        tether.hold_this_group();
         // SAFETY: the descriptors are open, and the strings and their lists end as C expects.
         unsafe {
             if libc::chdir(folder.as_ptr()) == 0 {
@@ -54,7 +76,7 @@ pub(crate) fn spawn(start: &Exec) -> io::Result<Pid> {
     if outcome.is_err() {
         waitpid(Some(id), WaitOptions::empty())?;
     }
-    outcome.map(|()| id)
+    outcome.map(|()| (id, tether))
 }
 
 extern "C" fn begin(child: *mut c_void) -> c_int {

@@ -18,6 +18,13 @@ pub(crate) struct Code {
     pub(crate) base: PathBuf,
 }
 
+impl Code {
+    /// Whether its results may differ from one process to the next.
+    pub(crate) fn may_vary(&self) -> bool {
+        self.language.as_ref().is_some_and(|language| language.may_vary(&String::from_utf8_lossy(&self.source.code)))
+    }
+}
+
 /// The settings of a solution that bear on its build. Whatever is `None` is detected, or has its default.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CodeSettings {

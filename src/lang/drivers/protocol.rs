@@ -1,6 +1,8 @@
-//! What caddie and a driver say to each other. `drivers/README.md` describes it.
+//! What caddie and a driver say to each other. `src/manual/drivers.md` describes it.
 
-use std::sync::Arc;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
 use itertools::Itertools;
@@ -10,19 +12,45 @@ use super::helpers::{Definition, needed_by, without_helpers};
 use crate::input::value::{Value, json, quick};
 use crate::lang::run::program::Request;
 use crate::lang::table::Template;
+use crate::sandbox::Launch;
 
-const RECORD: &[u8] = b"\0\x1e";
 const MOST_ENTRIES: usize = 64;
+const BARE: &str = "\0\x1e";
+/// A driver learns the rest from its environment and keeps it from the answer, which so cannot print a record.
+static SECRET: LazyLock<String> = LazyLock::new(|| format!("{BARE}{:016x}", RandomState::new().hash_one(())));
 
-/// Where the first record's JSON starts and ends, if all of it is there.
-pub(in crate::lang) fn record(output: &[u8]) -> Option<std::ops::Range<usize>> {
-    // Most calls print nothing, and a search costs more to set up than they take.
-    let start = if output.starts_with(RECORD) { 0 } else { output.find(RECORD)? } + RECORD.len();
-    Some(start..start + output[start..].find_byte(b'\n')?)
+/// The launch, with the secret for its records.
+pub(in crate::lang) fn told_the_mark(driver: &Launch) -> Launch {
+    let mut driver = driver.clone();
+    driver.environment.push(("CADDIE_MARK".into(), SECRET[BARE.len()..].into()));
+    driver
 }
 
-pub(in crate::lang) fn printed_before(record: &std::ops::Range<usize>) -> usize {
-    record.start - RECORD.len()
+/// What one driver's records start with.
+#[derive(Clone, Copy)]
+pub(in crate::lang) struct Mark(&'static str);
+
+/// Where a record is in a driver's output.
+pub(in crate::lang) struct Record {
+    /// All before it was printed by the answer.
+    pub(in crate::lang) start: usize,
+    pub(in crate::lang) json: Range<usize>,
+}
+
+impl Mark {
+    /// A driver of the user's own need not use the secret.
+    pub(in crate::lang) fn in_use(output: &[u8]) -> Mark {
+        let is_secret = output.starts_with(SECRET.as_bytes()) || output.contains_str(&SECRET[BARE.len()..]);
+        Mark(if is_secret { &SECRET } else { BARE })
+    }
+
+    /// If all of it is there.
+    pub(in crate::lang) fn first_record(self, output: &[u8]) -> Option<Record> {
+        // Most calls print nothing, and a search costs more to set up than they take.
+        let start = if output.starts_with(self.0.as_bytes()) { 0 } else { output.find(self.0)? };
+        let json = start + self.0.len();
+        Some(Record { start, json: json..json + output[json..].find_byte(b'\n')? })
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -33,6 +61,8 @@ pub(crate) struct Greeting {
     definitions: Vec<Definition>,
     /// Whether the source has no way to read input, so that its statements can only try its functions out.
     inputless: bool,
+    /// Whether the source does nothing but define, so that it would give no result as a program.
+    pub(crate) only_function: bool,
     /// Whether its state is undone by starting it again, and not by a flag.
     pub(crate) restart: bool,
     pub(crate) error: Option<String>,
@@ -70,6 +100,7 @@ impl Entry {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Call<'a> {
     pub(crate) entry: usize,
     /// Each group is applied to the result of the last.
@@ -81,6 +112,13 @@ pub(crate) struct Call<'a> {
 }
 
 impl Greeting {
+    pub(in crate::lang) fn read(output: &[u8]) -> Option<Greeting> {
+        let Record { start, json } = Mark::in_use(output).first_record(output)?;
+        let greeting: Greeting = serde_json::from_slice(&output[json]).ok()?;
+        let is_silent = start == 0 || output[..start] == SECRET.as_bytes()[BARE.len()..];
+        Some(Greeting { only_function: greeting.only_function && is_silent, ..greeting })
+    }
+
     /// Without the entries of helpers, and with each function's likeliest entry before any function's next.
     fn without_helpers(mut self) -> Greeting {
         self.entries.iter_mut().zip(0..).for_each(|(entry, number)| entry.number = number);
@@ -156,12 +194,12 @@ pub(crate) enum Reply {
 impl Reply {
     /// What a call printed, and its reply.
     pub(crate) fn read(output: &[u8]) -> (&[u8], Reply) {
-        let Some(record) = record(output) else { return (output, Reply::None) };
-        let printed = &output[..printed_before(&record)];
-        if let Some(reply) = Reply::usual(&output[record.clone()]) {
+        let Some(record) = Mark::in_use(output).first_record(output) else { return (output, Reply::None) };
+        let (printed, json) = (&output[..record.start], &output[record.json]);
+        if let Some(reply) = Reply::usual(json) {
             return (printed, reply);
         }
-        let read = serde_json::from_slice(&output[record]).map_err(|error| error.to_string()).and_then(Reply::of);
+        let read = serde_json::from_slice(json).map_err(|error| error.to_string()).and_then(Reply::of);
         (printed, read.unwrap_or_else(|cause| Reply::Failed(format!("its result cannot be read: {cause}"))))
     }
 

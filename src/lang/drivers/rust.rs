@@ -17,6 +17,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::vec::IntoIter;
 
 const RECORD: &str = "\0\x1e";
+const MARK: &str = "CADDIE_MARK";
 const REPORT_ARGUMENTS: u8 = 1;
 const MOST_ITEMS: usize = 1_000_000;
 const SIGNATURE_VARIABLE: &str = "CADDIE_SIGNATURE";
@@ -517,7 +518,10 @@ impl Entry {
         let mut requests: BufReader<File> = BufReader::with_capacity(1 << 16, unsafe { File::from_raw_fd(3) });
         let Entry { name, least, most, has_state, .. } = self;
         let entry: String = format!(r#"{{"name":"{name}","note":"","least":{least},"most":{most}}}"#);
-        let mut record: String = format!(r#"{RECORD}{{"entries":[{entry}],"restart":{has_state}}}"#);
+        let mark: String = format!("{RECORD}{}", std::env::var(MARK).unwrap_or_default());
+        // SAFETY: the answer has not run yet, so there is no other thread.
+        unsafe { std::env::remove_var(MARK) };
+        let mut record: String = format!(r#"{mark}{{"entries":[{entry}],"restart":{has_state}}}"#);
         let mut line: String = String::new();
         loop {
             // Through the answer's own buffer, so that what it printed comes first. The newline flushes both.
@@ -528,7 +532,7 @@ impl Entry {
             {
                 return;
             }
-            record.truncate(RECORD.len());
+            record.truncate(mark.len());
             self.write(&self.reply(parse(&mut line.as_str()), call), &mut record);
         }
     }

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::program::{Answers, Request, Stop};
 use super::worker::{Link, Progress, Way, Worker, await_greeting};
-use crate::lang::drivers::protocol::{Greeting, printed_before, record};
+use crate::lang::drivers::protocol::{Greeting, Mark, Record, told_the_mark};
 use crate::sandbox::process::readable;
 use crate::sandbox::supervise::{Process, TICK};
 use crate::sandbox::{Launch, platform};
@@ -48,6 +48,8 @@ pub(super) enum Serves {
 
 struct Pipes {
     serves: Serves,
+    /// None until it has greeted.
+    mark: Option<Mark>,
     requests: PipeWriter,
     output: PipeReader,
     buffer: Vec<u8>,
@@ -80,13 +82,13 @@ pub(super) fn start(launch: &Launch, time: Duration, serves: Serves) -> Result<O
     }
     let nowhere = File::options().write(true).open("/dev/null")?;
     let streams = vec![platform::data_file()?.into(), to_output.into(), nowhere.into(), from_requests.into()];
-    let limited = Launch { file_size: launch.file_size.or(Some(MOST_BYTES as u64)), ..launch.clone() };
+    let limited = Launch { file_size: launch.file_size.or(Some(MOST_BYTES as u64)), ..told_the_mark(launch) };
     let process = Process::new(limited.start(streams, None), launch.memory)?;
     let batch = Batch { count: 1, most_output: MOST_GREETING, ..Batch::default() };
-    let mut pipes = Pipes { serves, requests, output, buffer: vec![0; 32 << 10], batch };
+    let mut pipes = Pipes { serves, mark: None, requests, output, buffer: vec![0; 32 << 10], batch };
     await_greeting(&process, &mut pipes, time)?;
-    let Batch { bytes, replies, .. } = &pipes.batch;
-    let greeting = replies.first().and_then(|(_, json)| serde_json::from_slice(&bytes[json.clone()]).ok());
+    pipes.mark = Some(Mark::in_use(&pipes.batch.bytes));
+    let greeting = Greeting::read(&pipes.batch.bytes);
     Ok(greeting.map(|greeting| (Worker { process, link: Box::new(pipes) }, greeting)))
 }
 
@@ -95,17 +97,19 @@ fn loaded(launch: &Launch, time: Duration, serves: Serves) -> Result<Option<Work
 }
 
 impl Batch {
-    fn receive(&mut self, more: &[u8]) {
+    fn receive(&mut self, more: &[u8], mark: Option<Mark>) {
         self.bytes.extend_from_slice(more);
         // A long answer is searched only once its record has begun and a line has ended.
         self.has_begun |= more.contains(&0);
         let may_have_ended = self.has_begun && more.contains(&b'\n');
         while may_have_ended
             && self.replies.len() < self.count
-            && let Some(json) = record(&self.bytes[self.next..]).filter(|json| json.end <= self.most_output)
+            && let mark = mark.unwrap_or_else(|| Mark::in_use(&self.bytes))
+            && let Some(Record { start, json }) = mark.first_record(&self.bytes[self.next..])
+            && json.end <= self.most_output
         {
             let next = self.next;
-            self.replies.push((next..next + printed_before(&json), next + json.start..next + json.end));
+            self.replies.push((next..next + start, next + json.start..next + json.end));
             self.next += json.end + 1;
             self.has_begun = self.bytes[self.next..].contains(&0);
         }
@@ -136,7 +140,7 @@ impl Link for Pipes {
         }
         let is_ready = readable(&[self.output.as_fd()], if batch.sent < batch.lines.len() { NAP } else { TICK })?[0];
         let read = if is_ready { self.output.read(&mut self.buffer)? } else { 0 };
-        batch.receive(&self.buffer[..read]);
+        batch.receive(&self.buffer[..read], self.mark);
         let left = u32::try_from(batch.count - batch.replies.len()).unwrap_or(u32::MAX);
         if left == 0 {
             return Ok(Progress::Finished);

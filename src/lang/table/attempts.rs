@@ -63,8 +63,8 @@ impl Builds for Attempts {
                 SourceForm::Function if language.driver.is_some() => self.function(&commands)?,
                 SourceForm::Function => template::load(&commands, &self.demands.kinds)?.map_err(Setback::Other),
             };
-            if built.as_ref().is_ok_and(|build| build.function.is_some()) {
-                self.left.retain(|(_, form)| !matches!(form, SourceForm::Flagged(_)));
+            if let Ok(Build { function: Some(function), .. }) = &built {
+                self.left.retain(|(_, form)| !function.only_function && !matches!(form, SourceForm::Flagged(_)));
             }
             let slack = Duration::from_secs(language.slack.into());
             let with_habits = |build: Build| {

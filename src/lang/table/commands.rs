@@ -83,7 +83,10 @@ impl<'a> Commands<'a> {
         let (tool, arguments) = self.resolve(words, files)?;
         let mut launch = self.builder.launch(files, Some(&tool), STACK)?;
         launch.arguments = arguments.into_iter().map(Into::into).collect();
-        launch.environment.extend(self.language.environment.iter().map(|(name, value)| (name.into(), value.into())));
+        for (name, value) in &self.language.environment {
+            let filled = if value == "{prefix}" { tool.prefix().map(Into::into) } else { Some(value.into()) };
+            launch.environment.extend(filled.map(|value| (name.into(), value)));
+        }
         Ok(launch)
     }
 

@@ -67,6 +67,8 @@ pub(crate) struct Language {
     pub(in crate::lang) driver: Option<Driver>,
     pub(in crate::lang) template: Option<Template>,
     pub(in crate::lang) trivial: Trivial,
+    /// Regular expressions for what may make a result depend on the process's `{seed}`.
+    pub(super) varies: Vec<String>,
     #[serde(skip)]
     pub(super) installed: OnceLock<Option<Vec<u32>>>,
     /// What the `language` setting calls it.
@@ -108,8 +110,12 @@ impl Language {
         template
             .chain([self.companions().map(drop)])
             .try_for_each(|found| found.map_err(|error| format!("{error:#}")))?;
-        self.flag_patterns.iter().try_for_each(|pattern| regex(pattern).map(drop))?;
+        self.flag_patterns.iter().chain(&self.varies).try_for_each(|pattern| regex(pattern).map(drop))?;
         self.template.iter().try_for_each(|template| template.check())
+    }
+
+    pub(in crate::lang) fn may_vary(&self, source: &str) -> bool {
+        self.varies.iter().any(|pattern| regex(pattern).is_ok_and(|regex| regex.is_match(source)))
     }
 
     /// The names under which a program may be installed, the best first.

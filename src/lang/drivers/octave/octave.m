@@ -339,6 +339,9 @@ function [found, problem] = caddie_load(source)
   problem = "";
   bare = caddie_bare(source);
   code = caddie_allow_assignments(source);
+  if isvarname(strtrim(bare)) && !isempty(caddie_kinds().arguments) && exist(strtrim(bare))
+    code = ["@" strtrim(bare)];
+  end
   named = regexp(bare, [caddie_before_name() '(\w+)'], "tokens");
   named = [{}, named{:}];
   script = struct("name", "", "handle", @(varargin) caddie_script(code, varargin{:}), "outputs", 0);
@@ -472,7 +475,8 @@ end
 % ---- The protocol ----
 
 function caddie_send(json)
-  fwrite(stdout, [0, 30, double(json), 10]);
+  persistent mark = getenv("CADDIE_MARK");
+  fwrite(stdout, [0, 30, double(mark), double(json), 10]);
   fflush(stdout);
 end
 
@@ -506,7 +510,10 @@ end
 
 function json = caddie_greeting(entries, problem, source)
   definitions = caddie_definitions(caddie_bare(source));
-  json = ['{"inputless":true,"entries":' caddie_list({entries.json}) ',"definitions":' definitions];
+  json = ['{"entries":' caddie_list({entries.json}) ',"definitions":' definitions ',"inputless":true'];
+  if !caddie_mentions(caddie_bare(source), '\<(stdin|argv|scanf|fscanf|fgetl|fgets|fread)\>')
+    json = [json ',"only_function":true'];
+  end
   if !isempty(problem)
     json = [json ',"error":' caddie_quote(strtrim(regexprep(caddie_ascii(problem), '\n\s*\n', "\n")))];
   end
@@ -529,6 +536,8 @@ function caddie_serve(source)
     fread(requests, 1);
     request = caddie_parse(line);
     entry = entries(request{1} + 1);
+    % Readings are screened with fresh calls, and a wrong one may recurse without end.
+    max_recursion_depth(merge(bitand(request{2}, 2) > 0, 256, max_stack_depth()));
     try
       if bitand(request{2}, 2)
         found = caddie_load(source);

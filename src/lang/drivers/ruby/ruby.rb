@@ -22,6 +22,7 @@ module CaddieDriver
   using Originals
 
   PATH = ARGV.fetch(0).dup.freeze
+  MARK = ENV.delete('CADDIE_MARK').to_s.freeze
   MOST_FUNCTIONS = 256
 
   # Values as JSON text.
@@ -126,6 +127,7 @@ module CaddieDriver
       @stdout = $stdout
       @records = $stdout.dup.binmode
       @records.sync = true
+      @records.write(MARK)
     end
 
     # Parses all the lines that have arrived at once, which is several times faster than one by one.
@@ -139,7 +141,7 @@ module CaddieDriver
 
     def reply(json)
       flush
-      @records.write("\0\x1e#{json}\n")
+      @records.write("\0\x1e#{MARK}#{json}\n")
     end
 
     def flush
@@ -259,6 +261,7 @@ module CaddieDriver
     def candidates
       unnamed, names = @functions.keys.partition { |key| key.is_a?(Integer) }
       facts = { definitions: unnamed.empty? ? @outline.definitions : [], inputless: !@source.b.match?(READS_INPUT) }
+      facts[:only_function] = facts[:inputless] && !@source.b.match?(/at_exit|END|Thread/)
       [(unnamed.empty? ? names : unnamed).first(MOST_FUNCTIONS), facts]
     end
 
@@ -306,21 +309,21 @@ module CaddieDriver
       return if @entries.empty?
 
       keeps_state = @answer.keeps_state?
-      @channel.each_request do |entry, flags, groups|
-        next call_in_child(entry, flags - RELOAD, groups) if keeps_state && flags.anybits?(RELOAD)
+      @channel.each_request do |entry, flags, *call|
+        next call_in_child(entry, flags - RELOAD, *call) if keeps_state && flags.anybits?(RELOAD)
 
         @has_called = true
-        @channel.reply(reply(entry, flags, groups))
+        @channel.reply(flags.anybits?(RELOAD) ? shallow_reply(entry, flags, *call) : reply(entry, flags, *call))
       end
     end
 
     private
 
     # The child takes the call's state with it. If this process has some already, caddie must start another.
-    def call_in_child(entry, flags, groups)
+    def call_in_child(*request)
       Process.exit!(false) if @has_called
       child = Process.fork do
-        @channel.reply(reply(entry, flags, groups))
+        @channel.reply(shallow_reply(*request))
         Process.exit!(true)
       end
       Process.exit!(false) unless Process.wait2(child).last.success?
@@ -365,16 +368,23 @@ module CaddieDriver
       { name: key.is_a?(Symbol) ? key : '', note: note, least: kinds.count(:req), most: most }
     end
 
-    def reply(entry, flags, groups)
+    # Readings are screened with fresh calls, and a wrong one may recurse without end. A fiber has a small stack.
+    def shallow_reply(*request) = Fiber.new { reply(*request) }.resume
+
+    def reply(entry, flags, groups, wanted = nil)
       @functions = @answer.load if flags.anybits?(RELOAD)
-      note, key = @entries[entry]
-      result = note.empty? ? apply(@functions[key], groups) : yielded(@functions[key], groups)
+      result = result_of(*@entries[entry], groups, wanted)
       "[#{Results.encode(result)},#{result ? 1 : 0}#{arguments(flags, groups)}]"
     rescue Exception => e
       return "[null,null#{arguments(flags, groups)}]" if e.is_a?(SystemExit) && e.success?
 
       line = line_of(e)
       Results.encode({ error: "#{Results.describe(e)}#{" (line #{line})" if line}" })
+    end
+
+    def result_of(note, key, groups, wanted)
+      result = note.empty? ? apply(@functions[key], groups) : yielded(@functions[key], groups)
+      wanted && (result.is_a?(Enumerator) || result.is_a?(Range)) ? result.first(wanted) : result
     end
 
     def apply(function, groups)

@@ -105,11 +105,16 @@ static char *store_flat(const Entry *entry, char *address, const Value *value, T
     return address;
 }
 
+/* An answer may resize or free an argument only if it came from the heap. That is never reclaimed, so it gets less. */
+static void *take_for_argument(size_t size, size_t room) {
+    return source_frees ? calloc(1, size + room / 256) : take(size + room);
+}
+
 /* Lays a value out behind the pointer `type`, with `room` to grow. */
 static char *place(const Entry *entry, const Value *value, Type type, size_t room) {
     if (type.stars > 1) {
         bool has_rows = is_table(value) || (value->tag == LIST && !value->count);
-        char **rows = take((value->count + 2) * sizeof *rows + room), **row = rows;
+        char **rows = take_for_argument((value->count + 2) * sizeof *rows, room), **row = rows;
         if (!is_sequence(value))
             unfit("a parameter takes a list");
         if (!has_rows)
@@ -121,7 +126,7 @@ static char *place(const Entry *entry, const Value *value, Type type, size_t roo
     if (!is_sequence(value) && type.size == 1)
         unfit("a parameter takes a text");
     size_t size = type.row_bytes ? (value->count + 1) * type.row_bytes : (leaves(value) + value->count + 1) * type.size;
-    char *start = take(2 * size + room), *end = store_flat(entry, start, value, type);
+    char *start = take_for_argument(2 * size, room), *end = store_flat(entry, start, value, type);
     if (value->tag == LIST && !has_text(value)) {
         int last = entry->habits & MINUS_ENDED ? -1 : is_counted(entry) ? PAST_THE_END : 0;
         store(end, pointee(type), to_cell(new_integer(last), pointee(type)));

@@ -43,7 +43,7 @@ typedef struct {
 
 static Entry entries[MAX_ENTRIES];
 static int entry_count;
-static bool source_reads_stdin, source_handles_text, source_allocates;
+static bool source_reads_stdin, source_handles_text, source_allocates, source_frees;
 
 static int count_role(const Entry *entry, Role role) {
     int count = 0;

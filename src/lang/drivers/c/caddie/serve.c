@@ -2,9 +2,12 @@
 
 enum { REQUESTS = 3, REPORT_ARGUMENTS = 1 };
 
+static const char *mark;
+
 static void start_record(void) {
     reply.length = 0;
     append(&reply, "\0\x1e", 2);
+    put(&reply, mark);
 }
 
 static void send_record(void) {
@@ -124,8 +127,11 @@ static int serve(const char *name) {
     source_reads_stdin = mentions(source, "getchar scanf gets read stdin getwchar");
     source_handles_text = mentions(source, "char strlen atoi atol puts index strchr strspn strcmp strstr strtol");
     source_allocates = mentions(source, "malloc calloc realloc wcsdup return");
+    source_frees = mentions(source, "realloc free");
     if (prints_wide_text(source))
         setlocale(LC_CTYPE, "C.UTF-8");
+    mark = getenv("CADDIE_MARK") ? getenv("CADDIE_MARK") : "";
+    unsetenv("CADDIE_MARK");
     greet();
     Text pending = {0};
     char block[1 << 16];

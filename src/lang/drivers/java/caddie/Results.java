@@ -18,6 +18,15 @@ final class Results {
         return writer.json.toString();
     }
 
+    /** The start of a stream or an iterator, and any other value as it is. */
+    static Object cut(Object value, int wanted) {
+        if (value instanceof BaseStream<?, ?> stream) {
+            return cut(stream.iterator(), wanted);
+        }
+        return value instanceof Iterator<?> items
+                ? IntStream.range(0, wanted).takeWhile(at -> items.hasNext()).mapToObj(at -> items.next()) : value;
+    }
+
     private void write(Object value) {
         if (value instanceof CharSequence || value instanceof Character) {
             writeText(value.toString());

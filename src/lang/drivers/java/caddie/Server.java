@@ -6,12 +6,14 @@ import java.net.*;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.*;
+import java.util.concurrent.*;
 import java.util.stream.*;
 
 /** Serves calls of an answer's functions. */
 public final class Server {
     private static final int REPORT_ARGUMENTS = 1;
     private static final int START_AFRESH = 2;
+    private static final String MARK = System.getenv().getOrDefault("CADDIE_MARK", "");
 
     /** Java lets a lambda's interface turn a character into its code, and a constant back. */
     private enum Cast {
@@ -48,18 +50,20 @@ public final class Server {
         System.setOut(new PrintStream(stdout, false, StandardCharsets.UTF_8));
         // So that what a call printed before `System.exit` is not lost.
         Runtime.getRuntime().addShutdownHook(new Thread(System.out::flush));
+        System.out.print(MARK);
         reload();
         send(greet());
         try (BufferedReader requests = new BufferedReader(new FileReader("/dev/fd/3", StandardCharsets.UTF_8))) {
             for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-                send(answer((List<?>) new Json(line).value()));
+                List<?> request = (List<?>) new Json(line).value();
+                send((((Number) request.get(1)).intValue() & START_AFRESH) == 0 ? answer(request) : afresh(request));
             }
         }
         Runtime.getRuntime().halt(0);
     }
 
     private void send(String record) throws IOException {
-        stdout.write(("\0\u001e" + record + "\n").getBytes(StandardCharsets.UTF_8));
+        stdout.write(("\0\u001e" + MARK + record + "\n").getBytes(StandardCharsets.UTF_8));
         stdout.flush();
     }
 
@@ -131,18 +135,23 @@ public final class Server {
         return overloads;
     }
 
-    private String answer(List<?> request) throws IOException {
+    /** Readings are screened with fresh calls, and a wrong one may recurse without end. So these get little stack. */
+    private String afresh(List<?> request) throws IOException {
+        reload();
+        Executor shallow = call -> new Thread(null, call, "main", 1 << 19).start();
+        return CompletableFuture.supplyAsync(() -> answer(request), shallow).join();
+    }
+
+    private String answer(List<?> request) {
         Entry entry = entries.get(((Number) request.get(0)).intValue());
         int flags = ((Number) request.get(1)).intValue();
-        if ((flags & START_AFRESH) != 0) {
-            reload();
-        }
         try {
             if (!loaded.containsKey(entry)) {
                 loaded.put(entry, load(entry.listing()).get(entry.overload()));
             }
             List<Object> arguments = new ArrayList<>();
             Object result = entry.cast().apply(call(loaded.get(entry), (List<?>) request.get(2), arguments));
+            result = request.size() > 3 ? Results.cut(result, ((Number) request.get(3)).intValue()) : result;
             String reply = Results.of(result) + "," + (result instanceof Boolean truth ? truth ? "1" : "0" : "null");
             if ((flags & REPORT_ARGUMENTS) != 0) {
                 arguments.replaceAll(it -> it instanceof BaseStream ? null : entry.cast().apply(it));

@@ -5,6 +5,8 @@ const { readSync, writeSync } = require('node:fs');
 const vm = require('node:vm');
 
 const { Buffer } = globalThis;
+const MARK = process.env.CADDIE_MARK ?? '';
+delete process.env.CADDIE_MARK;
 
 /** @param {string} text */
 function writeOut(text) {
@@ -19,9 +21,9 @@ function writeOut(text) {
   }
 }
 
-/** @param {string} json */
-function send(json) {
-  writeOut(`\0\x1e${json}\n`);
+/** @type {(json: string, printed?: string) => void} */
+function send(json, printed = '') {
+  writeOut(`${printed}\0\x1e${MARK}${json}\n`);
 }
 
 /** @returns {() => string | undefined} Gives the next request, or nothing at their end. */
@@ -75,4 +77,4 @@ function syntaxError(compile) {
   }
 }
 
-module.exports = { isolated, newContext, requestReader, send, syntaxError, writeOut };
+module.exports = { MARK, isolated, newContext, requestReader, send, syntaxError, writeOut };

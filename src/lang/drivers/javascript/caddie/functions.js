@@ -6,7 +6,7 @@ const { createRequire } = require('node:module');
 const { resolve } = require('node:path');
 const { format, types } = require('node:util');
 const vm = require('node:vm');
-const { isolated, requestReader, send, syntaxError, writeOut } = require('./channel.js');
+const { MARK, isolated, requestReader, send, syntaxError, writeOut } = require('./channel.js');
 const { outliner } = require('./outline.js');
 const { shellGlobals } = require('./shell.js');
 const { codec } = require('./values.js');
@@ -143,6 +143,7 @@ function withShallowStack(work) {
 
 /** @param {string} file */
 function serveFunctions(file) {
+  writeOut(MARK);
   prepareGlobals(resolve(file));
   const { parse } = JSON;
   const values = isolated(codec)(parse, types, Buffer.isBuffer);
@@ -169,7 +170,8 @@ function serveFunctions(file) {
   }
   const { entries, definitions } = chosen;
   const described = entries.map(({ name, note, most }) => ({ name, note, least: 0, most }));
-  send(values.encode({ entries: described, definitions, inputless: true }));
+  const mayActLater = waitsForTimers || answer.has('try', 'process', 'require', 'import');
+  send(values.encode({ entries: described, definitions, inputless: true, only_function: !mayActLater }));
 
   /** @type {(result: any, groups: any[][] | undefined) => string} */
   const returned = (result, groups) =>
@@ -201,7 +203,7 @@ function serveFunctions(file) {
 
   /**
    * Replies at once, or returns false and leaves the rest to the event loop.
-   * @type {(line: string, request: [entry: number, flags: number, groups: any[][]]) => boolean}
+   * @type {(line: string, request: [entry: number, flags: number, groups: any[][], wanted?: number]) => boolean}
    */
   const call = (line, request) => {
     const entry = entries[request[0]];
@@ -222,6 +224,7 @@ function serveFunctions(file) {
         if (typeof result !== 'function') throw new TypeError('it returned no function for the next argument');
         result = Reflect.apply(result, undefined, groups[at]);
       }
+      if (request.length > 3) result = values.cut(result, request[3] ?? 0);
       if (waitsForTimers || (typeof result === 'object' && types.isPromise(result))) {
         replyLater(result, reported);
         return false;

@@ -5,7 +5,7 @@ const { readFileSync } = require('node:fs');
 const { dirname, resolve } = require('node:path');
 const { format, types } = require('node:util');
 const vm = require('node:vm');
-const { newContext, requestReader, send, syntaxError, writeOut } = require('./channel.js');
+const { newContext, requestReader, send, syntaxError } = require('./channel.js');
 const { isForShell, shellGlobals } = require('./shell.js');
 
 const MODULE_PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
@@ -193,7 +193,7 @@ function servePrograms(file) {
     } catch {
       run.reply ??= '[1]';
     }
-    writeOut(`${run.reply?.startsWith('{') ? '' : run.output}\0\x1e${run.reply ?? '[0]'}\n`);
+    send(run.reply ?? '[0]', run.reply?.startsWith('{') ? '' : run.output);
     // A context is freed only once the event loop has turned.
     setImmediate(serve);
   };

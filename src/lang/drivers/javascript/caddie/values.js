@@ -57,10 +57,11 @@ function codec(parse, types, isBuffer) {
   }
 
   /** @param {Iterable<any>} sequence */
-  function itemsOf(sequence) {
+  function itemsOf(sequence, wanted = Infinity) {
     const items = [];
     for (const item of sequence) {
       if (items.push(item) > MOST_ITEMS) throw new RangeError('the result has more than a million items');
+      if (items.length >= wanted) break;
     }
     return items;
   }
@@ -99,6 +100,8 @@ function codec(parse, types, isBuffer) {
   return {
     encode,
     exactGroups,
+    /** @type {(value: any, wanted: number) => any} */
+    cut: (value, wanted) => (value?.next && value[Symbol.iterator] ? itemsOf(value, wanted) : value),
     /** @param {string} line */
     hasLongNumber: (line) => /(?<![.\d])\d{16}/.test(line),
     /** @param {any[][]} groups */

@@ -3,6 +3,9 @@
 import sys
 
 TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any  # noqa: F401
+
 IS_PYTHON_2 = sys.version_info[0] == 2
 PATH = sys.argv[1]
 Text = type(b"".decode())

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MOST_ITEMS = 1000000
 MOST_DEPTH = 100
 MOST_SHOWN = 300
+MARK = os.environ.pop("CADDIE_MARK", "")
 write = os.write
 STDOUT = sys.stdout  # type: Any
 
@@ -44,11 +45,12 @@ class Channel:
         self.requests = io.open(os.dup(3), encoding="utf-8", newline="\n")
         self.records = os.dup(1)
         os.close(3)
+        write(self.records, MARK.encode())
 
     def send(self, text):
         # type: (str) -> None
         flush_printed()
-        record = ("\0\x1e%s\n" % text).encode()
+        record = ("\0\x1e%s%s\n" % (MARK, text)).encode()
         while record:
             record = record[write(self.records, record) :]
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from itertools import islice
 
 from . import IS_PYTHON_2, TYPE_CHECKING, Text, UnfitError, as_bytes
 from .answer import Answer, arity, mentions
@@ -81,7 +82,8 @@ def greet(channel):
         answer, known_ways = Answer(), ways()
         load_without_input(answer)
         names, definitions = answer.functions()
-        greeting.update(definitions=definitions, inputless=not mentions(answer.code) & READS_INPUT)
+        is_inputless = not mentions(answer.code) & READS_INPUT
+        greeting.update(definitions=definitions, inputless=is_inputless, only_function=is_inputless)
         for (note, convert), name in [(way, name) for way in known_ways for name in names]:
             least, most = arity(answer.values[name])
             label = "" if name in answer.unnamed else name
@@ -119,8 +121,8 @@ def serve():
     (answer, entries), usual_limit = loaded, sys.getrecursionlimit()
     # This loop is most of a hunt's time, so it spells out the usual cases of what the functions above do.
     for line in channel.requests:
-        entry, flags, groups = scan(line, 0)[0]
-        name, convert = entries[entry]
+        request = scan(line, 0)[0]
+        (name, convert), flags, groups = entries[request[0]], request[1], request[2]
         try:
             if flags & RELOAD:
                 sys.setrecursionlimit(MOST_RECURSION_AFRESH)
@@ -134,6 +136,8 @@ def serve():
             if kind is int or (kind is list and ONLY_INTEGERS(map(type, result))):
                 reply = ("[%r,1]" if result else "[%r,0]") % (result,)
             else:
+                if len(request) > 3 and hasattr(result, "next" if IS_PYTHON_2 else "__next__"):
+                    result = list(islice(result, request[3]))
                 is_truthy = truth(result)
                 reply = "[%s,%s]" % (encoded(result), is_truthy)
             if flags & REPORT_ARGUMENTS:

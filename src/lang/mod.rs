@@ -16,6 +16,7 @@ use anyhow::{Result, ensure};
 use build::Builder;
 pub(crate) use build::diagnostic::{Diagnostic, Refusal};
 pub(crate) use build::tools::Missing;
+use build::trouble::Troubles;
 pub(crate) use builds::{Build, Builds, Demands, InputForm, Kinds, Reading};
 pub(crate) use habits::Habits;
 pub(crate) use run::pool::Pool;
@@ -30,6 +31,7 @@ const CACHE_BYTES: u64 = 256 << 20;
 pub(crate) struct Languages {
     builder: Arc<Builder>,
     pub(crate) rustc: Arc<Rustc>,
+    troubles: Troubles,
 }
 
 impl Languages {
@@ -45,7 +47,7 @@ impl Languages {
         interrupt::catch()?;
         let cache = build::cache::Cache::for_this_user("builds-1", CACHE_BYTES).telling(tell);
         let builder = Arc::new(Builder { limits, guards, cache, tools: build::tools::Tools::default() });
-        Ok(Arc::new(Languages { rustc: Arc::new(Rustc::new(builder.clone())), builder }))
+        Ok(Arc::new(Languages { rustc: Arc::new(Rustc::new(builder.clone())), builder, troubles: Troubles::default() }))
     }
 
     pub(crate) fn limits(&self) -> Limits {
@@ -63,6 +65,11 @@ impl Languages {
             true => Box::new(rust::Search::new(self.rustc.clone(), solution, demands)),
             false => Box::new(table::attempts::Attempts::new(self.builder.clone(), solution, demands)),
         }
+    }
+
+    /// Why no failure in this language says anything, if even a trivial right source fails. Each is tried once.
+    pub(crate) fn trouble(&self, solution: &Code) -> Result<Option<String>> {
+        self.troubles.with(solution, &self.builder)
     }
 
     /// The program that the solution needs and the system lacks, if any. It builds nothing.

@@ -3,6 +3,7 @@
 pub(crate) mod cache;
 pub(super) mod diagnostic;
 pub(super) mod tools;
+pub(super) mod trouble;
 
 use std::ffi::OsString;
 use std::fs;

@@ -1,0 +1,99 @@
+//! Telling a broken installation from a wrong answer, by whether a trivial right source fails too.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use parking_lot::Mutex;
+
+use super::Builder;
+use crate::input::value::Value;
+use crate::input::value::kind::Kind;
+use crate::lang::drivers::protocol::{Call, Reply};
+use crate::lang::settings::CodeSettings;
+use crate::lang::table::attempts::Attempts;
+use crate::lang::{Builds, Code, Demands, InputForm, Kinds, Request};
+use crate::text::source::{Encoding, Source};
+
+/// By the key of each row that has been tried.
+#[derive(Default)]
+pub(in crate::lang) struct Troubles(Mutex<HashMap<String, Option<String>>>);
+
+impl Troubles {
+    /// Why nothing in this source's language can be judged here, if that is so.
+    pub(in crate::lang) fn with(&self, code: &Code, builder: &Arc<Builder>) -> Result<Option<String>> {
+        let is_by_its_row = code.settings.command.is_none() && code.settings.build.is_none();
+        let Some(language) = code.language.as_ref().filter(|_| is_by_its_row) else { return Ok(None) };
+        let mut known = self.0.lock();
+        if let Some(trouble) = known.get(&language.key) {
+            return Ok(trouble.clone());
+        }
+        let (program, function) = (&language.trivial.program, &language.trivial.function);
+        let mut trouble = None;
+        for (source, input) in [(program, InputForm::Nothing), (function, InputForm::Values)] {
+            if trouble.is_none() && !source.is_empty() {
+                let trivial = Code {
+                    path: format!("trivial.{}", code.extension).into(),
+                    source: Source::new(source.as_bytes(), Encoding::default()).map_err(|it| it.in_file("trivial"))?,
+                    settings: CodeSettings { language: Some(language.key.clone()), ..CodeSettings::default() },
+                    ..code.clone()
+                };
+                let name = &language.name;
+                trouble = failure(&trivial, input, builder)?
+                    .map(|how| format!("even `{source}` fails here, so {name} is not set up as caddie needs: {how}"));
+            }
+        }
+        Ok(known.entry(language.key.clone()).or_insert(trouble).clone())
+    }
+}
+
+fn failure(trivial: &Code, input: InputForm, builder: &Arc<Builder>) -> Result<Option<String>> {
+    let kinds = Kinds { arguments: vec![vec![Kind::Int]], result: Kind::Int, ..Kinds::default() };
+    let mut builds = Attempts::new(builder.clone(), trivial, Demands { input, kinds });
+    let Some(build) = builds.next()? else {
+        let said = builds.refusal().and_then(|refusal| refusal.diagnostics.into_iter().next());
+        return Ok(Some(said.map(|said| said.message).unwrap_or_default()));
+    };
+    let one = [Value::Int(1.into())];
+    let call = Call { groups: &[&one], ..Call::default() };
+    let request = build.function.as_ref().map_or_else(Request::default, |function| function.request(&call));
+    let ran = build.program.run(&request, builder.limits.allowance(0))?;
+    let said = match Reply::read(&ran.stdout) {
+        (_, Reply::Returned { result, .. }) if result == one[0] => return Ok(None),
+        (printed, _) if printed.trim_ascii() == b"1" => return Ok(None),
+        (_, Reply::Failed(error)) => error,
+        (printed, _) => [printed, &ran.stderr].concat().to_str_lossy().trim().to_owned(),
+    };
+    Ok(Some(format!("it {}\n{said}", ran.end)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::lang::Languages;
+    use crate::lang::table::BUILT_IN;
+    use crate::sandbox::{Limits, Policy};
+
+    /// A slip in one would leave every wrong answer in its language without a verdict.
+    #[test]
+    #[ignore = "tries each language that is installed"]
+    fn the_trivial_sources_of_every_row_are_right() {
+        let (time, memory) = (Duration::from_secs(60), 2 << 30);
+        let limits = Limits { time, memory, output: None, compile_time: time, compile_memory: memory };
+        let languages = Languages::open(limits, Policy::Wanted, |_| {}).unwrap();
+        let empty = BUILT_IN.rows().map(|row| Code {
+            path: "a".into(),
+            extension: row.extension().unwrap_or(row.like.as_deref().unwrap_or_default()).to_owned(),
+            language: Some(row.clone()),
+            source: Source::new(b"", Encoding::default()).unwrap(),
+            settings: CodeSettings::default(),
+            base: ".".into(),
+        });
+        let installed = empty.filter(|code| languages.lacks(code).is_none());
+        let troubles: Vec<_> = installed.map(|code| languages.trouble(&code).unwrap()).collect();
+        assert!(troubles.len() > 5 && troubles.iter().all(Option::is_none), "{troubles:#?}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Text as people save it, and what can be wrong with it. It knows no puzzle and no language.
 
 pub(crate) mod keys;
+pub(crate) mod pages;
 pub(crate) mod source;
 
 use std::fmt;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::pages::CodePage;
 use super::{Flaw, decode, position, without_final_newline};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +19,11 @@ pub(crate) struct Source {
 impl Source {
     /// Drops a byte-order mark and one final line ending, and takes CRLF as LF.
     pub(crate) fn new(saved: &[u8], encoding: Encoding) -> Result<Source, Flaw> {
-        let code = without_final_newline(&decode(saved)?).to_vec();
+        Source::exact(without_final_newline(&decode(saved)?).to_vec(), encoding)
+    }
+
+    /// Code that no editor has saved, so that every byte is its own.
+    pub(crate) fn exact(code: Vec<u8>, encoding: Encoding) -> Result<Source, Flaw> {
         let (counted, chars) = match str::from_utf8(&code) {
             Ok(text) if encoding == Encoding::Utf8 => (code.clone(), text.chars().count()),
             Ok(text) => {
@@ -43,6 +48,7 @@ pub(crate) enum Encoding {
     /// An ISO page that the web's labels take for this Windows one, which has letters in place of its `CONTROLS`.
     Within(&'static str, &'static encoding_rs::Encoding),
     Other(&'static encoding_rs::Encoding),
+    Golfing(&'static CodePage),
 }
 
 const CONTROLS: RangeInclusive<u8> = 0x80..=0x9f;
@@ -66,6 +72,7 @@ impl Encoding {
             Encoding::Ascii => "ASCII",
             Encoding::Within(name, _) => name,
             Encoding::Other(page) => page.name(),
+            Encoding::Golfing(page) => page.name,
         }
     }
 
@@ -79,6 +86,7 @@ impl Encoding {
                 Ok(code.iter().zip(wider.chars()).map(control).collect())
             }
             (_, Encoding::Other(page)) => Ok(page.decode_without_bom_handling(code).0.into_owned()),
+            (_, Encoding::Golfing(page)) => Ok(page.text(code)),
             (Err(error), _) => Err(error.valid_up_to()),
         }
     }
@@ -95,6 +103,7 @@ impl Encoding {
                 (bytes, _, false) => bytes.first().copied(),
                 _ => None,
             },
+            Encoding::Golfing(page) => page.byte(character),
         }
     }
 }
@@ -117,9 +126,10 @@ impl FromStr for Encoding {
             Some(("windows-1254", page)) => within("ISO-8859-9", page),
             Some(("windows-874", page)) => within("ISO-8859-11", page),
             Some((_, page)) if page.is_single_byte() => Ok(Encoding::Other(page)),
-            _ => Err(format!(
-                "`{name}` is not UTF-8 or a known one-byte code page (ISO-8859-N, windows-125N, KOI8-R, cp866, macintosh)"
-            )),
+            _ => CodePage::of(name).map(Encoding::Golfing).ok_or_else(|| {
+                let known = "ISO-8859-N, windows-125N, KOI8-R, cp866, macintosh, Jelly, Vyxal, 05AB1E, Husk";
+                format!("`{name}` is not UTF-8 or a known one-byte code page ({known})")
+            }),
         }
     }
 }
@@ -160,6 +170,8 @@ mod tests {
             ("ก", "iso8859-11", "ISO-8859-11", Some(b"\xa1")),
             ("…", "ISO-8859-11", "ISO-8859-11", None),
             ("€", "latin9", "ISO-8859-15", Some(b"\xa4")),
+            ("¡\nṢ", "jelly", "Jelly", Some(b"\x00\x7f\xb7")),
+            ("é", "Husk", "Husk", None),
             ("ș", "Latin-10", "ISO-8859-16", Some(b"\xba")),
         ] {
             assert_eq!((page.parse::<Encoding>().unwrap().name(), counted(code, page).as_deref()), (name, bytes));

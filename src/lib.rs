@@ -26,6 +26,7 @@ mod judge;
 mod lang;
 mod manual;
 mod pasted;
+mod post;
 mod puzzles;
 mod report;
 mod sandbox;

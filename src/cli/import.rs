@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::session::{Session, Status};
 use crate::course::open::{HoleFlags, open};
-use crate::course::{Hole, import, write};
+use crate::course::{Hole, import, posts, write};
 use crate::{puzzles, report};
 
 #[derive(clap::Args)]
 pub(super) struct Import {
     /// The hole, which is started if it is new
     hole: String,
-    /// The test cases, as the challenge posts them [default: stdin]
+    /// The test cases, as the challenge posts them, or a whole thread [default: stdin]
     file: Option<PathBuf>,
     /// Which reading of the tests to save, counted from 1
     #[arg(long, value_name = "N")]
@@ -27,10 +27,12 @@ impl Import {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         let mut hole = self.hole(session)?;
         hole.settings.sequence = self.sequence.then_some(true).or(hole.settings.sequence);
-        let limit = session.course.sizes.case;
-        let (name, text) = match self.file.as_deref().filter(|&file| file != Path::new("-")) {
-            Some(file) => (file, limit.read_file(file)?),
-            None => (Path::new("stdin"), limit.read(std::io::stdin(), Path::new("stdin"))?),
+        let file = self.file.as_deref().unwrap_or(Path::new("-"));
+        let name = if file == Path::new("-") { Path::new("stdin") } else { file };
+        let (text, answers) = posts::import(&session.course, &hole.name, file)?;
+        let Some(text) = text else {
+            answers.save_alone(&session.course, &hole.name)?;
+            return report::print(&report::import::answers(&answers)).map(|()| Status::Pass);
         };
         let readings = import::readings(&text, name, &hole)?;
         let others = if self.reading.is_none() { readings.len() - 1 } else { 0 };
@@ -38,7 +40,8 @@ impl Import {
             Some(number) => import::pick(readings, number)?,
             None => import::likeliest(readings, name)?,
         };
-        let saved = import::save(&session.course, &hole, &pasted, name)?;
+        let saved = import::save(&session.course, &hole, &pasted, name, &answers)?;
+        report::print(&report::import::answers(&answers))?;
         report::print(&report::import::imported(&hole, &pasted, others, &saved)).map(|()| Status::Pass)
     }
 

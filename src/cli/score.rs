@@ -7,11 +7,12 @@ use super::session;
 use super::session::{Session, Status};
 use crate::judge::{Plan, rank};
 use crate::report;
-use crate::report::{json, leaderboard};
+use crate::report::leaderboard::{self, Layout};
+use crate::report::{json, thread};
 use crate::sandbox::interrupt;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Layout {
+enum Format {
     Text,
     Json,
     Markdown,
@@ -26,7 +27,7 @@ pub(super) struct Score {
     no_hunt: bool,
     /// How to print the leaderboard
     #[arg(long, default_value = "text")]
-    format: Layout,
+    format: Format,
 }
 
 impl Score {
@@ -46,9 +47,12 @@ impl Score {
         interrupt::check()?;
         let lines = rank::ranked(&events);
         match self.format {
-            Layout::Text => report::print(&leaderboard::table(&lines))?,
-            Layout::Json => report::print_data(json::report(&events, &lines)?.as_bytes())?,
-            Layout::Markdown => report::print(&leaderboard::markdown(&lines))?,
+            Format::Text => {
+                let failures = thread::failures(&lines, &session.flags);
+                report::print(&(leaderboard::tables(&events, &lines, Layout::Text) + &failures))?;
+            }
+            Format::Json => report::print_data(json::report(&events, &lines)?.as_bytes())?,
+            Format::Markdown => report::print(&leaderboard::tables(&events, &lines, Layout::Markdown))?,
         }
         session::status(&events)
     }

@@ -9,15 +9,15 @@ use anyhow::{Result, ensure};
 use super::flags::Flags;
 use super::options::{Format, Options};
 use crate::course::open::{HoleFlags, open};
-use crate::course::select::{Request, select};
+use crate::course::select::{Request, Selection, select};
 use crate::course::settings::HoleSettings;
 use crate::course::{Course, Hole};
 use crate::input::Input;
 use crate::judge::{Event, NoVerdict, Round, Verdict, rank};
 use crate::lang::Languages;
 use crate::report::progress::AnswersBar;
-use crate::report::{self, escape, failure, json, verdict};
-use crate::sandbox::interrupt;
+use crate::report::{self, escape, failure, json, thread, verdict};
+use crate::sandbox::{Policy, interrupt};
 use crate::text::{decode_lines, with_final_newline};
 
 /// Of several, the last in this order is the command's.
@@ -79,7 +79,19 @@ impl Session {
         let understood = selection.groups.iter().flat_map(|group| &group.hole.understood);
         understood.for_each(|line| report::aside(&format!("{}\n", escape::text(line))));
         selection.warnings.iter().for_each(|warning| report::warning(warning));
-        Ok(Round::new(selection, &self.languages()?))
+        let languages = self.languages_for(&selection)?;
+        Ok(Round::new(selection, &languages))
+    }
+
+    /// A post is a stranger's code, so it runs without every guard only if that was asked for.
+    pub(super) fn languages_for(&self, selection: &Selection) -> Result<Arc<Languages>> {
+        let languages = self.languages()?;
+        let missing = languages.missing_guards().join(" and ");
+        ensure!(
+            missing.is_empty() || self.options.policy() == Policy::Off || !selection.has_posts(),
+            "a post's code runs only in the sandbox, and this system lacks {missing}; read the code, and give --no-sandbox"
+        );
+        Ok(languages)
     }
 
     pub(super) fn hole(&self, name: &str, Flags(settings): &Flags<HoleSettings>) -> Result<Hole> {
@@ -109,7 +121,9 @@ impl Session {
             self.answers.clear();
         }
         let is_text = format == Some(Format::Text);
+        let unverified = thread::unverified(event);
         match event {
+            Event::Unjudged(..) if !unverified.is_empty() => {}
             Event::Problem(why) => report::error(why),
             Event::Dispute(judge, finding) => report::aside(&failure::dispute(judge, finding)),
             Event::Unjudged(solution, NoVerdict::NotInstalled(why)) => {
@@ -123,7 +137,7 @@ impl Session {
             Event::Working(what, done, all) => self.answers.show(what, *done, *all),
             Event::Hole(_) | Event::Judged(_) => {}
         }
-        Ok(())
+        if is_text { report::print(&unverified) } else { Ok(()) }
     }
 }
 
@@ -137,6 +151,7 @@ pub(super) fn finish(events: &[Event<'_>], format: Format) -> Result<Status> {
 
 pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
     let each = |event: &Event<'_>| match event {
+        Event::Unjudged(..) if !thread::unjudged(event).is_empty() => None,
         Event::Hole(_) | Event::Settled(_) | Event::Working(..) | Event::Unjudged(.., NoVerdict::NotInstalled(_)) => {
             None
         }
@@ -149,6 +164,8 @@ pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
     if !matches!(worst, Some(Status::Wrong | Status::Suspect)) {
         interrupt::check()?;
     }
+    let has_answers = events.iter().any(|event| !thread::unjudged(event).is_empty());
+    ensure!(worst.is_some() || !has_answers, "no answer could be judged");
     ensure!(
         worst.is_some(),
         "nothing to run: name a solution, as in `caddie check my.rs --hole min-bombs`, or put one in golf/<hole>/"

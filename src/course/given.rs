@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::file::extension;
 use super::open::{HoleFlags, settle_form};
 use super::settings::Compare;
-use super::{Case, Course, Hole, TestsReading, import};
+use super::{Case, Course, Hole, TestsReading, import, posts};
 use crate::input::{Expected, Input};
 use crate::pasted::{Outputs, Pasted, PastedCase, Standing};
 use crate::text::decode_lines;
@@ -20,7 +20,8 @@ fn name_of(path: &Path) -> &Path {
 
 /// The hole under the first reading of the file that suits it, with the later ones unless `--reading` has chosen.
 pub(super) fn cases(course: &Course, hole: Hole, path: &Path, flags: &HoleFlags) -> Result<Hole> {
-    let text = course.sizes.case.read_file(path)?;
+    let read = || course.sizes.case.read_file(path).map(posts::question_text);
+    let text = flags.question.clone().map_or_else(read, Ok)?;
     let readings = import::readings(&text, name_of(path), &hole)?;
     if let Some(number) = flags.reading {
         return under(&hole, import::pick(readings, number)?, number, name_of(path));

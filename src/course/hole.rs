@@ -68,7 +68,8 @@ pub(crate) struct Hole {
     /// How pasted cases were understood, a line each.
     pub(crate) understood: Vec<String>,
     pub(crate) pasted: Option<TestsReading>,
-    pub(crate) thread: Option<()>,
+    /// Set if its solutions are the answers of a thread.
+    pub(crate) thread: Option<super::posts::Thread>,
     /// The same hole under each later reading of its pasted tests.
     pub(crate) other_readings: Vec<Hole>,
 }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::file::extension;
 
+use super::posts::Answers;
 use super::{Course, Hole, Inputs, case_file, typed_file, write};
 use crate::input::grid::read as board;
 use crate::input::{Expected, Input};
@@ -152,7 +153,7 @@ pub(crate) struct Saved {
 }
 
 /// Saves the cases that no earlier import did, under names that are free. `source` is what they were read from.
-pub(crate) fn save(course: &Course, hole: &Hole, pasted: &Pasted, source: &Path) -> Result<Saved> {
+pub(crate) fn save(course: &Course, hole: &Hole, pasted: &Pasted, source: &Path, answers: &Answers) -> Result<Saved> {
     let unsaved = unsaved(hole, &pasted.cases).map_err(|flaw| flaw.in_file(source.display()))?;
     let folder = write::hole_folder(course, "cases", &hole.name);
     let mut files = files(&folder, &unsaved).map_err(|flaw| flaw.in_file(source.display()))?;
@@ -163,7 +164,11 @@ pub(crate) fn save(course: &Course, hole: &Hole, pasted: &Pasted, source: &Path)
     let compare = if pasted.outputs == Outputs::Truths { TRUTHY } else { "" };
     let sequence = if wanted(hole) == Wanted::Sequence { SEQUENCE } else { "" };
     // The settings go first, so that no case is ever judged without them.
-    files.splice(..0, settings.clone().map(|path| (path, [sequence, compare, SETTINGS].concat().into_bytes())));
+    files.splice(
+        ..0,
+        settings.clone().map(|path| (path, [sequence, compare, SETTINGS, &answers.unverified].concat().into_bytes())),
+    );
+    files.splice(..0, answers.files.iter().cloned());
     write::create_all(&files, &write::hole_folder(course, "golf", &hole.name))?;
     Ok(Saved { cases, settings })
 }

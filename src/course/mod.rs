@@ -8,6 +8,7 @@ mod given;
 mod hole;
 pub(crate) mod import;
 pub(crate) mod open;
+pub(crate) mod posts;
 pub(crate) mod select;
 pub(crate) mod settings;
 mod solution;

@@ -10,7 +10,7 @@ use super::file::File;
 use super::hole::{Hole, Inputs, Reference};
 use super::settings::HoleSettings;
 use super::solution::{self, Trust};
-use super::{Course, cases, given};
+use super::{Course, cases, given, posts};
 use super::{Settings, Solution};
 use crate::input::Expected;
 use crate::puzzles;
@@ -23,6 +23,8 @@ pub(crate) struct HoleFlags {
     pub(crate) settings: HoleSettings,
     /// A file of cases, to use in place of the hole's own.
     pub(crate) cases: Option<PathBuf>,
+    /// The text of that file, where it is the question of a thread and is read already.
+    pub(crate) question: Option<Vec<u8>>,
     /// Which reading of them is meant, from 1.
     pub(crate) reading: Option<usize>,
     /// In place of cases, the whole output of a challenge that has no input.
@@ -58,7 +60,9 @@ pub(crate) fn open(course: &Course, name: Option<&str>, flags: &HoleFlags, warni
             _ => return Ok(None),
         };
         let trust = if file(&flags.settings).is_some() { course.trust(&path) } else { Trust::Course };
-        solution::read(&path, trust, &Settings::default(), &course.reader(), warnings).map(Some).context(from)
+        let posted = file(&flags.settings).as_ref().and_then(|_| posts::solution(course, &path));
+        let read = || solution::read(&path, trust, &Settings::default(), &course.reader(), warnings);
+        posted.unwrap_or_else(read).map(Some).context(from)
     };
     let own_reference = program("reference", |hole| &hole.reference)?.map(|own| Reference::Own(Box::new(own)));
     let mut hole = Hole {

@@ -8,8 +8,10 @@ use itertools::Itertools;
 
 use super::Settings;
 use super::open::{HoleFlags, open};
+use super::posts::{self, Posts};
 use super::solution::{self, Listed};
 use super::{Course, Hole, file, walk};
+use crate::post::fetch::Parts;
 
 #[derive(Clone, Default)]
 pub(crate) struct Request {
@@ -25,6 +27,12 @@ pub(crate) struct Group {
     pub(crate) solutions: Vec<Listed>,
 }
 
+impl Group {
+    fn empty(hole: Hole) -> Group {
+        Group { hole, solutions: Vec::new() }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Selection {
     pub(crate) groups: Vec<Group>,
@@ -34,6 +42,13 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
+    /// Whether any code that would be run is from a post.
+    pub(crate) fn has_posts(&self) -> bool {
+        let listed =
+            self.groups.iter().flat_map(|group| &group.solutions).filter_map(|listed| listed.solution.as_ref().ok());
+        listed.chain(self.groups.iter().flat_map(|group| group.hole.programs())).any(|solution| solution.post.is_some())
+    }
+
     /// The files that a verdict rests on, less the cases that are no links.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let of_group = |Group { hole, solutions }: &Group| {
@@ -59,9 +74,20 @@ pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
     let mut selection = Selection::default();
     let mut wanted = Wanted::new();
     let hole = request.hole.as_deref().map(|name| course.known(name)).transpose()?;
+    let is_post = |target: &PathBuf| posts::is_named(course, target, &request.flags);
+    let (posted, targets): (Vec<PathBuf>, Vec<PathBuf>) = request.targets.iter().cloned().partition(is_post);
+    let mut hole_flags = request.hole_flags.clone();
+    let has_cases =
+        hole.is_some() || hole_flags.file().is_some() || posted.iter().any(|post| hole_from(course, post).is_ok());
+    let mut posts = Posts::read(course, &posted, if has_cases { Parts::Answers } else { Parts::WithQuestion })?;
+    selection.warnings.extend(posts.warning());
+    if let Some((name, text)) = posts.question.take().filter(|_| !has_cases) {
+        (hole_flags.cases, hole_flags.question) = (Some(name), Some(text));
+    }
+    let posts = posts.joined(course, &request.flags);
     let mut picker = Picker {
         course,
-        is_loose: hole.is_none() && request.hole_flags.file().is_some(),
+        is_loose: hole.is_none() && hole_flags.file().is_some(),
         hole,
         flags: &request.flags,
         wanted: &mut wanted,
@@ -74,12 +100,20 @@ pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
         );
         picker.whole_course()?;
     }
-    for target in &request.targets {
+    for target in &targets {
         picker.target(target)?;
     }
+    let hole_of_posts = posted.first().map(|post| picker.hole_of(post));
+    if let Some(Ok(hole)) = &hole_of_posts {
+        wanted.entry(hole.clone()).or_default();
+    }
     for (name, mut paths) in wanted {
-        let read = open(course, name.as_deref(), &request.hole_flags, &mut selection.warnings)
-            .and_then(|hole| hole.require_cases().map(|()| hole));
+        let has_posts = matches!(&hole_of_posts, Some(Ok(hole)) if *hole == name);
+        let mut open = |flags: &HoleFlags| {
+            let hole = open(course, name.as_deref(), flags, &mut selection.warnings)?;
+            hole.require_cases().map(|()| hole)
+        };
+        let read = if has_posts { posts.group(&hole_flags, open) } else { open(&hole_flags).map(Group::empty) };
         let mut seen = HashSet::new();
         paths.retain(|(_, path)| seen.insert(path.clone()));
         let listed = |(name, path): (String, PathBuf)| {
@@ -88,9 +122,19 @@ pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
             Listed { name, path, solution: read.map_err(|error| format!("{error:#}")) }
         };
         match read {
-            Ok(hole) => selection.groups.push(Group { hole, solutions: paths.into_iter().map(listed).collect() }),
-            Err(error) => selection.bad_holes.push(format!("{error:#}")),
+            Ok(mut group) => {
+                group.solutions.extend(paths.into_iter().map(listed));
+                selection.groups.push(group);
+            }
+            Err(error) => {
+                selection.bad_holes.push(format!("{error:#}"));
+                selection.groups.extend(posts.counted_only().filter(|_| has_posts));
+            }
         }
+    }
+    if let Some(Err(error)) = hole_of_posts {
+        selection.bad_holes.push(format!("{error:#}"));
+        selection.groups.extend(posts.counted_only());
     }
     selection.warnings = selection.warnings.into_iter().unique().collect();
     Ok(selection)
@@ -170,25 +214,29 @@ impl Picker<'_> {
     }
 
     fn file(&mut self, name: String, path: PathBuf) -> Result<()> {
-        let hole = match &self.hole {
-            None if !self.is_loose => Some(self.hole_from(&path)?),
-            hole => hole.clone(),
-        };
-        self.wanted.entry(hole).or_default().push((name, path));
+        self.wanted.entry(self.hole_of(&path)?).or_default().push((name, path));
         Ok(())
     }
 
-    /// The hole of a file under some `golf/<hole>/`.
-    fn hole_from(&self, path: &Path) -> Result<String> {
-        let whole = std::path::absolute(path)?;
-        let folder = whole.parent().unwrap_or(&whole);
-        let in_course = self.course.below("golf", folder).and_then(|rest| Some(rest.iter().next()?.to_owned()));
-        let is_under_golf = |folder: &&Path| folder.parent().is_some_and(|above| above.ends_with("golf"));
-        let elsewhere = || folder.ancestors().find(is_under_golf)?.file_name().map(ToOwned::to_owned);
-        let name = in_course.or_else(elsewhere).map(|name| name.to_string_lossy().into_owned());
-        name.and_then(|name| self.course.known(&name).ok()).with_context(|| {
-            let holes = Vec::from_iter(self.course.hole_names()).join(", ");
-            format!("{}: which hole is it for? Add --cases FILE, or --hole with one of: {holes}", path.display())
-        })
+    fn hole_of(&self, path: &Path) -> Result<Option<String>> {
+        if self.hole.is_some() || self.is_loose {
+            Ok(self.hole.clone())
+        } else {
+            hole_from(self.course, path).map(Some)
+        }
     }
+}
+
+/// The hole of a file under some `golf/<hole>/`.
+fn hole_from(course: &Course, path: &Path) -> Result<String> {
+    let whole = std::path::absolute(path)?;
+    let folder = whole.parent().unwrap_or(&whole);
+    let in_course = course.below("golf", folder).and_then(|rest| Some(rest.iter().next()?.to_owned()));
+    let is_under_golf = |folder: &&Path| folder.parent().is_some_and(|above| above.ends_with("golf"));
+    let elsewhere = || folder.ancestors().find(is_under_golf)?.file_name().map(ToOwned::to_owned);
+    let name = in_course.or_else(elsewhere).map(|name| name.to_string_lossy().into_owned());
+    name.and_then(|name| course.known(&name).ok()).with_context(|| {
+        let holes = Vec::from_iter(course.hole_names()).join(", ");
+        format!("{}: which hole is it for? Add --cases FILE, or --hole with one of: {holes}", path.display())
+    })
 }

@@ -11,6 +11,7 @@ use super::file::{File, Limit, extension};
 use crate::lang::rust;
 use crate::lang::settings::{Code, Words};
 use crate::lang::table::{Language, Table};
+use crate::post::Entry;
 use crate::text::keys::Keys;
 use crate::text::source::Source;
 
@@ -24,11 +25,15 @@ pub(crate) struct Solution {
     pub(crate) settings: Settings,
     /// The folder that relative paths in `command` and `build` start from.
     pub(crate) base: PathBuf,
+    /// Why a failure would prove nothing, such as a version that is not installed.
+    pub(crate) doubt: Option<String>,
+    /// What its post says of it, if it is from one.
+    pub(crate) post: Option<Arc<Entry>>,
 }
 
 impl Solution {
     pub(crate) fn code(&self) -> Code {
-        let Solution { path, extension, language, source, settings, base } = self.clone();
+        let Solution { path, extension, language, source, settings, base, .. } = self.clone();
         Code { path, extension, language, source, settings: settings.of_code(), base }
     }
 
@@ -89,7 +94,7 @@ pub(super) struct SolutionReader<'a> {
 }
 
 impl SolutionReader<'_> {
-    fn knows(&self, extension: &str) -> bool {
+    pub(super) fn knows(&self, extension: &str) -> bool {
         extension == rust::EXTENSION || self.table.by_extension(extension).is_some()
     }
 }
@@ -109,10 +114,6 @@ pub(super) fn read(
 ) -> Result<Solution> {
     let name = path.display();
     let is_stdin = path == Path::new("-");
-    ensure!(
-        !is_stdin || flags.language.is_some() || flags.command.is_some(),
-        "a source on stdin needs --language, as in `--language python`"
-    );
     let saved = reader.limit.read_file(path)?;
     let mut settings = flags.clone();
     let mut files = Vec::new();
@@ -167,8 +168,10 @@ pub(super) fn read(
     }
     let from_flags = flags.command.is_some() || flags.build.is_some();
     let base = path.parent().filter(|_| !from_flags).unwrap_or(Path::new("")).to_owned();
+    let page = language.as_ref().and_then(|row| row.code_page.as_ref()?.parse().ok());
+    settings.encoding = settings.encoding.or(page.filter(|&page| Source::new(&saved, page).is_ok()));
     let source = Source::new(&saved, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.in_file(&name))?;
-    Ok(Solution { path: path.to_owned(), extension, language, source, settings, base })
+    Ok(Solution { path: path.to_owned(), extension, language, source, settings, base, doubt: None, post: None })
 }
 
 /// A warning, if `a.toml` says how to take one solution and stands beside sources in several.

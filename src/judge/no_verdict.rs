@@ -31,10 +31,12 @@ impl std::fmt::Display for NoVerdict {
     }
 }
 
-/// Withholds a failure that is the machine's.
+/// Withholds a failure that is the machine's, or that a post leaves in doubt.
 pub(super) fn review(solution: &Solution, ruling: Ruling) -> Ruling {
     let Ruling::Judged(judgement) = &ruling else { return ruling };
-    missing_library(solution, judgement).map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
+    let doubt = solution.doubt.as_ref().filter(|_| judgement.verdict() != Verdict::Pass);
+    let why = missing_library(solution, judgement).or(doubt.map(|doubt| format!("it fails here, but {doubt}")));
+    why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
 }
 
 fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String> {

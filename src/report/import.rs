@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{FAINT, escape, paint};
 use crate::course::Hole;
 use crate::course::import::Saved;
+use crate::course::posts::Answers;
 use crate::course::settings::Compare;
 use crate::input::Expected;
 use crate::pasted::{Outputs, Pasted, PastedCase};
@@ -47,6 +48,12 @@ pub(crate) fn imported(hole: &Hole, pasted: &Pasted, others: usize, saved: &Save
     }
     report.push(format!("judge an answer with `caddie check FILE --hole {}`", escape::word(hole.name.as_bytes())));
     report.join("\n") + "\n"
+}
+
+/// Nothing, unless a thread was imported.
+pub(crate) fn answers(Answers { runnable, all, folder, .. }: &Answers) -> String {
+    let line = || format!("{runnable} of {} can be run, and went to {}\n", count(*all, "answer"), escape::path(folder));
+    if *all > 0 { line() } else { String::new() }
 }
 
 /// On one line, after its line number. The rows of a text are parted by `⏎`.

@@ -3,13 +3,16 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
+use serde_json::Number;
 
 use super::escape::{is_invisible, unicode};
+use super::thread::{self, Unjudged};
 use super::verdict;
 use crate::course::settings::Unverified;
 use crate::judge::rank::Line;
 use crate::judge::{self, Event, Finding, Judge, Mishap, NoVerdict, Origin, Outcome, Suspicion};
 use crate::lang::Overflow;
+use crate::post::{Agreement, Entry};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -21,11 +24,47 @@ struct Report<'a> {
     settled: Vec<&'a str>,
 }
 
+/// A score that a hole lists, or an answer of a thread that has no verdict.
 #[derive(Serialize)]
 struct Listed<'a> {
     hole: &'a str,
+    path: Option<Cow<'a, str>>,
+    language: &'a str,
+    bytes: Option<usize>,
     #[serde(flatten)]
-    score: &'a Unverified,
+    claim: Claim,
+    author: Option<&'a str>,
+    source: Option<&'a str>,
+    note: Option<&'a str>,
+    why: String,
+}
+
+#[derive(Default, Serialize)]
+struct Claim {
+    claimed: Option<Number>,
+    count: Option<Agreement>,
+}
+
+impl Claim {
+    fn of(Entry { count, .. }: &Entry) -> Claim {
+        // By way of its digits, so that a whole score has no `.0`.
+        let claimed = count.claim.as_ref().and_then(|claim| claim.score.to_string().parse().ok());
+        Claim { claimed, count: Some(count.agreement) }
+    }
+}
+
+impl<'a> Listed<'a> {
+    fn score(hole: &'a str, Unverified { language, bytes, author, source, note }: &'a Unverified) -> Listed<'a> {
+        let [author, source, note] = [author, source, note].map(Option::as_deref);
+        let why = "its hole only lists it".to_owned();
+        Listed { hole, path: None, language, bytes: Some(*bytes), claim: Claim::default(), author, source, note, why }
+    }
+
+    fn answer(hole: &'a str, Unjudged { path, entry, why }: Unjudged<'a>) -> Listed<'a> {
+        let [author, source, note] = [&entry.author, &entry.address, &entry.count.note].map(Option::as_deref);
+        let (path, language, bytes) = (Some(path.to_string_lossy()), &entry.language, entry.count.bytes);
+        Listed { hole, path, language, bytes, claim: Claim::of(entry), author, source, note, why }
+    }
 }
 
 #[derive(Serialize)]
@@ -40,6 +79,8 @@ struct Solution<'a> {
     path: Cow<'a, str>,
     bytes: usize,
     chars: usize,
+    #[serde(flatten)]
+    claim: Claim,
     verdict: &'static str,
     boards: u64,
     failure: Option<Failure>,
@@ -96,8 +137,11 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
         unverified: Vec::new(),
         settled: Vec::new(),
     };
+    let mut name = "";
     for event in events {
+        let unjudged = thread::unjudged(event);
         match event {
+            Event::Unjudged(..) if !unjudged.is_empty() => {}
             Event::Problem(why) => report.errors.push(why.clone()),
             Event::Dispute(_, finding) => report
                 .errors
@@ -109,11 +153,13 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
             Event::Hole(Judge { hole, .. }) => {
                 report
                     .unverified
-                    .extend(hole.settings.unverified.iter().flatten().map(|score| Listed { hole: &hole.name, score }));
+                    .extend(hole.settings.unverified.iter().flatten().map(|score| Listed::score(&hole.name, score)));
+                name = &hole.name;
             }
             Event::Settled(said) => report.settled.push(said),
             Event::Judged(_) | Event::Working(..) => {}
         }
+        report.unverified.extend(unjudged.into_iter().map(|answer| Listed::answer(name, answer)));
     }
     // JSON may hold some invisible characters as they are, but a terminal acts on them.
     let escape = |found: char| {
@@ -161,6 +207,7 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
         path: solution.path.to_string_lossy(),
         bytes: solution.source.bytes,
         chars: solution.source.chars,
+        claim: solution.post.as_deref().map(Claim::of).unwrap_or_default(),
         verdict: judgement.verdict().name(),
         boards: judgement.boards(),
         failure: failure.or(refusal),

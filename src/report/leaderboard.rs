@@ -7,40 +7,101 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, STRONG, escape, markdown, paint, verdict};
+use super::{FAINT, STRONG, escape, markdown, paint, thread, verdict};
 use crate::course::settings::Unverified;
 use crate::input::grid::Grid;
 use crate::judge::rank::Line;
-use crate::judge::{Origin, Outcome};
+use crate::judge::{Event, Origin, Outcome, Verdict};
 
 const BAR: usize = 16;
-const COLUMNS: usize = 8;
-const HEADINGS: [&str; COLUMNS] = ["rank", "solution", "language", "verdict", "bytes", "chars", "behind", "notes"];
-/// Whether each of those is set to the right.
-const IS_NUMBER: [bool; COLUMNS] = [true, false, false, false, true, true, true, false];
+/// The last is for the bars, which Markdown leaves out.
+const COLUMNS: [Column; 8] = [
+    Column::Number("rank"),
+    Column::Text("solution"),
+    Column::Text("language"),
+    Column::Text("verdict"),
+    Column::Number("bytes"),
+    Column::Number("chars"),
+    Column::Number("behind"),
+    Column::Text(""),
+];
+/// In every table.
 const VERDICT: usize = 3;
-const NOTES: usize = 7;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Layout {
+    Text,
+    Markdown,
+}
+
+/// With its heading.
+#[derive(Clone, Copy)]
+pub(super) enum Column {
+    Text(&'static str),
+    Number(&'static str),
+}
 
 /// One line of the leaderboard. All is plain text.
-#[derive(Default)]
-struct Placing {
-    cells: [String; COLUMNS],
+pub(super) struct Placing {
+    pub(super) cells: Vec<String>,
+    pub(super) notes: String,
     /// It ends the notes.
-    link: Option<String>,
-    bytes: usize,
+    pub(super) link: Option<String>,
+    pub(super) verdict: Option<Verdict>,
 }
 
 impl Placing {
-    fn escaped(&self, text: fn(&str) -> String, link: fn(&str) -> String) -> [String; COLUMNS] {
-        let mut cells = self.cells.each_ref().map(|cell| text(cell));
-        let notes = Some(cells[NOTES].clone()).filter(|notes| !notes.is_empty());
-        cells[NOTES] = notes.into_iter().chain(self.link.as_deref().map(link)).join(", ");
-        cells
+    fn escaped(&self, columns: usize, text: fn(&str) -> String, link: fn(&str) -> String) -> Vec<String> {
+        let notes = Some(text(&self.notes)).filter(|notes| !notes.is_empty());
+        let notes = notes.into_iter().chain(self.link.as_deref().map(link)).join(", ");
+        self.cells[..columns].iter().map(|cell| text(cell)).chain([notes]).collect()
     }
 }
 
+impl Layout {
+    pub(super) fn table(self, title: &str, columns: &[Column], placings: impl Iterator<Item = Placing>) -> String {
+        let all = columns.iter().copied().chain([Column::Text("notes")]).collect_vec();
+        let headings = all.iter().map(|&(Column::Text(name) | Column::Number(name))| name.to_owned()).collect_vec();
+        if self == Layout::Markdown {
+            let rule = all.iter().map(|column| if let Column::Number(_) = column { "---:" } else { "---" }.to_owned());
+            let rows = placings.map(|placing| placing.escaped(columns.len(), markdown::text, markdown::link));
+            let rows =
+                [headings, rule.collect()].into_iter().chain(rows).map(|row| format!("| {} |\n", row.join(" | ")));
+            return format!("### {}\n\n{}", markdown::text(title), rows.collect::<String>());
+        }
+        let rows =
+            placings.map(|placing| (placing.escaped(columns.len(), escape::text, escape::text), placing.verdict));
+        let rows = [(headings, None)].into_iter().chain(rows).collect_vec();
+        let widths = (0..columns.len()).map(|at| rows.iter().map(|(cells, _)| cells[at].width()).max()).collect_vec();
+        let line = |(mut cells, verdict): (Vec<String>, Option<Verdict>)| {
+            cells[VERDICT] = verdict.map_or_else(|| cells[VERDICT].clone(), verdict::label);
+            let padded = |((cell, column), width): ((&String, &Column), &Option<usize>)| {
+                let gap = " ".repeat(width.unwrap_or(0) - strip_str(cell).to_string().width());
+                if let Column::Number(_) = column { format!("  {gap}{cell}") } else { format!("  {cell}{gap}") }
+            };
+            let line = cells.iter().zip(columns).zip(&widths).map(padded).join("") + "  " + &cells[columns.len()];
+            (if verdict.is_some() { line.trim_end().to_owned() } else { paint(FAINT, line.trim_end()) }) + "\n"
+        };
+        paint(STRONG, escape::text(title)) + "\n" + &rows.into_iter().map(line).join("")
+    }
+}
+
+/// A table for each hole that has a solution, or is a thread.
+pub(crate) fn tables(events: &[Event<'_>], lines: &[Line<'_>], layout: Layout) -> String {
+    let table = |events: &[Event<'_>]| {
+        let Event::Hole(judge) = &events[0] else { return None };
+        let lines = lines.chunk_by(Line::is_beside).find(|lines| lines[0].outcome.judge.hole.name == judge.hole.name);
+        if judge.hole.thread.is_some() {
+            return Some(thread::leaderboard(&judge.hole, events, lines.unwrap_or_default(), layout));
+        }
+        let columns = if layout == Layout::Text { &COLUMNS[..] } else { &COLUMNS[..COLUMNS.len() - 1] };
+        Some(layout.table(&judge.hole.name, columns, placings(lines?).into_iter()))
+    };
+    events.chunk_by(|_, next| !matches!(next, Event::Hole(_))).filter_map(table).join("\n")
+}
+
 /// In a few words.
-fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
+pub(super) fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
     if let Some(refusal) = &judgement.refusal {
         return Some(escape::clipped(
             refusal.diagnostics.first()?.message.lines().find(|line| !line.ends_with("failed:"))?.as_bytes(),
@@ -67,9 +128,15 @@ fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
     })
 }
 
-fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path) -> Placing {
-    let Outcome { solution, judgement, .. } = line.outcome;
+/// Its rank, marked if it is shared.
+pub(super) fn place(line: &Line<'_>, hole: &[Line<'_>]) -> String {
     let is_tie = hole.iter().filter(|other| other.rank == line.rank).count() > 1;
+    line.rank.map_or("-".to_owned(), |rank| format!("{}{rank}", if is_tie { "=" } else { "" }))
+}
+
+/// `bar` draws a count of bytes in a mark.
+fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path, bar: impl Fn(&str, usize) -> String) -> Placing {
+    let Outcome { solution, judgement, .. } = line.outcome;
     let (settings, language) = (&solution.settings, line.outcome.language());
     let has_rivals = hole.iter().any(|other| other.outcome.language() != language);
     let mut notes = Vec::from_iter(why_it_failed(line.outcome));
@@ -79,75 +146,32 @@ fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path) -> Placing {
     notes.extend(settings.build.iter().map(|build| format!("build: {build}")));
     notes.extend(settings.command.iter().map(|command| format!("command: {command}")));
     notes.extend(settings.author.iter().map(|author| format!("by {author}")));
-    let cells = [
-        line.rank.map_or("-".to_owned(), |rank| format!("{}{rank}", if is_tie { "=" } else { "" })),
+    let cells = vec![
+        place(line, hole),
         solution.path.strip_prefix(folder).unwrap_or(&solution.path).to_string_lossy().into_owned(),
         language,
         judgement.verdict().name().to_owned(),
         line.bytes().to_string(),
         solution.source.chars.to_string(),
         line.rank.map_or(String::new(), |_| format!("+{}", line.bytes() - hole[0].bytes())),
-        notes.join(", "),
+        bar(if line.rank.is_some() { "█" } else { "░" }, line.bytes()),
     ];
-    Placing { cells, link: settings.source.clone(), bytes: line.bytes() }
+    Placing { cells, notes: notes.join(", "), link: settings.source.clone(), verdict: Some(judgement.verdict()) }
 }
 
-fn unverified(Unverified { language, bytes, author, source, note }: &Unverified) -> Placing {
-    let notes = note.iter().cloned().chain(author.iter().map(|author| format!("by {author}"))).join(", ");
-    let cells = ["", "", language, "unverified", &bytes.to_string(), "", "", &notes].map(str::to_owned);
-    Placing { cells, link: source.clone(), bytes: *bytes }
-}
-
-fn rows(hole: &[Line<'_>]) -> Vec<Placing> {
+fn placings(hole: &[Line<'_>]) -> Vec<Placing> {
     let shares = |folder: &&Path| hole.iter().all(|line| line.outcome.solution.path.starts_with(folder));
     let folder = hole[0].outcome.solution.path.ancestors().skip(1).find(shares).unwrap_or(Path::new(""));
     let listed = hole[0].outcome.judge.hole.settings.unverified.iter().flatten().sorted_by_key(|score| score.bytes);
-    hole.iter().map(|line| judged(line, hole, folder)).chain(listed.map(unverified)).collect()
-}
-
-pub(crate) fn table(lines: &[Line<'_>]) -> String {
-    let tables: Vec<String> = lines.chunk_by(Line::is_beside).map(one_table).collect();
-    tables.join("\n")
-}
-
-fn one_table(hole: &[Line<'_>]) -> String {
-    let escaped = rows(hole).into_iter().map(|row| (row.escaped(escape::text, escape::text), row.bytes));
-    let rows: Vec<_> = [(HEADINGS.map(str::to_owned), 0)].into_iter().chain(escaped).collect();
-    let longest = rows.iter().map(|&(_, bytes)| bytes).max().unwrap_or(0).max(1);
-    let widths: [usize; COLUMNS] =
-        std::array::from_fn(|column| rows.iter().map(|(cells, _)| cells[column].width()).max().unwrap_or(0));
-    let mut out = paint(STRONG, escape::text(&hole[0].outcome.judge.hole.name)) + "\n";
-    for (number, (mut cells, bytes)) in rows.into_iter().enumerate() {
-        let line = number.checked_sub(1).and_then(|number| hole.get(number));
-        if let Some(line) = line {
-            cells[VERDICT] = verdict::label(line.outcome.judgement.verdict());
-        }
-        let mut row = String::new();
-        for column in 0..NOTES {
-            let gap = " ".repeat(widths[column] - strip_str(&cells[column]).to_string().width());
-            row += &if IS_NUMBER[column] {
-                format!("  {gap}{}", cells[column])
-            } else {
-                format!("  {}{gap}", cells[column])
-            };
-        }
-        let bar = if line.is_some_and(|line| line.rank.is_some()) { "█" } else { "░" }
-            .repeat((bytes * BAR).div_ceil(longest));
-        let row = format!("{row}  {bar:BAR$}  {}", cells[NOTES]);
-        out += &if line.is_some() { row.trim_end().to_owned() } else { paint(FAINT, row.trim_end()) };
-        out.push('\n');
-    }
-    out
-}
-
-pub(crate) fn markdown(lines: &[Line<'_>]) -> String {
-    let row = |cells: [String; COLUMNS]| format!("| {} |\n", cells.join(" | "));
-    let one = |hole: &[Line<'_>]| {
-        let mut out = format!("### {}\n\n", markdown::text(&hole[0].outcome.judge.hole.name));
-        out += &row(HEADINGS.map(str::to_owned));
-        out += &row(IS_NUMBER.map(|is_number| if is_number { "---:" } else { "---" }.to_owned()));
-        out.extend(rows(hole).into_iter().map(|found| row(found.escaped(markdown::text, markdown::link))));
-        out
+    let longest = hole.iter().map(Line::bytes).chain(listed.clone().map(|score| score.bytes)).fold(1, usize::max);
+    let bar = |mark: &str, bytes: usize| mark.repeat((bytes * BAR).div_ceil(longest));
+    let unverified = |Unverified { language, bytes, author, source, note }: &Unverified| Placing {
+        cells: ["", "", language, "unverified", &bytes.to_string(), "", "", &bar("░", *bytes)]
+            .map(str::to_owned)
+            .into(),
+        notes: note.iter().cloned().chain(author.iter().map(|author| format!("by {author}"))).join(", "),
+        link: source.clone(),
+        verdict: None,
     };
-    lines.chunk_by(Line::is_beside).map(one).collect::<Vec<String>>().join("\n")
+    hole.iter().map(|line| judged(line, hole, folder, bar)).chain(listed.map(unverified)).collect()
 }

@@ -10,6 +10,7 @@ pub(crate) mod leaderboard;
 mod markdown;
 pub(crate) mod progress;
 mod stderr;
+pub(crate) mod thread;
 pub(crate) mod trim;
 mod values;
 pub(crate) mod verdict;

@@ -62,6 +62,10 @@ pub(crate) fn ignored(path: &Path, why: impl std::fmt::Display) -> String {
     format!("{}  {}: {}\n", paint(WARNING, "ignored"), escape::path(path), escape::text(&why.to_string()))
 }
 
+pub(super) fn unverified(path: &Path, facts: &str) -> String {
+    format!("{}  {}  {}\n", paint(WARNING, "unverified"), escape::path(path), escape::text(facts))
+}
+
 pub(super) fn label(verdict: Verdict) -> String {
     let style = match verdict {
         Verdict::Pass => GOOD,
@@ -115,6 +119,7 @@ pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
     notes.extend(solution.settings.flags.as_ref().map(|flags| format!("flags {flags}")));
     notes.extend(solution.settings.encoding.map(|encoding| format!("in {}", encoding.name())));
     notes.extend((solution.settings.final_newline == Some(false)).then(|| "no final newline in its input".to_owned()));
+    notes.extend(solution.post.as_ref().and_then(|entry| entry.count.note.clone()));
     notes
 }
 
@@ -199,6 +204,8 @@ pub(crate) fn repeat(judge: &Judge, solution: &Solution, judgement: &Judgement, 
         path
     };
     let hole = judge.hole.folder.as_ref().map(|_| format!(" --hole {}", escape::word(judge.hole.name.as_bytes())));
+    let question = judge.hole.thread.as_ref().and_then(|thread| thread.question_file.as_ref());
+    let hole = hole.or(question.map(|file| format!(" --cases {}", escape::word(file.as_os_str().as_encoded_bytes()))));
     let target = format!("{}{}{flags}", escape::word(path.as_os_str().as_encoded_bytes()), hole.unwrap_or_default());
     let seed = judgement.hunt.as_ref().map_or(Plan::SEED, |stats| stats.seed);
     let command = match judgement.finding.as_ref().map(|finding| (&finding.origin, finding.shrunk_from)) {

@@ -1,1 +1,222 @@
-//! The tests of threads.
+//! A whole thread, from files and from a mock of Stack Exchange's API on loopback.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const LINK: &str = "https://codegolf.stackexchange.com/q/7";
+const QUESTION: &str =
+    "<p>Double a number.</p><h2>Test cases</h2><pre><code>1 -&gt; 2\n5 -&gt; 10\n21 -&gt; 42\n</code></pre>";
+const ANSWERS: [(&str, &str); 6] = [
+    ("Rust, 10 bytes", "|n:i32|n*2"),
+    ("Rust, 10 bytes", "|n:i32|n+1"),
+    ("Rust, 12 bytes", "|n:i32|n&lt;&lt;1"),
+    ("05AB1E, 1 byte", "·"),
+    ("TI-Basic, 2 bytes", "2Ans"),
+    ("Rust <code>-Z|x</code>, 10 bytes", "|n:i32|n+n"),
+];
+
+fn items() -> Vec<Value> {
+    let item = |(id, (heading, code)): (u64, (&str, &str))| {
+        let owner = json!({"display_name": "&lt;b&gt;Bo|", "link": "https://codegolf.stackexchange.com/users/1/bo"});
+        json!({"answer_id": id, "question_id": 7, "owner": owner, "body": format!("<h1>{heading}</h1><pre><code>{code}\n</code></pre>")})
+    };
+    (11..).zip(ANSWERS).map(item).collect()
+}
+
+fn question() -> Value {
+    json!({"items": [{"question_id": 7, "body": QUESTION}]})
+}
+
+fn saved() -> Course {
+    let course = Course::none();
+    course.write("one.json", json!({"items": items()[..4], "has_more": true}).to_string());
+    course.write("two.json", json!({"items": items()[3..]}).to_string()).write("question.json", question().to_string());
+    course
+}
+
+#[test]
+fn every_answer_is_listed_with_its_claim_and_its_count() {
+    let report = saved().caddie("score one.json two.json --cases question.json --format json").exits(1).json();
+    let listed = |list: &str, last: &str| {
+        let facts = |answer: &Value| {
+            json!([answer["language"], answer["claimed"], answer["bytes"], answer["count"], answer[last]])
+        };
+        Value::from_iter(report[list].as_array().unwrap().iter().map(facts))
+    };
+    let judged = json!([
+        ["Rust", 10, 10, "confirmed", "pass"],
+        ["Rust", 12, 11, "differs", "pass"],
+        ["Rust", 10, 10, "confirmed", "wrong"]
+    ]);
+    assert_eq!(listed("solutions", "verdict"), judged);
+    let unverified = json!([
+        ["05AB1E", 1, 1, "confirmed", "caddie cannot run 05AB1E"],
+        ["TI-Basic", 2, null, "unchecked", "caddie cannot run TI-Basic"],
+        ["Rust", 10, 10, "confirmed", "`-Z|x` is not a flag that it may be given"],
+    ]);
+    assert_eq!(listed("unverified", "why"), unverified);
+    assert_eq!(report["unverified"][0]["source"], "https://codegolf.stackexchange.com/a/14");
+    assert_eq!(report["errors"], json!([]));
+}
+
+#[test]
+fn the_leaderboard_is_overall_and_by_language_and_keeps_strangers_text_as_text() {
+    let course = saved();
+    let expected = "\
+question.json: 6 answers (2 pass, 1 wrong, 3 unverified); counts: 4 confirmed, 1 not as claimed, 1 unchecked
+  rank  answer  language  verdict     claimed  bytes  notes
+     1  11      Rust      pass             10     10  fn(i32)->i32, by <b>Bo|, https://codegolf.stackexchange.com/a/11
+     2  13      Rust      pass             12     11  fn(i32)->i32, it claims 12 bytes, but has 11 bytes, by <b>Bo|, https://codegolf.stackexchange.com/a/13
+     -  12      Rust      wrong            10     10  gives 6 for 10 on 5, fn(i32)->i32, by <b>Bo|, https://codegolf.stackexchange.com/a/12
+        14      05AB1E    unverified        1      1  caddie cannot run 05AB1E, by <b>Bo|, https://codegolf.stackexchange.com/a/14
+        15      TI-Basic  unverified        2         the claim of 2 bytes is unchecked, as it is in tokens, caddie cannot run TI-Basic, by <b>Bo|, https://codegolf.stackexchange.com/a/15
+        16      Rust      unverified       10     10  `-Z|x` is not a flag that it may be given, by <b>Bo|, https://codegolf.stackexchange.com/a/16
+
+The shortest in each language
+  rank  answer  language  verdict     claimed  bytes  notes
+        14      05AB1E    unverified        1      1  by <b>Bo|, https://codegolf.stackexchange.com/a/14
+        15      TI-Basic  unverified        2         by <b>Bo|, https://codegolf.stackexchange.com/a/15
+     1  11      Rust      pass             10     10  by <b>Bo|, https://codegolf.stackexchange.com/a/11
+";
+    let said = course.caddie("score question.json one.json two.json").exits(1);
+    said.says(expected).says("repeat: caddie check 'one.json#12' --cases question.json");
+    let posted = course.caddie("score question.json one.json two.json --format markdown");
+    posted
+        .says("| 1 | 11 | Rust | pass | 10 | 10 |")
+        .says("by \\<b\\>Bo\\|")
+        .says("(<https://codegolf.stackexchange.com/a/11>)")
+        .never_says("-Z|x");
+}
+
+#[test]
+fn an_answer_is_named_by_its_number_and_missing_pages_are_said() {
+    let course = saved();
+    course.caddie("check one.json#11 question.json").exits(0).never_says("#12");
+    course.caddie("check one.json question.json").exits(1).says("more pages").says("unverified  one.json#14");
+    course.caddie("check one.json#99 question.json").exits(2).says("it has no answer 99");
+    course.caddie("check two.json question.json").exits(2).says("no answer could be judged");
+    course
+        .write("cut.json", "{\"items\": [\n{")
+        .caddie("check cut.json")
+        .exits(2)
+        .says("cut.json:2: the JSON is cut off");
+}
+
+#[test]
+fn a_copied_thread_gives_its_own_cases_and_is_imported_once() {
+    let course = Course::empty();
+    course.write(
+        "thread.txt",
+        "Verdoppeln\n\n1 -> 2\n5 -> 10\n\nRust, 13 10 Bytes\n|n:i32|n*2\nDas ist sehr kurz.\n\nHusk, 1 Byte\nD\n",
+    );
+    course.caddie("score thread.txt").exits(0).says("2 answers (1 pass, 1 unverified)");
+    course.caddie("import double thread.txt").exits(0);
+    course.caddie("import double thread.txt").exits(0);
+    assert_eq!(course.read("golf/double/rust-1.rs"), "|n:i32|n*2\n");
+    let report = course.caddie("score double --format json").exits(0).json();
+    assert_eq!(
+        (report["solutions"].as_array().unwrap().len(), &report["unverified"][0]["language"]),
+        (1, &"Husk".into())
+    );
+}
+
+/// Serves each request by its path and query, and notes when it came.
+struct Mock {
+    address: String,
+    requests: Arc<Mutex<Vec<(String, Instant)>>>,
+}
+
+impl Mock {
+    fn start(reply: fn(&str) -> (u16, Value)) -> Mock {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mock = Mock { address: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let requests = mock.requests.clone();
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let head: Vec<String> =
+                    BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+                let target = head[0].split(' ').nth(1).unwrap();
+                requests.lock().unwrap().push((target.to_owned(), Instant::now()));
+                let (status, body) = reply(target);
+                let body = gzipped(body.to_string().as_bytes());
+                let head = format!(
+                    "HTTP/1.1 {status} X\r\nContent-Encoding: gzip\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
+                    body.len()
+                );
+                stream.write_all(&[head.as_bytes(), &body].concat()).unwrap();
+            }
+        });
+        mock
+    }
+}
+
+/// The API compresses every reply.
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let step = |sum: u32, _| (sum >> 1) ^ if sum & 1 == 1 { 0xedb8_8320 } else { 0 };
+    let sum = !bytes.iter().fold(!0, |sum, &byte| (0..8).fold(sum ^ u32::from(byte), step));
+    let packed = miniz_oxide::deflate::compress_to_vec(bytes, 1);
+    [&[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3], &packed[..], &sum.to_le_bytes(), &(bytes.len() as u32).to_le_bytes()]
+        .concat()
+}
+
+fn through(api: &str, course: &Course, line: &str) -> Said {
+    Said::by(course.command(line).env("CADDIE_API", api).env("CADDIE_CACHE", course.path("cache")))
+}
+
+#[test]
+fn a_link_is_fetched_page_by_page_with_its_backoff_and_kept_for_an_hour() {
+    let mock = Mock::start(|target| match target.split_once("?site=codegolf&filter=withbody").unwrap() {
+        ("/2.3/questions/7", _) => (200, question()),
+        ("/2.3/answers/11", _) => (200, json!({"items": items()[..1]})),
+        (_, query) if query.contains("&page=1&") => {
+            (200, json!({"items": items()[..1], "has_more": true, "backoff": 1}))
+        }
+        _ => (200, json!({"items": items()[3..]})),
+    });
+    let (course, asked) = (Course::none(), || mock.requests.lock().unwrap().clone());
+    let score = || through(&mock.address, &course, &format!("score {LINK}")).exits(0).says("4 answers");
+    score();
+    score();
+    assert_eq!(asked().len(), 3);
+    assert!(asked()[1].1 - asked()[0].1 >= Duration::from_secs(1));
+    for kept in std::fs::read_dir(course.path("cache/api")).unwrap() {
+        let two_hours_ago = std::time::SystemTime::now() - Duration::from_secs(7200);
+        std::fs::File::open(kept.unwrap().path()).unwrap().set_modified(two_hours_ago).unwrap();
+    }
+    score();
+    assert_eq!(asked().len(), 6);
+    for answer in ["a/11/5", "questions/7/double-it/11#11"] {
+        through(&mock.address, &course, &format!("check https://codegolf.stackexchange.com/{answer}"))
+            .exits(0)
+            .says("10 bytes");
+    }
+}
+
+#[test]
+fn a_spent_quota_a_deleted_question_and_no_network_get_their_causes() {
+    let spent = Mock::start(|_| {
+        (
+            400,
+            json!({"error_id": 502, "error_name": "throttle_violation", "error_message": "more requests in 99 seconds"}),
+        )
+    });
+    let (deleted, broken) = (Mock::start(|_| (200, json!({"items": []}))), Mock::start(|_| (503, "later".into())));
+    // It hangs up on whoever calls.
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let unreachable = format!("http://{}", silent.local_addr().unwrap());
+    std::thread::spawn(move || silent.incoming().for_each(drop));
+    for (api, cause) in [
+        (spent.address, "quota of requests is spent for now: more requests in 99 seconds"),
+        (deleted.address, "it may have been deleted"),
+        (broken.address, "gave 503"),
+        (unreachable, "cannot reach"),
+    ] {
+        through(&api, &Course::none(), &format!("score {LINK}")).exits(2).says(cause);
+    }
+}

@@ -54,7 +54,8 @@ impl Watch<'_> {
         self.say_once(selection.warnings.drain(..).chain(selection.bad_holes.drain(..)).collect());
         let (session, history) = (self.session, || self.history.lock());
         history().keep_changed(&mut selection);
-        let round = Round::new(selection, &session.languages()?);
+        let languages = session.languages_for(&selection)?;
+        let round = Round::new(selection, &languages);
         let tell = |event: &Event<'_>| {
             session.tell(event, Some(Format::Text))?;
             let Event::Judged(outcome) = event else { return Ok(()) };

@@ -49,12 +49,16 @@ pub(crate) struct Cache {
     tell: Option<fn(&str)>,
 }
 
+/// Where this user's cache keeps one kind of thing.
+pub(crate) fn folder(part: &str) -> Option<PathBuf> {
+    let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+    Some(variable("CADDIE_CACHE").or_else(|| Some(shared()?.join("caddie")))?.join(part))
+}
+
 impl Cache {
     pub(crate) fn for_this_user(part: &str, most_bytes: u64) -> Cache {
-        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
-        let folder = variable("CADDIE_CACHE").or_else(|| Some(shared()?.join("caddie")));
-        Cache { folder: folder.map(|folder| folder.join(part)), most_bytes, tell: None }
+        Cache { folder: folder(part), most_bytes, tell: None }
     }
 
     /// `tell` is given a sentence whenever a wait for another caddie grows long.

@@ -17,6 +17,7 @@ use regex_lite::Regex;
 use toml::Spanned;
 
 use crate::text::{Flaw, keys, position};
+pub(crate) use headings::Headed;
 pub(crate) use language::Language;
 pub(in crate::lang) use template::Template;
 

@@ -1,0 +1,90 @@
+//! A thread as the files of a hole.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Posts, join::join};
+use crate::course::settings::Unverified;
+use crate::course::{Course, Settings, Solution, write};
+use crate::post::fetch::{Address, Parts};
+use crate::post::{self, Entry, Post};
+
+/// The answers of a thread, ready to save.
+#[derive(Default)]
+pub(crate) struct Answers {
+    pub(crate) all: usize,
+    pub(crate) runnable: usize,
+    pub(crate) folder: PathBuf,
+    /// The sources and settings of those that can be run, less what is there already.
+    pub(in crate::course) files: Vec<(PathBuf, Vec<u8>)>,
+    /// The others, for the end of a new `hole.toml`.
+    pub(in crate::course) unverified: String,
+}
+
+impl Answers {
+    /// For a thread that came without its question.
+    pub(crate) fn save_alone(&self, course: &Course, hole: &str) -> Result<()> {
+        let settings = write::hole_folder(course, "cases", hole).join("hole.toml");
+        let settings = (!settings.exists()).then(|| (settings, self.unverified.clone().into_bytes()));
+        write::create_all(&Vec::from_iter(self.files.iter().cloned().chain(settings)), &self.folder)
+    }
+}
+
+/// The text that holds the cases, which a thread may lack, and the answers. A file that is no thread is all text.
+pub(crate) fn import(course: &Course, hole: &str, target: &Path) -> Result<(Option<Vec<u8>>, Answers)> {
+    let posts = if Address::read(&target.to_string_lossy()).is_some() && !target.exists() {
+        Posts::read(course, &[target.to_owned()], Parts::WithQuestion)?
+    } else {
+        let saved = course.sizes.case.read_file(target)?;
+        let is_an_answer = |post: &Post| post.id.is_some() || post.heading.is_plain() && post.bears_out_its_claim();
+        let thread = post::Thread::may_be_in(&saved).then(|| post::Thread::read(&saved).ok()).flatten();
+        let Some(thread) = thread.filter(|thread| thread.posts.iter().any(is_an_answer)) else {
+            return Ok((Some(super::question_text(saved)), Answers::default()));
+        };
+        let mut posts = Posts::default();
+        posts.add_file(target, thread, None).map(|()| posts)?
+    };
+    let folder = write::hole_folder(course, "golf", hole);
+    let (mut files, mut unverified, mut runnable) = (Vec::new(), Vec::new(), 0);
+    for (place, (path, post)) in (1..).zip(&posts.posts) {
+        match join(course, path, post, &Settings::default(), posts.company()) {
+            (_, Ok(solution)) => {
+                let key = solution.language.as_ref().map_or("rust", |row| &row.key);
+                let path = folder.join(format!("{key}-{}.{}", post.id.unwrap_or(place), solution.extension));
+                let code = [&solution.source.code[..], b"\n"].concat();
+                files.extend([(path.with_added_extension("toml"), settings(&solution)?), (path, code)]);
+                runnable += 1;
+            }
+            (entry, Err(why)) => unverified.extend(listed(&entry, &why.to_string())),
+        }
+    }
+    // A file of that name with other bytes stays in the list, and so stops the import.
+    files.retain(|(path, bytes)| std::fs::read(path).ok().as_ref() != Some(bytes));
+    let listed = (!unverified.is_empty()).then(|| toml::to_string(&BTreeMap::from([("unverified", unverified)])));
+    let unverified = listed.transpose()?.map(|listed| format!("\n{listed}")).unwrap_or_default();
+    Ok((posts.question.map(|(_, text)| text), Answers { all: posts.posts.len(), runnable, folder, files, unverified }))
+}
+
+fn settings(Solution { settings, .. }: &Solution) -> Result<Vec<u8>> {
+    let keys = [
+        ("language", settings.language.clone()),
+        ("flags", settings.flags.as_ref().map(ToString::to_string)),
+        ("encoding", settings.encoding.map(|page| page.name().to_owned())),
+        ("author", settings.author.clone()),
+        ("source", settings.source.clone()),
+    ];
+    Ok(toml::to_string(&BTreeMap::from(keys))?.into_bytes())
+}
+
+/// An answer with no score at all has no place on a leaderboard.
+fn listed(Entry { language, address, author, count, .. }: &Entry, why: &str) -> Option<Unverified> {
+    Some(Unverified {
+        language: language.clone(),
+        bytes: count.bytes.or_else(|| Some(count.claim.as_ref()?.score.ceil() as usize))?,
+        author: author.clone(),
+        source: address.clone(),
+        note: Some(count.note.clone().unwrap_or_else(|| why.to_owned())),
+    })
+}

@@ -1,0 +1,84 @@
+//! Joining a post to its row of the table of languages.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::course::{Course, Settings, Solution};
+use crate::lang::rust;
+use crate::lang::settings::Words;
+use crate::lang::table::Headed;
+use crate::post::{Answer, Company, Entry, Post, Scale};
+use crate::text::keys::Keys;
+use crate::text::pages::CodePage;
+use crate::text::source::{Encoding, Source};
+
+/// Counts its code on its language's scale, and makes it a solution if it can. `flags` overrule the post.
+pub(super) fn join(
+    course: &Course,
+    path: &Path,
+    post: &Post,
+    flags: &Settings,
+    company: Company,
+) -> (Arc<Entry>, Result<Solution>) {
+    let limit = usize::try_from(course.sizes.source.bytes).unwrap_or(usize::MAX);
+    let named = Some(post.heading.language.clone()).filter(|name| !name.is_empty());
+    let language = named.or_else(|| post.implied_language(limit)).unwrap_or_default();
+    let mut headed = course.table.headed(flags.language.as_ref().unwrap_or(&language));
+    let row_page =
+        headed.as_ref().and_then(|headed| CodePage::of(course.table.named(&headed.key).ok()?.code_page.as_ref()?));
+    let scale = match CodePage::of(&language) {
+        Some(page) => Scale::Page(page),
+        // Another version of a language may have another page.
+        None if headed.is_none() || row_page.is_some() || flags.encoding.is_some() => Scale::Unknown,
+        None => Scale::Utf8,
+    };
+    let answer = post.answer(scale, limit);
+
+    // Its link may know the version that its heading leaves out.
+    let linked = answer.linked_language.as_ref().and_then(|id| course.table.headed(id));
+    if let Some(linked) = linked.filter(|_| flags.language.is_none()) {
+        headed = headed.map(|own| if !own.is_exact && linked.key.starts_with(&own.key) { linked } else { own });
+    }
+    let settings = Settings {
+        language: headed.as_ref().filter(|headed| headed.is_exact).map(|headed| headed.key.clone()),
+        encoding: row_page.filter(|page| answer.is_counted_in(page)).map(Encoding::Golfing),
+        flags: Some(Words(answer.flags.clone())).filter(|words| !words.0.is_empty() && flags.command.is_none()),
+        author: post.author.clone(),
+        source: post.address.clone(),
+        ..Settings::default()
+    };
+    let (address, author, count) = (post.address.clone(), post.author.clone(), answer.count.clone());
+    let entry = Arc::new(Entry { language, address, author, count, company });
+    (entry.clone(), runnable(course, path, entry, answer, headed, flags.clone().or(settings)))
+}
+
+fn runnable(
+    course: &Course,
+    path: &Path,
+    entry: Arc<Entry>,
+    answer: Answer,
+    headed: Option<Headed>,
+    settings: Settings,
+) -> Result<Solution> {
+    let (key, extension, doubt) = match (headed, &settings.language) {
+        (Some(Headed { key, extension, doubt, .. }), _) => (Some(key), extension, doubt),
+        (None, given) if given.is_some() || settings.command.is_some() => (given.clone(), "txt".to_owned(), None),
+        _ if !entry.language.is_empty() => bail!("caddie cannot run {}", entry.language),
+        _ => {
+            bail!(answer.code.err().unwrap_or_else(|| "no heading names its language; give its --language".to_owned()))
+        }
+    };
+    let code = answer.code.map_err(anyhow::Error::msg)?;
+    course.sizes.source.check(code.len(), Path::new("its code"))?;
+    let row = key.filter(|_| extension != rust::EXTENSION).map(|key| course.table.named(&key));
+    let language = row.transpose().map_err(anyhow::Error::msg)?;
+    for flag in settings.flags.iter().flat_map(|flags| &flags.0) {
+        let row = language.as_ref().with_context(|| format!("`{flag}` is not a flag that it may be given"))?;
+        row.check_flag(flag).map_err(anyhow::Error::msg)?;
+    }
+    let source = Source::exact(code, settings.encoding.unwrap_or_default()).map_err(|flaw| anyhow!(flaw.cause))?;
+    let (path, base, doubt) = (path.to_owned(), PathBuf::new(), answer.doubt.or(doubt));
+    Ok(Solution { path, extension, language, source, settings, base, doubt, post: Some(entry) })
+}

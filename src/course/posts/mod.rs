@@ -1,0 +1,202 @@
+//! The posts, threads and links on a command line, as solutions and as answers that can only be counted.
+
+mod group;
+mod import;
+mod join;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use group::Joined;
+pub(crate) use group::{Thread, Unrun};
+pub(crate) use import::{Answers, import};
+use join::join;
+
+use super::file::extension;
+use super::solution::settings_files;
+use super::{Course, Settings, Solution};
+use crate::lang::build::cache;
+use crate::post::fetch::{Address, Parts};
+use crate::post::{self, Company, Link, Post};
+
+/// As many as the API gives for one question.
+const MOST_ANSWERS: usize = 2500;
+/// A file with one of these is a post, whatever the flags say.
+const EXTENSIONS: [&str; 5] = ["md", "markdown", "html", "htm", "json"];
+
+/// All the posts that a command names.
+#[derive(Default)]
+pub(super) struct Posts {
+    /// The first question among them, with where it is from.
+    pub(super) question: Option<(PathBuf, Vec<u8>)>,
+    pub(super) posts: Vec<(PathBuf, Post)>,
+    question_file: Option<PathBuf>,
+    /// For each page of the API, whether it says that more follow.
+    pages: Vec<bool>,
+}
+
+/// The text of a file that is given for its cases: that of its question, if it is a page or a reply of the API.
+pub(super) fn question_text(saved: Vec<u8>) -> Vec<u8> {
+    post::Thread::marked_up_question(&saved).map_or(saved, String::into_bytes)
+}
+
+/// `thread.md#3` is one answer of a file.
+fn file_and_number(target: &Path) -> (&Path, Option<u64>) {
+    let parts = target.to_str().filter(|_| !target.exists()).and_then(|target| target.rsplit_once('#'));
+    let parts = parts.and_then(|(file, number)| Some((Path::new(file), number.parse().ok()?)));
+    parts.map_or((target, None), |(file, number)| (file, Some(number)))
+}
+
+/// Whether to read it as a post: it is a link, or a file that there is no other way to run.
+pub(super) fn is_named(course: &Course, target: &Path, flags: &Settings) -> bool {
+    let (file, _) = file_and_number(target);
+    let is_told = flags.language.is_some() || flags.command.is_some() || settings_files(file).next().is_some();
+    let extension = extension(file);
+    match target.to_str() {
+        Some("-") => !is_told,
+        Some(link)
+            if !target.exists() && (link.contains("://") || Link::is_one(link) || Address::read(link).is_some()) =>
+        {
+            true
+        }
+        _ if !file.is_file()
+            || course.reader().knows(&extension)
+            || matches!(&*extension, "toml" | "case" | "cases") =>
+        {
+            false
+        }
+        _ => !is_told || EXTENSIONS.contains(&&*extension),
+    }
+}
+
+impl Posts {
+    pub(super) fn read(course: &Course, targets: &[PathBuf], parts: Parts) -> Result<Posts> {
+        let mut all = Posts::default();
+        for target in targets {
+            let written = target.to_string_lossy();
+            if let Some(address) = Address::read(&written).filter(|_| !target.exists()) {
+                let cache =
+                    cache::folder("api").context("there is no cache to keep the thread in; set CADDIE_CACHE")?;
+                let thread =
+                    address.fetch(parts, &cache, course.sizes.case.bytes).with_context(|| written.to_string())?;
+                all.add(target, thread, |_, post| post.address.as_deref().map_or(target.clone(), PathBuf::from));
+            } else if Link::is_one(&written) {
+                all.posts.push((target.clone(), Post::linked(&written)));
+            } else {
+                let is_a_link = written.contains("://") && !target.exists();
+                ensure!(
+                    !is_a_link,
+                    "{written}: this is no link to a question or an answer on Stack Exchange, or to a program on TIO or Attempt This Online"
+                );
+                let may_be_question = targets.len() > 1 && parts == Parts::WithQuestion;
+                let (file, number) = file_and_number(target);
+                let mut thread = read_file(course, file)?;
+                if let [post] = &thread.posts[..]
+                    && post.is_bare()
+                    && !post.has_code()
+                    && !may_be_question
+                {
+                    bail!(no_post(file));
+                }
+                // A text with no heading is the question of the other posts, or else a post itself.
+                if thread.posts.iter().any(Post::is_bare) {
+                    if may_be_question { thread.posts.clear() } else { thread.question = None }
+                }
+                if thread.posts.is_empty() && may_be_question && all.question.is_none() {
+                    all.question_file = Some(file.to_owned());
+                }
+                all.add_file(file, thread, number)?;
+            }
+        }
+        let mut seen = HashSet::new();
+        all.posts.retain(|(path, post)| seen.insert(post.id.ok_or_else(|| path.clone())));
+        ensure!(
+            all.posts.len() <= MOST_ANSWERS,
+            "{}: a thread may have at most {MOST_ANSWERS} answers",
+            targets[0].display()
+        );
+        Ok(all)
+    }
+
+    /// With a `number`, only that answer.
+    fn add_file(&mut self, file: &Path, thread: post::Thread, number: Option<u64>) -> Result<()> {
+        let name = if file == Path::new("-") { Path::new("stdin") } else { file };
+        let numbered = |number: u64| PathBuf::from(format!("{}#{number}", name.display()));
+        let (before, is_alone) = (self.posts.len(), thread.posts.len() == 1 && number.is_none());
+        self.pages.extend(thread.posts.iter().any(|post| post.id.is_some()).then_some(thread.has_more));
+        self.add(
+            name,
+            thread,
+            |at, post| if is_alone { file.to_owned() } else { numbered(post.id.unwrap_or(at as u64 + 1)) },
+        );
+        if let Some(number) = number {
+            let wanted = self.posts.drain(before..).find(|(path, _)| *path == numbered(number));
+            self.posts.push(wanted.with_context(|| format!("{}: it has no answer {number}", name.display()))?);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &Path, thread: post::Thread, path: impl Fn(usize, &Post) -> PathBuf) {
+        self.question = self.question.take().or(thread.question.map(|text| (name.to_owned(), text.into_bytes())));
+        self.posts.extend(thread.posts.into_iter().enumerate().map(|(at, post)| (path(at, &post), post)));
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        let lacks_the_last = !self.pages.is_empty() && self.pages.iter().all(|&has_more| has_more);
+        lacks_the_last.then(|| {
+            "the API has more pages of answers than these; name them too, or give the thread's link".to_owned()
+        })
+    }
+
+    fn company(&self) -> Company {
+        if self.posts.len() > 1 { Company::Thread } else { Company::Alone }
+    }
+
+    pub(super) fn joined(self, course: &Course, flags: &Settings) -> Joined {
+        let company = self.company();
+        let answer = |(path, post): (PathBuf, Post)| {
+            let (entry, solution) = join(course, &path, &post, flags, company);
+            (path, entry, solution.map_err(|why| format!("{why:#}")))
+        };
+        Joined { answers: self.posts.into_iter().map(answer).collect(), question_file: self.question_file, company }
+    }
+}
+
+/// A solution that a flag names, which may be a post.
+pub(super) fn solution(course: &Course, target: &Path) -> Option<Result<Solution>> {
+    let read = || {
+        let Posts { posts, .. } = Posts::read(course, &[target.to_owned()], Parts::Answers)?;
+        let [(path, post)] = &posts[..] else {
+            bail!("{}: name one of its answers, with its number after a #", target.display())
+        };
+        join(course, path, post, &Settings::default(), Company::Alone).1.with_context(|| path.display().to_string())
+    };
+    is_named(course, target, &Settings::default()).then(read)
+}
+
+fn read_file(course: &Course, file: &Path) -> Result<post::Thread> {
+    let name = if file == Path::new("-") { Path::new("stdin") } else { file };
+    let read = post::Thread::read(&course.sizes.case.read_file(file)?);
+    read.map_err(|flaw| if is_like_a_post(file) { flaw.in_file(name.display()) } else { anyhow!(no_post(file)) })
+}
+
+fn is_like_a_post(file: &Path) -> bool {
+    EXTENSIONS.iter().chain(&["txt"]).any(|known| *known == extension(file))
+}
+
+fn no_post(file: &Path) -> String {
+    let (name, heading) = (file.display(), "a heading such as `Python 3, 45 bytes`");
+    match file.to_str() {
+        Some("-") => {
+            format!("a source on stdin needs --language, as in `--language python`, and a post needs {heading}")
+        }
+        _ if is_like_a_post(file) => {
+            format!("{name}: it has no code under {heading}; if it is all code, name its --language")
+        }
+        _ => format!(
+            "{name}: caddie does not know how to run it; name its --language, or give a command, as in --command 'zig run {{}}'"
+        ),
+    }
+}

@@ -1,0 +1,154 @@
+//! From all that a post shows to what is run and counted. The claimed count picks the code.
+
+use itertools::Itertools;
+
+use super::count::{self, Agreement, Count, Scale};
+use super::listing::{Listings, is_near, is_notation};
+use super::{Claim, Kind, Link, Post};
+use crate::text::pages::CodePage;
+
+/// A post may link to each of its old versions, and its own link is among the first.
+const MOST_LINKS: usize = 4;
+
+#[derive(Debug)]
+pub(crate) struct Answer {
+    /// Or why there is none.
+    pub(crate) code: Result<Vec<u8>, String>,
+    pub(crate) count: Count,
+    /// Those of the heading, or else of the link or the prose.
+    pub(crate) flags: Vec<String>,
+    /// The language of the link that holds this code.
+    pub(crate) linked_language: Option<String>,
+    /// Why the code may not be the answer.
+    pub(crate) doubt: Option<String>,
+}
+
+impl Answer {
+    fn new(code: Result<Vec<u8>, String>, count: Count) -> Answer {
+        Answer { code, count, flags: Vec::new(), linked_language: None, doubt: None }
+    }
+
+    /// Whether the page has each of its characters, and it was counted so.
+    pub(crate) fn is_counted_in(&self, page: &CodePage) -> bool {
+        let text = self.code.as_ref().ok().and_then(|code| str::from_utf8(code).ok()).unwrap_or_default();
+        self.count.bytes == Some(text.chars().count()) && text.chars().all(|found| page.byte(found).is_some())
+    }
+}
+
+impl Post {
+    /// A link unpacks to no more than `limit` bytes.
+    pub(crate) fn answer(&self, scale: Scale, limit: usize) -> Answer {
+        let (links, broken): (Vec<Link>, Vec<String>) = self.links(limit).partition_result();
+        let (listings, chief) = (Listings::of(self, &links), self.heading.claims.first());
+        let mut answer =
+            self.as_claimed(&listings, scale).or_else(|| self.nearest(&listings, &links, scale)).unwrap_or_else(|| {
+                let why = broken.first().map_or("the post has no code", String::as_str);
+                Answer::new(Err(why.to_owned()), Count { claim: chief.cloned(), ..Count::default() })
+            });
+        if let Some(unit) = count::uncounted(&self.heading.language).filter(|_| scale == Scale::Unknown) {
+            answer.count = Count::unchecked(chief, &format!("it is in {unit}"));
+        }
+        let holds_it =
+            |link: &&Link| answer.code.as_ref().is_ok_and(|code| link.code.trim_ascii().ends_with(code.trim_ascii()));
+        let link = links.iter().find(holds_it);
+        // A link's flags may be there for its header and footer.
+        let is_paid_for = answer.count.claim.as_ref().is_some_and(|claim| claim.added > 0);
+        let linked =
+            link.filter(|link| !link.has_harness || is_paid_for || chief.is_none()).map(|link| link.flags.clone());
+        let mentioned = self.mentioned_flags().take_while(|_| is_paid_for);
+        let mut flags = [self.heading.flags.clone(), answer.flags].into_iter().chain(linked).chain(mentioned);
+        answer.flags = flags.find(|flags| !flags.is_empty()).unwrap_or_default();
+        Answer { linked_language: link.map(|link| link.language.clone()), ..answer }
+    }
+
+    /// The language of a post that has no heading to name one.
+    pub(crate) fn implied_language(&self, limit: usize) -> Option<String> {
+        let linked = self.links(limit).flatten().next().map(|link| link.language);
+        linked.or_else(|| self.blocks.iter().find_map(|block| block.highlight.clone()))
+    }
+
+    /// Whether its first code has the length that its heading claims, or all but.
+    pub(crate) fn bears_out_its_claim(&self) -> bool {
+        let listings = Listings::of(self, &[]);
+        let fits = |(length, code): (usize, &[u8])| {
+            [code.len(), count::characters(code)].iter().any(|count| count.abs_diff(length) <= (length / 20).min(2))
+        };
+        let mut lengths = self.heading.claims.iter().filter_map(Claim::length);
+        lengths.any(|length| {
+            listings.of_length(length).is_some() || Some(length).zip(listings.nearest(None)).is_some_and(fits)
+        })
+    }
+
+    fn as_claimed(&self, listings: &Listings, scale: Scale) -> Option<Answer> {
+        let chief = self.heading.claims.first()?;
+        let (code, claim) =
+            self.heading.claims.iter().find_map(|claim| Some((listings.of_length(claim.length()?)?, claim)))?;
+        let count = match (claim.unit == chief.unit, scale) {
+            (true, _) => Count::of(&code, Some(claim), scale),
+            (false, Scale::Unknown) => Count::unchecked(Some(chief), "only its characters can be counted"),
+            (false, _) => Count::of(&code, Some(chief), scale),
+        };
+        // Many languages read Latin-1 too, and a golfer may have meant either.
+        let is_latin = str::from_utf8(&code).is_ok_and(|text| text.chars().all(|found| found <= 'ÿ'));
+        if count.agreement == Agreement::Differs && is_latin && claim.unit == chief.unit {
+            let note = Some(format!("its claim of {claim} holds in Latin-1"));
+            let doubt = Some("it may be meant for --encoding latin1".to_owned());
+            return Some(Answer {
+                doubt,
+                ..Answer::new(Ok(code), Count { agreement: Agreement::Unchecked, note, ..count })
+            });
+        }
+        Some(Answer::new(Ok(code), count))
+    }
+
+    /// A count is said to differ only where this is surely the code that it was made for.
+    fn nearest(&self, listings: &Listings, links: &[Link], scale: Scale) -> Option<Answer> {
+        let chief = self.heading.claims.first();
+        let length = chief.and_then(Claim::length);
+        let code = listings.nearest(length)?;
+        let unchecked = |why: &str| Answer::new(Ok(code.to_vec()), Count::unchecked(chief, why));
+        if is_notation(code) {
+            let why = "its code is shown only as a dump, or as keys".to_owned();
+            return Some(Answer::new(Err(why), Count { claim: chief.cloned(), ..Count::default() }));
+        }
+        if let Some((chief, (added, flags))) = chief.zip(length.and_then(|length| self.paid_flags(code, length, links)))
+        {
+            let claim = Claim { added: chief.added + added, ..chief.clone() };
+            return Some(Answer { flags, ..Answer::new(Ok(code.to_vec()), Count::of(code, Some(&claim), scale)) });
+        }
+        let (witnesses, is_alone) = listings.witnesses(code);
+        let is_certain = |length: usize| match scale {
+            Scale::Unknown => witnesses > 1 && count::characters(code).abs_diff(length) <= length / 3,
+            _ => witnesses > 1 || is_alone,
+        };
+        Some(match length {
+            Some(length) if !is_near(code, length) && !is_certain(length) => Answer {
+                doubt: Some("nothing in the post has the claimed length, so this may not be its code".to_owned()),
+                ..unchecked("nothing in the post has that length")
+            },
+            None if chief.is_some() && scale == Scale::Unknown => unchecked("it is no count of the text"),
+            _ => Answer::new(Ok(code.to_vec()), Count::of(code, chief, scale)),
+        })
+    }
+
+    fn links(&self, limit: usize) -> impl Iterator<Item = Result<Link, String>> {
+        let addresses = self.blocks.iter().flat_map(|block| &block.links).filter(|address| Link::is_one(address));
+        addresses.unique().take(MOST_LINKS).map(move |address| Link::read(address, limit))
+    }
+
+    fn mentioned_flags(&self) -> impl Iterator<Item = Vec<String>> {
+        let prose = self.blocks.iter().filter(|block| block.kind != Kind::Code && block.text.contains('-'));
+        let lines = prose.filter(|block| pattern!(r"(?i)flag|switch|option|\+ ?\d|run with").is_match(&block.text));
+        let flags = lines.flat_map(|block| pattern!(r"(?:^|[ `(])(-0?[A-Za-z]\w*)").captures_iter(&block.text));
+        flags.map(|found| vec![found[1].to_owned()])
+    }
+
+    /// By an old rule a score counts flags too: their letters, and perhaps the dash and a space. These are the flags
+    /// that make up what the code lacks, with their cost.
+    fn paid_flags(&self, code: &[u8], length: usize, links: &[Link]) -> Option<(usize, Vec<String>)> {
+        let added = length.checked_sub(code.len()).filter(|&added| added > 0)?;
+        let named = [&self.heading.flags].into_iter().chain(links.iter().map(|link| &link.flags)).cloned();
+        let costs = |flags: &Vec<String>| flags.concat().starts_with('-') && flags.join(" ").len().abs_diff(added) <= 1;
+        Some((added, named.chain(self.mentioned_flags()).find(costs)?))
+    }
+}

@@ -1,0 +1,160 @@
+//! A thread's answers, judged or not, and their leaderboard: overall and by language.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::leaderboard::{Column, Layout, Placing, place, why_it_failed};
+use super::verdict;
+use crate::course::Hole;
+use crate::course::posts::Unrun;
+use crate::judge::rank::Line;
+use crate::judge::{Event, Verdict};
+use crate::post::{Agreement, Company, Entry};
+use crate::text::count;
+
+const OVERALL: [Column; 6] = [
+    Column::Number("rank"),
+    Column::Text("answer"),
+    Column::Text("language"),
+    Column::Text("verdict"),
+    Column::Number("claimed"),
+    Column::Number("bytes"),
+];
+
+/// An answer of a thread that has no verdict.
+pub(crate) struct Unjudged<'a> {
+    pub(super) path: &'a Path,
+    pub(super) entry: &'a Entry,
+    pub(super) why: String,
+}
+
+pub(crate) fn unjudged<'a>(event: &'a Event<'a>) -> Vec<Unjudged<'a>> {
+    match event {
+        Event::Hole(judge) => {
+            let unrun = judge.hole.thread.iter().flat_map(|thread| thread.unrun.iter());
+            unrun.map(|Unrun { path, entry, why }| Unjudged { path, entry, why: why.clone() }).collect()
+        }
+        Event::Unjudged(solution, why) => {
+            let entry = solution.post.iter().filter(|entry| entry.company == Company::Thread);
+            entry.map(|entry| Unjudged { path: &solution.path, entry, why: why.to_string() }).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The lines of `check` and `hunt` for the answers that an event leaves without a verdict.
+pub(crate) fn unverified(event: &Event<'_>) -> String {
+    let line = |Unjudged { path, entry, why }: Unjudged<'_>| {
+        let facts = entry.count.bytes.map(|bytes| count(bytes, "byte")).into_iter().chain(entry.count.note.clone());
+        verdict::unverified(path, &facts.chain([why]).join(", "))
+    };
+    unjudged(event).into_iter().map(line).collect()
+}
+
+/// One answer in the leaderboard.
+struct Answer<'a> {
+    rank: String,
+    path: &'a Path,
+    language: String,
+    verdict: Option<Verdict>,
+    bytes: Option<usize>,
+    /// None for a solution of one's own that is judged beside the thread.
+    entry: Option<&'a Entry>,
+    notes: Vec<String>,
+    is_standing: bool,
+}
+
+impl<'a> Answer<'a> {
+    fn judged(line: &Line<'a>, all: &[Line<'_>]) -> Answer<'a> {
+        let (solution, judgement) = (line.outcome.solution, &line.outcome.judgement);
+        let notes = why_it_failed(line.outcome).into_iter().chain(verdict::thinness(line.outcome));
+        Answer {
+            rank: place(line, all),
+            path: &solution.path,
+            language: line.outcome.language(),
+            verdict: Some(judgement.verdict()),
+            bytes: Some(line.bytes()),
+            entry: solution.post.as_deref(),
+            notes: notes.chain(verdict::notes(solution, judgement)).collect(),
+            is_standing: line.rank.is_some(),
+        }
+    }
+
+    fn unjudged(Unjudged { path, entry, why }: Unjudged<'a>) -> Answer<'a> {
+        let why = why.lines().next().map(str::to_owned);
+        Answer {
+            rank: String::new(),
+            path,
+            language: entry.language.clone(),
+            verdict: None,
+            bytes: entry.count.bytes,
+            entry: Some(entry),
+            notes: entry.count.note.clone().into_iter().chain(why).collect(),
+            is_standing: true,
+        }
+    }
+
+    fn claimed(&self) -> Option<f64> {
+        Some(self.entry?.count.claim.as_ref()?.score)
+    }
+
+    fn score(&self) -> f64 {
+        self.bytes.map(|bytes| bytes as f64).or(self.claimed()).unwrap_or(f64::MAX)
+    }
+
+    /// The same for `JavaScript (ES6)` and `Javascript`.
+    fn family(&self) -> String {
+        self.language.split(" (").next().unwrap_or_default().to_lowercase()
+    }
+
+    fn placing(&self, notes: &[String]) -> Placing {
+        let path = self.path.to_string_lossy();
+        let number = path.rsplit(['#', '/']).next().filter(|last| last.parse::<u64>().is_ok());
+        let author = self.entry.and_then(|entry| entry.author.as_ref()).map(|author| format!("by {author}"));
+        let cells = vec![
+            self.rank.clone(),
+            number.unwrap_or(&path).to_owned(),
+            self.language.clone(),
+            self.verdict.map_or("unverified", Verdict::name).to_owned(),
+            self.claimed().map(|score| score.to_string()).unwrap_or_default(),
+            self.bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+        ];
+        let notes = notes.iter().cloned().chain(author).join(", ");
+        Placing { cells, notes, link: self.entry.and_then(|entry| entry.address.clone()), verdict: self.verdict }
+    }
+}
+
+/// `events` and `lines` are those of the thread's hole.
+pub(super) fn leaderboard(hole: &Hole, events: &[Event<'_>], lines: &[Line<'_>], layout: Layout) -> String {
+    let by_score = |one: &Answer<'_>, other: &Answer<'_>| one.score().total_cmp(&other.score());
+    let unverified = events.iter().flat_map(unjudged).map(Answer::unjudged).sorted_by(by_score);
+    let all = lines.iter().map(|line| Answer::judged(line, lines)).chain(unverified).collect_vec();
+    let standing = all.iter().filter(|answer| answer.is_standing).sorted_by(|one, other| by_score(one, other));
+    let best = standing.unique_by(|answer| answer.family()).map(|answer| answer.placing(&[]));
+    layout.table(
+        &format!("{}: {}", hole.name, summary(&all)),
+        &OVERALL,
+        all.iter().map(|answer| answer.placing(&answer.notes)),
+    ) + "\n"
+        + &layout.table("The shortest in each language", &OVERALL, best)
+}
+
+/// How each answer of a thread failed, in full.
+pub(crate) fn failures(lines: &[Line<'_>], flags: &str) -> String {
+    let outcomes = lines.iter().map(|line| line.outcome).filter(|outcome| outcome.judge.hole.thread.is_some());
+    let failed = outcomes.filter(|outcome| outcome.judgement.verdict() != Verdict::Pass);
+    failed.map(|outcome| format!("\n{}", verdict::outcome(outcome, flags))).collect()
+}
+
+fn summary(all: &[Answer<'_>]) -> String {
+    let verdicts = all.iter().map(|answer| answer.verdict.map_or("unverified", Verdict::name));
+    let tally = verdicts.clone().counts();
+    let verdicts = verdicts.unique().map(|verdict| format!("{} {verdict}", tally[verdict])).join(", ");
+    let [confirmed, differ, unchecked] = [Agreement::Confirmed, Agreement::Differs, Agreement::Unchecked]
+        .map(|kind| all.iter().filter_map(|answer| answer.entry).filter(|entry| entry.count.agreement == kind).count());
+    format!(
+        "{} ({verdicts}); counts: {confirmed} confirmed, {differ} not as claimed, {unchecked} unchecked",
+        count(all.len(), "answer")
+    )
+}

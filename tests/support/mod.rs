@@ -260,7 +260,11 @@ impl Said {
     pub(crate) fn solution(self) -> Value {
         let solution = self.json()["solutions"][0].take();
         assert!(solution.is_object(), "{self:?}");
-        self.exits(i32::from(solution["verdict"] != "pass"));
+        self.exits(match solution["verdict"].as_str() {
+            Some("pass") => 0,
+            Some("suspect") => 3,
+            _ => 1,
+        });
         solution
     }
 }

@@ -16,6 +16,16 @@ const FUNCTIONS: &[[&str; 4]] = &[
     ["c", "//", "f(x){return x;}", "f(x){return x+x%2;}"],
     ["java", "//", "x->x+0", "x->x+x%2"],
     ["m", "%", "@(x)x", "@(x)x+mod(x,2)"],
+    ["cpp", "//", "[](int x){return x;}", "[](int x){return x+x%2;}"],
+    ["php", "#", "fn($x)=>$x;", "fn($x)=>$x+$x%2;"],
+    ["lua", "--", "function(x)return x end", "function(x)return x+x%2 end"],
+    ["pl", "#", "sub{$_[0]}", "sub{$_[0]+$_[0]%2}"],
+    ["sh", "#", "f(){ echo $1;}", "f(){ echo $[$1+$1%2];}"],
+    ["zsh", "#", "f(){ echo $1;}", "f(){ echo $[$1+$1%2];}"],
+    ["hs", "--", "f x=x+0", "f x=x+mod x 2"],
+    ["r", "#", "function(x)x", "function(x)x+x%%2"],
+    ["jl", "#", "x->x", "x->x+x%2"],
+    ["raku", "#", "{$_}", "{$_+$_%2}"],
 ];
 
 pub(crate) fn answers() {
@@ -30,9 +40,13 @@ pub(crate) fn answers() {
             course.caddie(&format!("check {file} --cases tests.cases")).exits(status);
             started.elapsed().as_secs_f64()
         };
-        check(right, 0);
+        let measure = format!("a wrong function over a right one, on 100 cases: {file}");
+        // This run also fills the cache with the language's driver.
+        if course.write(&file, right).caddie(&format!("check {file} --cases tests.cases")).stdout.contains("ignored") {
+            row(&measure, format_args!("not installed"));
+            continue;
+        }
         let [ratio, slow, quick] = paired(5, || check(wrong, 1), || check(right, 0));
-        let found = format_args!("{ratio:.1}× ({:.0} and {:.0} ms)", slow * 1e3, quick * 1e3);
-        row(&format!("a wrong function over a right one, on 100 cases: {file}"), found);
+        row(&measure, format_args!("{ratio:.1}× ({:.0} and {:.0} ms)", slow * 1e3, quick * 1e3));
     }
 }

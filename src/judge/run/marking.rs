@@ -112,8 +112,8 @@ impl Marking<'_> {
             } else if self.runnable.is_function() && is_after_a_failure {
                 checker.on_miss = OnMiss::Count;
             }
-            // A batch that fails is answered in vain from there on, so after one failure they are short.
-            let end = places.len().min(next + if is_after_a_failure { 8 } else { 8 * CHUNK });
+            // A batch that fails is answered in vain from there on, so the first are short, and those after a failure.
+            let end = places.len().min(next + if is_after_a_failure { 8 } else { (2 * next).clamp(2, 8 * CHUNK) });
             let scan = checker.scan(&pairs[next..end], patience, None)?;
             next += scan.done;
             let failure = match scan.halt {

@@ -22,7 +22,7 @@ pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, job
         Some(format!("it passes the cases with {rule}; give that if the challenge allows it"))
     };
     let relative = || {
-        let language = passing_relative(judge, chosen, jobs)?.language?;
+        let language = chosen.solution.post.is_none().then(|| passing_relative(judge, chosen, jobs))??.language?;
         Some(format!("it passes the cases as {}; if that is meant, give --language {}", language.name, language.key))
     };
     judgement.advice = rule().or_else(excuse).or_else(relative).or_else(|| chosen.chooser.lock().advice());

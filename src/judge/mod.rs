@@ -53,7 +53,12 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn new(mut hole: Hole, languages: Arc<Languages>) -> Judge {
-        let others = hole.other_readings.drain(..).map(|other| Judge::new(other, languages.clone())).collect();
+        let thread = hole.thread.clone();
+        let others = hole
+            .other_readings
+            .drain(..)
+            .map(|other| Judge::new(Hole { thread: thread.clone(), ..other }, languages.clone()))
+            .collect();
         Judge { hole, languages, others, successor: OnceLock::new(), shared: None, prepared: OnceLock::new() }
     }
 
@@ -71,6 +76,11 @@ impl Judge {
             Ok(chosen) => chosen,
             Err(ruling) => return Ok(ruling),
         };
+        // A post that is headed only "Python" may be in either version.
+        let chosen = match solution.post.as_ref().and_then(|_| advice::passing_relative(self, &chosen, jobs)) {
+            Some(relative) => self.choose(&relative, time, jobs)?.unwrap_or(chosen),
+            None => chosen,
+        };
         let hunted = hunt::hunt(self, &chosen, plan, jobs)?;
         self.conclude(&chosen, hunted, jobs)
     }
@@ -85,7 +95,7 @@ impl Judge {
     /// The reading that passes the cases, or else the nearest. A solution that has none gets its ruling here.
     fn choose(&self, solution: &Solution, time: Duration, jobs: usize) -> Result<Result<Chosen, Ruling>> {
         let chosen = self.first_choice(solution, self.chooser(solution, time, jobs)?, jobs)?;
-        Ok(chosen.map_err(|ruling| no_verdict::review(solution, ruling)))
+        Ok(chosen.map_err(|ruling| no_verdict::review(&self.languages, solution, ruling)))
     }
 
     fn chooser(&self, solution: &Solution, time: Duration, jobs: usize) -> Result<Chooser> {
@@ -125,11 +135,12 @@ impl Judge {
     /// The verdict, unless the failure is not the solution's fault.
     fn conclude(&self, chosen: &Chosen, hunted: Option<Judgement>, jobs: usize) -> Result<Ruling> {
         let mut judgement = hunted.map_or_else(|| chosen.results.judgement(), Ok)?;
+        judgement.pinned.language = judgement.pinned.language.or_else(|| chosen.solution.settings.language.clone());
         judgement.chosen = Some((chosen.solution.clone(), chosen.results.runnable.id.clone()));
         if judgement.verdict() != Verdict::Pass {
             advice::add(&mut judgement, self, chosen, jobs);
         }
-        Ok(no_verdict::review(&chosen.solution, judgement.into()))
+        Ok(no_verdict::review(&self.languages, &chosen.solution, judgement.into()))
     }
 }
 

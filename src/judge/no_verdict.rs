@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::{Judgement, Mishap, Ruling, Verdict};
 use crate::course::Solution;
 use crate::course::TestsReading;
-use crate::lang::Missing;
+use crate::lang::{Languages, Missing};
 
 #[derive(Clone, Debug)]
 pub(crate) enum NoVerdict {
@@ -32,10 +32,16 @@ impl std::fmt::Display for NoVerdict {
 }
 
 /// Withholds a failure that is the machine's, or that a post leaves in doubt.
-pub(super) fn review(solution: &Solution, ruling: Ruling) -> Ruling {
-    let Ruling::Judged(judgement) = &ruling else { return ruling };
-    let doubt = solution.doubt.as_ref().filter(|_| judgement.verdict() != Verdict::Pass);
-    let why = missing_library(solution, judgement).or(doubt.map(|doubt| format!("it fails here, but {doubt}")));
+pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling) -> Ruling {
+    let judgement = match &ruling {
+        Ruling::Judged(judgement) if !matches!(judgement.verdict(), Verdict::Pass | Verdict::Suspect) => judgement,
+        _ => return ruling,
+    };
+    let doubt = || solution.doubt.as_ref().map(|doubt| format!("it fails here, but {doubt}"));
+    // An installation that is at fault fails every case, and a trivial source too.
+    let passes_none = judgement.cases_failed.len() == judgement.cases_run;
+    let trouble = || passes_none.then(|| languages.trouble(&solution.code()).ok())??;
+    let why = missing_library(solution, judgement).or_else(doubt).or_else(trouble);
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
 }
 

@@ -247,3 +247,11 @@ fn an_interpreter_reads_its_own_data_and_not_its_neighbours() {
         check(course.write(&format!("prefix/{file}"), "1\n"), file).exits(status);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failure_is_no_verdict_if_a_trivial_source_fails_too() {
+    let (course, check) = with_an_installation();
+    check(&course, "share/toy/two").exits(2).says("even `share/toy/1/one` fails here").says("No such file");
+    check(course.write("prefix/share/toy/1/one", "1\n"), "share/toy/two").exits(1);
+}

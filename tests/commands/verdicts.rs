@@ -183,3 +183,58 @@ fn a_reference_that_is_outvoted_proves_nothing() {
     let said = course.caddie("check all --cases t.cases --inputs 'int 1..99' --reference ref.rs").exits(3);
     said.says("the reference ref.rs is outvoted: for 61 it gives 123, and 5 of 5 answers give 122").never_says("wrong");
 }
+
+/// A thread in Markdown, of closures with these bodies.
+fn thread(question: &str, bodies: &[&str]) -> Course {
+    let post = |body: &&str| format!("# Rust, {} bytes\n\n    |n:u32|{body}\n\n", body.len() + 7);
+    let course = Course::none();
+    course.write("question.txt", question).write("thread.md", bodies.iter().map(post).collect::<String>());
+    course
+}
+
+fn verdicts_of(said: Said) -> Vec<String> {
+    let all = said.json()["solutions"].take();
+    all.as_array().unwrap().iter().map(|one| one["verdict"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn two_answers_of_a_thread_settle_a_rule_and_one_does_not() {
+    let (evens, check) =
+        ("2 -> true\n3 -> false\n4 -> true\n7 -> false\n", "check thread.md --cases question.txt --format json");
+    let said = thread(evens, &["n%2<1", "n%2>0", "n%2+5", "n>3"]).caddie(check).exits(1);
+    assert_eq!(verdicts_of(said.says("so it holds for all: --compare decision")), ["pass", "pass", "pass", "wrong"]);
+    let said = thread(evens, &["n%2<1", "n&1<1", "n%2>0"]).caddie(check).exits(1);
+    assert_eq!(verdicts_of(said.never_says("holds for all")), ["pass", "pass", "wrong"]);
+}
+
+#[test]
+fn a_case_that_most_of_a_thread_fails_in_one_way_is_disputed() {
+    let course = thread("1 -> 2\n2 -> 4\n3 -> 7\n5 -> 10\n", &["n*2", "n+n", "n<<1", "n*2%10"]);
+    let said = course.caddie("check thread.md --cases question.txt --format json").exits(1);
+    let said = said.says("question.txt:3 is disputed, and left out: 3 of 3 answers give 6");
+    assert_eq!(verdicts_of(said), ["pass", "pass", "pass", "wrong"]);
+}
+
+#[test]
+fn an_answer_settles_types_and_grouping_but_not_a_looser_reading() {
+    let course = Course::none();
+    course.write("t.txt", "\"xx\" -> \"x\"\n\"xyxy\" -> \"x\", \"y\"\n\"pqrr\" -> \"p\", \"q\", \"r\"\n");
+    let said = course.write("a.rs", "|s:&str|s[..1].to_owned()").caddie("check a.rs --cases t.txt").exits(2);
+    let flag = said.stderr.split("give ").last().unwrap().trim().to_owned();
+    assert!(flag.starts_with("--reading "), "{said:?}");
+    course.caddie(&format!("check a.rs --cases t.txt {flag}")).exits(0);
+    course.write("t.txt", "1 2 3 -> 6\n4 5 6 -> 15\n0 0 1 -> 1\n");
+    for source in ["|a:u8,b:u8,c:u8|a+b+c", "|a:Vec<u8>|a.iter().sum::<u8>()"] {
+        course.write("a.rs", source).caddie("check a.rs --cases t.txt").exits(0);
+    }
+}
+
+#[test]
+fn a_fixed_output_needs_no_cases() {
+    let course = Course::none();
+    course.write("song.txt", "\u{feff}la\r\nla la\r\n");
+    for (source, status) in [("fn main(){print!(\"la\nla la\")}", 0), ("||\"la\nla la\"", 0), ("||\"la\nla\"", 1)] {
+        course.write("a.rs", source).caddie("check a.rs --output song.txt").exits(status);
+    }
+    course.write("song.txt", "").caddie("check a.rs --output song.txt").exits(2).says("song.txt: it is empty");
+}

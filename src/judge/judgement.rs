@@ -76,6 +76,8 @@ pub(crate) struct Judgement {
     pub(crate) cases_not_run: usize,
     /// The names of the cases that it fails, smallest first.
     pub(crate) cases_failed: Vec<String>,
+    /// Whether every case ended in an error, or in silence.
+    pub(super) never_gives_a_result: bool,
     pub(crate) hunt: Option<HuntStats>,
     pub(crate) finding: Option<Finding>,
     /// Which of the later readings of the tests it was judged on, if not the first.

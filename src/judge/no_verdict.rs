@@ -7,6 +7,9 @@ use crate::course::Solution;
 use crate::course::TestsReading;
 use crate::lang::{Languages, Missing};
 
+/// Of a line of an error, so many characters are quoted.
+const MOST_SAID: usize = 120;
+
 #[derive(Clone, Debug)]
 pub(crate) enum NoVerdict {
     /// Its interpreter is not, and so it is only listed.
@@ -41,8 +44,27 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     // An installation that is at fault fails every case, and a trivial source too.
     let passes_none = judgement.cases_failed.len() == judgement.cases_run;
     let trouble = || passes_none.then(|| languages.trouble(&solution.code()).ok())??;
-    let why = missing_library(solution, judgement).or_else(doubt).or_else(trouble);
+    let why =
+        missing_library(solution, judgement).or_else(doubt).or_else(trouble).or_else(|| never_ran(solution, judgement));
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
+}
+
+/// A post has worked for its author. If it stops with an error on every case, in every reading, then more likely than
+/// not caddie has not found the way to run it.
+fn never_ran(solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let failure =
+        &judgement.finding.as_ref().filter(|_| solution.post.is_some() && judgement.never_gives_a_result)?.failure;
+    let said = failure.ran.stderr.lines().rfind(|line| line.contains_str("rror")).or(failure
+        .ran
+        .stderr
+        .trim_ascii()
+        .lines()
+        .next());
+    let said = said
+        .map_or_else(|| format!("it {}", failure.ran.end), |line| line.trim_ascii().chars().take(MOST_SAID).collect());
+    Some(format!(
+        "caddie finds no way to run it that gives a result ({said}); save the code by itself to have it judged"
+    ))
 }
 
 fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String> {

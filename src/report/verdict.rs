@@ -11,7 +11,7 @@ use crate::course::Solution;
 use crate::course::settings::HoleSettings;
 use crate::course::{Hole, Inputs};
 use crate::input::value::domain::Shape;
-use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Verdict};
+use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Suspicion, Verdict};
 use crate::lang::{Diagnostic, Refusal};
 use crate::puzzles::Zero;
 use crate::text::{count, lines};
@@ -105,7 +105,9 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
         });
         return out + &format!("      {}\n", paint(FAINT, tried(&judge.hole, judgement))) + &thin.unwrap_or_default();
     }
-    out + &repeat(judge, solution, judgement, flags)
+    // A vote cannot be had again from one answer.
+    let suspicion = judgement.finding.as_ref().and_then(|finding| finding.suspicion.as_ref());
+    if let Some(Suspicion::Outvoted(_)) = suspicion { out } else { out + &repeat(judge, solution, judgement, flags) }
 }
 
 /// What was given or detected, where it is not the usual.

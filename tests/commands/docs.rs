@@ -46,7 +46,7 @@ fn the_readmes_failure_is_real() {
     let readme = document("README.md");
     let course = Course::examples("chain-reaction");
     course.write("mine.rs", blocks(&readme, "rust")[0]);
-    replay(&course, blocks(&readme, "console")[0]);
+    replay(&course, blocks(&readme, "console")[1]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::input::value::Value;
 
 /// The most that rounding is taken to add up to.
 const ROUNDING: f64 = 1e-12;
+const SINGLE_ROUNDING: f64 = 1e-5;
 
 /// Two numbers may differ by the greater of these.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +56,8 @@ pub(in crate::judge) enum Rounding {
     LastDigits,
     /// Those, and what is left over where numbers cancel out.
     Remainders,
+    /// As much as floats of 32 bits lose. A guess may draw numbers that are too fine for them.
+    SingleFloats,
 }
 
 impl Rounding {
@@ -62,6 +65,7 @@ impl Rounding {
         match self {
             Rounding::Nothing => None,
             Rounding::LastDigits => Some(Tolerance { absolute: 0.0, relative: ROUNDING }),
+            Rounding::SingleFloats => Some(Tolerance::either_way(SINGLE_ROUNDING)),
             Rounding::Remainders => Some(Tolerance::either_way(ROUNDING)),
         }
     }

@@ -26,6 +26,7 @@ pub(crate) use plan::Plan;
 use shrink::shrink;
 pub(crate) use stats::HuntStats;
 
+use super::compare::Rounding;
 use super::oracle::{Reference, domain};
 use super::reading::Chosen;
 use super::reading::sample::{largest_result, rounding};
@@ -60,7 +61,10 @@ pub(super) fn hunt_against(
     loop {
         let (judgement, mut runnable) = (results.judgement()?, results.runnable.clone());
         if judgement.finding.is_none() {
-            runnable.terms.rounding = rounding(&results.cases);
+            runnable.terms.rounding = match rounding(&results.cases) {
+                Rounding::Remainders if is_guess => Rounding::SingleFloats,
+                rounding => rounding,
+            };
         }
         let largest = |habits| largest_result(&results.cases, habits).filter(|_| is_guess);
         let matchup = Matchup {

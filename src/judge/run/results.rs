@@ -112,6 +112,10 @@ impl CaseResults {
             cases_run: self.marks.len(),
             cases_not_run: self.cases.len() - self.marks.len(),
             cases_failed: self.failed().map(|at| self.cases[at].name.clone()).collect(),
+            never_gives_a_result: self
+                .marks
+                .iter()
+                .all(|mark| mark.verdict == Verdict::Crash || mark.miss == Some(Miss::Silence)),
             finding: self.failed().next().map(|at| self.finding(at)).transpose()?,
             ..Judgement::default()
         })

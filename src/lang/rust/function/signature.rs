@@ -11,7 +11,8 @@ use super::types::{Holder, Holding, MUTABLE, NUMBERS, Type, names};
 
 /// Well above real use, and too short to hold a table.
 const LONGEST: usize = 400;
-const USUAL_NUMBERS: [&str; 2] = ["usize", "u8"];
+/// An index, a byte and a fraction: what may stand beside the numbers that a source is known to take.
+const USUAL_NUMBERS: [&str; 3] = ["usize", "u8", "f64"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Signature {
@@ -83,11 +84,13 @@ impl Signature {
     pub(super) fn leaves_room_for(&self, other: &Signature) -> bool {
         let [own, theirs] = [self, other].map(|each| each.taking(each.parameters().map(Type::outline)));
         let (own_numbers, their_numbers) = (numbers(self.parameters()), numbers(other.parameters()));
+        let has_usual_numbers = their_numbers.difference(&own_numbers).all(|number| USUAL_NUMBERS.contains(number));
         if own == theirs {
             let known = numbers(other.parameters().chain([&self.result]));
             let has_known_numbers = self.groups == other.groups || numbers([&other.result]).is_subset(&known);
             let is_alike = other.result.outline() == self.result.outline() && has_known_numbers;
-            return their_numbers.len() <= own_numbers.len() && (other.result == Type::Open || is_alike);
+            return (their_numbers.len() <= own_numbers.len() || has_usual_numbers)
+                && (other.result == Type::Open || is_alike);
         }
         // What compiles in two ways does so with a `Vec`, or with the holders that it is known to take.
         let is_plain = |holder: &Holder| {
@@ -97,7 +100,7 @@ impl Signature {
         let new = theirs.parameters().filter(|parameter| !own.parameters().contains(parameter)).collect_vec();
         new.iter().all_equal()
             && new.iter().all(|parameter| parameter.holders().into_iter().all(is_plain))
-            && their_numbers.iter().all(|number| own_numbers.contains(number) || USUAL_NUMBERS.contains(number))
+            && has_usual_numbers
             && !own.returning(self.result.clone()).covers_parameters(&theirs)
     }
 

@@ -21,7 +21,12 @@ use crate::lang::{Build, Diagnostic, InputForm, Overflow, Refusal};
 use crate::sandbox::{Files, Launch, interrupt};
 
 const CANARY: &str = include_str!("templates/canary.rs");
-const DRIVER: &str = include_str!("../drivers/rust.rs");
+const DRIVER: &str = include_str!("../drivers/rust/lib.rs");
+const DRIVER_PARTS: [(&str, &str); 3] = [
+    ("arguments.rs", include_str!("../drivers/rust/arguments.rs")),
+    ("json.rs", include_str!("../drivers/rust/json.rs")),
+    ("results.rs", include_str!("../drivers/rust/results.rs")),
+];
 const DRIVER_LIBRARY: &str = "libdriver.rlib";
 /// Tells a program that holds several signatures which to serve.
 const SIGNATURE_VARIABLE: &str = "CADDIE_SIGNATURE";
@@ -90,8 +95,8 @@ impl Rustc {
     fn driver(&self, source: &str) -> Result<Extra> {
         if self.driver.get().is_none() {
             let flags = ["--crate-type=rlib", "--crate-name=driver", "-Copt-level=2", "-Ccodegen-units=1"];
-            let built =
-                self.builder.build_own(&self.job(DRIVER, 2021, flags.map(str::to_owned).to_vec(), Files::new())?)?;
+            let parts = DRIVER_PARTS.map(|(name, code)| (name.to_owned(), code.into())).to_vec();
+            let built = self.builder.build_own(&self.job(DRIVER, 2021, flags.map(str::to_owned).to_vec(), parts)?)?;
             let library = built.and_then(|built| {
                 built.output(DRIVER_LIBRARY).map(<[u8]>::to_vec).ok_or_else(|| refusal(&built, &Wrapped::bare(DRIVER)))
             });

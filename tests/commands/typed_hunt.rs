@@ -18,14 +18,14 @@ fn hunt(course: &Course, flags: &str) -> Said {
 }
 
 fn failing_input(course: &Course, flags: &str) -> Value {
-    hunt(course, &format!("{flags} --format json")).solution()["failure"]["input"].take()
+    hunt(course, &format!("{flags} --format json")).json()["solutions"][0]["failure"]["input"].take()
 }
 
 #[test]
 #[ignore = "needs python3"]
 fn a_broken_shave_is_found_and_shrunk_with_no_other_file() {
     let course = shaved(SUMS, "lambda l:sum(l)", "lambda l:sum(l[:12])");
-    hunt(&course, "").exits(1).says("[0,0,0,0,0,0,0,0,0,0,0,0,1]").says("list 0..40 of int -20..20").says("guess");
+    hunt(&course, "").exits(3).says("[0,0,0,0,0,0,0,0,0,0,0,0,1]").says("list 0..40 of int -20..20").says("guess");
 }
 
 #[test]
@@ -98,6 +98,26 @@ fn a_bad_description_gets_its_cause() {
         |inputs: &str| course.caddie(&format!("check a.rs --cases tests.txt --reference a.rs {inputs}")).exits(2);
     check("--inputs 'list 0..9 of int 1-9'").says("a range is written with `..`").says("`int 1..1000`");
     check("--inputs 'list n=0..9 of list n=10 of int 1..9'").says("a value in common");
+    check("--inputs 'list 0..n of int 1..9'").says("`n` names no earlier number or length");
+    check("--inputs 'text like /(a/'").says("unclosed group").says("an example is `text like /");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_guess_keeps_an_index_inside_its_list_and_can_be_pasted() {
+    let cases = "[4,1,7], 1 -> 1\n[5,6], 0 -> 5\n[9], 0 -> 9\n[3,3,8,2], 3 -> 2\n";
+    let course = shaved(cases, "lambda l,i:(l+[0])[min(i,len(l))]", "lambda l,i:l[i]");
+    let pasted = "--inputs 'list n=1..40 of int 1..20' --inputs 'int 0..n-1'";
+    hunt(&course, "").exits(0).says(pasted);
+    hunt(&course, pasted).exits(0).never_says("guess");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn few_inputs_are_all_tried() {
+    let course = shaved("2024, 3, 1 -> 31\n2023, 1, 9 -> 19\n", "lambda y,m,d:m*10+d", "lambda y,m,d:d+m*10");
+    let dates = "--inputs 'int y=2023..2024' --inputs 'int m=1..12' --inputs 'int 1..days(y,m)'";
+    hunt(&course, dates).exits(0).says("all 731 legal inputs");
 }
 
 #[test]
@@ -133,7 +153,7 @@ fn lists_are_spread_among_the_arguments_only_if_their_ends_stay_known() {
 fn boards_are_guessed_too() {
     let cases = "Input:\n#..\n.##\nOutput: 3\n\nInput:\n..\n..\n..\nOutput: 0\n";
     let course = shaved(cases, "lambda s:s.count('#')", "lambda s:s.count('#')%9");
-    hunt(&course, "").exits(1).says("--marks='.#' --rows 1..12 --columns 1..12").says("give `marks` or `legal`");
+    hunt(&course, "").exits(3).says("--marks='.#' --rows 1..12 --columns 1..12").says("give `marks` or `legal`");
     assert_eq!(failing_input(&course, "").as_str().unwrap().replace('\n', ""), "#########");
     course.caddie("check shorter.py --cases tests.txt --reference previous.py").exits(0).says("no hunt");
 }
@@ -155,5 +175,5 @@ fn the_references_rounding_is_not_held_against_an_answer() {
     let course = shaved("[1,2] -> 1.5\n[3] -> 3\n", "lambda l:sum(l)/len(l)", "lambda l:sum(x/len(l)for x in l)");
     hunt(&course, "").exits(0);
     course.write("shorter.py", "lambda l:round(sum(l)/len(l),9)");
-    hunt(&course, "").exits(1);
+    hunt(&course, "").exits(3);
 }

@@ -8,6 +8,9 @@ use crate::input::census;
 
 /// Items copied in all.
 const MOST_WORK: usize = 4_000_000;
+/// So many starts of lists, with so many items still to come, end as too many lists.
+const MANY_STARTS: usize = 1000;
+const FAR_TO_GO: usize = 10;
 
 /// The first items of a list or a tuple, and the names that they have settled.
 type Start<'a> = (Vec<Draft>, Names<'a>);
@@ -69,6 +72,9 @@ impl Lister {
         let is_free = series.regex.is_none() && !series.rules.iter().any(is_pruned);
         let (before, mut starts) = (names.count(), vec![(Vec::new(), names)]);
         for left in (0..length).rev() {
+            if series.regex.is_none() && left >= FAR_TO_GO && starts.len() > MANY_STARTS {
+                return None;
+            }
             // The first item may settle a length for the others.
             starts = self.extend(starts, &series.item, if is_free && left + 1 < length { left + 1 } else { 1 })?;
             starts.retain_mut(|(items, names)| {

@@ -185,7 +185,8 @@ impl<'d> Drawer<'d> {
         let wanted = agreed.unwrap_or_else(|| self.free_length(series, room, depth));
         let length = series.settle(wanted, &mut self.names).unwrap_or(series.least);
         // A number has asked for far more than there is room for. `fit` refuses what is left undrawn.
-        if series.is_forced_past(4 * room + 16, length) && !matches!(self.aim, Aim::Landmark(..)) {
+        let may_be_long = matches!(self.aim, Aim::Landmark(..)) && depth == 0 && !series.is_rectangle();
+        if series.is_forced_past(4 * room + 16, length) && !may_be_long {
             self.items_left = 0;
         }
         self.agreed[slot].get_or_insert(length);

@@ -46,7 +46,8 @@ pub(super) fn widen_and_relate(shapes: &mut [Shape], columns: &[Vec<&Value>], fa
     for at in 0..ranges.len() {
         let (earlier, [range, ..]) = ranges.split_at_mut(at) else { return };
         range.widen(factor, lone_numbers);
-        range.relate(&mut earlier.iter_mut().filter(|range| range.role != Role::Item).take(NAMES.len()).collect_vec());
+        let is_in_each_case = |range: &&mut Range<'_>| range.role != Role::Item && range.seen.len() == columns[0].len();
+        range.relate(&mut earlier.iter_mut().filter(is_in_each_case).take(NAMES.len()).collect_vec());
     }
 }
 
@@ -145,9 +146,7 @@ impl Range<'_> {
 
     /// What all the cases show of it beside an earlier range, and the sign of the narrowest gap between them.
     fn tie(&self, other: &Range<'_>) -> Option<(Ordering, Sign)> {
-        let of_case =
-            |case: usize| other.seen.binary_search_by_key(&case, |seen| seen.0).ok().map(|at| &other.seen[at].1);
-        let gaps = self.seen.iter().filter_map(|(case, number)| Some(number - of_case(*case)?));
+        let gaps = self.seen.iter().map(|(case, number)| number - &other.seen[*case].1);
         let (least, most) = gaps.minmax().into_option()?;
         let cases = self.seen.iter().map(|seen| seen.0).dedup().count();
         let (is_few, is_enough, largest) = (cases + 1 < ENOUGH, cases >= ENOUGH, self.largest());
@@ -171,7 +170,7 @@ impl Range<'_> {
 
     fn relate(&mut self, earlier: &mut [&mut Range<'_>]) {
         let (largest, Bounds { least, most, .. }) = (self.largest(), self.bounds.clone());
-        let (mut lows, mut highs, mut is_near) = (Vec::new(), Vec::new(), false);
+        let (mut lows, mut highs, mut is_near, mut starts_as_high) = (Vec::new(), Vec::new(), false, false);
         // What equals an earlier range adds nothing to it.
         let is_copy = |range: &Range<'_>| range.bounds.has_formula() && range.bounds.least == range.bounds.most;
         for (other, name) in earlier.iter_mut().zip(NAMES).filter(|(other, _)| least != most && !is_copy(other)) {
@@ -191,14 +190,15 @@ impl Range<'_> {
                     is_near |= 2 * &largest >= other.largest() && largest > 1.into();
                     highs.push(bound);
                 }
-                Ordering::Greater if other.bounds.least.number() < least.number() => {
-                    lows.extend([bound, least.clone()])
+                Ordering::Greater => {
+                    starts_as_high |= other.bounds.least.number() >= least.number();
+                    lows.push(bound);
                 }
-                Ordering::Greater => lows.push(bound),
             }
         }
         // One that stays far below its bound, as a base does below a number, keeps its own end too.
         highs.extend((!is_near).then_some(most.clone()));
+        lows.extend((!starts_as_high).then_some(least.clone()));
         self.bounds.most = highs.into_iter().reduce(|one, other| MIN.of(one, other)).unwrap_or(most);
         self.bounds.least = lows.into_iter().reduce(|one, other| MAX.of(one, other)).unwrap_or(least);
     }

@@ -42,6 +42,7 @@ fn a_guess_keeps_to_the_cases_and_reaches_past_their_sizes() {
         ("[1,[2]]; [null]", "list 1..40 of one of [1,[2],null]"),
         ("[1,2,3,4], 1; [5,6,7], 2; [9], 0; [1,2,3,4,5], 3", "list n=1..40 of int 1..20; int 0..n-1"),
         (r#"2, "ab"; 0, "c"; 3, "golf""#, "int n=0..12; string max(n,1)..40 of a-z"),
+        ("[[1,2],[3,4]], 1; [], 0; [[5,5,6]], 2; [[7],[7]], 0", "matrix 0..5 1..6 of int 1..20; int 0..12"),
         ("1, 10; 7, 7; 20, 45; 3, 4", "int n=1..30; int n..67"),
         ("100, 2; 255, 16; 10, 3; 9, 9", "int n=1..255; int 1..min(n,24)"),
         ("[[1,3],[2,6]]; [[8,10],[4,4],[1,3]]", "list 1..40 of sorted list 2 of int 1..20"),

@@ -29,6 +29,7 @@ pub(crate) fn write_items(items: &[Value], between: &[u8], out: &mut Vec<u8>) {
                 }
                 write_digits(small.unsigned_abs(), out);
             }
+            Value::Text(text) => serde_json::to_writer(&mut *out, text).expect("a Vec takes any bytes"),
             _ => write!(out, "{item}").expect("a Vec takes any bytes"),
         }
     }
@@ -52,8 +53,10 @@ fn read_within(json: &[u8], depth: usize) -> Option<(Value, &[u8])> {
         [b'[', rest @ ..] => read_items(rest, depth.checked_sub(1)?),
         [b'"', rest @ ..] => {
             let (text, rest) = rest.split_at(rest.find_byte(b'"')?);
-            let is_plain = text.iter().all(|&byte| byte >= b' ' && byte != b'\\');
-            Some((Value::text(str::from_utf8(text).ok().filter(|_| is_plain)?), &rest[1..]))
+            // A board's newlines are the only usual escape.
+            let is_plain = text.iter().all(|&byte| byte >= b' ')
+                && text.split_str("\\").skip(1).all(|after| after.starts_with(b"n"));
+            Some((Value::Text(str::from_utf8(text).ok().filter(|_| is_plain)?.replace("\\n", "\n")), &rest[1..]))
         }
         [b't', b'r', b'u', b'e', rest @ ..] => Some((Value::Bool(true), rest)),
         [b'f', b'a', b'l', b's', b'e', rest @ ..] => Some((Value::Bool(false), rest)),
@@ -93,7 +96,7 @@ mod tests {
             (any::<i128>(), 0..128).prop_map(|(number, shift)| Value::int(number >> shift)),
             (-1e30..1e30).prop_map(Value::Float),
             any::<bool>().prop_map(Value::Bool),
-            "[a\"\\\\\né ,\\]]{0,3}".prop_map(Value::Text),
+            "[an\"\\\\\né ,\\]]{0,3}".prop_map(Value::Text),
             Just(Value::Null),
         ];
         scalar.prop_recursive(3, 12, 4, |item| prop::collection::vec(item, 0..4).prop_map(Value::List))
@@ -113,7 +116,7 @@ mod tests {
 
     #[test]
     fn the_usual_values_need_no_other_reader() {
-        let json = r#"[[-1, 20],[],"é",true,false]"#;
+        let json = r#"[[-1, 20],[],"é\n",true,false]"#;
         assert_eq!(read(json.as_bytes()), Some((Value::parse(json).unwrap(), &b""[..])));
     }
 }

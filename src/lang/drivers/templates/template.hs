@@ -1,3 +1,4 @@
+{-# LANGUAGE RankNTypes #-}
 -- GHCi loads this beside a Haskell function, and then runs each line of calls that caddie writes for it.
 module Caddie (call, greet, perform, reply) where
 
@@ -5,9 +6,10 @@ import Control.Exception
 import System.IO
 import Text.Printf (printf)
 
--- A call that does not type-check fails only as it runs, and so does not stop the others.
-perform :: Show result => Int -> IO result -> IO ()
-perform most action = (action >>= evaluate . forced . returned . tokens . show) `catch` (pure . failed) >>= reply
+-- A call that does not type-check fails only as it runs, and so does not stop the others. Without the `forall`, GHC
+-- would raise that error before the handler is in place.
+perform :: Show result => Int -> (forall unit. Eq unit => unit -> IO result) -> IO ()
+perform most action = (action () >>= evaluate . forced . returned . tokens . show) `catch` (pure . failed) >>= reply
   where
     forced text = length text `seq` text
     returned shown = "[" ++ concatMap json (cut most 0 shown) ++ "," ++ truth shown ++ "]"
@@ -16,8 +18,8 @@ perform most action = (action >>= evaluate . forced . returned . tokens . show) 
       Just (TypeError said) -> "{\"unfit\":" ++ quoted (unwords (concatMap words (take 2 (drop 1 (lines said))))) ++ "}"
       Nothing -> "{\"error\":" ++ quoted (takeWhile (/= '\n') (displayException problem)) ++ "}"
 
-call :: Show result => Int -> result -> IO ()
-call most = perform most . pure
+call :: Show result => Int -> (forall unit. Eq unit => unit -> result) -> IO ()
+call most result = perform most (pure . result)
 
 greet :: IO ()
 greet = reply "{\"entries\":[{}]}"

@@ -125,8 +125,11 @@ impl Greeting {
         if !self.definitions.is_empty() {
             let functions = self.entries.iter().map(|entry| entry.name.as_str()).collect_vec();
             let mut answers = without_helpers(&functions, &self.definitions);
+            let untried = without_helpers(&functions, &needed_by(&functions, &self.definitions));
+            // A statement that calls one may have got its input in some way that the driver does not know.
+            self.only_function &= answers == untried;
             if answers.is_empty() && self.inputless {
-                answers = without_helpers(&functions, &needed_by(&functions, &self.definitions));
+                answers = untried;
             }
             let entries_of = |name| self.entries.iter().filter(move |entry| entry.name == name).enumerate();
             let ways = answers.into_iter().take(MOST_ENTRIES).flat_map(entries_of).sorted_by_key(|(way, _)| *way);

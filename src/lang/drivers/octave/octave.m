@@ -511,7 +511,8 @@ end
 function json = caddie_greeting(entries, problem, source)
   definitions = caddie_definitions(caddie_bare(source));
   json = ['{"entries":' caddie_list({entries.json}) ',"definitions":' definitions ',"inputless":true'];
-  if !caddie_mentions(caddie_bare(source), '\<(stdin|argv|scanf|fscanf|fgetl|fgets|fread)\>')
+  reads = caddie_mentions(caddie_bare(source), '\<(input|stdin|argv|f?scanf|fgetl|fgets|fread)\>');
+  if !reads && !isempty(caddie_kinds().arguments)
     json = [json ',"only_function":true'];
   end
   if !isempty(problem)

@@ -537,8 +537,6 @@ function caddie_serve(source)
     fread(requests, 1);
     request = caddie_parse(line);
     entry = entries(request{1} + 1);
-    % Readings are screened with fresh calls, and a wrong one may recurse without end.
-    max_recursion_depth(merge(bitand(request{2}, 2) > 0, 256, max_stack_depth()));
     try
       if bitand(request{2}, 2)
         found = caddie_load(source);

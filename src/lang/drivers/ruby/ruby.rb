@@ -313,7 +313,8 @@ module CaddieDriver
         next call_in_child(entry, flags - RELOAD, *call) if keeps_state && flags.anybits?(RELOAD)
 
         @has_called = true
-        @channel.reply(flags.anybits?(RELOAD) ? shallow_reply(entry, flags, *call) : reply(entry, flags, *call))
+        is_shallow = @has_overflowed && flags.anybits?(RELOAD)
+        @channel.reply(is_shallow ? shallow_reply(entry, flags, *call) : reply(entry, flags, *call))
       end
     end
 
@@ -323,7 +324,7 @@ module CaddieDriver
     def call_in_child(*request)
       Process.exit!(false) if @has_called
       child = Process.fork do
-        @channel.reply(shallow_reply(*request))
+        @channel.reply(reply(*request))
         Process.exit!(true)
       end
       Process.exit!(false) unless Process.wait2(child).last.success?
@@ -368,7 +369,8 @@ module CaddieDriver
       { name: key.is_a?(Symbol) ? key : '', note: note, least: kinds.count(:req), most: most }
     end
 
-    # Readings are screened with fresh calls, and a wrong one may recurse without end. A fiber has a small stack.
+    # Readings are screened with fresh calls, and a wrong one may recurse without end. After one has, they get the
+    # small stack of a fiber.
     def shallow_reply(*request) = Fiber.new { reply(*request) }.resume
 
     def reply(entry, flags, groups, wanted = nil)
@@ -378,6 +380,7 @@ module CaddieDriver
     rescue Exception => e
       return "[null,null#{arguments(flags, groups)}]" if e.is_a?(SystemExit) && e.success?
 
+      @has_overflowed ||= e.is_a?(SystemStackError)
       line = line_of(e)
       Results.encode({ error: "#{Results.describe(e)}#{" (line #{line})" if line}" })
     end

@@ -45,6 +45,7 @@ public final class Server {
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Entry, Callee> loaded = new HashMap<>();
     private URLClassLoader loader;
+    private boolean hasOverflowed;
 
     public void run() throws IOException {
         System.setOut(new PrintStream(stdout, false, StandardCharsets.UTF_8));
@@ -135,11 +136,11 @@ public final class Server {
         return overloads;
     }
 
-    /** Readings are screened with fresh calls, and a wrong one may recurse without end. So these get little stack. */
+    /** Readings are screened with fresh calls, and a wrong one may recurse without end. After one has, they get less. */
     private String afresh(List<?> request) throws IOException {
         reload();
         Executor shallow = call -> new Thread(null, call, "main", 1 << 19).start();
-        return CompletableFuture.supplyAsync(() -> answer(request), shallow).join();
+        return hasOverflowed ? CompletableFuture.supplyAsync(() -> answer(request), shallow).join() : answer(request);
     }
 
     private String answer(List<?> request) {
@@ -161,6 +162,7 @@ public final class Server {
         } catch (Shape.Unfit unfit) {
             return Results.of(Map.of("unfit", unfit.getMessage()));
         } catch (ReflectiveOperationException | RuntimeException | Error failure) {
+            hasOverflowed |= failure.getCause() instanceof StackOverflowError;
             return Results.of(Map.of("error", explain(failure)));
         }
     }

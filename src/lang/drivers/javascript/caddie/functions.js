@@ -151,6 +151,7 @@ function serveFunctions(file) {
   const answer = new Answer(file);
   const waitsForTimers = answer.has('setTimeout', 'setInterval', 'setImmediate', 'then', 'await', 'nextTick');
   const never = () => false;
+  let hasOverflowed = false;
 
   if (answer.flaw) {
     // A module may import, await and return at its top level.
@@ -181,6 +182,7 @@ function serveFunctions(file) {
   const threw = (error, groups) => {
     if (error instanceof Exit) return returned(undefined, groups);
     const { message, line } = values.failure(error, file);
+    hasOverflowed ||= message === 'RangeError: Maximum call stack size exceeded';
     return values.encode({ error: line ? `${message} (line ${line})` : message });
   };
 
@@ -237,13 +239,13 @@ function serveFunctions(file) {
   };
 
   /**
-   * Serves from this request on, and returns the first whose flag for reloading is another.
+   * Serves from this request on, and returns the first that wants the other size of stack.
    * @type {(line: string | undefined, reload: number) => string | undefined}
    */
   const serveWhile = (line, reload) => {
     for (; line !== undefined; line = nextRequest()) {
       const request = parse(line);
-      if ((request[1] & RELOAD) !== reload) return line;
+      if ((hasOverflowed ? request[1] & RELOAD : 0) !== reload) return line;
       if (!call(line, request)) break;
     }
     return undefined;
@@ -251,7 +253,7 @@ function serveFunctions(file) {
 
   const serve = () => {
     let line = nextRequest();
-    // Readings are screened with fresh calls, and a wrong one may recurse without end.
+    // Readings are screened with fresh calls, and a wrong one may recurse without end. After one has, they get less.
     while ((line = serveWhile(line, 0)) !== undefined) line = withShallowStack(() => serveWhile(line, RELOAD));
   };
   serve();

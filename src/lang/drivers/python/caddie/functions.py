@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # As many calls as fit in the 64 MB stack.
 MOST_RECURSION = 100000
-# Readings are screened with fresh calls, and a wrong one may recurse without end.
+# Readings are screened with fresh calls, and a wrong one may recurse without end. This holds once one has.
 MOST_RECURSION_AFRESH = 4000
 REPORT_ARGUMENTS, RELOAD = 1, 2
 BAD_DESCRIPTOR = 9
@@ -119,13 +119,14 @@ def serve():
     if not loaded:
         return
     (answer, entries), usual_limit = loaded, sys.getrecursionlimit()
+    fresh_limit = usual_limit
     # This loop is most of a hunt's time, so it spells out the usual cases of what the functions above do.
     for line in channel.requests:
         request = scan(line, 0)[0]
         (name, convert), flags, groups = entries[request[0]], request[1], request[2]
         try:
             if flags & RELOAD:
-                sys.setrecursionlimit(MOST_RECURSION_AFRESH)
+                sys.setrecursionlimit(fresh_limit)
                 answer.load()
             if convert:
                 groups = [[convert(argument) for argument in group] for group in groups]
@@ -144,6 +145,7 @@ def serve():
                 reply = "%s,%s]" % (reply[:-1], encoded(sum(groups, []), -1))
         except BaseException as error:
             reply = reply_to_exception(error, sum(groups, []) if flags & REPORT_ARGUMENTS else None)
+            fresh_limit = MOST_RECURSION_AFRESH if "recursion" in reply.lower() else fresh_limit
         if flags & RELOAD:
             sys.setrecursionlimit(usual_limit)
         channel.send(reply)

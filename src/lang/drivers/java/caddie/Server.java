@@ -136,7 +136,7 @@ public final class Server {
         return overloads;
     }
 
-    /** Readings are screened with fresh calls, and a wrong one may recurse without end. After one has, they get less. */
+    /** A wrong reading may recurse without end. Once one has, the fresh calls that screen them get less stack. */
     private String afresh(List<?> request) throws IOException {
         reload();
         Executor shallow = call -> new Thread(null, call, "main", 1 << 19).start();

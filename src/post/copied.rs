@@ -36,8 +36,8 @@ pub(super) fn is_prose(line: &str) -> bool {
 pub(super) struct Lines<'a> {
     lines: Vec<&'a str>,
     is_code: Vec<bool>,
-    /// Where each line starts, and where one more would: in bytes, and in characters.
-    offsets: [Vec<usize>; 2],
+    /// Where each line starts, and where one more would: in bytes, in characters, and without spaces at the ends.
+    offsets: [Vec<usize>; 3],
 }
 
 impl<'a> Lines<'a> {
@@ -51,7 +51,7 @@ impl<'a> Lines<'a> {
         };
         Lines {
             is_code: lines.iter().map(|line| !line.trim().is_empty() && !is_prose(line)).collect(),
-            offsets: [offsets(str::len), offsets(|line| line.chars().count())],
+            offsets: [offsets(str::len), offsets(|line| line.chars().count()), offsets(|line| line.trim_end().len())],
             lines,
         }
     }

@@ -135,7 +135,7 @@ fn language_and_flags(name: &str) -> (String, Vec<String>) {
     let mut flags = words.flat_map(str::split_whitespace).map(str::to_owned).collect_vec();
     let rest = pattern!(r"(?i)`[^`]*`|([ (\[])--?(?:[^\s\d.,)\]-]|0)[^\s,)\]]*|\bflags?\b").replace_all(name, "$1");
     let rest =
-        pattern!(r"(?i)\(\s*\)|\[\s*\]|\(non-?compet\w+\)|(?:\s+[+-]|\s+with|[\s,:])*$|^\[|\]$").replace_all(&rest, "");
+        pattern!(r"(?i)\(\s*\)|\[\s*\]|\(non-?compet\w+\)|(?:\s+[+-]|\s+with|[\s,:])*$|[\[\]]").replace_all(&rest, "");
     let mut language = rest.split_whitespace().join(" ");
     if language.is_empty() {
         return (name.replace('`', ""), Vec::new());

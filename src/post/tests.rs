@@ -93,6 +93,7 @@ fn the_claim_picks_the_code() {
     assert_eq!(code("# Python, 12 bytes\n\n    if 1:\n        print\n"), "if 1:\n\tprint");
     assert_eq!(code("# Java, 18 bytes\n\n    a->f(a)\n\nand\n\n    import a.*;\n"), "import a.*;a->f(a)");
     assert_eq!(code("Ruby, 9 bytes\na=1\n\np(a)\n\nIt prints a one.\n"), "a=1\n\np(a)");
+    assert_eq!(code("Ruby, 8 bytes\nOne is it \na=1  \np(a) \n"), "a=1\np(a)");
     let linked =
         format!("# Ruby, 6 bytes\n\n    p \"?\"\n\n[Try it online!][1]\n\n[1]: {}", tio("ruby||p \"\x01\x02\"||"));
     assert_eq!(code(&linked), "p \"\x01\x02\"");

@@ -50,6 +50,19 @@ fn code_that_may_not_be_the_answer_is_never_accused() {
 }
 
 #[test]
+fn a_flag_that_only_the_link_has_is_left_out_if_it_is_refused() {
+    check("https://tio.run/##KyotLvn/vybPKtPYqCZPy@j//3/JaTmJ6cX/df0B").exits(0);
+    check("https://tio.run/##KyotLvn/vybPKtPYqCZP2/D//3/JaTmJ6cX/df0B").exits(2).says("it may not be given `-O`");
+}
+
+#[test]
+fn a_thread_with_no_cases_is_still_counted() {
+    let thread = "# Rust, 10 bytes\n\n    |n:i32|n*2\n\n# Husk, 2 bytes\n\n    D\n";
+    let said = Course::none().write("thread.md", thread).caddie("score thread.md").exits(2);
+    said.says("Add --cases FILE").says("counts: 1 confirmed, 1 not as claimed");
+}
+
+#[test]
 fn what_cannot_be_run_gets_its_cause() {
     check("# Rust, 10 bytes\n\nSoon.\n").exits(2).says("post.md: the post has no code");
     check("# Husk, 1 byte\n\n    D\n").exits(2).says("post.md: caddie cannot run Husk; it has 1 byte");

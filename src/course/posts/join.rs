@@ -34,12 +34,19 @@ pub(super) fn join(
         None if headed.is_none() || row_page.is_some() || flags.encoding.is_some() => Scale::Unknown,
         None => Scale::Utf8,
     };
-    let answer = post.answer(scale, limit);
+    let mut answer = post.answer(scale, limit);
 
     // Its link may know the version that its heading leaves out.
     let linked = answer.linked_language.as_ref().and_then(|id| course.table.headed(id));
     if let Some(linked) = linked.filter(|_| flags.language.is_none()) {
         headed = headed.map(|own| if !own.is_exact && linked.key.starts_with(&own.key) { linked } else { own });
+    }
+    // It may well pass without a flag that only its link has.
+    let row = headed.as_ref().and_then(|headed| course.table.named(&headed.key).ok());
+    let is_refused = |flag: &&String| row.as_ref().is_none_or(|row| row.check_flag(flag).is_err());
+    if let Some(flag) = answer.flags.iter().find(is_refused).filter(|_| post.heading.flags.is_empty()) {
+        answer.doubt = Some(format!("it was run without its link's flags, as it may not be given `{flag}`"));
+        answer.flags.clear();
     }
     let settings = Settings {
         language: headed.as_ref().filter(|headed| headed.is_exact).map(|headed| headed.key.clone()),

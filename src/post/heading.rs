@@ -12,8 +12,11 @@ const CHARACTERS: &str = "char(?:acter)?s?|cara[ct]t[eè]r[ei]?s?|zeichen|сим
 const OTHER_UNITS: &str = "bits|nibbles?|tokens?|codels?|keystrokes?|keys|blocks|instructions";
 /// Words that head another part of the same answer, and name no language.
 const ASIDES: &str = "old(?:er)?|previous|former|original|(?:un)?golfed|alternat\\w+|another|other|bonus|edit|update|\
-    explanation|version|solution|answer|score|total|saved?|thanks|now|also|or|and|with|without|for|the|this|my \\w+|new|\
-    example|input|output|test|step|first|second|shorter|longer|non-competing|using|same|i|if|as|there|here|size";
+    explanation|version|solution|answer|score|total|saved?|thanks|now|also|or|and|with|without|for|the|this|my \\w+|\
+    new|example|input|output|test|step|first|second|shorter|longer|non-competing|using|\
+    same|i|if|as|there|here|size";
+/// In the name of a language. More make a sentence.
+const MOST_WORDS: usize = 6;
 /// With no comma before it, a number below this is a version, as in `Java 8 29 bytes`.
 const LEAST_BARE_SCORE: f64 = 24.0;
 
@@ -87,26 +90,33 @@ impl Heading {
         let line = line.trim_start_matches('#').split_whitespace().join(" ");
         let (name, scores) = split(&line);
         let (language, mut flags) = language_and_flags(name);
-        flags
-            .extend(flag_words(scores).filter(|word| is_flag(word)).flat_map(str::split_whitespace).map(str::to_owned));
+        let after_name = flag_words(scores).filter(|word| is_flag(word));
+        flags.extend(after_name.flat_map(str::split_whitespace).map(str::to_owned));
         let is_aside = pattern!(format!(r"(?i)^(?:{ASIDES})(?:$|[ :,'])|^[-+]\d|^\d+ \d")).is_match(&language)
             || language.parse::<u32>().is_ok() && !scores.starts_with(',');
-        let unbracketed = |text| pattern!(r"\([^)]*\)|`[^`]*`|\\[a-z]+").replace_all(text, "");
-        let plain = pattern!(format!(r"(?i)^ ?[,，:–—-][^a-z]*\d ?{}[а-я]*(?:SBCS|v\d|[^a-zа-я]|{0})*$", unit()));
-        let name = unbracketed(&language);
-        let evidence = match () {
-            () if is_aside || name.split_whitespace().count() > 6 || name.contains(". ") => Evidence::None,
-            () if pattern!(r"(?i)\b(?:old|former|previous|original|invalid|ungolfed)\b").is_match(&line) => {
-                Evidence::None
-            }
-            () if plain.is_match(&unbracketed(scores)) => Evidence::Enough,
-            () if scores.starts_with(',') || scores.starts_with(" -") || scores.contains(char::is_alphabetic) => {
-                Evidence::IfMarked
-            }
-            () => Evidence::IfBorneOut,
-        };
-        let language = if is_aside { String::new() } else { language.clone() };
-        Heading { language, flags: flags.into_iter().unique().collect(), claims: claims(scores), evidence }
+        let is_outdated = pattern!(r"(?i)\b(?:old|former|previous|original|invalid|ungolfed)\b").is_match(&line);
+        Heading {
+            evidence: if is_aside || is_outdated { Evidence::None } else { evidence(&language, scores) },
+            language: if is_aside { String::new() } else { language },
+            flags: flags.into_iter().unique().collect(),
+            claims: claims(scores),
+        }
+    }
+}
+
+fn evidence(language: &str, scores: &str) -> Evidence {
+    let unbracketed = |text| pattern!(r"\([^)]*\)|`[^`]*`|\\[a-z]+").replace_all(text, "");
+    // A separator, and then no words but units.
+    let plain = pattern!(format!(r"(?i)^ ?[,，:–—-][^a-z]*\d ?{}[а-я]*(?:SBCS|v\d|[^a-zа-я]|{0})*$", unit()));
+    let name = unbracketed(language);
+    if name.split_whitespace().count() > MOST_WORDS || name.contains(". ") {
+        Evidence::None
+    } else if plain.is_match(&unbracketed(scores)) {
+        Evidence::Enough
+    } else if scores.starts_with(',') || scores.starts_with(" -") || scores.contains(char::is_alphabetic) {
+        Evidence::IfMarked
+    } else {
+        Evidence::IfBorneOut
     }
 }
 

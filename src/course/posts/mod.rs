@@ -53,62 +53,39 @@ fn file_and_number(target: &Path) -> (&Path, Option<u64>) {
 pub(super) fn is_named(course: &Course, target: &Path, flags: &Settings) -> bool {
     let (file, _) = file_and_number(target);
     let is_told = flags.language.is_some() || flags.command.is_some() || settings_files(file).next().is_some();
-    let extension = extension(file);
-    match target.to_str() {
-        Some("-") => !is_told,
-        Some(link)
-            if !target.exists() && (link.contains("://") || Link::is_one(link) || Address::read(link).is_some()) =>
-        {
-            true
-        }
-        _ if !file.is_file()
-            || course.reader().knows(&extension)
-            || matches!(&*extension, "toml" | "case" | "cases") =>
-        {
-            false
-        }
-        _ => !is_told || EXTENSIONS.contains(&&*extension),
+    let (written, extension) = (target.to_string_lossy(), extension(file));
+    if written == "-" {
+        return !is_told;
     }
+    if !file.exists() {
+        return written.contains("://") || Link::is_one(&written) || Address::read(&written).is_some();
+    }
+    let is_other = course.reader().knows(&extension) || matches!(&*extension, "toml" | "case" | "cases");
+    file.is_file() && !is_other && (!is_told || EXTENSIONS.contains(&&*extension))
 }
 
 impl Posts {
     pub(super) fn read(course: &Course, targets: &[PathBuf], parts: Parts) -> Result<Posts> {
         let mut all = Posts::default();
+        let may_be_question = targets.len() > 1 && parts == Parts::WithQuestion;
         for target in targets {
-            let written = target.to_string_lossy();
-            if let Some(address) = Address::read(&written).filter(|_| !target.exists()) {
-                let cache =
-                    cache::folder("api").context("there is no cache to keep the thread in; set CADDIE_CACHE")?;
-                let thread =
-                    address.fetch(parts, &cache, course.sizes.case.bytes).with_context(|| written.to_string())?;
-                all.add(target, thread, |_, post| post.address.as_deref().map_or(target.clone(), PathBuf::from));
-            } else if Link::is_one(&written) {
-                all.posts.push((target.clone(), Post::linked(&written)));
-            } else {
-                let is_a_link = written.contains("://") && !target.exists();
-                ensure!(
-                    !is_a_link,
-                    "{written}: this is no link to a question or an answer on Stack Exchange, or to a program on TIO or Attempt This Online"
-                );
-                let may_be_question = targets.len() > 1 && parts == Parts::WithQuestion;
-                let (file, number) = file_and_number(target);
-                let mut thread = read_file(course, file)?;
-                if let [post] = &thread.posts[..]
-                    && post.is_bare()
-                    && !post.has_code()
-                    && !may_be_question
-                {
-                    bail!(no_post(file));
-                }
-                // A text with no heading is the question of the other posts, or else a post itself.
-                if thread.posts.iter().any(Post::is_bare) {
-                    if may_be_question { thread.posts.clear() } else { thread.question = None }
-                }
-                if thread.posts.is_empty() && may_be_question && all.question.is_none() {
-                    all.question_file = Some(file.to_owned());
-                }
-                all.add_file(file, thread, number)?;
+            let (file, number) = file_and_number(target);
+            if !file.exists() && file != Path::new("-") {
+                all.add_link(course, target, parts).with_context(|| target.display().to_string())?;
+                continue;
             }
+            let mut thread = read_file(course, file)?;
+            // A text with no heading is the question of the other posts, or else a post itself.
+            match &thread.posts[..] {
+                [post] if post.is_bare() && may_be_question => thread.posts.clear(),
+                [post] if post.is_bare() && post.has_code() && is_like_a_post(file) => thread.question = None,
+                [post] if post.is_bare() => bail!(no_post(file)),
+                _ => {}
+            }
+            if thread.posts.is_empty() && may_be_question && all.question.is_none() {
+                all.question_file = Some(file.to_owned());
+            }
+            all.add_file(file, thread, number)?;
         }
         let mut seen = HashSet::new();
         all.posts.retain(|(path, post)| seen.insert(post.id.ok_or_else(|| path.clone())));
@@ -118,6 +95,20 @@ impl Posts {
             targets[0].display()
         );
         Ok(all)
+    }
+
+    fn add_link(&mut self, course: &Course, link: &Path, parts: Parts) -> Result<()> {
+        let written = link.to_string_lossy();
+        if Link::is_one(&written) {
+            self.posts.push((link.to_owned(), Post::linked(&written)));
+            return Ok(());
+        }
+        let known = "a question or an answer on Stack Exchange, or a program on TIO or Attempt This Online";
+        let address = Address::read(&written).with_context(|| format!("this is no link to {known}"))?;
+        let cache = cache::folder("api").context("there is no cache to keep the thread in; set CADDIE_CACHE")?;
+        let thread = address.fetch(parts, &cache, course.sizes.case.bytes)?;
+        self.add(link, thread, |_, post| post.address.as_deref().map_or(link.to_owned(), PathBuf::from));
+        Ok(())
     }
 
     /// With a `number`, only that answer.
@@ -183,20 +174,17 @@ fn read_file(course: &Course, file: &Path) -> Result<post::Thread> {
 }
 
 fn is_like_a_post(file: &Path) -> bool {
-    EXTENSIONS.iter().chain(&["txt"]).any(|known| *known == extension(file))
+    file == Path::new("-") || EXTENSIONS.iter().chain(&["txt"]).any(|known| *known == extension(file))
 }
 
 fn no_post(file: &Path) -> String {
     let (name, heading) = (file.display(), "a heading such as `Python 3, 45 bytes`");
-    match file.to_str() {
-        Some("-") => {
-            format!("a source on stdin needs --language, as in `--language python`, and a post needs {heading}")
-        }
-        _ if is_like_a_post(file) => {
-            format!("{name}: it has no code under {heading}; if it is all code, name its --language")
-        }
-        _ => format!(
-            "{name}: caddie does not know how to run it; name its --language, or give a command, as in --command 'zig run {{}}'"
-        ),
+    let advice = "name its --language, or give a command, as in --command 'zig run {}'";
+    if file == Path::new("-") {
+        format!("a source on stdin needs --language, as in `--language python`, and a post needs {heading}")
+    } else if is_like_a_post(file) {
+        format!("{name}: it has no code under {heading}; if it is all code, name its --language")
+    } else {
+        format!("{name}: caddie does not know how to run it; {advice}")
     }
 }

@@ -1,6 +1,7 @@
 //! What the judge found, as values for the report layer.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::compare::Difference;
 use super::rules::Rule;
@@ -84,6 +85,8 @@ pub(crate) struct Judgement {
     pub(crate) other_reading: Option<usize>,
     /// What was run, and in which reading, for a vote to take up.
     pub(super) chosen: Option<(Solution, ReadingId)>,
+    /// By the clock, to build it, choose its reading and run the cases.
+    pub(super) time_on_cases: Duration,
     /// The rule under which it would pass the cases that it fails.
     pub(super) would_pass_with: Option<Rule>,
     /// What may be why it fails.

@@ -136,6 +136,7 @@ impl Judge {
     fn conclude(&self, chosen: &Chosen, hunted: Option<Judgement>, jobs: usize) -> Result<Ruling> {
         let mut judgement = hunted.map_or_else(|| chosen.results.judgement(), Ok)?;
         judgement.pinned.language = judgement.pinned.language.or_else(|| chosen.solution.settings.language.clone());
+        judgement.time_on_cases = chosen.took;
         judgement.chosen = Some((chosen.solution.clone(), chosen.results.runnable.id.clone()));
         if judgement.verdict() != Verdict::Pass {
             advice::add(&mut judgement, self, chosen, jobs);

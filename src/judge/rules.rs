@@ -7,8 +7,8 @@ use super::compare::{Comparison, Sequence};
 use super::reading::Chosen;
 use super::run::{Miss, Runnable, Terms};
 use super::{Failure, Judge};
+use crate::course::Hole;
 use crate::course::settings::Compare;
-use crate::course::{Case, Hole};
 
 /// Any two results may be a yes and a no, but an answer that passes so many is not one with other words for them.
 const MOST_FOR_A_DECISION: f64 = 0.75;
@@ -103,12 +103,12 @@ impl Rule {
     }
 }
 
-/// Whether the result on which it fails is that of a neighbouring case, or may be of one before the first.
+/// Whether the result on which it fails is the term that it would give if it counted otherwise than the cases.
 fn gives_another_term(failure: &Failure, hole: &Hole) -> bool {
     let place = hole.cases.iter().position(|case| case.input == failure.input).unwrap_or(0);
-    let is_given =
-        |case: &Arc<Case>| case.expected.value().is_some_and(|term| term.to_string().as_bytes() == failure.actual);
-    failure.input.text == b"0" || hole.cases.iter().skip(place.saturating_sub(1)).take(3).any(is_given)
+    let other = if Sequence::of(hole).is_some_and(|it| it.start == 0) { place.checked_sub(1) } else { Some(place + 1) };
+    let term = other.and_then(|other| hole.cases.get(other)?.expected.value());
+    term.is_none_or(|term| term.to_string().as_bytes() == failure.actual)
 }
 
 /// Whether the run that failed is right under another comparison.

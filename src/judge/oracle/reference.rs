@@ -96,7 +96,7 @@ impl OwnReference {
     /// Whether two results are the same by the hole's rules.
     pub(super) fn is_same(&self, input: &Input, one: &Expected, other: &Expected) -> bool {
         let printed = other.text();
-        let other = other.value().map_or(Actual::Printed(&printed), |value| Actual::usual(value));
+        let other = if let Some(value) = other.value() { Actual::usual(value) } else { Actual::Printed(&printed) };
         let (comparison, coercion) =
             (&self.runnable.terms.comparison, Coercion { rounding: self.rounding, ..Coercion::default() });
         !comparison.is_by_truth()

@@ -53,11 +53,14 @@ impl Voter {
     }
 }
 
-/// The result that three quarters of the ballots have, and the places of those ballots. `is_same` compares two.
+/// The result that three quarters of the ballots have, and the places of those ballots.
+pub(in crate::judge) type Majority = (Expected, Vec<usize>);
+
+/// `is_same` compares two results.
 pub(in crate::judge) fn majority(
     ballots: &[&Solved],
     is_same: impl Fn(&Expected, &Expected) -> bool,
-) -> Option<(Expected, Vec<usize>)> {
+) -> Option<Majority> {
     let cast = ballots.iter().filter(|ballot| !matches!(ballot, Solved::Slow)).count();
     let result = |ballot: &&Solved| if let Solved::Expected(result) = ballot { Some(result.clone()) } else { None };
     // Such a majority must hold one of the first quarter.
@@ -72,8 +75,14 @@ pub(in crate::judge) fn majority(
 /// A few quick answers, which stand for all while each is hunted.
 pub(in crate::judge) struct Panel {
     voters: Vec<Voter>,
-    /// None where the vote was split. With the bytes that they take.
-    kept: Mutex<(HashMap<Vec<u8>, Option<Expected>>, usize)>,
+    kept: Mutex<Kept>,
+}
+
+#[derive(Default)]
+struct Kept {
+    /// By input. None where the vote was split.
+    results: HashMap<Vec<u8>, Option<Expected>>,
+    bytes: usize,
 }
 
 impl Panel {
@@ -90,11 +99,11 @@ impl Panel {
     }
 
     fn results(&self, inputs: &[&Input]) -> Result<Vec<Option<Expected>>> {
-        let mut results = Vec::from_iter(inputs.iter().map(|input| self.kept.lock().0.get(&input.text).cloned()));
+        let mut results = Vec::from_iter(inputs.iter().map(|input| self.kept.lock().results.get(&input.text).cloned()));
         let new = results.iter().positions(Option::is_none).collect_vec();
         let asked = Vec::from_iter(new.iter().map(|&at| inputs[at]));
         let all: Vec<Vec<Solved>> = self.voters.iter().map(|voter| voter.ballots(&asked, PATIENCE)).try_collect()?;
-        let (kept, bytes) = &mut *self.kept.lock();
+        let Kept { results: kept, bytes } = &mut *self.kept.lock();
         for (turn, (at, input)) in new.into_iter().zip(asked).enumerate() {
             let ballots = Vec::from_iter(all.iter().map(|ballots| &ballots[turn]));
             let result = majority(&ballots, |one, other| self.is_same(input, one, other)).map(|(result, _)| result);

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -34,6 +34,7 @@ const MOST_FAILED: usize = 24;
 pub(in crate::judge) struct Chooser {
     candidates: Candidates,
     pub(in crate::judge) cases: Cases,
+    pub(super) started: Instant,
     /// The cases and hunted inputs that have ruled a reading out, the latest first.
     hard: Vec<Arc<Case>>,
     sample: Sample,
@@ -67,6 +68,7 @@ impl Chooser {
             sample: Sample::new(&cases, &[], &candidates.terms.comparison),
             candidates,
             cases,
+            started: Instant::now(),
             hard: Vec::new(),
             waiting: VecDeque::new(),
             screened: 0,
@@ -109,7 +111,7 @@ impl Chooser {
         let case = Arc::new(Case::unsaved(failure.input.clone(), failure.right.clone()));
         self.rule_out(case.clone());
         let (cases, marks) = (
-            [&last.cases[..last.marks.len()], &[case.clone()]].concat().into(),
+            [&last.cases[..last.marks.len()], std::slice::from_ref(&case)].concat().into(),
             [&last.marks[..], &[Mark::of(&last.runnable, failure)]].concat(),
         );
         self.dropped.push(CaseResults { cases, marks, ..last.clone() }, None);

@@ -8,6 +8,8 @@ mod identity;
 pub(super) mod sample;
 mod screen;
 
+use std::time::Duration;
+
 use anyhow::Result;
 use parking_lot::Mutex;
 
@@ -22,6 +24,7 @@ use crate::course::Solution;
 pub(super) struct Chosen {
     pub(super) solution: Solution,
     pub(super) results: CaseResults,
+    pub(super) took: Duration,
     /// It has the next reading, should a hunt break this one.
     pub(super) chooser: Mutex<Chooser>,
 }
@@ -32,6 +35,6 @@ impl Chosen {
     }
 
     pub(super) fn new(solution: &Solution, results: CaseResults, chooser: Chooser) -> Chosen {
-        Chosen { solution: solution.clone(), results, chooser: Mutex::new(chooser) }
+        Chosen { solution: solution.clone(), results, took: chooser.started.elapsed(), chooser: Mutex::new(chooser) }
     }
 }

@@ -1,7 +1,7 @@
 //! Letting the answers that pass the cases judge each other, and the reference.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -9,16 +9,17 @@ use parking_lot::Mutex;
 
 use super::{Event, Outcome, Progress};
 use crate::course::Reference;
-use crate::input::{Expected, Input};
+use crate::input::Input;
 use crate::judge::hunt::hunt_against;
-use crate::judge::oracle::{LEAST_VOTERS, OwnReference, Panel, Solved, Voter, majority};
+use crate::judge::oracle::{LEAST_VOTERS, Majority, OwnReference, Panel, Solved, Voter, majority};
 use crate::judge::{Ballots, Finding, Judge, Judgement, Origin, Plan, Suspicion, parallel};
 
-/// The panel is the quickest so many, of twice as many that are picked from each language in turn.
+/// Each input waits for the slowest on the panel. So past its smallest size, it takes none that are much slower.
 const PANEL: usize = 8;
-/// A run may take so long in a vote, or so many times what a few cases took, as a loop on a guess is only suspect.
+const SMALLEST_PANEL: usize = 5;
+const SLOWER: u32 = 2;
+/// A run may take so long in a vote, or as long as all the cases took, since a loop there is only suspect.
 const LEAST_TIME: Duration = Duration::from_secs(1);
-const TIMES_THE_CASES: u32 = 10;
 
 /// The answers that pass this judge's cases.
 fn electorate<'e, 'a>(judge: &Judge, events: &'e mut [Event<'a>]) -> Vec<&'e mut Outcome<'a>> {
@@ -27,30 +28,28 @@ fn electorate<'e, 'a>(judge: &Judge, events: &'e mut [Event<'a>]) -> Vec<&'e mut
     outcomes.filter(|outcome| std::ptr::eq(outcome.judge, judge) && outcome.judgement.passes_the_cases()).collect()
 }
 
-/// The answer as a voter, and the time that it takes on a few cases.
-fn voter(Outcome { judge, judgement, .. }: &Outcome<'_>) -> Result<(Voter, Duration)> {
-    let (limit, chosen) = (judge.languages.limits().time, judge.resume(judgement, None)?);
-    let voter = Voter::new(OwnReference::new(&chosen.solution, &chosen.results)?);
-    let cases = Vec::from_iter(chosen.results.cases.iter().take(PANEL).map(|case| &case.input));
-    // The first call starts it.
-    voter.ballots(&cases[..1], limit)?;
-    let started = Instant::now();
-    voter.ballots(&cases, limit)?;
-    Ok((voter, started.elapsed()))
+fn voter(Outcome { judge, judgement, .. }: &Outcome<'_>) -> Result<Voter> {
+    let chosen = judge.resume(judgement, None)?;
+    Ok(Voter::new(OwnReference::new(&chosen.solution, &chosen.results)?))
 }
 
+/// The quickest, with a handicap for each that shares its language with a quicker one, as those share mistakes too.
 fn panel(outcomes: &[&mut Outcome<'_>]) -> Panel {
-    let languages = Vec::from_iter(outcomes.iter().map(|outcome| outcome.language()));
-    let turn = |at: usize| languages[..at].iter().filter(|language| **language == languages[at]).count();
-    let picked = (0..outcomes.len()).sorted_by_key(|&at| turn(at)).filter_map(|at| voter(outcomes[at]).ok());
-    Panel::new(picked.take(2 * PANEL).sorted_by_key(|(_, time)| *time).take(PANEL).map(|(voter, _)| voter).collect())
+    let quickest = outcomes.iter().sorted_by_key(|outcome| outcome.judgement.time_on_cases).collect_vec();
+    let languages = Vec::from_iter(quickest.iter().map(|outcome| outcome.language()));
+    let rivals = |at: usize| languages[..at].iter().filter(|language| **language == languages[at]).count() as u32;
+    let time = |at: usize| quickest[at].judgement.time_on_cases * (2 + rivals(at));
+    let order = (0..quickest.len()).sorted_by_key(|&at| time(at)).collect_vec();
+    let slowest = order.iter().take(SMALLEST_PANEL).map(|&at| time(at) * SLOWER).max().unwrap_or_default();
+    let picked = order.into_iter().filter(|&at| time(at) <= slowest);
+    Panel::new(picked.filter_map(|at| voter(quickest[at]).ok()).take(PANEL).collect())
 }
 
 /// Every answer's ballot on each input. Only one is running on a core at a time.
 fn poll(outcomes: &[&mut Outcome<'_>], inputs: &[&Input], jobs: usize) -> Result<Vec<Vec<Solved>>> {
     let all = Mutex::new(vec![vec![Solved::Slow; inputs.len()]; outcomes.len()]);
     parallel::for_each(jobs, if inputs.is_empty() { 0 } else { outcomes.len() }, |at| {
-        if let Ok(ballots) = voter(outcomes[at]).and_then(|(voter, _)| voter.ballots(inputs, LEAST_TIME)) {
+        if let Ok(ballots) = voter(outcomes[at]).and_then(|voter| voter.ballots(inputs, LEAST_TIME)) {
             all.lock()[at] = ballots;
         }
         Ok(crate::sandbox::interrupt::check()?)
@@ -59,11 +58,7 @@ fn poll(outcomes: &[&mut Outcome<'_>], inputs: &[&Input], jobs: usize) -> Result
 }
 
 /// For each answer that a hunt has faulted, its place, and the majority on that input if there is one.
-fn count_ballots(
-    outcomes: &[&mut Outcome<'_>],
-    panel: &Panel,
-    jobs: usize,
-) -> Result<Vec<(usize, Option<(Expected, Vec<usize>)>)>> {
+fn count_ballots(outcomes: &[&mut Outcome<'_>], panel: &Panel, jobs: usize) -> Result<Vec<(usize, Option<Majority>)>> {
     let found =
         outcomes.iter().enumerate().filter_map(|(at, it)| Some((at, &it.judgement.finding.as_ref()?.failure.input)));
     let inputs = found.clone().map(|(_, input)| input).unique_by(|input| &input.text).collect_vec();
@@ -98,7 +93,7 @@ pub(super) fn hold(
     let hunted = Mutex::new(Vec::new());
     parallel::for_each(jobs, if panel.is_quorate() { outcomes.len() } else { 0 }, |at| {
         let hunt = || -> Result<Judgement> {
-            let time = (voter(outcomes[at])?.1 * TIMES_THE_CASES).max(LEAST_TIME).min(judge.languages.limits().time);
+            let time = outcomes[at].judgement.time_on_cases.max(LEAST_TIME).min(judge.languages.limits().time);
             let chosen = judge.resume(&outcomes[at].judgement, Some(time))?;
             hunt_against(judge, &chosen, (&panel, &sources), plan, 1)
         };

@@ -4,6 +4,7 @@ mod batch;
 mod confirm;
 mod endless;
 mod marking;
+mod naming;
 mod nearness;
 mod result;
 mod results;

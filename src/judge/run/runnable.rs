@@ -8,7 +8,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::result::UsualEnd;
-use crate::course::{Case, Hole, Settings};
+use crate::course::{Case, Hole};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Extent, Rounding, Sides, Spelling, Withdrawn};
@@ -94,18 +94,6 @@ pub(in crate::judge) struct Runnable {
     pub(in crate::judge) terms: Terms,
 }
 
-/// By its `signature`, for `--explain`.
-impl std::fmt::Display for Runnable {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (pinned, mut notes) = (self.pinned(), self.notes());
-        let signature = pinned.signature.unwrap_or_else(|| "stdin".to_owned());
-        notes.retain(|note| *note != signature);
-        notes.extend(self.id.zero.map(|zero| format!("zero is `{}`", char::from(zero.mark()))));
-        write!(out, "`{signature}`")?;
-        if notes.is_empty() { Ok(()) } else { write!(out, " ({})", notes.join(", ")) }
-    }
-}
-
 impl Runnable {
     pub(in crate::judge) fn is_function(&self) -> bool {
         self.id.convention.style.is_call()
@@ -116,7 +104,7 @@ impl Runnable {
         if self.terms.is_reusable { State::Kept } else { State::Afresh }
     }
 
-    fn entry(&self) -> Option<&Entry> {
+    pub(super) fn entry(&self) -> Option<&Entry> {
         self.build.function.as_ref()?.entries.get(self.id.convention.entry)
     }
 
@@ -126,22 +114,6 @@ impl Runnable {
             uses_codes: self.id.convention.uses_codes(),
             rounding: self.terms.rounding,
             withdrawn: self.id.withdrawn,
-        }
-    }
-
-    /// The name of the function that is called, if the file has several.
-    fn function_among_several(&self) -> Option<&str> {
-        let (entries, name) = (&self.build.function.as_ref()?.entries, &self.entry()?.name);
-        let has_several = self.id.is_other_function || entries.iter().any(|entry| entry.name != *name);
-        has_several.then_some(if name.is_empty() { "the last unnamed function" } else { name })
-    }
-
-    /// The call, as `signature` pins it.
-    pub(in crate::judge) fn signature(&self) -> String {
-        let call = self.id.convention.signature(self.entry());
-        match self.function_among_several().filter(|_| self.id.is_other_function) {
-            Some(name) => call.replacen('f', name, 1),
-            None => call,
         }
     }
 
@@ -161,38 +133,6 @@ impl Runnable {
     /// Whether a fresh state takes a fresh process.
     pub(in crate::judge) fn needs_new_processes(&self) -> bool {
         self.build.function.as_ref().is_none_or(|function| function.restart)
-    }
-
-    /// The settings that would choose it.
-    pub(in crate::judge) fn pinned(&self) -> Settings {
-        let (detected, convention) = (Settings::detected(self.build.reading.pinned.clone()), &self.id.convention);
-        let call = (convention.style != Style::Text).then(|| self.signature());
-        Settings { signature: detected.signature.or(call), zero: self.id.zero, ..detected }
-    }
-
-    /// What is unusual about it, in words.
-    pub(in crate::judge) fn notes(&self) -> Vec<String> {
-        let (mut notes, convention) = (self.build.reading.notes.clone(), &self.id.convention);
-        match self.build.habits.ends_text {
-            true => notes.extend((convention.ending() == Ending::Bare).then(|| "without a final newline".to_owned())),
-            false => notes.extend(convention.notes(self.entry())),
-        }
-        notes.extend(self.function_among_several().map(|name| format!("calls {name}")));
-        match &self.id.sides {
-            Sides::Truthy => {}
-            Sides::Opposite => notes.push("truthy and falsy swapped".to_owned()),
-            Sides::Two([yes, no]) => notes.push(format!("{yes} for yes and {no} for no")),
-        }
-        notes
-    }
-
-    /// Whether a `signature` names this reading, as a call or in words.
-    pub(in crate::judge) fn is_named(&self, pin: &str) -> bool {
-        let (bare, convention) =
-            (|text: &str| text.replace(char::is_whitespace, "").to_lowercase(), &self.id.convention);
-        [self.signature(), convention.signature(self.entry()), convention.notes(self.entry()).join(",")]
-            .iter()
-            .any(|name| bare(name) == bare(pin))
     }
 
     fn spell<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
@@ -382,24 +322,5 @@ impl Runnable {
             .filter(|_| !self.is_function())
             .map_or_else(|| self.spell(&input.text), |request| request.input);
         Failure { given: given.into(), expected: self.spell(text).into(), ..failure }
-    }
-
-    /// The call, or what a program is given. None for a program that reads the input as it stands.
-    fn written(&self, input: &Input) -> Option<String> {
-        let convention = Some(&self.id.convention).filter(|convention| convention.style != Style::Text)?;
-        let values = self.values(input)?;
-        let Some(entry) = self.entry() else {
-            let Request { input, arguments, .. } = convention.request(&values)?;
-            return Some(match convention.style {
-                Style::CommandLine => {
-                    format!("arguments {}", Value::List(arguments.into_iter().map(Value::Text).collect()))
-                }
-                _ => format!("stdin {}", Value::text(input.to_str_lossy())),
-            });
-        };
-        Some(convention.written(
-            if entry.name.is_empty() { "f" } else { &entry.name },
-            &Vec::from_iter(values.iter().map(Value::to_string)),
-        ))
     }
 }

@@ -134,3 +134,22 @@ fn a_missing_interpreters_message_says_how_to_install_it() {
     let said = Said::by(course.command("check a.hs --cases one.cases").env("PATH", course.path("nowhere")));
     said.exits(2).says("`ghc` is not installed, or not on the PATH; to install it: apt install ghc");
 }
+
+#[test]
+#[ignore = "needs PHP, Perl and Lua"]
+fn a_function_that_prints_a_record_is_judged_by_what_it_returns() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n7 -> 14\n9 -> 18\n");
+    for (file, source) in [
+        ("a.php", r#"function f($n){echo"\0\x1e[",$n*2,",1]\n";return $n*FACTOR;}"#),
+        ("a.pl", r#"sub{print"\0\x1e[",2*$_[0],",1]\n";FACTOR*pop}"#),
+        ("a.lua", r#"function f(n)print("\0\30["..2*n..",1]")return n*FACTOR end"#),
+    ] {
+        for (factor, status) in [("2", 0), ("3", 1)] {
+            course
+                .write(file, source.replace("FACTOR", factor))
+                .caddie(&format!("check {file} --cases t.cases"))
+                .exits(status);
+        }
+    }
+}

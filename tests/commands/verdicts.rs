@@ -25,7 +25,10 @@ fn a_near_miss_is_a_bug_and_the_report_names_the_signature_that_would_pass() {
 #[test]
 fn another_function_is_named_and_excuses_no_near_miss() {
     let (cases, right) = ("1 -> 2\n2 -> 4\n3 -> 6\n9 -> 18\n", "fn old(n:i32)->i32{n*2}");
-    check(cases, &format!("{right}fn f(n:i32)->i32{{n*2%10}}"), "").exits(1).says("--signature 'old(a)'");
+    check(cases, &format!("{right}fn f(n:i32)->i32{{n*2%10}}"), "")
+        .exits(1)
+        .says("calls f")
+        .says("--signature 'old(a)'");
     check(cases, &format!("{right}fn f(n:i32)->i32{{-n}}"), "").exits(0).says("calls old");
 }
 

@@ -181,6 +181,12 @@ impl Search {
     }
 
     fn build(&self, recipes: &[Recipe]) -> Result<Result<Vec<Build>, Refusal>> {
-        self.checker.rustc.build(&self.checker.source, &self.shape, recipes)
+        let mut built = self.checker.rustc.build(&self.checker.source, &self.shape, recipes)?;
+        // Each build greets with its own function alone.
+        for Build { function, reading, .. } in built.iter_mut().flatten().filter(|_| self.shape.functions().len() > 1) {
+            let name = function.as_ref().and_then(|greeting| greeting.entries.first()).map(|entry| &entry.name);
+            reading.notes.extend(name.filter(|name| !name.is_empty()).map(|name| format!("calls {name}")));
+        }
+        Ok(built)
     }
 }

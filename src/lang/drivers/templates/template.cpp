@@ -208,7 +208,7 @@ string answer(const Value &call) {
     return R"({"unfit":"they do not fit its parameters"})";
 }
 
-void reply(const string &text) { printf("%c\x1e%s\n", 0, text.c_str()), fflush(stdout); }
+void reply(const string &text) { printf("%c\x1e%s%s\n", 0, getenv("CADDIE_MARK"), text.c_str()), fflush(stdout); }
 } // namespace caddie
 
 int main() {

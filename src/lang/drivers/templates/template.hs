@@ -3,6 +3,7 @@
 module Caddie (call, greet, perform, reply) where
 
 import Control.Exception
+import System.Environment (getEnv)
 import System.IO
 import Text.Printf (printf)
 
@@ -25,7 +26,7 @@ greet :: IO ()
 greet = reply "{\"entries\":[{}]}"
 
 reply :: String -> IO ()
-reply text = putStr ("\0\RS" ++ text ++ "\n") >> hFlush stdout
+reply text = getEnv "CADDIE_MARK" >>= \mark -> putStr ("\0\RS" ++ mark ++ text ++ "\n") >> hFlush stdout
 
 tokens :: String -> [String]
 tokens text = case lex text of

@@ -16,7 +16,7 @@ function json(@nospecialize(value), most::Int=1_000_000)::String
     "[" * join(String[json(item) for item in Iterators.take(value, most)], ",") * "]"
 end
 
-reply(text::String) = (print("\0\x1e", text, "\n"); flush(stdout))
+reply(text::String) = (print("\0\x1e", ENV["CADDIE_MARK"], text, "\n"); flush(stdout))
 
 function call(flags::Int, most::Int, @nospecialize(groups))
     reply(try

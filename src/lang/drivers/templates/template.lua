@@ -42,7 +42,8 @@ local function applied(groups, flags, all_results)
   return ("[%s,%d,%s]"):format(json(all_results and results or results[1]), results[1] and 1 or 0, json(given))
 end
 
-local function reply(text) io.stdout:write("\0\30", text, "\n"):flush() end
+local mark = "\0\30" .. os.getenv("CADDIE_MARK")
+local function reply(text) io.stdout:write(mark, text, "\n"):flush() end
 
 local function call(way, flags, groups)
   local has_returned, said = pcall(applied, groups, flags, way == 1)

@@ -22,7 +22,7 @@ function plain(mixed $value, int $most = PHP_INT_MAX): mixed
 
 function reply(string $text): void
 {
-    echo "\0\x1e$text\n";
+    echo "\0\x1e", getenv('CADDIE_MARK'), "$text\n";
 }
 
 function call(callable $result, int $flags, int $most, array $groups): void

@@ -22,7 +22,7 @@ sub json {
     return '"' . $text =~ s/[\0-\37"\\]/sprintf '\u%04x', ord $&/ger . '"';
 }
 
-sub reply { printf STDOUT "\0\36%s\n", @_; STDOUT->flush }
+sub reply { printf STDOUT "\0\36%s%s\n", $ENV{CADDIE_MARK}, @_; STDOUT->flush }
 
 # Way 0 takes a list of one item for that item, way 1 calls for a scalar, and way 2 always takes a list.
 sub call {

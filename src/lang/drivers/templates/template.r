@@ -28,7 +28,7 @@ local(envir = new.env(parent = baseenv()), {
 
   reply <- function(text) {
     flush(stdout())
-    writeBin(c(as.raw(c(0, 30)), charToRaw(text), as.raw(10)), replies)
+    writeBin(c(as.raw(c(0, 30)), charToRaw(paste0(Sys.getenv("CADDIE_MARK"), text)), as.raw(10)), replies)
     flush(replies)
   }
 

@@ -17,7 +17,7 @@ sub json(Mu $_, Int $most = 1_000_000 --> Str) {
     default { '"' ~ .Str.ords.map(&escaped).join ~ '"' }
 }
 
-sub reply(Str $text) { $*OUT.write("\0\x1e$text\n".encode); $*OUT.flush }
+sub reply(Str $text) { $*OUT.write(("\0\x1e" ~ %*ENV<CADDIE_MARK> ~ "$text\n").encode); $*OUT.flush }
 
 sub call(Int $flags, Int $most, @groups) {
     my Mu $result := $caddie-answer;

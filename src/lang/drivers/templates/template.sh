@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # Loads a function of Bash or zsh, and runs each line of calls that caddie writes for it.
 
-caddie_reply() { printf '\0\036%s\n' "$1"; }
+caddie_mark=$CADDIE_MARK
+unset CADDIE_MARK
+caddie_reply() { printf '\0\036%s\n' "$caddie_mark$1"; }
 
 # Its result is what it prints, or else its status. A subshell keeps each call from the next.
 caddie_call() {

@@ -78,7 +78,9 @@ impl Rule {
                 settings.tolerance.replace(most).is_none()
                     && hole.cases.iter().any(|case| case.expected.text().contains(&b'.'))
             }
-            Rule::Sequence => settings.sequence.replace(true).is_none() && Sequence::of(hole).is_some(),
+            Rule::Sequence => {
+                settings.sequence.replace(true).is_none() && Sequence::of(hole).is_some_and(|it| it.is_evident())
+            }
         };
         (suits && hole.puzzle().is_none() && hole.checker.is_none()).then_some(ruled)
     }

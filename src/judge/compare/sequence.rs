@@ -10,6 +10,7 @@ use crate::text::count;
 
 /// No more are asked of an answer that gives them all.
 const MOST_LISTED: usize = 10_000;
+const FIRST_TERMS: usize = 4;
 
 pub(in crate::judge) struct Sequence {
     /// The index of its first term in the cases: 0 or 1.
@@ -34,6 +35,11 @@ impl Sequence {
 
     pub(in crate::judge) fn place(&self, input: &Input) -> Option<usize> {
         index(input)?.checked_sub(self.start)
+    }
+
+    /// Whether the cases hold enough of its first terms to show that they are a sequence.
+    pub(in crate::judge) fn is_evident(&self) -> bool {
+        (0..FIRST_TERMS).all(|place| self.terms.contains_key(&place))
     }
 
     /// How many terms an endless list must have to meet the cases.

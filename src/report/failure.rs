@@ -23,7 +23,7 @@ pub(super) fn failed(
         (Origin::Hunt(number), Some(stats)) => {
             format!("  the hunt found it at {noun} {number} with seed {}", stats.seed)
         }
-        _ => format!("  fails the {noun} that broke an earlier version"),
+        _ => format!("  fails {} {noun} that broke an earlier version", if noun == "input" { "an" } else { "a" }),
     };
     let unit = if failure.input.grid().is_some() { "cell" } else { "byte" };
     out.extend(shrunk_from.map(|cells| match cells == failure.input.size() {

@@ -59,7 +59,7 @@ impl Coercion {
         let booleans_are_numbers = booleans_are_numbers && self.withdrawn.allows(Looser::Scalar);
         match (actual, like) {
             (Value::Float(_), _) | (Value::Int(_), Value::Float(_))
-                if self.rounding.tolerance().is_some_and(|most| is_same(like, actual, Some(most))) =>
+                if self.rounding.tolerance(actual).is_some_and(|most| is_same(like, actual, Some(most))) =>
             {
                 Some(like.clone())
             }

@@ -56,17 +56,18 @@ pub(in crate::judge) enum Rounding {
     LastDigits,
     /// Those, and what is left over where numbers cancel out.
     Remainders,
-    /// As much as floats of 32 bits lose. A guess may draw numbers that are too fine for them.
+    /// Those, and what a float of 32 bits loses. A guess may draw numbers that are too fine for them.
     SingleFloats,
 }
 
 impl Rounding {
-    pub(super) fn tolerance(self) -> Option<Tolerance> {
+    pub(super) fn tolerance(self, actual: &Value) -> Option<Tolerance> {
+        let is_single = matches!(*actual, Value::Float(float) if f64::from(float as f32) == float || (float as f32).to_string().parse() == Ok(float));
         match self {
             Rounding::Nothing => None,
             Rounding::LastDigits => Some(Tolerance { absolute: 0.0, relative: ROUNDING }),
-            Rounding::SingleFloats => Some(Tolerance::either_way(SINGLE_ROUNDING)),
-            Rounding::Remainders => Some(Tolerance::either_way(ROUNDING)),
+            Rounding::SingleFloats if is_single => Some(Tolerance::either_way(SINGLE_ROUNDING)),
+            Rounding::Remainders | Rounding::SingleFloats => Some(Tolerance::either_way(ROUNDING)),
         }
     }
 }

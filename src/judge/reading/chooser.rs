@@ -212,6 +212,9 @@ impl Chooser {
             self.has_printed = true;
             self.waiting.retain(|later| !later.candidate.is_for_silent_programs());
         }
+        if matches!(pace, Pace::Brief(_)) && self.cut_short.len() < FEW_OVERRUNS && screening.has_gone_too_deep() {
+            self.cut_short.push((candidate.clone(), 0));
+        }
         self.overruns += usize::from(has_overrun);
         self.has_waited |= has_overrun && matches!(pace, Pace::Whole);
         let passes_before_slow = |results: &CaseResults| {

@@ -10,6 +10,7 @@ use super::candidates::Candidate;
 use super::convention::{Channel, Style};
 use super::sample::spread;
 use crate::course::Case;
+use crate::judge::Mishap;
 use crate::judge::compare::{Actual, Comparison, Sides};
 use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State};
 use crate::sandbox::{Allowance, End, Ran};
@@ -71,6 +72,14 @@ impl Screening {
         self.runs.last().is_some_and(|ran| ran.as_ref().is_some_and(|ran| ran.end == End::OutOfTime))
     }
 
+    /// Whether a call ran out of stack, of which a plain run has more.
+    pub(super) fn has_gone_too_deep(&self) -> bool {
+        let mut errors =
+            self.runs.iter().flatten().filter_map(|ran| self.candidate.caller().take(&ran.stdout, ran.end).1);
+        let is_of_depth = |error: &str| ["recursion", "stack"].iter().any(|word| error.to_lowercase().contains(word));
+        errors.any(|mishap| matches!(mishap, Mishap::Error(error) if is_of_depth(&error)))
+    }
+
     pub(super) fn has_printed(&self) -> bool {
         self.runs.iter().flatten().any(|ran| self.candidate.caller().has_printed(&ran.stdout))
     }
@@ -84,11 +93,12 @@ impl Screening {
     pub(super) fn run(screenings: &mut [Screening], count: usize, pace: Pace) -> Result<()> {
         let (first, sample) = (&screenings[0], screenings[0].sample.cases.clone());
         let (caller, pool, is_plain) = (first.candidate.caller(), &first.candidate.pool, first.runs_plainly(pace));
-        let mut asked = Vec::new();
+        // A fresh process needs no resetting, which may also give a call less stack.
+        let (state, mut asked) = (if is_plain { State::Kept } else { State::Afresh }, Vec::new());
         for (at, screening) in screenings.iter().enumerate().filter(|(_, screening)| !screening.has_run(count)) {
             let caller = screening.candidate.caller();
             let cases = sample[screening.runs.len()..count].iter();
-            asked.extend(cases.map(|case| (at, caller.request_for(&case.input, State::Afresh, Channel::Argument(0)))));
+            asked.extend(cases.map(|case| (at, caller.request_for(&case.input, state, Channel::Argument(0)))));
         }
         let is_asked = asked.iter().map(|(at, request)| (*at, request.is_some())).collect_vec();
         let requests = asked.into_iter().filter_map(|(_, request)| request).collect_vec();

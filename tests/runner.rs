@@ -180,6 +180,12 @@ fn two_partitions_run_every_trial_once() {
     let mut ran = Vec::new();
     for partition in ["hash:1/2", "hash:2/2"] {
         let mut nextest = course.program(env!("CARGO"));
+        // A dependency's build watches what cargo tells a test, and would have this very program built again.
+        let is_from_cargo =
+            |name: &String| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR";
+        for name in std::env::vars().map(|(name, _)| name).filter(is_from_cargo) {
+            nextest.env_remove(name);
+        }
         nextest.current_dir(repository()).env(COURSE, course.path(""));
         Said::by(nextest.args(["nextest", "run", "--test", "runner", "--profile", "ci", "--partition", partition]))
             .exits(0);

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Loads a function of Bash or zsh, and runs each line of calls that caddie writes for it.
 
-caddie_mark=$CADDIE_MARK
+caddie_mark=${CADDIE_MARK:?}
 unset CADDIE_MARK
 caddie_reply() { printf '\0\036%s\n' "$caddie_mark$1"; }
 

@@ -24,6 +24,8 @@ use crate::lang::Languages;
 const PATIENCE: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(100)];
 const FEW_OVERRUNS: usize = 3;
 const MOST_OVERRUNS: usize = 24;
+/// Where each call takes a slow start, the rest of a build is dropped after so much CPU time.
+const MOST_SCREENING: Duration = Duration::from_secs(8);
 /// One that passes this many cases before it is cut short gets its whole time at once.
 const PROMISING: usize = 2;
 /// So many calls are screened in one batch, which in some languages takes a build.
@@ -38,10 +40,12 @@ pub(in crate::judge) struct Chooser {
     /// The cases and hunted inputs that have ruled a reading out, the latest first.
     hard: Vec<Arc<Case>>,
     sample: Sample,
-    /// What is left of the build in hand, how many of its candidates have been screened, and how many ran over.
+    /// What is left of the build in hand, how many of its candidates have been screened, how many ran over, and what
+    /// the others took.
     waiting: VecDeque<Screening>,
     screened: usize,
     overruns: usize,
+    spent: Duration,
     cut_short: Vec<(Candidate, usize)>,
     /// Whether a run has used up the whole time limit, which is paid only once.
     has_waited: bool,
@@ -73,6 +77,7 @@ impl Chooser {
             waiting: VecDeque::new(),
             screened: 0,
             overruns: 0,
+            spent: Duration::ZERO,
             cut_short: Vec::new(),
             has_waited: false,
             has_printed: false,
@@ -168,13 +173,13 @@ impl Chooser {
         if self.hard.len() >= MOST_FAILED {
             return Ok(false);
         }
-        while self.waiting.is_empty() || self.overruns >= MOST_OVERRUNS {
+        while self.waiting.is_empty() || self.overruns >= MOST_OVERRUNS || self.spent >= MOST_SCREENING {
             let Some(candidates) = self.candidates.next_build(self.cases.first().map(|case| &case.input))? else {
                 return Ok(false);
             };
             let candidates = candidates.into_iter().filter(|it| !(self.has_printed && it.is_for_silent_programs()));
             self.waiting = candidates.map(|candidate| Screening::new(candidate, &self.sample)).collect();
-            (self.screened, self.overruns) = (0, 0);
+            (self.screened, self.overruns, self.spent) = (0, 0, Duration::ZERO);
         }
         Ok(true)
     }
@@ -183,10 +188,14 @@ impl Chooser {
         Pace::Brief(PATIENCE[usize::from(self.overruns >= FEW_OVERRUNS)])
     }
 
-    /// The next candidate, run on the sample's opening. A function's calls go in ever larger batches.
+    /// The next candidate, run on the sample's opening. Calls that share a process go in ever larger batches.
     fn screen_next(&mut self) -> Result<Screening> {
         let (pace, opening, waiting) = (self.brief(), self.sample.opening, self.waiting.make_contiguous());
-        let batch = if waiting[0].candidate.caller().is_function() { self.screened.clamp(1, LARGEST_BATCH) } else { 1 };
+        let batch = if !waiting[0].candidate.caller().needs_new_processes() {
+            self.screened.clamp(1, LARGEST_BATCH)
+        } else {
+            1
+        };
         if !waiting[0].has_run(opening) {
             let is_alike = |other: &&Screening| Arc::ptr_eq(&other.candidate.pool, &waiting[0].candidate.pool);
             let batch = waiting.iter().take(batch).take_while(is_alike).count();
@@ -216,6 +225,7 @@ impl Chooser {
             self.cut_short.push((candidate.clone(), 0));
         }
         self.overruns += usize::from(has_overrun);
+        self.spent += if has_overrun { Duration::ZERO } else { screening.time() };
         self.has_waited |= has_overrun && matches!(pace, Pace::Whole);
         let passes_before_slow = |results: &CaseResults| {
             (results.failed().map(|at| results.marks[at].miss).eq([Some(Miss::Slow)]))

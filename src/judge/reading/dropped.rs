@@ -1,6 +1,7 @@
 //! The readings that have failed, and which of them came nearest.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -14,6 +15,8 @@ use crate::judge::run::{CaseResults, Cases, Mark, Miss, Nearness, Runnable, run_
 /// Of those that fail the sample's opening, the likeliest of each build and the nearest of all are run on the rest of
 /// it, so many of each. The one case that they missed may be their only fault.
 const RUNNERS_UP: usize = 6;
+/// No more are begun after so much CPU time.
+const MOST_SEARCHING: Duration = Duration::from_secs(3);
 
 pub(super) struct Attempt {
     pub(super) results: CaseResults,
@@ -22,9 +25,9 @@ pub(super) struct Attempt {
 }
 
 impl Attempt {
-    /// Runs the rest of the sample, if it failed the opening.
-    fn finish_screening(&mut self, pace: Pace) -> Result<()> {
-        let Attempt { results, screened: Some(candidate) } = self else { return Ok(()) };
+    /// Runs the rest of the sample, if it failed the opening. Returns the time that it took.
+    fn finish_screening(&mut self, pace: Pace) -> Result<Duration> {
+        let Attempt { results, screened: Some(candidate) } = self else { return Ok(Duration::ZERO) };
         if results.marks.len() < results.cases.len() && results.count(Verdict::Timeout) == 0 {
             let sample = Sample { cases: results.cases.clone(), opening: 0 };
             let mut screening = [Screening::new(candidate.clone(), &sample)];
@@ -32,8 +35,9 @@ impl Attempt {
             let again = screening[0].results_of(results.runnable.clone())?;
             // A wrong result that it has given stays on record, even if it is luckier now.
             *results = CaseResults { first: results.first.take().or(again.first.clone()), ..again };
+            return Ok(screening[0].time());
         }
-        Ok(())
+        Ok(Duration::ZERO)
     }
 }
 
@@ -115,12 +119,12 @@ impl Dropped {
                 build.iter().copied().filter(move |at| is_heard(at) || is_first_call(at)).take(RUNNERS_UP)
             });
         let nearest = wanted.iter().copied().k_smallest_by_key(RUNNERS_UP, |&at| self.nearness(at));
-        let mut meant = None;
+        let (mut meant, mut spent) = (None, Duration::ZERO);
         for at in likeliest.chain(nearest).unique().collect_vec() {
             let (attempt, convention) =
                 (&mut self.0[at], |attempt: &Attempt| attempt.results.runnable.id.convention.clone());
-            if meant.as_ref().is_none_or(|meant| *meant == convention(attempt)) {
-                attempt.finish_screening(pace)?;
+            if spent < MOST_SEARCHING && meant.as_ref().is_none_or(|meant| *meant == convention(attempt)) {
+                spent += attempt.finish_screening(pace)?;
                 meant = meant.or(attempt.results.is_near_miss().then(|| convention(attempt)));
             }
         }

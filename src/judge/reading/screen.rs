@@ -72,6 +72,11 @@ impl Screening {
         self.runs.last().is_some_and(|ran| ran.as_ref().is_some_and(|ran| ran.end == End::OutOfTime))
     }
 
+    /// The CPU time of those of its runs that took a process of their own.
+    pub(super) fn time(&self) -> Duration {
+        self.runs.iter().flatten().map(|ran| ran.time).sum()
+    }
+
     /// Whether a call ran out of stack, of which a plain run has more.
     pub(super) fn has_gone_too_deep(&self) -> bool {
         let mut errors =

@@ -153,6 +153,11 @@ impl Comparison {
         matches!(self.slack.how, Compare::Truthy | Compare::Decision) && self.checker.is_none()
     }
 
+    /// Whether silence cannot stand for this result.
+    pub(super) fn must_be_printed(&self, expected: &Expected) -> bool {
+        !matches!(expected.text().trim_ascii(), b"" | b"[]" | b"\"\"") && (!self.is_by_truth() || self.is_yes(expected))
+    }
+
     pub(super) fn has_two_results(&self) -> bool {
         self.sides.is_some()
     }

@@ -12,7 +12,7 @@ use super::sample::spread;
 use crate::course::Case;
 use crate::judge::Mishap;
 use crate::judge::compare::{Actual, Comparison, Sides};
-use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State};
+use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State, UsualEnd};
 use crate::sandbox::{Allowance, End, Ran};
 
 const SAMPLE: usize = 8;
@@ -23,7 +23,8 @@ const SPARE_OUTPUT: usize = 256 << 10;
 #[derive(Clone)]
 pub(super) struct Sample {
     pub(super) cases: Cases,
-    /// The first few, which most readings fail. They hold a yes and a no, where results are those.
+    /// The first few, which most readings fail. They hold one that silence does not pass, and a yes and a no where
+    /// results are those.
     pub(super) opening: usize,
 }
 
@@ -33,7 +34,8 @@ impl Sample {
         let sides = cases.iter().unique_by(|case| {
             (comparison.is_by_truth() || comparison.is_yes_or_no()) && comparison.is_yes(&case.expected)
         });
-        let opening = hard.iter().take(1).chain(sides).cloned().unique_by(Arc::as_ptr).collect_vec();
+        let printed = cases.iter().find(|case| comparison.must_be_printed(&case.expected));
+        let opening = hard.iter().take(1).chain(sides).chain(printed).cloned().unique_by(Arc::as_ptr).collect_vec();
         // The largest cases may be slow, and say no more.
         let smaller = spread(&cases[..cases.len().min(SAMPLE.max(cases.len() * 3 / 4))], SAMPLE);
         let all = opening.iter().chain(hard).cloned().chain(smaller).unique_by(Arc::as_ptr).collect();
@@ -178,11 +180,15 @@ impl Screening {
 
     pub(super) fn results_of(&self, runnable: Runnable) -> Result<CaseResults> {
         let (cases, mut marks, mut first) = (self.sample.cases.clone(), Vec::new(), None);
-        let is_in_use = self.is_in_use(&runnable);
+        let (is_in_use, mut marker) = (self.is_in_use(&runnable), runnable.clone());
+        // It takes plain runs to learn how it ends when it prints, so that is left until it has.
+        if !self.has_printed() {
+            marker.terms.usual_end = UsualEnd::default();
+        }
         // Its first cases may be ones that need no work.
         for (case, ran) in cases.iter().zip(&self.runs).filter(|_| is_in_use || self.runs.len() < cases.len()) {
             let failure = match ran {
-                Some(ran) => runnable.verdict(&case.input, &case.expected, ran.clone())?,
+                Some(ran) => marker.verdict(&case.input, &case.expected, ran.clone())?,
                 None => Some(runnable.unfit(&case.input, &case.expected)),
             };
             let mark = failure.as_ref().map_or(Mark::PASS, |failure| Mark::of(&runnable, failure));

@@ -14,5 +14,6 @@ pub(super) use batch::{BatchChecker, Halt, OnMiss, Scan};
 pub(super) use endless::{Endless, Unhurried};
 pub(super) use marking::run_cases;
 pub(super) use nearness::{Mark, Miss, Nearness};
+pub(super) use result::UsualEnd;
 pub(super) use results::{CaseResults, Cases};
 pub(super) use runnable::{ReadingId, Runnable, State, Terms};

@@ -57,10 +57,7 @@ pub(in crate::judge) struct Terms {
 
 impl Terms {
     pub(in crate::judge) fn new(hole: &Hole, comparison: Comparison, limits: Limits) -> Terms {
-        let must_print = |case: &&Arc<Case>| {
-            let is_empty = matches!(case.expected.text().trim_ascii(), b"" | b"[]" | b"\"\"");
-            !is_empty && hole.covers(&case.input) && (!comparison.is_by_truth() || comparison.is_yes(&case.expected))
-        };
+        let must_print = |case: &&Arc<Case>| hole.covers(&case.input) && comparison.must_be_printed(&case.expected);
         let usual_end = UsualEnd::shown_by(hole.cases.iter().filter(must_print).take(WITNESSES).cloned().collect());
         let (comparison, is_reusable) = (Arc::new(comparison), hole.settings.reusable.unwrap_or(true));
         Terms {

@@ -15,7 +15,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         found.filter_map(move |file| Some(format!("{folder}/{}", file.to_str()?)))
     };
     let list = |name: &str, files: Vec<String>| {
-        let entry = |file| format!("({file:?}, include_bytes!({:?})),\n", format!("{root}/{file}"));
+        // No full path is written, as another copy of the crate may be built in the same target folder.
+        let entry =
+            |file| format!(r#"({file:?}, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {file:?}))),"#);
         fs::write(Path::new(&out).join(name), format!("&[\n{}]", String::from_iter(files.iter().map(entry))))
     };
     let is_for_answers = |file: &String| !file.ends_with(".rs") && !file.ends_with(".md");

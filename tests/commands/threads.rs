@@ -126,6 +126,18 @@ fn a_copied_thread_gives_its_own_cases_and_is_imported_once() {
     );
 }
 
+#[test]
+fn tests_that_every_answer_fails_accuse_nobody() {
+    let course = Course::none();
+    let posts = ["n*2", "n+n", "2*n", "n<<1"].map(|body| format!("# Rust, 10 bytes\n\n    |n:i32|{body}\n\n"));
+    course.write("thread.md", posts.concat());
+    course.write("tests.txt", "3 -> 1\n5 -> 70\n21 -> 9\n");
+    let report = course.caddie("score thread.md --cases tests.txt --format json").exits(2).json();
+    assert_eq!(report["solutions"], json!([]));
+    let unverified = report["unverified"].as_array().unwrap();
+    assert_eq!(unverified.iter().filter(|it| it["why"].as_str().unwrap().contains("likely misread")).count(), 4);
+}
+
 /// Serves each request by its path and query, and notes when it came.
 struct Mock {
     address: String,

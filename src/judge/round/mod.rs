@@ -184,6 +184,9 @@ impl Round {
             judge_the_rest(judge, solutions, &mut events, (jobs, play, progress));
             found = events.into_iter().flatten().collect();
         }
+        if judge.hole.thread.is_some() && judge.hole.reference.is_none() {
+            thread::withhold_if_misread(&mut found);
+        }
         let voted = match self.vote.filter(|_| self.holds_a_vote(judge)) {
             Some(plan) => vote::hold(judge, &mut found, &plan, jobs, progress).map(|is_held| {
                 (!is_held).then(|| format!("there is no vote, as fewer than {LEAST_VOTERS} answers pass the cases"))

@@ -10,6 +10,8 @@ use crate::judge::{Judge, NoVerdict, Origin, Verdict};
 /// One answer cannot vouch for a guess that excuses it. Two can, if they are one in so many.
 const VOUCHERS: usize = 2;
 const ONE_IN: usize = 10;
+/// So many answers are not all far off by their own fault.
+const A_CROWD: usize = 4;
 
 /// A change that the answers ask for.
 pub(super) struct Settlement<'a> {
@@ -47,6 +49,23 @@ fn outcomes<'e, 'a>(events: &'e [Event<'a>]) -> impl Iterator<Item = &'e Outcome
 pub(super) fn settle<'a>(judge: &'a Judge, events: &[Event<'a>]) -> Option<Settlement<'a>> {
     let quorum = VOUCHERS.max(outcomes(events).count() / ONE_IN);
     reading(judge, events, quorum).or_else(|| rule(judge, events, quorum)).or_else(|| dispute(judge, events))
+}
+
+/// Posts have worked for their authors. If not one of a crowd comes near, the tests are misread, and accuse nobody.
+pub(super) fn withhold_if_misread(events: &mut [Event<'_>]) {
+    const WHY: &str = "every answer fails most of the cases, so the tests are likely misread; give them with --cases";
+    let is_far_off = |it: &Outcome<'_>| {
+        it.judgement.refusal.is_some() || it.judgement.cases_failed.len() * 2 > it.judgement.cases_run
+    };
+    let ran = outcomes(events).filter(|it| it.judgement.refusal.is_none()).count();
+    if ran < A_CROWD || !outcomes(events).all(is_far_off) {
+        return;
+    }
+    for event in events {
+        if let Event::Judged(outcome) = event {
+            *event = Event::Unjudged(outcome.solution, NoVerdict::Because(WHY.to_owned()));
+        }
+    }
 }
 
 fn reading<'a>(judge: &'a Judge, events: &[Event<'a>], quorum: usize) -> Option<Settlement<'a>> {

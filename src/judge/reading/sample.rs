@@ -43,7 +43,7 @@ pub(in crate::judge) fn offer(hole: &Hole) -> Offer {
     };
     // A board may have several rows, though no case has.
     let has_text = hole.inputs.rules().is_some()
-        || cases.iter().any(|case| case.input.arguments().is_none() && !case.input.text.trim_ascii().is_empty());
+        || cases.iter().any(|case| case.input.arguments().is_none() && !case.input.text.is_empty());
     let mark = hole.inputs.rules().map_or(b'1', |rules| rules.marks[0]);
     let rows = has_text.then(|| vec![Value::text([mark, b'\n', mark].to_str_lossy())]);
     Offer::new(cases.iter().map(|case| short(&case.input)).chain(rows).collect())

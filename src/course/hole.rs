@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::Solution;
 use super::cases::Case;
-use super::settings::HoleSettings;
+use super::settings::{HoleSettings, RankBy};
 use super::{board_guess, solution, typed_file};
 use crate::input::grid::read;
 use crate::input::grid::rules::Rules;
@@ -110,6 +110,10 @@ impl Hole {
     /// Without its own programs, for a look at how a solution does on the cases.
     pub(crate) fn of_cases_alone(self) -> Hole {
         Hole { reference: None, generator: None, legal: None, other_readings: Vec::new(), ..self }
+    }
+
+    pub(crate) fn rank_by(&self) -> RankBy {
+        self.settings.rank_by.unwrap_or_default()
     }
 
     pub(crate) fn puzzle(&self) -> Option<&'static Puzzle> {

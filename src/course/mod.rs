@@ -7,6 +7,7 @@ mod file;
 mod given;
 mod hole;
 pub(crate) mod import;
+pub(crate) mod kept;
 pub(crate) mod open;
 pub(crate) mod posts;
 pub(crate) mod select;

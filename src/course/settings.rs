@@ -9,6 +9,7 @@ use crate::input::grid::rules::Rules;
 use crate::input::value::domain::{self, Shape};
 use crate::text::Flaw;
 use crate::text::keys::{Keys, keys, one_of, scalar, truth};
+use crate::text::source::Source;
 
 pub(super) const LONGEST_SIDE: usize = 1000;
 
@@ -39,6 +40,8 @@ keys! {
             sequence: bool = "", truth;
             /// Whether a function must work when it is called again [default: true]
             reusable: bool = "BOOL", truth;
+            /// What the score counts: bytes or chars [default: bytes]
+            rank_by: RankBy = "UNIT", |value| one_of(value, &UNITS, "`bytes` or `chars`");
         }
         "" {
             /// Answers that cannot be run here, for the leaderboard
@@ -62,6 +65,26 @@ pub(crate) enum Compare {
     Truthy,
     /// That, or its opposite, or any two distinct values used throughout.
     Decision,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum RankBy {
+    #[default]
+    Bytes,
+    Chars,
+}
+
+const UNITS: [(&str, RankBy); 3] = [("bytes", RankBy::Bytes), ("chars", RankBy::Chars), ("characters", RankBy::Chars)];
+
+impl RankBy {
+    /// The score.
+    pub(crate) fn of(self, source: &Source) -> usize {
+        if self == RankBy::Bytes { source.bytes } else { source.chars }
+    }
+
+    pub(crate) fn noun(self) -> &'static str {
+        if self == RankBy::Bytes { "byte" } else { "character" }
+    }
 }
 
 /// A score that caddie has not verified.

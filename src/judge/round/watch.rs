@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::Outcome;
 use crate::course::Solution;
 use crate::course::select::{Request, Selection, select};
-use crate::course::{Course, Listed};
+use crate::course::{Course, Listed, kept};
 use crate::input::Input;
 use crate::judge::{Judge, Origin, Plan, Ruling, Verdict};
 
@@ -83,5 +84,16 @@ impl WatchHistory {
             *self.passes.entry(format!("{hole} {}", listed.stamp())).or_insert_with(passes)
         });
         Ok(best.map(|(_, best)| (best.source.bytes, best.path.clone())))
+    }
+}
+
+impl Judge {
+    /// The scores that a post strikes out, highest first. A kept version that fails today's cases has none.
+    pub(crate) fn earlier_scores(&self, solution: &Solution, jobs: usize) -> Result<Vec<usize>> {
+        let score = |version: &Solution| self.hole.rank_by().of(&version.source);
+        let passes = |version: &Solution| self.judge(version, None, jobs).is_ok_and(|ruling| ruling.is_pass());
+        let longer = kept::versions(solution).into_iter().filter(|version| score(version) > score(solution));
+        let scores = longer.filter(passes).map(|version| score(&version)).sorted().rev().dedup().collect();
+        Ok(crate::sandbox::interrupt::check().map(|()| scores)?)
     }
 }

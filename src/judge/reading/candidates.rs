@@ -26,6 +26,8 @@ pub(super) struct Candidate {
     /// One for each place that the result may be in. They share their runs.
     pub(super) readings: Vec<Runnable>,
     pub(super) pool: Arc<Pool>,
+    /// Its build, and its place among the candidates of that build. The likeliest is least.
+    pub(super) rank: (usize, usize),
 }
 
 impl Candidate {
@@ -140,7 +142,7 @@ impl Candidates {
                 build: build.clone(),
                 ..reading.clone()
             };
-            Candidate { readings: candidate.readings.iter().map(wrapped).collect(), pool: pool.clone() }
+            Candidate { readings: candidate.readings.iter().map(wrapped).collect(), pool: pool.clone(), ..*candidate }
         }))
     }
 
@@ -163,7 +165,7 @@ impl Candidates {
         let (name, likeliest) =
             (|entry: usize| Some(&build.function.as_ref()?.entries.get(entry)?.name), self.likeliest_function());
         let pool = Arc::new(Pool::new(build.program.clone()));
-        let candidate = |(&zero, convention): (&Option<Zero>, Convention)| {
+        let candidate = |(place, (&zero, convention)): (usize, (&Option<Zero>, Convention))| {
             let (mut build, mut pool) = (build.clone(), pool.clone());
             if convention.listing == Listing::Endless || convention.channel == Channel::Status {
                 build.program = self.program_for(&convention, &build);
@@ -173,9 +175,9 @@ impl Candidates {
             let id = ReadingId { build: number, zero, convention, is_other_function, ..ReadingId::default() };
             let terms = Terms { usual_end: self.terms.usual_end.unknown(), ..self.terms.clone() };
             let readings = self.places(&Runnable { id, build, terms }, example);
-            (!readings.is_empty()).then_some(Candidate { readings, pool })
+            (!readings.is_empty()).then_some(Candidate { readings, pool, rank: (number, place) })
         };
-        Ok(Some(iproduct!(&self.zeros, conventions).filter_map(candidate).collect()))
+        Ok(Some(iproduct!(&self.zeros, conventions).enumerate().filter_map(candidate).collect()))
     }
 
     fn likeliest_function(&self) -> Option<&String> {

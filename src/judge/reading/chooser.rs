@@ -191,11 +191,8 @@ impl Chooser {
     /// The next candidate, run on the sample's opening. Calls that share a process go in ever larger batches.
     fn screen_next(&mut self) -> Result<Screening> {
         let (pace, opening, waiting) = (self.brief(), self.sample.opening, self.waiting.make_contiguous());
-        let batch = if !waiting[0].candidate.caller().needs_new_processes() {
-            self.screened.clamp(1, LARGEST_BATCH)
-        } else {
-            1
-        };
+        let batch =
+            if waiting[0].candidate.caller().needs_new_processes() { 1 } else { self.screened.clamp(1, LARGEST_BATCH) };
         if !waiting[0].has_run(opening) {
             let is_alike = |other: &&Screening| Arc::ptr_eq(&other.candidate.pool, &waiting[0].candidate.pool);
             let batch = waiting.iter().take(batch).take_while(is_alike).count();
@@ -339,7 +336,7 @@ impl Chooser {
         let pace = self.brief();
         let is_plain_near = self.dropped.nearest(Runnable::is_plain, pace)?.is_some_and(|it| it.results.is_near_miss());
         let is_wanted = |runnable: &Runnable| !is_plain_near || runnable.is_plain();
-        let Some(Attempt { results, screened }) = self.dropped.nearest(is_wanted, pace)? else { return Ok(None) };
+        let Some(Attempt { results, screened, .. }) = self.dropped.nearest(is_wanted, pace)? else { return Ok(None) };
         let Some(candidate) = screened else { return Ok(Some(results.clone())) };
         if !results.is_clean() {
             candidate.pool.hand_over();

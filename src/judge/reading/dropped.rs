@@ -22,19 +22,24 @@ pub(super) struct Attempt {
     pub(super) results: CaseResults,
     /// None once it has run on all the cases.
     pub(super) screened: Option<Candidate>,
+    rank: (usize, usize),
 }
 
 impl Attempt {
     /// Runs the rest of the sample, if it failed the opening. Returns the time that it took.
     fn finish_screening(&mut self, pace: Pace) -> Result<Duration> {
-        let Attempt { results, screened: Some(candidate) } = self else { return Ok(Duration::ZERO) };
+        let Attempt { results, screened: Some(candidate), .. } = self else { return Ok(Duration::ZERO) };
         if results.marks.len() < results.cases.len() && results.count(Verdict::Timeout) == 0 {
             let sample = Sample { cases: results.cases.clone(), opening: 0 };
             let mut screening = [Screening::new(candidate.clone(), &sample)];
             Screening::run(&mut screening, sample.cases.len(), pace)?;
-            let again = screening[0].results_of(results.runnable.clone())?;
-            // A wrong result that it has given stays on record, even if it is luckier now.
-            *results = CaseResults { first: results.first.take().or(again.first.clone()), ..again };
+            let mut again = screening[0].results_of(results.runnable.clone())?;
+            // A brief run that is cut short says more of the machine than of the reading.
+            again.marks.pop_if(|mark| mark.verdict == Verdict::Timeout);
+            if again.marks.len() >= results.marks.len() {
+                // A wrong result that it has given stays on record, even if it is luckier now.
+                *results = CaseResults { first: results.first.take().or(again.first.clone()), ..again };
+            }
             return Ok(screening[0].time());
         }
         Ok(Duration::ZERO)
@@ -58,7 +63,7 @@ pub(super) fn on_all_cases(screened: &CaseResults, cases: &Cases, jobs: usize) -
     Ok(CaseResults { cases: cases.clone(), ..results })
 }
 
-/// In the order tried, which settles ties.
+/// The likeliest first, which settles ties. One that was put off for being slow keeps its place.
 #[derive(Default)]
 pub(super) struct Dropped(Vec<Attempt>);
 
@@ -73,7 +78,9 @@ impl Dropped {
             || !results.runnable.id.wraps && (!is_by_status || results.is_near_miss())
             || self.0.is_empty()
         {
-            self.0.push(Attempt { results, screened: screened.cloned() });
+            let rank = screened.map(|it| it.rank).or(self.0.last().map(|it| it.rank)).unwrap_or_default();
+            let at = self.0.partition_point(|earlier| earlier.rank <= rank);
+            self.0.insert(at, Attempt { results, screened: screened.cloned(), rank });
         }
     }
 
@@ -94,7 +101,7 @@ impl Dropped {
         let results = &attempt.results;
         let is_in_doubt = results.cases.len() < cases.len() && results.nearness().share() >= results.enough() / 2.0;
         if is_in_doubt && attempt.screened.is_some() && results.count(Verdict::Timeout) == 0 {
-            *attempt = Attempt { results: on_all_cases(results, cases, jobs)?, screened: None };
+            (attempt.results, attempt.screened) = (on_all_cases(results, cases, jobs)?, None);
         }
         // Returning null is no attempt at a result, so the result may be in another place.
         let results = &attempt.results;

@@ -18,7 +18,7 @@ pub(super) struct Add {
     hole: String,
     /// The name of the case, perhaps in a folder: edges/top-row
     name: String,
-    /// The board, or the arguments as in a .cases file [default: stdin]
+    /// The input: its text, or the arguments as in a .cases file [default: stdin]
     file: Option<PathBuf>,
     #[command(flatten)]
     settings: Flags<HoleSettings>,
@@ -32,7 +32,7 @@ impl Add {
         let aside = if hole.covers(&board) {
             ""
         } else {
-            ", for the reference only: it is outside the sizes that solutions must handle"
+            "; solutions are not tested on it, as it is larger or smaller than the hole allows"
         };
         let answer = judge::solve(hole, &board, || session.languages())?;
         let is_new = write::save_case(

@@ -17,16 +17,16 @@ use crate::report::{self, escape, verdict};
 pub(super) struct Hunt {
     #[command(flatten)]
     targets: Targets,
-    /// How many boards to try; alone, it sets no time budget
+    /// How many inputs to try; without --seconds, it takes as long as that needs
     #[arg(long, value_name = "N")]
     boards: Option<u64>,
     /// How long to hunt each solution [default: 10]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
-    /// The seed of the boards
+    /// The seed from which inputs are drawn
     #[arg(long, value_name = "N", default_value_t = Plan::SEED)]
     seed: u64,
-    /// Save a board that is found as a case
+    /// Save an input that is found as a case
     #[arg(long)]
     save: bool,
     /// How to print the report
@@ -102,7 +102,7 @@ impl Hunt {
     }
 }
 
-/// The name comes from the board, so that one board is saved once.
+/// The name comes from the input, so that one input is saved once.
 fn save(session: &Session, outcome: &Outcome<'_>) -> Result<()> {
     let Some(Finding { failure, origin, .. }) = &outcome.judgement.finding else { return Ok(()) };
     let hole = &outcome.judge.hole;

@@ -26,10 +26,10 @@ pub(super) struct Options {
     /// The cores to use [default: all]
     #[arg(long, short, global = true, value_name = "N")]
     jobs: Option<NonZeroU16>,
-    /// Show on stderr each reading that was tried, and why it was dropped
+    /// Show on stderr each way of calling the answer that was tried, and why it was dropped
     #[arg(long, global = true)]
     explain: bool,
-    /// Refuse to run unless every guard is available
+    /// Refuse to run unless the whole sandbox is available
     #[arg(long, global = true, conflicts_with = "no_sandbox")]
     require_sandbox: bool,
     /// Run solutions unconfined; the limits still hold
@@ -57,7 +57,7 @@ pub(super) struct Options {
     /// The size of a case file
     #[arg(long, global = true, help_heading = "Limits", value_name = "SIZE", default_value = "32MB", value_parser = size)]
     case_limit: u64,
-    /// The size of a board
+    /// The size of one input
     #[arg(long, global = true, help_heading = "Limits", value_name = "SIZE", default_value = "24MB", value_parser = size)]
     board_limit: u64,
 }

@@ -14,7 +14,7 @@ use crate::{judge, report};
 pub(super) struct Solve {
     /// The hole
     hole: String,
-    /// The board, or the arguments as in a .cases file [default: stdin]
+    /// The input: its text, or the arguments as in a .cases file [default: stdin]
     file: Option<PathBuf>,
     #[command(flatten)]
     settings: Flags<HoleSettings>,

@@ -14,7 +14,7 @@ pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, job
     judgement.would_pass_with = Rule::that_would_pass(judge, chosen, jobs).next();
     let excuse = || {
         let signature = chosen.chooser.lock().excuse(jobs).ok()??;
-        let why = "but it is nearly right as it is called here, and so was written for that";
+        let why = "but it passes many cases as called here, so this looks like a bug";
         Some(format!("it would pass as `{signature}`, {why}; if not, give --signature '{signature}'"))
     };
     let rule = || {

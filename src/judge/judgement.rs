@@ -195,8 +195,8 @@ impl Failure {
 pub(crate) struct Finding {
     pub(crate) failure: Failure,
     pub(crate) origin: Origin,
-    /// The size that the input had, if it has been shrunk.
-    pub(crate) shrunk_from: Option<usize>,
+    /// The input as it was found, if it has been shrunk.
+    pub(crate) shrunk_from: Option<Input>,
     pub(crate) suspicion: Option<Suspicion>,
 }
 

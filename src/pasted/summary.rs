@@ -6,9 +6,9 @@ use super::sheet::Skip;
 use super::{Outputs, Pasted};
 
 use crate::input::value::Value;
-use crate::text::count;
+use crate::text::{count, runs};
 
-/// The types of so many arguments are named, and so many runs of lines.
+/// The types of so many arguments are named.
 const MOST_NAMED: usize = 6;
 
 impl Pasted {
@@ -44,13 +44,6 @@ impl Pasted {
         };
         format!("{} -> {result}", if width == 0 { "no input" } else { &inputs })
     }
-}
-
-/// `3, 7 to 9`.
-fn runs(lines: &[usize]) -> String {
-    let run = |run: &[usize]| [run[0], run[run.len() - 1]].iter().dedup().join(" to ");
-    let mut runs = lines.chunk_by(|one, next| one + 1 == *next).map(run);
-    runs.by_ref().take(MOST_NAMED).join(", ") + if runs.next().is_some() { ", …" } else { "" }
 }
 
 /// Such as `list of int`, or `(string or null)`.

@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use super::diff::Diff;
 use super::values::Lines;
-use super::{BAD, escape, paint, stderr};
+use super::{BAD, escape, paint, room, stderr};
+use crate::input::Form;
 use crate::judge::{Ballots, Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Spot, Suspicion, Verdict};
 use crate::sandbox::End;
-use crate::text::{amount, count};
+use crate::text::{amount, count, runs};
 
-const MOST_NAMES: usize = 20;
+const MOST_FIRST_INPUT: usize = 24;
 const MOST_VOTERS: usize = 3;
 
 pub(super) fn failed(
@@ -25,34 +26,22 @@ pub(super) fn failed(
         }
         _ => format!("  fails {} {noun} that broke an earlier version", if noun == "input" { "an" } else { "a" }),
     };
-    let unit = if failure.input.grid().is_some() { "cell" } else { "byte" };
-    out.extend(shrunk_from.map(|cells| match cells == failure.input.size() {
-        true => ", then simplified".to_owned(),
-        false => format!(", then shrunk from {}", count(cells, unit)),
+    out.extend(shrunk_from.as_ref().map(|first| match &first.form {
+        Form::Values(_) => format!(", then shrunk from the input {}", escape::clipped(&first.text, MOST_FIRST_INPUT)),
+        _ if first.size() == failure.input.size() => ", then simplified".to_owned(),
+        Form::Board(_) => format!(", then shrunk from {}", count(first.size(), "cell")),
+        Form::Text => format!(", then shrunk from an input of {}", count(first.size(), "character")),
     }));
     out += &format!("\n{}", evidence(judge, failure, ["expected", "actual"]));
-    let shown = usize::from(!judgement.cases_failed.is_empty());
-    let others: Vec<String> =
-        judgement.cases_failed.iter().skip(shown).take(MOST_NAMES).map(|name| escape::text(name)).collect();
-    if !others.is_empty() {
-        let total = judgement.cases_failed.len() - shown;
-        out += &format!(
-            "  also fails {}: {}{}\n",
-            count(total, "case"),
-            others.join(", "),
-            if total > others.len() { ", …" } else { "" }
-        );
-    }
+    out.extend(judgement.cases_failed.get(1..).filter(|others| !others.is_empty()).map(also_failed));
     if judgement.cases_not_run > 0 && judgement.verdict() == Verdict::Timeout {
         out += &format!("  {} not run after the timeout\n", count(judgement.cases_not_run, "case"));
     }
     if judge.hole.needs_a_guess() && (shrunk_from.is_some() || !matches!(origin, Origin::Case(_))) {
-        out += &format!(
-            "  note: this rests on a guess at the legal inputs; if this one is not legal, give `{key}` or `legal`\n"
-        );
+        out += &format!("  note: caddie guessed which inputs are legal; if this one is not, give `{key}` or `legal`\n");
     }
     if failure.is_erratic {
-        out += "  it has also given the right result for this input, and luck is no pass\n";
+        out += "  its result for this input varies from run to run, and must be right every time\n";
     }
     let named = |Ballots { agreeing, voters }: &Ballots| {
         let names = agreeing.iter().take(MOST_VOTERS).map(|path| escape::path(path)).join(", ");
@@ -64,7 +53,8 @@ pub(super) fn failed(
     };
     out += &match suspicion {
         Some(Suspicion::Endless) => {
-            "  note: its neighbours are quick, so it seems to loop; but it might end in time\n".to_owned()
+            "  note: it is quick on similar inputs, so it seems to loop forever; raise --time-limit to be sure\n"
+                .to_owned()
         }
         Some(Suspicion::Outvoted(ballots)) => {
             format!("  note: there is no reference; the expected result is that of {}\n", named(ballots))
@@ -78,6 +68,25 @@ pub(super) fn failed(
     out
 }
 
+/// On one line, with as many names as fit.
+fn also_failed(names: &[String]) -> String {
+    let head = format!("  also fails {}", count(names.len(), "case"));
+    let lines: Option<Vec<usize>> = names.iter().map(|name| name.strip_prefix("line ")?.parse().ok()).collect();
+    if let Some(lines) = lines.filter(|lines| lines.len() > 1) {
+        return format!("{head}, on lines {}\n", runs(&lines.into_iter().sorted().collect_vec()));
+    }
+    let mut used = head.len() + ", …".len();
+    let fits = |name: &String| {
+        used += name.len() + 2;
+        used <= room()
+    };
+    let shown = names.iter().map(|name| escape::text(name)).take_while(fits).collect_vec();
+    format!(
+        "{head}: {}\n",
+        shown.iter().map(String::as_str).chain((shown.len() < names.len()).then_some("…")).join(", ")
+    )
+}
+
 /// The input or the call, and how the result differs.
 fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
     let none = [Vec::new(), Vec::new()];
@@ -86,7 +95,7 @@ fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
         Some(Difference::Values(_, Spot { rows: Some(texts), .. })) => (texts, &[][..]),
         _ => (&none, &[][..]),
     };
-    let (diff, mut values) = (Diff::new(&failure.given, &texts[0], &texts[1], &failure.input.form), Lines::default());
+    let (diff, mut values) = (Diff::new(texts, &failure.input.form, room()), Lines::default());
     let has_values = failure.input.arguments().is_some();
     if has_values || !failure.earlier.is_empty() {
         values.calls(failure);
@@ -95,14 +104,14 @@ fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
     if !has_rows && (has_values || failure.difference.is_some()) {
         values.results(failure, [expected, actual]);
     }
-    let mut out = if has_values { String::new() } else { diff.input() } + &values.finish();
-    if has_rows {
-        let ignored = if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(" and ")) };
-        let outputs = diff.outputs(expected, actual);
-        let advice = if has_values && outputs.contains(['⋮', '…']) { "; --format json gives it whole" } else { "" };
-        out += &format!("{outputs}  {}{ignored}{advice}\n", diff.summary());
+    let input = Some(&failure.given[..]).filter(|_| !has_values);
+    if !has_rows {
+        return input.map(|input| diff.input(input)).unwrap_or_default() + &values.finish();
     }
-    out
+    let ignored = if ignored.is_empty() { String::new() } else { format!(" (ignoring {})", ignored.join(" and ")) };
+    let shown = diff.show(input, [expected, actual]);
+    let advice = if has_values && shown.contains(['⋮', '…']) { "; --format json gives it whole" } else { "" };
+    format!("{}{shown}  {}{ignored}{advice}\n", values.finish(), diff.summary())
 }
 
 /// The input, the diff, and how the run ended.
@@ -119,7 +128,10 @@ fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> 
     }
     let limit = match ran.end {
         End::Exit(0) => return out,
-        End::OutOfTime => format!(": the limit is {:?} of CPU, or three times that asleep (--time-limit)", limits.time),
+        End::OutOfTime => {
+            let idle = if ran.time < limits.time / 2 { " while it slept or waited" } else { "" };
+            format!("{idle}: the limit is {:?} of CPU time (--time-limit)", limits.time)
+        }
         End::OutOfMemory => format!(": the limit is {} (--memory-limit)", amount(limits.memory)),
         End::OutOfOutput => {
             format!(" of {} (--output-limit)", amount(ran.stdout.len() as u64))

@@ -29,6 +29,11 @@ const FAINT: Style = Style::new().dimmed();
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
+/// The columns of the terminal, or a usual number in a pipe.
+fn room() -> usize {
+    console::Term::stdout().size_checked().map_or(100, |(_, columns)| columns.into())
+}
+
 fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
 }

@@ -53,7 +53,7 @@ impl Bar {
     pub(crate) fn show(&self, boards: u64) {
         if !self.bar.is_hidden() {
             self.bar.set_position(self.time.map_or(boards, |_| self.bar.elapsed().as_millis() as u64));
-            self.bar.set_message(count(boards, "board"));
+            self.bar.set_message(count(boards, "input"));
         }
     }
 }

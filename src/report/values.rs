@@ -42,7 +42,7 @@ impl Lines {
     pub(super) fn calls(&mut self, failure: &Failure) {
         let Some((last, earlier)) = failure.calls.split_last() else { return self.plain("input", &failure.given) };
         if !earlier.is_empty() {
-            self.out += "  it is right on this input alone, but a function must be reusable, unless the hole says `reusable = false`\n";
+            self.out += "  it is right on this input alone, but a function must be reusable; if it need not be, give --reusable false\n";
         }
         earlier.iter().take(MOST_CALLS).for_each(|call| self.plain("after", call.as_bytes()));
         if earlier.len() > MOST_CALLS {
@@ -56,7 +56,7 @@ impl Lines {
 
     pub(super) fn results(&mut self, failure: &Failure, [expected_label, actual_label]: [&str; 2]) {
         let expected = failure.right.text();
-        let Some(Difference::Values(taken, Spot { offsets, path, why, .. })) = &failure.difference else {
+        let Some(Difference::Values(taken, Spot { offsets, path, why, is_evident, .. })) = &failure.difference else {
             return self.plain(expected_label, expected.trim_ascii_end());
         };
         let width = expected_label.len().max(actual_label.len()).max(8);
@@ -65,6 +65,9 @@ impl Lines {
         self.out +=
             &format!("  {}  {}\n", paint(STRONG, format_args!("{expected_label:width$}")), paint(EXPECTED, expected));
         self.out += &format!("  {}  {}\n", paint(STRONG, format_args!("{actual_label:width$}")), paint(ACTUAL, actual));
+        if *is_evident {
+            return;
+        }
         let place = if path.is_empty() { String::new() } else { format!("at {path}, ") };
         self.out += &format!(
             "{:indent$}{} {}\n",

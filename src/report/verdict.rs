@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::failure::failed;
@@ -11,6 +12,7 @@ use crate::course::Solution;
 use crate::course::settings::HoleSettings;
 use crate::course::{Hole, Inputs};
 use crate::input::value::domain::Shape;
+use crate::input::value::span::Span;
 use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Suspicion, Verdict};
 use crate::lang::{Diagnostic, Refusal};
 use crate::puzzles::Zero;
@@ -20,10 +22,11 @@ const MOST_ERRORS: usize = 5;
 
 /// `no_hunt` says why there will be none.
 pub(crate) fn heading(hole: &Hole, no_hunt: Option<&str>) -> String {
-    let outside = hole.cases.iter().filter(|case| !hole.covers(&case.input)).count();
-    let mut line = format!("{}: {}", paint(STRONG, escape::text(&hole.name)), count(hole.cases.len(), "case"));
-    if outside > 0 {
-        line += &format!(", {outside} of them for the reference only (outside the sizes that solutions must handle)");
+    let judged = hole.cases.iter().filter(|case| hole.covers(&case.input)).count();
+    let mut line = format!("{}: {}", paint(STRONG, escape::text(&hole.name)), count(judged, "case"));
+    // A built-in hole keeps such cases on purpose, to test its reference.
+    if judged < hole.cases.len() && (hole.puzzle().is_none() || hole.pasted.is_some()) {
+        line += &format!(", and {} left out as larger or smaller than the hole allows", hole.cases.len() - judged);
     }
     line.extend(no_hunt.map(|why| format!("; no hunt, as {why}")));
     line + "\n"
@@ -99,7 +102,7 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
     } else {
         let thin = thinness(outcome).map(|_| {
             format!(
-                "      {}: few were tried, or no large ones, so hunt longer before you trust it\n",
+                "      {}: the hunt tried few inputs, or no large ones; run `caddie hunt` for longer before you trust it\n",
                 paint(WARNING, "thin pass")
             )
         });
@@ -138,13 +141,14 @@ pub(super) fn thinness(Outcome { judge, judgement, .. }: &Outcome<'_>) -> Option
 pub(crate) fn tried(hole: &Hole, judgement: &Judgement) -> String {
     let mut cases = count(judgement.cases_run, "case");
     if judgement.cases_not_run > 0 {
-        cases += &format!(" (too slow for {})", count(judgement.cases_not_run, "extreme one"));
+        cases += &format!(" (too slow for {})", count(judgement.cases_not_run, "very large one"));
     }
     let noun = hole.inputs.words().0;
     let Some(HuntStats {
         boards,
         seed,
         largest,
+        spans,
         backed_off_to,
         short_of,
         was_interrupted,
@@ -159,17 +163,28 @@ pub(crate) fn tried(hole: &Hole, judgement: &Judgement) -> String {
     if *is_complete {
         return format!("{cases} and all {}", count(*boards, &format!("legal {noun}")));
     }
-    let unit = if largest.1.is_some() { "cell" } else { "byte" };
-    let largest = largest.1.map_or_else(
-        || count(largest.0, "byte"),
-        |size| format!("{} ({}×{})", count(largest.0, "cell"), size.rows, size.columns),
+    let unit = if largest.1.is_some() { "cell" } else { "character" };
+    let range = match (largest.1, &spans[..]) {
+        (Some(size), _) => format!(" up to {} ({}×{})", count(largest.0, unit), size.rows, size.columns),
+        (_, []) => format!(" of up to {}", count(largest.0, unit)),
+        (_, [only]) => only.to_string(),
+        (_, several) => {
+            let ranged = several.iter().map(Span::to_string).zip(1..).filter(|(span, _)| !span.is_empty());
+            let mut named =
+                ranged.map(|(span, number)| format!("argument {number}: {}", span.trim_start_matches(" of").trim()));
+            Some(named.join("; ")).filter(|all| !all.is_empty()).map(|all| format!(" ({all})")).unwrap_or_default()
+        }
+    };
+    let mut line = format!("{cases} and {}{range}, seed {seed}", count(*boards, noun));
+    line.extend(
+        distinct
+            .filter(|&few| few < boards - boards / 4)
+            .map(|few| format!("; {} among them", count(few, &format!("different {noun}")))),
     );
-    let mut line = format!("{cases} and {} up to {largest}, seed {seed}", count(*boards, noun));
-    line.extend(distinct.filter(|&few| few < boards - boards / 4).map(|few| format!("; {few} of them differ")));
-    line.extend(short_of.map(|wanted| format!("; there was time for only these, of {}", count(wanted, noun))));
+    line.extend(short_of.map(|wanted| format!("; time ran out before the planned {}", count(wanted, noun))));
     line.extend(backed_off_to.map(|cells| match hole.inputs {
-        Inputs::Values => "; slow on large inputs, so the hunt backed off".to_owned(),
-        _ => format!("; slow on large boards, so the hunt backed off to {}", count(cells, unit)),
+        Inputs::Values => "; slow on large inputs, so the hunt backed off to smaller ones".to_owned(),
+        _ => format!("; slow on large {noun}s, so the hunt backed off to {}", count(cells, unit)),
     }));
     line.extend(is_guess.then_some("; the legal inputs are a guess"));
     line + if *was_interrupted { "; interrupted" } else { "" }
@@ -210,7 +225,7 @@ pub(crate) fn repeat(judge: &Judge, solution: &Solution, judgement: &Judgement, 
     let hole = hole.or(question.map(|file| format!(" --cases {}", escape::word(file.as_os_str().as_encoded_bytes()))));
     let target = format!("{}{}{flags}", escape::word(path.as_os_str().as_encoded_bytes()), hole.unwrap_or_default());
     let seed = judgement.hunt.as_ref().map_or(Plan::SEED, |stats| stats.seed);
-    let command = match judgement.finding.as_ref().map(|finding| (&finding.origin, finding.shrunk_from)) {
+    let command = match judgement.finding.as_ref().map(|finding| (&finding.origin, &finding.shrunk_from)) {
         Some((Origin::Hunt(number), _)) => format!("hunt {target} --seed {seed} --boards {number}"),
         Some((Origin::EarlierVersion, _) | (_, Some(_))) => format!("hunt {target}"),
         _ => format!("check {target}"),

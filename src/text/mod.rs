@@ -7,6 +7,7 @@ pub(crate) mod source;
 use std::fmt;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 /// What is wrong with a text, and on which line, counted from 1. The caller adds the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +95,13 @@ pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
         digits.insert(at, ',');
     }
     format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few runs of these numbers: `3, 7 to 9`.
+pub(crate) fn runs(numbers: &[usize]) -> String {
+    let run = |run: &[usize]| [run[0], run[run.len() - 1]].iter().dedup().join(" to ");
+    let mut runs = numbers.chunk_by(|one, next| one + 1 == *next).map(run);
+    runs.by_ref().take(6).join(", ") + if runs.next().is_some() { ", …" } else { "" }
 }
 
 /// An amount of memory or of a file, in the largest unit that divides it.

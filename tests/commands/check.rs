@@ -9,9 +9,7 @@ fn a_right_file_passes_anywhere_and_the_report_says_what_was_tried() {
     let course = Course::none();
     course.write("my.rs", right("chain-reaction"));
     let said = course.caddie("check my.rs --hole chain-reaction").exits(0);
-    said.says("pass  my.rs  599 bytes\n")
-        .says(" boards up to 81 cells (9×9), seed 1")
-        .says("5 of them for the reference only");
+    said.says("pass  my.rs  599 bytes\n").says(" boards up to 81 cells (9×9), seed 1").never_says("reference");
     course.assert_nothing_is_left();
 }
 
@@ -23,13 +21,9 @@ fn a_wrong_solution_shows_its_smallest_case_and_names_the_others() {
 min-bombs: 3 cases
 wrong  golf/min-bombs/one.rs  22 bytes
   fails cases/min-bombs/example-2.case
-  input (2×3)
-      1 x0x
-      2 xxx
-  output (- expected, + actual)
-  -   1 3
-  +   1 1
-        ^
+      input (2×3) │ expected │ actual │ differences
+    1 x0x         │ 3        │ 1      │ ^
+    2 xxx
   first difference at row 1, column 1
   also fails 2 cases: example-1, example-3
   repeat: caddie check golf/min-bombs/one.rs --hole min-bombs

@@ -31,7 +31,7 @@ fn the_leaderboard_is_what_score_prints() {
 }
 
 /// Runs the `$` lines of a console block, and compares what they print with the other lines.
-fn replay(course: &Course, block: &str) {
+pub(crate) fn replay(course: &Course, block: &str) {
     let caddie = std::path::Path::new(env!("CARGO_BIN_EXE_caddie")).parent().unwrap();
     let search_path = format!("{}:{}", caddie.display(), std::env::var("PATH").unwrap());
     for step in format!("\n{block}").split("\n$ ").skip(1) {

@@ -194,7 +194,7 @@ fn a_slow_starter_gets_a_few_varied_boards_and_the_report_says_how_few() {
     let course = Course::examples("min-bombs");
     course.write("a.rs", min_bombs_after("std::thread::sleep(std::time::Duration::from_millis(300))"));
     let said = course.caddie("check a.rs --hole min-bombs --jobs 1").exits(0);
-    said.says("3 cases and 12 boards").says("there was time for only these, of 4,000 boards");
+    said.says("3 cases and 12 boards").says("time ran out before the planned 4,000 boards");
 }
 
 #[test]

@@ -115,6 +115,41 @@ fn a_diff_blames_nothing_that_the_comparison_ignores() {
 }
 
 #[test]
+fn a_board_that_is_wrong_in_every_row_takes_under_twenty_lines() {
+    let course = Course::examples("chain-reaction");
+    course.write("a.sh", "tr X- -X");
+    let said = course.caddie("check a.sh --hole chain-reaction").exits(1);
+    assert_eq!(said.stdout.lines().filter(|line| line.matches('│').count() == 3).count(), 10, "{}", said.stdout);
+    assert!(said.stdout.lines().count() < 20 && said.stdout.lines().all(|line| line.chars().count() <= 100));
+}
+
+#[test]
+fn numbers_are_described_as_numbers_and_nothing_is_said_twice() {
+    let course = Course::none();
+    course.write("t.txt", String::from_iter((1..=25).map(|number| format!("{number} -> {}\n", number * 2))));
+    course.write("right.sh", "echo $[$1*2]").write("late.sh", "echo $[$1*2+$1/40]").write("never.sh", "echo 2");
+    let hunt = "--cases t.txt --reference right.sh --inputs 'int 39..41' --boards 3";
+    course
+        .caddie("check never.sh --cases t.txt")
+        .exits(1)
+        .says("also fails 23 cases, on lines 3 to 25\n")
+        .never_says("^");
+    course.caddie(&format!("hunt late.sh {hunt}")).exits(1).says("  expected  80\n  actual    81\n  repeat");
+    let hunt = "hunt right.sh --cases t.txt --reference right.sh --inputs 'int 1..999999' --boards 20";
+    course.caddie(hunt).exits(0).says("20 inputs from 1 to 999999, seed 1");
+}
+
+#[test]
+fn a_new_course_states_the_rules_of_each_puzzle_with_a_true_example() {
+    let course = Course::none();
+    course.caddie("init").exits(0);
+    for hole in HOLES {
+        let page = course.read(&format!("cases/{hole}/README.md"));
+        crate::docs::replay(&course, page.split("```console\n").nth(1).unwrap().trim_end_matches("```\n"));
+    }
+}
+
+#[test]
 fn a_loosely_written_output_is_read_alike_on_built_in_and_own_holes() {
     let course = Course::empty();
     course.caddie("new hashes").exits(0);

@@ -5,6 +5,7 @@ pub(crate) mod json;
 pub(crate) mod kind;
 pub(crate) mod loose;
 pub(crate) mod quick;
+pub(crate) mod span;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -85,6 +85,6 @@ fn the_first_difference_that_counts_is_found() {
     assert!(spot(Compare::Unordered, "[[1,2]]", "[[2,1]]").is_some());
     assert_eq!(
         spot(Compare::Unordered, "[1,1,2]", "[2,2,1]"),
-        Some(([3, 3], String::new(), "in any order, 1 is missing, and 2 is too many".into()))
+        Some(([3, 3], String::new(), "in any order, 1 is missing, and 2 should not be there".into()))
     );
 }

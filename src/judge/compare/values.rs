@@ -15,13 +15,15 @@ pub(crate) struct Spot {
     /// The way to it, such as `[2][0]`.
     pub(crate) path: String,
     pub(crate) why: String,
+    /// Whether that says no more than the two values do.
+    pub(crate) is_evident: bool,
     /// Where the result is a text of several lines: the two, with what does not count made alike.
     pub(crate) rows: Option<[Vec<u8>; 2]>,
 }
 
 impl Spot {
     pub(super) fn whole(why: impl Into<String>) -> Spot {
-        Spot { offsets: [0, 0], path: String::new(), why: why.into(), rows: None }
+        Spot { offsets: [0, 0], path: String::new(), why: why.into(), is_evident: false, rows: None }
     }
 
     fn inside(self, step: String, before: [usize; 2]) -> Spot {
@@ -94,7 +96,8 @@ fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
                 && matches!(actual, Value::Float(_))
                 && numbers::is_same(expected, actual, Some(numbers::Tolerance::either_way(1e-4)));
             let advice = if is_nearly { "; if rounding is allowed, give a `tolerance`" } else { "" };
-            Some(Spot::whole(format!("expected {}, but it is {}{advice}", brief(expected), brief(actual))))
+            let why = format!("expected {}, but it is {}{advice}", brief(expected), brief(actual));
+            Some(Spot { is_evident: !is_nearly, ..Spot::whole(why) })
         }
     }
 }
@@ -117,7 +120,7 @@ pub(super) fn difference(expected: &Value, actual: &Value, slack: Slack, coercio
                 offset(found, extra.first().copied().unwrap_or(found.len())),
             ];
             let missing = missing.first().map(|&at| format!("{} is missing", brief(&wanted[at])));
-            let extra = extra.first().map(|&at| format!("{} is too many", brief(&found[at])));
+            let extra = extra.first().map(|&at| format!("{} should not be there", brief(&found[at])));
             let why = Vec::from_iter(missing.into_iter().chain(extra)).join(", and ");
             (!why.is_empty()).then(|| Spot { offsets, ..Spot::whole(format!("in any order, {why}")) })
         }

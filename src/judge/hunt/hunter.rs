@@ -201,7 +201,7 @@ impl<'a> Hunter<'a> {
             if let Some(failure) = failure {
                 let (number, found) = (numbers[at], &mut *self.found.lock());
                 if self.end.fetch_min(number, Relaxed) > number {
-                    let shrunk_from = (failure.input != inputs[at]).then(|| inputs[at].size());
+                    let shrunk_from = (failure.input != inputs[at]).then(|| inputs[at].clone());
                     *found = Some((number, Finding { shrunk_from, ..failure.found(Origin::Hunt(number + 1)) }));
                 }
             }

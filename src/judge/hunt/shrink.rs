@@ -26,7 +26,7 @@ enum Care {
 struct Shrinker<'a> {
     matchup: &'a Matchup<'a>,
     best: Finding,
-    first_size: usize,
+    first: Input,
     patience: Duration,
     time: Duration,
 }
@@ -37,7 +37,7 @@ pub(in crate::judge) fn shrink(matchup: &Matchup<'_>, best: Finding, time: Durat
         return Ok(best);
     }
     let patience = (best.failure.ran.time * 4).max(Duration::from_millis(250)).min(matchup.time_limit());
-    let mut shrinker = Shrinker { matchup, first_size: best.failure.input.size(), best, patience, time };
+    let mut shrinker = Shrinker { matchup, first: best.failure.input.clone(), best, patience, time };
     match shrinker.pass(Care::Hasty).and_then(|held| if held { Ok(true) } else { shrinker.pass(Care::EachStep) }) {
         Err(error) if !error.is::<Interrupted>() => Err(error),
         _ => Ok(shrinker.best),
@@ -91,7 +91,7 @@ impl Shrinker<'_> {
         let Some(failure) = self.matchup.play(input, self.patience)?.filter(|failure| !failure.was_stopped()) else {
             return Ok(false);
         };
-        (self.best.failure, self.best.shrunk_from) = (failure, Some(self.first_size));
+        (self.best.failure, self.best.shrunk_from) = (failure, Some(self.first.clone()));
         Ok(true)
     }
 }

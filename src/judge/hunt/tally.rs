@@ -31,7 +31,9 @@ impl Tally {
         self.stats.boards += count;
         self.recent.truncate(RECENT);
         self.recent.push_front((first, count));
-        for input in passed.clone().filter(|input| input.arguments().is_some()) {
+        for (input, arguments) in passed.clone().filter_map(|input| Some((input, input.arguments()?))) {
+            self.stats.spans.resize(arguments.len().max(self.stats.spans.len()), Default::default());
+            self.stats.spans.iter_mut().zip(arguments).for_each(|(span, argument)| span.widen(argument));
             if self.seen.len() < MOST_DISTINCT {
                 self.seen.insert(self.seen.hasher().hash_one(&input.text));
             }

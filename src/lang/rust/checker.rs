@@ -55,7 +55,7 @@ impl Checker {
 
     pub(super) fn refuse_as(&mut self, signature: &dyn Display, mut diagnostics: Vec<Diagnostic>) {
         if let Some(first) = diagnostics.first_mut() {
-            first.message += &format!("\nas {signature}; --signature names another type");
+            first.message += &format!("\ncompiled as {signature}; if it has other types, name them with --signature");
             self.refuse(Refusal { diagnostics, is_outright: false });
         }
     }

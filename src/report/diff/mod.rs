@@ -1,6 +1,9 @@
 //! An input, and the difference between two outputs. It reads as well without colour.
 
-use std::fmt::Write;
+mod beside;
+#[cfg(test)]
+mod tests;
+
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
@@ -21,33 +24,52 @@ pub(super) const EXPECTED: Style = AnsiColor::Green.on_default();
 pub(super) const ACTUAL: Style = AnsiColor::Red.on_default();
 
 pub(super) struct Diff<'a> {
-    input: &'a [u8],
     expected: Vec<&'a [u8]>,
     actual: Vec<&'a [u8]>,
     /// On a board every space is shown, and elsewhere those that end a line.
     is_board: bool,
     /// The row and column of the first difference, from 0.
     first: (usize, usize),
+    pairs: Vec<Pair>,
+    /// The columns that a line may take.
+    room: usize,
     deadline: Instant,
 }
 
 /// The rows that stand in the two outputs at one place.
 type Pair = (Option<usize>, Option<usize>);
 
+/// Which cells of an expected row and of an actual one differ.
+struct Change {
+    lost: Vec<bool>,
+    gained: Vec<bool>,
+    /// A `^` or a space for each column of the actual row, and of what it lacks. Empty if the rows are alike.
+    marks: String,
+}
+
 impl<'a> Diff<'a> {
-    pub(super) fn new(input: &'a [u8], expected: &'a [u8], actual: &'a [u8], form: &Form) -> Diff<'a> {
+    pub(super) fn new([expected, actual]: &'a [Vec<u8>; 2], form: &Form, room: usize) -> Diff<'a> {
         let (expected, actual): (Vec<&[u8]>, Vec<&[u8]>) = (lines(expected).collect(), lines(actual).collect());
         let row = expected.iter().zip(&actual).take_while(|(expected, actual)| expected == actual).count();
         let cells = |rows: &[&'a [u8]]| escape::cells(rows.get(row).copied().unwrap_or_default());
         let column = cells(&expected).zip(cells(&actual)).take_while(|(expected, actual)| expected == actual).count();
-        Diff {
-            input,
+        let diff = Diff {
             expected,
             actual,
             is_board: matches!(form, Form::Board(_)),
             first: (row, column),
+            pairs: Vec::new(),
+            room,
             deadline: Instant::now() + Duration::from_millis(200),
-        }
+        };
+        Diff { pairs: diff.paired(), ..diff }
+    }
+
+    /// The input, if it is wanted, and the outputs: as much of that side by side as fits.
+    pub(super) fn show(&self, input: Option<&[u8]>, names: [&str; 2]) -> String {
+        let outputs = || self.beside(None, names).unwrap_or_else(|| self.interleaved(names));
+        let Some(input) = input else { return outputs() };
+        self.beside(Some(input), names).unwrap_or_else(|| self.input(input) + &outputs())
     }
 
     /// The first cell shown, so that the first difference is in view.
@@ -66,31 +88,28 @@ impl<'a> Diff<'a> {
         escape::cells(row).enumerate().skip(self.left()).take(MOST_CELLS + 1).map(show).collect()
     }
 
-    fn line(&self, sign: char, row: usize, cells: &[String], style: impl Fn(usize) -> Style) -> String {
-        let mut line = format!(
-            "  {sign} {} {}",
-            paint(FAINT, format_args!("{:>3}", row + 1)),
-            if self.left() > 0 { "…" } else { "" }
-        );
-        let columns: Vec<usize> = (0..cells.len().min(MOST_CELLS)).collect();
-        for run in columns.chunk_by(|&one, &next| style(one) == style(next)) {
-            line += &paint(style(run[0]), cells[run[0]..run[0] + run.len()].concat());
-        }
-        line + if cells.len() > MOST_CELLS { "…\n" } else { "\n" }
+    fn line(&self, sign: char, row: usize, cells: &[String], style: impl Fn(usize) -> Option<Style>) -> String {
+        let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+        let shown = painted(&cells[..cells.len().min(MOST_CELLS)], style);
+        let number = paint(FAINT, format_args!("{:>3}", row + 1));
+        format!("  {sign} {number} {}{shown}{}\n", cut(self.left() > 0), cut(cells.len() > MOST_CELLS))
     }
 
     fn plain(&self, row: usize, bytes: &[u8]) -> String {
-        self.line(' ', row, &self.cells(bytes), |_| Style::new())
+        self.line(' ', row, &self.cells(bytes), |_| None)
     }
 
-    pub(super) fn input(&self) -> String {
-        let rows = lines(self.input).count();
-        let columns = lines(self.input).next().map_or(0, <[u8]>::len);
+    fn input_title(&self, input: &[u8]) -> String {
+        let (rows, columns) = (lines(input).count(), lines(input).next().map_or(0, <[u8]>::len));
         let size = if self.is_board { format!("{rows}×{columns}") } else { count(rows, "line") };
-        let mut out = format!("  {} ({size})\n", paint(STRONG, "input"));
+        format!("{} ({size})", paint(STRONG, "input"))
+    }
+
+    pub(super) fn input(&self, input: &[u8]) -> String {
+        let rows = lines(input).count();
         let top = self.first.0.saturating_sub(MOST_ROWS / 2).min(rows.saturating_sub(MOST_ROWS));
-        out += &fold(top, "row");
-        out.extend(lines(self.input).enumerate().skip(top).take(MOST_ROWS).map(|(row, bytes)| self.plain(row, bytes)));
+        let mut out = format!("  {}\n{}", self.input_title(input), fold(top, "row"));
+        out.extend(lines(input).enumerate().skip(top).take(MOST_ROWS).map(|(row, bytes)| self.plain(row, bytes)));
         out + &fold(rows.saturating_sub(top + MOST_ROWS), "row")
     }
 
@@ -101,88 +120,92 @@ impl<'a> Diff<'a> {
         found.into_inner().into_inner().into_ops()
     }
 
-    /// Rows of a board repeat, so where there are equally many they are paired in place.
-    fn pairs(&self) -> Vec<Pair> {
-        if self.expected.len() == self.actual.len() {
-            return (0..self.expected.len()).map(|row| (Some(row), Some(row))).collect();
-        }
+    /// Equally many rows are paired in place, unless lines added and lost explain a text better. A board's rows repeat.
+    fn paired(&self) -> Vec<Pair> {
         let changes = self.changes(&self.expected, &self.actual);
         let pair_up = |(_, mut expected, mut actual): (DiffTag, std::ops::Range<usize>, std::ops::Range<usize>)| {
             std::iter::from_fn(move || Some((expected.next(), actual.next())).filter(|&pair| pair != (None, None)))
         };
-        changes.iter().map(|change| change.as_tag_tuple()).flat_map(pair_up).collect()
+        let shifted: Vec<Pair> = changes.iter().map(|change| change.as_tag_tuple()).flat_map(pair_up).collect();
+        let level: Vec<Pair> = (0..self.expected.len()).map(|row| (Some(row), Some(row))).collect();
+        let unlike = |pairs: &[Pair]| pairs.iter().filter(|pair| self.same(pair).is_none()).count();
+        let is_level =
+            self.expected.len() == self.actual.len() && (self.is_board || unlike(&level) <= unlike(&shifted));
+        if is_level { level } else { shifted }
     }
 
-    pub(super) fn outputs(&self, expected: &str, actual: &str) -> String {
+    /// The row, if both outputs have it.
+    fn same(&self, &(expected, actual): &Pair) -> Option<usize> {
+        expected.filter(|&row| actual.is_some_and(|actual| self.expected[row] == self.actual[actual]))
+    }
+
+    fn interleaved(&self, [expected, actual]: [&str; 2]) -> String {
         let mut out = format!(
             "  {} ({}, {})\n",
             paint(STRONG, "output"),
             paint(EXPECTED, format!("- {expected}")),
             paint(ACTUAL, format!("+ {actual}"))
         );
-        let pairs = self.pairs();
-        let same = |&(expected, actual): &Pair| {
-            expected.zip(actual).filter(|&(expected, actual)| self.expected[expected] == self.actual[actual])
-        };
+        let pairs = &self.pairs;
         let (mut changes, mut folded) = (0, 0);
         for (at, pair) in pairs.iter().enumerate() {
             let nearby = &pairs[at.saturating_sub(CONTEXT)..pairs.len().min(at + CONTEXT + 1)];
-            let is_dull = pairs.len() > MOST_ROWS && nearby.iter().all(|pair| same(pair).is_some());
+            let is_dull = pairs.len() > MOST_ROWS && nearby.iter().all(|pair| self.same(pair).is_some());
             if is_dull || changes == MOST_CHANGES {
                 folded += 1;
                 continue;
             }
             out += &fold(std::mem::take(&mut folded), "row");
-            out += &match same(pair) {
-                Some((row, _)) => self.plain(row, self.expected[row]),
+            out += &match self.same(pair) {
+                Some(row) => self.plain(row, self.expected[row]),
                 None => {
                     changes += 1;
-                    self.change(*pair)
+                    self.changed_lines(*pair)
                 }
             };
         }
         out + &fold(folded, "row")
     }
 
-    /// A row of each output, and under them a mark for each cell that differs.
-    fn change(&self, (expected_row, actual_row): Pair) -> String {
-        let expected = expected_row.map(|row| self.cells(self.expected[row])).unwrap_or_default();
-        let actual = actual_row.map(|row| self.cells(self.actual[row])).unwrap_or_default();
+    fn change(&self, expected: &[String], actual: &[String]) -> Change {
         let (mut lost, mut gained) = (vec![true; expected.len()], vec![true; actual.len()]);
+        // The places in the actual row at which cells are missing, or past its end.
+        let mut gaps = Vec::new();
         if self.is_board || expected.len() == actual.len() {
-            for (column, (expected, actual)) in expected.iter().zip(&actual).enumerate() {
+            for (column, (expected, actual)) in expected.iter().zip(actual).enumerate() {
                 (lost[column], gained[column]) = (expected != actual, expected != actual);
             }
+            gaps.extend(actual.len()..expected.len());
         } else {
-            let [old, new] = [&expected, &actual].map(|cells| Vec::from_iter(cells.iter().map(String::as_bytes)));
-            let changes = self.changes(&old, &new);
-            for (_, kept, also_kept) in
-                changes.iter().map(|change| change.as_tag_tuple()).filter(|(tag, ..)| *tag == DiffTag::Equal)
-            {
-                lost[kept].fill(false);
-                gained[also_kept].fill(false);
+            let [old, new] = [expected, actual].map(|cells| Vec::from_iter(cells.iter().map(String::as_bytes)));
+            for (tag, old, new) in self.changes(&old, &new).iter().map(|change| change.as_tag_tuple()) {
+                gaps.extend((tag == DiffTag::Delete).then_some(new.start));
+                lost[old].fill(tag != DiffTag::Equal);
+                gained[new].fill(tag != DiffTag::Equal);
             }
         }
+        let mark = |column: usize| match actual.get(column) {
+            Some(cell) if !gained[column] && !gaps.contains(&column) => " ".repeat(cell.width()),
+            cell => "^".repeat(cell.map_or(1, |cell| cell.width().max(1))),
+        };
+        let end = gaps.last().map_or(0, |last| last + 1).max(actual.len()).min(MOST_CELLS);
+        Change { marks: (0..end).filter(|_| expected != actual).map(mark).collect(), lost, gained }
+    }
+
+    /// A row of each output, and under them a mark for each cell that differs.
+    fn changed_lines(&self, (expected_row, actual_row): Pair) -> String {
+        let expected = expected_row.map(|row| self.cells(self.expected[row])).unwrap_or_default();
+        let actual = actual_row.map(|row| self.cells(self.actual[row])).unwrap_or_default();
+        let Change { lost, gained, marks } = self.change(&expected, &actual);
         let mut out = String::new();
         for (sign, row, cells, changed, style) in
             [('-', expected_row, &expected, &lost, EXPECTED), ('+', actual_row, &actual, &gained, ACTUAL)]
         {
-            let style = |column: usize| if changed[column] { style.invert() } else { style };
+            let style = |column: usize| Some(if changed[column] { style.invert() } else { style });
             out.extend(row.map(|row| self.line(sign, row, cells, style)));
         }
-        if expected_row.is_some() && actual_row.is_some() {
-            let missing = std::iter::repeat_n((1, true), expected.len().saturating_sub(actual.len()));
-            let cells = actual.iter().map(|cell| cell.width()).zip(gained).chain(missing).take(MOST_CELLS);
-            let marks: String = cells.map(|(width, changed)| if changed { "^" } else { " " }.repeat(width)).collect();
-            let _ = writeln!(
-                out,
-                "{:indent$}{}",
-                "",
-                paint(ACTUAL, marks.trim_end()),
-                indent = 8 + usize::from(self.left() > 0)
-            );
-        }
-        out
+        let marks = format!("{}{}\n", " ".repeat(8 + usize::from(self.left() > 0)), paint(ACTUAL, marks.trim_end()));
+        out + expected_row.and(actual_row).map_or("", |_| &marks)
     }
 
     /// Where the outputs first differ, and what the difference is if it is hard to see.
@@ -203,50 +226,16 @@ impl<'a> Diff<'a> {
     }
 }
 
+fn painted(cells: &[String], style: impl Fn(usize) -> Option<Style>) -> String {
+    let columns = Vec::from_iter(0..cells.len());
+    let runs = columns.chunk_by(|&one, &next| style(one) == style(next));
+    runs.map(|run| paint(style(run[0]).unwrap_or_default(), cells[run[0]..run[0] + run.len()].concat())).collect()
+}
+
 fn fold(hidden: usize, noun: &str) -> String {
     if hidden == 0 {
         String::new()
     } else {
         format!("      {}\n", paint(FAINT, format_args!("⋮ {} not shown", count(hidden, noun))))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn shown(expected: &[u8], actual: &[u8]) -> String {
-        let diff = Diff::new(b"", expected, actual, &Form::Board(crate::input::grid::Grid::of("a")));
-        anstream::adapter::strip_str(&(diff.outputs("expected", "actual") + &diff.summary())).to_string()
-    }
-
-    #[test]
-    fn changed_cells_are_marked_and_invisible_ones_shown() {
-        let expected = "  output (- expected, + actual)
-      1 ab
-  -   2 cd·
-  +   2 \\x1bd
-        ^^^^ ^
-first difference at row 2, column 1";
-        assert_eq!(shown(b"ab\ncd \n", b"ab\n\x1bd\n"), expected);
-    }
-
-    #[test]
-    fn a_blank_line_and_a_trailing_space_are_named() {
-        assert!(shown(b"1\n", b"1\n\n").ends_with("row 2, column 1: a blank line follows the answer"));
-        assert!(shown(b"1\n", b"1 \n").contains("row 1, column 2: only trailing spaces"));
-    }
-
-    #[test]
-    fn a_long_diff_is_folded_around_the_first_difference() {
-        let expected = [&[b'.'; 299][..], b"\n"].concat().repeat(300);
-        let mut actual = expected.clone();
-        actual[200 * 300 + 250] = b'*';
-        let shown = shown(&expected, &actual);
-        assert!(shown.lines().count() == 11 && shown.lines().all(|line| line.chars().count() <= 110), "{shown}");
-        assert!(
-            shown.contains(".*.") && shown.contains("198 rows not shown") && shown.ends_with("row 201, column 251")
-        );
-        assert_eq!(super::tests::shown(b"1\n", &b"y\n".repeat(9000)).lines().count(), 17);
     }
 }

@@ -29,7 +29,9 @@ impl<S: Keys> Args for Flags<S> {
             // One whose value has no name is a switch.
             let flag = if value.is_empty() { flag.num_args(0).default_missing_value("true") } else { flag };
             let action = if is_a_list(key) { ArgAction::Append } else { ArgAction::Set };
-            flag.value_name(value.trim_end_matches('.')).action(action).allow_hyphen_values(key.field == "flags")
+            flag.value_name(value.trim_end_matches('.'))
+                .action(action)
+                .allow_hyphen_values(matches!(key.field, "flags" | "forbid"))
         }))
     }
 

@@ -10,6 +10,7 @@ mod import;
 mod init;
 mod new;
 mod options;
+mod run;
 mod score;
 mod session;
 mod solve;
@@ -42,6 +43,8 @@ struct Line {
 enum Command {
     /// Run the cases, then a quick hunt
     Check(check::Check),
+    /// Run a solution on one input, and show its result and all that it printed
+    Run(run::Run),
     /// Search at length for an input that a solution gets wrong
     Hunt(hunt::Hunt),
     /// Show the leaderboard
@@ -84,6 +87,7 @@ fn run(line: Line, flags: String) -> Result<Status> {
     let session = || Session::new(&line.options, flags);
     match line.command {
         Command::Check(check) => check.run(&session()?),
+        Command::Run(run) => run.run(session()?),
         Command::Hunt(hunt) => hunt.run(&session()?),
         Command::Score(score) => score.run(&session()?),
         Command::Solve(solve) => solve.run(&session()?),

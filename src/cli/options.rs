@@ -177,7 +177,7 @@ impl SettingFlags {
             cases: self.cases.clone(),
             reading: self.reading,
             output: self.output.clone(),
-            question: None,
+            ..HoleFlags::default()
         };
         Request { targets, hole: self.hole.clone(), flags: self.settings.0.clone(), hole_flags }
     }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use parking_lot::Mutex;
 
 use super::flags::Flags;
 use super::options::{Format, Options};
@@ -17,7 +18,7 @@ use crate::judge::{Event, NoVerdict, Round, Verdict, rank};
 use crate::lang::Languages;
 use crate::report::progress::AnswersBar;
 use crate::report::{self, escape, failure, json, thread, verdict};
-use crate::sandbox::{Policy, interrupt};
+use crate::sandbox::{Limits, Policy, interrupt};
 use crate::text::{decode_lines, with_final_newline};
 
 /// Of several, the last in this order is the command's.
@@ -45,9 +46,10 @@ pub(super) struct Session {
     pub(super) jobs: usize,
     /// The flags that a command must repeat to get the same verdict.
     pub(super) flags: String,
+    pub(super) limits: Limits,
     options: Options,
     answers: AnswersBar,
-    languages: OnceLock<Arc<Languages>>,
+    languages: Mutex<Option<Arc<Languages>>>,
 }
 
 impl Session {
@@ -60,27 +62,37 @@ impl Session {
             flags,
             options: options.clone(),
             answers: AnswersBar::default(),
-            languages: OnceLock::new(),
+            limits: options.limits(),
+            languages: Mutex::default(),
         })
     }
 
     /// Opened late, so that Ctrl-C still ends a wait for stdin.
     pub(super) fn languages(&self) -> Result<Arc<Languages>> {
-        if let Some(open) = self.languages.get() {
+        if let Some(open) = &*self.languages.lock() {
             return Ok(open.clone());
         }
-        let opened = Languages::open(self.options.limits(), self.options.policy(), report::warning)?;
+        let opened = Languages::open(self.limits, self.options.policy(), report::warning)?;
         report::missing_guards(&opened.missing_guards());
-        Ok(self.languages.get_or_init(|| opened).clone())
+        Ok(self.languages.lock().insert(opened).clone())
+    }
+
+    /// They remember what they found of the machine, which is wrong if the search was cancelled.
+    pub(super) fn forget_languages(&self) {
+        self.languages.lock().take();
     }
 
     pub(super) fn round(&self, request: &Request) -> Result<Round> {
-        let selection = select(&self.course, request)?;
-        let understood = selection.groups.iter().flat_map(|group| &group.hole.understood);
-        understood.for_each(|line| report::aside(&format!("{}\n", escape::text(line))));
+        self.round_of(select(&self.course, request)?)
+    }
+
+    pub(super) fn round_of(&self, selection: Selection) -> Result<Round> {
         selection.warnings.iter().for_each(|warning| report::warning(warning));
         let languages = self.languages_for(&selection)?;
-        Ok(Round::new(selection, &languages))
+        let round = Round::new(selection, &languages);
+        let understood = round.groups.iter().flat_map(|(judge, _)| &judge.hole.understood);
+        understood.for_each(|line| report::aside(&format!("{}\n", escape::text(line))));
+        Ok(round)
     }
 
     /// A post is a stranger's code, so it runs without every guard only if that was asked for.
@@ -110,9 +122,7 @@ impl Session {
             Some(file) => (file, limit.read_file(file)?),
             None => (Path::new("stdin"), limit.read(std::io::stdin(), Path::new("stdin"))?),
         };
-        decode_lines(&saved)
-            .and_then(|text| hole.input(&with_final_newline(&text)))
-            .map_err(|flaw| flaw.in_file(name.display()))
+        input_of(hole, name, &saved)
     }
 
     /// Trouble goes to stderr in any format. The rest is printed as it comes only as text.
@@ -139,6 +149,11 @@ impl Session {
         }
         if is_text { report::print(&unverified) } else { Ok(()) }
     }
+}
+
+pub(super) fn input_of(hole: &Hole, name: &Path, saved: &[u8]) -> Result<Input> {
+    let input = decode_lines(saved).and_then(|text| hole.input(&with_final_newline(&text)));
+    input.map_err(|flaw| flaw.in_file(name.display()))
 }
 
 /// Ends `check` or `hunt`.

@@ -11,6 +11,7 @@ use super::settings::{HoleSettings, RankBy};
 use super::{board_guess, solution, typed_file};
 use crate::input::grid::read;
 use crate::input::grid::rules::Rules;
+use crate::input::value::Value;
 use crate::input::value::domain::{Shape, guess};
 use crate::input::{Expected, Input};
 use crate::lang::InputForm;
@@ -189,6 +190,34 @@ impl Hole {
         self.no_hunt().or(self.needs_a_guess().then_some(guess))
     }
 
+    /// Why a watch, which guesses the legal inputs and needs no reference, runs the cases only, if it does.
+    pub(crate) fn no_watched_hunt(&self) -> Option<&'static str> {
+        let takes_nothing = self.cases.iter().all(|case| case.input.text.is_empty());
+        match self.inputs {
+            Inputs::Values if self.needs_a_guess() && self.shapes().is_err() => Some("no `inputs` say which are legal"),
+            _ if takes_nothing && self.generator.is_none() => Some("there is no input"),
+            _ => (!self.has_legal_inputs()).then_some("neither `marks` nor a `generator` says which inputs are legal"),
+        }
+    }
+
+    /// Whether it has no cases, and its reference is to answer some that are drawn.
+    pub(crate) fn draws_its_cases(&self) -> bool {
+        let is_described = self.settings.inputs.is_some() || self.folder.is_none() && self.has_legal_inputs();
+        self.cases.is_empty() && self.bad_cases.is_empty() && self.reference.is_some() && is_described
+    }
+
+    /// With these inputs for its cases, and no results for them yet.
+    pub(crate) fn with_unsolved(&self, inputs: Vec<Input>) -> Hole {
+        let is_typed = inputs.iter().any(|input| input.arguments().is_some());
+        let expected = if is_typed { Expected::Values(vec![Value::Null]) } else { Expected::Text(Vec::new()) };
+        let case = |(number, input): (usize, Input)| {
+            let (name, path) = (format!("drawn {number}"), "a drawn case".into());
+            Arc::new(Case { name, path, line: None, input, expected: expected.clone() })
+        };
+        let form = if is_typed { Inputs::Values } else { self.inputs.clone() };
+        Hole { inputs: form, cases: (1..).zip(inputs).map(case).collect(), ..self.clone() }
+    }
+
     /// Where its cases are, for a message.
     pub(crate) fn place(&self) -> String {
         self.folder.as_ref().map_or_else(|| self.name.clone(), |folder| folder.display().to_string())
@@ -204,7 +233,11 @@ impl Hole {
                 self.name
             ),
         };
-        ensure!(!self.cases.is_empty() || !self.bad_cases.is_empty(), "{}: no cases found; {advice}", self.place());
+        ensure!(
+            !self.cases.is_empty() || !self.bad_cases.is_empty() || self.draws_its_cases(),
+            "{}: no cases found; {advice}",
+            self.place()
+        );
         Ok(())
     }
 }

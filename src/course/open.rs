@@ -29,12 +29,20 @@ pub(crate) struct HoleFlags {
     pub(crate) reading: Option<usize>,
     /// In place of cases, the whole output of a challenge that has no input.
     pub(crate) output: Option<PathBuf>,
+    /// Whether the command can do without cases.
+    pub(crate) may_lack_cases: bool,
 }
 
 impl HoleFlags {
     /// The file that stands in for the hole's own cases.
     pub(crate) fn file(&self) -> Option<&PathBuf> {
         self.cases.as_ref().or(self.output.as_ref())
+    }
+
+    /// Whether they make a hole with no name and no file of cases.
+    pub(super) fn suffice(&self) -> bool {
+        let HoleSettings { reference, inputs, marks, generator, .. } = &self.settings;
+        self.may_lack_cases || reference.is_some() && (inputs.is_some() || marks.is_some() || generator.is_some())
     }
 }
 
@@ -70,7 +78,10 @@ pub(crate) fn open(course: &Course, name: Option<&str>, flags: &HoleFlags, warni
         generator: program("generator", |hole| &hole.generator)?,
         legal: program("legal", |hole| &hole.legal)?,
         checker: program("checker", |hole| &hole.checker)?,
-        name: name.or_else(|| Some(flags.file()?.to_string_lossy().into_owned())).unwrap_or_default(),
+        name: name
+            .or_else(|| Some(flags.file()?.to_string_lossy().into_owned()))
+            .or(flags.settings.reference.clone())
+            .unwrap_or_default(),
         folder,
         ..Hole::default()
     };
@@ -85,7 +96,7 @@ pub(crate) fn open(course: &Course, name: Option<&str>, flags: &HoleFlags, warni
     settle_form(hole)
 }
 
-/// A built-in hole's own file only lists unverified scores, and a course need not hold a copy.
+/// A built-in hole's own file only says how to score it, and a course need not hold a copy.
 fn stored_settings(course: &Course, name: &str, files: &[File]) -> Result<HoleSettings> {
     let (is_built_in, embedded) =
         (puzzles::named(name).is_some(), super::embedded_files(&Path::new("cases").join(name)));
@@ -96,8 +107,10 @@ fn stored_settings(course: &Course, name: &str, files: &[File]) -> Result<HoleSe
     let path = file.path.display();
     let stored = HoleSettings::read_whole(&file.read(course.sizes.source)?).map_err(|flaw| flaw.in_file(&path))?;
     ensure!(
-        !is_built_in || HoleSettings { unverified: None, ..stored.clone() } == HoleSettings::default(),
-        "{path}: `{name}` is built in and takes no key but `unverified`; rename the folder to make it your own"
+        !is_built_in
+            || HoleSettings { unverified: None, rank_by: None, forbid: None, ..stored.clone() }
+                == HoleSettings::default(),
+        "{path}: `{name}` is built in and takes no key but `unverified`, `rank-by` and `forbid`; rename the folder to make it your own"
     );
     Ok(stored)
 }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use regex_lite::Regex;
 use toml::Value;
 
 use crate::input::grid::rules::Rules;
@@ -42,6 +43,8 @@ keys! {
             reusable: bool = "BOOL", truth;
             /// What the score counts: bytes or chars [default: bytes]
             rank_by: RankBy = "UNIT", |value| one_of(value, &UNITS, "`bytes` or `chars`");
+            /// A regular expression that a source must not match
+            forbid: Forbidden = "REGEX", forbid;
         }
         "" {
             /// Answers that cannot be run here, for the leaderboard
@@ -82,8 +85,21 @@ impl RankBy {
         if self == RankBy::Bytes { source.bytes } else { source.chars }
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        if self == RankBy::Bytes { "bytes" } else { "chars" }
+    }
+
     pub(crate) fn noun(self) -> &'static str {
         if self == RankBy::Bytes { "byte" } else { "character" }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Forbidden(pub(crate) Regex);
+
+impl PartialEq for Forbidden {
+    fn eq(&self, other: &Forbidden) -> bool {
+        self.0.as_str() == other.0.as_str()
     }
 }
 
@@ -152,6 +168,17 @@ fn inputs(value: &Value) -> Result<Option<Vec<Shape>>, String> {
     let written = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let shapes: Vec<Shape> = written.iter().map(shape).try_collect()?;
     domain::check(&shapes).map(|()| Some(shapes))
+}
+
+fn forbid(value: &Value) -> Result<Option<Forbidden>, String> {
+    let written = scalar(value)?;
+    match Regex::new(&written) {
+        Err(error) => Err(format!("`{written}` is no regular expression: {error}; write a sign such as + as `[+]`")),
+        Ok(regex) if regex.is_match("") && regex.is_match("\u{e000}") => {
+            Err(format!("`{written}` matches every source"))
+        }
+        Ok(regex) => Ok(Some(Forbidden(regex))),
+    }
 }
 
 fn tolerance(value: &Value) -> Result<Option<f64>, String> {

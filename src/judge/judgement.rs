@@ -69,6 +69,8 @@ impl Ruling {
 pub(crate) struct Judgement {
     /// Why it was not built. Then nothing else here is set.
     pub(crate) refusal: Option<Refusal>,
+    /// Whether that is the hole's `forbid`.
+    pub(super) is_forbidden: bool,
     /// The settings that would choose its reading, and in words what is unusual about that.
     pub(crate) pinned: Settings,
     pub(crate) notes: Vec<String>,
@@ -100,6 +102,7 @@ impl Judgement {
 
     pub(crate) fn verdict(&self) -> Verdict {
         match (&self.refusal, &self.finding) {
+            _ if self.is_forbidden => Verdict::Wrong,
             (Some(_), _) => Verdict::CompileError,
             (_, Some(Finding { suspicion: Some(_), .. })) => Verdict::Suspect,
             (_, Some(finding)) => finding.failure.verdict,
@@ -137,6 +140,8 @@ pub(crate) struct Failure {
     /// None if there was no result, or the right one before the run went past a limit.
     pub(crate) difference: Option<Difference>,
     pub(crate) mishap: Option<Mishap>,
+    /// On stdout, by a function, and on stderr. Its result is not among it.
+    pub(crate) printed: [Vec<u8>; 2],
     pub(crate) ran: Ran,
 }
 
@@ -166,6 +171,7 @@ impl Failure {
             actual,
             difference: None,
             mishap: None,
+            printed: Default::default(),
             ran,
         }
     }
@@ -205,6 +211,8 @@ pub(crate) struct Finding {
 pub(crate) enum Suspicion {
     /// The input was guessed, and may be illegal.
     Guessed,
+    /// There is no reference, and the last version that passed gives another result.
+    Changed,
     /// It does not end on values whose neighbours are quick, but it might in time.
     Endless,
     /// There is no reference, and the other answers agree on another result.

@@ -7,6 +7,7 @@ mod compare;
 mod hunt;
 mod judgement;
 mod no_verdict;
+mod once;
 mod oracle;
 mod other_readings;
 pub(crate) mod parallel;
@@ -27,6 +28,7 @@ pub(crate) use compare::{Difference, Spot};
 pub(crate) use hunt::{HuntStats, Plan, small_inputs};
 pub(crate) use judgement::{Ballots, Failure, Finding, Judgement, Mishap, Origin, Ruling, Suspicion, Verdict};
 pub(crate) use no_verdict::NoVerdict;
+pub(crate) use once::Shown;
 use prepared::Prepared;
 use reading::{Chooser, Chosen};
 pub(crate) use round::{Event, Outcome, Round, SharedRun, rank};
@@ -34,9 +36,11 @@ use run::CaseResults;
 
 use crate::course::Hole;
 use crate::course::Solution;
+use crate::course::settings::Forbidden;
 use crate::input::{Expected, Input};
-use crate::lang::Languages;
+use crate::lang::{Languages, Refusal};
 use crate::sandbox::interrupt;
+use crate::text::position;
 
 /// The judge of one hole, for the command line and for `cargo test` alike.
 pub(crate) struct Judge {
@@ -64,6 +68,9 @@ impl Judge {
 
     /// The cases, then a hunt if there is a plan for one.
     pub(crate) fn judge(&self, solution: &Solution, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Ruling> {
+        if let Some(ruling) = self.forbidden(solution) {
+            return Ok(ruling);
+        }
         let time = plan.and_then(|plan| plan.time_limit).unwrap_or(self.languages.limits().time);
         let chosen = self.choose(solution, time, jobs)?;
         if !chosen.as_ref().is_ok_and(|chosen| chosen.results.is_clean())
@@ -83,6 +90,17 @@ impl Judge {
         };
         let hunted = hunt::hunt(self, &chosen, plan, jobs)?;
         self.conclude(&chosen, hunted, jobs)
+    }
+
+    /// The ruling on a source that `forbid` rules out, which need not be run.
+    fn forbidden(&self, Solution { source, settings, .. }: &Solution) -> Option<Ruling> {
+        let Forbidden(pattern) = self.hole.settings.forbid.as_ref()?;
+        let text = settings.encoding.unwrap_or_default().text(&source.code);
+        let text = text.unwrap_or_else(|_| source.code.iter().copied().map(char::from).collect());
+        let found = pattern.find(&text)?;
+        let why = format!("`{}` is forbidden, as it matches `{pattern}`", found.as_str().replace('\n', "\\n"));
+        let refusal = Refusal::outright(Some(position(text.as_bytes(), found.start())), why);
+        Some(Judgement { is_forbidden: true, ..Judgement::refused(refusal) }.into())
     }
 
     /// Builds the hole's own programs and holds its cases against the reference, once.

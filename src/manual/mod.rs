@@ -16,7 +16,7 @@ macro_rules! pages {
 /// The pages by job, in the order of reading. A test fails if a file here is left out.
 const PARTS: &[(&str, &[Page])] = &[
     ("Judging an answer", pages!(start commands pasting posts threads verdicts calling comparing)),
-    ("Golfing", pages!(hunt inputs scoring settings trim)),
+    ("Golfing", pages!(shaving hunt inputs scoring settings trim)),
     ("Languages", pages!(languages functions rust drivers)),
     ("Setting a challenge", pages!(walkthrough holes cases testing)),
     ("Running caddie", pages!(json limits changelog)),

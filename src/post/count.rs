@@ -26,6 +26,7 @@ pub(crate) enum Scale {
 pub(crate) struct Count {
     pub(crate) claim: Option<Claim>,
     pub(crate) bytes: Option<usize>,
+    pub(crate) chars: Option<usize>,
     pub(crate) agreement: Agreement,
     /// How it was counted, or why not, where that is not plain.
     pub(crate) note: Option<String>,
@@ -102,6 +103,6 @@ impl Count {
                 Agreement::Unchecked
             }
         };
-        Count { claim: claim.cloned(), bytes: Some(bytes), agreement, note }
+        Count { claim: claim.cloned(), bytes: Some(bytes), chars: Some(characters), agreement, note }
     }
 }

@@ -4,11 +4,10 @@ use itertools::Itertools;
 
 use super::diff::Diff;
 use super::values::Lines;
-use super::{BAD, escape, paint, room, stderr};
+use super::{BAD, escape, paint, printed, room};
 use crate::input::Form;
-use crate::judge::{Ballots, Difference, Failure, Finding, Judge, Judgement, Mishap, Origin, Spot, Suspicion, Verdict};
-use crate::sandbox::End;
-use crate::text::{amount, count, runs};
+use crate::judge::{Ballots, Difference, Failure, Finding, Judge, Judgement, Origin, Spot, Suspicion, Verdict};
+use crate::text::{count, runs};
 
 const MOST_FIRST_INPUT: usize = 24;
 const MOST_VOTERS: usize = 3;
@@ -62,6 +61,10 @@ pub(super) fn failed(
         Some(Suspicion::ReferenceOutvoted(ballots)) => {
             format!("  note: the reference is outvoted, as {} give this result\n", named(ballots))
         }
+        Some(Suspicion::Changed) => {
+            "  note: expected is what the last version that passed gives; if that one is wrong, add this as a case\n"
+                .to_owned()
+        }
         Some(Suspicion::Guessed) | None => String::new(),
     };
     out.extend(judgement.advice.iter().map(|advice| format!("  note: {}\n", escape::text(advice))));
@@ -114,31 +117,11 @@ fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
     format!("{}{shown}  {}{ignored}{advice}\n", values.finish(), diff.summary())
 }
 
-/// The input, the diff, and how the run ended.
+/// The input, the diff, what else it printed, and how the run ended.
 fn evidence(judge: &Judge, failure: &Failure, [expected, actual]: [&str; 2]) -> String {
-    let (ran, limits) = (&failure.ran, judge.languages.limits());
-    let hint = ran.hint.as_ref().map(|hint| format!("  note: {}\n", escape::clipped(hint.as_bytes(), 300)));
-    let out = comparison(failure, [expected, actual]) + &hint.unwrap_or_default();
-    match &failure.mishap {
-        Some(Mishap::Error(why)) => return out + &format!("  it failed: {}\n", escape::clipped(why.as_bytes(), 400)),
-        Some(Mishap::Unfit(why)) => {
-            return out + &format!("  it cannot take this input: {}\n", escape::clipped(why.as_bytes(), 400));
-        }
-        None => {}
-    }
-    let limit = match ran.end {
-        End::Exit(0) => return out,
-        End::OutOfTime => {
-            let idle = if ran.time < limits.time / 2 { " while it slept or waited" } else { "" };
-            format!("{idle}: the limit is {:?} of CPU time (--time-limit)", limits.time)
-        }
-        End::OutOfMemory => format!(": the limit is {} (--memory-limit)", amount(limits.memory)),
-        End::OutOfOutput => {
-            format!(" of {} (--output-limit)", amount(ran.stdout.len() as u64))
-        }
-        _ => String::new(),
-    };
-    out + &format!("  it {}{limit}\n", ran.end) + &stderr::excerpt(&ran.stderr)
+    let [stdout, stderr] = &failure.printed;
+    let ending = printed::ending(failure.mishap.as_ref(), &failure.ran, judge.languages.limits());
+    comparison(failure, [expected, actual]) + &printed::stdout(stdout) + &ending + &printed::stderr(stderr)
 }
 
 /// A case whose output the reference does not give.

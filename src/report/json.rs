@@ -31,6 +31,7 @@ struct Listed<'a> {
     path: Option<Cow<'a, str>>,
     language: &'a str,
     bytes: Option<usize>,
+    chars: Option<usize>,
     #[serde(flatten)]
     claim: Claim,
     author: Option<&'a str>,
@@ -57,13 +58,35 @@ impl<'a> Listed<'a> {
     fn score(hole: &'a str, Unverified { language, bytes, author, source, note }: &'a Unverified) -> Listed<'a> {
         let [author, source, note] = [author, source, note].map(Option::as_deref);
         let why = "its hole only lists it".to_owned();
-        Listed { hole, path: None, language, bytes: Some(*bytes), claim: Claim::default(), author, source, note, why }
+        Listed {
+            hole,
+            path: None,
+            language,
+            bytes: Some(*bytes),
+            chars: None,
+            claim: Claim::default(),
+            author,
+            source,
+            note,
+            why,
+        }
     }
 
     fn answer(hole: &'a str, Unjudged { path, entry, why }: Unjudged<'a>) -> Listed<'a> {
         let [author, source, note] = [&entry.author, &entry.address, &entry.count.note].map(Option::as_deref);
         let (path, language, bytes) = (Some(path.to_string_lossy()), &entry.language, entry.count.bytes);
-        Listed { hole, path, language, bytes, claim: Claim::of(entry), author, source, note, why }
+        Listed {
+            hole,
+            path,
+            language,
+            bytes,
+            chars: entry.count.chars,
+            claim: Claim::of(entry),
+            author,
+            source,
+            note,
+            why,
+        }
     }
 }
 
@@ -95,6 +118,7 @@ struct Solution<'a> {
     author: Option<&'a str>,
     source: Option<&'a str>,
     rank: Option<usize>,
+    rank_by: &'static str,
     language: String,
     flags: Option<String>,
     best_in_language: bool,
@@ -121,6 +145,9 @@ struct Failure {
     actual: String,
     case: Option<String>,
     message: String,
+    /// What a function printed besides its result.
+    printed: String,
+    stderr: String,
     /// The inputs that a function must first be called with.
     earlier: Vec<String>,
     /// After a vote, the answers that give the result of the majority.
@@ -190,6 +217,8 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
         actual: unicode(&failure.actual),
         case: case(origin).filter(|_| shrunk_from.is_none()),
         message: message(failure),
+        printed: unicode(&failure.printed[0]),
+        stderr: unicode(&failure.printed[1]),
         majority: match suspicion {
             Some(Suspicion::Outvoted(ballots) | Suspicion::ReferenceOutvoted(ballots)) => {
                 ballots.agreeing.iter().map(|path| path.to_string_lossy().into_owned()).collect()
@@ -232,6 +261,7 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
         author: settings.author.as_deref(),
         source: settings.source.as_deref(),
         rank: line.rank,
+        rank_by: judge.hole.rank_by().name(),
         language: line.outcome.language(),
         flags: settings.flags.as_ref().map(ToString::to_string),
         best_in_language: line.is_best_in_language,

@@ -8,7 +8,8 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, STRONG, escape, markdown, paint, thread, verdict};
-use crate::course::settings::Unverified;
+use crate::course::Hole;
+use crate::course::settings::{RankBy, Unverified};
 use crate::input::grid::Grid;
 use crate::judge::rank::Line;
 use crate::judge::{Event, Origin, Outcome, Verdict};
@@ -95,9 +96,13 @@ pub(crate) fn tables(events: &[Event<'_>], lines: &[Line<'_>], layout: Layout) -
             return Some(thread::leaderboard(&judge.hole, events, lines.unwrap_or_default(), layout));
         }
         let columns = if layout == Layout::Text { &COLUMNS[..] } else { &COLUMNS[..COLUMNS.len() - 1] };
-        Some(layout.table(&judge.hole.name, columns, placings(lines?).into_iter()))
+        Some(layout.table(&title(&judge.hole), columns, placings(lines?).into_iter()))
     };
     events.chunk_by(|_, next| !matches!(next, Event::Hole(_))).filter_map(table).join("\n")
+}
+
+pub(super) fn title(hole: &Hole) -> String {
+    hole.name.clone() + if hole.rank_by() == RankBy::Chars { ", ranked by characters" } else { "" }
 }
 
 /// In a few words.
@@ -134,7 +139,7 @@ pub(super) fn place(line: &Line<'_>, hole: &[Line<'_>]) -> String {
     line.rank.map_or("-".to_owned(), |rank| format!("{}{rank}", if is_tie { "=" } else { "" }))
 }
 
-/// `bar` draws a count of bytes in a mark.
+/// `bar` draws a score in a mark.
 fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path, bar: impl Fn(&str, usize) -> String) -> Placing {
     let Outcome { solution, judgement, .. } = line.outcome;
     let (settings, language) = (&solution.settings, line.outcome.language());
@@ -151,10 +156,10 @@ fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path, bar: impl Fn(&str, 
         solution.path.strip_prefix(folder).unwrap_or(&solution.path).to_string_lossy().into_owned(),
         language,
         judgement.verdict().name().to_owned(),
-        line.bytes().to_string(),
+        solution.source.bytes.to_string(),
         solution.source.chars.to_string(),
-        line.rank.map_or(String::new(), |_| format!("+{}", line.bytes() - hole[0].bytes())),
-        bar(if line.rank.is_some() { "█" } else { "░" }, line.bytes()),
+        line.rank.map_or(String::new(), |_| format!("+{}", line.score() - hole[0].score())),
+        bar(if line.rank.is_some() { "█" } else { "░" }, line.score()),
     ];
     Placing { cells, notes: notes.join(", "), link: settings.source.clone(), verdict: Some(judgement.verdict()) }
 }
@@ -163,7 +168,7 @@ fn placings(hole: &[Line<'_>]) -> Vec<Placing> {
     let shares = |folder: &&Path| hole.iter().all(|line| line.outcome.solution.path.starts_with(folder));
     let folder = hole[0].outcome.solution.path.ancestors().skip(1).find(shares).unwrap_or(Path::new(""));
     let listed = hole[0].outcome.judge.hole.settings.unverified.iter().flatten().sorted_by_key(|score| score.bytes);
-    let longest = hole.iter().map(Line::bytes).chain(listed.clone().map(|score| score.bytes)).fold(1, usize::max);
+    let longest = hole.iter().map(Line::score).chain(listed.clone().map(|score| score.bytes)).fold(1, usize::max);
     let bar = |mark: &str, bytes: usize| mark.repeat((bytes * BAR).div_ceil(longest));
     let unverified = |Unverified { language, bytes, author, source, note }: &Unverified| Placing {
         cells: ["", "", language, "unverified", &bytes.to_string(), "", "", &bar("░", *bytes)]

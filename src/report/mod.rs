@@ -8,12 +8,13 @@ pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod leaderboard;
 mod markdown;
+pub(crate) mod printed;
 pub(crate) mod progress;
-mod stderr;
 pub(crate) mod thread;
 pub(crate) mod trim;
 mod values;
 pub(crate) mod verdict;
+pub(crate) mod watch;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -4,22 +4,23 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::leaderboard::{Column, Layout, Placing, place, why_it_failed};
+use super::leaderboard::{Column, Layout, Placing, place, title, why_it_failed};
 use super::verdict;
 use crate::course::Hole;
 use crate::course::posts::Unrun;
+use crate::course::settings::RankBy;
 use crate::judge::rank::Line;
 use crate::judge::{Event, Verdict};
 use crate::post::{Agreement, Company, Entry};
 use crate::text::count;
 
-const OVERALL: [Column; 6] = [
+/// The score comes last.
+const OVERALL: [Column; 5] = [
     Column::Number("rank"),
     Column::Text("answer"),
     Column::Text("language"),
     Column::Text("verdict"),
     Column::Number("claimed"),
-    Column::Number("bytes"),
 ];
 
 /// An answer of a thread that has no verdict.
@@ -58,7 +59,7 @@ struct Answer<'a> {
     path: &'a Path,
     language: String,
     verdict: Option<Verdict>,
-    bytes: Option<usize>,
+    counted: Option<usize>,
     /// None for a solution of one's own that is judged beside the thread.
     entry: Option<&'a Entry>,
     notes: Vec<String>,
@@ -74,21 +75,21 @@ impl<'a> Answer<'a> {
             path: &solution.path,
             language: line.outcome.language(),
             verdict: Some(judgement.verdict()),
-            bytes: Some(line.bytes()),
+            counted: Some(line.score()),
             entry: solution.post.as_deref(),
             notes: notes.chain(verdict::notes(solution, judgement)).collect(),
             is_standing: line.rank.is_some(),
         }
     }
 
-    fn unjudged(Unjudged { path, entry, why }: Unjudged<'a>) -> Answer<'a> {
+    fn unjudged(Unjudged { path, entry, why }: Unjudged<'a>, unit: RankBy) -> Answer<'a> {
         let why = why.lines().next().map(str::to_owned);
         Answer {
             rank: String::new(),
             path,
             language: entry.language.clone(),
             verdict: None,
-            bytes: entry.count.bytes,
+            counted: if unit == RankBy::Chars { entry.count.chars } else { entry.count.bytes },
             entry: Some(entry),
             notes: entry.count.note.clone().into_iter().chain(why).collect(),
             is_standing: true,
@@ -100,7 +101,7 @@ impl<'a> Answer<'a> {
     }
 
     fn score(&self) -> f64 {
-        self.bytes.map(|bytes| bytes as f64).or(self.claimed()).unwrap_or(f64::MAX)
+        self.counted.map(|counted| counted as f64).or(self.claimed()).unwrap_or(f64::MAX)
     }
 
     /// The same for `JavaScript (ES6)` and `Javascript`.
@@ -118,7 +119,7 @@ impl<'a> Answer<'a> {
             self.language.clone(),
             self.verdict.map_or("unverified", Verdict::name).to_owned(),
             self.claimed().map(|score| score.to_string()).unwrap_or_default(),
-            self.bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+            self.counted.map(|counted| counted.to_string()).unwrap_or_default(),
         ];
         let notes = notes.iter().cloned().chain(author).join(", ");
         Placing { cells, notes, link: self.entry.and_then(|entry| entry.address.clone()), verdict: self.verdict }
@@ -128,16 +129,18 @@ impl<'a> Answer<'a> {
 /// `events` and `lines` are those of the thread's hole.
 pub(super) fn leaderboard(hole: &Hole, events: &[Event<'_>], lines: &[Line<'_>], layout: Layout) -> String {
     let by_score = |one: &Answer<'_>, other: &Answer<'_>| one.score().total_cmp(&other.score());
-    let unverified = events.iter().flat_map(unjudged).map(Answer::unjudged).sorted_by(by_score);
+    let unit = hole.rank_by();
+    let columns = [&OVERALL[..], &[Column::Number(unit.name())]].concat();
+    let unverified = events.iter().flat_map(unjudged).map(|answer| Answer::unjudged(answer, unit)).sorted_by(by_score);
     let all = lines.iter().map(|line| Answer::judged(line, lines)).chain(unverified).collect_vec();
     let standing = all.iter().filter(|answer| answer.is_standing).sorted_by(|one, other| by_score(one, other));
     let best = standing.unique_by(|answer| answer.family()).map(|answer| answer.placing(&[]));
     layout.table(
-        &format!("{}: {}", hole.name, summary(&all)),
-        &OVERALL,
+        &format!("{}: {}", title(hole), summary(&all)),
+        &columns,
         all.iter().map(|answer| answer.placing(&answer.notes)),
     ) + "\n"
-        + &layout.table("The shortest in each language", &OVERALL, best)
+        + &layout.table("The shortest in each language", &columns, best)
 }
 
 /// How each answer of a thread failed, in full.

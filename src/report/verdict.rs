@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::failure::failed;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
 use crate::course::Solution;
-use crate::course::settings::HoleSettings;
+use crate::course::settings::{HoleSettings, RankBy};
 use crate::course::{Hole, Inputs};
 use crate::input::value::domain::Shape;
 use crate::input::value::span::Span;
@@ -81,15 +81,11 @@ pub(super) fn label(verdict: Verdict) -> String {
 /// All that there is to say of one solution. `flags` are those that a repeat needs, quoted.
 pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
     let Outcome { judge, solution, judgement } = outcome;
-    let source = &solution.source;
-    let characters =
-        if source.chars == source.bytes { String::new() } else { format!(" ({})", count(source.chars, "character")) };
-    let mut out = format!(
-        "{}  {}  {}{characters}",
-        label(judgement.verdict()),
-        escape::path(&solution.path),
-        count(source.bytes, "byte")
-    );
+    let unit = judge.hole.rank_by();
+    let other = if unit == RankBy::Bytes { RankBy::Chars } else { RankBy::Bytes };
+    let [score, besides] = [unit, other].map(|unit| count(unit.of(&solution.source), unit.noun()));
+    let mut out = format!("{}  {}  {score}", label(judgement.verdict()), escape::path(&solution.path));
+    out.extend((solution.source.chars != solution.source.bytes).then(|| format!(" ({besides})")));
     out.extend(notes(solution, judgement).iter().map(|note| format!(", {}", escape::text(note))));
     out.push('\n');
     if let Some(tests) = judge.hole.pasted.as_ref().filter(|_| judgement.other_reading.is_some()) {
@@ -108,9 +104,13 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
         });
         return out + &format!("      {}\n", paint(FAINT, tried(&judge.hole, judgement))) + &thin.unwrap_or_default();
     }
-    // A vote cannot be had again from one answer.
+    // Neither a vote nor an earlier version can be had again from one answer.
     let suspicion = judgement.finding.as_ref().and_then(|finding| finding.suspicion.as_ref());
-    if let Some(Suspicion::Outvoted(_)) = suspicion { out } else { out + &repeat(judge, solution, judgement, flags) }
+    if let Some(Suspicion::Outvoted(_) | Suspicion::Changed) = suspicion {
+        out
+    } else {
+        out + &repeat(judge, solution, judgement, flags)
+    }
 }
 
 /// What was given or detected, where it is not the usual.
@@ -231,15 +231,4 @@ pub(crate) fn repeat(judge: &Judge, solution: &Solution, judgement: &Judgement, 
         _ => format!("check {target}"),
     };
     format!("  repeat: {}\n", paint(STRONG, format_args!("caddie {command}")))
-}
-
-/// The line under a verdict in `check --watch`.
-pub(crate) fn progress(bytes: usize, last_pass: Option<usize>, best: Option<(usize, &Path)>) -> String {
-    let change = |from: usize| format!("{:+}", bytes as i64 - from as i64);
-    let mut line = format!("      {}", paint(STRONG, count(bytes, "byte")));
-    line.extend(last_pass.map(|last| format!(", {} since the last pass ({last})", change(last))));
-    line.extend(best.map(|(best, path)| {
-        format!("; the best in the course is {best} ({}), so {}", escape::path(path), change(best))
-    }));
-    line + "\n"
 }

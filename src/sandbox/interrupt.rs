@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXCPU};
 
 static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static CANCELLED: AtomicBool = AtomicBool::new(false);
 static OUT_OF_CPU: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 #[derive(Debug)]
@@ -37,7 +38,16 @@ pub(crate) fn check() -> Result<(), Interrupted> {
 }
 
 pub(crate) fn is_raised() -> bool {
-    RAISED.load(Ordering::Relaxed) || OUT_OF_CPU.load(Ordering::Relaxed)
+    RAISED.load(Ordering::Relaxed) || OUT_OF_CPU.load(Ordering::Relaxed) || CANCELLED.load(Ordering::Relaxed)
+}
+
+/// Stops all work as Ctrl-C does, until `resume`, which leaves a real Ctrl-C standing.
+pub(crate) fn cancel() {
+    CANCELLED.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn resume() {
+    CANCELLED.store(false, Ordering::Relaxed);
 }
 
 /// Lets work go on after a Ctrl-C, until the next one.

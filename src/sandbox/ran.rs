@@ -73,6 +73,11 @@ impl Ran {
         Ran { stdout: Vec::new(), stderr: Vec::new(), end, time: Duration::ZERO, hint: None }
     }
 
+    /// Whether a limit ended it.
+    pub(crate) fn was_stopped(&self) -> bool {
+        !matches!(self.end, End::Exit(_) | End::Signal(_))
+    }
+
     pub(crate) fn complains_of(&self, phrases: &[&str]) -> bool {
         phrases.iter().any(|phrase| self.stderr.contains_str(phrase))
     }

@@ -17,6 +17,7 @@ mod own_holes;
 mod posts;
 mod release;
 mod reports;
+mod rules;
 mod rust_functions;
 #[cfg(target_os = "linux")]
 mod sandbox;

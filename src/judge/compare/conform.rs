@@ -50,7 +50,7 @@ fn number(text: &str) -> Option<Value> {
 
 impl Coercion {
     /// `actual`, as near to the sort of `like` as it can be had.
-    pub(super) fn conform(self, actual: &Value, like: &Value) -> Value {
+    pub(in crate::judge) fn conform(self, actual: &Value, like: &Value) -> Value {
         self.convert(actual, like).unwrap_or_else(|| actual.clone())
     }
 

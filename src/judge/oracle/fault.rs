@@ -6,7 +6,6 @@ use bstr::ByteSlice;
 use crate::course::Solution;
 use crate::input::Input;
 use crate::judge::Ruling;
-use crate::judge::reading::Chosen;
 use crate::lang::Refusal;
 use crate::sandbox::{End, Ran};
 
@@ -45,7 +44,7 @@ pub(in crate::judge) fn fault(role: &str, solution: &Solution, when: &str, ran: 
 }
 
 /// The reading of one of a hole's own programs. To have none is the hole's fault.
-pub(in crate::judge) fn chosen_or_fault(
+pub(in crate::judge) fn chosen_or_fault<Chosen>(
     role: &str,
     solution: &Solution,
     choice: Result<Result<Chosen, Ruling>>,

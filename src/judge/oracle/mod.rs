@@ -1,6 +1,7 @@
 //! What a hole knows beyond its cases: the right answer, which inputs are legal, and how to make more.
 
 pub(super) mod domain;
+pub(super) mod drawn;
 mod fault;
 mod generator;
 mod predicate;

@@ -60,6 +60,7 @@ pub(in crate::judge) struct OwnReference {
     pool: Pool,
     spelling: Spelling,
     rounding: Rounding,
+    may_abstain: bool,
 }
 
 impl OwnReference {
@@ -77,6 +78,7 @@ impl OwnReference {
             pool,
             spelling: Spelling::Usual,
             rounding: rounding(&results.cases),
+            may_abstain: false,
         };
         let passed = results.cases.iter().zip(&results.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
         let has_text = |case: &&Arc<Case>| case.expected.value().is_none_or(|value| value.as_text().is_some());
@@ -91,6 +93,11 @@ impl OwnReference {
             }
         }
         Ok(reference)
+    }
+
+    /// For an earlier version of a solution, which nobody vouches for.
+    pub(in crate::judge) fn fallible(self) -> OwnReference {
+        OwnReference { may_abstain: true, ..self }
     }
 
     /// Whether two results are the same by the hole's rules.
@@ -133,6 +140,10 @@ impl OwnReference {
 }
 
 impl Reference for OwnReference {
+    fn may_abstain(&self) -> bool {
+        self.may_abstain
+    }
+
     fn habits(&self) -> Habits {
         self.runnable.build.habits
     }

@@ -7,6 +7,7 @@ mod dropped;
 mod identity;
 pub(super) mod sample;
 mod screen;
+mod unguided;
 
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ use parking_lot::Mutex;
 
 pub(super) use candidates::Candidates;
 pub(super) use chooser::Chooser;
+pub(super) use unguided::first_with_results;
 
 use super::Ruling;
 use super::run::CaseResults;

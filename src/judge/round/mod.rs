@@ -15,9 +15,9 @@ use parking_lot::Mutex;
 
 pub(crate) use shared::SharedRun;
 pub(super) use shared::results_cache;
-pub(crate) use watch::WatchHistory;
+pub(crate) use watch::{Standing, WatchHistory};
 
-use super::oracle::LEAST_VOTERS;
+use super::oracle::{LEAST_VOTERS, drawn};
 use super::{Finding, Judge, Judgement, NoVerdict, Plan, Ruling, other_readings, parallel};
 use crate::course::Listed;
 use crate::course::Solution;
@@ -46,6 +46,10 @@ pub(crate) struct Outcome<'a> {
 }
 
 impl Outcome<'_> {
+    pub(crate) fn score(&self) -> usize {
+        self.judge.hole.rank_by().of(&self.solution.source)
+    }
+
     /// The one that it turned out to be in.
     pub(crate) fn language(&self) -> String {
         let detected = self.judgement.pinned.language.as_ref().and_then(|key| BUILT_IN.named(key).ok());
@@ -88,9 +92,14 @@ pub(crate) type Play<'a> = dyn Fn(&Judge, &Solution, usize) -> Result<Ruling> + 
 
 impl Round {
     pub(crate) fn new(selection: Selection, languages: &Arc<Languages>) -> Round {
-        let groups = selection.groups.into_iter();
-        let groups = groups.map(|group| (Judge::new(group.hole, languages.clone()), group.solutions));
-        Round { groups: groups.collect(), bad_holes: selection.bad_holes, vote: None }
+        let mut round = Round { groups: Vec::new(), bad_holes: selection.bad_holes, vote: None };
+        for group in selection.groups {
+            match drawn::with_cases(group.hole, languages) {
+                Ok(hole) => round.groups.push((Judge::new(hole, languages.clone()), group.solutions)),
+                Err(error) => round.bad_holes.push(format!("{error:#}")),
+            }
+        }
+        round
     }
 
     /// Judges up to `abreast` solutions at once on `jobs` cores in all. `tell` hears each event

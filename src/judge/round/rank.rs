@@ -16,8 +16,8 @@ pub(crate) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub(crate) fn bytes(&self) -> usize {
-        self.outcome.solution.source.bytes
+    pub(crate) fn score(&self) -> usize {
+        self.outcome.score()
     }
 
     pub(crate) fn is_beside(&self, other: &Line<'_>) -> bool {
@@ -43,12 +43,12 @@ pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
     let fails = |line: &Line<'_>| !matches!(line.outcome.judgement.verdict(), Verdict::Pass | Verdict::Suspect);
     for hole in lines.chunk_by_mut(Line::is_beside) {
         let mut best = HashMap::new();
-        hole.sort_by_key(|line| (fails(line), line.bytes()));
+        hole.sort_by_key(|line| (fails(line), line.score()));
         for at in 0..hole.partition_point(|line| !fails(line)) {
-            let is_tie = at > 0 && hole[at - 1].bytes() == hole[at].bytes();
+            let is_tie = at > 0 && hole[at - 1].score() == hole[at].score();
             hole[at].rank = if is_tie { hole[at - 1].rank } else { Some(at + 1) };
-            let fewest = *best.entry(hole[at].outcome.language()).or_insert(hole[at].bytes());
-            hole[at].is_best_in_language = hole[at].bytes() == fewest;
+            let fewest = *best.entry(hole[at].outcome.language()).or_insert(hole[at].score());
+            hole[at].is_best_in_language = hole[at].score() == fewest;
         }
     }
     lines
@@ -60,20 +60,20 @@ const LEADER: Plan<'static> = Plan { boards: Some(100_000), time: Plan::LONG.tim
 /// Hunts each hole's leader at length, and if it falls, the next. `tell` hears what comes of each.
 pub(crate) fn confirm_leaders(events: &mut [Event<'_>], jobs: usize, tell: &dyn Fn(&Event<'_>)) {
     for hole in events.chunk_by_mut(|_, next| !matches!(next, Event::Hole(_))) {
-        let bytes = |event: &Event<'_>| match event {
+        let score = |event: &Event<'_>| match event {
             Event::Judged(outcome)
                 if outcome.judgement.verdict() == Verdict::Pass
                     && outcome.judgement.hunt.is_some()
                     && outcome.judge.hole.reference.is_some() =>
             {
-                Some(outcome.solution.source.bytes)
+                Some(outcome.score())
             }
             _ => None,
         };
         let mut confirmed = usize::MAX;
-        for event in hole.iter_mut().filter(|event| bytes(event).is_some()).sorted_by_key(|event| bytes(event)) {
+        for event in hole.iter_mut().filter(|event| score(event).is_some()).sorted_by_key(|event| score(event)) {
             let Event::Judged(outcome) = event else { continue };
-            if outcome.solution.source.bytes > confirmed || interrupt::is_raised() {
+            if outcome.score() > confirmed || interrupt::is_raised() {
                 break;
             }
             let (judge, solution, other_reading) = (outcome.judge, outcome.solution, outcome.judgement.other_reading);
@@ -83,7 +83,7 @@ pub(crate) fn confirm_leaders(events: &mut [Event<'_>], jobs: usize, tell: &dyn 
                 outcome.judgement.other_reading = other_reading;
             }
             tell(event);
-            confirmed = bytes(event).unwrap_or(confirmed);
+            confirmed = score(event).unwrap_or(confirmed);
         }
     }
 }

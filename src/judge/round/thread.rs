@@ -62,7 +62,9 @@ pub(super) fn withhold_if_misread(events: &mut [Event<'_>]) {
         return;
     }
     for event in events {
-        if let Event::Judged(outcome) = event {
+        if let Event::Judged(outcome) = event
+            && !outcome.judgement.is_forbidden
+        {
             *event = Event::Unjudged(outcome.solution, NoVerdict::Because(WHY.to_owned()));
         }
     }

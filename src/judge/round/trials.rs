@@ -43,6 +43,9 @@ impl Trials {
     }
 
     fn with_chosen(&self, then: impl FnOnce(&Chosen) -> Result<TrialResult>) -> Result<TrialResult> {
+        if let Some(ruling) = self.judge.forbidden(&self.solution) {
+            return Ok(TrialResult::Ruled(ruling));
+        }
         let choose = || self.judge.choose(&self.solution, self.judge.languages.limits().time, self.jobs);
         match self.chosen.get_or_init(|| choose().map_err(|error| format!("{error:#}"))) {
             Ok(Ok(chosen)) => then(chosen),

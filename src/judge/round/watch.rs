@@ -1,17 +1,20 @@
-//! What `check --watch` remembers from one save to the next.
+//! What `check --watch` remembers from one save to the next, and the hunt of each save against the last that passed.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::Outcome;
-use crate::course::Solution;
-use crate::course::select::{Request, Selection, select};
-use crate::course::{Course, Listed, kept};
+use crate::course::select::{Request, select};
+use crate::course::{Course, Solution, kept};
 use crate::input::Input;
-use crate::judge::{Judge, Origin, Plan, Ruling, Verdict};
+use crate::judge::hunt::hunt_against;
+use crate::judge::oracle::OwnReference;
+use crate::judge::{Judge, Judgement, Origin, Plan, Ruling, Suspicion, Verdict};
+use crate::sandbox::interrupt;
 
 const MOST_BREAKERS: usize = 32;
 
@@ -19,18 +22,28 @@ const MOST_BREAKERS: usize = 32;
 pub(crate) struct WatchHistory {
     /// For each hole, the hunted boards that broke something, newest first.
     breakers: HashMap<String, Vec<Input>>,
-    /// The bytes of each solution when it last passed.
-    last_pass: HashMap<PathBuf, usize>,
-    /// Whether each version of the course's own solutions passes.
-    passes: HashMap<String, bool>,
-    /// What each solution and its hole were like when it was last judged.
-    stamps: HashMap<PathBuf, String>,
+    last_pass: HashMap<PathBuf, Solution>,
+    /// The judgement of each version that passes, by the stamps of it and its hole.
+    passes: HashMap<[String; 2], Option<Judgement>>,
+}
+
+/// How a save stands among its versions and its rivals. All are scores.
+pub(crate) struct Standing {
+    pub(crate) last_pass: Option<usize>,
+    /// The shortest version that passes, and where it is kept.
+    pub(crate) shortest: Option<(usize, Result<PathBuf>)>,
+    pub(crate) best_in_course: Option<(usize, PathBuf)>,
+}
+
+/// The same for a version and its kept copy.
+fn stamps(judge: &Judge, Solution { source, settings, extension, .. }: &Solution) -> [String; 2] {
+    [judge.hole.stamp(), format!("{:?}", (source.code.as_bstr(), settings, extension))]
 }
 
 impl WatchHistory {
     /// Tries the boards that broke earlier versions before any new ones.
     pub(crate) fn judge(
-        &self,
+        &mut self,
         judge: &Judge,
         solution: &Solution,
         plan: Option<Plan<'_>>,
@@ -38,52 +51,85 @@ impl WatchHistory {
     ) -> Result<Ruling> {
         // The hole may have been edited since.
         let is_legal = |board: &&Input| judge.hole.covers(board) && judge.hole.input(&board.text).as_ref() == Ok(board);
-        let earlier: Vec<Input> =
-            self.breakers.get(&judge.hole.name).into_iter().flatten().filter(is_legal).cloned().collect();
-        judge.judge(solution, plan.map(|plan| Plan { earlier: &earlier, ..plan }).as_ref(), jobs)
+        let earlier = self.breakers.get(&judge.hole.name).into_iter().flatten().filter(is_legal).cloned().collect_vec();
+        let plan = plan.filter(|_| judge.hole.no_watched_hunt().is_none());
+        let plan = plan.map(|plan| Plan { earlier: &earlier, guesses: true, ..plan });
+        let mut ruling = judge.judge(solution, plan.as_ref(), jobs)?;
+        if let (Ruling::Judged(judgement), Some(plan), None) = (&mut ruling, &plan, &judge.hole.reference)
+            && judgement.verdict() == Verdict::Pass
+        {
+            let judge = judgement.other_reading.map_or(judge, |at| &judge.others[at]);
+            self.guard(judge, solution, judgement, plan, jobs)?;
+        }
+        Ok(ruling)
     }
 
-    /// Returns the solution's bytes when it last passed, before this.
-    pub(crate) fn record(&mut self, Outcome { judge, solution, judgement }: &Outcome<'_>) -> Option<usize> {
+    /// Hunts a version that passes the cases against the last that passed, or in a new watch the shortest that is kept.
+    fn guard(
+        &mut self,
+        judge: &Judge,
+        solution: &Solution,
+        judgement: &mut Judgement,
+        plan: &Plan<'_>,
+        jobs: usize,
+    ) -> Result<()> {
+        let last = self.last_pass.get(&solution.path).cloned();
+        let last = last.and_then(|last| Some((self.passing(judge, &last, jobs)?, last)));
+        let Some((passed, old)) = last.or_else(|| self.shortest(judge, kept::versions(solution), jobs)) else {
+            return Ok(());
+        };
+        if old.source == solution.source && old.settings.flags == solution.settings.flags {
+            return Ok(());
+        }
+        let reference = OwnReference::new(&old, &judge.resume(&passed, None)?.results)?.fallible();
+        let sources = [&old.source.code[..], &solution.source.code].join(&b'\n');
+        let hunted = hunt_against(judge, &judge.resume(judgement, None)?, (&reference, &sources), plan, jobs)?;
+        (judgement.hunt, judgement.finding) = (hunted.hunt, hunted.finding);
+        judgement.finding.iter_mut().for_each(|finding| finding.suspicion = Some(Suspicion::Changed));
+        Ok(())
+    }
+
+    /// Its judgement, if it passes on the hole as that is now.
+    fn passing(&mut self, judge: &Judge, version: &Solution, jobs: usize) -> Option<Judgement> {
+        let key = stamps(judge, version);
+        if !self.passes.contains_key(&key) {
+            let judgement = judge.judge(version, Some(&Plan::QUICK), jobs).and_then(Ruling::judgement).ok();
+            interrupt::check().ok()?;
+            let passes = |it: &Judgement| it.verdict() == Verdict::Pass && it.other_reading.is_none();
+            self.passes.insert(key.clone(), judgement.filter(passes));
+        }
+        self.passes[&key].clone()
+    }
+
+    fn shortest(&mut self, judge: &Judge, all: Vec<Solution>, jobs: usize) -> Option<(Judgement, Solution)> {
+        let mut all = all.into_iter().sorted_by_key(|version| judge.hole.rank_by().of(&version.source));
+        all.find_map(|version| Some((self.passing(judge, &version, jobs)?, version)))
+    }
+
+    /// Takes in a verdict, and keeps the version if it is the shortest so far that passes.
+    pub(crate) fn record(&mut self, outcome: &Outcome<'_>, course: &Course, jobs: usize) -> Result<Standing> {
+        let Outcome { judge, solution, judgement } = outcome;
         if let Some(finding) = judgement.finding.as_ref().filter(|finding| matches!(finding.origin, Origin::Hunt(_))) {
             let breakers = self.breakers.entry(judge.hole.name.clone()).or_default();
             breakers.insert(0, finding.failure.input.clone());
             breakers.truncate(MOST_BREAKERS);
         }
-        match judgement.verdict() {
-            Verdict::Pass => self.last_pass.insert(solution.path.clone(), solution.source.bytes),
-            _ => self.last_pass.get(&solution.path).copied(),
-        }
-    }
-
-    /// Drops the solutions that are as they were when last judged.
-    pub(crate) fn keep_changed(&mut self, selection: &mut Selection) {
-        for group in &mut selection.groups {
-            let hole = group.hole.stamp();
-            group.solutions.retain(|listed| {
-                let stamp = format!("{hole} {}", listed.stamp());
-                self.stamps.insert(listed.path.clone(), stamp.clone()) != Some(stamp)
+        let score = |version: &Solution| judge.hole.rank_by().of(&version.source);
+        let (last_pass, mut shortest) = (self.last_pass.get(&solution.path).map(score), None);
+        if judgement.verdict() == Verdict::Pass && judge.hole.thread.is_none() && solution.path.is_file() {
+            self.last_pass.insert(solution.path.clone(), (*solution).clone());
+            self.passes.insert(stamps(judge, solution), Some(judgement.clone()));
+            let rivals = kept::versions(solution).into_iter().filter(|version| score(version) <= score(solution));
+            shortest = Some(match self.shortest(judge, rivals.collect(), jobs) {
+                Some((_, version)) => (score(&version), Ok(version.path)),
+                None => (score(solution), kept::keep(solution, score(solution))),
             });
         }
-        selection.groups.retain(|group| !group.solutions.is_empty());
-    }
-
-    /// The bytes and path of the course's shortest solution that passes.
-    pub(crate) fn best(&mut self, judge: &Judge, course: &Course, jobs: usize) -> Result<Option<(usize, PathBuf)>> {
-        if judge.hole.folder.is_none() {
-            return Ok(None);
-        }
-        let found = select(course, &Request { hole: Some(judge.hole.name.clone()), ..Request::default() })?;
-        let listed = found.groups.iter().flat_map(|group| &group.solutions);
-        let mut rivals: Vec<(&Listed, &Solution)> =
-            listed.filter_map(|listed| Some((listed, listed.solution.as_ref().ok()?))).collect();
-        rivals.sort_by_key(|(_, solution)| solution.source.bytes);
-        let hole = judge.hole.stamp();
-        let best = rivals.into_iter().find(|(listed, solution)| {
-            let passes = || judge.judge(solution, Some(&Plan::QUICK), jobs).is_ok_and(|ruling| ruling.is_pass());
-            *self.passes.entry(format!("{hole} {}", listed.stamp())).or_insert_with(passes)
-        });
-        Ok(best.map(|(_, best)| (best.source.bytes, best.path.clone())))
+        let hole = judge.hole.folder.as_ref().map(|_| judge.hole.name.clone());
+        let found = hole.map(|hole| select(course, &Request { hole: Some(hole), ..Request::default() })).transpose()?;
+        let listed = found.into_iter().flat_map(|found| found.groups).flat_map(|group| group.solutions);
+        let best = self.shortest(judge, listed.filter_map(|listed| listed.solution.ok()).collect(), jobs);
+        Ok(Standing { last_pass, shortest, best_in_course: best.map(|(_, best)| (score(&best), best.path)) })
     }
 }
 
@@ -94,6 +140,6 @@ impl Judge {
         let passes = |version: &Solution| self.judge(version, None, jobs).is_ok_and(|ruling| ruling.is_pass());
         let longer = kept::versions(solution).into_iter().filter(|version| score(version) > score(solution));
         let scores = longer.filter(passes).map(|version| score(&version)).sorted().rev().dedup().collect();
-        Ok(crate::sandbox::interrupt::check().map(|()| scores)?)
+        Ok(interrupt::check().map(|()| scores)?)
     }
 }

@@ -73,7 +73,7 @@ impl Runnable {
     }
 
     /// The call, or what a program is given. None for a program that reads the input as it stands.
-    pub(super) fn written(&self, input: &Input) -> Option<String> {
+    pub(in crate::judge) fn written(&self, input: &Input) -> Option<String> {
         let convention = Some(&self.id.convention).filter(|convention| convention.style != Style::Text)?;
         let values = self.values(input)?;
         let Some(entry) = self.entry() else {

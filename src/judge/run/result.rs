@@ -9,7 +9,7 @@ use crate::judge::Mishap;
 use crate::judge::compare::Actual;
 use crate::judge::reading::convention::Channel;
 use crate::lang::drivers::protocol::{Reply, Truth};
-use crate::sandbox::End;
+use crate::sandbox::{End, Ran};
 
 /// Whether a reading ends abnormally even where it prints the right result, as golf may to save bytes.
 #[derive(Clone, Default)]
@@ -41,6 +41,18 @@ impl Runnable {
 
     pub(in crate::judge) fn has_printed(&self, output: &[u8]) -> bool {
         !self.reply(output).0.is_empty()
+    }
+
+    /// What a function printed, unless that is its result.
+    pub(in crate::judge) fn printed_besides(&self, output: &[u8]) -> Vec<u8> {
+        if self.is_printed() { Vec::new() } else { self.reply(output).0.to_vec() }
+    }
+
+    /// Whether a run ended as this reading should.
+    pub(in crate::judge) fn ends_well(&self, ran: &Ran) -> bool {
+        let (actual, mishap) = self.take(&ran.stdout, ran.end);
+        let is_its_result = self.id.convention.has_other_place() && !ran.was_stopped();
+        actual.is_some() && mishap.is_none() && (ran.end == End::Exit(0) || is_its_result)
     }
 
     /// The result in a run's output, and what went wrong with the call. What was printed counts even after an error.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
 use super::result::UsualEnd;
@@ -233,6 +233,12 @@ impl Runnable {
         }
     }
 
+    /// A plain run, with no result to hold it against.
+    pub(in crate::judge) fn once(&self, input: &Input) -> Result<Ran> {
+        let request = self.request(input, State::Kept).context("the input has no form that it takes")?;
+        self.build.program.run(&request, self.allowance(&Expected::Values(Vec::new())))
+    }
+
     /// Runs the input plainly. A failure that `was_stopped` short of the real time limit says nothing.
     pub(in crate::judge) fn play(&self, input: &Input, right: &Expected, time: Duration) -> Result<Option<Failure>> {
         self.timed(input, right, time, None).map(|(_, failure)| failure)
@@ -300,10 +306,11 @@ impl Runnable {
             (_, None, Expected::Text(_)) => Vec::new(),
             (_, actual, _) => actual.map_or(Value::Null, |actual| actual.plain()).to_string().into_bytes(),
         };
+        let printed = [self.printed_besides(&ran.stdout), ran.stderr.clone()];
         if let Some(Mishap::Error(why)) = &mishap {
             ran.stderr.extend(format!("\n{why}").bytes());
         }
-        Ok(Some(Failure { actual, difference, mishap, ..self.failure(verdict, input, right, ran) }))
+        Ok(Some(Failure { actual, difference, mishap, printed, ..self.failure(verdict, input, right, ran) }))
     }
 
     pub(in crate::judge) fn unfit(&self, input: &Input, right: &Expected) -> Failure {

@@ -24,7 +24,7 @@ use crate::text::amount;
 /// The most that a build may write, in one file or in all.
 const MOST_BUILT: u64 = 64 << 20;
 const MOST_MESSAGES: usize = 4 << 20;
-/// How much of the start of a run's stderr is kept.
+/// How much of the start of a run's stderr is kept, unless the output limit is higher.
 const STDERR_HEAD: usize = 16 << 10;
 /// A source that starts threads has one of these in it, in nearly every language.
 const THREAD_WORDS: [&str; 3] = ["thread", "Thread", "thrd_"];
@@ -175,7 +175,7 @@ impl Builder {
             memory: self.limits.memory,
             stack: stack.min(self.limits.memory),
             file_size: Some(MOST_SCRATCH),
-            stderr: STDERR_HEAD,
+            stderr: STDERR_HEAD.max(self.limits.output.unwrap_or(0) as usize),
         })
     }
 

@@ -1,0 +1,60 @@
+//! Cases for a hole that has none: a few small legal inputs, with the reference's results.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+
+use super::fault::{chosen_or_fault, fault};
+use super::{Predicate, Question, domain};
+use crate::course::{Case, Hole, Reference};
+use crate::input::{Expected, Input};
+use crate::judge::compare::{Comparison, Spelling};
+use crate::judge::reading::first_with_results;
+use crate::judge::{Judge, Mishap, Plan};
+use crate::lang::Languages;
+
+/// The cases are among the smallest of so many inputs, as a solution may not be slow on a case.
+const DRAWS: u64 = 96;
+const CASES: usize = 16;
+
+/// Any other hole is given back as it is.
+pub(in crate::judge) fn with_cases(hole: Hole, languages: &Arc<Languages>) -> Result<Hole> {
+    let Some(Reference::Own(reference)) = hole.reference.as_ref().filter(|_| hole.draws_its_cases()) else {
+        return Ok(hole);
+    };
+    let judge_of = |inputs: Vec<Input>| Judge::new(hole.with_unsolved(inputs), languages.clone());
+    let blank = judge_of(Vec::new());
+    let domain = domain::of(&blank, b"")?;
+    let drawn = (0..domain.count().unwrap_or(DRAWS).min(DRAWS)).map(|number| domain.draw(Plan::SEED, number));
+    let drawn = drawn.collect::<Result<Vec<_>>>()?.into_iter().unique_by(|input| input.text.clone());
+    let mut inputs = drawn.sorted_by_key(|input| input.extents().into_iter().max()).collect_vec();
+    if let Some(legal) = &hole.legal {
+        let mut allowed =
+            Predicate::new(Question::IsLegal, legal, &judge_of(inputs.clone()))?.allows(&inputs)?.into_iter();
+        inputs.retain(|_| allowed.next() == Some(true));
+    }
+    ensure!(!inputs.is_empty(), "{}: no legal input was drawn; give a few with --cases", hole.place());
+    let stride = inputs.len().div_ceil(CASES).min(2);
+    let judge = judge_of(inputs.into_iter().step_by(stride).take(CASES).collect());
+
+    let (mut runnable, runs) =
+        chosen_or_fault("reference", reference, first_with_results(&judge, reference, |_| true))?;
+    runnable.terms.comparison = Arc::new(Comparison::new(&judge.hole, None));
+    let mut cases = Vec::new();
+    for (case, mut ran) in judge.hole.cases.iter().zip(runs) {
+        let (actual, mishap) = runnable.take(&ran.stdout, ran.end);
+        let answer = actual.filter(|_| runnable.ends_well(&ran));
+        let Some(expected): Option<Expected> = answer.and_then(|it| runnable.answer(&case.input, &it, Spelling::Usual))
+        else {
+            if let Some(Mishap::Error(why) | Mishap::Unfit(why)) = mishap {
+                ran.stderr = why.into_bytes();
+            }
+            bail!(fault("reference", reference, "on this input", &ran).on(&case.input));
+        };
+        cases.push(Arc::new(Case { expected, ..Case::clone(case) }));
+    }
+    let said =
+        format!("there are no cases, so {} were drawn, and the reference answered them as {runnable}", cases.len());
+    Ok(Hole { cases, understood: vec![said], ..hole.clone() })
+}

@@ -7,6 +7,7 @@ mod speed;
 #[path = "../support/mod.rs"]
 mod support;
 mod typed;
+mod vote;
 mod warm;
 mod wrong;
 
@@ -27,6 +28,8 @@ const PARTS: &[(&str, fn())] = &[
     ("survivors", quality::survivors),
     ("derived", derived::mistakes),
     ("typed", typed::mistakes),
+    ("vote", vote::mistakes),
+    ("thread", vote::cost),
     ("trim", quality::trim),
 ];
 

@@ -16,7 +16,7 @@ fn high_water(process: &str) -> f64 {
     own.unwrap_or(0.0) / 1024.0 + children.split_whitespace().map(high_water).sum::<f64>()
 }
 
-fn peak(command: &mut Command) -> f64 {
+pub(crate) fn peak(command: &mut Command) -> f64 {
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     let mut most: f64 = 0.0;
     while child.try_wait().unwrap().is_none() {

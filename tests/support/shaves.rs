@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{Course, fixtures_in};
+use super::{Course, Said, fixtures_in};
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,14 +33,30 @@ impl Puzzle {
 
     /// The JSON of the answer's verdict.
     pub(crate) fn judge(&self, answer: &Answer, command: &str) -> Value {
+        self.run(&[answer], &format!("{command} --reference reference.py")).solution()
+    }
+
+    /// The JSON of each verdict, with the shave's first, where the reference is only another answer.
+    pub(crate) fn vote(&self, shave: &Answer, command: &str) -> Vec<Value> {
+        let answers = [shave].into_iter().chain(&self.right).collect_vec();
+        let report = self.run(&answers, &format!("{command} reference.py")).json();
+        let verdicts = report["solutions"].as_array().unwrap().iter().cloned();
+        verdicts.sorted_by_key(|found| found["path"] != *shave.name).collect()
+    }
+
+    fn run(&self, answers: &[&Answer], command: &str) -> Said {
         let course = Course::none();
         course.write("tests.cases", &self.cases).write("reference.py", &self.reference);
         let inputs = self.inputs.iter().map(|input| format!("--inputs {}", shlex::try_quote(input).unwrap())).join(" ");
-        let mut line = format!("{command} {} --cases tests.cases --reference reference.py {inputs}", answer.name);
+        let mut line = command.to_owned();
+        for Answer { name, source, .. } in answers {
+            course.write(name, source);
+            line += &format!(" {name}");
+        }
         if let Some(legal) = &self.legal {
             course.write("legal.py", legal);
             line += " --legal legal.py";
         }
-        course.write(&answer.name, &answer.source).caddie(&(line + " --format json")).solution()
+        course.caddie(&format!("{line} --cases tests.cases {inputs} --format json"))
     }
 }

@@ -25,8 +25,6 @@ pub(crate) struct Solution {
     pub(crate) settings: Settings,
     /// The folder that relative paths in `command` and `build` start from.
     pub(crate) base: PathBuf,
-    /// Why a failure would prove nothing, such as a version that is not installed.
-    pub(crate) doubt: Option<String>,
     /// What its post says of it, if it is from one.
     pub(crate) post: Option<Arc<Entry>>,
 }
@@ -171,7 +169,7 @@ pub(super) fn read(
     let page = language.as_ref().and_then(|row| row.code_page.as_ref()?.parse().ok());
     settings.encoding = settings.encoding.or(page.filter(|&page| Source::new(&saved, page).is_ok()));
     let source = Source::new(&saved, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.in_file(&name))?;
-    Ok(Solution { path: path.to_owned(), extension, language, source, settings, base, doubt: None, post: None })
+    Ok(Solution { path: path.to_owned(), extension, language, source, settings, base, post: None })
 }
 
 /// A warning, if `a.toml` says how to take one solution and stands beside sources in several.

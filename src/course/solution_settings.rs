@@ -39,6 +39,12 @@ keys! {
             /// Where it is from
             source: String = "URL", prose;
         }
+        "A stranger's answer" {
+            /// Whether it may run only where the sandbox has every guard [default: true for a post]
+            needs_sandbox: bool = "BOOL", truth;
+            /// Why a failure would prove nothing, such as a version that is not installed
+            doubt: String = "TEXT", prose;
+        }
     }
 }
 

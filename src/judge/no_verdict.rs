@@ -40,7 +40,7 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
         Ruling::Judged(judgement) if !matches!(judgement.verdict(), Verdict::Pass | Verdict::Suspect) => judgement,
         _ => return ruling,
     };
-    let doubt = || solution.doubt.as_ref().map(|doubt| format!("it fails here, but {doubt}"));
+    let doubt = || solution.settings.doubt.as_ref().map(|doubt| format!("it fails here, but {doubt}"));
     // An installation that is at fault fails every case, and a trivial source too.
     let passes_none = judgement.cases_failed.len() == judgement.cases_run;
     let trouble = || passes_none.then(|| languages.trouble(&solution.code()).ok())??;

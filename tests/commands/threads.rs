@@ -127,6 +127,15 @@ fn a_copied_thread_gives_its_own_cases_and_is_imported_once() {
 }
 
 #[test]
+fn a_saved_answer_keeps_what_its_post_left_in_doubt() {
+    let course = Course::empty();
+    let answers = "Rust, 10 bytes\n|n:i32|n*2\n\nRust + itertools, 10 bytes\n|n:i32|n+1\n";
+    course.write("thread.txt", format!("1 -> 2\n5 -> 10\n\n{answers}")).caddie("import double thread.txt").exits(0);
+    course.caddie("check double").exits(2).says("it fails here, but it is written for Rust + itertools");
+    assert!(course.read("golf/double/rust-1.rs.toml").contains("needs-sandbox = true"));
+}
+
+#[test]
 fn tests_that_every_answer_fails_accuse_nobody() {
     let course = Course::none();
     let posts = ["n*2", "n+n", "2*n", "n<<1"].map(|body| format!("# Rust, 10 bytes\n\n    |n:i32|{body}\n\n"));

@@ -74,8 +74,9 @@ fn settings(Solution { settings, .. }: &Solution) -> Result<Vec<u8>> {
         ("encoding", settings.encoding.map(|page| page.name().to_owned())),
         ("author", settings.author.clone()),
         ("source", settings.source.clone()),
+        ("doubt", settings.doubt.clone()),
     ];
-    Ok(toml::to_string(&BTreeMap::from(keys))?.into_bytes())
+    Ok((toml::to_string(&BTreeMap::from(keys))? + "needs-sandbox = true\n").into_bytes())
 }
 
 /// An answer with no score at all has no place on a leaderboard.

@@ -86,6 +86,7 @@ fn runnable(
         row.check_flag(flag).map_err(anyhow::Error::msg)?;
     }
     let source = Source::exact(code, settings.encoding.unwrap_or_default()).map_err(|flaw| anyhow!(flaw.cause))?;
-    let (path, base, doubt) = (path.to_owned(), PathBuf::new(), answer.doubt.or(doubt));
-    Ok(Solution { path, extension, language, source, settings, base, doubt, post: Some(entry) })
+    let doubt = settings.doubt.clone().or(answer.doubt).or(doubt);
+    let settings = Settings { doubt, needs_sandbox: Some(true), ..settings };
+    Ok(Solution { path: path.to_owned(), extension, language, source, settings, base: PathBuf::new(), post: Some(entry) })
 }

@@ -46,7 +46,9 @@ impl Selection {
     pub(crate) fn has_posts(&self) -> bool {
         let listed =
             self.groups.iter().flat_map(|group| &group.solutions).filter_map(|listed| listed.solution.as_ref().ok());
-        listed.chain(self.groups.iter().flat_map(|group| group.hole.programs())).any(|solution| solution.settings.needs_sandbox == Some(true))
+        listed
+            .chain(self.groups.iter().flat_map(|group| group.hole.programs()))
+            .any(|solution| solution.settings.needs_sandbox == Some(true))
     }
 
     /// The files that a verdict rests on, less the cases that are no links.

@@ -57,6 +57,8 @@ pub(crate) struct Pasted {
     pub(crate) standing: Standing,
     layout: &'static str,
     liberties: Vec<Liberty>,
+    /// Whether it has other lines than the first reading, as the text gives its tests twice.
+    is_other_version: bool,
     /// The lines that hold the cases, and the others that are not blank.
     used: Vec<usize>,
     skipped: Vec<(usize, Skip)>,
@@ -65,7 +67,7 @@ pub(crate) struct Pasted {
 /// How a reading stands to the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {
-    /// It is the first, or differs only in types and grouping.
+    /// It is the first, differs only in types and grouping, or is the text's own second version of its tests.
     Plain,
     /// It takes alternatives, or drops what may be a note.
     Looser,
@@ -89,7 +91,16 @@ impl Pasted {
     /// `layout` follows "read 3 cases".
     pub(crate) fn new(layout: &'static str, cases: Vec<PastedCase>) -> Pasted {
         let (outputs, standing) = (Outputs::Values, Standing::Plain);
-        Pasted { cases, outputs, standing, layout, liberties: Vec::new(), used: Vec::new(), skipped: Vec::new() }
+        Pasted {
+            cases,
+            outputs,
+            standing,
+            layout,
+            liberties: Vec::new(),
+            is_other_version: false,
+            used: Vec::new(),
+            skipped: Vec::new(),
+        }
     }
 
     /// Whether it is looser than the first, and likely enough that the user should choose between them.

@@ -8,11 +8,13 @@ use itertools::Itertools;
 
 use super::prose::{self, Rank, Sort};
 use super::sheet::Skip;
-use super::{Pasted, Readings, Wanted, aside, cells, layouts, readings, words};
+use super::{Pasted, Readings, Standing, Wanted, aside, cells, layouts, readings, words};
 use crate::text::Flaw;
 
 /// Of the runs of blocks in a section, so many are tried.
 const MOST_TRIES: usize = 10;
+/// Of tests that are given in several ways, so many are read after the first.
+const MOST_VERSIONS: usize = 2;
 const DATA: [Sort; 2] = [Sort::Blank, Sort::Data];
 
 pub(super) struct Page<'a> {
@@ -30,6 +32,13 @@ pub(super) struct Section {
     is_version: bool,
     /// In lines of data.
     size: usize,
+}
+
+impl Section {
+    /// Whether the two have the same cases, written in two ways.
+    fn is_twin(&self, other: &Section) -> bool {
+        (self.is_version || other.is_version) && self.size.abs_diff(other.size) < 2
+    }
 }
 
 /// Some runs of lines, and their readings.
@@ -51,7 +60,7 @@ impl<'a> Page<'a> {
         let has_blocks = in_sentences.is_none() || !self.data(0..self.lines.len()).all(is_said);
         for section in self.sections.iter().filter(|_| has_blocks) {
             match self.read_section(section) {
-                Ok(found) => return self.with_others(found, section),
+                Ok(found) => return Ok(self.with_versions(self.with_others(found, section)?, section)),
                 Err(flaw) => drop(first_flaw.get_or_insert(flaw)),
             }
             if section.rank >= Rank::Examples && section.size > 2 {
@@ -184,10 +193,9 @@ impl<'a> Page<'a> {
         let has_alike = |lines: &Range<usize>| lines.clone().any(|at| alike.binary_search(&at).is_ok());
         // Under `Example`, arrows as often show the steps of one case.
         let least = if first.layout == layouts::ARROWS { Rank::Examples } else { Rank::Example };
-        let is_twin = |other: &Section| (other.is_version || main.is_version) && other.size.abs_diff(main.size) < 2;
         let (mut runs, kind) = (found.0.clone(), (first.layout, first.types()));
         for other in
-            self.sections.iter().filter(|other| other.rank >= least && !is_twin(other) && has_alike(&other.lines))
+            self.sections.iter().filter(|other| other.rank >= least && !other.is_twin(main) && has_alike(&other.lines))
         {
             match self.read_section(other) {
                 Ok((more, read)) if other.rank == Rank::Tests || (read[0].layout, read[0].types()) == kind => {
@@ -208,6 +216,20 @@ impl<'a> Page<'a> {
         let among = found.1[0].used[0]..found.1[0].used[found.1[0].used.len() - 1];
         elsewhere.extend(self.alike(&found.1[0], sentences.chain(among.filter(|&at| self.sorts[at] == Sort::Prose))));
         Ok(self.with_the_rest_named(found.1, &elsewhere))
+    }
+
+    /// Where the challenge gives its tests twice, an answer may follow either version.
+    fn with_versions(&self, mut readings: Vec<Pasted>, main: &Section) -> Vec<Pasted> {
+        let is_other = |other: &&Section| other.is_twin(main) && other.rank == main.rank && other.lines != main.lines;
+        let versions = self.sections.iter().filter(is_other).take(MOST_VERSIONS);
+        for mut version in versions.filter_map(|other| self.read_section(other).ok()?.1.into_iter().next()) {
+            if readings.iter().all(|other| other.cases != version.cases) {
+                version.is_other_version = true;
+                let at = readings.partition_point(|reading| reading.standing == Standing::Plain);
+                readings.splice(at..at, self.with_the_rest_named(vec![version], &[]));
+            }
+        }
+        readings
     }
 
     /// Accounts for each line that the readings have not.

@@ -15,7 +15,8 @@ impl Pasted {
     /// Such as `8 cases in columns: int, int -> list of int`.
     pub(crate) fn summary(&self) -> String {
         let liberties = self.liberties.iter().map(|liberty| format!(", {}", liberty.words())).unique().join("");
-        format!("{} {}{liberties}: {}", count(self.cases.len(), "case"), self.layout, self.types())
+        let place = if self.is_other_version { format!(", from line {}", self.cases[0].line) } else { String::new() };
+        format!("{} {}{place}{liberties}: {}", count(self.cases.len(), "case"), self.layout, self.types())
     }
 
     /// How the cases were read, and then a line for each sort of line that was skipped.

@@ -233,6 +233,24 @@ fn an_answer_settles_types_and_grouping_but_not_a_looser_reading() {
 }
 
 #[test]
+fn an_answer_may_follow_either_version_of_the_tests() {
+    let course = Course::none();
+    let tests = "Test cases (0-indexed)\n0 -> 0\n1 -> 1\n2 -> 4\n3 -> 9\n\nTest cases (1-indexed)\n1 -> 0\n2 -> 1\n3 -> 4\n4 -> 9\n";
+    course.write("t.txt", format!("Your program must output the nth square.\n\n{tests}"));
+    for (source, status) in [("|n:i32|n*n", 0), ("|n:i32|(n-1)*(n-1)", 0), ("|n:i32|(n-2)*(n-2)", 1)] {
+        course.write("a.rs", source).caddie("check a.rs --cases t.txt").exits(status);
+    }
+}
+
+#[test]
+fn an_endless_list_may_open_with_a_bracket() {
+    let course = Course::none();
+    course.write("t.txt", "3, 6, 9, 12, 15, 18\n");
+    course.write("a.rs", r#"fn main(){print!("[");for n in 1..{print!("{}, ",3*n)}}"#);
+    course.caddie("check a.rs --cases t.txt --sequence").exits(0).says("without end");
+}
+
+#[test]
 fn a_fixed_output_needs_no_cases() {
     let course = Course::none();
     course.write("song.txt", "\u{feff}la\r\nla la\r\n");

@@ -88,5 +88,13 @@ fn runnable(
     let source = Source::exact(code, settings.encoding.unwrap_or_default()).map_err(|flaw| anyhow!(flaw.cause))?;
     let doubt = settings.doubt.clone().or(answer.doubt).or(doubt);
     let settings = Settings { doubt, needs_sandbox: Some(true), ..settings };
-    Ok(Solution { path: path.to_owned(), extension, language, source, settings, base: PathBuf::new(), post: Some(entry) })
+    Ok(Solution {
+        path: path.to_owned(),
+        extension,
+        language,
+        source,
+        settings,
+        base: PathBuf::new(),
+        post: Some(entry),
+    })
 }

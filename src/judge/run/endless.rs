@@ -40,6 +40,8 @@ impl Endless {
             // Its last term may be cut short.
             let whole = ran.stdout.iter().rposition(|byte| b" \t\n,".contains(byte)).unwrap_or(0);
             let printed = Reply::read(&ran.stdout[..whole]).0;
+            // An endless list never gets its closing bracket.
+            let printed = printed.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(printed);
             let lists = sequence.lists(&Actual::Printed(printed), Coercion::default());
             if lists.iter().any(|terms| terms.len() >= sequence.length()) {
                 return Ok(Ran { stdout: printed.to_vec(), end: End::Exit(0), ..ran });

@@ -27,6 +27,7 @@ pub(in crate::judge) enum Form {
     Commas,
     Counted,
     CountedLines,
+    MarkLines,
 }
 
 /// Each form's name in a signature, and in words. The likeliest come first.
@@ -55,7 +56,10 @@ const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::Bits, "bits", "as 0 or 1"),
     (Form::Counted, "counted", "after its length"),
     (Form::CountedLines, "counted-items", "an item at a time, after its length"),
+    (Form::MarkLines, "marks", "a character at a time"),
 ];
+/// Programs seldom take these, and each try is a process, so they are offered only for a lone argument.
+const SELDOM: [Form; 5] = [Form::MarkLines, Form::Digits, Form::Joined, Form::Characters, Form::Codes];
 
 impl Form {
     pub(super) fn for_functions() -> impl Iterator<Item = Form> {
@@ -63,7 +67,16 @@ impl Form {
     }
 
     pub(super) fn for_programs() -> impl Iterator<Item = Form> {
-        FOR_PROGRAMS.iter().map(|&(form, ..)| form)
+        FOR_PROGRAMS.iter().map(|&(form, ..)| form).filter(|form| !SELDOM.contains(form))
+    }
+
+    pub(super) fn seldom_for_programs() -> impl Iterator<Item = Form> {
+        SELDOM.into_iter()
+    }
+
+    /// Whether it is an item a line, which on a command line is an item a word.
+    pub(super) fn is_items(self) -> bool {
+        matches!(self, Form::Lines | Form::CountedLines | Form::MarkLines)
     }
 
     /// Its name in a signature, and in words.
@@ -121,6 +134,8 @@ impl Form {
             (Form::Spaced, Value::List(items)) => spread(items, " ").map(Value::Text),
             (Form::Commas, Value::List(items)) => spread(items, ",").map(Value::Text),
             (Form::Lines, Value::List(items)) => spread(items, "\n").map(Value::Text),
+            (Form::MarkLines, Value::Text(_)) => Form::Lines.apply(&Form::Characters.apply(value)?),
+            (Form::MarkLines, Value::Int(_)) => Form::Lines.apply(&Form::Digits.apply(value)?),
             (Form::Counted, Value::List(items)) => {
                 // A matrix has both its sides.
                 let width = items.iter().map(|row| Some(row.items()?.len())).all_equal_value().ok().flatten();

@@ -199,9 +199,7 @@ impl Convention {
         let words = || values.iter().map(bare);
         let input = match self.style {
             Style::CommandLine => {
-                let is_items = |at: usize| {
-                    self.parameters.get(at).is_some_and(|&(_, form)| matches!(form, Form::Lines | Form::CountedLines))
-                };
+                let is_items = |at: usize| self.parameters.get(at).is_some_and(|(_, form)| form.is_items());
                 let split = |(at, word): (usize, String)| {
                     if is_items(at) { word.lines().map(str::to_owned).collect() } else { vec![word] }
                 };

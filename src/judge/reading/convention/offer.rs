@@ -156,7 +156,10 @@ impl Offer {
         if self.count.is_none_or(|count| count > 1) {
             styles.extend([(2, Style::OneLine), (3, Style::CommaLine)]);
         }
-        let mixes = self.mixes(Form::for_programs).into_iter().map(|(cost, mix)| (cost / 3, mix)).collect();
+        let mut mixes = Vec::from_iter(self.mixes(Form::for_programs).into_iter().map(|(cost, mix)| (cost / 3, mix)));
+        if self.count == Some(1) {
+            mixes.extend(self.forms(0, Form::seldom_for_programs()).into_iter().map(|(form, _)| (3, vec![form])));
+        }
         self.combine(styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect(), mixes, MOST_RUNS)
     }
 }

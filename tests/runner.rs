@@ -32,6 +32,7 @@ fn main() -> ExitCode {
         trial!(each_line_of_a_typed_hole_is_a_trial),
         trial!(nextest_is_told_that_a_disputed_trial_will_not_run),
         trial!(a_bad_case_fails_the_references_trial),
+        trial!(a_forbidden_source_fails_its_trials),
         trial!(no_cases_is_an_error),
         trial!(a_missing_interpreter_is_ignored_visibly),
         trial!(trials_in_separate_processes_build_once),
@@ -197,4 +198,11 @@ fn two_partitions_run_every_trial_once() {
     }
     ran.sort();
     assert_eq!(ran, listed(&course));
+}
+
+fn a_forbidden_source_fails_its_trials() {
+    let course = Course::empty();
+    course.write("cases/double/a.cases", "1 -> 2").write("cases/double/hole.toml", "forbid = '[*]'");
+    course.write("golf/double/sum.rs", "|n:i32|n+n").write("golf/double/product.rs", "|n:i32|n*2");
+    run(&course, "").exits(101).says("1 passed; 1 failed").says("product.rs:1:9: error: `*` is forbidden");
 }

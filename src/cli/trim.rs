@@ -54,17 +54,14 @@ impl Trim {
                 return Ok(Status::Wrong);
             }
         };
+        // A rewrite saves bytes, and may add characters.
+        let unit = judge.hole.rank_by();
+        let source = if unit.of(&source) > unit.of(&solution.source) { &solution.source } else { &source };
+        let [before, after] = [&solution.source, source].map(|source| unit.of(source));
         report::print_data(&[&source.code[..], b"\n"].concat())?;
-        report::aside(&progress::trimmed(
-            solution.source.bytes,
-            source.bytes,
-            &verdict::tried(&judge.hole, &judgement),
-        ));
-        report::aside(&report::trim::account(
-            &account,
-            solution.source.bytes - source.bytes.min(solution.source.bytes),
-        ));
-        if self.write && source.bytes < solution.source.bytes {
+        report::aside(&progress::trimmed([before, after], unit, &verdict::tried(&judge.hole, &judgement)));
+        report::aside(&report::trim::account(&account, solution.source.bytes.saturating_sub(source.bytes)));
+        if self.write && after < before {
             let backup = write::replace(solution, &source.code)?;
             report::aside(&format!("wrote {}; the original is {}\n", escape::path(&self.path), escape::path(&backup)));
         }

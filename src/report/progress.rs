@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
 
 use super::{STRONG, escape, paint};
+use crate::course::settings::RankBy;
 use crate::text::count;
 use crate::trim::Step;
 
@@ -63,10 +64,10 @@ pub(crate) fn step(step: &Step) -> String {
 }
 
 /// The end of a trim. `tried` is what the result passed.
-pub(crate) fn trimmed(before: usize, after: usize, tried: &str) -> String {
+pub(crate) fn trimmed([before, after]: [usize; 2], unit: RankBy, tried: &str) -> String {
     let result = match before.saturating_sub(after) {
-        0 => format!("no shorter rewrite found; it stays at {}", count(before, "byte")),
-        saved => format!("{before} to {}: {saved} saved, {}%", count(after, "byte"), saved * 100 / before),
+        0 => format!("no shorter rewrite found; it stays at {}", count(before, unit.noun())),
+        saved => format!("{before} to {}: {saved} saved, {}%", count(after, unit.noun()), saved * 100 / before),
     };
     format!("{}\nThe result is tested, not proved: it passed {tried}.\n", paint(STRONG, result))
 }

@@ -6,15 +6,16 @@ use crate::judge::Outcome;
 use crate::judge::round::Standing;
 use crate::text::count;
 
-/// A guess at the legal inputs is shown only if it is not the `last_guess`.
-pub(crate) fn heading(hole: &Hole, last_guess: &mut String) -> String {
+/// The guesses at its cases and legal inputs are shown only if they are not the `last`.
+pub(crate) fn heading(hole: &Hole, last: &mut String) -> String {
     let no_hunt = hole.no_watched_hunt();
     let mut out = verdict::heading(hole, no_hunt);
     if no_hunt.is_none() && hole.reference.is_none() {
         out.insert_str(out.len() - 1, "; each save is hunted against the last version that passed");
     }
-    let guess = verdict::guess(hole).filter(|guess| no_hunt.is_none() && hole.needs_a_guess() && guess != last_guess);
-    out + &guess.inspect(|guess| last_guess.clone_from(guess)).unwrap_or_default()
+    let mut guesses: String = hole.understood.iter().map(|line| escape::text(line) + "\n").collect();
+    guesses.extend(verdict::guess(hole).filter(|_| no_hunt.is_none() && hole.needs_a_guess()));
+    if std::mem::replace(last, guesses) == *last { out } else { out + last }
 }
 
 pub(crate) fn standing(Outcome { judge, solution, .. }: &Outcome<'_>, standing: Standing) -> String {

@@ -73,3 +73,11 @@ fn trim_takes_no_step_that_is_forbidden() {
     let trimmed = course.caddie(r"trim a.rs --cases t.cases --forbid '\|\w\b'").exits(0).stdout;
     assert!(trimmed.starts_with("|number") && !trimmed.contains(' '), "{trimmed}");
 }
+
+#[test]
+fn trim_counts_what_the_hole_ranks_by() {
+    let course = Course::none();
+    course.write("a.rs", "|世:i32|世").write("t.cases", "1 -> 1\n4 -> 4");
+    course.caddie("trim a.rs --cases t.cases --rank-by chars --write").exits(0).says(" characters");
+    assert!(course.read("a.rs").trim_end().chars().count() <= 8);
+}

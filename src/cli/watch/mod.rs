@@ -36,7 +36,7 @@ pub(super) fn run(session: &Session, request: &Request, plan: Option<Plan<'_>>) 
     ensure!(!named.contains(&"-".into()), "--watch needs files; stdin cannot be saved again");
     named.extend(session.course.root().into_iter().flat_map(|root| [root.join("cases"), root.join("golf")]));
     let mut listener = Listener { session, request, saves: Saves::of(named)?, said: Vec::new() };
-    let watch = Watch { session, plan, history: Mutex::default(), judged: Mutex::default(), guess: Mutex::default() };
+    let watch = Watch { session, plan, history: Mutex::default(), judged: Mutex::default(), guesses: Mutex::default() };
     let mut next = Some(listener.take(select(&session.course, request)?)?);
     while let Some(selection) = next {
         let now = stamps(&selection);
@@ -93,8 +93,8 @@ struct Watch<'a> {
     history: Mutex<WatchHistory>,
     /// As each was at its last verdict.
     judged: Mutex<Stamps>,
-    /// The last guess at the legal inputs that was shown.
-    guess: Mutex<String>,
+    /// Those about the hole that were last shown.
+    guesses: Mutex<String>,
 }
 
 impl Watch<'_> {
@@ -114,6 +114,7 @@ impl Watch<'_> {
         round.play(session.jobs, 1, &play, &|event| self.tell(event, now))?;
         if interrupt::is_raised() {
             session.forget_languages();
+            report::aside(if *self.judged.lock() == *now { "" } else { "cancelled\n" });
         } else {
             self.judged.lock().clone_from(now);
             report::aside(if is_first { "watching for saves; Ctrl-C stops\n" } else { "" });
@@ -127,7 +128,7 @@ impl Watch<'_> {
         match event {
             _ if interrupt::is_raised() => Ok(()),
             Event::Hole(judge) if self.plan.is_some() => {
-                report::print(&watch::heading(&judge.hole, &mut self.guess.lock()))
+                report::print(&watch::heading(&judge.hole, &mut self.guesses.lock()))
             }
             Event::Judged(outcome) => {
                 self.session.tell(event, Some(Format::Text))?;

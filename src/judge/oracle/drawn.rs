@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::fault::{chosen_or_fault, fault};
-use super::{Predicate, Question, domain};
+use super::{OwnReference, Predicate, Question, chosen_or_fault, domain};
 use crate::course::{Case, Hole, Reference};
-use crate::input::{Expected, Input};
-use crate::judge::compare::{Comparison, Spelling};
+use crate::input::Input;
 use crate::judge::reading::first_with_results;
-use crate::judge::{Judge, Mishap, Plan};
+use crate::judge::run::{CaseResults, Cases};
+use crate::judge::{Judge, Plan};
 use crate::lang::Languages;
 
 /// The cases are among the smallest of so many inputs, as a solution may not be slow on a case.
@@ -38,23 +37,12 @@ pub(in crate::judge) fn with_cases(hole: Hole, languages: &Arc<Languages>) -> Re
     let stride = inputs.len().div_ceil(CASES).min(2);
     let judge = judge_of(inputs.into_iter().step_by(stride).take(CASES).collect());
 
-    let (mut runnable, runs) =
-        chosen_or_fault("reference", reference, first_with_results(&judge, reference, |_| true))?;
-    runnable.terms.comparison = Arc::new(Comparison::new(&judge.hole, None));
-    let mut cases = Vec::new();
-    for (case, mut ran) in judge.hole.cases.iter().zip(runs) {
-        let (actual, mishap) = runnable.take(&ran.stdout, ran.end);
-        let answer = actual.filter(|_| runnable.ends_well(&ran));
-        let Some(expected): Option<Expected> = answer.and_then(|it| runnable.answer(&case.input, &it, Spelling::Usual))
-        else {
-            if let Some(Mishap::Error(why) | Mishap::Unfit(why)) = mishap {
-                ran.stderr = why.into_bytes();
-            }
-            bail!(fault("reference", reference, "on this input", &ran).on(&case.input));
-        };
-        cases.push(Arc::new(Case { expected, ..Case::clone(case) }));
-    }
-    let said =
-        format!("there are no cases, so {} were drawn, and the reference answered them as {runnable}", cases.len());
+    let (runnable, runs) = chosen_or_fault("reference", reference, first_with_results(&judge, reference, |_| true))?;
+    let said = format!("there are no cases, so {} were drawn; the reference is called as {runnable}", runs.len());
+    let reference = OwnReference::new(reference, &CaseResults::passing(runnable, Cases::default()))?;
+    let solved = |(case, ran): (&Arc<Case>, _)| {
+        reference.answer_or_fault(&case.input, ran).map(|expected| Arc::new(Case { expected, ..Case::clone(case) }))
+    };
+    let cases = judge.hole.cases.iter().zip(runs).map(solved).try_collect()?;
     Ok(Hole { cases, understood: vec![said], ..hole.clone() })
 }

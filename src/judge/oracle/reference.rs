@@ -124,6 +124,15 @@ impl OwnReference {
         Ok(solved.iter().zip(cases).map(each).sum())
     }
 
+    pub(super) fn answer_or_fault(&self, input: &Input, mut ran: Ran) -> Result<Expected, Fault> {
+        self.answer(input, &ran).ok_or_else(|| {
+            if let (_, Some(Mishap::Error(why) | Mishap::Unfit(why))) = self.runnable.take(&ran.stdout, ran.end) {
+                ran.stderr = why.into_bytes();
+            }
+            fault("reference", &self.solution, "on this input", &ran).on(input)
+        })
+    }
+
     fn answer(&self, input: &Input, ran: &Ran) -> Option<Expected> {
         let (actual, mishap) = self.runnable.take(&ran.stdout, ran.end);
         // A golfed reference may end every run with an error. Only then is such an end no failure.
@@ -151,13 +160,8 @@ impl Reference for OwnReference {
     fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
         let allowance = Allowance { time: self.runnable.terms.limits.time, output: MOST_OUTPUT, until: None };
         let run = |request| self.runnable.build.program.run(&request, allowance);
-        let mut ran = self.runnable.request(input, State::Kept).map_or(Ok(Ran::nothing(End::Exit(0))), run)?;
-        Ok(self.answer(input, &ran).ok_or_else(|| {
-            if let (_, Some(Mishap::Error(why) | Mishap::Unfit(why))) = self.runnable.take(&ran.stdout, ran.end) {
-                ran.stderr = why.into_bytes();
-            }
-            fault("reference", &self.solution, "on this input", &ran).on(input)
-        }))
+        let ran = self.runnable.request(input, State::Kept).map_or(Ok(Ran::nothing(End::Exit(0))), run)?;
+        Ok(self.answer_or_fault(input, ran))
     }
 
     fn answers(&self, inputs: &[&Input], time: Duration) -> Result<Vec<Solved>> {

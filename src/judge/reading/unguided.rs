@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Candidates;
 use super::convention::{Channel, Convention, Style};
-use crate::course::Solution;
+use crate::course::{Case, Solution};
 use crate::input::value::Value;
 use crate::judge::compare::{Actual, Comparison};
 use crate::judge::run::{Runnable, Terms};
@@ -23,7 +23,7 @@ pub(in crate::judge) fn first_with_results(
     if let Some(missing) = languages.lacks(&solution.code()) {
         return Ok(Err(Ruling::Withheld(NoVerdict::NotInstalled(missing))));
     }
-    let terms = Terms::new(hole, Comparison::default(), languages.limits());
+    let terms = Terms::new(hole, Comparison::new(hole, None), languages.limits());
     let mut candidates = Candidates::of(solution, hole, &terms, languages).only(allows);
     let is_plain = |way: &Convention| way.is_in_order() && way.conversions() == 0 && way.style != Style::ListSpread;
     let (mut failed, mut silent) = (None, None);
@@ -32,27 +32,13 @@ pub(in crate::judge) fn first_with_results(
     {
         let is_pinned = build.len() == 1;
         for candidate in build.iter().filter(|it| is_pinned || is_plain(&it.caller().id.convention)) {
-            let (caller, mut runs) = (candidate.caller(), Vec::<Ran>::new());
+            let (caller, mut runs) = (candidate.caller(), Vec::new());
             for case in &hole.cases {
-                runs.extend(
-                    runs.last()
-                        .is_none_or(|ran| caller.ends_well(ran))
-                        .then(|| caller.once(&case.input))
-                        .transpose()?,
-                );
+                if runs.last().is_none_or(|ran| caller.ends_well(ran)) {
+                    runs.push(caller.once(&case.input)?);
+                }
             }
-            let tells = |reading: &&Runnable| {
-                hole.cases.iter().zip(&runs).any(|(case, ran)| {
-                    match (reading.take(&ran.stdout, ran.end).0, reading.id.convention.channel) {
-                        (Some(Actual::Value(left, _)), Channel::Argument(at)) => {
-                            reading.values(&case.input).is_some_and(|given| given[at] != left)
-                        }
-                        (Some(Actual::Value(Value::Null, _) | Actual::Printed([])) | None, _)
-                        | (_, Channel::Status) => false,
-                        _ => true,
-                    }
-                })
-            };
+            let tells = |it: &&Runnable| hole.cases.iter().zip(&runs).any(|(case, ran)| has_result(it, case, ran));
             let reading = candidate.readings.iter().find(tells);
             let last = &runs[runs.len() - 1];
             let (ends_well, was_stopped) = (caller.ends_well(last), last.was_stopped());
@@ -66,4 +52,13 @@ pub(in crate::judge) fn first_with_results(
         }
     }
     Ok(failed.or(silent).ok_or_else(|| no_verdict::review(languages, solution, candidates.refusal())))
+}
+
+fn has_result(reading: &Runnable, case: &Case, ran: &Ran) -> bool {
+    match (reading.take(&ran.stdout, ran.end).0, reading.id.convention.channel) {
+        (Some(Actual::Value(left, _)), Channel::Argument(at)) => {
+            reading.values(&case.input).is_some_and(|given| given[at] != left)
+        }
+        (actual, _) => !matches!(actual, Some(Actual::Value(Value::Null, _) | Actual::Printed([])) | None),
+    }
 }

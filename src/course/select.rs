@@ -90,6 +90,7 @@ pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
     let mut picker = Picker {
         course,
         is_loose: hole.is_none() && hole_flags.file().is_some(),
+        needs_no_hole: hole_flags.suffice(),
         hole,
         flags: &request.flags,
         wanted: &mut wanted,
@@ -113,7 +114,7 @@ pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
         let has_posts = matches!(&hole_of_posts, Some(Ok(hole)) if *hole == name);
         let mut open = |flags: &HoleFlags| {
             let hole = open(course, name.as_deref(), flags, &mut selection.warnings)?;
-            hole.require_cases().map(|()| hole)
+            if flags.may_lack_cases { Ok(hole) } else { hole.require_cases().map(|()| hole) }
         };
         let read = if has_posts { posts.group(&hole_flags, open) } else { open(&hole_flags).map(Group::empty) };
         let mut seen = HashSet::new();
@@ -147,6 +148,8 @@ struct Picker<'a> {
     hole: Option<String>,
     /// Whether the cases are those of a file, and of no hole.
     is_loose: bool,
+    /// Whether a solution that belongs to none can be taken all the same.
+    needs_no_hole: bool,
     flags: &'a Settings,
     wanted: &'a mut Wanted,
     warnings: &'a mut Vec<String>,
@@ -224,7 +227,7 @@ impl Picker<'_> {
         if self.hole.is_some() || self.is_loose {
             Ok(self.hole.clone())
         } else {
-            hole_from(self.course, path).map(Some)
+            hole_from(self.course, path).map(Some).or_else(|why| if self.needs_no_hole { Ok(None) } else { Err(why) })
         }
     }
 }

@@ -10,6 +10,7 @@
 //! | `puzzles` | one file a built-in hole |
 //! | `pasted` | a challenge's text, to its possible readings as cases |
 //! | `post` | posts, threads and links; it runs nothing |
+//! | `formula` | the search for the shortest expression that gives a table; it runs nothing |
 //! | `sandbox` | one run under its limits, and the guards |
 //! | `lang` | the `Builds` and `Runner` seams: the `table/` of languages, `build/`, `run/`, `rust/` and `drivers/` |
 //! | `course` | holes, cases, solutions and their settings, on disk or embedded; it runs nothing |
@@ -21,6 +22,7 @@
 
 mod cli;
 mod course;
+mod formula;
 mod input;
 mod judge;
 mod lang;

@@ -32,8 +32,10 @@ use solution::Trust;
 pub(crate) use solution::{Listed, Solution};
 pub(crate) use solution_settings::Settings;
 
+use crate::lang::rust;
 use crate::lang::table::{BUILT_IN, Table};
 use crate::puzzles::{self, PUZZLES};
+use crate::text::source::Source;
 use crate::text::suggestion;
 
 /// `cases/` and `golf/` as they were when caddie was built.
@@ -110,6 +112,21 @@ impl Course {
         let folder = self.root.clone().unwrap_or_default().join("cases").join(hole);
         let files = if self.root.is_some() { File::all_under(&folder, warnings) } else { embedded_files(&folder) };
         (folder, files)
+    }
+
+    /// For code that caddie writes itself: a solution in a language, with no source yet.
+    pub(crate) fn blank_solution(&self, stem: &str, language: &str) -> Option<Solution> {
+        let row = if language.eq_ignore_ascii_case("rust") { None } else { Some(self.table.named(language).ok()?) };
+        let extension = row.as_ref().and_then(|row| row.extension()).unwrap_or(rust::EXTENSION).to_owned();
+        Some(Solution {
+            path: Path::new(stem).with_extension(&extension),
+            extension,
+            language: row,
+            source: Source::new(b"", Default::default()).ok()?,
+            settings: Settings::default(),
+            base: PathBuf::new(),
+            post: None,
+        })
     }
 
     fn trust(&self, solution: &Path) -> Trust {

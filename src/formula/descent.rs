@@ -1,0 +1,294 @@
+//! Exhausting one length, by working back from the goal.
+//!
+//! An expression is an operator with a short operand, which the bank has, and a long one: the hole. Most such steps
+//! cannot give the goal whatever fills the hole, and many say what must. That repeats until the bank has the hole's
+//! length. Then one look-up settles it if each row wants one value, and otherwise the sieve does.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use itertools::Itertools;
+
+use super::arithmetic::Operation::*;
+use super::bank::Bank;
+use super::expression::Expression;
+use super::language::{ATOM, Operator};
+use super::sieve::{Candidates, Constants, Sieve};
+use super::step::{Operand, Step};
+use super::want::{Fit, Side, Want, undo};
+use super::{Halt, Type};
+
+/// So many roots are sifted at once, which keeps the sieve in the processor's cache.
+const SIFTED: u32 = 1024;
+/// The work of a step or a look-up, where a value in a sieve is 1.
+const STEP_WORK: u64 = 8;
+/// A worker owns up to its work this often.
+const REPORTED_WORK: u64 = 1 << 15;
+
+pub(super) struct Quest<'a> {
+    pub(super) bank: &'a Bank<'a>,
+    pub(super) wants: &'a [Want],
+    /// The last word on an expression that the wants let through.
+    pub(super) accepts: &'a (dyn Fn(&Expression) -> bool + Sync),
+    pub(super) jobs: usize,
+}
+
+pub(super) enum End {
+    Found(Expression),
+    /// An earlier task has found one.
+    Outrun,
+    Halted(Halt),
+}
+
+type Walk = Result<(), End>;
+
+#[derive(Clone)]
+struct Hole {
+    length: usize,
+    precedences: Range<u8>,
+    kind: Type,
+}
+
+/// What the outermost steps ask. The rest could not be undone, so they are computed.
+#[derive(Clone, Copy)]
+struct Demand<'a> {
+    wants: &'a [Want],
+    steps_undone: usize,
+    /// What all the steps ask of the hole, or else ranges that hold it.
+    hulls: &'a [Want],
+}
+
+/// All workers meet the same tasks in the same order, and each does those whose number it has drawn.
+pub(super) struct Worker<'a> {
+    quest: &'a Quest<'a>,
+    next_task: &'a AtomicUsize,
+    first_success: &'a AtomicUsize,
+    tasks_met: usize,
+    task: usize,
+    path: Vec<Step<'a>>,
+    /// Comparisons with constants, any of which may go around the path.
+    thresholds: Vec<Step<'a>>,
+    sieve: Sieve,
+    points: Vec<f64>,
+    work: u64,
+}
+
+impl Quest<'_> {
+    pub(super) fn exhaust(&self, length: usize, kind: Type) -> Result<Option<Expression>, Halt> {
+        if self.bank.longest() < (length - 1) / 2 {
+            return Err(Halt::Memory);
+        }
+        let hole = Hole { length, precedences: 0..ATOM + 1, kind };
+        self.share(&|worker| worker.fill(&hole, self.demand()))
+    }
+
+    /// Tries each of the constants in the hole of its steps.
+    pub(super) fn try_constants(&self, tries: &[(Vec<Step<'_>>, Range<u32>)]) -> Result<Option<Expression>, Halt> {
+        let number = |node: u32| Expression::Number(node.into());
+        self.share(&|worker| {
+            tries.iter().try_for_each(|(steps, constants)| match worker.claims() {
+                true => worker.sift((&Constants, &number), constants.clone(), steps, self.demand()),
+                false => Ok(()),
+            })
+        })
+    }
+
+    fn demand(&self) -> Demand<'_> {
+        Demand { wants: self.wants, steps_undone: 0, hulls: self.wants }
+    }
+
+    /// The find of the earliest task, so the number of workers does not change it.
+    fn share(&self, walk: &(dyn Fn(&mut Worker<'_>) -> Walk + Sync)) -> Result<Option<Expression>, Halt> {
+        let (next_task, first_success) = (&AtomicUsize::new(0), &AtomicUsize::new(usize::MAX));
+        let work = || {
+            let ((path, thresholds, sieve, points), task) = (Default::default(), next_task.fetch_add(1, Relaxed));
+            let mut worker = Worker {
+                quest: self,
+                next_task,
+                first_success,
+                tasks_met: 0,
+                task,
+                path,
+                thresholds,
+                sieve,
+                points,
+                work: 0,
+            };
+            let end = walk(&mut worker).and_then(|()| worker.report()).err();
+            end.map(|end| (worker.task, end))
+        };
+        let ends = std::thread::scope(|scope| {
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let others = Vec::from_iter((1..self.jobs).filter_map(spawn));
+            Vec::from_iter(
+                work().into_iter().chain(others.into_iter().filter_map(|other| other.join().expect("a worker"))),
+            )
+        });
+        let rank = |(task, end): &(usize, End)| (!matches!(end, End::Found(_)), *task);
+        match ends.into_iter().min_by_key(rank) {
+            Some((_, End::Found(expression))) => Ok(Some(expression)),
+            Some((_, End::Halted(halt))) => Err(halt),
+            _ => Ok(None),
+        }
+    }
+}
+
+impl<'a> Worker<'a> {
+    /// Whether the next task is this worker's.
+    fn claims(&mut self) -> bool {
+        if self.task < self.tasks_met {
+            self.task = self.next_task.fetch_add(1, Relaxed);
+        }
+        self.tasks_met += 1;
+        self.task < self.tasks_met
+    }
+
+    fn spend(&mut self, work: u64) -> Walk {
+        self.work += work;
+        if self.work < REPORTED_WORK { Ok(()) } else { self.report() }
+    }
+
+    fn report(&mut self) -> Walk {
+        (self.quest.bank.stock.spend)(std::mem::take(&mut self.work)).map_err(End::Halted)?;
+        if self.first_success.load(Relaxed) < self.task { Err(End::Outrun) } else { Ok(()) }
+    }
+
+    fn fill(&mut self, hole: &Hole, demand: Demand<'_>) -> Walk {
+        let bank = self.quest.bank;
+        if hole.length <= bank.longest() {
+            return if self.path.is_empty() && !self.claims() { Ok(()) } else { self.pick(hole, demand) };
+        }
+        if hole.precedences.contains(&ATOM) {
+            for literal in bank.literals(hole.length).filter(|_| hole.kind == Type::Integer) {
+                self.offer(Expression::Number(literal), &self.path)?;
+            }
+            if hole.precedences.start > 0 && hole.length > 2 {
+                self.fill(&Hole { length: hole.length - 2, precedences: 0..hole.precedences.start, ..*hole }, demand)?;
+            }
+        }
+        let (dialect, mut wants) = (bank.stock.dialect, Vec::new());
+        // Short operands come first: they make the longest tasks, and the likeliest formulas.
+        for known_length in 0..=(hole.length - 1) / 2 {
+            for operator in dialect.operators.iter().filter(|operator| hole.precedences.contains(&operator.precedence))
+            {
+                let length = hole.length.saturating_sub(operator.sign.len() + known_length);
+                if length < known_length.max(1) || operator.from.is_some() != (known_length == 0) {
+                    continue;
+                }
+                let inner =
+                    |side: Side, kind| Hole { length, precedences: operator.operands[side as usize]..ATOM + 1, kind };
+                let mut thresholds = Vec::new();
+                for (side, known) in self.known_operands(operator, known_length) {
+                    let entry = if let Operand::Entry(at) = known { Some(bank.entries[at as usize]) } else { None };
+                    let (step, kind) =
+                        (Step { operator, hole: side, known }, entry.map_or(Type::Integer, |it| it.kind));
+                    let is_ordering =
+                        matches!(operator.operation, Less | AtMost | Greater | AtLeast) && kind == Type::Integer;
+                    if dialect.gives(operator, kind) != Some(hole.kind) {
+                        continue;
+                    } else if self.path.is_empty() && is_ordering && entry.is_some_and(|it| it.is_constant) {
+                        thresholds.push(step);
+                    } else if !self.path.is_empty() || self.claims() {
+                        self.descend(step, &inner(side, kind), demand, &mut wants)?;
+                    }
+                }
+                for steps in thresholds.chunk_by(|one, other| one.hole == other.hole) {
+                    self.separate(steps, &inner(steps[0].hole, Type::Integer), demand.wants)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Does for all of `X<1`, `X<2` and so on at once: `X` must be lower on each true row than on any false one.
+    fn separate(&mut self, steps: &[Step<'a>], hole: &Hole, wants: &[Want]) -> Walk {
+        let constants = steps.iter().map(|step| step.known(self.quest.bank).on(0));
+        let (least, most) = constants.minmax().into_option().unwrap_or_default();
+        let is_below = matches!(steps[0].operator.operation, Less | AtMost) == (steps[0].hole == Side::Left);
+        let (below, above) = (Want::Below(most), Want::Above(least));
+        let each = |want: &Want| if is_below { want.choose(below, above) } else { want.choose(above, below) };
+        let wants = &Vec::from_iter(wants.iter().map(each));
+        if !wants.contains(&Want::Nothing) {
+            self.thresholds = steps.to_vec();
+            self.fill(hole, Demand { wants, steps_undone: 0, hulls: wants })?;
+            self.thresholds.clear();
+        }
+        Ok(())
+    }
+
+    /// Each known operand of this length, and the side that it leaves open.
+    fn known_operands(&self, operator: &'a Operator, length: usize) -> impl Iterator<Item = (Side, Operand)> + use<'a> {
+        let (bank, dialect) = (self.quest.bank, self.quest.bank.stock.dialect);
+        // `a+b+X` is `X+a+b`, but `a%b*X` has no such twin.
+        let regroups = matches!(operator.operation, Add | And | Or | Xor);
+        let is_needed =
+            move |left: &u32| !regroups && !dialect.may_swap(operator, bank.entries[*left as usize].precedence);
+        let rights = bank.operands(length, operator.operands[1]).map(|right| (Side::Left, Operand::Entry(right)));
+        let lefts = bank.operands(length, operator.operands[0]).filter(is_needed);
+        let from = operator.from.map(Operand::Number);
+        rights.chain(lefts.map(Operand::Entry).chain(from).map(|left| (Side::Right, left)))
+    }
+
+    fn descend(&mut self, step: Step<'a>, hole: &Hole, demand: Demand<'_>, wants: &mut Vec<Want>) -> Walk {
+        let bank = self.quest.bank;
+        if self.path.last().is_some_and(|outer| step.has_twin(outer, bank)) {
+            return Ok(());
+        }
+        self.spend(STEP_WORK)?;
+        wants.clear();
+        let (numbers, operands) = (bank.stock.dialect.numbers, (step.operator.operation, step.hole, step.known(bank)));
+        let Some(fit) = undo(numbers, operands, demand.hulls, wants) else { return Ok(()) };
+        let is_undone = fit == Fit::Exact && demand.steps_undone == self.path.len();
+        self.path.push(step);
+        let demand = if is_undone { Demand { wants, steps_undone: self.path.len(), ..demand } } else { demand };
+        self.fill(hole, Demand { hulls: wants, ..demand })?;
+        self.path.pop();
+        Ok(())
+    }
+
+    /// Fills a hole from the bank.
+    fn pick(&mut self, hole: &Hole, demand: Demand<'_>) -> Walk {
+        let bank = self.quest.bank;
+        self.points.clear();
+        self.points.extend(demand.hulls.iter().map_while(|want| want.point()));
+        if self.points.len() == demand.wants.len() {
+            let found = bank.find(&self.points, hole.kind, hole.length, hole.precedences.start);
+            return found.map_or(Ok(()), |entry| self.offer(bank.expression(entry), &self.path));
+        }
+        let expression = |node: u32| match bank.tiers.entry(node) {
+            entry if bank.entries[entry as usize].kind == hole.kind => bank.expression(entry),
+            _ => Expression::Number(f64::NAN),
+        };
+        let path = std::mem::take(&mut self.path);
+        for roots in bank.roots(hole.length, hole.precedences.clone(), demand.hulls[0]) {
+            self.sift((bank, &expression), roots, &path, demand)?;
+        }
+        self.path = path;
+        Ok(())
+    }
+
+    fn sift(
+        &mut self,
+        (candidates, expression): (&impl Candidates, &dyn Fn(u32) -> Expression),
+        roots: Range<u32>,
+        path: &[Step<'_>],
+        demand: Demand<'_>,
+    ) -> Walk {
+        for start in roots.clone().step_by(SIFTED as usize) {
+            let (some, steps) = (start..roots.end.min(start + SIFTED), &path[demand.steps_undone..]);
+            let work = self.sieve.sift(candidates, some, (self.quest.bank, steps), demand.wants);
+            self.sieve.nodes.iter().try_for_each(|&node| self.offer(expression(node), path))?;
+            self.spend(work + STEP_WORK * self.sieve.nodes.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    fn offer(&self, inner: Expression, path: &[Step<'_>]) -> Walk {
+        let whole = path.iter().rev().fold(inner, |inner, step| step.around(self.quest.bank, inner));
+        let compared = self.thresholds.iter().map(|step| step.around(self.quest.bank, whole.clone()));
+        let plain = self.thresholds.is_empty().then(|| whole.clone());
+        let Some(whole) = compared.chain(plain).find(self.quest.accepts) else { return Ok(()) };
+        self.first_success.fetch_min(self.task, Relaxed);
+        Err(End::Found(whole))
+    }
+}

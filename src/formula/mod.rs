@@ -1,0 +1,175 @@
+//! The search for the shortest integer expression that gives a table. It runs nothing.
+//!
+//! `language` and `arithmetic` say what an expression means. `bank` holds all the short ones, and `descent` exhausts a
+//! length by working back from the goal with `want` and `sieve`. `packing` and `chains` are the shapes that golfers use,
+//! and `search` gives each its turn.
+
+mod arithmetic;
+mod bank;
+mod chains;
+mod descent;
+mod expression;
+mod index;
+mod language;
+mod packing;
+mod search;
+mod sieve;
+mod step;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tiers;
+mod want;
+
+pub(crate) use arithmetic::LIMIT;
+pub(crate) use language::{Booleans, LANGUAGES, Language};
+pub(crate) use search::search;
+
+/// Every literal up to this is tried at every length.
+pub(crate) const USUAL_LITERALS: u64 = 40;
+/// What [`in_rust`] may use. Its limit of work stops it far sooner.
+const SMALL_MEMORY: u64 = 128 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Row {
+    /// One for each name.
+    pub(crate) inputs: Vec<i64>,
+    pub(crate) goal: Goal,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Goal {
+    OneOf(Vec<i64>),
+    NonZero,
+}
+
+impl Goal {
+    pub(crate) fn exactly(value: i64) -> Goal {
+        Goal::OneOf(vec![value])
+    }
+}
+
+/// Only a language whose booleans stand apart has the second. Its goals are 0 and 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Integer,
+    Bool,
+}
+
+/// Whether a table of two goals may be answered by any two values, or with its goals swapped.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sides {
+    Fixed,
+    Free,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    pub(crate) language: &'static Language,
+    /// None for each of the language's types.
+    pub(crate) integer: Option<&'a str>,
+    /// At least one.
+    pub(crate) rows: &'a [Row],
+    pub(crate) names: &'a [&'a str],
+    pub(crate) results: &'a [Type],
+    pub(crate) sides: Sides,
+    pub(crate) operators: &'a [String],
+    /// In order. None for the usual ones, and larger ones where they pay.
+    pub(crate) literals: Option<&'a [u64]>,
+    pub(crate) shorter_than: usize,
+    pub(crate) memory: u64,
+    pub(crate) jobs: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Formula {
+    pub(crate) text: String,
+    /// As in `languages.toml`, and 15 if it has no operator outside brackets.
+    pub(crate) precedence: u8,
+    /// The type of its parameters and its arithmetic.
+    pub(crate) integer: &'static str,
+    pub(crate) kind: Type,
+}
+
+/// What the search needs of a judge.
+pub(crate) trait Referee: Sync {
+    type Proof: Sync;
+    fn rule(&self, formula: &Formula) -> Result<Ruling<Self::Proof>, Halt>;
+    /// Whether to go on after so much work in all. A unit is a few nanoseconds.
+    fn allows(&self, work: u64) -> bool;
+    fn starts(&self, _length: usize, _types: Types) {}
+}
+
+/// The first of a language's integer types is searched ahead of the others.
+#[derive(Clone, Copy)]
+pub(crate) enum Types {
+    First,
+    Others,
+}
+
+pub(crate) enum Ruling<Proof> {
+    Passes(Proof),
+    /// The table lacked this row.
+    Breaks(Row),
+    Fails,
+}
+
+/// Why a search ended early.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Stopped,
+    Memory,
+    Trouble(anyhow::Error),
+}
+
+pub(crate) struct Outcome<Proof> {
+    pub(crate) best: Option<(Formula, Proof)>,
+    /// Every length up to this has been searched, until a formula was found.
+    pub(crate) exhausted: usize,
+    pub(crate) halt: Option<Halt>,
+}
+
+/// An expression that is to stand in Rust code.
+pub(crate) struct Wanted<'a> {
+    pub(crate) rows: &'a [Row],
+    /// Any code that binds as tightly as a name, such as `b[i]`.
+    pub(crate) names: &'a [&'a str],
+    pub(crate) integer: &'a str,
+    pub(crate) result: Type,
+    pub(crate) shorter_than: usize,
+    /// As [`Referee::allows`] counts it.
+    pub(crate) work: u64,
+}
+
+/// Takes the search's word for each formula.
+impl Referee for Wanted<'_> {
+    type Proof = ();
+
+    fn rule(&self, _: &Formula) -> Result<Ruling<()>, Halt> {
+        Ok(Ruling::Passes(()))
+    }
+
+    fn allows(&self, work: u64) -> bool {
+        work < self.work
+    }
+}
+
+/// The shortest found, on one core and the same each time. Types of up to 32 bits may wrap in it, and nothing has run it.
+pub(crate) fn in_rust(wanted: &Wanted<'_>) -> Vec<Formula> {
+    let Wanted { rows, names, integer, result, shorter_than, .. } = *wanted;
+    let task = Task {
+        language: &LANGUAGES["rust"],
+        integer: Some(&integer.replace("size", "64")),
+        rows,
+        names,
+        results: &[result],
+        sides: Sides::Fixed,
+        operators: &LANGUAGES["rust"].usual_signs(),
+        literals: None,
+        shorter_than,
+        memory: SMALL_MEMORY,
+        jobs: 1,
+    };
+    let best = if rows.is_empty() { None } else { search(&task, wanted).best };
+    best.into_iter().map(|(formula, ())| formula).collect()
+}

@@ -1,0 +1,279 @@
+//! The order of work: each length in turn, with larger literals and the shapes alongside.
+
+use std::collections::HashSet;
+use std::iter::repeat;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use itertools::{Itertools, iproduct};
+
+use super::bank::{Bank, LONGEST_NAME, Stock};
+use super::descent::Quest;
+use super::expression::Expression;
+use super::language::Dialect;
+use super::packing::Mould;
+use super::table::{Sense, Table};
+use super::{Formula, Halt, Outcome, Referee, Row, Ruling, Sides, Task, Type, Types, USUAL_LITERALS};
+
+/// Larger literals, and how many bytes their search lags behind, which keeps it the smaller part of the work.
+const WIDER: [(u64, usize); 2] = [(99, 3), (999, 4)];
+/// The same for the types after the first, until that has found its shortest.
+const TYPE_LAG: usize = 2;
+/// Up to this length every search is quick, so none lags.
+const QUICK_LENGTH: usize = 8;
+/// The bank is so much shorter than the formulas that it serves.
+const BANK_LAG: usize = 5;
+/// It gets one more level if the last length took so much work for each entry that it has.
+const LEVEL_WORK: u64 = 500;
+/// The longest expression that picks from a packed table.
+const LONGEST_KEY: usize = 7;
+/// The same in the types after the first, and at the start of a chain.
+const SHORT_KEY: usize = 5;
+/// With more bytes than this a chain has no constant left to try.
+const LONGEST_CHAIN: usize = 32;
+
+struct Candidate {
+    expression: Expression,
+    formula: Formula,
+    dialect: usize,
+    /// None if it was made from all the rows.
+    unchecked: Option<Sense>,
+}
+
+/// A search of one type with some literals, and the length that it has exhausted.
+struct Lane {
+    dialect: usize,
+    /// None for the task's own.
+    literals: Option<Vec<u64>>,
+    lag: usize,
+    done: usize,
+    last_work: u64,
+}
+
+type Attempt = Result<Option<Candidate>, Halt>;
+
+struct Search<'a, R: Referee> {
+    task: &'a Task<'a>,
+    referee: &'a R,
+    dialects: &'a [Dialect],
+    literals: &'a [u64],
+    senses: &'a [Sense],
+    table: Table,
+    spend: &'a (dyn Fn(u64) -> Result<(), Halt> + Sync),
+    work: &'a AtomicU64,
+    rejected: HashSet<Formula>,
+    outcome: Outcome<R::Proof>,
+}
+
+pub(crate) fn search<R: Referee>(task: &Task<'_>, referee: &R) -> Outcome<R::Proof> {
+    let integers = task.language.integers.iter().filter(|integer| task.integer.is_none_or(|name| integer.name == name));
+    let dialects = &integers.map(|integer| Dialect::new(task.language, integer, task.operators)).collect_vec();
+    let literals = &task.literals.map_or_else(|| (0..=USUAL_LITERALS).collect_vec(), <[_]>::to_vec);
+    let is_decision = task.sides == Sides::Free && task.rows.iter().map(|row| &row.goal).unique().count() == 2;
+    let senses = if is_decision { &[Sense::Plain, Sense::Opposite, Sense::TwoValues][..] } else { &[Sense::Plain] };
+    let work = &AtomicU64::new(0);
+    let spend = &|more| if referee.allows(work.fetch_add(more, Relaxed) + more) { Ok(()) } else { Err(Halt::Stopped) };
+    let (table, outcome) = (Table::new(task.rows), Outcome { best: None, exhausted: 0, halt: None });
+    let mut search =
+        Search { task, referee, dialects, literals, senses, table, spend, work, rejected: HashSet::new(), outcome };
+    search.outcome.halt = search.run().err();
+    search.outcome
+}
+
+impl<R: Referee> Search<'_, R> {
+    fn run(&mut self) -> Result<(), Halt> {
+        let is_free = self.task.literals.is_none();
+        let searched = self.dialects().filter(|&at| !self.dialects[at].integer.only_packs || self.dialects.len() == 1);
+        let lane = |(at, dialect)| Lane {
+            dialect,
+            literals: None,
+            lag: if at == 0 { 0 } else { TYPE_LAG },
+            done: 0,
+            last_work: 0,
+        };
+        let mut lanes = searched.enumerate().map(lane).collect_vec();
+        let Some(&Lane { dialect, .. }) = lanes.first() else { return Ok(()) };
+        let wider = WIDER.map(|(most, lag)| Lane {
+            dialect,
+            literals: Some(self.wider_literals(most)),
+            lag,
+            done: 0,
+            last_work: 0,
+        });
+        lanes.extend(wider.into_iter().filter(|_| is_free));
+        let (mut length, mut chain_length) = (0, QUICK_LENGTH);
+        while self.is_open(self.outcome.exhausted + 1) {
+            length += 1;
+            let is_leading = self.is_open(length);
+            if is_leading {
+                self.referee.starts(length, Types::First);
+            } else if length > QUICK_LENGTH {
+                self.referee.starts(self.outcome.exhausted + 1, Types::Others);
+            }
+            // Keys grow by a byte at every other length.
+            if is_free && is_leading && (length <= QUICK_LENGTH || length % 2 == 1) {
+                self.settle(|search| search.work_out(length))?;
+            }
+            while is_free && length > QUICK_LENGTH && chain_length < self.bound().min(LONGEST_CHAIN) {
+                if self.chain_work(chain_length)? > self.work.load(Relaxed) {
+                    break;
+                }
+                self.settle(|search| search.chain(chain_length))?;
+                chain_length += 1;
+            }
+            for at in 0..lanes.len() {
+                let lane = &mut lanes[at];
+                let is_due = lane.done < QUICK_LENGTH || lane.done + lane.lag < length;
+                if is_due && (lane.literals.is_none() || is_leading) {
+                    self.exhaust(lane)?;
+                }
+                let own = lanes.iter().filter(|lane| lane.literals.is_none());
+                self.outcome.exhausted = own.map(|lane| lane.done).min().unwrap_or(0);
+            }
+        }
+        Ok(())
+    }
+
+    /// With the table's own extremes, which may be far larger.
+    fn wider_literals(&self, most: u64) -> Vec<u64> {
+        let results = self.table.rows.iter().map(|row| row.goal.least()).minmax().into_option();
+        let extremes = results.into_iter().flat_map(<[i64; 2]>::from).map(i64::unsigned_abs);
+        (0..=most).chain(extremes).sorted().dedup().collect()
+    }
+
+    /// The length to beat.
+    fn bound(&self) -> usize {
+        self.outcome.best.as_ref().map_or(self.task.shorter_than, |(best, _)| best.text.len())
+    }
+
+    /// Whether a formula that the bank takes to be so long could beat it.
+    fn is_open(&self, length: usize) -> bool {
+        let shortest_name = self.task.names.iter().map(|name| name.len()).min().unwrap_or(0);
+        length + shortest_name.saturating_sub(LONGEST_NAME) < self.bound() && length < u8::MAX.into()
+    }
+
+    /// Puts each candidate to the whole table and then to the referee, until the attempt has no more.
+    fn settle(&mut self, attempt: impl Fn(&Self) -> Attempt) -> Result<(), Halt> {
+        while let Some(Candidate { expression, formula, dialect, unchecked }) = attempt(self)? {
+            let value = |row: &Row| expression.value(&self.dialects[dialect], &row.inputs);
+            if unchecked.is_some_and(|sense| self.table.learn_from(sense, value)) {
+                continue;
+            }
+            match self.referee.rule(&formula)? {
+                Ruling::Passes(proof) => self.outcome.best = Some((formula, proof)),
+                Ruling::Fails => drop(self.rejected.insert(formula)),
+                Ruling::Breaks(row) => {
+                    self.rejected.insert(formula);
+                    self.table.add(row);
+                    // The best so far was hunted before anyone knew of this input.
+                    if let Some((best, _)) = self.outcome.best.take()
+                        && let Ruling::Passes(proof) = self.referee.rule(&best)?
+                    {
+                        self.outcome.best = Some((best, proof));
+                    }
+                }
+            }
+            (self.spend)(0)?;
+        }
+        Ok(())
+    }
+
+    fn bank<'a>(&'a self, dialect: usize, literals: &'a [u64], longest: usize) -> Result<Bank<'a>, Halt> {
+        let (dialect, Task { names, memory, .. }) = (&self.dialects[dialect], *self.task);
+        Bank::new(Stock { dialect, rows: self.table.sample(), names, literals, memory, spend: self.spend })
+            .grown(longest)
+    }
+
+    /// Those that hold the table.
+    fn dialects(&self) -> impl Iterator<Item = usize> {
+        self.dialects.iter().positions(|dialect| self.table.fits(dialect.numbers))
+    }
+
+    /// None if it is no better, or has been turned down.
+    fn candidate(&self, expression: &Expression, dialect: usize, kind: Type) -> Option<Candidate> {
+        let text = expression.text(&self.dialects[dialect], self.task.names, 0);
+        let integer = &self.dialects[dialect].integer.name;
+        let formula = Formula { text, precedence: expression.precedence(), integer, kind };
+        let is_new = formula.text.len() < self.bound() && !self.rejected.contains(&formula);
+        is_new.then(|| Candidate { expression: expression.clone(), formula, dialect, unchecked: None })
+    }
+
+    /// Runs a quest for each way of answering, until one finds something that meets the sample.
+    fn seek(
+        &self,
+        bank: &Bank<'_>,
+        dialect: usize,
+        go: impl Fn(&Quest<'_>, Mould<'_>) -> Result<Option<Expression>, Halt>,
+    ) -> Attempt {
+        for (&sense, &kind) in iproduct!(self.senses, self.task.results) {
+            let accepts = &|expression: &Expression| {
+                let miss = self.table.misses(sense, |row| expression.value(bank.stock.dialect, &row.inputs)).next();
+                miss.is_none_or(|at| at >= self.table.sample().len())
+                    && self.candidate(expression, dialect, kind).is_some()
+            };
+            let quest = Quest { bank, wants: &self.table.wants(sense), accepts, jobs: self.task.jobs };
+            if let Some(found) = go(&quest, Mould { bank, table: &self.table, sense, kind })? {
+                return Ok(self
+                    .candidate(&found, dialect, kind)
+                    .map(|found| Candidate { unchecked: Some(sense), ..found }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes a lane one byte further.
+    fn exhaust(&mut self, lane: &mut Lane) -> Result<(), Halt> {
+        let (length, literals) = (lane.done + 1, lane.literals.as_deref().unwrap_or(self.literals));
+        let (longest, before) =
+            (length.saturating_sub(BANK_LAG).max(length / 2).max(LONGEST_NAME), self.work.load(Relaxed));
+        let settled = self.settle(|search| {
+            if !search.is_open(length) || !search.dialects().contains(&lane.dialect) {
+                return Ok(None);
+            }
+            let mut bank = search.bank(lane.dialect, literals, longest)?;
+            if bank.entries.len() as u64 * LEVEL_WORK < lane.last_work {
+                bank = bank.grown(longest + 1)?;
+            }
+            search.seek(&bank, lane.dialect, |quest, mould| quest.exhaust(length, mould.kind))
+        });
+        (lane.done, lane.last_work) = (length, self.work.load(Relaxed) - before);
+        if lane.literals.is_some() && matches!(settled, Err(Halt::Memory)) { Ok(()) } else { settled }
+    }
+
+    /// About how much the chains of a length would take. They wait until the search so far has taken as much.
+    fn chain_work(&self, length: usize) -> Result<u64, Halt> {
+        let Some(dialect) = self.dialects().next() else { return Ok(u64::MAX) };
+        let bank = &self.bank(dialect, self.literals, SHORT_KEY)?;
+        let chains = Mould { bank, table: &self.table, sense: Sense::Plain, kind: self.task.results[0] }.chains(length);
+        Ok(chains.iter().map(|(steps, constants)| (steps.len() * constants.len()) as u64).sum())
+    }
+
+    fn chain(&self, length: usize) -> Attempt {
+        let Some(dialect) = self.dialects().next().filter(|_| length < self.bound()) else { return Ok(None) };
+        let bank = self.bank(dialect, self.literals, SHORT_KEY)?;
+        self.seek(&bank, dialect, |quest, mould| match mould.sense {
+            Sense::TwoValues => Ok(None),
+            _ => quest.try_constants(&mould.chains(length)),
+        })
+    }
+
+    /// The shortest formula that can be made from keys that suit this length.
+    fn work_out(&self, length: usize) -> Attempt {
+        let mut best: Option<Candidate> = None;
+        for (dialect, longest) in self.dialects().zip([LONGEST_KEY].into_iter().chain(repeat(SHORT_KEY))) {
+            let bank = &self.bank(dialect, self.literals, length.div_ceil(2).min(longest))?;
+            for (&sense, &kind) in iproduct!(self.senses.iter().take(2), self.task.results) {
+                let mould = Mould { bank, table: &self.table, sense, kind };
+                // While the search is quick, a long formula is not worth the referee's time.
+                let bound = best.as_ref().map_or(self.bound(), |best| best.formula.text.len());
+                let bound = if length < QUICK_LENGTH { bound.min(length + 1) } else { bound };
+                let made = mould.between().into_iter().chain(mould.packed(bound)?);
+                let made = made.filter_map(|made| self.candidate(&made, dialect, kind));
+                best = made
+                    .filter(|made| made.formula.text.len() < bound)
+                    .min_by_key(|made| made.formula.text.len())
+                    .or(best);
+            }
+        }
+        Ok(best)
+    }
+}

@@ -1,1 +1,1 @@
-|s|{let[mut i,mut n,mut p@..]=[1;9<<15];for t in 0..32769{i=0;n=0;for c in s{i|=4095>>c/3;let j=(i+(1022>>c%17<<t%4*9))%262145;if!i%p[i]<i+j&1{p[i]=!i;n+=1}if p[i]/p[j]==t>>14{p[j]=p[i]}i+=1}}n}
+|s|{let[mut i,n,p@..]=&mut[!0;9<<15];for t in 0..32769{i=0;*n=0;for c in s{i|=4095>>c/3;let j=(i+(1022>>c%17<<t%4*9))%262145;*n+=p[i]/!0&i+j;if(p[j]^j)/(p[i]^i)==t>>14{p[j]=p[i]^i^j}i+=1}}*n}

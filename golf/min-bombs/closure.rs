@@ -1,1 +1,1 @@
-|s|{let(mut i,mut n,mut p)=(1023,0,[0;1<<18]);for c in s{i=i+1|4095>>c/3;if c%7<2{for mut j in[4,132]{j=i-(j<<c%45)%545;while p[j]>1{j=p[j]}n-=p[j];p[j]*=i}n+=1;p[i]=1}}n}
+|s|{let(mut i,n,p)=&mut(1023,0,[0;1<<18]);for c in s{i=i+1|4095>>c/3;if c%7<2{for mut j in[4,132]{j=i-(j<<c%45)%545;while p[j]>1{j=p[j]}*n-=p[j];p[j]*=i}*n+=1;p[i]=1}}*n}

@@ -1,1 +1,1 @@
-use std::io::*;fn main(){let(i,n,p)=&mut(1023,0,[0;1<<18]);for c in stdin().bytes().flatten(){*i=*i+1|4095>>c/3;if c%7<2{for mut j in[4,132]{j=*i-(j<<c%45)%545;while p[j]>1{j=p[j]}*n-=p[j];p[j]*=*i}*n+=1;p[*i]=1}}print!("{n}")}
+fn main(){let(mut i,n,p)=&mut(1023,0,[0;1<<18]);for c in std::fs::read("/dev/fd/0").unwrap(){i=i+1|4095>>c/3;if c%7<2{for mut j in[4,132]{j=i-(j<<c%45)%545;while p[j]>1{j=p[j]}*n-=p[j];p[j]*=i}*n+=1;p[i]=1}}print!("{n}")}

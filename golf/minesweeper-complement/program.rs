@@ -1,1 +1,1 @@
-use std::io::*;fn main(){let b=&mut[0;8192];stdin().read(b);for w in 4..{for i in 0..1<<23>>b[w-4]{print!("{}",(0..9).fold(90%b[i]+b[i]%48,|a,d|a+(a&b[8196+i+d/3*w-w-d&8191])/48)as char)}}}
+use std::io::*;fn main(){let b=&mut[0;8192];stdin().read(b);for w in 4..{for i in 0..1<<23>>b[w-4]{print!("{}",(0..9).fold(81%b[i]+9,|a,d|a+a/2/(a^b[8196+i+d/3*w-w-d&8191]|15))as char)}}}

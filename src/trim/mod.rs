@@ -63,8 +63,9 @@ pub(crate) struct Effort<'a> {
 
 struct Trim<'a> {
     judge: &'a Judge,
-    /// With every setting pinned to the original's.
+    /// With every setting pinned to the original's, but for an edition that was only detected.
     solution: Solution,
+    edition: Option<u16>,
     /// A rewrite often makes an endless loop, so a candidate gets little more time than the original needs.
     time_limit: Duration,
     demands: Demands,
@@ -90,7 +91,11 @@ pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> R
     let last_hunt = (effort.time / 6).clamp(Duration::from_secs(1), Duration::from_secs(10));
     let mut trim = Trim {
         judge,
-        solution: Solution { settings, ..solution.clone() },
+        edition: settings.edition,
+        solution: Solution {
+            settings: Settings { edition: solution.settings.edition, ..settings },
+            ..solution.clone()
+        },
         time_limit: started.elapsed().max(Duration::from_millis(500)).min(judge.languages.limits().time),
         demands: Demands { input: judge.hole.inputs.form(), ..Demands::default() },
         weakness: judge.hole.no_quick_hunt(),
@@ -158,7 +163,11 @@ impl Trim<'_> {
     }
 
     fn recipe(&self, source: &str) -> Recipe {
-        Recipe::pinned(source, &self.solution.settings.of_code(), &self.demands)
+        Recipe::pinned(
+            source,
+            &Settings { edition: self.edition, ..self.solution.settings.clone() }.of_code(),
+            &self.demands,
+        )
     }
 
     fn candidate(&self, code: &str) -> Result<Solution> {

@@ -33,6 +33,14 @@ pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Ref
         search.keep("whitespace and comments", compact);
     }
     while !referee.stopped() && search.advance()? {}
+    for (name, older) in rewrite::OLDER {
+        let source = Code::read(&search.best, edition).and_then(|code| older(&code));
+        if let Some(source) = source.filter(|source| source.len() < search.best.len() && !referee.stopped())
+            && search.unless_stopped(referee.passes(&source, Basis::Meaning))? == Some(true)
+        {
+            search.keep(name, source);
+        }
+    }
     Ok((search.steps, search.refusals))
 }
 

@@ -149,6 +149,24 @@ pub(super) fn borrow(code: &Code, at: usize) -> Vec<Edit> {
     })
 }
 
+/// The source with `let(mut a,mut b)=(…)` as `let(mut a,b)=&mut(…)`. Up to edition 2021 a `mut` there takes a copy.
+pub(super) fn borrow_tuple(code: &Code, at: usize) -> Option<String> {
+    let statement = Statement::read(code, at).filter(|statement| statement.bindings.len() > 1)?;
+    let rest = statement.rest_of_block(code);
+    let cheapest = |Binding { pattern, .. }: &Binding| {
+        let name = code.at(pattern.end - 1);
+        let is_bare = |&at: &usize| code.at(at) == name && code.level(at + 1) != Some(Level::Postfix);
+        let stars = Vec::from_iter(uses(code, name, rest.clone()).into_iter().filter(is_bare));
+        match stars.len() < "mut ".len() && code.words(rest.clone()).all(|word| word != "move") {
+            true => Edit::merge(stars.iter().map(|&at| Edit::new(at..at, &["*"]))).and(pattern.clone(), &[name]),
+            false => Edit::new(pattern.clone(), &["mut", name]),
+        }
+    };
+    let open = statement.bindings[0].value.start - 1;
+    let edit = Edit::merge(statement.bindings.iter().map(cheapest)).and(open..open, &["&mut"]);
+    (edit.saving(code) > 0).then(|| code.with(&[edit]))
+}
+
 /// `let a=1;let b=2;` as `let(a,b)=(1,2);`. A constant value may come from further down.
 pub(super) fn share(code: &Code, at: usize) -> Option<Edit> {
     let plain = |at| Statement::read(code, at).filter(|next| code.at(at) == "let" && next.annotation.is_empty());

@@ -41,6 +41,11 @@ impl Edit {
         Self { splices }
     }
 
+    /// From its first change to its last.
+    pub(super) fn span(&self) -> Span {
+        self.splices.first().zip(self.splices.last()).map_or(0..0, |(first, last)| first.0.start..last.0.end)
+    }
+
     /// The text of `span` after this edit, which must lie within it.
     pub(super) fn render(&self, code: &Code, span: Span) -> String {
         let mut pieces = Vec::new();

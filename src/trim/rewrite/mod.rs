@@ -11,6 +11,7 @@ mod exits;
 mod format;
 mod helpers;
 mod imports;
+mod indexes;
 mod literals;
 mod names;
 mod needless;
@@ -21,6 +22,7 @@ mod scope;
 mod spacing;
 #[cfg(test)]
 mod tests;
+mod tidy;
 
 pub(crate) use code::Code;
 pub(crate) use edit::Edit;
@@ -30,6 +32,12 @@ use rule::Rule;
 pub(crate) fn compact(source: &str, edition: u16) -> Option<String> {
     Code::read(source, edition).map(|code| code.with(&[]))
 }
+
+/// Rewrites of a whole source that a newer edition refuses, so that it is then built under an older one.
+pub(crate) const OLDER: [(&str, fn(&Code) -> Option<String>); 2] = [
+    ("a borrowed tuple", |code| (0..code.len()).find_map(|at| bindings::borrow_tuple(code, at))),
+    ("edition 2018, with no space before a quote", |code| compact(&code.with(&[]), 2018)),
+];
 
 /// When a rewrite gets its turn: not while one of an earlier stage has anything to try.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +98,9 @@ pub(crate) fn table() -> Vec<Rewrite> {
         (Safe, Meaning, "inlined helpers", finder(helpers::inline)),
         (Guess, Meaning, "closures for functions", finder(helpers::closure)),
         (Guess, Meaning, "print! for println!", finder(printing::print)),
-        (Guess, Inputs, "printing directly", finder(printing::unbuffer)),
+        (Guess, Meaning, "printing directly", finder(printing::unbuffer_alone)),
+        (Guess, Inputs, "printing sooner", finder(printing::unbuffer)),
+        (Guess, Meaning, "items for indexes", finder(indexes::items)),
         (Safe, Inputs, "bytes for characters", finder(literals::bytes)),
         (Guess, Unsigned, "<1 and >0 for ==0 and !=0", finder(operators::zero)),
         (Guess, Marks, "< or > for == and !=", finder(operators::mark)),
@@ -117,13 +127,18 @@ fn finder<Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Code, usize) -> Edits
 
 /// The sections of `rules.txt`. It is part of the build, so any test finds a line that is broken.
 fn sections() -> impl Iterator<Item = (Stage, Basis, &'static str, Finder)> {
-    include_str!("rules.txt").split("\n# ").skip(1).map(|section| {
+    let (head, sections) = include_str!("rules.txt").split_once("\n# ").unwrap_or_default();
+    sections.split("\n# ").map(|section| {
         let mut lines = section.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
         let (heading, name) = lines.next().and_then(|line| line.split_once(": ")).unwrap_or_default();
-        let basis = if heading.ends_with(", hunted") { Basis::Inputs } else { Basis::Meaning };
-        let rules: Vec<_> = lines.map(|line| Rule::read(line).expect(line)).collect();
-        let each = move |code: &Code, at| -> Vec<_> { rules.iter().filter_map(|rule| rule.edit(code, at)).collect() };
-        match heading.trim_end_matches(", hunted") {
+        let (stage, mark) = heading.split_once(", ").unwrap_or((heading, ""));
+        let basis = if mark == "hunted" { Basis::Inputs } else { Basis::Meaning };
+        let rules: Vec<_> = lines.flat_map(|line| Rule::read(line, head).expect(line)).collect();
+        let each = move |code: &Code, at| -> Vec<_> {
+            let edits = rules.iter().filter_map(|rule| rule.edit(code, at));
+            edits.flat_map(|edit| if mark == "tidied" { tidy::stages(code, edit) } else { vec![edit] }).collect()
+        };
+        match stage {
             "safe" => (Stage::Safe, basis, name, finder(each)),
             "guess" => (Stage::Guess, basis, name, finder(each)),
             "last" => (Stage::Last, basis, name, finder(each)),

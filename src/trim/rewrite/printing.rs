@@ -1,58 +1,69 @@
 //! Shorter ways to print.
 
+use itertools::Itertools;
+
 use super::code::Code;
 use super::edit::Edit;
 use super::exits::{Body, ends_with, is_last};
 use super::format::fields;
 use super::scope::uses;
+use super::tidy;
 
-/// `"{}",x` as `"{x}"`.
-pub(super) fn capture_argument(code: &Code, at: usize) -> Vec<Edit> {
+/// `"{}",x` as `"{x}"`, and `"{}",'a'` as `"a"`.
+pub(super) fn capture_argument(code: &Code, at: usize) -> Option<Edit> {
     let text = code.at(at);
-    let mut positional = fields(code, at);
-    positional.retain(|field| text[field.start..].starts_with([':', '}']));
-    let mut edits = Vec::new();
-    let mut comma = at + 1;
-    for field in positional {
-        if code.at(comma) != "," {
-            break;
-        }
-        let end = code.until(comma + 1, &[","]);
-        if end == comma + 2 && code.is_name(comma + 1) {
-            let (head, tail) = text.split_at(field.start);
-            let text = format!("{head}{}{tail}", code.at(comma + 1));
-            edits.push(Edit::new(at..at + 1, &[&text]).and(comma..end, &[]));
-            break;
-        }
-        comma = end;
-    }
-    edits
+    let positional = fields(code, at).into_iter().filter(|field| text[field.start..].starts_with([':', '}']));
+    let commas = std::iter::successors(Some(at + 1), |comma| Some(code.until(comma + 1, &[","])));
+    positional.zip(commas.take_while(|&comma| code.at(comma) == ",")).find_map(|(field, comma)| {
+        let argument = (code.until(comma + 1, &[","]) == comma + 2).then(|| code.at(comma + 1))?;
+        let (head, tail) = text.split_at(field.start);
+        let new = if code.is_name(comma + 1) {
+            format!("{head}{argument}{tail}")
+        } else {
+            let quoted = argument.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
+            let is_plain = field.is_empty() && text.starts_with('"') && !quoted.contains(['{', '}', '"']);
+            is_plain.then(|| format!("{}{quoted}{}", &head[..head.len() - 1], &tail[1..]))?
+        };
+        Some(Edit::new(at..at + 1, &[&new]).and(comma..comma + 2, &[]))
+    })
+}
+
+/// [`unbuffer`], where the string is sure to be printed once, and nothing else is printed.
+pub(super) fn unbuffer_alone(code: &Code, at: usize) -> Vec<Edit> {
+    let edits = unbuffer(code, at);
+    let is_alone = || {
+        let prints = |&at: &usize| matches!(code.at(at), "print" | "println" | "stdout" | "return" | "?" | "exit");
+        let only = (0..code.len()).filter(prints).exactly_one().ok();
+        let last = uses(code, code.at(at + 2), at + 10..code.block(at).end).pop();
+        only.is_some_and(|print| code.parent(print) == code.parent(at) && last == Some(print + 3))
+            && ends_with(code, at) == Some(Body::Function)
+    };
+    if edits.is_empty() || is_alone() { edits } else { Vec::new() }
 }
 
 /// Prints the pieces of a string as they come, where it is only built up to be printed.
-pub(super) fn unbuffer(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn unbuffer(code: &Code, at: usize) -> Vec<Edit> {
     let name = code.at(at + 2);
     if !code.words(at..at + 10).eq(["let", "mut", name, "=", "String", "::", "new", "(", ")", ";"]) {
-        return None;
+        return Vec::new();
     }
     let whole = format!("\"{{{name}}}\"");
-    let print = |at: usize| match [code.at(at), code.at(at + 1), code.at(at + 2)] {
-        [_, ".", "push"] => Some(match code.at(at + 4).strip_prefix('\'').and_then(|text| text.strip_suffix('\'')) {
-            Some(mark) => Edit::new(at..at + 5, &["print!(", &format!("\"{mark}\"")]),
-            None => Edit::new(at..at + 4, &["print!(\"{}\","]),
-        }),
-        [_, "+=", _] => {
-            let end = code.until(at, &[";"]);
+    let print = |at: usize| match [code.at(at - 3), code.at(at), code.at(at + 1), code.at(at + 2), code.at(at + 3)] {
+        [_, _, ".", "push" | "push_str", _] => Some(Edit::new(at..at + 4, &["print!(\"{}\","])),
+        [_, _, "+=", "&", "format"] => Some(Edit::new(at..at + 4, &["print"])),
+        [_, _, "+=", ..] => {
+            let end = code.until(at, &[";", ","]);
             Some(Edit::new(at..at + 2, &["print!(\"{}\","]).and(end..end, &[")"]))
         }
-        [text, ")", _] if text == whole => Some(match code.at(at - 3) {
-            "println" => Edit::new(at..at + 1, &[]),
-            _ => Edit::new(at - 3..at + 2, &[]),
-        }),
+        [write @ ("write" | "writeln"), _, ",", ..] => {
+            Some(Edit::new(at - 3..at + 2, &[&write.replace("write", "print"), "!("]))
+        }
+        ["println", text, ")", ..] if text == whole => Some(Edit::new(at..at + 1, &[])),
+        ["print", text, ")", ..] if text == whole => Some(Edit::new(at - 3..at + 2, &[])),
         _ => None,
     };
     let edits: Option<Vec<_>> = uses(code, name, at + 10..code.block(at).end).into_iter().map(print).collect();
-    Some(Edit::merge(edits?).and(at..at + 10, &[]))
+    edits.map_or_else(Vec::new, |edits| tidy::stages(code, Edit::merge(edits).and(at..at + 10, &[])))
 }
 
 /// `println!` as `print!`, with the newline in the string or, as the last may go, without it.

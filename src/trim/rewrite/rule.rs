@@ -21,16 +21,32 @@ pub(super) struct Rule {
 }
 
 impl Rule {
-    pub(super) fn read(line: &str) -> Option<Self> {
+    /// One for each choice of the line's `$` words, which `head` defines.
+    pub(super) fn read(line: &str, head: &str) -> Option<Vec<Self>> {
         let (pattern, template) = line.split_once("~>")?;
-        Some(Self { pattern: Code::read(pattern, 2024)?, template: Code::read(template, 2024)? })
+        let mut words = head.lines().filter(|line| line.starts_with('$')).filter_map(|line| line.split_once(" = "));
+        let Some((word, choices)) = words.find(|(word, _)| line.contains(word)) else {
+            return Some(vec![Self { pattern: Code::read(pattern, 2024)?, template: Code::read(template, 2024)? }]);
+        };
+        let choices = choices.split(" , ").map(|choice| choice.split_once(" ~> ").unwrap_or((choice, choice)));
+        let lines = choices.map(|(old, new)| pattern.replace(word, old) + "~>" + &template.replace(word, new));
+        Some(lines.map(|line| Self::read(&line, head)).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     pub(super) fn edit(&self, code: &Code, start: usize) -> Option<Edit> {
         let mut matched = Vec::new();
         let end = self.match_from(code, start, &mut matched)?;
         let [old, new] = [&self.pattern, &self.template].map(|side| side.loosest(0..side.len()));
-        if !code.fits(start..end, old) || !self.keeps_grouping(code, &matched) || !self.keeps_flow(code, start..end) {
+        if !code.fits(start..end, old) || !self.keeps_grouping(code, &matched) || !self.keeps_flow(code, &matched) {
+            return None;
+        }
+        // A use of a variable whose `let` is gone fails to compile, unless it finds an earlier one of that name.
+        let mentions =
+            |side: &Code, span: Span, at: usize| side.words(span).filter(|&word| word == side.at(at)).count();
+        if self.pattern.words(0..2).eq(["let", "mut"])
+            && mentions(code, 0..start, start + 2) > 0
+            && mentions(code, start..end, start + 2) > mentions(&self.pattern, 0..self.pattern.len(), 2)
+        {
             return None;
         }
         let wrap = new < old && !code.fits(start..end, new);
@@ -62,16 +78,18 @@ impl Rule {
     }
 
     /// Whether every jump and every `else` in and around the match still goes where it went.
-    fn keeps_flow(&self, code: &Code, span: Span) -> bool {
+    fn keeps_flow(&self, code: &Code, matched: &Matched) -> bool {
+        let span = matched[0].start..matched[matched.len() - 1].end;
         let has = |side: &Code, word: &str| side.words(0..side.len()).any(|other| other == word);
         let drops = |jump: &str, body: Body| {
             !has(&self.pattern, jump) || code.starts_statement(span.start) && ends_with(code, span.start) == Some(body)
         };
-        let adds_loop = has(&self.template, "for") && !has(&self.pattern, "for");
-        let jumps = || code.words(span.clone()).any(|word| matches!(word, "break" | "continue" | "return"));
+        let adds_body = ["for", "|"].iter().any(|word| has(&self.template, word) && !has(&self.pattern, word));
+        let moved = self.template.words(0..self.template.len()).filter_map(|word| self.capture(word, matched));
+        let jumps = moved.flatten().any(|at| matches!(code.at(at), "break" | "continue" | "return" | "?"));
         drops("return", Body::Function)
             && drops("continue", Body::Loop)
-            && !(adds_loop && jumps())
+            && !(adds_body && jumps)
             && code.at(span.end) != "else"
     }
 
@@ -107,10 +125,14 @@ fn is_placeholder(word: &str) -> bool {
     matches!(word.as_bytes(), [b'A'..=b'Z'])
 }
 
-/// Every place where a placeholder that begins at `start` could end, the farthest first.
-fn ends(placeholder: &str, code: &Code, start: usize) -> Vec<usize> {
+/// Every place where a placeholder that begins at `start` could end, the likeliest first.
+pub(super) fn ends(placeholder: &str, code: &Code, start: usize) -> Vec<usize> {
     if matches!(placeholder, "R" | "S") {
         return vec![code.until(start, &[])];
+    }
+    if placeholder == "Q" {
+        let starts = code.onward(start).take(REACH).filter(|&at| code.starts_statement(at));
+        return starts.collect();
     }
     let belongs = |&at: &usize| match (placeholder, code.at(at)) {
         ("V" | "W", _) => at == start && code.is_name(at),

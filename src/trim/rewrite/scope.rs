@@ -98,7 +98,12 @@ fn calls(code: &Code, dot: usize, methods: &str) -> bool {
 
 /// Whether an expression seems to change something, so that it matters when and how often it runs.
 pub(super) fn has_effect(code: &Code, mut value: Span) -> bool {
-    value.any(|at| calls(code, at, RESIZING) || calls(code, at, CHANGING) || code.at(at) == "mut")
+    let acts = |at| match code.at(at) {
+        "mut" | "print" | "println" => true,
+        "=" => binder(code, at).is_none(),
+        word => word.ends_with('=') && code.level(at) == Some(Level::Assign),
+    };
+    value.any(|at| calls(code, at, RESIZING) || calls(code, at, CHANGING) || acts(at))
 }
 
 pub(super) fn variables(code: &Code, span: Span) -> HashSet<&str> {

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-use super::{Code, compact, table};
+use super::{Code, Rewrite, compact, table};
+
+thread_local!(static TABLE: Vec<Rewrite> = table());
 
 /// Lines of `rewrite: before ~> after`. With nothing after the arrow, the source must stay as it is.
 const EXAMPLES: &str = r#"
@@ -32,9 +33,9 @@ shorter calls: [v.is_empty(),a&v.is_none()] ~> [v=="",a&(v==None)]
 needless punctuation: fn f(){for a in b{if a{return}}if c{return g()}h()} ~>
 needless punctuation: a+(b-c) ~>
 needless types: let a:u64=9; ~> let a=9;
-shorter statements: for a in b{if a{continue}f()} ~> for a in b{if!(a){f()}}
-shorter statements: for a in b{if c{if a{continue}f()}g()} ~>
-shorter statements: for a in b{if c{}else if a{continue}f()} ~>
+shorter conditions: for a in b{if a{continue}f()} ~> for a in b{if!a{f()}}
+shorter conditions: for a in b{if c{if a{continue}f()}g()} ~>
+shorter conditions: for a in b{if c{}else if a{continue}f()} ~>
 shorter statements: loop{if let Some(a)=b{break}} ~>
 shorter statements: if a{if b{f()}}else{g()} ~>
 shorter statements: if a||b{if c{f()}} ~> if(a||b)&&c{f()}
@@ -59,13 +60,29 @@ imports: std::io::read_to_string(std::io::stdin()) ~> use std::io::*;read_to_str
 borrowing once: let mut v=g();f(&mut v) ~> let v=&mut g();f(v)
 shared lets: let a=f();let b=a;let c=0; ~> let(a,c)=(f(),0);let b=a;
 bytes for characters: s.chars().any(|c|c=='*') ~> s.bytes().any(|c|c==42)
-printing directly: let mut s=String::new();s.push(c);println!("{s}") ~> print!("{}",c);println!()
+printing directly: let mut s=String::new();s.push(c);println!("{s}") ~> print!("{c}");println!()
+printing directly: let mut s=String::new();s+=&format!("{a}");s.push('a');print!("{s}") ~> print!("{a}");print!("a");
+printing directly: let mut s=String::new();s.push(c);if a{print!("{s}")} ~>
+printing directly: let mut s=String::new();s.push(c);print!("a");print!("{s}") ~>
+shorter conditions: [!v.all(|a|a==b),if a>=b{0}else{1}] ~> [v.any(|a|a!=b),(a<b)as _]
+iterators for loops: let mut v=vec![];for a in 0..n{v.push(a*a)}v ~> (0..n).map(|a|a*a).collect()
+iterators for loops: let mut t=0;for a in&v{let b=a+1;t+=b*b}t ~> v.iter().map(|a|{let b=a+1;b*b}).sum()
+iterators for loops: for a in v{if a<1{return false}}true ~> v.all(|a|a>=1)
+iterators for loops: let mut t=0;for a in v{t+=f(a)?}t ~>
+iterators for loops: |t|{let mut t=0;for a in v{t+=t+a}t} ~>
+items for indexes: (0..a.len()).map(|i|a[i]*b[i]+b[i]) ~> a.iter().zip(b).map(|(i,c)|i*c+c)
+items for indexes: (1..a.len()).all(|i|a[i]>a[i-1]) ~> a.windows(2).all(|i|i[1]>i[0])
+items for indexes: for i in 0..a.len(){a[i]*=2} ~> for i in a{*i*=2}
+items for indexes: (0..a.len()).all(|i|a[i]>0||b[i]>b[i]/a[i]) ~>
+items for indexes: (0..a.len()).filter(|&i|a[i]>0).last() ~>
 "#;
 
 fn rewritten(name: &str, source: &str) -> String {
     let code = Code::read(source, 2024).unwrap();
-    let rewrite = table().into_iter().find(|rewrite| rewrite.name == name).unwrap();
-    let mut edits: Vec<_> = (0..code.len()).flat_map(|at| rewrite.edits(&code, at)).collect();
+    let mut edits: Vec<_> = TABLE.with(|table| {
+        let rewrite = table.iter().find(|rewrite| rewrite.name == name).unwrap();
+        (0..code.len()).flat_map(|at| rewrite.edits(&code, at)).collect()
+    });
     edits.sort_by_key(|edit| Reverse(edit.saving(&code)));
     code.with(&code.compatible(edits))
 }
@@ -113,21 +130,17 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_edit_of_any_tokens_is_shorter(source in soup()) {
         let code = Code::read(&source, 2024).unwrap();
         let length = code.with(&[]).len();
-        for rewrite in table() {
+        TABLE.with(|table| table.iter().for_each(|rewrite| {
             for edit in (0..code.len()).flat_map(|at| rewrite.edits(&code, at)) {
                 let edited = code.with(&code.compatible(vec![edit]));
-                prop_assert!(edited.len() < length, "{}: {edited}", rewrite.name);
+                assert!(edited.len() < length, "{}: {edited}", rewrite.name);
             }
-        }
+        }));
     }
 }

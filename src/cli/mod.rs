@@ -10,6 +10,7 @@ mod import;
 mod init;
 mod new;
 mod options;
+mod post;
 mod run;
 mod score;
 mod session;
@@ -57,6 +58,8 @@ enum Command {
     Import(import::Import),
     /// Print the shortest rewrite found that still passes
     Trim(trim::Trim),
+    /// Check an answer, then print its post in Markdown
+    Post(post::Post),
     /// Write out a course with the built-in holes
     Init(init::Init),
     /// Start a hole of your own
@@ -93,6 +96,7 @@ fn run(line: Line, flags: String) -> Result<Status> {
         Command::Solve(solve) => solve.run(&session()?),
         Command::Add(add) => add.run(&session()?),
         Command::Import(import) => import.run(&session()?),
+        Command::Post(post) => post.run(&session()?),
         Command::Trim(trim) => trim.run(&session()?),
         Command::Init(init) => init.run(line.options.course.as_deref()),
         Command::New(new) => new.run(&session()?),

@@ -4,6 +4,7 @@
 
 mod advice;
 mod compare;
+mod demonstration;
 mod hunt;
 mod judgement;
 mod no_verdict;
@@ -25,6 +26,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 pub(crate) use compare::{Difference, Spot};
+pub(crate) use demonstration::Demonstration;
 pub(crate) use hunt::{HuntStats, Plan, small_inputs};
 pub(crate) use judgement::{Ballots, Failure, Finding, Judgement, Mishap, Origin, Ruling, Suspicion, Verdict};
 pub(crate) use no_verdict::NoVerdict;

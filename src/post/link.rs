@@ -112,11 +112,14 @@ fn attempt(mut packed: &[u8]) -> Option<Link> {
     }
     let [language, options, header, _, code, encoding, footer, ..] = fields[..] else { return None };
     let has_runner = fields.get(11).is_some_and(|encoding| !encoding.is_empty());
-    let options: Vec<serde_json::Value> =
-        serde_json::from_str(if has_runner { "" } else { options }).unwrap_or_default();
+    let listed: Vec<serde_json::Value> = serde_json::from_str(options).unwrap_or_default();
+    let listed = listed.iter().map(|option| option.as_str().map_or_else(|| option.to_string(), str::to_owned));
+    // A runner that caddie has written says its flags in this line.
+    let said =
+        pattern!(r"(?m)^for option in (.*); do printf").captures(options).and_then(|line| shlex::split(&line[1]));
     Some(Link {
         language: language.to_owned(),
-        flags: options.iter().map(|option| option.as_str().map_or_else(|| option.to_string(), str::to_owned)).collect(),
+        flags: if has_runner { said.unwrap_or_default() } else { listed.collect() },
         code: if encoding == "base64" { from_base64(&code.replace(char::is_whitespace, ""))? } else { code.into() },
         has_harness: !header.trim().is_empty() || !footer.trim().is_empty(),
     })

@@ -33,7 +33,10 @@ impl Listings {
         let linked = || links.iter().map(|link| &link.code).filter(|code| !code.is_empty());
         let mut all = Listings::default();
         // A page cannot show every character, and a link can hold it.
-        all.add(Trust::Fragment, linked().filter(|code| code.iter().any(|&byte| byte < b' ' && byte != b'\n')));
+        all.add(
+            Trust::Fragment,
+            linked().filter(|code| !code.is_utf8() || code.iter().any(|&byte| byte < b' ' && byte != b'\n')),
+        );
         all.add(Trust::Marked, post.blocks.iter().filter_map(code_of));
         if !lengths.is_empty() || !post.heading.language.is_empty() {
             let lines = Lines::new(of_kind(Kind::Line).collect());

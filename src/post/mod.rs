@@ -22,6 +22,7 @@ mod markup;
 #[cfg(test)]
 mod tests;
 mod thread;
+pub(crate) mod write;
 
 pub(crate) use answer::Answer;
 pub(crate) use count::{Agreement, Count, Scale};

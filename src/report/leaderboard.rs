@@ -118,16 +118,16 @@ pub(super) fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<S
     let brief = |text: &[u8]| escape::clipped(&text.trim_ascii_end().replace("\n", "/"), 24);
     let place = match (failure.input.grid().map(Grid::size), case) {
         (_, Some(case)) if failure.input.arguments().is_none() && matches!(finding.origin, Origin::Case(_)) => {
-            case.clone()
+            format!("case {case}")
         }
         (Some(size), _) if size.cells() > 16 => format!("a {}×{} board", size.rows, size.columns),
-        _ => brief(&failure.given),
+        _ => format!("input {}", brief(&failure.given)),
     };
     let is_short = |text: &[u8]| !text.trim_ascii().is_empty() && !text.trim_ascii_end().contains(&b'\n');
     Some(match &failure.difference {
         _ if !failure.earlier.is_empty() => format!("not reusable: fails on {place} after an earlier call"),
         Some(_) if is_short(&failure.expected) && is_short(&failure.actual) => {
-            format!("gives {} for {} on {place}", brief(&failure.actual), brief(&failure.expected))
+            format!("gives {} instead of {} on {place}", brief(&failure.actual), brief(&failure.expected))
         }
         _ => format!("fails on {place}"),
     })

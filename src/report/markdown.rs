@@ -30,6 +30,12 @@ pub(super) fn text(plain: &str) -> String {
     escape::text(plain).split(' ').map(word).join(" ")
 }
 
+/// Inline code, between more backticks than it holds.
+pub(super) fn code(plain: &str) -> String {
+    let (ticks, gap) = ("`".repeat(plain.matches('`').count() + 1), if plain.contains('`') { " " } else { "" });
+    format!("{ticks}{gap}{}{gap}{ticks}", escape::text(plain))
+}
+
 /// A link if it is a web address, and else text.
 pub(super) fn link(address: &str) -> String {
     if !["https://", "http://"]

@@ -8,6 +8,7 @@ pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod leaderboard;
 mod markdown;
+pub(crate) mod post;
 pub(crate) mod printed;
 pub(crate) mod progress;
 pub(crate) mod thread;

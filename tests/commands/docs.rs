@@ -12,7 +12,7 @@ fn document(path: &str) -> String {
 }
 
 /// The contents of each code block of this language.
-fn blocks<'a>(document: &'a str, language: &str) -> Vec<&'a str> {
+pub(crate) fn blocks<'a>(document: &'a str, language: &str) -> Vec<&'a str> {
     document
         .split("```")
         .skip(1)
@@ -36,7 +36,7 @@ pub(crate) fn replay(course: &Course, block: &str) {
     let search_path = format!("{}:{}", caddie.display(), std::env::var("PATH").unwrap());
     for step in format!("\n{block}").split("\n$ ").skip(1) {
         let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let said = Said::by(course.program("sh").args(["-c", &format!("{line} 2>&1")]).env("PATH", &search_path));
+        let said = Said::by(course.program("sh").args(["-c", &format!("exec 2>&1; {line}")]).env("PATH", &search_path));
         assert_eq!(said.stdout.trim_end(), shown.trim_end(), "{line}");
     }
 }
@@ -50,7 +50,7 @@ fn the_readmes_failure_is_real() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs Node.js and Python"]
 fn the_first_pasted_tests_are_judged_in_an_empty_folder() {
     for page in ["README.md", "src/manual/start.md"].map(document) {
         let course = Course::none();

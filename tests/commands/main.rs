@@ -14,6 +14,7 @@ mod languages;
 mod limits;
 mod machine;
 mod own_holes;
+mod posting;
 mod posts;
 mod release;
 mod reports;

@@ -23,7 +23,7 @@ three
     =1  a|b.rs    Rust      pass        11     11      +0  ████████          fn(&str)->usize
     =1  b.rs      Rust      pass        11     11      +0  ████████          fn(&str)->usize, by <b>*B*, https://example.org/1
      3  long.rs   Rust      pass        22     22     +11  ████████████████
-     -  wrong.rs  Rust      wrong        9      9          ░░░░░░░           gives 4 for 3 on a, fn(&str)->usize
+     -  wrong.rs  Rust      wrong        9      9          ░░░░░░░           gives 4 instead of 3 on case a, fn(&str)->usize
 ";
     let course = submissions();
     assert_eq!(course.caddie("score --hole three sent").exits(1).stdout, expected);

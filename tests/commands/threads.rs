@@ -73,7 +73,7 @@ question.json: 6 answers (2 pass, 1 wrong, 3 unverified); counts: 4 confirmed, 1
   rank  answer  language  verdict     claimed  bytes  notes
      1  11      Rust      pass             10     10  fn(i32)->i32, by <b>Bo|, https://codegolf.stackexchange.com/a/11
      2  13      Rust      pass             12     11  fn(i32)->i32, it claims 12 bytes, but has 11 bytes, by <b>Bo|, https://codegolf.stackexchange.com/a/13
-     -  12      Rust      wrong            10     10  gives 6 for 10 on 5, fn(i32)->i32, by <b>Bo|, https://codegolf.stackexchange.com/a/12
+     -  12      Rust      wrong            10     10  gives 6 instead of 10 on input 5, fn(i32)->i32, by <b>Bo|, https://codegolf.stackexchange.com/a/12
         14      05AB1E    unverified        1      1  caddie cannot run 05AB1E, by <b>Bo|, https://codegolf.stackexchange.com/a/14
         15      TI-Basic  unverified        2         the claim of 2 bytes is unchecked, as it is in tokens, caddie cannot run TI-Basic, by <b>Bo|, https://codegolf.stackexchange.com/a/15
         16      Rust      unverified       10     10  `-Z|x` is not a flag that it may be given, by <b>Bo|, https://codegolf.stackexchange.com/a/16

@@ -34,7 +34,7 @@ fn solve_add_and_score_work_on_values() {
     course.piped("add minus more", "1, 1").exits(2).says("never overwrites");
     course.caddie("check").exits(0).says("3 cases; no hunt, as no `inputs`").says("reads stdin");
     course.write("golf/minus/b.rs", edited(MINUS, "n[0]-n[1]", "(n[0]-n[1]).abs()"));
-    course.caddie("score").exits(1).says("gives 3 for -3 on 1, 4");
+    course.caddie("score").exits(1).says("gives 3 instead of -3 on input 1, 4");
     course
         .write("cases/minus/a.cases", "5, 3 -> 1\n")
         .caddie("check")

@@ -130,3 +130,21 @@ fn a_save_cancels_an_endless_run() {
     assert!(!course.read("log").contains("interrupted"));
     course.assert_nothing_is_left();
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn the_manuals_first_page_leads_from_a_plain_solution_to_its_post() {
+    let (course, page) = (Course::none(), fs::read_to_string(repository().join("src/manual/start.md")).unwrap());
+    let blocks = |language| crate::docs::blocks(&page, language);
+    for (name, text) in blocks("console")[0].split("$ ").filter_map(|step| step.strip_prefix("cat ")?.split_once('\n'))
+    {
+        course.write(name, text);
+    }
+    let mut watching = Watching::start(&course, &blocks("sh")[0].replace("caddie check", "").replace("--watch", ""));
+    watching.sees("watching");
+    for (source, report) in blocks("python").into_iter().zip_eq(blocks("text")) {
+        course.write("a.py", source);
+        watching.sees(report);
+    }
+    crate::docs::replay(&course, blocks("console")[1]);
+}

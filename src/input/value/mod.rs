@@ -66,7 +66,7 @@ impl Value {
     }
 
     /// The items of a list, or the characters of a text.
-    fn parts(&self) -> Cow<'_, [Value]> {
+    pub(crate) fn parts(&self) -> Cow<'_, [Value]> {
         self.as_text().map_or(self.items().unwrap_or_default().into(), |text| text.chars().map(Value::text).collect())
     }
 

@@ -101,7 +101,7 @@ impl Runnable {
         if self.terms.is_reusable { State::Kept } else { State::Afresh }
     }
 
-    pub(super) fn entry(&self) -> Option<&Entry> {
+    pub(in crate::judge) fn entry(&self) -> Option<&Entry> {
         self.build.function.as_ref()?.entries.get(self.id.convention.entry)
     }
 
@@ -132,7 +132,7 @@ impl Runnable {
         self.build.function.as_ref().is_none_or(|function| function.restart)
     }
 
-    fn spell<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+    pub(in crate::judge) fn spell<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
         match self.id.zero {
             None | Some(Zero::Dot) => text.into(),
             Some(zero) => zero.spell(text).into(),

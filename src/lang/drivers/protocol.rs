@@ -81,6 +81,8 @@ pub(crate) struct Entry {
     /// Each function has its own, and that of the likeliest unnamed one is empty.
     pub(crate) name: String,
     pub(crate) note: String,
+    /// For a harness: the type of each parameter, if the language has types.
+    pub(in crate::lang) types: Vec<String>,
     pub(crate) least: usize,
     pub(crate) most: Option<usize>,
     /// Its place among all that the driver listed.

@@ -74,7 +74,7 @@ impl Recipe {
     pub(super) fn reading(&self) -> Reading {
         let Recipe { edition, overflow, .. } = *self;
         let signature = self.callee.as_ref().map(Callee::shown);
-        let mut notes = Vec::from_iter(signature.clone());
+        let mut notes = self.callee.as_ref().map(|callee| callee.signature.notes()).unwrap_or_default();
         notes.extend((edition != EDITIONS[0].1).then(|| format!("edition {edition}")));
         notes.extend((overflow == Overflow::Wrap).then(|| "overflow wraps (as under rustc -O)".to_owned()));
         let pinned =

@@ -46,7 +46,7 @@ impl Wrapped {
 
 /// The source with its closure as the last thing in it, without a name or a `;`. If items follow the closure, that is
 /// the source without the closure and then the closure alone, so that everything keeps its column.
-fn closure_last(source: &str) -> Option<String> {
+pub(super) fn closure_last(source: &str) -> Option<String> {
     let tokens = lex(source)?;
     let first = closure_start(&tokens)?;
     let name = if first > 1 && tokens[first - 1].text == "=" { first - 2 } else { first };

@@ -235,7 +235,7 @@ fn setback(unbuilt: Unbuilt, heading: &str) -> Setback {
 }
 
 /// The solution's row, or an empty one, with its `command` and `build` in place of the row's.
-fn with_own_commands(solution: &Code) -> Language {
+pub(super) fn with_own_commands(solution: &Code) -> Language {
     let CodeSettings { command, build, .. } = &solution.settings;
     let mut language = solution.language.as_deref().cloned().unwrap_or_default();
     if let Some(command) = command {

@@ -29,10 +29,14 @@ pub(in crate::lang) enum Unbuilt {
     PastLimit(Refusal),
 }
 
+/// The bytes that were counted, or for a language with a code page of its own, their characters.
+pub(super) fn runnable_source<'a>(language: &Language, Code { source, .. }: &'a Code) -> &'a [u8] {
+    if language.code_page.is_some() { &source.code } else { &source.counted }
+}
+
 impl<'a> Commands<'a> {
-    /// What is run: the bytes that were counted, or for a language with a code page of its own, their characters.
     pub(in crate::lang) fn source(&self) -> &'a [u8] {
-        if self.language.code_page.is_some() { &self.solution.source.code } else { &self.solution.source.counted }
+        runnable_source(self.language, self.solution)
     }
 
     pub(in crate::lang) fn has_program_flag(&self) -> bool {

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Deserialize;
 
+use super::harness::HarnessFormats;
 use super::{Template, regex};
 use crate::lang::habits::Habits;
 use crate::sandbox::Files;
@@ -66,6 +67,7 @@ pub(crate) struct Language {
     pub(in crate::lang) habits: Habits,
     pub(in crate::lang) driver: Option<Driver>,
     pub(in crate::lang) template: Option<Template>,
+    pub(super) harness: HarnessFormats,
     pub(in crate::lang) trivial: Trivial,
     /// Regular expressions for what may make a result depend on the process's `{seed}`.
     pub(super) varies: Vec<String>,
@@ -75,7 +77,7 @@ pub(crate) struct Language {
     #[serde(skip)]
     pub(crate) key: String,
     #[serde(skip)]
-    pub(in crate::lang) fallback_rows: Vec<Arc<Language>>,
+    pub(crate) fallback_rows: Vec<Arc<Language>>,
     /// The folder that relative paths start from.
     #[serde(skip)]
     pub(in crate::lang) base: PathBuf,
@@ -111,6 +113,7 @@ impl Language {
             .chain([self.companions().map(drop)])
             .try_for_each(|found| found.map_err(|error| format!("{error:#}")))?;
         self.flag_patterns.iter().chain(&self.varies).try_for_each(|pattern| regex(pattern).map(drop))?;
+        self.harness.check()?;
         self.template.iter().try_for_each(|template| template.check())
     }
 

@@ -2,6 +2,7 @@
 
 pub(super) mod attempts;
 mod commands;
+pub(crate) mod harness;
 mod headings;
 mod java;
 mod language;

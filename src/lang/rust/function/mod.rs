@@ -1,5 +1,6 @@
 //! Functions: finding a signature, and the program that calls the function through the driver.
 
+mod binding;
 mod callees;
 mod guess;
 mod head;
@@ -10,6 +11,7 @@ mod signature;
 mod types;
 mod wrapper;
 
+pub(in crate::lang) use binding::Binding;
 pub(super) use callees::Callees;
 pub(super) use head::stands_for_main;
 pub(super) use signature::Signature;

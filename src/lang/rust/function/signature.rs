@@ -126,6 +126,30 @@ impl Signature {
         Signature { groups, result: Type::Open }
     }
 
+    /// A type as code. A reference lasts only where the result may borrow from it.
+    pub(super) fn in_code(&self, part: &Type) -> String {
+        let may_borrow = self.groups.len() > 1 || self.result.without_iterators().written().contains(['&', '_']);
+        let written = if may_borrow { part.written() } else { part.written().replace("&'static ", "&") };
+        written.replace("mut [", "mut[")
+    }
+
+    /// As a type that rustc takes, which has `_` where the result has no name.
+    pub(super) fn pointer(&self) -> String {
+        let result = if self.groups.len() > 1 { Type::Open } else { self.result.without_iterators() };
+        let arrow = if result == Type::UNIT { String::new() } else { format!("->{}", self.in_code(&result)) };
+        format!("fn{}{arrow}", self.in_code(&Type::Tuple(self.groups[0].clone())))
+    }
+
+    /// That, and in words what its `_` stands for.
+    pub(in crate::lang::rust) fn notes(&self) -> Vec<String> {
+        let rest = Signature { groups: self.groups[1..].to_vec(), result: self.result.clone() };
+        let returned = match &rest.groups[..] {
+            [] => Some(self.result.to_string()).filter(|_| self.result.without_iterators() != self.result),
+            _ => Some(rest.to_string().replacen("fn", "impl Fn", 1)),
+        };
+        [self.pointer()].into_iter().chain(returned.map(|it| format!("returns `{it}`"))).collect()
+    }
+
     pub(super) fn returning(&self, result: Type) -> Signature {
         Signature { groups: self.groups.clone(), result }
     }
@@ -160,7 +184,8 @@ impl FromStr for Signature {
         }
         // Reading is lenient, so what was read must say all that was written.
         let says_it = |shown: String| Words::new(&shown) == Words::new(written);
-        let is_whole = says_it(signature.to_string()) || says_it(format!("{signature}->()"));
+        let is_pointer = signature.groups.len() == 1 && says_it(signature.pointer());
+        let is_whole = is_pointer || says_it(signature.to_string()) || says_it(format!("{signature}->()"));
         if is_whole && !signature.groups.is_empty() && written.len() <= LONGEST {
             return Ok(signature);
         }

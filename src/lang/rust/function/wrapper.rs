@@ -32,14 +32,14 @@ pub(crate) struct Callee {
 
 impl Signature {
     /// The names `{letter}0`, `{letter}1` and so on of the parameters, in their groups: `(a0,a1)` and `(a2)`.
-    fn names(&self, letter: char) -> Vec<String> {
+    pub(super) fn names(&self, letter: char) -> Vec<String> {
         let mut names = (0..).map(|at| format!("{letter}{at}"));
         self.groups.iter().map(|group| format!("({})", names.by_ref().take(group.len()).join(","))).collect()
     }
 
     /// A function that gives its argument this signature. `Rn` is what the call with group `n` returns, and `V` the
     /// last of those, or its items.
-    fn typed(&self) -> String {
+    pub(super) fn typed(&self) -> String {
         let (groups, last) = (self.names('A'), self.groups.len() - 1);
         let mut bounds = (1..=last).map(|at| format!("R{}: FnOnce{} -> R{at}", at - 1, groups[at])).collect_vec();
         let (result, items) = match &self.result {

@@ -39,14 +39,14 @@ const DEFAULTS: &[(&str, &str)] = &[
 /// Beside letters and digits, these mean nothing in any language's quotes. All else is escaped.
 const HARMLESS: &str = " .,:;+-*/=<>()[]_#";
 
-pub(super) fn check(key: &str) -> Result<(), String> {
+pub(in crate::lang::table) fn check(key: &str) -> Result<(), String> {
     let keys = || DEFAULTS.iter().map(|(key, _)| *key);
     keys().contains(&key).then_some(()).ok_or_else(|| format!("`{key}` is no literal; they are {}", keys().join(", ")))
 }
 
-pub(super) struct Formats<'a> {
-    pub(super) usual: &'a BTreeMap<String, String>,
-    pub(super) way: Option<&'a BTreeMap<String, String>>,
+pub(in crate::lang::table) struct Formats<'a> {
+    pub(in crate::lang::table) usual: &'a BTreeMap<String, String>,
+    pub(in crate::lang::table) way: Option<&'a BTreeMap<String, String>>,
 }
 
 /// The error is the key that the language has no format for.
@@ -65,7 +65,7 @@ impl Formats<'_> {
         self.text("text", json).and_then(|text| self.fill("reply", &text)).unwrap_or_default()
     }
 
-    fn value(&self, value: &Value) -> Written {
+    pub(in crate::lang::table) fn value(&self, value: &Value) -> Written {
         match value {
             Value::Null => self.fill("null", ""),
             Value::Bool(truth) => self.fill(if *truth { "true" } else { "false" }, ""),
@@ -84,11 +84,15 @@ impl Formats<'_> {
         }
     }
 
-    fn text(&self, key: &'static str, text: &str) -> Written {
+    pub(in crate::lang::table) fn text(&self, key: &'static str, text: &str) -> Written {
         let mut inside = String::with_capacity(text.len());
         for letter in text.chars() {
-            if letter.is_ascii_alphanumeric() || HARMLESS.contains(letter) {
+            let is_among = |key| self.usual.get(key).is_some_and(|letters| letters.contains(letter));
+            if letter.is_ascii_alphanumeric() || HARMLESS.contains(letter) || is_among("plain") {
                 inside.push(letter);
+                continue;
+            } else if is_among("backslashed") {
+                inside.extend(letter.escape_default());
                 continue;
             }
             let format = self.format(if letter == '\0' { "nul" } else { "escape" })?;
@@ -98,7 +102,9 @@ impl Formats<'_> {
                 let units = letter.encode_utf16(&mut [0; 2]).to_vec();
                 inside.extend(units.iter().map(|unit| format.replace("{utf16}", &format!("{unit:04x}"))));
             } else {
-                inside += &format.replace("{}", &format!("{:08x}", u32::from(letter)));
+                inside += &format
+                    .replace("{}", &format!("{:08x}", u32::from(letter)))
+                    .replace("{hex}", &format!("{:x}", u32::from(letter)));
             }
         }
         self.fill(key, &inside)
@@ -108,7 +114,7 @@ impl Formats<'_> {
         self.fill(key, &parts.collect::<Result<Vec<_>, _>>()?.join(self.format(separator)?))
     }
 
-    fn fill(&self, key: &'static str, inside: &str) -> Written {
+    pub(in crate::lang::table) fn fill(&self, key: &'static str, inside: &str) -> Written {
         Ok(self.format(key)?.replacen("{}", inside, 1))
     }
 

@@ -9,11 +9,12 @@ use std::collections::BTreeMap;
 use itertools::{Itertools, iproduct};
 use serde::Deserialize;
 
-use crate::input::value::kind::Kind;
+use crate::input::value::{Value, kind::Kind};
 use crate::lang::Kinds;
 use crate::lang::drivers::protocol::Call;
-use literals::Formats;
+pub(super) use literals::{Formats, check as check_literal};
 pub(super) use load::load;
+pub(super) use source::unnamed_in;
 
 /// The file of `guess` lines. A compiler that names a line of it has refused those types.
 pub(super) const GUESSES: &str = "guesses.txt";
@@ -88,6 +89,19 @@ impl Template {
         let lists = lists.map(|types| result.iter().chain(&types).join(", ")).collect_vec();
         let line = |(types, way): (&String, usize)| self.guess.replace("{way}", &way.to_string()).replace("{}", types);
         iproduct!(&lists, 0..=self.ways.len()).map(line).filter(|line| !line.is_empty()).collect()
+    }
+
+    /// What a harness takes over: how to find the function, and its literals in the way with this note.
+    pub(super) fn for_harness(&self, note: &str) -> BTreeMap<String, String> {
+        let way = self.ways.iter().filter(|way| way.get("note").is_some_and(|own| own == note)).flatten();
+        let literals = self.literals.iter().chain(way).map(|(key, format)| (key.clone(), format.clone()));
+        literals.chain([("unnamed".to_owned(), self.unnamed.clone())]).collect()
+    }
+
+    /// For each place in these rows of arguments, the type that holds them all, if the language names types.
+    pub(super) fn types_of(&self, rows: &[Vec<Value>]) -> Vec<String> {
+        let kind = |at: usize| Kind::of(&rows.iter().filter_map(|row| row.get(at)).collect_vec());
+        (0..rows.first().map_or(0, Vec::len)).filter_map(|at| self.type_of(&kind(at))).collect()
     }
 
     fn type_of(&self, kind: &Kind) -> Option<String> {

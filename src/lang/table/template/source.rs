@@ -56,6 +56,13 @@ impl Template {
     }
 }
 
+/// What stands before the last match of a pattern's group at the top level, that match, and what follows it.
+pub(in crate::lang::table) fn unnamed_in<'a>(code: &'a str, pattern: &str) -> Option<[&'a str; 3]> {
+    let it =
+        regex(pattern).ok()?.captures_iter(&outline(code.as_bytes())).filter_map(|it| Found::of(it).part).last()?;
+    Some([code.get(..it.start)?, code.get(it.clone())?, code.get(it.end..)?])
+}
+
 /// A match, and the first of its groups that took part.
 struct Found {
     whole: std::ops::Range<usize>,

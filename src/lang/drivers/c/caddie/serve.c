@@ -19,6 +19,17 @@ static void send_record(void) {
 
 static void add_note(Text *note, const char *words) { format(note, "%s%s", note->length && *words ? ", " : "", words); }
 
+static void describe_parameter(const Entry *entry, int at) {
+    Role role = entry->roles[at];
+    Type type = role == BUFFER && !entry->function->parameters[at].stars ? TEXT : entry->function->parameters[at];
+    const char *integer = type.size == 1 || (type.stars && entry->habits & OTHER_WIDTH) ? "char" : type.size > 4 ? "long" : "int";
+    const char *name = type.class != CADDIE_REAL ? integer : type.size > 4 ? "double" : "float";
+    const char *untyped = role == SIZE && entry->habits & WIDTH_FIRST ? "width" : ROLE_NAMES[role];
+    bool is_typed = role == INPUT || role >= BUFFER;
+    format(&reply, "%s\"%s%s%.*s\"", at ? "," : "", role >= BUFFER ? "buffer " : "", is_typed ? name : untyped,
+           is_typed ? type.stars : 0, "***");
+}
+
 static void describe_entry(const Entry *entry) {
     static Text note;
     Reading reading = entry->reading;
@@ -36,8 +47,11 @@ static void describe_entry(const Entry *entry) {
     add_note(&note, reading.note);
     if (reading.extent != TO_ZERO || reading.kind.leaf != CHARACTERS)
         add_note(&note, EXTENT_NAMES[reading.extent]);
-    format(&reply, "{\"name\":\"%.200s\",\"note\":\"%s\",\"least\":%d,\"most\":%d}", entry->function->name, note.bytes,
-           entry->least, entry->most);
+    format(&reply, "{\"name\":\"%.200s\",\"note\":\"%s\",\"least\":%d,\"most\":%d,\"types\":[", entry->function->name,
+           note.bytes, entry->least, entry->most);
+    for (int i = 0; i < entry->count; i++)
+        describe_parameter(entry, i);
+    put(&reply, "]}");
 }
 
 /* The entries of all the functions, their definitions, and the last that has no entry. */

@@ -87,9 +87,10 @@ public final class Server {
                 for (Listing listing : listings) {
                     List<Callee> overloads = load(listing);
                     for (int at = 0; at < overloads.size(); at++) {
-                        int count = overloads.get(at).method().getParameterCount();
+                        Method method = overloads.get(at).method();
+                        int count = method.getParameterCount();
                         entries.add(new Entry(listing, at, cast));
-                        described.add(describe(listing, cast, kinds.arguments().isEmpty() ? 0 : count, count));
+                        described.add(describe(listing, cast, kinds.arguments().isEmpty() ? 0 : count, method));
                     }
                 }
             }
@@ -101,9 +102,20 @@ public final class Server {
         return Results.of(Map.of("entries", described, "definitions", definitions));
     }
 
-    private static Map<String, Object> describe(Listing listing, Cast cast, int least, int most) {
+    private static Map<String, Object> describe(Listing listing, Cast cast, int least, Method method) {
         String note = listing.note() + (listing.note().isEmpty() || cast == Cast.NONE ? "" : ", ") + cast.note;
-        return Map.of("name", listing.key(), "note", note, "least", least, "most", most);
+        return Map.of("name", listing.key(), "note", note, "least", least, "most", method.getParameterCount(),
+                "types", types(method));
+    }
+
+    /** Of its parameters, and then of those of the lambda that a curried one returns. */
+    private static List<String> types(Method method) {
+        List<String> all = new ArrayList<>();
+        Arrays.stream(method.getGenericParameterTypes()).forEach(type -> all.add(type.getTypeName()));
+        if (method.getReturnType().getName().contains("Stage$")) {
+            all.addAll(types(method.getReturnType().getMethods()[0]));
+        }
+        return all;
     }
 
     private static Object instantiate(Class<?> type) throws ReflectiveOperationException {

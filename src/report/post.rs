@@ -1,0 +1,79 @@
+//! An answer as a post, in Markdown.
+
+use itertools::Itertools;
+
+use super::markdown;
+use crate::course::settings::RankBy;
+use crate::judge::{Demonstration, Outcome};
+use crate::post::write::{Attempt, code_block};
+use crate::text::count;
+
+/// `earlier` are the scores to strike out.
+pub(crate) fn post(outcome: &Outcome<'_>, shown: &Demonstration, earlier: &[usize]) -> String {
+    let (code, rank_by) = (&shown.code, outcome.judge.hole.rank_by());
+    let flags = code.settings.flags.iter().map(|flags| format!(" {}", markdown::code(&flags.0.join(" ")))).join("");
+    let struck = earlier.iter().map(|score| format!("<s>{score}</s> ")).join("");
+    let score = count(rank_by.of(&code.source), rank_by.noun()).replace(',', "");
+    let bytes = if rank_by == RankBy::Bytes { String::new() } else { format!(" ({} bytes)", code.source.bytes) };
+    let language = code.language.as_ref().map_or_else(|| outcome.language(), |row| row.name.clone());
+    let heading = format!("# {}{flags}, {struck}{score}{bytes}", markdown::text(&language));
+
+    let encoding = code.settings.encoding.unwrap_or_default();
+    let text = encoding
+        .text(&code.source.code)
+        .unwrap_or_else(|_| code.source.code.iter().map(|&it| char::from(it)).collect());
+    let highlight = code
+        .language
+        .as_ref()
+        .map_or(if language == "Rust" { "rust" } else { "" }, |row| row.extension().unwrap_or_default());
+    let highlight = highlight.replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
+    let link = address(shown).map(|address| format!("[Attempt This Online!]({address})"));
+    [heading, code_block(&text, &highlight), usage(outcome, shown)].into_iter().chain(link).join("\n\n") + "\n"
+}
+
+/// How it is called.
+fn usage(Outcome { solution, judgement, .. }: &Outcome<'_>, shown: &Demonstration) -> String {
+    let is_built_so = |note: &String| !note.starts_with("edition") || !shown.harness.options.is_empty();
+    let notes = super::verdict::notes(solution, judgement).into_iter().filter(is_built_so);
+    let worded = |note: String| match note.split_once(' ') {
+        _ if note.starts_with("fn(") => Some(format!("of type {}", markdown::code(&note))),
+        Some(("returns", kind)) if kind.starts_with('`') => Some(note),
+        // The heading has the language and the flags.
+        Some(("flags" | "with" | "as", _)) if !shown.is_function || note.starts_with("as ") => None,
+        _ => Some(markdown::text(&note)),
+    };
+    let notes = notes.filter_map(worded).join(", ");
+    let kind = if shown.is_function { "A function" } else { "A full program" };
+    let has_input = shown.examples.iter().any(|example| !example.request.input.is_empty());
+    let how = match &*notes {
+        "" if !shown.is_function && has_input => ": reads stdin".to_owned(),
+        "" => String::new(),
+        notes => format!("{}{notes}", if notes.starts_with("of type") { " " } else { ": " }),
+    };
+    let example = |[call, result]: &[String; 2]| {
+        // What a program is given starts with a word for where.
+        let (place, given) = call.split_once(' ').filter(|_| !shown.is_function).unwrap_or(("", call));
+        format!(
+            " For example, {} gives {}.",
+            format!("{place} {}", markdown::code(given)).trim(),
+            markdown::code(result)
+        )
+    };
+    format!("{kind}{how}.") + &shown.call.iter().map(example).join("")
+}
+
+fn address(Demonstration { harness, examples, is_function, .. }: &Demonstration) -> Option<String> {
+    // With the script switched off, the page still runs the first case.
+    let first = examples.first().filter(|_| !is_function && harness.scripts.is_some()).map(|it| &it.request);
+    let attempt = Attempt {
+        language: harness.site.as_ref()?,
+        options: &harness.options,
+        runner: harness.scripts.as_ref().map(|[_, remote]| &**remote),
+        header: &harness.header,
+        code: &harness.code,
+        footer: &harness.footer,
+        arguments: first.map_or(&[], |it| &it.arguments),
+        input: first.map_or(&[], |it| &it.input),
+    };
+    Some(attempt.address())
+}

@@ -4,6 +4,7 @@ mod add;
 mod check;
 pub(crate) mod conformance;
 mod flags;
+mod formula;
 mod help;
 mod hunt;
 mod import;
@@ -58,6 +59,8 @@ enum Command {
     Import(import::Import),
     /// Print the shortest rewrite found that still passes
     Trim(trim::Trim),
+    /// Print the shortest integer formula found that gives a table
+    Formula(formula::Formula),
     /// Check an answer, then print its post in Markdown
     Post(post::Post),
     /// Write out a course with the built-in holes
@@ -98,6 +101,7 @@ fn run(line: Line, flags: String) -> Result<Status> {
         Command::Import(import) => import.run(&session()?),
         Command::Post(post) => post.run(&session()?),
         Command::Trim(trim) => trim.run(&session()?),
+        Command::Formula(formula) => formula.run(&session()?),
         Command::Init(init) => init.run(line.options.course.as_deref()),
         Command::New(new) => new.run(&session()?),
         Command::Help(help) => help.run(Line::command()),

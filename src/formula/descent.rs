@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::arithmetic::Operation::*;
-use super::bank::Bank;
+use super::bank::{Bank, LONGEST_NAME};
 use super::expression::Expression;
 use super::language::{ATOM, Operator};
 use super::sieve::{Candidates, Constants, Sieve};
@@ -75,7 +75,7 @@ pub(super) struct Worker<'a> {
 
 impl Quest<'_> {
     pub(super) fn exhaust(&self, length: usize, kind: Type) -> Result<Option<Expression>, Halt> {
-        if self.bank.longest() < (length - 1) / 2 {
+        if self.bank.longest() < LONGEST_NAME.max((length - 1) / 2) {
             return Err(Halt::Memory);
         }
         let hole = Hole { length, precedences: 0..ATOM + 1, kind };

@@ -124,7 +124,7 @@ pub(crate) enum Halt {
 
 pub(crate) struct Outcome<Proof> {
     pub(crate) best: Option<(Formula, Proof)>,
-    /// Every length up to this has been searched, until a formula was found.
+    /// No formula is this short.
     pub(crate) exhausted: usize,
     pub(crate) halt: Option<Halt>,
 }

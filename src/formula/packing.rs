@@ -1,5 +1,7 @@
 //! Formulas that are worked out rather than searched for: a table packed in a literal, `K>>n*a&m`, and `a<n<b`.
 
+use std::ops::BitOr;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -12,6 +14,8 @@ use super::{Goal, Halt, Type};
 
 /// The work of trying a key, where a value in a sieve is 1.
 const KEY_WORK: u64 = 256;
+/// So many keys that put the sample's true rows in a range are tried on the whole table.
+const RANGE_KEYS: usize = 32;
 
 /// What a shape is made for, and from.
 #[derive(Clone, Copy)]
@@ -79,15 +83,15 @@ impl<'a> Mould<'a> {
         let (least, shared) =
             (results.iter().copied().min().unwrap_or(0), results.iter().fold(-1, |all, one| all & one));
         // The bits that all results share are put back by `|`, or else the least result by `+`.
-        let bases = [(Or, shared), (Add, least), (Add, 0)].into_iter().unique_by(|&(how, base)| (how == Or, base));
+        let bases = [(Or, shared), (Add, least), (Add, 0)].into_iter().dedup();
         let bases = bases.filter(|&(how, base)| if how == Or { base > 0 && least >= 0 } else { base <= least });
-        let bases =
-            bases.map(|(how, base)| (how, base, results.iter().map(|it| it - base).collect_vec())).collect_vec();
+        let rests = |base: i64| results.iter().map(move |result| result - base);
+        let bases = bases.map(|(how, base)| (how, base, rests(base).collect_vec(), rests(base).fold(0, i64::bitor)));
+        let bases = bases.collect_vec();
         let mut best = None;
         for key in self.numbering().into_iter().chain(self.keys().map(|entry| self.bank.expression(entry))) {
             (self.bank.stock.spend)(KEY_WORK)?;
-            for (how, base, rests) in &bases {
-                let mask = rests.iter().fold(0, |all, one| all | one);
+            for &(how, base, ref rests, mask) in &bases {
                 let width = (64 - mask.leading_zeros()).saturating_sub(mask.trailing_zeros());
                 let spaced = self.join(key.clone(), Multiply, Number(width.into())).filter(|_| width > 1);
                 let field = |key: &Expression, mask| self.field(key, rests, mask, bound);
@@ -99,8 +103,8 @@ impl<'a> Mould<'a> {
                 let found = field(&key, mask).or_else(|| field(&spaced?, mask)).or_else(bit_by_bit);
                 let found = found.and_then(|found| match (self.kind, how) {
                     (Type::Bool, _) => self.join(found, Greater, Number(0.0)),
-                    (_, Or) => self.join(found, Or, Number(*base as f64)),
-                    _ => self.plus(found, *base),
+                    (_, Or) => self.join(found, Or, Number(base as f64)),
+                    _ => self.plus(found, base),
                 });
                 if let Some(found) = found.filter(|found| self.length(found) < bound) {
                     (bound, best) = (self.length(&found), Some(found));
@@ -155,7 +159,8 @@ impl<'a> Mould<'a> {
             let ends = values(true).map(|(value, _)| value).minmax().into_option();
             ends.is_some_and(|(least, most)| values(false).all(|(no, _)| no < least || most < no))
         };
-        let found = self.keys().filter(is_parted).filter_map(|entry| around(self.bank.expression(entry)));
+        let found =
+            self.keys().filter(is_parted).take(RANGE_KEYS).filter_map(|entry| around(self.bank.expression(entry)));
         found.min_by_key(|found| self.length(found))
     }
 }

@@ -75,7 +75,7 @@ pub(crate) fn search<R: Referee>(task: &Task<'_>, referee: &R) -> Outcome<R::Pro
     let (table, outcome) = (Table::new(task.rows), Outcome { best: None, exhausted: 0, halt: None });
     let mut search =
         Search { task, referee, dialects, literals, senses, table, spend, work, rejected: HashSet::new(), outcome };
-    search.outcome.halt = search.run().err();
+    search.outcome.halt = search.run().err().filter(|halt| matches!(halt, Halt::Trouble(_)) || !search.is_over());
     search.outcome
 }
 
@@ -100,15 +100,12 @@ impl<R: Referee> Search<'_, R> {
             last_work: 0,
         });
         lanes.extend(wider.into_iter().filter(|_| is_free));
-        let (mut length, mut chain_length) = (0, QUICK_LENGTH);
-        while self.is_open(self.outcome.exhausted + 1) {
-            length += 1;
+        let mut chain_length = QUICK_LENGTH;
+        while !self.is_over() {
+            let length = lanes[0].done + 1;
             let is_leading = self.is_open(length);
-            if is_leading {
-                self.referee.starts(length, Types::First);
-            } else if length > QUICK_LENGTH {
-                self.referee.starts(self.outcome.exhausted + 1, Types::Others);
-            }
+            let told = if is_leading { (length, Types::First) } else { (self.outcome.exhausted + 1, Types::Others) };
+            self.referee.starts(told.0, told.1);
             // Keys grow by a byte at every other length.
             if is_free && is_leading && (length <= QUICK_LENGTH || length % 2 == 1) {
                 self.settle(|search| search.work_out(length))?;
@@ -123,7 +120,7 @@ impl<R: Referee> Search<'_, R> {
             for at in 0..lanes.len() {
                 let lane = &mut lanes[at];
                 let is_due = lane.done < QUICK_LENGTH || lane.done + lane.lag < length;
-                if is_due && (lane.literals.is_none() || is_leading) {
+                if is_leading && is_due || !is_leading && lane.literals.is_none() {
                     self.exhaust(lane)?;
                 }
                 let own = lanes.iter().filter(|lane| lane.literals.is_none());
@@ -149,6 +146,10 @@ impl<R: Referee> Search<'_, R> {
     fn is_open(&self, length: usize) -> bool {
         let shortest_name = self.task.names.iter().map(|name| name.len()).min().unwrap_or(0);
         length + shortest_name.saturating_sub(LONGEST_NAME) < self.bound() && length < u8::MAX.into()
+    }
+
+    fn is_over(&self) -> bool {
+        !self.is_open(self.outcome.exhausted + 1)
     }
 
     /// Puts each candidate to the whole table and then to the referee, until the attempt has no more.
@@ -235,7 +236,10 @@ impl<R: Referee> Search<'_, R> {
             }
             search.seek(&bank, lane.dialect, |quest, mould| quest.exhaust(length, mould.kind))
         });
-        (lane.done, lane.last_work) = (length, self.work.load(Relaxed) - before);
+        // A length that has a formula is not exhausted, and a later hunt may yet break that formula.
+        if self.is_open(length) {
+            (lane.done, lane.last_work) = (length, self.work.load(Relaxed) - before);
+        }
         if lane.literals.is_some() && matches!(settled, Err(Halt::Memory)) { Ok(()) } else { settled }
     }
 

@@ -112,7 +112,9 @@ fn a_planted_formula_is_matched_or_beaten() {
             let inputs = iproduct!([1, 2, 5, 11], [3, if dialect.numbers.signed { -4 } else { 4 }, 0]);
             let values = inputs.map(|(a, b)| (vec![a, b], expression.value(&dialect, &[a, b])));
             let rows = values.filter(|(_, value)| value.fract() == 0.0);
-            let rows = rows.map(|(inputs, value)| Row { inputs, goal: Goal::exactly(value as i64) }).collect_vec();
+            let is_truthy = kind == Type::Integer && dice.one_in(3);
+            let goal = |value| if is_truthy && value != 0 { Goal::NonZero } else { Goal::exactly(value) };
+            let rows = rows.map(|(inputs, value)| Row { inputs, goal: goal(value as i64) }).collect_vec();
             let text = expression.text(&dialect, &NAMES, 0);
             if rows.len() < 8 || text.len() > 8 || rows.iter().map(|row| &row.goal).all_equal() {
                 continue;

@@ -5,6 +5,7 @@
 mod advice;
 mod compare;
 mod demonstration;
+pub(crate) mod formula;
 mod hunt;
 mod judgement;
 mod no_verdict;

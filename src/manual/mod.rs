@@ -16,7 +16,7 @@ macro_rules! pages {
 /// The pages by job, in the order of reading. A test fails if a file here is left out.
 const PARTS: &[(&str, &[Page])] = &[
     ("Judging an answer", pages!(start commands pasting posts threads verdicts calling comparing)),
-    ("Golfing", pages!(shaving hunt inputs scoring settings trim posting)),
+    ("Golfing", pages!(shaving hunt inputs scoring settings trim formula posting)),
     ("Languages", pages!(languages functions rust drivers harnesses)),
     ("Setting a challenge", pages!(walkthrough holes cases testing)),
     ("Running caddie", pages!(json limits changelog)),

@@ -4,6 +4,7 @@ mod diff;
 pub(crate) mod escape;
 pub(crate) mod explain;
 pub(crate) mod failure;
+pub(crate) mod formula;
 pub(crate) mod import;
 pub(crate) mod json;
 pub(crate) mod leaderboard;

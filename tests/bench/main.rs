@@ -1,6 +1,7 @@
 //! `cargo bench [-- PART...]`: speed and memory, as ratios taken side by side. For Linux.
 
 mod derived;
+mod formula;
 mod quality;
 mod scale;
 mod speed;
@@ -31,6 +32,8 @@ const PARTS: &[(&str, fn())] = &[
     ("vote", vote::mistakes),
     ("thread", vote::cost),
     ("trim", quality::trim),
+    ("formula", formula::lengths),
+    ("formula-cores", formula::cores),
 ];
 
 fn main() {

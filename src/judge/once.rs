@@ -1,14 +1,12 @@
 //! One run on one input, to be shown and not judged.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 
 use super::compare::Actual;
 use super::reading::convention::Convention;
 use super::reading::{first_with_results, sample};
 use super::run::Runnable;
-use super::{Judge, Judgement, Mishap, Ruling};
+use super::{Judge, Mishap, Ruling};
 use crate::course::{Hole, Inputs, Solution};
 use crate::input::Input;
 use crate::input::value::Value;
@@ -38,7 +36,7 @@ impl Judge {
         if self.hole.cases.is_empty() {
             return self.run_unguided(solution, input);
         }
-        let judgement: Judgement = match self.judge(solution, None, jobs)? {
+        let judgement = match self.judge(solution, None, jobs)? {
             Ruling::Judged(judgement) if judgement.refusal.is_none() => *judgement,
             ruling => return Ok(Err(ruling)),
         };
@@ -62,19 +60,22 @@ impl Judge {
         solution: &Solution,
         input: &dyn Fn(&Hole) -> Result<Input>,
     ) -> Result<Result<Shown, Ruling>> {
-        let (text, values) = (input(&self.hole), input(&Hole { inputs: Inputs::Values, ..self.hole.clone() }).ok());
-        let text = text?;
-        let as_one = Input::values(sample::arguments(&text).into_owned());
+        let (text, values) = (input(&self.hole)?, input(&Hole { inputs: Inputs::Values, ..self.hole.clone() }).ok());
+        let as_one = Some(Input::values(sample::arguments(&text).into_owned()));
         let [is_call, is_run]: [fn(&Convention) -> bool; 2] = [|way| way.style.is_call(), |way| !way.style.is_call()];
-        let ways = [(values.clone(), is_call), (Some(as_one), is_call), (Some(text), is_run), (values, is_run)];
+        let ways =
+            [(values.clone(), is_call), (as_one.clone(), is_call), (Some(text), is_run), (values.or(as_one), is_run)];
         let (mut failed, mut refusal) = (None, None);
         for (input, allows) in ways.into_iter().filter_map(|(input, allows)| Some((input?, allows))) {
-            let judge = Judge::new(self.hole.with_unsolved(vec![input.clone()]), Arc::clone(&self.languages));
+            let judge = Judge::new(self.hole.with_unsolved(vec![input.clone()]), self.languages.clone());
             match first_with_results(&judge, solution, allows)? {
                 Ok((runnable, mut runs)) => {
                     let shown = show(&runnable, &judge.hole, &input, runs.remove(0));
                     let is_unfit = matches!(shown.mishap, Some(Mishap::Unfit(_)));
-                    if !shown.has_failed || runnable.is_function() && !is_unfit || shown.ran.was_stopped() {
+                    if !shown.has_failed && !shown.result.trim_ascii().is_empty()
+                        || runnable.is_function() && !is_unfit
+                        || shown.ran.was_stopped()
+                    {
                         return Ok(Ok(shown));
                     }
                     failed.get_or_insert(shown);

@@ -38,6 +38,12 @@ pub(in crate::judge) fn with_cases(hole: Hole, languages: &Arc<Languages>) -> Re
     let judge = judge_of(inputs.into_iter().step_by(stride).take(CASES).collect());
 
     let (runnable, runs) = chosen_or_fault("reference", reference, first_with_results(&judge, reference, |_| true))?;
+    ensure!(
+        reference.settings.signature.is_some()
+            || runs.iter().all(|ran| runnable.printed_besides(&ran.stdout).is_empty()),
+        "{}: the reference both returns and prints; give --cases to show which is its result",
+        reference.path.display()
+    );
     let said = format!("there are no cases, so {} were drawn; the reference is called as {runnable}", runs.len());
     let reference = OwnReference::new(reference, &CaseResults::passing(runnable, Cases::default()))?;
     let solved = |(case, ran): (&Arc<Case>, _)| {

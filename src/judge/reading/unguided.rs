@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::Candidates;
+use super::candidates::{Candidate, Candidates};
 use super::convention::{Channel, Convention, Style};
 use crate::course::{Case, Solution};
 use crate::input::value::Value;
-use crate::judge::compare::{Actual, Comparison};
+use crate::judge::compare::{Actual, Comparison, Spelling};
 use crate::judge::run::{Runnable, Terms};
 use crate::judge::{Judge, NoVerdict, Ruling, no_verdict};
 use crate::sandbox::Ran;
@@ -26,32 +26,34 @@ pub(in crate::judge) fn first_with_results(
     let terms = Terms::new(hole, Comparison::new(hole, None), languages.limits());
     let mut candidates = Candidates::of(solution, hole, &terms, languages).only(allows);
     let is_plain = |way: &Convention| way.is_in_order() && way.conversions() == 0 && way.style != Style::ListSpread;
-    let (mut failed, mut silent) = (None, None);
-    while failed.is_none()
+    let (mut first, mut last_resort): (Option<Tried>, _) = (None, None);
+    while first.as_ref().is_none_or(|(reading, runs)| runs.iter().all(|ran| reading.ends_well(ran)))
         && let Some(build) = candidates.next_build(Some(&hole.cases[0].input))?
     {
         let is_pinned = build.len() == 1;
-        for candidate in build.iter().filter(|it| is_pinned || is_plain(&it.caller().id.convention)) {
-            let (caller, mut runs) = (candidate.caller(), Vec::new());
+        for Candidate { readings, .. } in build.iter().filter(|it| is_pinned || is_plain(&it.caller().id.convention)) {
+            // The last asks for all that the others need.
+            let (caller, fullest, mut runs) = (&readings[0], &readings[readings.len() - 1], Vec::new());
             for case in &hole.cases {
                 if runs.last().is_none_or(|ran| caller.ends_well(ran)) {
-                    runs.push(caller.once(&case.input)?);
+                    runs.push(fullest.once(&case.input)?);
                 }
             }
             let tells = |it: &&Runnable| hole.cases.iter().zip(&runs).any(|(case, ran)| has_result(it, case, ran));
-            let reading = candidate.readings.iter().find(tells);
-            let last = &runs[runs.len() - 1];
-            let (ends_well, was_stopped) = (caller.ends_well(last), last.was_stopped());
+            let (reading, last) = (readings.iter().find(tells), &runs[runs.len() - 1]);
+            // A result that no case could hold is most likely the rest of a curried call.
+            let result = caller.take(&last.stdout, last.end).0;
+            let is_opaque =
+                result.is_some_and(|it| caller.answer(&hole.cases[0].input, &it, Spelling::Usual).is_none());
+            let is_final = reading.is_some() && caller.ends_well(last) && !is_opaque || last.was_stopped();
             let tried = (reading.unwrap_or(caller).clone(), runs);
-            match reading {
-                _ if was_stopped => return Ok(Ok(failed.unwrap_or(tried))),
-                Some(_) if ends_well => return Ok(Ok(tried)),
-                _ if ends_well => silent.get_or_insert(tried),
-                _ => failed.get_or_insert(tried),
-            };
+            if is_final {
+                return Ok(Ok(tried));
+            }
+            if is_opaque { &mut last_resort } else { &mut first }.get_or_insert(tried);
         }
     }
-    Ok(failed.or(silent).ok_or_else(|| no_verdict::review(languages, solution, candidates.refusal())))
+    Ok(first.or(last_resort).ok_or_else(|| no_verdict::review(languages, solution, candidates.refusal())))
 }
 
 fn has_result(reading: &Runnable, case: &Case, ran: &Ran) -> bool {
@@ -59,6 +61,7 @@ fn has_result(reading: &Runnable, case: &Case, ran: &Ran) -> bool {
         (Some(Actual::Value(left, _)), Channel::Argument(at)) => {
             reading.values(&case.input).is_some_and(|given| given[at] != left)
         }
-        (actual, _) => !matches!(actual, Some(Actual::Value(Value::Null, _) | Actual::Printed([])) | None),
+        (Some(Actual::Printed(printed)), _) => !printed.trim_ascii().is_empty(),
+        (actual, _) => actual.is_some_and(|it| !matches!(it, Actual::Value(Value::Null, _))),
     }
 }

@@ -6,10 +6,13 @@ use super::candidates::{Candidate, Candidates};
 use super::convention::{Channel, Convention, Style};
 use crate::course::{Case, Solution};
 use crate::input::value::Value;
-use crate::judge::compare::{Actual, Comparison, Spelling};
+use crate::judge::compare::{Actual, Comparison};
 use crate::judge::run::{Runnable, Terms};
 use crate::judge::{Judge, NoVerdict, Ruling, no_verdict};
 use crate::sandbox::Ran;
+
+/// How the result starts of a call that has had only some of its arguments.
+const CURRIED: [&str; 4] = [r#"{"$":"a function"#, r#"{"$":"function"#, r#"{"$":"Closure"#, r#""CODE(0x"#];
 
 /// A reading, and its run on each input, up to the first that fails.
 pub(in crate::judge) type Tried = (Runnable, Vec<Ran>);
@@ -41,16 +44,14 @@ pub(in crate::judge) fn first_with_results(
             }
             let tells = |it: &&Runnable| hole.cases.iter().zip(&runs).any(|(case, ran)| has_result(it, case, ran));
             let (reading, last) = (readings.iter().find(tells), &runs[runs.len() - 1]);
-            // A result that no case could hold is most likely the rest of a curried call.
-            let result = caller.take(&last.stdout, last.end).0;
-            let is_opaque =
-                result.is_some_and(|it| caller.answer(&hole.cases[0].input, &it, Spelling::Usual).is_none());
-            let is_final = reading.is_some() && caller.ends_well(last) && !is_opaque || last.was_stopped();
+            let result = caller.take(&last.stdout, last.end).0.map(|it| it.plain().to_string()).unwrap_or_default();
+            let wants_more = CURRIED.iter().any(|start| result.starts_with(start));
+            let is_final = reading.is_some() && caller.ends_well(last) && !wants_more || last.was_stopped();
             let tried = (reading.unwrap_or(caller).clone(), runs);
             if is_final {
                 return Ok(Ok(tried));
             }
-            if is_opaque { &mut last_resort } else { &mut first }.get_or_insert(tried);
+            if wants_more { &mut last_resort } else { &mut first }.get_or_insert(tried);
         }
     }
     Ok(first.or(last_resort).ok_or_else(|| no_verdict::review(languages, solution, candidates.refusal())))

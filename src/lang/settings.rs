@@ -19,6 +19,14 @@ pub(crate) struct Code {
 }
 
 impl Code {
+    /// Whether what it prints may be lost if it is stopped. Rust holds back a line until its end.
+    pub(crate) fn buffers_output(&self) -> bool {
+        let pattern = self.language.as_ref().map_or(Some(r"print!|stdout"), |language| language.buffers.as_deref());
+        let source = String::from_utf8_lossy(&self.source.code);
+        self.settings.command.is_some()
+            || pattern.is_some_and(|it| regex_lite::Regex::new(it).is_ok_and(|it| it.is_match(&source)))
+    }
+
     /// Whether its results may differ from one process to the next.
     pub(crate) fn may_vary(&self) -> bool {
         self.language.as_ref().is_some_and(|language| language.may_vary(&String::from_utf8_lossy(&self.source.code)))

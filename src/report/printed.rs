@@ -63,15 +63,15 @@ pub(crate) fn ending(mishap: Option<&Mishap>, ran: &Ran, limits: Limits) -> Stri
         _ => String::new(),
     };
     let hint = ran.hint.as_ref().map(|hint| format!("  note: {}\n", escape::clipped(hint.as_bytes(), 300)));
-    hint.unwrap_or_default()
-        + &match mishap {
-            Some(Mishap::Error(why)) => format!("  it failed: {}\n", escape::clipped(why.as_bytes(), 400)),
-            Some(Mishap::Unfit(why)) => {
-                format!("  it cannot take this input: {}\n", escape::clipped(why.as_bytes(), 400))
-            }
-            None if ran.end == End::Exit(0) => String::new(),
-            None => format!("  it {}{limit}\n", ran.end),
+    let end = match mishap {
+        Some(Mishap::Error(why)) => format!("  it failed: {}\n", escape::clipped(why.as_bytes(), 400)),
+        Some(Mishap::Unfit(why)) => {
+            format!("  it cannot take this input: {}\n", escape::clipped(why.as_bytes(), 400))
         }
+        None if ran.end == End::Exit(0) => String::new(),
+        None => format!("  it {}{limit}\n", ran.end),
+    };
+    end + &hint.unwrap_or_default()
 }
 
 /// For `caddie run`: how it was called, and all that it printed besides its result.

@@ -19,6 +19,7 @@ mod posts;
 mod release;
 mod reports;
 mod rules;
+mod run;
 mod rust_functions;
 #[cfg(target_os = "linux")]
 mod sandbox;

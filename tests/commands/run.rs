@@ -9,7 +9,7 @@ fn the_result_is_all_of_stdout_and_the_prints_go_to_stderr() {
     let course = Course::none();
     course.write("a.rs", CHATTY).write("swapped.cases", "1, 5 -> 4\n2, 9 -> 7").write("input.txt", "\u{feff}7, 3\r\n");
     let said = course.caddie("run a.rs '-7, 3'").exits(0);
-    assert_eq!((&*said.stdout, &*said.stderr), ("-10\n", "f(-7,3)\na is -7\nb is 3\n"));
+    assert_eq!((&*said.stdout, &*said.stderr), ("-10\n", "f(-7,3), fn(i32,i32)->i32\na is -7\nb is 3\n"));
     assert_eq!(course.piped("run a.rs", "7, 3\n").exits(0).stdout, "4\n");
     assert_eq!(course.caddie("run a.rs input.txt").exits(0).says("from the file input.txt").stdout, "4\n");
     assert_eq!(

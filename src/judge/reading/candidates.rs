@@ -86,8 +86,9 @@ impl Candidates {
             None => Zero::ALL.map(Some).to_vec(),
         };
         let ending = settings.final_newline.map(|is_ended| if is_ended { Ending::Newline } else { Ending::Bare });
-        let terms = Terms { ending, may_vary: solution.code().may_vary(), ..terms.clone() };
-        let plain = Candidates::new(languages.builds(&solution.code(), sample::demands(hole, &offer)), terms);
+        let code = solution.code();
+        let terms = Terms { ending, may_vary: code.may_vary(), buffers_output: code.buffers_output(), ..terms.clone() };
+        let plain = Candidates::new(languages.builds(&code, sample::demands(hole, &offer)), terms);
         let pin = settings.signature.clone().filter(|pin| !is_rust_type(pin));
         Candidates {
             zeros,

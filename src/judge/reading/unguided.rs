@@ -38,15 +38,16 @@ pub(in crate::judge) fn first_with_results(
             // The last asks for all that the others need.
             let (caller, fullest, mut runs) = (&readings[0], &readings[readings.len() - 1], Vec::new());
             for case in &hole.cases {
-                if runs.last().is_none_or(|ran| caller.ends_well(ran)) {
+                if runs.last().is_none_or(|ran| readings.iter().any(|it| it.ends_well(ran))) {
                     runs.push(fullest.once(&case.input)?);
                 }
             }
             let tells = |it: &&Runnable| hole.cases.iter().zip(&runs).any(|(case, ran)| has_result(it, case, ran));
-            let (reading, last) = (readings.iter().find(tells), &runs[runs.len() - 1]);
+            let last = &runs[runs.len() - 1];
+            let reading = readings.iter().filter(|it| it.ends_well(last)).find(tells);
             let result = caller.take(&last.stdout, last.end).0.map(|it| it.plain().to_string()).unwrap_or_default();
             let wants_more = CURRIED.iter().any(|start| result.starts_with(start));
-            let is_final = reading.is_some() && caller.ends_well(last) && !wants_more || last.was_stopped();
+            let is_final = reading.is_some() && !wants_more || last.was_stopped();
             let tried = (reading.unwrap_or(caller).clone(), runs);
             if is_final {
                 return Ok(Ok(tried));

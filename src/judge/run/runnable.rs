@@ -53,6 +53,7 @@ pub(in crate::judge) struct Terms {
     /// Whether a hunt will run it many times more, and whether its results may differ from process to process.
     pub(in crate::judge) is_hunted: bool,
     pub(in crate::judge) may_vary: bool,
+    pub(in crate::judge) buffers_output: bool,
 }
 
 impl Terms {
@@ -69,6 +70,7 @@ impl Terms {
             usual_end,
             is_hunted: hole.no_quick_hunt().is_none(),
             may_vary: false,
+            buffers_output: false,
         }
     }
 
@@ -236,7 +238,13 @@ impl Runnable {
     /// A plain run, with no result to hold it against.
     pub(in crate::judge) fn once(&self, input: &Input) -> Result<Ran> {
         let request = self.request(input, State::Kept).context("the input has no form that it takes")?;
-        self.build.program.run(&request, self.allowance(&Expected::Values(Vec::new())))
+        Ok(self.noting_loss(self.build.program.run(&request, self.allowance(&Expected::Values(Vec::new())))?))
+    }
+
+    fn noting_loss(&self, ran: Ran) -> Ran {
+        let is_lost = self.terms.buffers_output && matches!(ran.end, End::OutOfTime | End::Signal(_));
+        let hint = "any output still in its buffer was lost; to see it, flush after each print, or print to stderr";
+        Ran { hint: ran.hint.or(is_lost.then(|| hint.to_owned())), ..ran }
     }
 
     /// Runs the input plainly. A failure that `was_stopped` short of the real time limit says nothing.
@@ -319,7 +327,10 @@ impl Runnable {
     }
 
     pub(in crate::judge) fn failure(&self, verdict: Verdict, input: &Input, right: &Expected, ran: Ran) -> Failure {
-        let failure = Failure { calls: Vec::from_iter(self.written(input)), ..Failure::of(verdict, input, right, ran) };
+        let failure = Failure {
+            calls: Vec::from_iter(self.written(input)),
+            ..Failure::of(verdict, input, right, self.noting_loss(ran))
+        };
         let Expected::Text(text) = right else { return Failure { actual: b"null".to_vec(), ..failure } };
         let given = self
             .request(input, State::Kept)

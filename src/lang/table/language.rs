@@ -71,6 +71,8 @@ pub(crate) struct Language {
     pub(in crate::lang) trivial: Trivial,
     /// Regular expressions for what may make a result depend on the process's `{seed}`.
     pub(super) varies: Vec<String>,
+    /// A regular expression for a source whose output waits in a buffer.
+    pub(in crate::lang) buffers: Option<String>,
     #[serde(skip)]
     pub(super) installed: OnceLock<Option<Vec<u32>>>,
     /// What the `language` setting calls it.
@@ -112,7 +114,11 @@ impl Language {
         template
             .chain([self.companions().map(drop)])
             .try_for_each(|found| found.map_err(|error| format!("{error:#}")))?;
-        self.flag_patterns.iter().chain(&self.varies).try_for_each(|pattern| regex(pattern).map(drop))?;
+        self.flag_patterns
+            .iter()
+            .chain(&self.varies)
+            .chain(&self.buffers)
+            .try_for_each(|pattern| regex(pattern).map(drop))?;
         self.harness.check()?;
         self.template.iter().try_for_each(|template| template.check())
     }

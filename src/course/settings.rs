@@ -31,7 +31,7 @@ keys! {
             rows: RangeInclusive<usize> = "N..M", sides;
             /// The least and the most columns
             columns: RangeInclusive<usize> = "N..M", sides;
-            /// exact, trim, tokens, unordered, truthy or decision [default: exact]
+            /// exact, trim, tokens, unordered, truthy, decision or one-sided [default: exact]
             compare: Compare = "HOW", |value| one_of(value, &COMPARISONS, COMPARISONS_LISTED);
             /// How far numbers may differ, absolutely or relatively
             tolerance: f64 = "NUMBER", tolerance;
@@ -53,7 +53,8 @@ keys! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Of those that go by truth, each takes all that the one before it does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Compare {
     /// The expected bytes, with or without their final newline.
     #[default]
@@ -68,6 +69,15 @@ pub(crate) enum Compare {
     Truthy,
     /// That, or its opposite, or any two distinct values used throughout.
     Decision,
+    /// That, or one value for one side and any other for the other.
+    OneSided,
+}
+
+impl Compare {
+    /// Whether all that counts is yes or no.
+    pub(crate) fn is_by_truth(self) -> bool {
+        matches!(self, Compare::Truthy | Compare::Decision | Compare::OneSided)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -114,15 +124,16 @@ pub(crate) struct Unverified {
     pub(crate) note: Option<String>,
 }
 
-const COMPARISONS: [(&str, Compare); 6] = [
+const COMPARISONS: [(&str, Compare); 7] = [
     ("exact", Compare::Exact),
     ("trim", Compare::Trim),
     ("tokens", Compare::Tokens),
     ("unordered", Compare::Unordered),
     ("truthy", Compare::Truthy),
     ("decision", Compare::Decision),
+    ("one-sided", Compare::OneSided),
 ];
-const COMPARISONS_LISTED: &str = "`exact`, `trim`, `tokens`, `unordered`, `truthy` or `decision`";
+const COMPARISONS_LISTED: &str = "`exact`, `trim`, `tokens`, `unordered`, `truthy`, `decision` or `one-sided`";
 
 impl Compare {
     pub(crate) fn name(self) -> &'static str {

@@ -81,6 +81,10 @@ pub(crate) struct Judgement {
     pub(crate) cases_failed: Vec<String>,
     /// Whether every case ended in an error, or in silence.
     pub(super) never_gives_a_result: bool,
+    /// Whether it fails so many that it was hardly written for this reading.
+    pub(super) is_far_off: bool,
+    /// Whether it fails every case that was run after its first failure.
+    pub(super) fails_only_the_largest: bool,
     pub(crate) hunt: Option<HuntStats>,
     pub(crate) finding: Option<Finding>,
     /// Which of the later readings of the tests it was judged on, if not the first.
@@ -185,6 +189,17 @@ impl Failure {
     /// Whether one plain run of its input shows it again.
     pub(super) fn is_repeatable(&self) -> bool {
         self.earlier.is_empty() && !self.is_erratic
+    }
+
+    /// What it ran out of, by how it ended or by its own error.
+    pub(super) fn lacked(&self) -> Option<&'static str> {
+        let says = |words: &[&str]| self.verdict == Verdict::Crash && self.ran.complains_of(words);
+        match self.ran.end {
+            End::OutOfTime => Some("time"),
+            End::OutOfMemory => Some("memory"),
+            _ if says(&["emory", "bad_alloc", "cannot allocate"]) => Some("memory"),
+            _ => says(&["ecursion", "stack size", "stack level", "tack overflow", "StackOverflow"]).then_some("stack"),
+        }
     }
 
     pub(super) fn was_stopped(&self) -> bool {

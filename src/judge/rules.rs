@@ -21,7 +21,7 @@ pub(crate) enum Rule {
 }
 
 /// The strictest first.
-const RULES: [Rule; 10] = [
+const RULES: [Rule; 11] = [
     Rule::Compare(Compare::Trim),
     Rule::Compare(Compare::Tokens),
     Rule::Tolerance(1e-9),
@@ -30,6 +30,7 @@ const RULES: [Rule; 10] = [
     Rule::Tolerance(1e-2),
     Rule::Compare(Compare::Truthy),
     Rule::Compare(Compare::Decision),
+    Rule::Compare(Compare::OneSided),
     Rule::Sequence,
     Rule::Compare(Compare::Unordered),
 ];
@@ -51,7 +52,7 @@ impl Rule {
         match (self, other) {
             (Rule::Tolerance(most), Rule::Tolerance(other)) => most >= other,
             (Rule::Compare(Compare::Tokens), Rule::Compare(Compare::Trim)) => true,
-            (Rule::Compare(Compare::Decision), Rule::Compare(Compare::Truthy)) => true,
+            (Rule::Compare(how), Rule::Compare(other)) if how.is_by_truth() && other.is_by_truth() => how >= other,
             _ => self == other,
         }
     }
@@ -63,16 +64,10 @@ impl Rule {
         let suits = match self {
             Rule::Compare(how) => {
                 let before = settings.compare.replace(how);
-                match how {
-                    // Any two cases are passed by two values of an answer's own.
-                    Compare::Decision => {
-                        cases.has_two_results()
-                            && hole.cases.len() > 2
-                            && matches!(before, None | Some(Compare::Truthy))
-                    }
-                    Compare::Truthy => cases.has_two_results() && before.is_none(),
-                    _ => before.is_none(),
-                }
+                let is_looser = before.is_none_or(|before| before != how && self.covers(Rule::Compare(before)));
+                // Any two cases are passed by two values of an answer's own.
+                let has_sides = cases.has_two_results() && (how == Compare::Truthy || hole.cases.len() > 2);
+                if how.is_by_truth() { is_looser && has_sides } else { before.is_none() }
             }
             Rule::Tolerance(most) => {
                 settings.tolerance.replace(most).is_none()
@@ -96,7 +91,11 @@ impl Rule {
             let may_help = match rule {
                 Rule::Sequence if results.is_near_miss() => false,
                 Rule::Sequence => *miss != Some(Miss::OtherValue) || gives_another_term(failure, &hole),
-                Rule::Compare(Compare::Decision) if results.nearness().share() < MOST_FOR_A_DECISION => true,
+                Rule::Compare(Compare::Decision | Compare::OneSided)
+                    if results.nearness().share() < MOST_FOR_A_DECISION =>
+                {
+                    true
+                }
                 _ => is_taken_under(&hole, &results.runnable, failure),
             };
             let hole = Hole { cases: results.cases.to_vec(), ..hole.of_cases_alone() };

@@ -9,6 +9,8 @@ use crate::text::pages::CodePage;
 
 /// A post may link to each of its old versions, and its own link is among the first.
 const MOST_LINKS: usize = 4;
+/// In characters, of a sentence.
+const MOST_QUOTED: usize = 100;
 
 #[derive(Debug)]
 pub(crate) struct Answer {
@@ -65,6 +67,16 @@ impl Post {
     pub(crate) fn implied_language(&self, limit: usize) -> Option<String> {
         let linked = self.links(limit).flatten().next().map(|link| link.language);
         linked.or_else(|| self.blocks.iter().find_map(|block| block.highlight.clone()))
+    }
+
+    pub(crate) fn on_input_or_output(&self) -> Option<String> {
+        let words = pattern!(
+            r"(?i)\b(?:(?:in|out)puts?|takes|expects|returns|prints|arguments?|parameters?|stdin|unary|indexed)\b"
+        );
+        let prose = self.blocks.iter().filter(|block| block.kind != Kind::Code);
+        let mut sentences = prose.flat_map(|block| block.text.lines()).flat_map(|line| line.split(". "));
+        let sentence = sentences.find(|sentence| words.is_match(sentence))?;
+        Some(sentence.trim().chars().take(MOST_QUOTED).collect())
     }
 
     /// Whether its first code has the length that its heading claims, or all but.

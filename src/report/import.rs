@@ -40,7 +40,7 @@ pub(crate) fn imported(hole: &Hole, pasted: &Pasted, others: usize, saved: &Save
     if let Some(settings) = &saved.settings {
         let compare = if are_truths { ", with compare = \"truthy\"" } else { "" };
         report.push(format!("started the hole: {}{compare}", escape::path(settings)));
-    } else if are_truths && !matches!(hole.settings.compare, Some(Compare::Truthy | Compare::Decision)) {
+    } else if are_truths && !hole.settings.compare.is_some_and(Compare::is_by_truth) {
         report.push("to accept any truthy or falsy value, set compare = \"truthy\" in the hole's hole.toml".to_owned());
     }
     if hole.settings.sequence == Some(true) && saved.settings.is_none() {

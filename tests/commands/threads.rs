@@ -136,6 +136,49 @@ fn a_saved_answer_keeps_what_its_post_left_in_doubt() {
 }
 
 #[test]
+fn a_form_of_its_own_and_a_lack_of_memory_accuse_nobody() {
+    let answers = [
+        ("|n:u64|n*2", "Takes an integer.", "pass"),
+        ("|n:u64|n*3", "", "wrong"),
+        ("|n:u64|n*2%999", "Takes an integer.", "wrong"),
+        (r#"|n:u64|format!("{:b}",n*2)"#, "Output is in binary.", "as its post says \"Output is in binary.\""),
+        (
+            "|n:usize|std::hint::black_box(vec![1u8;n*2]).len()",
+            "",
+            "it passes the 3 smallest cases, and runs out of memory on tests.txt:4",
+        ),
+    ];
+    let post =
+        |(code, prose, _): (&str, &str, &str)| format!("# Rust, {} bytes\n\n    {code}\n\n{prose}\n\n", code.len());
+    let course = Course::none();
+    course.write("thread.md", answers.map(post).concat());
+    course.write("tests.txt", "1 -> 2\n5 -> 10\n21 -> 42\n2000000000 -> 4000000000\n");
+    let report = course.caddie("score thread.md --cases tests.txt --format json").exits(1).json();
+    let all = ["solutions", "unverified"].map(|list| report[list].as_array().unwrap().clone()).concat();
+    for (code, _, deserved) in answers {
+        let is_it =
+            |found: &Value| found["bytes"] == code.len() && found.to_string().contains(&deserved.replace('"', "\\\""));
+        assert!(all.iter().any(is_it), "{code}: {report}");
+    }
+}
+
+#[test]
+fn two_answers_settle_that_one_side_may_have_any_value() {
+    let answers = [
+        "|a:Vec<u8>|a.iter().all(|x|*x==a[0])",
+        "|mut a:Vec<u8>|{a.dedup();a.len()}",
+        "|a:Vec<u8>|a.chunk_by(u8::eq).count()+1",
+    ];
+    let course = Course::none();
+    course.write("thread.md", answers.map(|code| format!("# Rust, {} bytes\n\n    {code}\n\n", code.len())).concat());
+    course.write("tests.txt", "[1,1,1] -> true\n[6] -> true\n[1,2] -> false\n[4,2,0] -> false\n[1,2,3,4] -> false\n");
+    course.caddie("score thread.md --cases tests.txt").exits(0).says("holds for all: --compare one-sided");
+    // With one yes, it would pass any answer whose results all differ.
+    course.write("a.rs", "|a:Vec<u8>|a.len()").write("tests.txt", "[6] -> true\n[1,2] -> false\n[4,2,0] -> false\n");
+    course.caddie("check a.rs --cases tests.txt --compare one-sided").exits(1);
+}
+
+#[test]
 fn tests_that_every_answer_fails_accuse_nobody() {
     let course = Course::none();
     let posts = ["n*2", "n+n", "2*n", "n<<1"].map(|body| format!("# Rust, 10 bytes\n\n    |n:i32|{body}\n\n"));

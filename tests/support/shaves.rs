@@ -41,6 +41,7 @@ impl Puzzle {
         let answers = [shave].into_iter().chain(&self.right).collect_vec();
         let report = self.run(&answers, &format!("{command} reference.py")).json();
         let verdicts = report["solutions"].as_array().unwrap().iter().cloned();
+        assert_eq!(verdicts.len(), answers.len() + 1, "{report}");
         verdicts.sorted_by_key(|found| found["path"] != *shave.name).collect()
     }
 

@@ -57,7 +57,8 @@ pub(super) fn join(
         ..Settings::default()
     };
     let (address, author, count) = (post.address.clone(), post.author.clone(), answer.count.clone());
-    let entry = Arc::new(Entry { language, address, author, count, company });
+    let entry =
+        Arc::new(Entry { language, address, author, count, company, on_input_or_output: post.on_input_or_output() });
     (entry.clone(), runnable(course, path, entry, answer, headed, flags.clone().or(settings)))
 }
 

@@ -5,7 +5,6 @@ use anyhow::{Result, bail};
 use super::text::Slack;
 use super::{Actual, Coercion, Comparison, Sides};
 use crate::course::Hole;
-use crate::course::settings::Compare;
 use crate::input::Expected;
 use crate::input::value::Value;
 use crate::lang::drivers::protocol::Truth;
@@ -36,7 +35,7 @@ impl Comparison {
             return Ok(());
         }
         let (key, advice) = match self.slack.how {
-            Compare::Truthy | Compare::Decision => ("compare", "it is for cases whose results are a yes and a no"),
+            how if how.is_by_truth() => ("compare", "it is for cases whose results are a yes and a no"),
             _ if self.slack.tolerance.is_some() => ("tolerance", "give a smaller one, such as 1e-6"),
             _ => ("compare", "give a stricter one, or add a case"),
         };

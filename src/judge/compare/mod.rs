@@ -57,6 +57,23 @@ pub(super) enum Sides {
     Opposite,
     /// The JSON of its yes, and of its no.
     Two([String; 2]),
+    /// The JSON of its yes. Any other result is a no.
+    OnlyYes(String),
+    OnlyNo(String),
+}
+
+impl Sides {
+    /// In words, what it gives for a yes and for a no.
+    pub(super) fn words(&self) -> [String; 2] {
+        let (truthy, falsy) = ("something truthy".to_owned(), "something falsy".to_owned());
+        match self {
+            Sides::Truthy => [truthy, falsy],
+            Sides::Opposite => [falsy, truthy],
+            Sides::Two(two) => two.clone(),
+            Sides::OnlyYes(yes) => [yes.clone(), format!("anything but {yes}")],
+            Sides::OnlyNo(no) => [format!("anything but {no}"), no.clone()],
+        }
+    }
 }
 
 #[derive(Default)]
@@ -65,6 +82,7 @@ pub(super) struct Comparison {
     checker: Option<Predicate>,
     /// The cases' two answers, if they have no more, with the truthy one first.
     sides: Option<[Expected; 2]>,
+    cases_by_side: [usize; 2],
     /// The fullest result of the cases, if they are all of one sort.
     example: Option<Value>,
     inputs: Inputs,
@@ -140,17 +158,28 @@ impl Comparison {
         let sequence = hole.settings.sequence.filter(|&is_set| is_set).and_then(|_| Sequence::of(hole));
         let answers = || hole.cases.iter().map(|case| &case.expected);
         let distinct = answers().unique_by(|answer| answer.text().trim_ascii().to_vec()).take(3).cloned();
-        let sides = distinct.sorted_by_key(|answer| !is_truthy(answer)).collect_array();
+        let sides: Option<[Expected; 2]> = distinct.sorted_by_key(|answer| !is_truthy(answer)).collect_array();
+        let cases_with =
+            |side: &Expected| answers().filter(|it| it.text().trim_ascii() == side.text().trim_ascii()).count();
+        let cases_by_side = sides.as_ref().map_or([0; 2], |sides| sides.each_ref().map(cases_with));
         let results = || answers().filter_map(Expected::value);
         let sort = |value: &Value| (!matches!(value, Value::Int(_) | Value::Float(_))).then(|| discriminant(value));
         let example =
             results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
-        Comparison { slack, checker, sides, example: example.cloned(), inputs: hole.inputs.clone(), sequence }
+        Comparison {
+            slack,
+            checker,
+            sides,
+            cases_by_side,
+            example: example.cloned(),
+            inputs: hole.inputs.clone(),
+            sequence,
+        }
     }
 
     /// Whether all that counts is yes or no.
     pub(super) fn is_by_truth(&self) -> bool {
-        matches!(self.slack.how, Compare::Truthy | Compare::Decision) && self.checker.is_none()
+        self.slack.how.is_by_truth() && self.checker.is_none()
     }
 
     /// Whether silence cannot stand for this result.
@@ -169,7 +198,19 @@ impl Comparison {
     }
 
     pub(super) fn lets_sides_be_chosen(&self) -> bool {
-        self.is_by_truth() && self.slack.how == Compare::Decision
+        self.is_by_truth() && self.slack.how != Compare::Truthy
+    }
+
+    /// Where it may choose, the ways in which a solution may say yes and no, given what it says on some case of each.
+    pub(super) fn sides_for(&self, [yes, no]: [Option<String>; 2]) -> Vec<Sides> {
+        let mut all = vec![Sides::Truthy, Sides::Opposite];
+        if let Some((yes, no)) = yes.zip(no).filter(|(yes, no)| yes != no) {
+            all.push(Sides::Two([yes.clone(), no.clone()]));
+            // If only one case had the fixed value, any answer with distinct results would pass.
+            let one = [Sides::OnlyYes(yes), Sides::OnlyNo(no)].into_iter().zip(self.cases_by_side);
+            all.extend(one.filter(|&(_, cases)| self.slack.how == Compare::OneSided && cases > 1).map(|it| it.0));
+        }
+        all
     }
 
     pub(super) fn is_yes(&self, answer: &Expected) -> bool {
@@ -185,6 +226,8 @@ impl Comparison {
                 .iter()
                 .position(|side| *side == actual.identity(coercion))
                 .map_or(Truth::Unknown, |at| (at == 0).into()),
+            (Sides::OnlyYes(yes), _) => (*yes == actual.identity(coercion)).into(),
+            (Sides::OnlyNo(no), _) => (*no != actual.identity(coercion)).into(),
             (Sides::Opposite, Truth::True) => Truth::False,
             (Sides::Opposite, Truth::False) => Truth::True,
             (_, truth) => truth,
@@ -203,16 +246,11 @@ impl Comparison {
         let whole = |why: String| Some(Difference::Values(actual.plain(), Spot::whole(why)));
         if self.is_by_truth() {
             let is_yes = self.is_yes(expected);
-            let wanted = match sides {
-                Sides::Two(two) => two[usize::from(!is_yes)].clone(),
-                _ => {
-                    if is_yes == (*sides == Sides::Truthy) { "something truthy" } else { "something falsy" }.to_owned()
-                }
-            };
-            return Ok(if Self::said(actual, coercion, sides) == is_yes.into() {
+            let is_right = Self::said(actual, coercion, sides) == is_yes.into();
+            return Ok(if is_right {
                 None
             } else {
-                whole(format!("expected {wanted}"))
+                whole(format!("expected {}", sides.words()[usize::from(!is_yes)]))
             });
         }
         let difference = match expected {

@@ -156,12 +156,10 @@ impl Screening {
         if !comparison.lets_sides_be_chosen() {
             return vec![Sides::Truthy];
         }
-        let [yes, no] = [true, false].map(|side| {
+        comparison.sides_for([true, false].map(|side| {
             let said = self.actuals(runnable).find(|(case, _)| comparison.is_yes(&case.expected) == side);
             said.map(|(_, actual)| actual.identity(runnable.coercion()))
-        });
-        let two = yes.zip(no).filter(|(yes, no)| yes != no).map(|(yes, no)| Sides::Two([yes, no]));
-        [Sides::Truthy, Sides::Opposite].into_iter().chain(two).collect()
+        }))
     }
 
     /// A function that never prints, or never changes an argument, has no result there.

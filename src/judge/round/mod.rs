@@ -1,5 +1,6 @@
 //! Judging all that was selected. One solution's trouble never stops the others.
 
+mod doubts;
 pub(crate) mod rank;
 mod shared;
 mod thread;
@@ -194,7 +195,7 @@ impl Round {
             found = events.into_iter().flatten().collect();
         }
         if judge.hole.thread.is_some() && judge.hole.reference.is_none() {
-            thread::withhold_if_misread(&mut found);
+            doubts::withhold(&mut found);
         }
         let voted = match self.vote.filter(|_| self.holds_a_vote(judge)) {
             Some(plan) => vote::hold(judge, &mut found, &plan, jobs, progress).map(|is_held| {

@@ -3,15 +3,12 @@
 use itertools::Itertools;
 
 use super::{Event, Outcome};
-use crate::course::settings::Compare;
 use crate::judge::rules::Rule;
 use crate::judge::{Judge, NoVerdict, Origin, Verdict};
 
 /// One answer cannot vouch for a guess that excuses it. Two can, if they are one in so many.
 const VOUCHERS: usize = 2;
 const ONE_IN: usize = 10;
-/// So many answers are not all far off by their own fault.
-const A_CROWD: usize = 4;
 
 /// A change that the answers ask for.
 pub(super) struct Settlement<'a> {
@@ -41,7 +38,7 @@ impl<'a> Settlement<'a> {
     }
 }
 
-fn outcomes<'e, 'a>(events: &'e [Event<'a>]) -> impl Iterator<Item = &'e Outcome<'a>> + Clone {
+pub(super) fn outcomes<'e, 'a>(events: &'e [Event<'a>]) -> impl Iterator<Item = &'e Outcome<'a>> + Clone {
     events.iter().filter_map(|event| if let Event::Judged(outcome) = event { Some(&**outcome) } else { None })
 }
 
@@ -49,25 +46,6 @@ fn outcomes<'e, 'a>(events: &'e [Event<'a>]) -> impl Iterator<Item = &'e Outcome
 pub(super) fn settle<'a>(judge: &'a Judge, events: &[Event<'a>]) -> Option<Settlement<'a>> {
     let quorum = VOUCHERS.max(outcomes(events).count() / ONE_IN);
     reading(judge, events, quorum).or_else(|| rule(judge, events, quorum)).or_else(|| dispute(judge, events))
-}
-
-/// Posts have worked for their authors. If not one of a crowd comes near, the tests are misread, and accuse nobody.
-pub(super) fn withhold_if_misread(events: &mut [Event<'_>]) {
-    const WHY: &str = "every answer fails most of the cases, so the tests are likely misread; give them with --cases";
-    let is_far_off = |it: &Outcome<'_>| {
-        it.judgement.refusal.is_some() || it.judgement.cases_failed.len() * 2 > it.judgement.cases_run
-    };
-    let ran = outcomes(events).filter(|it| it.judgement.refusal.is_none()).count();
-    if ran < A_CROWD || !outcomes(events).all(is_far_off) {
-        return;
-    }
-    for event in events {
-        if let Event::Judged(outcome) = event
-            && !outcome.judgement.is_forbidden
-        {
-            *event = Event::Unjudged(outcome.solution, NoVerdict::Because(WHY.to_owned()));
-        }
-    }
 }
 
 fn reading<'a>(judge: &'a Judge, events: &[Event<'a>], quorum: usize) -> Option<Settlement<'a>> {
@@ -98,7 +76,7 @@ fn rule<'a>(judge: &'a Judge, events: &[Event<'a>], quorum: usize) -> Option<Set
     let rule = rule.max_by_key(|&rule| if need(rule) >= VOUCHERS { vouchers(rule) } else { 0 })?;
     let said = format!("{} answers pass only with this rule, so it holds for all: {rule}", vouchers(rule));
     // Under these, a reading also says which results are its yes and its no.
-    let keeps_passes = !matches!(rule, Rule::Compare(Compare::Truthy | Compare::Decision));
+    let keeps_passes = !matches!(rule, Rule::Compare(how) if how.is_by_truth());
     Some(Settlement { judge: judge.succeeded_by(rule.applied_to(&judge.hole)?), said, keeps_passes })
 }
 

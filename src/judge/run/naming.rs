@@ -58,7 +58,7 @@ impl Runnable {
         match &self.id.sides {
             Sides::Truthy => {}
             Sides::Opposite => notes.push("truthy and falsy swapped".to_owned()),
-            Sides::Two([yes, no]) => notes.push(format!("{yes} for yes and {no} for no")),
+            sides => notes.push(format!("{} for no", sides.words().join(" for yes and "))),
         }
         notes.into_iter().unique().collect()
     }

@@ -116,6 +116,8 @@ impl CaseResults {
                 .marks
                 .iter()
                 .all(|mark| mark.verdict == Verdict::Crash || mark.miss == Some(Miss::Silence)),
+            is_far_off: !self.is_clean() && !self.is_near_miss(),
+            fails_only_the_largest: self.marks.iter().is_sorted_by_key(|mark| mark.verdict != Verdict::Pass),
             finding: self.failed().next().map(|at| self.finding(at)).transpose()?,
             ..Judgement::default()
         })

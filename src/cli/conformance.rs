@@ -141,7 +141,7 @@ fn completed(Trials { judge, solution, .. }: &Trials, tried: TrialResult, flags:
         TrialResult::Disputed if is_under_nextest() => Err("not run, as the case disagrees with the reference".into()),
         TrialResult::Disputed => Ok(Completion::ignored_with("the case disagrees with the reference")),
         TrialResult::LeftOut => {
-            Ok(Completion::ignored_with("an extreme case, left out for a slow or failing solution"))
+            Ok(Completion::ignored_with("a very large case, left out for a slow or failing solution"))
         }
         TrialResult::AfterTimeout => Err("not run, as an earlier case ran out of time".into()),
         TrialResult::FailedToo(found, smallest) => {

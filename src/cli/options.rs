@@ -152,13 +152,13 @@ impl Targets {
 
 #[derive(Args)]
 pub(super) struct SettingFlags {
-    /// The hole, for a solution that is not under golf/<hole>/
+    /// The hole (a saved challenge), for a solution that is not under golf/<hole>/
     #[arg(long)]
     hole: Option<String>,
     /// Judge against these cases, as a challenge posts them or as a .cases file; no course is needed
     #[arg(long, help_heading = "The hole", value_name = "FILE")]
     cases: Option<PathBuf>,
-    /// Which reading of pasted tests is meant, counted from 1 [default: the first that an answer passes]
+    /// If pasted tests can be understood in several ways: which one, counted from 1 [default: the first that an answer passes]
     #[arg(long, help_heading = "The hole", value_name = "N")]
     reading: Option<usize>,
     /// In place of --cases, the whole output of a challenge that has no input

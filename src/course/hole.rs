@@ -184,8 +184,8 @@ impl Hole {
     /// Why `check` and `score` run the cases only, if they do.
     pub(crate) fn no_quick_hunt(&self) -> Option<&'static str> {
         let guess = match self.inputs {
-            Inputs::Values => "no `inputs` say which are legal; `caddie hunt` guesses them",
-            _ => "no `marks` say which boards are legal; `caddie hunt` guesses them",
+            Inputs::Values => "nothing says which inputs are legal; give --inputs, or `caddie hunt` guesses them",
+            _ => "nothing says which boards are legal; give --marks, or `caddie hunt` guesses them",
         };
         self.no_hunt().or(self.needs_a_guess().then_some(guess))
     }

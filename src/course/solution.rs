@@ -158,9 +158,8 @@ pub(super) fn read(
     );
     for flag in settings.flags.iter().flat_map(|flags| &flags.0) {
         let row = language.as_ref().filter(|_| settings.command.is_none());
-        let none = || {
-            Err("they are for a language of the table; Rust has `overflow`, and a `command` holds its own".to_owned())
-        };
+        let none =
+            || Err("Rust takes none, but has `edition` and `overflow`; with a `command`, put them in that".to_owned());
         row.map_or_else(none, |row| row.check_flag(flag))
             .map_err(|cause| refuse("flags", |it| it.flags.is_some(), &cause))?;
     }

@@ -12,7 +12,7 @@ keys! {
     /// Whatever is `None` is detected, or has its default.
     Settings {
         "Settings" {
-            /// A row of the table of languages, such as python2 [default: by extension]
+            /// The language, such as python2 [default: by extension]
             language: String = "NAME", prose;
             /// Flags for the interpreter or compiler, such as -p
             flags: Words = "WORDS", flags;

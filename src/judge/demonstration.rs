@@ -6,21 +6,23 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::compare::Actual;
+use super::compare::{Actual, Sides};
 use super::reading::convention::{Channel, Listing};
 use super::run::{Runnable, State};
 use super::{Judge, Judgement};
 use crate::course::Case;
-use crate::input::Expected;
 use crate::input::value::{Value, kind::Kind, loose};
 use crate::lang::table::harness::{Example, Harness, Place, Subject};
 use crate::lang::{Code, Demands, Overflow, Request, rust};
 use crate::text::keys::Keys;
 use crate::text::source::Source;
+use crate::text::without_final_newline;
 
 /// Of the cases in a harness, all together. A post on Stack Exchange may have 30,000 characters.
 const MOST_BYTES: usize = 6000;
 const MOST_CASES: usize = 50;
+/// Of the example in a post.
+const MOST_QUOTED: usize = 100;
 
 pub(crate) struct Demonstration {
     /// With the settings that were found for it.
@@ -75,15 +77,12 @@ impl Judge {
             Ok(shows_the_results(runnable, &cases, &examples, &output)?.then_some(harness))
         };
         let working = harnesses.into_iter().map(works).find_map(Result::transpose).transpose()?;
-        let call = |case: &&Case| {
-            let result =
-                case.expected.value().map_or_else(|| Value::text(case.expected.text().to_str_lossy()), Value::clone);
-            Some([runnable.written(&case.input)?, result.to_string()])
-        };
-        let is_curried = subject.description.contains("impl Fn");
+        // Where the result is not the case's as it stands, an example would mislead. So would a curried Rust
+        // function's, as that is asked for all its arguments at once.
+        let is_direct = convention.listing == Listing::One && runnable.id.sides == Sides::Truthy;
+        let exemplary = cases.iter().filter(|_| is_direct && !subject.description.contains("impl Fn"));
         Ok(Demonstration {
-            // A curried Rust function is asked for all its arguments at once, which is not how it is called.
-            call: cases.iter().filter_map(call).find(|call| call.concat().len() < 100 && !is_curried),
+            call: exemplary.filter_map(|case| call(runnable, case)).find(|call| call.concat().len() < MOST_QUOTED),
             examples: if working.is_some() || !runnable.is_function() { examples } else { Vec::new() },
             harness: working.unwrap_or(last),
             is_function: runnable.is_function(),
@@ -124,6 +123,11 @@ fn few(cases: &[Arc<Case>]) -> Vec<&Case> {
     if few.is_empty() { Vec::from_iter(all.min_by_key(size)) } else { few }
 }
 
+fn call(runnable: &Runnable, Case { input, expected, .. }: &Case) -> Option<[String; 2]> {
+    let text = || Value::text(without_final_newline(&runnable.spell(&expected.text())).to_str_lossy());
+    Some([runnable.written(input)?, expected.value().map_or_else(text, Value::clone).to_string()])
+}
+
 fn example(runnable: &Runnable, Case { input, expected, .. }: &Case, place: Place) -> Option<Example> {
     let picture = expected.value().and_then(Value::as_text).filter(|text| text.contains('\n'));
     let (given, wanted) = (runnable.spell(&input.text), picture.map_or(expected.text(), |it| it.as_bytes().into()));
@@ -138,12 +142,8 @@ fn example(runnable: &Runnable, Case { input, expected, .. }: &Case, place: Plac
     let groups = runnable.id.convention.style.groups(&values).into_iter().map(<[Value]>::to_vec).collect();
     let terms = runnable.terms.comparison.sequence.as_ref().map(|sequence| sequence.length());
     let items = terms.or(expected.value().and_then(Value::items).map(<[Value]>::len)).unwrap_or(wanted.len());
-    Some(Example {
-        label,
-        groups,
-        request: Request { input: text.into_owned().into(), arguments, ..Request::default() },
-        items,
-    })
+    let request = Request { input: text.into_owned().into(), arguments, ..Request::default() };
+    Some(Example { label, groups, request, items })
 }
 
 fn shows_the_results(runnable: &Runnable, cases: &[&Case], examples: &[Example], mut output: &[u8]) -> Result<bool> {
@@ -159,25 +159,16 @@ fn shows_the_results(runnable: &Runnable, cases: &[&Case], examples: &[Example],
 
 /// What a harness shows may be the result itself, or the language's literal for it.
 fn is_right(runnable: &Runnable, Case { input, expected, .. }: &Case, shown: &[u8]) -> Result<bool> {
-    let (text, right): (_, &Expected) = (shown.to_str_lossy(), expected);
+    let text = shown.to_str_lossy();
     let has_ended_well = text.trim_end().ends_with("no error");
+    let (line, literal) = (shown.strip_suffix(b"\n").unwrap_or(shown), loose::read(text.trim()));
+    let values = literal.into_iter().chain([Value::text(line.to_str_lossy())]).map(|value| Actual::usual(&value));
     let forms = match runnable.id.convention.channel {
         Channel::Success => vec![Actual::usual(&Value::Bool(has_ended_well))],
         Channel::Error => vec![Actual::usual(&Value::Bool(!has_ended_well))],
-        Channel::Printed => {
-            vec![Actual::Printed(shown), Actual::Printed(shown.strip_suffix(b"error\n").unwrap_or(shown))]
-        }
-        _ => {
-            let line = shown.strip_suffix(b"\n").unwrap_or(shown);
-            let literal = loose::read(text.trim()).map(|value| Actual::usual(&value));
-            [Actual::Printed(shown), Actual::Printed(line), Actual::usual(&Value::text(line.to_str_lossy()))]
-                .into_iter()
-                .chain(literal)
-                .collect()
-        }
+        Channel::Printed => [shown, shown.strip_suffix(b"error\n").unwrap_or(shown)].map(Actual::Printed).into(),
+        _ => values.chain([shown, line].map(Actual::Printed)).collect(),
     };
-    forms
-        .iter()
-        .map(|form| runnable.difference(input, right, form))
-        .process_results(|mut all| all.any(|it| it.is_none()))
+    let differences: Vec<_> = forms.iter().map(|form| runnable.difference(input, expected, form)).try_collect()?;
+    Ok(differences.iter().any(Option::is_none))
 }

@@ -21,7 +21,9 @@ pub(super) fn failed(
     let mut out = match (origin, &judgement.hunt) {
         (Origin::Case(path), _) => format!("  fails {}", escape::text(path)),
         (Origin::Hunt(number), Some(stats)) => {
-            format!("  the hunt found it at {noun} {number} with seed {}", stats.seed)
+            // Among numbers, "input 3" would seem to be the input.
+            let place = if noun == "board" { "at board" } else { "on try" };
+            format!("  the hunt found it {place} {number} with seed {}", stats.seed)
         }
         _ => format!("  fails {} {noun} that broke an earlier version", if noun == "input" { "an" } else { "a" }),
     };

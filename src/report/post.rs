@@ -33,11 +33,11 @@ pub(crate) fn post(outcome: &Outcome<'_>, shown: &Demonstration, earlier: &[usiz
 
 /// How it is called.
 fn usage(Outcome { solution, judgement, .. }: &Outcome<'_>, shown: &Demonstration) -> String {
-    let is_built_so = |note: &String| !note.starts_with("edition") || !shown.harness.options.is_empty();
-    let notes = super::verdict::notes(solution, judgement).into_iter().filter(is_built_so);
+    let notes = super::verdict::notes(solution, judgement).into_iter();
     let worded = |note: String| match note.split_once(' ') {
         _ if note.starts_with("fn(") => Some(format!("of type {}", markdown::code(&note))),
         Some(("returns", kind)) if kind.starts_with('`') => Some(note),
+        Some(("in", page)) => Some(format!("counted in the code page {page}")),
         // The heading has the language and the flags.
         Some(("flags" | "with" | "as", _)) if !shown.is_function || note.starts_with("as ") => None,
         _ => Some(markdown::text(&note)),

@@ -54,7 +54,9 @@ pub(crate) fn guess(hole: &Hole) -> Option<String> {
         }
     };
     let widens = if let Inputs::Values = hole.inputs { ", which widens in a long hunt" } else { "" };
-    Some(format!("the legal inputs are a guess{widens}; to correct it, edit one of these:\n  {keys}\n {flags}\n"))
+    Some(format!(
+        "the legal inputs are a guess{widens}; to correct that, edit this line for hole.toml, or these flags:\n  {keys}\n {flags}\n"
+    ))
 }
 
 pub(crate) fn not_judged(solution: &Solution, why: &NoVerdict) -> String {

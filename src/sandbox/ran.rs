@@ -62,7 +62,7 @@ impl std::fmt::Display for End {
             End::TooManyProcesses => {
                 write!(out, "went past the limit of {MOST_PROCESSES} processes or {MOST_THREADS} threads")
             }
-            End::Abandoned => out.write_str("was not waited for"),
+            End::Abandoned => out.write_str("was stopped before it ended"),
             End::Unrepeatable => out.write_str("did not do the same twice"),
         }
     }

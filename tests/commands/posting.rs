@@ -132,3 +132,12 @@ fn each_languages_harness_runs_without_caddie() {
         assert!(shown.contains("got246") && shown.contains("got120"), "{source}: {shown}");
     }
 }
+
+#[test]
+fn a_sequence_gets_no_misleading_example() {
+    let course = Course::none();
+    course.write("t.txt", "1 -> 1\n2 -> 4\n3 -> 9\n4 -> 16\n").write("a.rs", "||(1..).map(|n:u64|n*n)");
+    course.caddie("post a.rs --cases t.txt --sequence").exits(0).says("without end").never_says("For example");
+    let shown = harnessed(&course, "a.rs --sequence", "main.rs", "rustc main.rs && ./main");
+    assert!(shown.ends_with("got [1, 4, 9, 16]\n"), "{shown}");
+}

@@ -88,7 +88,7 @@ fn a_setting_that_does_not_suit_its_solution_is_refused_where_it_was_given() {
     for (file, setting, cause) in [
         ("a.py", "language = 'pyton'", "`language`: there is no language `pyton`"),
         ("b.py", "flags = '-c'", "`flags`: `-c` is not a flag that Python 3 may be given"),
-        ("c.rs", "flags = '-O'", "`flags`: they are for a language of the table"),
+        ("c.rs", "flags = '-O'", "`flags`: Rust takes none"),
         ("d.rs", "build = 'cc {}'", "`build`: it needs a `command`"),
     ] {
         let path = format!("golf/ok/{file}");

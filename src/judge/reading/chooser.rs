@@ -244,7 +244,10 @@ impl Chooser {
         for mut results in all {
             if is_promising(&results) {
                 let Some(honest) = without_free_work(&results.runnable, &self.cases)? else {
-                    tracing::info!("dropped {}: the identity would pass so", results.runnable);
+                    tracing::info!(
+                        "dropped {}: a function that only gives back its input would pass in this way too",
+                        results.runnable
+                    );
                     continue;
                 };
                 results = screening.results_of(honest)?;

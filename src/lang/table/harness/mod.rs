@@ -2,24 +2,20 @@
 //!
 //! A row's `harness` is a set of formats. Several harnesses may fit, and the judge keeps the first that works.
 
+mod author;
 mod calls;
 mod script;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use bstr::ByteSlice;
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 use serde::Deserialize;
 
-use super::attempts::with_own_commands;
-use super::commands::runnable_source;
-use super::template::{self, unnamed_in};
-use super::{Language, regex};
+use super::{Language, regex, template};
+use crate::lang::Code;
 use crate::lang::drivers::protocol::Entry;
-use crate::lang::rust::{self, Binding};
-use crate::lang::settings::{Code, Words};
 pub(crate) use calls::{Example, Place};
 
 type Formats = BTreeMap<String, String>;
@@ -99,104 +95,11 @@ impl Subject<'_> {
     /// The harnesses in the answer's own language, the plainest first. Then what serves if none of them works: for a
     /// program a shell script, and for a function the code alone.
     pub(crate) fn harnesses(&self) -> (Vec<Harness>, Harness) {
-        let is_rust = rust::is_rust(self.code);
-        let row = if is_rust { RUST.clone() } else { with_own_commands(self.code) };
-        let binding = is_rust.then(|| Binding::of(self.code, self.entry.map_or("", |entry| &entry.name)));
-        let code = binding.as_ref().map_or(runnable_source(&row, self.code), |it| it.source.as_bytes());
-        let text = code.to_str_lossy();
-        let holds = |way: &Formats, key, on| way.get(key).is_none_or(|it| regex(it).is_ok_and(|it| it.is_match(on)));
-        let fits = |way: &&Formats| holds(way, "when", &self.description) && holds(way, "source", &text);
-
-        let mut formats = DEFAULTS.clone();
-        formats.extend(row.template.iter().flat_map(|it| it.for_harness(self.entry.map_or("", |entry| &entry.note))));
-        formats.extend(
-            [&row.harness.formats].into_iter().chain(row.harness.ways.iter().filter(fits)).flat_map(Formats::clone),
-        );
-        formats.extend(binding.iter().map(|it| ("bind".to_owned(), it.bind.clone())));
-        let flags = self.code.settings.flags.iter().flat_map(|flags| flags.0.clone());
-        let options = formats["options"].split_whitespace().map(str::to_owned).chain(flags);
-        let site = formats["site"].replace("{}", if row.base.as_os_str().is_empty() { &row.key } else { "" });
-        let bare = Harness {
-            code: code.to_vec(),
-            options: options.chain(binding.iter().flat_map(|it| it.options.clone())).collect(),
-            site: Some(site).filter(|site| !site.is_empty()),
-            ..Harness::default()
-        };
-        let (header, footer) = formats["around"].split_once("{}").unwrap_or_default();
-        let mut last = Harness { header: header.trim_end().into(), footer: footer.trim_start().into(), ..bare.clone() };
-        let has_input = self.examples.iter().any(|it| !it.request.input.is_empty() || !it.request.arguments.is_empty());
-        if self.entry.is_none() {
-            last.scripts = has_input.then(|| script::both(&row, &formats, &last, self));
-            let frame = formats["rerun"].clone();
-            formats.extend([("frame".into(), if has_input { frame } else { String::new() })]);
-        }
-
-        let types = match (&binding, &row.template) {
-            (Some(binding), _) => binding.types.clone(),
-            (_, Some(template)) => template.types_of(&self.examples.iter().map(|it| it.groups.concat()).collect_vec()),
-            _ => self.entry.map(|entry| entry.types.clone()).unwrap_or_default(),
-        };
-        // An unnamed function that does not fill its source is named in a copy.
-        let copy = match &binding {
-            Some(binding) => binding.closure.as_deref().map(|closure| ["", closure, ""]),
-            None => unnamed_in(&text, &formats["unnamed"]).filter(|_| self.entry.is_some_and(|it| it.name.is_empty())),
-        };
-        let is_later = copy.is_some_and(|[before, ..]| !before.is_empty());
-        let copies = (!is_later).then_some(None).into_iter().chain(copy.map(Some));
-        // Plain rustc is the first choice.
-        let options = is_rust.then(Vec::new).into_iter().chain([bare.options.clone()]).dedup().collect_vec();
-        let tries = row.harness.tries.iter().filter(|way| fits(way) && self.entry.is_some()).cloned();
-        let tries = tries.pad_using(1, |_| Formats::new()).collect_vec();
-        let harness = |(copy, attempt, options): (Option<[&str; 3]>, &Formats, &Vec<String>)| {
-            let formats = formats.clone().into_iter().chain(attempt.clone()).collect();
-            let name = self.entry.map_or("", |entry| &entry.name);
-            let name = Some(name).filter(|name| !name.is_empty() && !is_rust);
-            let calls = calls::written(self, &formats, &row.harness.typed, &types, name)?;
-            let [header, footer] = self.framed(&formats, &calls, (name, copy), (&types, options))?;
-            Some(Harness { header, footer, options: options.clone(), ..bare.clone() })
-        };
-        (iproduct!(copies, &tries, &options).filter_map(harness).collect(), last)
+        let author = author::Author::new(self);
+        (author.candidates(), author.last_resort())
     }
 
-    /// The header and the footer. `copy` is the source in three parts, with its function in the middle.
-    fn framed(
-        &self,
-        formats: &Formats,
-        calls: &str,
-        (name, copy): (Option<&str>, Option<[&str; 3]>),
-        (types, options): (&[String], &[String]),
-    ) -> Option<[String; 2]> {
-        let groups = &self.examples.first()?.groups;
-        let parameters = |group: usize| {
-            let all = types.iter().zip(1..).map(|(kind, number)| format!("{kind} arg{number}"));
-            Some(all.skip(groups.get(..group)?.concat().len()).take(groups.get(group)?.len()).join(", "))
-        };
-        let filled = |format: &str| {
-            fill(format, |key| match key {
-                "cases" => Some(calls.to_owned()),
-                "options" => Some(Words(options.to_vec()).to_string()),
-                _ => parameters(key.parse::<usize>().ok()?.checked_sub(1)?),
-            })
-        };
-        let halves = |format: &str, middle| format.split_once(middle).map(|(a, b)| [a, b].map(filled));
-        let ([head, foot], [open, close]) = (halves(&formats["frame"], "{source}")?, halves(&formats["around"], "{}")?);
-        let [before, after] = match name {
-            Some(name) => [String::new(), formats["named"].replace("{}", name)],
-            None => halves(&formats["bind"], "{}")?,
-        };
-        let [header, footer] = match (copy, halves(&formats["aside"], "{}")) {
-            (None, _) => [[open, head, before].concat(), [after, close, foot].concat()],
-            (Some([_, function, _]), None) => [open + &head, format!("{close}\n{before}{function}{after}{foot}")],
-            (Some([first, function, last]), Some([start, end])) => {
-                let (outside, bound) =
-                    (regex(&formats["outside"]).ok()?, format!("{first}{before}{function}{after}{last}"));
-                let hoisted = outside.find_iter(&bound).map(|found| found.as_str()).join("");
-                [
-                    [open, hoisted, head, start].concat(),
-                    format!("{end}\n{}{close}{foot}", outside.replace_all(&bound, "")),
-                ]
-            }
-        };
-        Some([header.trim_end().to_owned(), footer.trim_start_matches('\n').trim_end().to_owned()])
+    fn has_input(&self) -> bool {
+        self.examples.iter().any(|it| !it.request.input.is_empty() || !it.request.arguments.is_empty())
     }
 }

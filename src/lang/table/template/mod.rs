@@ -70,7 +70,8 @@ impl Template {
             [("{way}", call.entry), ("{flags}", flags.into()), ("{most}", call.most_items.unwrap_or(MOST_ITEMS))];
         let line = formats.call(&numbers, call.groups).unwrap_or_else(|kind| {
             formats.reply(
-                &serde_json::json!({"unfit": format!("the language has no literal for one ({kind})")}).to_string(),
+                &serde_json::json!({"unfit": format!("the language cannot write one of the arguments ({kind})")})
+                    .to_string(),
             )
         });
         line + "\n"

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const SCALE: &str = "[1,2,3], 2 -> [2,4,6]\n[], 5 -> []\n[-4,0], -3 -> [12,0]\n";
+const SCALE: &str = "[1,2,3], 2 -> [2,4,6]\n[], 5 -> []\n[-4,1], -3 -> [12,-3]\n";
 const DOUBLE: &str = "1 -> 2\n21 -> 42\n";
 
 fn link(post: &str) -> &str {
@@ -36,7 +36,7 @@ fn a_rust_closure_gets_a_legal_type_and_a_harness_for_plain_rustc() {
     course.caddie(&format!("check a.rs --cases t.txt --signature '{signature}'")).exits(0).says(signature);
     course.write("typed.rs", format!("fn main(){{let _:{signature}={source};}}"));
     let shown = harnessed(&course, "a.rs", "main.rs", "rustc --emit=metadata typed.rs && rustc main.rs && ./main");
-    assert_eq!(shown, "[1,2,3], 2 -> [2,4,6], got [2, 4, 6]\n[], 5 -> [], got []\n[-4,0], -3 -> [12,0], got [12, 0]\n");
+    assert_eq!(shown, "[1,2,3], 2 -> [2,4,6], got [2, 4, 6]\n[], 5 -> [], got []\n[-4,1], -3 -> [12,-3], got [12, -3]\n");
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn each_languages_harness_runs_without_caddie() {
         let (course, file) = (Course::none(), format!("a.{extension}"));
         posted(course.write("t.txt", SCALE), &file, source, "");
         let shown = harnessed(&course, &file, &format!("h.{extension}"), command).replace([' ', ',', '['], "");
-        assert!(shown.contains("got246") && shown.contains("got120"), "{source}: {shown}");
+        assert!(shown.contains("got246") && shown.contains("got12-3"), "{source}: {shown}");
     }
 }
 

@@ -134,7 +134,7 @@ fn a_bad_case_fails_the_references_trial() {
         .exits(101)
         .says("2 failed; 1 ignored")
         .says("---- min-bombs::reference::slip ----")
-        .says("-   1 1\n");
+        .says("│ 1        │ ");
     said.says("---- min-bombs::reference::ragged ----\ncases/min-bombs/ragged.case:4: row has 1 cell");
 }
 

@@ -25,11 +25,11 @@ keys! {
             legal: String = "FILE", path;
             /// A program that prints an input for a seed and a size
             generator: String = "FILE", path;
-            /// The marks of a board, the blank first
+            /// If inputs are rectangles of characters: those that may occur, the blank one first
             marks: Vec<u8> = "MARKS", marks;
-            /// The least and the most rows
+            /// With --marks: the least and the most rows
             rows: RangeInclusive<usize> = "N..M", sides;
-            /// The least and the most columns
+            /// With --marks: the least and the most columns
             columns: RangeInclusive<usize> = "N..M", sides;
             /// exact, trim, tokens, unordered, truthy, decision or one-sided [default: exact]
             compare: Compare = "HOW", |value| one_of(value, &COMPARISONS, COMPARISONS_LISTED);

@@ -29,7 +29,7 @@ fn a_case_with_the_wrong_output_is_blamed_and_the_golfer_is_not() {
     course.write("cases/min-bombs/slip.case", case("+0+\n", "1\n"));
     let said =
         course.caddie("check --no-hunt").exits(2).says("slip.case: the case's output disagrees with the reference");
-    said.says("-   1 1\n  +   1 2\n").says("pass  golf/min-bombs/right.rs");
+    said.says("│ 1        │ 2             │ ^\n").says("pass  golf/min-bombs/right.rs");
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn trimming_row_ends_is_wrong_when_zero_is_a_space() {
     let source = edited(&source, "out.push('\\n')", "out=out.trim_end_matches(' ').to_owned()+\"\\n\"");
     for (course, line) in [(Course::none(), "check --no-hunt"), (Course::examples("minesweeper-complement"), "hunt")] {
         let said = course.write("a.rs", &source).caddie(&format!("{line} a.rs --hole minesweeper-complement")).exits(1);
-        said.says("wrong  a.rs").says("zero is a space").says("-   1 ·\n");
+        said.says("wrong  a.rs").says("zero is a space").says("│ ·        │        │ ^\n");
     }
 }
 

@@ -36,7 +36,10 @@ fn a_rust_closure_gets_a_legal_type_and_a_harness_for_plain_rustc() {
     course.caddie(&format!("check a.rs --cases t.txt --signature '{signature}'")).exits(0).says(signature);
     course.write("typed.rs", format!("fn main(){{let _:{signature}={source};}}"));
     let shown = harnessed(&course, "a.rs", "main.rs", "rustc --emit=metadata typed.rs && rustc main.rs && ./main");
-    assert_eq!(shown, "[1,2,3], 2 -> [2,4,6], got [2, 4, 6]\n[], 5 -> [], got []\n[-4,1], -3 -> [12,-3], got [12, -3]\n");
+    assert_eq!(
+        shown,
+        "[1,2,3], 2 -> [2,4,6], got [2, 4, 6]\n[], 5 -> [], got []\n[-4,1], -3 -> [12,-3], got [12, -3]\n"
+    );
 }
 
 #[test]

@@ -164,8 +164,8 @@ wrong  a.py  32 bytes, arguments swapped
     course
         .caddie("check a.py --cases t.cases")
         .exits(1)
-        .says("  call      f(2)\n  output")
-        .says("  -   2 ##\n  +   2 #\n");
+        .says("  call      f(2)\n      expected")
+        .says("    2 ##       │ #      │ .^\n");
     let long: Vec<u32> = (0..500).collect();
     course.write("t.cases", format!("500 -> {long:?}\n1 -> [0]")).write("a.py", "lambda n:[i%400 for i in range(n)]");
     course

@@ -239,7 +239,7 @@ impl Candidates {
     pub(super) fn refusal(&self) -> Ruling {
         let Some(pin) = self.pin.as_ref().filter(|_| !self.built.is_empty()) else {
             let none = match self.built[..] {
-                [] => "it fits none of the listed signatures",
+                [] => "it compiles with none of the types that caddie tried; name its types with --signature",
                 _ => "it does not take the arguments that the cases have",
             };
             let refusal = self.builds.refusal().unwrap_or_else(|| Refusal::outright(None, none.to_owned()));

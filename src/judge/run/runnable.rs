@@ -322,7 +322,7 @@ impl Runnable {
     }
 
     pub(in crate::judge) fn unfit(&self, input: &Input, right: &Expected) -> Failure {
-        let mishap = Some(Mishap::Unfit("it has no form that this reading takes".to_owned()));
+        let mishap = Some(Mishap::Unfit("it cannot be put in the form that the answer takes".to_owned()));
         Failure { mishap, ..self.failure(Verdict::Wrong, input, right, Ran::nothing(End::Exit(0))) }
     }
 

@@ -14,7 +14,7 @@ pub(super) struct Check {
     /// Run the cases only
     #[arg(long)]
     no_hunt: bool,
-    /// Judge again on each save
+    /// Judge each save, hunt it against the last version that passed, and keep the shortest
     #[arg(long)]
     watch: bool,
     /// The seed of the quick hunt

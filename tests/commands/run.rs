@@ -88,10 +88,12 @@ fn prints_are_shown_in_every_language() {
 #[ignore = "needs Python and Bash"]
 fn a_timeout_says_that_a_buffer_was_lost_only_where_there_was_one() {
     let course = Course::none();
-    course.write("t.cases", "1 -> 7").write("prints.py", "def f(n):\n print(n)\n while 1:0");
+    course
+        .write("t.cases", "1 -> 7")
+        .write("prints.py", "import os\ndef f(n):\n print(n);os.write(2,b\"here\")\n while 1:0");
     course.write("silent.py", "def f(n):\n while 1:0").write("a.sh", "echo 5;while :;do :;done");
     let check = |name: &str| course.caddie(&format!("check {name} --cases t.cases --time-limit 0.5")).exits(1);
-    check("prints.py").says("buffer");
+    check("prints.py").says("buffer").says("stderr: here").never_says("slept");
     check("silent.py").never_says("buffer");
     check("a.sh").never_says("buffer");
     course.caddie("run prints.py 1 --time-limit 0.5").exits(1).says("buffer");

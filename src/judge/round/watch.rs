@@ -17,6 +17,8 @@ use crate::judge::{Judge, Judgement, Origin, Plan, Ruling, Suspicion, Verdict};
 use crate::sandbox::interrupt;
 
 const MOST_BREAKERS: usize = 32;
+/// Where there is time, a guess at the legal inputs widens three times within so many. Shaves often break just past it.
+const ON_A_GUESS: u64 = 16_000;
 
 #[derive(Default)]
 pub(crate) struct WatchHistory {
@@ -53,7 +55,8 @@ impl WatchHistory {
         let is_legal = |board: &&Input| judge.hole.covers(board) && judge.hole.input(&board.text).as_ref() == Ok(board);
         let earlier = self.breakers.get(&judge.hole.name).into_iter().flatten().filter(is_legal).cloned().collect_vec();
         let plan = plan.filter(|_| judge.hole.no_watched_hunt().is_none());
-        let plan = plan.map(|plan| Plan { earlier: &earlier, guesses: true, ..plan });
+        let boards = judge.hole.needs_a_guess().then_some(ON_A_GUESS);
+        let plan = plan.map(|plan| Plan { earlier: &earlier, guesses: true, boards: boards.or(plan.boards), ..plan });
         let mut ruling = judge.judge(solution, plan.as_ref(), jobs)?;
         if let (Ruling::Judged(judgement), Some(plan), None) = (&mut ruling, &plan, &judge.hole.reference)
             && judgement.verdict() == Verdict::Pass

@@ -1,14 +1,18 @@
 //! How one reading does on the cases.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::{Mark, Miss, Nearness, Runnable};
 use crate::course::Case;
+use crate::input::{Expected, Input};
 use crate::judge::{Failure, Finding, Judgement, Origin, Verdict};
 use crate::sandbox::{End, Ran};
+
+const GLIMPSE: Duration = Duration::from_millis(400);
 
 /// Smallest first.
 pub(in crate::judge) type Cases = Arc<[Arc<Case>]>;
@@ -96,13 +100,25 @@ impl CaseResults {
         let unseen = |end: End| self.runnable.failure(verdict, input, right, Ran::nothing(end));
         let failure = match &self.first {
             Some((first, failure)) if *first == at => failure.clone(),
-            _ if verdict == Verdict::Timeout => unseen(End::OutOfTime),
+            _ if verdict == Verdict::Timeout => self.glimpse(input, right)?.unwrap_or_else(|| unseen(End::OutOfTime)),
             _ => self
                 .runnable
                 .play(input, right, self.runnable.terms.limits.time)?
                 .unwrap_or_else(|| unseen(End::Unrepeatable).erratic()),
         };
         Ok(failure.found(Origin::Case(self.cases[at].place())))
+    }
+
+    /// A timeout, with what it prints at its start.
+    fn glimpse(&self, input: &Input, right: &Expected) -> Result<Option<Failure>> {
+        let limit = self.runnable.terms.limits.time;
+        let brief = limit.min(GLIMPSE);
+        let stuck = self.runnable.play(input, right, brief)?.filter(Failure::was_stopped);
+        // One that was busy throughout has used up the whole limit before.
+        Ok(stuck.map(|it| Failure {
+            ran: Ran { time: if it.ran.time < brief { it.ran.time } else { limit }, ..it.ran },
+            ..it
+        }))
     }
 
     pub(in crate::judge) fn judgement(&self) -> Result<Judgement> {

@@ -30,6 +30,8 @@ pub(super) struct Quest<'a> {
     pub(super) wants: &'a [Want],
     /// The last word on an expression that the wants let through.
     pub(super) accepts: &'a (dyn Fn(&Expression) -> bool + Sync),
+    /// A literal up to this may fill a hole that asks for just that.
+    pub(super) largest_solved: f64,
     pub(super) jobs: usize,
 }
 
@@ -155,6 +157,9 @@ impl<'a> Worker<'a> {
 
     fn fill(&mut self, hole: &Hole, demand: Demand<'_>) -> Walk {
         let bank = self.quest.bank;
+        if let Some(literal) = self.solved(hole, demand.hulls) {
+            self.offer(Expression::Number(literal), &self.path)?;
+        }
         if hole.length <= bank.longest() {
             return if self.path.is_empty() && !self.claims() { Ok(()) } else { self.pick(hole, demand) };
         }
@@ -198,6 +203,17 @@ impl<'a> Worker<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The least literal of the hole's length that lies in the range of every row.
+    fn solved(&self, hole: &Hole, hulls: &[Want]) -> Option<f64> {
+        let narrow = |(least, most): (f64, f64), want: &Want| match *want {
+            Want::Within(low, high) if low <= most && least <= high => Some((least.max(low), most.min(high))),
+            _ => None,
+        };
+        let (least, most) = hulls.iter().try_fold((10.0, self.quest.largest_solved), narrow)?;
+        let shortest = 10f64.powi(hole.length as i32 - 1);
+        Some(least.max(shortest).ceil()).filter(|&it| it <= most && it < shortest * 10.0 && hole.kind == Type::Integer)
     }
 
     /// Does for all of `X<1`, `X<2` and so on at once: `X` must be lower on each true row than on any false one.

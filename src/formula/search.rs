@@ -12,7 +12,7 @@ use super::expression::Expression;
 use super::language::Dialect;
 use super::packing::Mould;
 use super::table::{Sense, Table};
-use super::{Formula, Halt, Outcome, Referee, Row, Ruling, Sides, Task, Type, Types, USUAL_LITERALS};
+use super::{Formula, Halt, LIMIT, Outcome, Referee, Row, Ruling, Sides, Task, Type, Types, USUAL_LITERALS};
 
 /// Larger literals, and how many bytes their search lags behind, which keeps it the smaller part of the work.
 const WIDER: [(u64, usize); 2] = [(99, 3), (999, 4)];
@@ -211,7 +211,8 @@ impl<R: Referee> Search<'_, R> {
                 miss.is_none_or(|at| at >= self.table.sample().len())
                     && self.candidate(expression, dialect, kind).is_some()
             };
-            let quest = Quest { bank, wants: &self.table.wants(sense), accepts, jobs: self.task.jobs };
+            let largest_solved = if self.task.literals.is_none() { LIMIT } else { 0.0 };
+            let quest = Quest { bank, wants: &self.table.wants(sense), accepts, largest_solved, jobs: self.task.jobs };
             if let Some(found) = go(&quest, Mould { bank, table: &self.table, sense, kind })? {
                 return Ok(self
                     .candidate(&found, dialect, kind)

@@ -25,7 +25,8 @@ pub(crate) fn progress(progress: &Progress<'_>, elapsed: Duration) -> String {
         Progress::Length(length, Types::First) => format!("searching {}", count(length, "byte")),
         Progress::Length(length, Types::Others) => format!("searching {} in the other types", count(length, "byte")),
         Progress::Passed(formula) => format!("found {}: {}", count(formula.text.len(), "byte"), formula.text),
-        Progress::Broken(formula, input) => {
+        Progress::Failed(formula, None) => format!("{} fits the table, but the judge fails it", formula.text),
+        Progress::Failed(formula, Some(input)) => {
             format!("{} fails on {}", formula.text, escape::clipped(&input.text, 80))
         }
     };

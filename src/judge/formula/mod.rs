@@ -19,7 +19,7 @@ use crate::text::source::Source;
 use rows::Rows;
 
 /// The hunt on a candidate, where the legal inputs are too many to try all.
-const HUNTED: u64 = 20_000;
+const HUNTED: u64 = 10_000;
 const HUNT_TIME: Duration = Duration::from_secs(5);
 
 pub(crate) struct Order<'a> {
@@ -39,7 +39,8 @@ pub(crate) enum Progress<'a> {
     Table(usize, Coverage),
     Length(usize, Types),
     Passed(&'a Formula),
-    Broken(&'a Formula, &'a Input),
+    /// With the input, if a hunt found it.
+    Failed(&'a Formula, Option<&'a Input>),
 }
 
 #[derive(Clone, Copy)]
@@ -132,10 +133,9 @@ impl Umpire<'_> {
             }
             finding = judgement.finding;
         }
-        let Some(finding) = finding.filter(|finding| matches!(finding.origin, Origin::Hunt(_))) else {
-            return Ok(Ruling::Fails);
-        };
-        (self.order.progress)(Progress::Broken(formula, &finding.failure.input));
+        let finding = finding.filter(|finding| matches!(finding.origin, Origin::Hunt(_)));
+        (self.order.progress)(Progress::Failed(formula, finding.as_ref().map(|finding| &finding.failure.input)));
+        let Some(finding) = finding else { return Ok(Ruling::Fails) };
         let row = self.rows.row(&finding.failure.input, &finding.failure.right);
         self.breakers.lock().push(finding.failure.input);
         Ok(row.map_or(Ruling::Fails, Ruling::Breaks))

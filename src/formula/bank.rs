@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::izip;
 
-use super::arithmetic::{Operands, apply_each};
 use super::expression::Expression;
 use super::index::{Index, Slot, digest};
-use super::language::{ATOM, Dialect, Operator, edges};
+use super::language::{ATOM, Dialect, edges};
+use super::pairs::{Batch, Pairs};
 use super::tiers::Tiers;
-use super::want::Want;
 use super::{Halt, Row, Type};
+use crate::judge::parallel;
 
-/// Candidates that are computed together.
-const BATCH: usize = 128;
+/// So many pairs make a task for one core, and each core gets so many tasks before their finds are added.
+const TASK: usize = 2048;
+const TASKS: usize = 16;
 /// The work of one candidate, where a value in a sieve is 1.
-const CANDIDATE_WORK: u64 = 16;
+const CANDIDATE_WORK: u64 = 10;
 /// A level has at least so many times the entries of all before it.
 const LEAST_GROWTH: usize = 3;
 const USUAL_GROWTH: usize = 6;
@@ -25,7 +26,7 @@ const ENTRY_BYTES: usize = 136;
 pub(super) const LONGEST_NAME: usize = 3;
 
 #[derive(Clone, Copy)]
-enum Node {
+pub(super) enum Node {
     Literal,
     Parameter(u8),
     Brackets(u32),
@@ -35,19 +36,19 @@ enum Node {
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
-    node: Node,
-    length: u8,
+    pub(super) node: Node,
+    pub(super) length: u8,
     pub(super) precedence: u8,
     pub(super) kind: Type,
     pub(super) is_constant: bool,
-    edges: [u8; 2],
+    pub(super) edges: [u8; 2],
 }
 
 /// The entries of one length and precedence.
-struct Shelf {
+pub(super) struct Shelf {
     precedence: u8,
     entries: Range<u32>,
-    roots: Range<u32>,
+    pub(super) tiers: Tiers,
 }
 
 /// What a bank is made from.
@@ -59,6 +60,7 @@ pub(super) struct Stock<'a> {
     /// In order.
     pub(super) literals: &'a [u64],
     pub(super) memory: u64,
+    pub(super) jobs: usize,
     pub(super) spend: &'a (dyn Fn(u64) -> Result<(), Halt> + Sync),
 }
 
@@ -70,13 +72,12 @@ pub(super) struct Bank<'a> {
     index: Index,
     /// By length, and then with the tightest first.
     shelves: Vec<Vec<Shelf>>,
-    pub(super) tiers: Tiers,
 }
 
 impl<'a> Bank<'a> {
     pub(super) fn new(stock: Stock<'a>) -> Bank<'a> {
-        let (entries, values, index, tiers) = Default::default();
-        Bank { stock, entries, values, index, shelves: vec![Vec::new()], tiers }
+        let (entries, values, index) = Default::default();
+        Bank { stock, entries, values, index, shelves: vec![Vec::new()] }
     }
 
     /// Up to this length, or as far as the memory allows.
@@ -103,7 +104,11 @@ impl<'a> Bank<'a> {
         &self.values[entry as usize * self.stock.rows.len()..][..self.stock.rows.len()]
     }
 
-    fn shelves(&self, length: usize, precedences: Range<u8>) -> impl Iterator<Item = &Shelf> {
+    pub(super) fn constant(&self, entry: u32) -> Option<f64> {
+        self.entries[entry as usize].is_constant.then(|| self.values(entry)[0])
+    }
+
+    pub(super) fn shelves(&self, length: usize, precedences: Range<u8>) -> impl Iterator<Item = &Shelf> {
         self.shelves[length].iter().filter(move |shelf| precedences.contains(&shelf.precedence))
     }
 
@@ -111,15 +116,6 @@ impl<'a> Bank<'a> {
     pub(super) fn operands(&self, length: usize, precedence: u8) -> Range<u32> {
         let each = self.shelves(length, precedence..ATOM + 1).map(|shelf| shelf.entries.clone());
         each.reduce(|all, next| all.start..next.end).unwrap_or_default()
-    }
-
-    /// Where such entries start in the tiers, less some that the first row does not want.
-    pub(super) fn roots(&self, length: usize, precedences: Range<u8>, want: Want) -> impl Iterator<Item = Range<u32>> {
-        let each = self.shelves(length, precedences).map(move |shelf| match want {
-            Want::Within(least, most) => self.tiers.narrow(&shelf.roots, least, most),
-            _ => shelf.roots.clone(),
-        });
-        each.coalesce(|one, next| if one.end == next.start { Ok(one.start..next.end) } else { Err((one, next)) })
     }
 
     /// An entry with these values that is no longer, and binds no less tightly.
@@ -152,21 +148,34 @@ impl<'a> Bank<'a> {
             && self.stock.literals.binary_search(&(number as u64)).is_ok()
     }
 
-    /// Adds those that have a value on every row, and that no entry can stand for.
-    fn add(&mut self, entries: &[Entry], values: &[f64]) {
-        let each = || entries.iter().zip(values.chunks(self.stock.rows.len()));
-        let digests = Vec::from_iter(each().map(|(entry, values)| digest(values, entry.kind)));
-        let needed = self.entries.len() + entries.len();
+    /// Empties a batch, and keeps those that have a value on every row and that no entry can stand for.
+    pub(super) fn keep_new(&self, batch: &mut Batch, kept: &mut Batch) {
+        let all_values = batch.values.chunks(self.stock.rows.len());
+        batch.digests.extend(all_values.clone().zip(&batch.entries).map(|(values, entry)| digest(values, entry.kind)));
+        self.index.warm(&batch.digests);
+        for (entry, values, digest) in izip!(batch.entries.drain(..), all_values, batch.digests.drain(..)) {
+            let has_error = || values.iter().fold(false, |seen, value| seen | value.is_nan());
+            if self.index.find(digest, usize::MAX, entry.precedence).is_none() && !has_error() {
+                kept.entries.push(entry);
+                kept.values.extend_from_slice(values);
+                kept.digests.push(digest);
+            }
+        }
+        batch.values.clear();
+    }
+
+    fn add(&mut self, batch: &Batch) -> Result<(), Halt> {
+        let needed = self.entries.len() + batch.entries.len();
         self.index.reserve(needed + 1, (needed * LEAST_GROWTH).min(self.room()));
-        self.index.warm(&digests);
-        for ((&entry, values), digest) in each().zip(digests) {
-            let slot =
-                Slot { digest, entry: self.entries.len() as u32, length: entry.length, precedence: entry.precedence };
-            if !values.iter().fold(false, |seen, value| seen | value.is_nan()) && self.index.insert(slot) {
+        self.index.warm(&batch.digests);
+        for (&entry, values, &digest) in izip!(&batch.entries, batch.values.chunks(self.stock.rows.len()), &batch.digests) {
+            let Entry { length, precedence, .. } = entry;
+            if self.index.insert(Slot { digest, entry: self.entries.len() as u32, length, precedence }) {
                 self.entries.push(entry);
                 self.values.extend_from_slice(values);
             }
         }
+        if self.entries.len() > self.room() { Err(Halt::Memory) } else { Ok(()) }
     }
 
     /// The tightest operators come first, so no entry is ever bettered by a later one of its length.
@@ -174,116 +183,61 @@ impl<'a> Bank<'a> {
         let (length, mut start) = (self.shelves.len(), self.entries.len() as u32);
         let expected = (self.entries.len() * USUAL_GROWTH).min(self.room());
         self.index.reserve(expected + 1, expected);
-        self.add_atoms(length);
+        self.add(&self.atoms(length))?;
         for (number, operator) in (0..).zip(&self.stock.dialect.operators) {
             for spaces in 0..=2 {
                 let Some(rest) = length.checked_sub(operator.sign.len() + spaces) else { continue };
                 for left in if operator.from.is_some() { 0..rest.min(1) } else { 1..rest } {
-                    self.add_results((number, operator), [left, rest - left], spaces)?;
+                    let lefts = if left == 0 { 0..1 } else { self.operands(left, operator.operands[0]) };
+                    let rights = self.operands(rest - left, operator.operands[1]);
+                    self.add_pairs(&Pairs { operator: (number, operator), lefts, rights, length: length as u8, spaces })?;
                 }
             }
         }
-        let mut shelves = Vec::new();
-        for alike in self.entries[start as usize..].chunk_by(|one, other| one.precedence == other.precedence) {
-            let entries = start..start + alike.len() as u32;
-            start = entries.end;
-            let roots = self.tiers.add(entries.clone(), &self.values, self.stock.rows.len());
-            shelves.push(Shelf { precedence: alike[0].precedence, entries, roots });
-        }
+        let alike = self.entries[start as usize..].chunk_by(|one, other| one.precedence == other.precedence);
+        let mut ranges = Vec::from_iter(alike.map(|alike| {
+            start += alike.len() as u32;
+            start - alike.len() as u32..start
+        }));
+        // The largest first, so that the cores end together.
+        ranges.sort_by_key(|range| std::cmp::Reverse(range.len()));
+        let mut shelves = parallel::map(self.stock.jobs.min(ranges.iter().map(Range::len).sum::<usize>() / TASK), &ranges, |range| {
+            let tiers = Tiers::new(range.clone(), |entry| self.values(entry));
+            Shelf { precedence: self.entries[range.start as usize].precedence, entries: range.clone(), tiers }
+        });
+        shelves.sort_by_key(|shelf| shelf.entries.start);
         self.shelves.push(shelves);
         Ok(())
     }
 
-    fn add_atoms(&mut self, length: usize) {
-        let Stock { rows, names, .. } = self.stock;
-        let atom = |node, is_constant, edges| Entry {
-            node,
-            length: length as u8,
-            precedence: ATOM,
-            kind: Type::Integer,
-            is_constant,
-            edges,
+    fn atoms(&self, length: usize) -> Batch {
+        let (Stock { rows, names, .. }, mut batch, mut kept) = (self.stock, Batch::default(), Batch::default());
+        let mut add = |node, kind, is_constant, edges, values: &[f64]| {
+            batch.entries.push(Entry { node, length: length as u8, precedence: ATOM, kind, is_constant, edges });
+            batch.values.extend_from_slice(values);
         };
         for (number, name) in names.iter().enumerate().filter(|(_, name)| name.len().min(LONGEST_NAME) == length) {
             let values = Vec::from_iter(rows.iter().map(|row| row.inputs[number] as f64));
-            self.add(&[atom(Node::Parameter(number as u8), false, edges(name))], &values);
+            add(Node::Parameter(number as u8), Type::Integer, false, edges(name), &values);
         }
         for literal in self.literals(length) {
-            self.add(&[atom(Node::Literal, true, edges(&literal.to_string()))], &vec![literal; rows.len()]);
+            add(Node::Literal, Type::Integer, true, edges(&literal.to_string()), &vec![literal; rows.len()]);
         }
-        let mut values = Vec::new();
         for inner in self.operands(length.saturating_sub(2), 0) {
             let Entry { kind, is_constant, .. } = self.entries[inner as usize];
-            self.values(inner).clone_into(&mut values);
-            self.add(&[Entry { kind, ..atom(Node::Brackets(inner), is_constant, *b"()") }], &values);
+            add(Node::Brackets(inner), kind, is_constant, *b"()", self.values(inner));
         }
+        self.keep_new(&mut batch, &mut kept);
+        kept
     }
 
-    /// Of one operator, on operands of these lengths that need so many spaces.
-    fn add_results(
-        &mut self,
-        (number, operator): (u8, &Operator),
-        lengths: [usize; 2],
-        spaces: usize,
-    ) -> Result<(), Halt> {
-        let (dialect, sign) = (self.stock.dialect, edges(operator.sign));
-        let space = |before, after| usize::from(dialect.language.parts(before, after));
-        let length = (lengths[0] + operator.sign.len() + spaces + lengths[1]) as u8;
-        let lefts = if operator.from.is_some() { 0..1 } else { self.operands(lengths[0], operator.operands[0]) };
-        let rights = self.operands(lengths[1], operator.operands[1]);
-        let mut batch = Batch::default();
-        for left in lefts {
-            let first = operator.from.is_none().then(|| self.entries[left as usize]);
-            let Some(space_after) = spaces.checked_sub(first.map_or(0, |first| space(first.edges[1], sign[0]))) else {
-                continue;
-            };
-            let may_swap = first.is_some_and(|first| dialect.may_swap(operator, first.precedence)) && spaces == 0;
-            for right in rights.start..if may_swap { rights.end.min(left + 1) } else { rights.end } {
-                let second = self.entries[right as usize];
-                if space(sign[1], second.edges[0]) != space_after || first.is_some_and(|it| it.kind != second.kind) {
-                    continue;
-                }
-                let Some(kind) = dialect.gives(operator, second.kind) else { continue };
-                let constant = |entry: Entry, at| entry.is_constant.then(|| self.values(at)[0]);
-                let constants = [first.and_then(|first| constant(first, left)), constant(second, right)];
-                if !dialect.compiles(dialect.numbers, operator.operation, constants) {
-                    continue;
-                }
-                batch.entries.push(Entry {
-                    node: if first.is_some() { Node::Infix(number, left, right) } else { Node::Prefix(number, right) },
-                    length,
-                    precedence: operator.precedence,
-                    kind,
-                    is_constant: second.is_constant && first.is_none_or(|first| first.is_constant),
-                    edges: [first.map_or(sign[0], |first| first.edges[0]), second.edges[1]],
-                });
-                batch.rights.extend_from_slice(self.values(right));
-                match operator.from {
-                    Some(from) => batch.lefts.resize(batch.rights.len(), from),
-                    None => batch.lefts.extend_from_slice(self.values(left)),
-                }
-                if batch.entries.len() == BATCH {
-                    self.add_batch(operator, &mut batch)?;
-                }
-            }
+    fn add_pairs(&mut self, pairs: &Pairs<'_>) -> Result<(), Halt> {
+        let tasks = (0..pairs.count()).step_by(TASK).map(|start| start..pairs.count().min(start + TASK));
+        for tasks in Vec::from_iter(tasks).chunks(TASKS * self.stock.jobs) {
+            (self.stock.spend)(tasks.iter().map(Range::len).sum::<usize>() as u64 * CANDIDATE_WORK)?;
+            let batches = parallel::map(self.stock.jobs, tasks, |task| pairs.news(self, task.clone()));
+            batches.iter().try_for_each(|batch| self.add(batch))?;
         }
-        self.add_batch(operator, &mut batch)
+        Ok(())
     }
-
-    fn add_batch(&mut self, operator: &Operator, Batch { entries, lefts, rights }: &mut Batch) -> Result<(), Halt> {
-        (self.stock.spend)(entries.len() as u64 * CANDIDATE_WORK)?;
-        apply_each(self.stock.dialect.numbers, operator.operation, lefts, Operands::Each(rights));
-        self.add(entries, lefts);
-        entries.clear();
-        lefts.clear();
-        rights.clear();
-        if self.entries.len() > self.room() { Err(Halt::Memory) } else { Ok(()) }
-    }
-}
-
-#[derive(Default)]
-struct Batch {
-    entries: Vec<Entry>,
-    lefts: Vec<f64>,
-    rights: Vec<f64>,
 }

@@ -10,13 +10,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::arithmetic::Operation::*;
-use super::bank::{Bank, LONGEST_NAME};
+use super::bank::{Bank, LONGEST_NAME, Shelf};
 use super::expression::Expression;
 use super::language::{ATOM, Operator};
 use super::sieve::{Candidates, Constants, Sieve};
 use super::step::{Operand, Step};
 use super::want::{Fit, Side, Want, undo};
 use super::{Halt, Type};
+use crate::judge::parallel::on_each_core;
 
 /// So many roots are sifted at once, which keeps the sieve in the processor's cache.
 const SIFTED: u32 = 1024;
@@ -32,7 +33,6 @@ pub(super) struct Quest<'a> {
     pub(super) accepts: &'a (dyn Fn(&Expression) -> bool + Sync),
     /// A literal up to this may fill a hole that asks for just that.
     pub(super) largest_solved: f64,
-    pub(super) jobs: usize,
 }
 
 pub(super) enum End {
@@ -119,15 +119,8 @@ impl Quest<'_> {
             let end = walk(&mut worker).and_then(|()| worker.report()).err();
             end.map(|end| (worker.task, end))
         };
-        let ends = std::thread::scope(|scope| {
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others = Vec::from_iter((1..self.jobs).filter_map(spawn));
-            Vec::from_iter(
-                work().into_iter().chain(others.into_iter().filter_map(|other| other.join().expect("a worker"))),
-            )
-        });
         let rank = |(task, end): &(usize, End)| (!matches!(end, End::Found(_)), *task);
-        match ends.into_iter().min_by_key(rank) {
+        match on_each_core(self.bank.stock.jobs, work).into_iter().flatten().min_by_key(rank) {
             Some((_, End::Found(expression))) => Ok(Some(expression)),
             Some((_, End::Halted(halt))) => Err(halt),
             _ => Ok(None),
@@ -271,13 +264,13 @@ impl<'a> Worker<'a> {
             let found = bank.find(&self.points, hole.kind, hole.length, hole.precedences.start);
             return found.map_or(Ok(()), |entry| self.offer(bank.expression(entry), &self.path));
         }
-        let expression = |node: u32| match bank.tiers.entry(node) {
-            entry if bank.entries[entry as usize].kind == hole.kind => bank.expression(entry),
-            _ => Expression::Number(f64::NAN),
-        };
         let path = std::mem::take(&mut self.path);
-        for roots in bank.roots(hole.length, hole.precedences.clone(), demand.hulls[0]) {
-            self.sift((bank, &expression), roots, &path, demand)?;
+        for Shelf { tiers, .. } in bank.shelves(hole.length, hole.precedences.clone()) {
+            let expression = |leaf: u32| match tiers.entry(leaf) {
+                entry if bank.entries[entry as usize].kind == hole.kind => bank.expression(entry),
+                _ => Expression::Number(f64::NAN),
+            };
+            self.sift((tiers, &expression), tiers.roots(demand.hulls[0]), &path, demand)?;
         }
         self.path = path;
         Ok(())

@@ -11,8 +11,20 @@ use super::arithmetic::{Counts, Numbers, Operation, Overflow};
 /// The precedence of a name, a literal or brackets.
 pub(super) const ATOM: u8 = 15;
 
-pub(crate) static LANGUAGES: LazyLock<BTreeMap<String, Language>> =
-    LazyLock::new(|| toml::from_str(include_str!("languages.toml")).expect("any test finds a fault in it"));
+pub(crate) static LANGUAGES: LazyLock<BTreeMap<String, Language>> = LazyLock::new(languages);
+
+/// Rust with overflow checks, where nothing wraps.
+pub(crate) static CHECKED_RUST: LazyLock<Language> = LazyLock::new(|| {
+    let mut rust = languages().remove("rust").expect("it is in the table");
+    for Integer { numbers, .. } in &mut rust.integers {
+        (numbers.overflow, numbers.counts) = (Overflow::Excluded, Counts::Small);
+    }
+    rust
+});
+
+fn languages() -> BTreeMap<String, Language> {
+    toml::from_str(include_str!("languages.toml")).expect("any test finds a fault in it")
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]

@@ -12,6 +12,7 @@ mod expression;
 mod index;
 mod language;
 mod packing;
+mod pairs;
 mod search;
 mod sieve;
 mod step;
@@ -22,13 +23,11 @@ mod tiers;
 mod want;
 
 pub(crate) use arithmetic::LIMIT;
-pub(crate) use language::{Booleans, LANGUAGES, Language};
+pub(crate) use language::{Booleans, CHECKED_RUST, LANGUAGES, Language};
 pub(crate) use search::search;
 
 /// Every literal up to this is tried at every length.
 pub(crate) const USUAL_LITERALS: u64 = 40;
-/// What [`in_rust`] may use. Its limit of work stops it far sooner.
-const SMALL_MEMORY: u64 = 128 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Row {
@@ -127,49 +126,4 @@ pub(crate) struct Outcome<Proof> {
     /// No formula is this short.
     pub(crate) exhausted: usize,
     pub(crate) halt: Option<Halt>,
-}
-
-/// An expression that is to stand in Rust code.
-pub(crate) struct Wanted<'a> {
-    pub(crate) rows: &'a [Row],
-    /// Any code that binds as tightly as a name, such as `b[i]`.
-    pub(crate) names: &'a [&'a str],
-    pub(crate) integer: &'a str,
-    pub(crate) result: Type,
-    pub(crate) shorter_than: usize,
-    /// As [`Referee::allows`] counts it.
-    pub(crate) work: u64,
-}
-
-/// Takes the search's word for each formula.
-impl Referee for Wanted<'_> {
-    type Proof = ();
-
-    fn rule(&self, _: &Formula) -> Result<Ruling<()>, Halt> {
-        Ok(Ruling::Passes(()))
-    }
-
-    fn allows(&self, work: u64) -> bool {
-        work < self.work
-    }
-}
-
-/// The shortest found, on one core and the same each time. Types of up to 32 bits may wrap in it, and nothing has run it.
-pub(crate) fn in_rust(wanted: &Wanted<'_>) -> Vec<Formula> {
-    let Wanted { rows, names, integer, result, shorter_than, .. } = *wanted;
-    let task = Task {
-        language: &LANGUAGES["rust"],
-        integer: Some(&integer.replace("size", "64")),
-        rows,
-        names,
-        results: &[result],
-        sides: Sides::Fixed,
-        operators: &LANGUAGES["rust"].usual_signs(),
-        literals: None,
-        shorter_than,
-        memory: SMALL_MEMORY,
-        jobs: 1,
-    };
-    let best = if rows.is_empty() { None } else { search(&task, wanted).best };
-    best.into_iter().map(|(formula, ())| formula).collect()
 }

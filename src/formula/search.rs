@@ -179,8 +179,8 @@ impl<R: Referee> Search<'_, R> {
     }
 
     fn bank<'a>(&'a self, dialect: usize, literals: &'a [u64], longest: usize) -> Result<Bank<'a>, Halt> {
-        let (dialect, Task { names, memory, .. }) = (&self.dialects[dialect], *self.task);
-        Bank::new(Stock { dialect, rows: self.table.sample(), names, literals, memory, spend: self.spend })
+        let (dialect, Task { names, memory, jobs, .. }) = (&self.dialects[dialect], *self.task);
+        Bank::new(Stock { dialect, rows: self.table.sample(), names, literals, memory, jobs, spend: self.spend })
             .grown(longest)
     }
 
@@ -212,7 +212,7 @@ impl<R: Referee> Search<'_, R> {
                     && self.candidate(expression, dialect, kind).is_some()
             };
             let largest_solved = if self.task.literals.is_none() { LIMIT } else { 0.0 };
-            let quest = Quest { bank, wants: &self.table.wants(sense), accepts, largest_solved, jobs: self.task.jobs };
+            let quest = Quest { bank, wants: &self.table.wants(sense), accepts, largest_solved };
             if let Some(found) = go(&quest, Mould { bank, table: &self.table, sense, kind })? {
                 return Ok(self
                     .candidate(&found, dialect, kind)

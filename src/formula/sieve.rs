@@ -19,7 +19,7 @@ pub(super) trait Candidates {
     /// Where those of each node on a row start, and where they all end.
     fn children(&self, row: usize) -> &[u32];
     /// Adds the value on a row of each of these nodes.
-    fn gather(&self, row: usize, nodes: &[u32], values: &mut Vec<f64>);
+    fn gather(&self, bank: &Bank<'_>, row: usize, nodes: &[u32], values: &mut Vec<f64>);
 }
 
 /// Each number as a literal.
@@ -32,7 +32,7 @@ impl Candidates for Constants {
         &[]
     }
 
-    fn gather(&self, _: usize, nodes: &[u32], values: &mut Vec<f64>) {
+    fn gather(&self, _: &Bank<'_>, _: usize, nodes: &[u32], values: &mut Vec<f64>) {
         values.extend(nodes.iter().map(|&node| f64::from(node)));
     }
 }
@@ -69,7 +69,7 @@ impl Sieve {
             if let Some(&want) = wants.get(row).filter(|want| !matches!(want, Want::Anything)) {
                 work += self.nodes.len() as u64 + ROW_WORK;
                 self.values.clear();
-                candidates.gather(row, &self.nodes, &mut self.values);
+                candidates.gather(bank, row, &self.nodes, &mut self.values);
                 steps.iter().rev().for_each(|step| self.take(step, bank, row));
                 if is_relative { self.relate(want) } else { retain(&mut self.nodes, &self.values, want) }
             }

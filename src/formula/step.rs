@@ -38,7 +38,7 @@ impl Step<'_> {
 
     fn constant(&self, bank: &Bank<'_>) -> Option<f64> {
         let Operand::Entry(entry) = self.known else { return None };
-        bank.entries[entry as usize].is_constant.then(|| bank.values(entry)[0])
+        bank.constant(entry)
     }
 
     /// Whether this step within another does what is tried elsewhere, in no more bytes.

@@ -129,7 +129,7 @@ fn a_planted_formula_is_matched_or_beaten() {
                 operators: &signs,
                 literals: Some(&[0, 1, 2, 3]),
                 shorter_than: text.len() + 1,
-                memory: SMALL_MEMORY,
+                memory: 64 << 20,
                 jobs: 1 + planted % 3,
             };
             assert!(search(&task, &Trusting).best.is_some(), "{text} in {}", dialect.integer.name);

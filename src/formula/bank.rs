@@ -168,7 +168,9 @@ impl<'a> Bank<'a> {
         let needed = self.entries.len() + batch.entries.len();
         self.index.reserve(needed + 1, (needed * LEAST_GROWTH).min(self.room()));
         self.index.warm(&batch.digests);
-        for (&entry, values, &digest) in izip!(&batch.entries, batch.values.chunks(self.stock.rows.len()), &batch.digests) {
+        for (&entry, values, &digest) in
+            izip!(&batch.entries, batch.values.chunks(self.stock.rows.len()), &batch.digests)
+        {
             let Entry { length, precedence, .. } = entry;
             if self.index.insert(Slot { digest, entry: self.entries.len() as u32, length, precedence }) {
                 self.entries.push(entry);
@@ -190,7 +192,13 @@ impl<'a> Bank<'a> {
                 for left in if operator.from.is_some() { 0..rest.min(1) } else { 1..rest } {
                     let lefts = if left == 0 { 0..1 } else { self.operands(left, operator.operands[0]) };
                     let rights = self.operands(rest - left, operator.operands[1]);
-                    self.add_pairs(&Pairs { operator: (number, operator), lefts, rights, length: length as u8, spaces })?;
+                    self.add_pairs(&Pairs {
+                        operator: (number, operator),
+                        lefts,
+                        rights,
+                        length: length as u8,
+                        spaces,
+                    })?;
                 }
             }
         }
@@ -201,10 +209,11 @@ impl<'a> Bank<'a> {
         }));
         // The largest first, so that the cores end together.
         ranges.sort_by_key(|range| std::cmp::Reverse(range.len()));
-        let mut shelves = parallel::map(self.stock.jobs.min(ranges.iter().map(Range::len).sum::<usize>() / TASK), &ranges, |range| {
-            let tiers = Tiers::new(range.clone(), |entry| self.values(entry));
-            Shelf { precedence: self.entries[range.start as usize].precedence, entries: range.clone(), tiers }
-        });
+        let mut shelves =
+            parallel::map(self.stock.jobs.min(ranges.iter().map(Range::len).sum::<usize>() / TASK), &ranges, |range| {
+                let tiers = Tiers::new(range.clone(), |entry| self.values(entry));
+                Shelf { precedence: self.entries[range.start as usize].precedence, entries: range.clone(), tiers }
+            });
         shelves.sort_by_key(|shelf| shelf.entries.start);
         self.shelves.push(shelves);
         Ok(())

@@ -132,7 +132,10 @@ impl<'a> Mould<'a> {
         let mut packed = BigUint::ZERO;
         bits.iter().positions(|bit| *bit == Some(true)).for_each(|at| packed.set_bit(at as u64, true));
         // Where a literal's size gives its type, a long shift would overrun a small one.
-        (numbers.counts != Counts::Small || bits.len() <= numbers.bits as usize || packed.bits() >= numbers.bits.into()).then_some(())?;
+        (numbers.counts != Counts::Small
+            || bits.len() <= numbers.bits as usize
+            || packed.bits() >= numbers.bits.into())
+        .then_some(())?;
         let digits = [format!("{packed}"), format!("{packed:#x}")].into_iter().min_by_key(String::len)?;
         let is_untied = self.kind == Type::Bool && integer.name != self.dialect().untied().name;
         let literal = Digits(digits + if is_untied { &integer.name } else { "" });

@@ -7,6 +7,7 @@ mod detection;
 mod docs;
 mod drivers;
 mod faults;
+mod formula;
 mod honesty;
 mod hunt;
 mod import;

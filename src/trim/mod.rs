@@ -7,17 +7,20 @@ mod search;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 use parking_lot::Mutex;
 
-use referee::Referee;
+use referee::{Legal, Referee};
 pub(crate) use referee::{Refusals, Step};
 use rewrite::Basis;
 
 use crate::course::{Settings, Solution};
 use crate::input::Input;
+use crate::input::grid::rules::Rules;
+use crate::input::value::domain::Shape;
 use crate::judge::{Judge, Judgement, Plan, Verdict, small_inputs};
-use crate::lang::Demands;
 use crate::lang::rust::{self, Arithmetic, Recipe};
+use crate::lang::{Demands, Overflow};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::text::keys::Keys;
 use crate::text::source::Source;
@@ -202,14 +205,35 @@ impl Referee for Trim<'_> {
         self.judge.languages.rustc.arithmetic(source, &self.recipe(source))
     }
 
+    fn types(&self, source: &str) -> Option<[String; 2]> {
+        // A table is worked out without wrapping.
+        let wraps = self.solution.settings.overflow == Some(Overflow::Wrap);
+        (!wraps && !self.stopped()).then(|| self.arithmetic(source).ok()??.asked)?
+    }
+
+    fn legal(&self) -> Legal {
+        let hole = &self.judge.hole;
+        let marks = |rules: &Rules| [&rules.marks[..], if rules.has_zero { b"\n0 " } else { b"\n" }].concat();
+        let range = |shape: &Shape| {
+            let Shape::Int(bounds) = shape else { return None };
+            let [least, most] = [&bounds.least, &bounds.most].map(|bound| i32::try_from(bound.number()?).ok());
+            Some(i128::from(least?)..=most?.into())
+                .filter(|range| range.end() - range.start() < rewrite::MOST_ROWS as i128)
+        };
+        let ranges: Option<Vec<_>> =
+            hole.settings.inputs.as_ref().and_then(|shapes| shapes.iter().map(range).collect());
+        let arguments = ranges.map(|ranges| ranges.into_iter().flatten().unique().collect());
+        Legal { marks: hole.inputs.rules().map(marks).unwrap_or_default(), arguments }
+    }
+
     fn has_strong_hunt(&self) -> bool {
         self.weakness.is_none()
     }
 
     fn passes(&self, source: &str, basis: Basis) -> Result<bool> {
-        Ok(match basis {
-            Basis::Meaning | Basis::Unsigned => self.survives(source, SHORT_TRIAL)?.is_some(),
-            Basis::Marks | Basis::Inputs => self.survives(source, FULL_TRIAL)?.is_some_and(|trial| is_whole(&trial)),
+        Ok(match basis.needs_a_hunt() {
+            true => self.survives(source, FULL_TRIAL)?.is_some_and(|trial| is_whole(&trial)),
+            false => self.survives(source, SHORT_TRIAL)?.is_some(),
         })
     }
 

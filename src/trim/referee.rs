@@ -2,13 +2,20 @@
 
 use anyhow::Result;
 
-use super::rewrite::{Basis, Code};
+use super::rewrite::{Basis, Code, Edit};
 use crate::lang::rust::{Arithmetic, Family};
 
 /// What the search needs of a judge.
 pub(crate) trait Referee: Sync {
     /// None if the source does not compile.
     fn arithmetic(&self, source: &str) -> Result<Option<Arithmetic>>;
+    /// The two types that a source with [`Arithmetic::asking`] asks for. None if a table cannot be trusted.
+    fn types(&self, _source: &str) -> Option<[String; 2]> {
+        None
+    }
+    fn legal(&self) -> Legal {
+        Legal::default()
+    }
     /// Whether a hunt is strong enough to judge a rewrite that rests on the hole's inputs.
     fn has_strong_hunt(&self) -> bool;
     /// Whether the source builds, and passes the cases and as much of a hunt as a rewrite on this basis needs.
@@ -17,6 +24,15 @@ pub(crate) trait Referee: Sync {
     fn stopped(&self) -> bool;
     /// Hears of each step as it is taken.
     fn kept(&self, step: &Step);
+}
+
+/// The values that a hole gives, where they are few.
+#[derive(Default)]
+pub(crate) struct Legal {
+    /// The bytes of a board's text.
+    pub(crate) marks: Vec<u8>,
+    /// Those of all the arguments together, since a function may take them in any order.
+    pub(crate) arguments: Option<Vec<i128>>,
 }
 
 /// A source that passed, and how it came from the one before.
@@ -43,14 +59,16 @@ pub(super) struct Base {
 }
 
 impl Base {
-    pub(super) fn allows(&self, after: &Arithmetic) -> bool {
+    pub(super) fn allows(&self, edits: &[Edit], after: &Arithmetic) -> bool {
+        // rustc has named a formula's types, with no other edit made.
+        let is_typed = matches!(self.basis, Basis::Table | Basis::LegalTable) && edits.len() == 1;
         let mut ordered = after.newly_ordered(&self.arithmetic);
-        after.keeps_types(&self.arithmetic)
+        (is_typed || after.keeps_types(&self.arithmetic))
             && match self.basis {
                 Basis::Unsigned => ordered.all(|scalar| scalar.family == Family::Unsigned),
                 Basis::Marks => ordered
                     .all(|scalar| matches!((scalar.family, scalar.bits), (Family::Char, _) | (Family::Unsigned, 8))),
-                Basis::Meaning | Basis::Inputs => true,
+                _ => true,
             }
     }
 }

@@ -23,7 +23,8 @@ const FEW: usize = 6;
 /// The steps from `source` to the shortest rewrite found, each shorter than the last.
 pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Referee) -> Result<(Vec<Step>, Refusals)> {
     let mut table = rewrite::table();
-    table.retain(|rewrite| referee.has_strong_hunt() || matches!(rewrite.basis, Basis::Meaning | Basis::Unsigned));
+    table.extend(rewrite::formulas(referee));
+    table.retain(|rewrite| referee.has_strong_hunt() || !rewrite.basis.needs_a_hunt());
     let (refused, refusals, steps) = Default::default();
     let mut search =
         Search { referee, edition, jobs: jobs.max(1), table, refused, refusals, best: source.to_owned(), steps };
@@ -71,7 +72,7 @@ struct Search<'a> {
     referee: &'a dyn Referee,
     edition: u16,
     jobs: usize,
-    table: Vec<Rewrite>,
+    table: Vec<Rewrite<'a>>,
     /// The fingerprints of edits that failed on their own.
     refused: HashSet<u64>,
     refusals: Refusals,
@@ -93,7 +94,7 @@ impl Search<'_> {
             if !edits.is_empty() {
                 drafts.push(Draft { rewrite: name, base, edits });
                 // A guess is too likely to fail to build on.
-                if stage == Stage::Guess {
+                if matches!(stage, Stage::Guess | Stage::Costly) {
                     break;
                 }
             }
@@ -115,8 +116,8 @@ impl Search<'_> {
     }
 
     /// The untried edits of the rewrite that promises most, within the earliest stage that has any.
-    fn propose(&self, code: &Code) -> Option<(&Rewrite, Vec<Edit>)> {
-        let batch = |rewrite: &Rewrite| {
+    fn propose(&self, code: &Code) -> Option<(&Rewrite<'_>, Vec<Edit>)> {
+        let batch = |rewrite: &Rewrite<'_>| {
             let places = (0..code.len()).take_while(|_| !self.referee.stopped());
             let edits = places.flat_map(|at| rewrite.edits(code, at));
             let untried = edits.filter(|edit| !self.refused.contains(&edit.fingerprint(code)));
@@ -124,7 +125,7 @@ impl Search<'_> {
             edits.sort_by_cached_key(|edit| Reverse(edit.saving(code)));
             code.compatible(edits)
         };
-        [Stage::First, Stage::Safe, Stage::Guess, Stage::Last].into_iter().find_map(|stage| {
+        [Stage::First, Stage::Safe, Stage::Guess, Stage::Costly, Stage::Last].into_iter().find_map(|stage| {
             let rewrites = self.table.iter().filter(|rewrite| rewrite.stage == stage);
             let batches = rewrites.map(|rewrite| (rewrite, batch(rewrite)));
             let batches = batches.filter(|(_, edits)| !edits.is_empty());
@@ -180,7 +181,7 @@ impl Search<'_> {
             if !referee.stopped() && source.len() < base.code.with(&[]).len() {
                 let outcome = match referee.arithmetic(&source)? {
                     None => Outcome::DoesNotCompile,
-                    Some(arithmetic) if !base.allows(&arithmetic) => Outcome::ChangesTypes,
+                    Some(arithmetic) if !base.allows(row[index].1, &arithmetic) => Outcome::ChangesTypes,
                     Some(_) if test == Test::Run && !referee.passes(&source, base.basis)? => Outcome::Fails,
                     Some(_) => Outcome::Holds,
                 };

@@ -38,7 +38,11 @@ enum Deed {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Arithmetic(BTreeMap<Deed, usize>);
+pub(crate) struct Arithmetic {
+    deeds: BTreeMap<Deed, usize>,
+    /// The types of the two expressions that were given to `asking`.
+    pub(crate) asked: Option<[String; 2]>,
+}
 
 impl Scalar {
     /// Also from a literal, such as `2f64`.
@@ -72,9 +76,15 @@ impl Scalar {
 }
 
 impl Arithmetic {
+    /// Stands for `expression`, and has rustc name its type and that of `other`.
+    pub(crate) fn asking(other: &str, expression: &str) -> String {
+        format!("std::convert::identity(({other},{expression})).1")
+    }
+
     /// From what `--emit=mir` writes with overflow checks off.
     pub(super) fn read(mir: &str) -> Arithmetic {
-        let mut counts = Arithmetic::default();
+        let asked = mir.split_once("identity::<(").and_then(|(_, rest)| rest.split_once(")>")?.0.split_once(", "));
+        let mut counts = Arithmetic { asked: asked.map(|(one, other)| [one.into(), other.into()]), ..Self::default() };
         // Each function numbers its locals afresh, and declares them before it uses them.
         let mut locals = HashMap::new();
         for line in mir.lines().map(str::trim_start) {
@@ -90,7 +100,7 @@ impl Arithmetic {
                 }
             } else if let Some((target, value)) = line.split_once(" = ") {
                 for deed in deeds(target, value, &locals).into_iter().flatten() {
-                    *counts.0.entry(deed).or_default() += 1;
+                    *counts.deeds.entry(deed).or_default() += 1;
                 }
             }
         }
@@ -99,7 +109,10 @@ impl Arithmetic {
 
     /// What this does more often than the other.
     fn beyond<'a>(&'a self, other: &'a Arithmetic) -> impl Iterator<Item = Deed> + 'a {
-        self.0.iter().filter(|(deed, count)| other.0.get(deed).is_none_or(|fewer| fewer < count)).map(|entry| *entry.0)
+        self.deeds
+            .iter()
+            .filter(|(deed, count)| other.deeds.get(deed).is_none_or(|fewer| fewer < count))
+            .map(|entry| *entry.0)
     }
 
     /// Whether nothing has moved from one type to another since `before`, and no cast that cuts a value has gone.

@@ -35,7 +35,7 @@ pub(super) fn ends_with(code: &Code, mut at: usize) -> Option<Body> {
     }
 }
 
-fn after_branches(code: &Code, mut open: usize) -> usize {
+pub(super) fn after_branches(code: &Code, mut open: usize) -> usize {
     while code.at(code.partner(open) + 1) == "else" {
         open = code.until(code.partner(open) + 1, &["{"]);
     }

@@ -74,7 +74,7 @@ pub(super) fn character(text: &str) -> Option<u8> {
 }
 
 /// The value and the suffix of an integer literal in any base.
-fn number(text: &str) -> Option<(u128, &str)> {
+pub(super) fn number(text: &str) -> Option<(u128, &str)> {
     let (digits, suffix) = text.split_at(text.find(['i', 'u']).unwrap_or(text.len()));
     let digits = digits.replace('_', "");
     let (digits, radix) = match digits.split_at_checked(2) {

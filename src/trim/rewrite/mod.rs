@@ -9,6 +9,7 @@ mod code;
 mod edit;
 mod exits;
 mod format;
+mod formulas;
 mod helpers;
 mod imports;
 mod indexes;
@@ -19,22 +20,32 @@ mod operators;
 mod printing;
 mod rule;
 mod scope;
+mod shortest;
 mod spacing;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod values;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
 
 pub(crate) use code::Code;
 pub(crate) use edit::Edit;
+pub(crate) use formulas::MOST_ROWS;
 use rule::Rule;
+
+use super::referee::Referee;
 
 /// The source with only its comments and needless whitespace removed, if it lexes.
 pub(crate) fn compact(source: &str, edition: u16) -> Option<String> {
     Code::read(source, edition).map(|code| code.with(&[]))
 }
 
+type Whole = fn(&Code) -> Option<String>;
+
 /// Rewrites of a whole source that a newer edition refuses, so that it is then built under an older one.
-pub(crate) const OLDER: [(&str, fn(&Code) -> Option<String>); 2] = [
+pub(crate) const OLDER: [(&str, Whole); 2] = [
     ("a borrowed tuple", |code| (0..code.len()).find_map(|at| bindings::borrow_tuple(code, at))),
     ("edition 2018, with no space before a quote", |code| compact(&code.with(&[]), 2018)),
 ];
@@ -48,6 +59,8 @@ pub(crate) enum Stage {
     Safe,
     /// It often fails, or is best judged once the safe ones are done.
     Guess,
+    /// It takes a search of its own.
+    Costly,
     /// It hides the shapes that the others look for.
     Last,
 }
@@ -63,19 +76,29 @@ pub(crate) enum Basis {
     Marks,
     /// It suits the hole's inputs. Only a hunt can tell.
     Inputs,
+    /// It gives the same results in the same types, over a range that the code shows.
+    Table,
+    /// The same over the hole's marks or arguments. Only a hunt can tell that no other value comes there.
+    LegalTable,
+}
+
+impl Basis {
+    pub(crate) fn needs_a_hunt(self) -> bool {
+        matches!(self, Basis::Marks | Basis::Inputs | Basis::LegalTable)
+    }
 }
 
 /// Proposes the edits that begin at one token.
-type Finder = Box<dyn Fn(&Code, usize) -> Vec<Edit>>;
+type Finder<'a> = Box<dyn Fn(&Code, usize) -> Vec<Edit> + 'a>;
 
-pub(crate) struct Rewrite {
+pub(crate) struct Rewrite<'a> {
     pub(crate) name: &'static str,
     pub(crate) stage: Stage,
     pub(crate) basis: Basis,
-    finders: Vec<Finder>,
+    finders: Vec<Finder<'a>>,
 }
 
-impl Rewrite {
+impl Rewrite<'_> {
     /// The edits that begin at a token and save something.
     pub(crate) fn edits(&self, code: &Code, at: usize) -> impl Iterator<Item = Edit> {
         let edits = self.finders.iter().flat_map(move |find| find(code, at));
@@ -83,7 +106,24 @@ impl Rewrite {
     }
 }
 
-pub(crate) fn table() -> Vec<Rewrite> {
+/// The rewrites that ask the referee for types. Each place is searched in vain only once.
+pub(crate) fn formulas(referee: &dyn Referee) -> [Rewrite<'_>; 2] {
+    let ranges =
+        [("formulas", Basis::Table, None), ("formulas for the legal inputs", Basis::LegalTable, Some(referee.legal()))];
+    ranges.map(|(name, basis, legal)| {
+        let barren = RefCell::new(HashSet::new());
+        let find = move |code: &Code, at| {
+            let whole =
+                formulas::choice(code, at).filter(|whole| !barren.borrow().contains(&code.text(whole.clone())))?;
+            let edit = formulas::formula(code, whole.clone(), referee, legal.as_ref());
+            barren.borrow_mut().extend(edit.is_none().then(|| code.text(whole)));
+            edit
+        };
+        Rewrite { name, stage: Stage::Costly, basis, finders: vec![finder(find)] }
+    })
+}
+
+pub(crate) fn table() -> Vec<Rewrite<'static>> {
     use Basis::{Inputs, Marks, Meaning, Unsigned};
     use Stage::{First, Guess, Last, Safe};
     let functions = [
@@ -121,12 +161,12 @@ pub(crate) fn table() -> Vec<Rewrite> {
     table
 }
 
-fn finder<Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Code, usize) -> Edits + 'static) -> Finder {
+fn finder<'a, Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Code, usize) -> Edits + 'a) -> Finder<'a> {
     Box::new(move |code, at| find(code, at).into_iter().collect())
 }
 
 /// The sections of `rules.txt`. It is part of the build, so any test finds a line that is broken.
-fn sections() -> impl Iterator<Item = (Stage, Basis, &'static str, Finder)> {
+fn sections() -> impl Iterator<Item = (Stage, Basis, &'static str, Finder<'static>)> {
     let (head, sections) = include_str!("rules.txt").split_once("\n# ").unwrap_or_default();
     sections.split("\n# ").map(|section| {
         let mut lines = section.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));

@@ -1,6 +1,7 @@
 //! Where a name is bound, used and changed.
 
 use std::collections::HashSet;
+use std::iter::successors;
 
 use super::code::{Code, Level, Span};
 use super::format::names_in;
@@ -22,6 +23,17 @@ pub(super) fn binder(code: &Code, at: usize) -> Option<usize> {
     let start = (0..at).rev().take(PATTERN).find(|&at| !in_pattern(at))?;
     let bar = code.at(start) == "|" && code.is(start, Kind::Open);
     (bar || matches!(code.at(start), "let" | "for")).then_some(start)
+}
+
+/// The name in a pattern that a variable refers to. None if an arm of a `match` may have bound it since.
+pub(super) fn binding(code: &Code, variable: Span) -> Option<usize> {
+    let at = (variable.len() == 1).then_some(variable.start)?;
+    let mut earlier = (0..at).rev().filter(|&other| code.at(other) == code.at(at));
+    let is_in_arm = |other| {
+        successors(Some(other), |&at| code.parent(at)).any(|at| code.at(code.until(at, &["=>", ",", ";", "{"])) == "=>")
+    };
+    let binds = |other| binder(code, other).is_some_and(|binder| scope(code, binder).contains(&at));
+    earlier.find(|&other| binds(other) || is_in_arm(other)).filter(|&other| binds(other))
 }
 
 /// Where the names of a binder can be seen.

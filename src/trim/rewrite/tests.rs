@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use proptest::prelude::*;
 
+use super::values::{Stop, Trial};
 use super::{Code, Rewrite, compact, table};
 
-thread_local!(static TABLE: Vec<Rewrite> = table());
+thread_local!(static TABLE: Vec<Rewrite<'static>> = table());
 
 /// Lines of `rewrite: before ~> after`. With nothing after the arrow, the source must stay as it is.
 const EXAMPLES: &str = r#"
@@ -94,6 +95,26 @@ fn each_rewrite_does_what_its_name_says() {
         let (before, after) = example.split_once(" ~>").unwrap();
         let expected = after.strip_prefix(' ').unwrap_or(before).replace('⏎', "\n");
         assert_eq!(rewritten(name, before), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_choice_is_worked_out_or_left_alone() {
+    for (source, expected) in [
+        ("match a{0|2=>{7}3..=9=>a*2,_=>-1}", "7 -1 7 6"),
+        ("match a{1=>b'a',2=>f(a),a if a>2=>1,_=>0}", "? 97 ? ?"),
+        ("if a<1{5}else if matches!(a,1|3){6}else{todo!()}", "5 6 ! 6"),
+        ("[4,5][(a-1)as usize]+b\"xyz\"[a]", "! 125 127 !"),
+        ("a==0||6/a==2", "1 0 0 1"),
+        ("[4;9][a]", "? ? ? ?"),
+        ("(a<<7)/128", "0 1 ? ?"),
+    ] {
+        let (code, steps) = (&Code::read(source, 2024).unwrap(), &(-1..=255));
+        let result = |value| match (Trial { code, subject: &["a"], value, steps, counts: steps }).of(0..code.len()) {
+            Ok(result) => result.to_string(),
+            Err(stop) => if stop == Stop::Panics { "!" } else { "?" }.into(),
+        };
+        assert_eq!([0, 1, 2, 3].map(result).join(" "), expected, "{source}");
     }
 }
 

@@ -1,0 +1,66 @@
+//! Asks the formula search for a table, and takes only a formula in which no step overflows.
+
+use super::code::Code;
+use super::values::{Range, Trial, range_of};
+use crate::formula::{self, Formula, Goal, Halt, LANGUAGES, Row, Ruling, Sides, Task, Type};
+use crate::trim::referee::Referee;
+
+pub(super) const NAME: &str = "q";
+/// For each search: about a third of a second.
+const WORK: u64 = 60_000_000;
+const MEMORY: u64 = 128 << 20;
+/// Not `!`, whose result depends on the type.
+const OPERATORS: &str = "* / % + - << >> & ^ | == != < <= > >=";
+
+struct Checked<'a> {
+    rows: &'a [[i128; 2]],
+    steps: Range,
+    counts: Range,
+    referee: &'a dyn Referee,
+}
+
+/// In [`NAME`], computed in `integer`. `own` and `to` are the types of the subject and the result.
+pub(super) fn shortest(
+    rows: &[[i128; 2]],
+    integer: &str,
+    [own, to]: [&str; 2],
+    shorter_than: usize,
+    referee: &dyn Referee,
+) -> Option<String> {
+    let both = |one: &Range, other: Range| *one.start().max(other.start())..=*one.end().min(other.end());
+    // A literal that nothing gives a type is an `i32`.
+    let plain = both(&range_of(integer)?, range_of("i32")?);
+    let counts = both(&plain, range_of(own)?);
+    let steps = if integer == to { range_of(integer)? } else { plain };
+    let row = |&[value, result]: &[i128; 2]| Row { inputs: vec![value as i64], goal: Goal::exactly(result as i64) };
+    let task = Task {
+        language: &LANGUAGES["rust"],
+        integer: Some(&integer.replace("size", "64")),
+        rows: &Vec::from_iter(rows.iter().map(row)),
+        names: &[NAME],
+        results: &[if to == "bool" { Type::Bool } else { Type::Integer }],
+        sides: Sides::Fixed,
+        operators: &OPERATORS.split(' ').map(String::from).collect::<Vec<_>>(),
+        literals: None,
+        shorter_than,
+        memory: MEMORY,
+        jobs: 1,
+    };
+    let best = (!rows.is_empty()).then(|| formula::search(&task, &Checked { rows, steps, counts, referee }).best)?;
+    best.map(|(formula, ())| formula.text)
+}
+
+impl formula::Referee for Checked<'_> {
+    type Proof = ();
+
+    fn rule(&self, formula: &Formula) -> Result<Ruling<()>, Halt> {
+        let Some(code) = &Code::read(&formula.text, 2024) else { return Ok(Ruling::Fails) };
+        let trial = |value| Trial { code, subject: &[NAME], value, steps: &self.steps, counts: &self.counts };
+        let holds = self.rows.iter().all(|&[value, result]| trial(value).of(0..code.len()) == Ok(result));
+        Ok(if holds { Ruling::Passes(()) } else { Ruling::Fails })
+    }
+
+    fn allows(&self, work: u64) -> bool {
+        work < WORK && !self.referee.stopped()
+    }
+}

@@ -114,7 +114,10 @@ pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> R
 
 /// Whether a trial's hunt went as far as was planned.
 fn is_whole(trial: &Judgement) -> bool {
-    trial.hunt.as_ref().is_some_and(|hunt| hunt.backed_off_to.is_none() && hunt.boards >= FULL_TRIAL.boards / 4)
+    trial
+        .hunt
+        .as_ref()
+        .is_some_and(|hunt| hunt.is_complete || hunt.backed_off_to.is_none() && hunt.boards >= FULL_TRIAL.boards / 4)
 }
 
 impl Trim<'_> {

@@ -126,3 +126,38 @@ fn ctrl_c_gives_the_best_so_far() {
     assert_eq!(course.judge(&trimmed, "check --hole min-bombs")["verdict"], "pass");
     course.assert_nothing_is_left();
 }
+
+#[test]
+fn a_match_on_few_legal_inputs_becomes_a_formula() {
+    let course = Course::none();
+    course.write("tests.txt", "1 -> 3\n2 -> 5\n").write("a.rs", "|n:u32|match n{1=>3,2=>5,3=>7,_=>9}");
+    let said = course.caddie("trim a.rs --cases tests.txt --reference a.rs --inputs 'int 1..4' --seconds 600").exits(0);
+    let trimmed = said.says("formulas for the legal inputs").stdout;
+    assert_eq!(trimmed.len(), "|n|n*2+1\n".len(), "{trimmed}");
+    course.write("tests.txt", "1 -> 3\n2 -> 5\n3 -> 7\n4 -> 9\n");
+    assert_eq!(course.judge(&trimmed, "check --cases tests.txt")["verdict"], "pass");
+}
+
+#[test]
+fn a_formula_holds_for_the_values_that_no_case_has() {
+    let course = Course::none();
+    // `n%3` and `c%4*100` pass this case, but one is wrong below 0 and the other overflows.
+    let source = "|n:i32,c:u8|(match n%3{1=>1,2=>2,_=>0},match c%4{0=>0u8,1=>100,2=>200,_=>44})";
+    course.write("tests.txt", "1, 1 -> [1,100]\n2, 2 -> [2,200]\n").write("a.rs", source);
+    let trimmed = course.caddie("trim a.rs --cases tests.txt --seconds 600").exits(0).says("formulas").stdout;
+    course.write("tests.txt", "-2, 0 -> [0,0]\n-1, 1 -> [0,100]\n0, 2 -> [0,200]\n1, 3 -> [1,44]\n2, 255 -> [2,44]\n");
+    let line = "check --cases tests.txt --overflow panic --signature 'fn(i32,u8)->(i32,u8)'";
+    assert_eq!(course.judge(&trimmed, line)["verdict"], "pass", "{trimmed}");
+}
+
+#[test]
+fn an_older_edition_is_used_unless_one_is_given() {
+    let course = hashes();
+    let source = "|s|match s.len(){4=>2,_=>if \"#\"<s{3}else{0}}";
+    course.write("a.rs", source);
+    let older = course.caddie("trim a.rs --hole hashes --seconds 600").exits(0).says("edition 2018").stdout;
+    assert!(older.contains("if\"#\""), "{older}");
+    assert_eq!(course.judge(&older, "check --hole hashes")["verdict"], "pass");
+    let pinned = course.caddie("trim a.rs --hole hashes --edition 2024 --seconds 600").exits(0).stdout;
+    assert!(pinned.contains("if \"#\""), "{pinned}");
+}

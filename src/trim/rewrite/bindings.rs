@@ -3,7 +3,7 @@
 use super::code::{Code, Level, Span};
 use super::edit::Edit;
 use super::format::{names_in, respell};
-use super::scope::{captured, has_effect, keeps_value, uses, variables};
+use super::scope::{binding, captured, has_effect, keeps_value, uses, variables};
 
 /// How many parts of a tuple, or later statements, are looked at. Each costs a scan of the block.
 const LOOKAHEAD: usize = 16;
@@ -132,6 +132,18 @@ pub(super) fn reuse(code: &Code, at: usize) -> Vec<Edit> {
             && keeps_value(code, value.clone(), rest.start..place.start)
             && !captured(code, pattern.clone(), rest.start, place.start);
         sound.then(|| Edit::new(place, &[name]))
+    })
+}
+
+/// `|a|{let mut b=a;…}` as `|mut b|{…}`.
+pub(super) fn parameter(code: &Code, at: usize) -> Vec<Edit> {
+    each_name(code, at, |statement, copy, name| {
+        let (parameter, body) = (binding(code, copy.value.clone())?, code.parent(at)?);
+        let is_only_copied = uses(code, code.at(parameter), code.inside(body)) == [copy.value.start];
+        let is_free = (code.parent(parameter)?..at).all(|at| at == parameter || code.at(at) != name);
+        let is_own = code.partner(code.parent(parameter)?) + 1 == body && statement.annotation.is_empty();
+        let edit = statement.without(code, copy).and(parameter..parameter + 1, &[&code.text(copy.pattern.clone())]);
+        (is_only_copied && is_free && is_own).then_some(edit)
     })
 }
 

@@ -62,7 +62,8 @@ pub(super) fn formula(code: &Code, whole: Span, referee: &dyn Referee, legal: Op
             let cast = |text| if to == "bool" { text } else { format!("({text})as {to}") };
             texts.extend([&name, &as_own].map(|name| cast(text.replace(NAME, name))));
         }
-        let shorter = texts.into_iter().filter_map(|text| Some((edit(&text)?.saving(code), text))).sorted().rev().dedup();
+        let shorter =
+            texts.into_iter().filter_map(|text| Some((edit(&text)?.saving(code), text))).sorted().rev().dedup();
         let mut shorter = shorter.filter(|(saving, _)| *saving > 0);
         edit(&shorter.find(|(_, text)| types(text).as_ref() == Some(&known))?.1)
     });

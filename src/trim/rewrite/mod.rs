@@ -135,6 +135,7 @@ pub(crate) fn table() -> Vec<Rewrite<'static>> {
         (Safe, Meaning, "shorter bounds", finder(operators::bound)),
         (Safe, Meaning, "shorter statements", finder(operators::negation)),
         (Safe, Meaning, "inlined bindings", finder(bindings::inline)),
+        (Safe, Meaning, "inlined bindings", finder(bindings::parameter)),
         (Safe, Meaning, "inlined helpers", finder(helpers::inline)),
         (Guess, Meaning, "closures for functions", finder(helpers::closure)),
         (Guess, Meaning, "print! for println!", finder(printing::print)),

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use proptest::prelude::*;
 
 use super::values::{Stop, Trial};
-use super::{Code, Rewrite, compact, table};
+use super::{Code, OLDER, Rewrite, compact, table};
 
 thread_local!(static TABLE: Vec<Rewrite<'static>> = table());
 
@@ -48,6 +48,8 @@ inlined bindings: let a=v[0];g(&mut v);f(a) ~>
 inlined bindings: let a=b+c;a*2 ~> (b+c)*2
 inlined bindings: const N:usize=9;fn f(){[0;N];0..N} ~> fn f(){[0;9];0..9}
 inlined bindings: let a=f(b);for a in a{g(a)} ~> for a in f(b){g(a)}
+inlined bindings: |a|{let mut b=a;b+=1;b} ~> |mut b|{b+=1;b}
+inlined bindings: |a|{let mut b=a;b+=a;b} ~>
 inlined bindings: let a=f(b);b=1;g(a) ~>
 inlined bindings: let a=f(b);g(|b|a) ~>
 inlined bindings: let n=v.len();while i<n{v.pop();} ~>
@@ -116,6 +118,12 @@ fn a_choice_is_worked_out_or_left_alone() {
         };
         assert_eq!([0, 1, 2, 3].map(result).join(" "), expected, "{source}");
     }
+}
+
+#[test]
+fn a_tuple_is_borrowed_and_its_busy_names_are_copied() {
+    let code = Code::read("let(mut a,mut b,mut c)=(0,0,v);a+=a*a*a;b+=c[0]", 2024).unwrap();
+    assert_eq!(OLDER[0].1(&code).unwrap(), "let(mut a,b,c)=&mut(0,0,v);a+=a*a*a;*b+=c[0]");
 }
 
 #[test]

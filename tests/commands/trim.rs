@@ -130,7 +130,7 @@ fn ctrl_c_gives_the_best_so_far() {
 #[test]
 fn a_match_on_few_legal_inputs_becomes_a_formula() {
     let course = Course::none();
-    course.write("tests.txt", "1 -> 3\n2 -> 5\n").write("a.rs", "|n:u32|match n{1=>3,2=>5,3=>7,_=>9}");
+    course.write("tests.txt", "1 -> 3\n2 -> 5\n").write("a.rs", "fn f(n:u32)->u32{match n{1=>3,2=>5,3=>7,_=>9}}");
     let said = course.caddie("trim a.rs --cases tests.txt --reference a.rs --inputs 'int 1..4' --seconds 600").exits(0);
     let trimmed = said.says("formulas for the legal inputs").stdout;
     assert_eq!(trimmed.len(), "|n|n*2+1\n".len(), "{trimmed}");
@@ -158,6 +158,7 @@ fn an_older_edition_is_used_unless_one_is_given() {
     let older = course.caddie("trim a.rs --hole hashes --seconds 600").exits(0).says("edition 2018").stdout;
     assert!(older.contains("if\"#\""), "{older}");
     assert_eq!(course.judge(&older, "check --hole hashes")["verdict"], "pass");
-    let pinned = course.caddie("trim a.rs --hole hashes --edition 2024 --seconds 600").exits(0).stdout;
+    let pinned =
+        course.write("a.rs", source).caddie("trim a.rs --hole hashes --edition 2024 --seconds 600").exits(0).stdout;
     assert!(pinned.contains("if \"#\""), "{pinned}");
 }

@@ -132,6 +132,7 @@ pub(crate) fn table() -> Vec<Rewrite<'static>> {
         (Safe, Meaning, "needless types", finder(needless::types)),
         (Safe, Meaning, "shorter literals", finder(literals::shorten)),
         (Safe, Meaning, "shorter literals", finder(printing::capture_argument)),
+        (Safe, Meaning, "shorter calls", finder(printing::join)),
         (Safe, Meaning, "shorter bounds", finder(operators::bound)),
         (Safe, Meaning, "shorter statements", finder(operators::negation)),
         (Safe, Meaning, "inlined bindings", finder(bindings::inline)),

@@ -28,6 +28,18 @@ pub(super) fn capture_argument(code: &Code, at: usize) -> Option<Edit> {
     })
 }
 
+/// A `print!` and the next, of plain text, as one.
+pub(super) fn join(code: &Code, at: usize) -> Option<Edit> {
+    let next = code.partner(at + 2) + 2;
+    let is_pair = code.words(at..at + 3).eq(["print", "!", "("])
+        && code.words(next - 1..next + 3).eq([";", "print", "!", "("])
+        && code.at(next + 4) == ")"
+        && code.starts_statement(at);
+    let (first, second) = (code.at(at + 3).strip_suffix('"')?, code.at(next + 3).strip_prefix('"')?);
+    let is_plain = first.starts_with('"') && fields(code, next + 3).is_empty();
+    (is_pair && is_plain).then(|| Edit::new(at + 3..at + 4, &[&[first, second].concat()]).and(next - 1..next + 5, &[]))
+}
+
 /// [`unbuffer`], where the string is sure to be printed once, and nothing else is printed.
 pub(super) fn unbuffer_alone(code: &Code, at: usize) -> Vec<Edit> {
     let edits = unbuffer(code, at);

@@ -41,6 +41,7 @@ shorter statements: loop{if let Some(a)=b{break}} ~>
 shorter statements: if a{if b{f()}}else{g()} ~>
 shorter statements: if a||b{if c{f()}} ~> if(a||b)&&c{f()}
 shorter statements: x=x+a-b;y=y+a|b ~>
+shorter calls: print!("{}",a);print!("b");print!("{c}") ~> print!("{}b",a);print!("{c}")
 shorter calls: (vec![0;99],vec![0;999999]) ~> ([0;99],vec![0;999999])
 print! for println!: fn main(){if a{println!("{a}")}println!("{b}");} ~> fn main(){if a{print!("{a}⏎")}print!("{b}");}
 inlined bindings: let a=v.pop();if b{f(a)} ~>

@@ -1,4 +1,5 @@
 //! Puts a formula in place of a `match`, an `if` chain or a table, whose subject has a range that is known whole.
+//!
 //! rustc names the types, and the code itself gives the table.
 
 use itertools::Itertools;
@@ -7,14 +8,13 @@ use super::code::{Code, Level, Span};
 use super::edit::Edit;
 use super::exits::after_branches;
 use super::rule::ends;
-use super::scope::{binder, binding, has_effect};
+use super::scope::{binder, binding};
 use super::shortest::{NAME, shortest};
 use super::values::{Range, Stop, Trial, literal, range_of};
 use crate::lang::rust::Arithmetic;
 use crate::trim::referee::{Legal, Referee};
 
 const MOST_TOKENS: usize = 400;
-pub(crate) const MOST_ROWS: usize = 256;
 /// How far from 0 a table's ends are looked for.
 const FAR: i128 = 5000;
 const ANY: Range = i64::MIN as i128..=i64::MAX as i128;
@@ -40,34 +40,36 @@ pub(super) fn formula(code: &Code, whole: Span, referee: &dyn Referee, legal: Op
                 .collect(),
         };
         let rows = values.into_iter().map(|value| result(value).map(|result| [value, result]));
-        let rows: Vec<_> = rows
-            .filter(|row| *row != Err(Stop::Panics))
-            .try_collect()
-            .ok()
-            .filter(|rows: &Vec<_>| rows.len() <= MOST_ROWS)?;
-        let name = if code.loosest(subject) < Level::Prefix { format!("({name})") } else { name.clone() };
-        let starred = "*".repeat(known[0].len() - from.len()) + &name;
-        let own = if from == "char" { "u8" } else { from };
-        let as_own = if from == "char" { format!("({starred} as u8)") } else { starred.clone() };
-        let search = |integer| shortest(&rows, integer, [own, to], code.text(whole.clone()).len(), referee);
-        let mut texts = Vec::new();
-        if !matches!(to, "bool" | "char")
-            && let Some(text) = search(to)
-        {
-            texts.extend([&name, &starred, &format!("({starred} as {to})")].map(|name| text.replace(NAME, name)));
-        }
-        if to != own
-            && let Some(text) = search(own)
-        {
-            let cast = |text| if to == "bool" { text } else { format!("({text})as {to}") };
-            texts.extend([&name, &as_own].map(|name| cast(text.replace(NAME, name))));
-        }
-        let shorter =
-            texts.into_iter().filter_map(|text| Some((edit(&text)?.saving(code), text))).sorted().rev().dedup();
-        let mut shorter = shorter.filter(|(saving, _)| *saving > 0);
-        edit(&shorter.find(|(_, text)| types(text).as_ref() == Some(&known))?.1)
+        let rows: Vec<_> = rows.filter(|row| *row != Err(Stop::Panics)).try_collect().ok()?;
+        let operand = if code.loosest(subject) < Level::Prefix { format!("({name})") } else { name.clone() };
+        let texts = spellings(&rows, &operand, &known, code.text(whole.clone()).len(), referee).into_iter().unique();
+        let mut edits = texts.sorted_by_key(String::len).filter_map(|text| Some((edit(&text)?, text)));
+        edits.find(|(edit, text)| edit.saving(code) > 0 && types(text).as_ref() == Some(&known))
     });
-    edits.max_by_key(|edit| edit.saving(code))
+    edits.map(|(edit, _)| edit).max_by_key(|edit| edit.saving(code))
+}
+
+/// A formula in the type of the result and one in that of the subject, each with and without what may not be needed.
+fn spellings(
+    rows: &[[i128; 2]],
+    name: &str,
+    [from, to]: &[String; 2],
+    bound: usize,
+    referee: &dyn Referee,
+) -> Vec<String> {
+    let plain = from.trim_start_matches('&');
+    let starred = &("*".repeat(from.len() - plain.len()) + name);
+    let (own, as_own) = if plain == "char" { ("u8", &format!("({starred} as u8)")) } else { (plain, starred) };
+    let search = |integer| shortest(rows, integer, [own, to], bound, referee);
+    let mut texts = Vec::new();
+    if let Some(text) = search(to) {
+        texts.extend([name, starred, &format!("({starred} as {to})")].map(|name| text.replace(NAME, name)));
+    }
+    if let Some(text) = (to != own).then(|| search(own)).flatten() {
+        let cast = |text| if to == "bool" { text } else { format!("({text})as {to}") };
+        texts.extend([name, as_own].map(|name| cast(text.replace(NAME, name))));
+    }
+    texts
 }
 
 /// The `match`, `if` chain, table or run of `||` at a token.
@@ -90,7 +92,10 @@ fn subjects(code: &Code, whole: Span) -> impl Iterator<Item = Span> {
     let variable = whole.clone().find(is_variable).and_then(|at| Some(at..*ends("X", code, at).first()?));
     let remainder = whole.clone().find(|&at| code.at(at) == "%").map(|at| code.operands(at).0.start..at + 2);
     let index = (code.before(whole.end) == "]").then(|| code.inside(code.partner(whole.end - 1)));
-    [variable, remainder, index].into_iter().flatten().unique().filter(|subject| !has_effect(code, subject.clone()))
+    // A formula may name it any number of times.
+    let may_act =
+        move |at| code.at(at) == "(" && code.follows_operand(at) && code.before(at) != "len" || code.at(at) == "{";
+    [variable, remainder, index].into_iter().flatten().unique().filter(move |subject| !subject.clone().any(may_act))
 }
 
 /// The range of `x%k`, of a name for one, or of the variable of a constant range.
@@ -126,7 +131,7 @@ fn survivors(code: &Code, subject: Span, whole: Span, all: &Range, panics: impl 
             || literal(code.at(at)) > Some(FAR / 4)
     });
     let has_ends = (least == *all.start() || panics(least)) && (most == *all.end() || panics(most));
-    (has_ends && !may_reach_far).then_some(least..=most)
+    (has_ends && !may_reach_far || *all == (least..=most)).then_some(least..=most)
 }
 
 /// The legal values of a parameter, or the marks and whatever else the source may store among them.
@@ -136,8 +141,9 @@ fn given(code: &Code, subject: Span, whole: Span, from: &str, legal: &Legal) -> 
         return legal.arguments.clone();
     }
     let is_stored = |&at: &usize| matches!(code.before(at), "=" | "[" | "(") && !whole.contains(&at);
-    let stored =
-        (0..code.len()).filter(is_stored).filter_map(|at| literal(code.at(at))).filter(|byte| (32..127).contains(byte));
+    let is_item = |at: usize| code.before(at - 1) == "]" || code.before(at) == "[";
+    let may_be_mark = |at| literal(code.at(at)).filter(|byte| (32..127).contains(byte) || *byte < 256 && is_item(at));
+    let stored = (0..code.len()).filter(is_stored).filter_map(may_be_mark);
     let marks = legal.marks.iter().map(|&mark| i128::from(mark)).collect_vec();
     let names_a_mark = code.words(whole.clone()).filter_map(literal).any(|value| marks.contains(&value));
     (matches!(from, "u8" | "char") && names_a_mark).then(|| marks.into_iter().chain(stored).unique().collect())

@@ -32,8 +32,8 @@ use std::collections::HashSet;
 
 pub(crate) use code::Code;
 pub(crate) use edit::Edit;
-pub(crate) use formulas::MOST_ROWS;
 use rule::Rule;
+pub(crate) use shortest::MOST_ROWS;
 
 use super::referee::Referee;
 

@@ -6,6 +6,7 @@ use crate::formula::{self, Formula, Goal, Halt, LANGUAGES, Row, Ruling, Sides, T
 use crate::trim::referee::Referee;
 
 pub(super) const NAME: &str = "q";
+pub(crate) const MOST_ROWS: usize = 256;
 /// For each search: about a third of a second.
 const WORK: u64 = 60_000_000;
 const MEMORY: u64 = 128 << 20;
@@ -46,8 +47,8 @@ pub(super) fn shortest(
         memory: MEMORY,
         jobs: 1,
     };
-    let best = (!rows.is_empty()).then(|| formula::search(&task, &Checked { rows, steps, counts, referee }).best)?;
-    best.map(|(formula, ())| formula.text)
+    let is_searched = (1..=MOST_ROWS).contains(&rows.len()) && !matches!(integer, "bool" | "char");
+    Some(is_searched.then(|| formula::search(&task, &Checked { rows, steps, counts, referee }).best)??.0.text)
 }
 
 impl formula::Referee for Checked<'_> {

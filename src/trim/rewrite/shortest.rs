@@ -2,7 +2,7 @@
 
 use super::code::Code;
 use super::values::{Range, Trial, range_of};
-use crate::formula::{self, Formula, Goal, Halt, LANGUAGES, Row, Ruling, Sides, Task, Type};
+use crate::formula::{self, CHECKED_RUST, Formula, Goal, Halt, Row, Ruling, Sides, Task, Type};
 use crate::trim::referee::Referee;
 
 pub(super) const NAME: &str = "q";
@@ -35,7 +35,7 @@ pub(super) fn shortest(
     let steps = if integer == to { range_of(integer)? } else { plain };
     let row = |&[value, result]: &[i128; 2]| Row { inputs: vec![value as i64], goal: Goal::exactly(result as i64) };
     let task = Task {
-        language: &LANGUAGES["rust"],
+        language: &CHECKED_RUST,
         integer: Some(&integer.replace("size", "64")),
         rows: &Vec::from_iter(rows.iter().map(row)),
         names: &[NAME],

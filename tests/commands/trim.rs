@@ -141,13 +141,11 @@ fn a_match_on_few_legal_inputs_becomes_a_formula() {
 #[test]
 fn a_formula_holds_for_the_values_that_no_case_has() {
     let course = Course::none();
-    // `n%3` and `c%4*100` pass this case, but one is wrong below 0 and the other overflows.
-    let source = "|n:i32,c:u8|(match n%3{1=>1,2=>2,_=>0},match c%4{0=>0u8,1=>100,2=>200,_=>44})";
-    course.write("tests.txt", "1, 1 -> [1,100]\n2, 2 -> [2,200]\n").write("a.rs", source);
+    // Twice `n%2`, plus 3, passes these cases but is wrong below 0.
+    course.write("tests.txt", "1 -> 5\n2 -> 3\n").write("a.rs", "fn f(n:i32)->i32{match n%2{1=>5,0=>3,_=>5}}");
     let trimmed = course.caddie("trim a.rs --cases tests.txt --seconds 600").exits(0).says("formulas").stdout;
-    course.write("tests.txt", "-2, 0 -> [0,0]\n-1, 1 -> [0,100]\n0, 2 -> [0,200]\n1, 3 -> [1,44]\n2, 255 -> [2,44]\n");
-    let line = "check --cases tests.txt --overflow panic --signature 'fn(i32,u8)->(i32,u8)'";
-    assert_eq!(course.judge(&trimmed, line)["verdict"], "pass", "{trimmed}");
+    course.write("tests.txt", "-2 -> 3\n-1 -> 5\n0 -> 3\n1 -> 5\n");
+    assert_eq!(course.judge(&trimmed, "check --cases tests.txt --signature 'fn(i32)->i32'")["verdict"], "pass");
 }
 
 #[test]

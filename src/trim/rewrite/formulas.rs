@@ -30,7 +30,7 @@ pub(super) fn formula(code: &Code, whole: Span, referee: &dyn Referee, legal: Op
         let result = |value| Trial { code, subject: &words, value, steps: &ANY, counts: &ANY }.of(whole.clone());
         let types = |text: &str| referee.types(&code.with(&[edit(&Arithmetic::asking(&name, text))?]));
         let known = (result(0) != Err(Stop::Unread)).then(|| types(&code.text(whole.clone())))??;
-        let (from, to) = (known[0].trim_start_matches('&'), known[1].as_str());
+        let from = known[0].trim_start_matches('&');
         let all = range_of(from)?;
         let panics = |value| result(value) == Err(Stop::Panics);
         let values = match legal {

@@ -5,6 +5,7 @@
 //!
 //! | room | holds |
 //! | --- | --- |
+//! | `parallel` | work on several cores |
 //! | `text` | decoding, code pages, byte counts, errors with a line, and the keys of settings |
 //! | `input` | what a solution is given (`grid/`, `value/`), and the `Domain` seam that draws and shrinks it |
 //! | `puzzles` | one file a built-in hole |
@@ -27,6 +28,7 @@ mod input;
 mod judge;
 mod lang;
 mod manual;
+mod parallel;
 mod pasted;
 mod post;
 mod puzzles;

@@ -10,7 +10,7 @@ use super::language::{ATOM, Dialect, edges};
 use super::pairs::{Batch, Pairs};
 use super::tiers::Tiers;
 use super::{Halt, Row, Type};
-use crate::judge::parallel;
+use crate::parallel;
 
 /// So many pairs make a task for one core, and each core gets so many tasks before their finds are added.
 const TASK: usize = 2048;

@@ -17,7 +17,7 @@ use super::sieve::{Candidates, Constants, Sieve};
 use super::step::{Operand, Step};
 use super::want::{Fit, Side, Want, undo};
 use super::{Halt, Type};
-use crate::judge::parallel::on_each_core;
+use crate::parallel::on_each_core;
 
 /// So many roots are sifted at once, which keeps the sieve in the processor's cache.
 const SIFTED: u32 = 1024;

@@ -12,7 +12,6 @@ mod no_verdict;
 mod once;
 mod oracle;
 mod other_readings;
-pub(crate) mod parallel;
 mod prepared;
 mod reading;
 pub(crate) mod round;
@@ -42,6 +41,7 @@ use crate::course::Solution;
 use crate::course::settings::Forbidden;
 use crate::input::{Expected, Input};
 use crate::lang::{Languages, Refusal};
+pub(crate) use crate::parallel;
 use crate::sandbox::interrupt;
 use crate::text::position;
 

@@ -1,17 +1,14 @@
 //! `caddie formula`.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::flags::Flags;
-use super::options::seconds;
+use super::options::{HoleChoice, seconds};
 use super::session::{Session, Status};
-use crate::course::open::{HoleFlags, open};
+use crate::course::open::open;
 use crate::course::select::{Group, Selection};
-use crate::course::settings::HoleSettings;
 use crate::formula::{LANGUAGES, LIMIT};
 use crate::judge::formula::{Order, find};
 use crate::judge::{Outcome, Round};
@@ -37,17 +34,8 @@ pub(super) struct Formula {
     /// Look only for a body of fewer bytes than this
     #[arg(long, value_name = "BYTES")]
     shorter_than: Option<usize>,
-    /// The hole whose cases are the table
-    #[arg(long)]
-    hole: Option<String>,
-    /// The table, as a challenge posts it or as a .cases file
-    #[arg(long, help_heading = "The hole", value_name = "FILE")]
-    cases: Option<PathBuf>,
-    /// Which reading of pasted tests is meant, counted from 1 [default: the first that has integers]
-    #[arg(long, help_heading = "The hole", value_name = "N")]
-    reading: Option<usize>,
     #[command(flatten)]
-    settings: Flags<HoleSettings>,
+    hole: HoleChoice,
 }
 
 #[derive(Clone)]
@@ -115,11 +103,8 @@ impl Formula {
     }
 
     fn round(&self, session: &Session) -> Result<Round> {
-        let Formula { cases, reading, settings: Flags(settings), .. } = self;
-        let flags =
-            HoleFlags { settings: settings.clone(), cases: cases.clone(), reading: *reading, ..HoleFlags::default() };
         let mut selection = Selection::default();
-        let hole = open(&session.course, self.hole.as_deref(), &flags, &mut selection.warnings)?;
+        let hole = open(&session.course, self.hole.hole.as_deref(), &self.hole.flags(), &mut selection.warnings)?;
         ensure!(hole.bad_cases.is_empty(), "{}", hole.bad_cases[0].1);
         selection.groups.push(Group { hole, solutions: Vec::new() });
         session.round_of(selection)

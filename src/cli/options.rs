@@ -152,9 +152,23 @@ impl Targets {
 
 #[derive(Args)]
 pub(super) struct SettingFlags {
+    #[command(flatten)]
+    hole: HoleChoice,
+    #[command(flatten)]
+    settings: Flags<Settings>,
+}
+
+impl SettingFlags {
+    pub(super) fn request(&self, targets: Vec<PathBuf>) -> Request {
+        Request { targets, hole: self.hole.hole.clone(), flags: self.settings.0.clone(), hole_flags: self.hole.flags() }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct HoleChoice {
     /// The hole (a saved challenge), for a solution that is not under golf/<hole>/
     #[arg(long)]
-    hole: Option<String>,
+    pub(super) hole: Option<String>,
     /// Judge against these cases, as a challenge posts them or as a .cases file; no course is needed
     #[arg(long, help_heading = "The hole", value_name = "FILE")]
     cases: Option<PathBuf>,
@@ -166,19 +180,16 @@ pub(super) struct SettingFlags {
     output: Option<PathBuf>,
     #[command(flatten)]
     hole_settings: Flags<HoleSettings>,
-    #[command(flatten)]
-    settings: Flags<Settings>,
 }
 
-impl SettingFlags {
-    pub(super) fn request(&self, targets: Vec<PathBuf>) -> Request {
-        let hole_flags = HoleFlags {
+impl HoleChoice {
+    pub(super) fn flags(&self) -> HoleFlags {
+        HoleFlags {
             settings: self.hole_settings.0.clone(),
             cases: self.cases.clone(),
             reading: self.reading,
             output: self.output.clone(),
             ..HoleFlags::default()
-        };
-        Request { targets, hole: self.hole.clone(), flags: self.settings.0.clone(), hole_flags }
+        }
     }
 }

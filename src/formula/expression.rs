@@ -19,14 +19,14 @@ impl Expression {
         Applied(*operator, Some(self.into()), right.into())
     }
 
-    pub(super) fn precedence(&self) -> u8 {
+    fn precedence(&self) -> u8 {
         if let Applied(operator, ..) = self { operator.precedence } else { ATOM }
     }
 
-    /// With the fewest brackets and spaces, where it must bind at least so tightly.
-    pub(super) fn text(&self, dialect: &Dialect, names: &[&str], precedence: u8) -> String {
+    /// With the fewest brackets and spaces.
+    pub(super) fn text(&self, dialect: &Dialect, names: &[&str]) -> String {
         let mut tokens = Vec::new();
-        self.tokens(names, precedence, &mut tokens);
+        self.tokens(names, 0, &mut tokens);
         let mut text = tokens[0].clone();
         for [before, token] in tokens.array_windows() {
             text.extend(dialect.language.parts(edges(before)[1], edges(token)[0]).then_some(' '));

@@ -105,6 +105,11 @@ impl Language {
         self.levels.iter().filter(|level| !level.optional).flat_map(|level| level.signs.keys().cloned()).collect()
     }
 
+    /// Whether one of its integer types does.
+    pub(crate) fn holds(&self, value: i64) -> bool {
+        self.integers.iter().any(|integer| integer.numbers.holds(value as f64))
+    }
+
     /// Each way to write the function, shortest first.
     pub(crate) fn functions(&self, names: &[&str], body: &str) -> Vec<String> {
         let each = |form: &String| {

@@ -83,8 +83,6 @@ pub(crate) struct Task<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Formula {
     pub(crate) text: String,
-    /// As in `languages.toml`, and 15 if it has no operator outside brackets.
-    pub(crate) precedence: u8,
     /// The type of its parameters and its arithmetic.
     pub(crate) integer: &'static str,
     pub(crate) kind: Type,

@@ -32,7 +32,7 @@ impl<'a> Mould<'a> {
     }
 
     pub(super) fn length(self, expression: &Expression) -> usize {
-        expression.text(self.dialect(), self.bank.stock.names, 0).len()
+        expression.text(self.dialect(), self.bank.stock.names).len()
     }
 
     /// One right result for each row.

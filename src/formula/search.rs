@@ -83,22 +83,11 @@ impl<R: Referee> Search<'_, R> {
     fn run(&mut self) -> Result<(), Halt> {
         let is_free = self.task.literals.is_none();
         let searched = self.dialects().filter(|&at| !self.dialects[at].integer.only_packs || self.dialects.len() == 1);
-        let lane = |(at, dialect)| Lane {
-            dialect,
-            literals: None,
-            lag: if at == 0 { 0 } else { TYPE_LAG },
-            done: 0,
-            last_work: 0,
-        };
-        let mut lanes = searched.enumerate().map(lane).collect_vec();
-        let Some(&Lane { dialect, .. }) = lanes.first() else { return Ok(()) };
-        let wider = WIDER.map(|(most, lag)| Lane {
-            dialect,
-            literals: Some(self.wider_literals(most)),
-            lag,
-            done: 0,
-            last_work: 0,
-        });
+        let lane = |dialect, literals, lag| Lane { dialect, literals, lag, done: 0, last_work: 0 };
+        let mut lanes = searched.map(|dialect| lane(dialect, None, TYPE_LAG)).collect_vec();
+        let Some(first) = lanes.first_mut() else { return Ok(()) };
+        first.lag = 0;
+        let wider = WIDER.map(|(most, lag)| lane(first.dialect, Some(self.wider_literals(most)), lag));
         lanes.extend(wider.into_iter().filter(|_| is_free));
         let mut chain_length = QUICK_LENGTH;
         while !self.is_over() {
@@ -191,9 +180,9 @@ impl<R: Referee> Search<'_, R> {
 
     /// None if it is no better, or has been turned down.
     fn candidate(&self, expression: &Expression, dialect: usize, kind: Type) -> Option<Candidate> {
-        let text = expression.text(&self.dialects[dialect], self.task.names, 0);
+        let text = expression.text(&self.dialects[dialect], self.task.names);
         let integer = &self.dialects[dialect].integer.name;
-        let formula = Formula { text, precedence: expression.precedence(), integer, kind };
+        let formula = Formula { text, integer, kind };
         let is_new = formula.text.len() < self.bound() && !self.rejected.contains(&formula);
         is_new.then(|| Candidate { expression: expression.clone(), formula, dialect, unchecked: None })
     }

@@ -40,7 +40,7 @@ fn agrees(language: &str, [start, line, end]: [&str; 3], script: &str) {
         for operators in (1..6).cycle().take(each) {
             let Some((expression, kind)) = draw(&mut dice, &dialect, operators, 41) else { continue };
             let [a, b] = [(); 2].map(|()| inputs[dice.below(inputs.len())]);
-            let (text, value) = (expression.text(&dialect, &NAMES, 0), expression.value(&dialect, &[a, b]));
+            let (text, value) = (expression.text(&dialect, &NAMES), expression.value(&dialect, &[a, b]));
             let result = if kind == Type::Bool { "bool" } else { &dialect.integer.name };
             let line = line.replace("TYPE", &dialect.integer.name).replace("RESULT", result).replace("BODY", &text);
             let line = line.replace("INPUTS", &format!("{a},{b}"));
@@ -115,7 +115,7 @@ fn a_planted_formula_is_matched_or_beaten() {
             let is_truthy = kind == Type::Integer && dice.one_in(3);
             let goal = |value| if is_truthy && value != 0 { Goal::NonZero } else { Goal::exactly(value) };
             let rows = rows.map(|(inputs, value)| Row { inputs, goal: goal(value as i64) }).collect_vec();
-            let text = expression.text(&dialect, &NAMES, 0);
+            let text = expression.text(&dialect, &NAMES);
             if rows.len() < 8 || text.len() > 8 || rows.iter().map(|row| &row.goal).all_equal() {
                 continue;
             }

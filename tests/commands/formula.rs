@@ -137,6 +137,10 @@ fn each_language_gets_its_own_arithmetic() {
     assert!(find(halves(), "c").contains("n/3;}"));
     assert_eq!(find(table((-9..9i32).map(|n| (n, n.div_euclid(3)))), "python"), "lambda n:n//3\n");
     assert_eq!(find(table((0..20).map(|n| (n, 3 < n && n < 9))), "python --compare exact"), "lambda n:3<n<9\n");
+    table([(1, 1), (2, 1u64 << 40)])
+        .caddie(&format!("{FORMULA} --language c"))
+        .exits(2)
+        .says("t.txt:2: 1099511627776 is too");
     let zero_is_five = table((0..9).map(|n| (n, if n == 0 { 5 } else { n })));
     assert_eq!(find(zero_is_five, "python --operators or"), "lambda n:n or 5\n");
 }

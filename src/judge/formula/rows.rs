@@ -7,7 +7,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use crate::course::Case;
-use crate::formula::{Booleans, Goal, LIMIT, Row, Sides, Type};
+use crate::formula::{Booleans, Goal, LIMIT, Language, Row, Sides, Type};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::Comparison;
@@ -23,7 +23,7 @@ const LARGEST_DRAWN: i64 = 1 << 12;
 
 pub(super) struct Rows<'a> {
     comparison: &'a Comparison,
-    booleans: Booleans,
+    language: &'a Language,
     pub(super) rows: Vec<Row>,
     pub(super) results: &'static [Type],
     /// How many legal inputs there are, if all are in the table.
@@ -54,18 +54,18 @@ fn quoted(value: &Value) -> String {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn of_cases(judge: &'a Judge, booleans: Booleans, jobs: usize) -> Result<Rows<'a>> {
+    pub(super) fn of_cases(judge: &'a Judge, language: &'a Language, jobs: usize) -> Result<Rows<'a>> {
         let (prepared, cases) = (judge.prepare(jobs)?, &judge.hole.cases);
         ensure!(!cases.is_empty(), "{}: no cases; give --cases, or --reference with --inputs", judge.hole.place());
         let comparison = &prepared.terms.comparison;
-        let results: &[Type] = match booleans {
+        let results: &[Type] = match language.booleans {
             Booleans::Apart if comparison.is_by_truth() => &[Type::Bool, Type::Integer],
             Booleans::Apart if cases.iter().all(|case| matches!(case.expected.value(), Some(Value::Bool(_)))) => {
                 &[Type::Bool]
             }
             _ => &[Type::Integer],
         };
-        let mut table = Rows { comparison, booleans, rows: Vec::new(), results, legal_inputs: None };
+        let mut table = Rows { comparison, language, rows: Vec::new(), results, legal_inputs: None };
         let mut seen: HashMap<Vec<i64>, (usize, &Case)> = HashMap::new();
         for (at, case) in cases.iter().enumerate().sorted_by_key(|(_, case)| (&case.path, case.line)) {
             let place = case.place();
@@ -138,20 +138,25 @@ impl<'a> Rows<'a> {
             _ => return Err(format!("it has {given}, but a formula takes 1 to {MOST_ARGUMENTS}")),
         }
         let each = |value| argument(value).map_err(|cause| format!("the argument {} {cause}", quoted(value)));
-        Ok(Row { inputs: arguments.iter().map(each).try_collect()?, goal: self.goal(expected, results)? })
+        let row = Row { inputs: arguments.iter().map(each).try_collect()?, goal: self.goal(expected, results)? };
+        let result = if let Goal::OneOf(values) = &row.goal { values.iter().min_by_key(|it| it.abs()) } else { None };
+        match row.inputs.iter().chain(result).find(|&&value| !self.language.holds(value)) {
+            Some(value) => Err(format!("{value} is too large for the language's usual integers")),
+            None => Ok(row),
+        }
     }
 
     fn goal(&self, expected: &Expected, results: &[Value]) -> Result<Goal, String> {
         if self.comparison.is_by_truth() {
             let is_yes = self.comparison.is_yes(expected);
-            return Ok(if is_yes && self.booleans == Booleans::Numbers {
+            return Ok(if is_yes && self.language.booleans == Booleans::Numbers {
                 Goal::NonZero
             } else {
                 Goal::exactly(is_yes.into())
             });
         }
         let each = |value: &Value| match value {
-            Value::Bool(truth) if self.booleans == Booleans::Numbers || self.results == [Type::Bool] => {
+            Value::Bool(truth) if self.language.booleans == Booleans::Numbers || self.results == [Type::Bool] => {
                 Ok((*truth).into())
             }
             _ => integer(value).map_err(|cause| format!("the result {} {cause}", quoted(value))),

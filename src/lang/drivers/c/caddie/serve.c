@@ -22,7 +22,8 @@ static void add_note(Text *note, const char *words) { format(note, "%s%s", note-
 static void describe_parameter(const Entry *entry, int at) {
     Role role = entry->roles[at];
     Type type = role == BUFFER && !entry->function->parameters[at].stars ? TEXT : entry->function->parameters[at];
-    const char *integer = type.size == 1 || (type.stars && entry->habits & OTHER_WIDTH) ? "char" : type.size > 4 ? "long" : "int";
+    bool is_narrow = type.size == 1 || (type.stars && entry->habits & OTHER_WIDTH);
+    const char *integer = is_narrow ? "char" : type.size > 4 ? "long" : "int";
     const char *name = type.class != CADDIE_REAL ? integer : type.size > 4 ? "double" : "float";
     const char *untyped = role == SIZE && entry->habits & WIDTH_FIRST ? "width" : ROLE_NAMES[role];
     bool is_typed = role == INPUT || role >= BUFFER;

@@ -10,14 +10,14 @@
 //! | `input` | what a solution is given (`grid/`, `value/`), and the `Domain` seam that draws and shrinks it |
 //! | `puzzles` | one file a built-in hole |
 //! | `pasted` | a challenge's text, to its possible readings as cases |
-//! | `post` | posts, threads and links; it runs nothing |
+//! | `post` | posts, threads and links, read and written; it runs nothing |
 //! | `formula` | the search for the shortest expression that gives a table; it runs nothing |
 //! | `sandbox` | one run under its limits, and the guards |
-//! | `lang` | the `Builds` and `Runner` seams: the `table/` of languages, `build/`, `run/`, `rust/` and `drivers/` |
+//! | `lang` | the `Builds` and `Runner` seams: the `table/` of languages and their harnesses, `build/`, `run/`, `rust/` and `drivers/` |
 //! | `course` | holes, cases, solutions and their settings, on disk or embedded; it runs nothing |
 //! | `judge` | `reading/`, `run/`, `compare/`, `oracle/`, `hunt/` and `round/`; it prints nothing |
 //! | `trim` | the rewrites and their search |
-//! | `report` | diffs, tables, JSON and progress; it decides nothing |
+//! | `report` | diffs, tables, posts, JSON and progress; it decides nothing |
 //! | `manual` | the user's manual, a page a topic |
 //! | `cli` | one file a command, and the test runner |
 

@@ -71,7 +71,9 @@ impl Trial<'_> {
             (text, "[") if last == code.partner(first) + 1 => {
                 let index = usize::try_from(self.of(code.inside(last))?).map_err(|_| Stop::Panics)?;
                 match text.strip_prefix("b\"").and_then(|text| text.strip_suffix('"')) {
-                    Some(bytes) if !bytes.contains('\\') => Some(bytes.bytes().nth(index).ok_or(Stop::Panics)?.into()),
+                    Some(bytes) if !bytes.contains('\\') => {
+                        Some((*bytes.as_bytes().get(index).ok_or(Stop::Panics)?).into())
+                    }
                     _ if text != "[" || code.until(first + 1, &[";"]) + 1 < last => None,
                     _ => Some(self.of(code.list(first).get(index).ok_or(Stop::Panics)?.clone())?),
                 }

@@ -17,9 +17,8 @@ const TASK: usize = 2048;
 const TASKS: usize = 16;
 /// The work of one candidate, where a value in a sieve is 1.
 const CANDIDATE_WORK: u64 = 10;
-/// A level has at least so many times the entries of all before it.
-const LEAST_GROWTH: usize = 3;
-const USUAL_GROWTH: usize = 6;
+/// A level makes the bank about so many times as large. One that would not fit is not begun.
+const GROWTH: usize = 5;
 /// What an entry takes besides its values: itself, its tiers, and its place in a table that is growing.
 const ENTRY_BYTES: usize = 136;
 /// A longer name counts as this long, or constants alone would fill the lengths below it.
@@ -82,7 +81,7 @@ impl<'a> Bank<'a> {
 
     /// Up to this length, or as far as the memory allows.
     pub(super) fn grown(mut self, longest: usize) -> Result<Bank<'a>, Halt> {
-        while self.longest() < longest && self.entries.len() * LEAST_GROWTH < self.room() {
+        while self.longest() < longest && self.entries.len() * GROWTH < self.room() {
             match self.add_level() {
                 // What it has of that level is on no shelf, and is too long for any look-up.
                 Err(Halt::Memory) => break,
@@ -166,7 +165,7 @@ impl<'a> Bank<'a> {
 
     fn add(&mut self, batch: &Batch) -> Result<(), Halt> {
         let needed = self.entries.len() + batch.entries.len();
-        self.index.reserve(needed + 1, (needed * LEAST_GROWTH).min(self.room()));
+        self.index.reserve(needed + 1, (needed * 2).min(self.room()));
         self.index.warm(&batch.digests);
         for (&entry, values, &digest) in
             izip!(&batch.entries, batch.values.chunks(self.stock.rows.len()), &batch.digests)
@@ -183,7 +182,7 @@ impl<'a> Bank<'a> {
     /// The tightest operators come first, so no entry is ever bettered by a later one of its length.
     fn add_level(&mut self) -> Result<(), Halt> {
         let (length, mut start) = (self.shelves.len(), self.entries.len() as u32);
-        let expected = (self.entries.len() * USUAL_GROWTH).min(self.room());
+        let expected = (self.entries.len() * (GROWTH + 1)).min(self.room());
         self.index.reserve(expected + 1, expected);
         self.add(&self.atoms(length))?;
         for (number, operator) in (0..).zip(&self.stock.dialect.operators) {

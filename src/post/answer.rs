@@ -71,7 +71,7 @@ impl Post {
 
     pub(crate) fn on_input_or_output(&self) -> Option<String> {
         let words = pattern!(
-            r"(?i)\b(?:(?:in|out)puts?|takes|expects|returns|prints|arguments?|parameters?|stdin|unary|indexed)\b"
+            r"(?i)\b(?:(?:in|out)puts?|takes|expects|passed|return(?:s|ed)|print(?:s|ed)|arguments?|parameters?|stdin|unary|indexed)\b"
         );
         let prose = self.blocks.iter().filter(|block| block.kind != Kind::Code);
         let mut sentences = prose.flat_map(|block| block.text.lines()).flat_map(|line| line.split(". "));

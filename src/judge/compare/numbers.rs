@@ -62,11 +62,14 @@ pub(in crate::judge) enum Rounding {
 
 impl Rounding {
     pub(super) fn tolerance(self, actual: &Value) -> Option<Tolerance> {
-        let is_single = matches!(*actual, Value::Float(float) if f64::from(float as f32) == float || (float as f32).to_string().parse() == Ok(float));
+        // A float of 32 bits is printed with at most nine digits.
+        let is_short = |float: f64| format!("{float:.8e}").parse() == Ok(float);
+        let is_single =
+            || matches!(*actual, Value::Float(float) if f64::from(float as f32) == float || is_short(float));
         match self {
             Rounding::Nothing => None,
             Rounding::LastDigits => Some(Tolerance { absolute: 0.0, relative: ROUNDING }),
-            Rounding::SingleFloats if is_single => Some(Tolerance::either_way(SINGLE_ROUNDING)),
+            Rounding::SingleFloats if is_single() => Some(Tolerance::either_way(SINGLE_ROUNDING)),
             Rounding::Remainders | Rounding::SingleFloats => Some(Tolerance::either_way(ROUNDING)),
         }
     }
@@ -94,4 +97,18 @@ pub(super) fn is_same(expected: &Value, actual: &Value, tolerance: Option<Tolera
     pair.is_some_and(|(expected, actual)| {
         is_exact || tolerance.is_some_and(|most| most.around(expected) > 0.0 && most.is_close(expected, actual))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_single_float_is_forgiven_however_its_language_rounds_it_to_print() {
+        let is_taken = |actual: f64| {
+            let actual = Value::Float(actual);
+            is_same(&Value::Float(150_000.13), &actual, Rounding::SingleFloats.tolerance(&actual))
+        };
+        assert_eq!([150_000.12, 150_000.125, 150_000.123_456_7, 150_003.0].map(is_taken), [true, true, false, false]);
+    }
 }

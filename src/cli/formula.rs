@@ -15,6 +15,8 @@ use crate::judge::{Outcome, Round};
 use crate::report::{self, verdict};
 
 const MOST_LITERALS: usize = 100_000;
+/// `--memory-limit` is for the search. An interpreter reserves far more than it uses, and may not start within that.
+const LEAST_FOR_A_RUN: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 #[group(id = "table", args = ["cases", "hole", "reference"], required = true, multiple = true)]
@@ -71,14 +73,15 @@ fn operators(mut written: &str, known: &[&str]) -> Result<Vec<String>> {
 }
 
 impl Formula {
-    pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let started = Instant::now();
+    pub(super) fn run(&self, mut session: Session) -> Result<Status> {
+        let (started, memory) = (Instant::now(), session.limits.memory);
+        session.limits.memory = memory.max(LEAST_FOR_A_RUN);
         let known = || format!("--language: a formula is in one of {}", LANGUAGES.keys().join(", "));
         let blank = session.course.blank_solution("formula", &self.language).with_context(known)?;
         let language = LANGUAGES.get(blank.language.as_ref().map_or("rust", |row| &row.key)).with_context(known)?;
         let signs = language.signs().unique().collect_vec();
         let operators = self.operators.as_ref().map(|written| operators(written, &signs)).transpose()?;
-        let round = self.round(session)?;
+        let round = self.round(&session)?;
         let Some((judge, _)) = round.groups.first() else { bail!(round.bad_holes.concat()) };
         if let Some(missing) = judge.languages.lacks(&blank.code()) {
             bail!("each formula is run before it is printed, but {missing}");
@@ -90,6 +93,7 @@ impl Formula {
             literals: self.literals.as_ref().map(|literals| &literals.0[..]),
             shorter_than: self.shorter_than.unwrap_or(usize::MAX),
             time: self.seconds,
+            memory,
             jobs: session.jobs,
             progress: &|progress| report::aside(&report::formula::progress(&progress, started.elapsed())),
         };

@@ -101,7 +101,7 @@ fn run(line: Line, flags: String) -> Result<Status> {
         Command::Import(import) => import.run(&session()?),
         Command::Post(post) => post.run(&session()?),
         Command::Trim(trim) => trim.run(&session()?),
-        Command::Formula(formula) => formula.run(&session()?),
+        Command::Formula(formula) => formula.run(session()?),
         Command::Init(init) => init.run(line.options.course.as_deref()),
         Command::New(new) => new.run(&session()?),
         Command::Help(help) => help.run(Line::command()),

@@ -41,7 +41,6 @@ use crate::course::Solution;
 use crate::course::settings::Forbidden;
 use crate::input::{Expected, Input};
 use crate::lang::{Languages, Refusal};
-pub(crate) use crate::parallel;
 use crate::sandbox::interrupt;
 use crate::text::position;
 

@@ -130,7 +130,8 @@ impl Needs {
         /// How much is needed, the signs of less, `ulimit`'s flag for it, what it limits, and how to show it.
         type Need = (Resource, u64, &'static [Signs], char, &'static str, fn(u64) -> String);
         let address_space = self.data.saturating_add(self.stack).saturating_add(RESERVED);
-        let stack = if self.peak < AMPLE_STACK / 2 { self.stack.min(AMPLE_STACK) } else { self.stack / 64 * 63 };
+        let little = platform::own_peak().clamp(AMPLE_STACK / 2, AMPLE_STACK - 1);
+        let stack = if self.peak <= little { self.stack.min(AMPLE_STACK) } else { self.stack / 64 * 63 };
         let needs: [Need; 7] = [
             (Resource::Stack, stack, &[STACK], 's', "the stack", amount),
             (Resource::Data, self.data, &[MEMORY, TASKS], 'd', "memory", amount),

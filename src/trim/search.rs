@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use super::referee::{Base, Referee, Refusals, Step};
 use super::rewrite;
 use super::rewrite::{Basis, Code, Edit, Rewrite, Stage};
-use crate::judge::parallel;
+use crate::parallel;
 
 /// The most edits in one batch, so that a huge source gains something before time is up.
 const BATCH: usize = 200;

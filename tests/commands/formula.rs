@@ -133,7 +133,7 @@ fn a_bad_case_gets_its_line_and_cause() {
 fn each_language_gets_its_own_arithmetic() {
     let find = |course: Course, flags: &str| course.caddie(&format!("{FORMULA} --language {flags}")).exits(0).stdout;
     let halves = || table((-9..9).map(|n| (n, n / 3)));
-    assert_eq!(find(halves(), "js").len(), "n=>n/3|0\n".len());
+    assert_eq!(find(halves(), "js --memory-limit 64MB").len(), "n=>n/3|0\n".len());
     assert!(find(halves(), "c").contains("n/3;}"));
     assert_eq!(find(table((-9..9i32).map(|n| (n, n.div_euclid(3)))), "python"), "lambda n:n//3\n");
     assert_eq!(find(table((0..20).map(|n| (n, 3 < n && n < 9))), "python --compare exact"), "lambda n:3<n<9\n");

@@ -30,6 +30,7 @@ pub(crate) struct Order<'a> {
     pub(crate) literals: Option<&'a [u64]>,
     pub(crate) shorter_than: usize,
     pub(crate) time: Duration,
+    pub(crate) memory: u64,
     pub(crate) jobs: usize,
     pub(crate) progress: &'a (dyn Fn(Progress<'_>) + Sync),
 }
@@ -96,7 +97,7 @@ pub(crate) fn find<'a>(judge: &'a Judge, order: &Order<'_>) -> Result<(&'a Judge
         literals: (!is_free).then_some(&literals),
         shorter_than: order.shorter_than,
         // The rest is for the table, and for caddie itself.
-        memory: judge.languages.limits().memory / 4 * 3,
+        memory: order.memory / 4 * 3,
         jobs: order.jobs,
     };
     let mut outcome = formula::search(&task, &umpire);

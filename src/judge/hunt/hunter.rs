@@ -22,9 +22,9 @@ use super::supply::{EARLY, Supply};
 use super::tally::Tally;
 use crate::input::Input;
 use crate::judge::oracle::Solved;
-use crate::judge::parallel;
 use crate::judge::run::{BatchChecker, Halt};
 use crate::judge::{Failure, Finding, Origin};
+use crate::parallel;
 use crate::sandbox::interrupt::Interrupted;
 
 /// A batch aims to take this long: enough to hide the cost of handing it over.

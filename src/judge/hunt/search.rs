@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::records::{Measured, Records};
 use crate::input::dice::Dice;
 use crate::input::{Domain, Expected, Input};
-use crate::judge::parallel;
+use crate::parallel;
 use crate::sandbox::interrupt;
 
 /// A generation has about this many bytes, in at most so many inputs.

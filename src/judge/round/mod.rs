@@ -19,12 +19,13 @@ pub(super) use shared::results_cache;
 pub(crate) use watch::{Standing, WatchHistory};
 
 use super::oracle::{LEAST_VOTERS, drawn};
-use super::{Finding, Judge, Judgement, NoVerdict, Plan, Ruling, other_readings, parallel};
+use super::{Finding, Judge, Judgement, NoVerdict, Plan, Ruling, other_readings};
 use crate::course::Listed;
 use crate::course::Solution;
 use crate::course::select::Selection;
 use crate::lang::Languages;
 use crate::lang::table::BUILT_IN;
+use crate::parallel;
 use crate::sandbox::interrupt;
 
 pub(crate) struct Round {

@@ -12,7 +12,8 @@ use crate::course::Reference;
 use crate::input::Input;
 use crate::judge::hunt::hunt_against;
 use crate::judge::oracle::{LEAST_VOTERS, Majority, OwnReference, Panel, Solved, Voter, majority};
-use crate::judge::{Ballots, Finding, Judge, Judgement, Origin, Plan, Suspicion, parallel};
+use crate::judge::{Ballots, Finding, Judge, Judgement, Origin, Plan, Suspicion};
+use crate::parallel;
 
 /// Each input waits for the slowest on the panel. So past its smallest size, it takes none that are much slower.
 const PANEL: usize = 8;

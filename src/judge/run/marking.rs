@@ -8,7 +8,8 @@ use parking_lot::Mutex;
 
 use super::batch::{BatchChecker, Halt, OnMiss, Pair, Sign};
 use super::{CaseResults, Cases, Mark, Runnable, State};
-use crate::judge::{Failure, Verdict, parallel};
+use crate::judge::{Failure, Verdict};
+use crate::parallel;
 use crate::sandbox::SEEDS;
 
 /// A program's cases all run plainly unless there are more than this.

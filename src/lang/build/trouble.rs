@@ -41,7 +41,7 @@ impl Troubles {
                 };
                 let name = &language.name;
                 trouble = failure(&trivial, input, builder)?
-                    .map(|how| format!("even `{source}` fails here, so {name} is not set up as caddie needs: {how}"));
+                    .map(|how| format!("even `{source}` fails here, so {name} is not set up as caddie needs, or has too low a limit: {how}"));
             }
         }
         Ok(known.entry(language.key.clone()).or_insert(trouble).clone())

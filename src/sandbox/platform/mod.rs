@@ -121,6 +121,8 @@ pub(super) fn blame_aborts_on_limits() {
     unsafe { libc::signal(libc::SIGABRT, leave as extern "C" fn(i32) as libc::sighandler_t) };
 }
 
+const PEAK_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1 << 10 };
+
 /// How a process ended, and what its group used.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Ended {
@@ -132,7 +134,6 @@ pub(crate) struct Ended {
 
 /// Kills and reaps a process and its group.
 pub(crate) fn end_group(leader: Pid) -> Ended {
-    const PEAK_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1 << 10 };
     // This fails only if nothing is left to kill.
     let _ = kill_process_group(leader, Signal::KILL);
     let (mut ended, mut awaited) = (Ended::default(), leader.as_raw_pid());
@@ -154,4 +155,15 @@ pub(crate) fn end_group(leader: Pid) -> Ended {
             (ended.status, awaited) = (ExitStatus::from_raw(status), -reaped);
         }
     }
+}
+
+/// The most memory that caddie has held. A child's peak starts from that, however little it uses itself.
+pub(crate) fn own_peak() -> u64 {
+    // SAFETY: all zeros is a valid `rusage`, and `getrusage` writes only to it.
+    let used = unsafe {
+        let mut used: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &raw mut used);
+        used
+    };
+    used.ru_maxrss as u64 * PEAK_UNIT
 }

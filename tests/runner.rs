@@ -168,7 +168,7 @@ fn trials_in_separate_processes_build_once() {
     let started: Vec<_> = listed(&course).into_iter().map(start).collect();
     let printed = started.into_iter().map(|child| {
         let said = Said::from(child.wait_with_output().unwrap()).exits(101);
-        said.stdout.lines().find(|line| line.starts_with("  +")).unwrap().to_owned()
+        said.stdout.lines().find(|line| line.contains("│ ?")).unwrap().to_owned()
     });
     let printed: Vec<String> = printed.collect();
     assert_eq!(printed, [printed[0].clone(), printed[0].clone()]);

@@ -32,7 +32,11 @@ fn solve_add_and_score_work_on_values() {
     course.piped("add minus more", "0, 7").exits(0).says("saved cases/minus/more.cases");
     assert!(course.read("cases/minus/more.cases").ends_with("\n0, 7 -> -7\n"));
     course.piped("add minus more", "1, 1").exits(2).says("never overwrites");
-    course.caddie("check").exits(0).says("3 cases; no hunt, as nothing says which inputs are legal").says("reads stdin");
+    course
+        .caddie("check")
+        .exits(0)
+        .says("3 cases; no hunt, as nothing says which inputs are legal")
+        .says("reads stdin");
     course.write("golf/minus/b.rs", edited(MINUS, "n[0]-n[1]", "(n[0]-n[1]).abs()"));
     course.caddie("score").exits(1).says("gives 3 instead of -3 on input 1, 4");
     course

@@ -26,8 +26,6 @@ pub(super) struct Candidate {
     /// One for each place that the result may be in. They share their runs.
     pub(super) readings: Vec<Runnable>,
     pub(super) pool: Arc<Pool>,
-    /// Its build, and its place among the candidates of that build. The likeliest is least.
-    pub(super) rank: (usize, usize),
 }
 
 impl Candidate {
@@ -143,7 +141,7 @@ impl Candidates {
                 build: build.clone(),
                 ..reading.clone()
             };
-            Candidate { readings: candidate.readings.iter().map(wrapped).collect(), pool: pool.clone(), ..*candidate }
+            Candidate { readings: candidate.readings.iter().map(wrapped).collect(), pool: pool.clone() }
         }))
     }
 
@@ -173,10 +171,10 @@ impl Candidates {
                 pool = Arc::new(Pool::new(build.program.clone()));
             }
             let is_other_function = name(convention.entry).is_some_and(|name| Some(name) != likeliest);
-            let id = ReadingId { build: number, zero, convention, is_other_function, ..ReadingId::default() };
+            let id = ReadingId { build: number, place, zero, convention, is_other_function, ..ReadingId::default() };
             let terms = Terms { usual_end: self.terms.usual_end.unknown(), ..self.terms.clone() };
             let readings = self.places(&Runnable { id, build, terms }, example);
-            (!readings.is_empty()).then_some(Candidate { readings, pool, rank: (number, place) })
+            (!readings.is_empty()).then_some(Candidate { readings, pool })
         };
         Ok(Some(iproduct!(&self.zeros, conventions).enumerate().filter_map(candidate).collect()))
     }

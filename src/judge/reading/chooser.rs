@@ -339,7 +339,7 @@ impl Chooser {
         let pace = self.brief();
         let is_plain_near = self.dropped.nearest(Runnable::is_plain, pace)?.is_some_and(|it| it.results.is_near_miss());
         let is_wanted = |runnable: &Runnable| !is_plain_near || runnable.is_plain();
-        let Some(Attempt { results, screened, .. }) = self.dropped.nearest(is_wanted, pace)? else { return Ok(None) };
+        let Some(Attempt { results, screened }) = self.dropped.nearest(is_wanted, pace)? else { return Ok(None) };
         let Some(candidate) = screened else { return Ok(Some(results.clone())) };
         if !results.is_clean() {
             candidate.pool.hand_over();

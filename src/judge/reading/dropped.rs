@@ -22,13 +22,12 @@ pub(super) struct Attempt {
     pub(super) results: CaseResults,
     /// None once it has run on all the cases.
     pub(super) screened: Option<Candidate>,
-    rank: (usize, usize),
 }
 
 impl Attempt {
     /// Runs the rest of the sample, if it failed the opening. Returns the time that it took.
     fn finish_screening(&mut self, pace: Pace) -> Result<Duration> {
-        let Attempt { results, screened: Some(candidate), .. } = self else { return Ok(Duration::ZERO) };
+        let Attempt { results, screened: Some(candidate) } = self else { return Ok(Duration::ZERO) };
         if results.marks.len() < results.cases.len() && results.count(Verdict::Timeout) == 0 {
             let sample = Sample { cases: results.cases.clone(), opening: 0 };
             let mut screening = [Screening::new(candidate.clone(), &sample)];
@@ -78,9 +77,9 @@ impl Dropped {
             || !results.runnable.id.wraps && (!is_by_status || results.is_near_miss())
             || self.0.is_empty()
         {
-            let rank = screened.map(|it| it.rank).or(self.0.last().map(|it| it.rank)).unwrap_or_default();
-            let at = self.0.partition_point(|earlier| earlier.rank <= rank);
-            self.0.insert(at, Attempt { results, screened: screened.cloned(), rank });
+            let rank = |results: &CaseResults| (results.runnable.id.build, results.runnable.id.place);
+            let at = self.0.partition_point(|earlier| rank(&earlier.results) <= rank(&results));
+            self.0.insert(at, Attempt { results, screened: screened.cloned() });
         }
     }
 

@@ -31,6 +31,8 @@ const WITNESSES: usize = 3;
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(in crate::judge) struct ReadingId {
     pub(in crate::judge) build: usize,
+    /// Among the candidates of that build, the likeliest first.
+    pub(in crate::judge) place: usize,
     /// Whether it falls back to wrapping arithmetic.
     pub(in crate::judge) wraps: bool,
     pub(in crate::judge) zero: Option<Zero>,

@@ -33,8 +33,7 @@ impl Post {
         let play = |judge: &crate::judge::Judge, solution: &_, jobs| judge.judge(solution, plan.as_ref(), jobs);
         let events = round.play(session.jobs, 1, &play, &|event| session.tell(event, None))?;
         let status = session::status(&events)?;
-        let judged =
-            events.iter().find_map(|event| if let Event::Judged(outcome) = event { Some(outcome) } else { None });
+        let judged = events.iter().find_map(Event::outcome);
         judged.inspect(|outcome| report::aside(&verdict::outcome(outcome, &session.flags)));
         let Some(outcome) = judged.filter(|_| status == Status::Pass) else {
             report::error("nothing to post until `caddie check` passes it");

@@ -94,11 +94,20 @@ impl Judge {
         self.conclude(&chosen, hunted, jobs)
     }
 
+    /// The judge of the reading of the tests that a judgement was made on.
+    fn behind(&self, judgement: &Judgement) -> &Judge {
+        judgement.other_reading.map_or(self, |at| &self.others[at])
+    }
+
+    /// Those of the later readings that are no looser than the first.
+    fn plain_others(&self) -> impl Iterator<Item = &Judge> {
+        self.others.iter().filter(|other| other.hole.pasted.as_ref().is_some_and(|tests| !tests.is_looser))
+    }
+
     /// The ruling on a source that `forbid` rules out, which need not be run.
     fn forbidden(&self, Solution { source, settings, .. }: &Solution) -> Option<Ruling> {
         let Forbidden(pattern) = self.hole.settings.forbid.as_ref()?;
-        let text = settings.encoding.unwrap_or_default().text(&source.code);
-        let text = text.unwrap_or_else(|_| source.code.iter().copied().map(char::from).collect());
+        let text = settings.encoding.unwrap_or_default().shown(&source.code);
         let found = pattern.find(&text)?;
         let why = format!("`{}` is forbidden, as it matches `{pattern}`", found.as_str().replace('\n', "\\n"));
         let refusal = Refusal::outright(Some(position(text.as_bytes(), found.start())), why);

@@ -40,7 +40,7 @@ impl Judge {
             Ruling::Judged(judgement) if judgement.refusal.is_none() => *judgement,
             ruling => return Ok(Err(ruling)),
         };
-        let judge = judgement.other_reading.map_or(self, |at| &self.others[at]);
+        let judge = self.behind(&judgement);
         let (input, runnable) = (input(&judge.hole)?, judge.resume(&judgement, None)?.results.runnable);
         let count = |input: &Input| sample::arguments(input).len();
         let example = &judge.hole.cases[0].input;

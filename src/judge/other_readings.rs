@@ -14,9 +14,8 @@ pub(super) fn by_the_reference(judge: &Judge, jobs: usize) -> Option<&Judge> {
             .prepare(jobs)
             .is_ok_and(|prepared| (0..judge.hole.cases.len()).all(|case| prepared.dispute(case).is_none()))
     };
-    let mut plain =
-        judge.others.iter().filter(|other| other.hole.pasted.as_ref().is_some_and(|tests| !tests.is_looser));
-    (judge.hole.reference.is_some() && !judge.others.is_empty() && !agrees(&judge)).then(|| plain.find(agrees))?
+    (judge.hole.reference.is_some() && !judge.others.is_empty() && !agrees(&judge))
+        .then(|| judge.plain_others().find(agrees))?
 }
 
 /// The ruling under a later reading of the tests, for a solution that fails the first. None if the first stands.

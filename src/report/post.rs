@@ -18,10 +18,7 @@ pub(crate) fn post(outcome: &Outcome<'_>, shown: &Demonstration, earlier: &[usiz
     let language = code.language.as_ref().map_or_else(|| outcome.language(), |row| row.name.clone());
     let heading = format!("# {}{flags}, {struck}{score}{bytes}", markdown::text(&language));
 
-    let encoding = code.settings.encoding.unwrap_or_default();
-    let text = encoding
-        .text(&code.source.code)
-        .unwrap_or_else(|_| code.source.code.iter().map(|&it| char::from(it)).collect());
+    let text = code.settings.encoding.unwrap_or_default().shown(&code.source.code);
     let highlight = code
         .language
         .as_ref()

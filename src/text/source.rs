@@ -91,6 +91,11 @@ impl Encoding {
         }
     }
 
+    /// Its text, or else a character for each byte.
+    pub(crate) fn shown(self, code: &[u8]) -> String {
+        self.text(code).unwrap_or_else(|_| code.iter().copied().map(char::from).collect())
+    }
+
     /// The one byte that stands for a character, if there is one.
     fn byte(self, character: char) -> Option<u8> {
         let low = u8::try_from(character).ok();

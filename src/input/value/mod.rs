@@ -65,6 +65,12 @@ impl Value {
         }
     }
 
+    /// Its start, for a message.
+    pub(crate) fn brief(&self) -> String {
+        let text = self.to_string();
+        text.char_indices().nth(40).map_or_else(|| text.clone(), |(at, _)| format!("{}…", &text[..at]))
+    }
+
     /// The items of a list, or the characters of a text.
     pub(crate) fn parts(&self) -> Cow<'_, [Value]> {
         self.as_text().map_or(self.items().unwrap_or_default().into(), |text| text.chars().map(Value::text).collect())

@@ -41,11 +41,6 @@ fn offset(items: &[Value], at: usize) -> usize {
     1 + before - usize::from(at >= items.len() && at > 0 && !items.is_empty())
 }
 
-fn brief(value: &Value) -> String {
-    let text = value.to_string();
-    text.char_indices().nth(40).map_or_else(|| text.clone(), |(at, _)| format!("{}…", &text[..at]))
-}
-
 /// `actual` has been conformed to `expected`.
 fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
     match (expected, actual) {
@@ -96,7 +91,7 @@ fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
                 && matches!(actual, Value::Float(_))
                 && numbers::is_same(expected, actual, Some(numbers::Tolerance::either_way(1e-4)));
             let advice = if is_nearly { "; if rounding is allowed, give a `tolerance`" } else { "" };
-            let why = format!("expected {}, but it is {}{advice}", brief(expected), brief(actual));
+            let why = format!("expected {}, but it is {}{advice}", expected.brief(), actual.brief());
             Some(Spot { is_evident: !is_nearly, ..Spot::whole(why) })
         }
     }
@@ -119,8 +114,8 @@ pub(super) fn difference(expected: &Value, actual: &Value, slack: Slack, coercio
                 offset(wanted, missing.first().copied().unwrap_or(wanted.len())),
                 offset(found, extra.first().copied().unwrap_or(found.len())),
             ];
-            let missing = missing.first().map(|&at| format!("{} is missing", brief(&wanted[at])));
-            let extra = extra.first().map(|&at| format!("{} should not be there", brief(&found[at])));
+            let missing = missing.first().map(|&at| format!("{} is missing", wanted[at].brief()));
+            let extra = extra.first().map(|&at| format!("{} should not be there", found[at].brief()));
             let why = Vec::from_iter(missing.into_iter().chain(extra)).join(", and ");
             (!why.is_empty()).then(|| Spot { offsets, ..Spot::whole(format!("in any order, {why}")) })
         }

@@ -65,9 +65,8 @@ struct Umpire<'a> {
 /// Under the first reading of the tests that has integers, among those that differ only in types and grouping.
 pub(crate) fn find<'a>(judge: &'a Judge, order: &Order<'_>) -> Result<(&'a Judge, Outcome<(Solution, Judgement)>)> {
     let read = |judge| Rows::of_cases(judge, order.language, order.jobs).map(|rows| (judge, rows));
-    let mut plain =
-        judge.others.iter().filter(|other| other.hole.pasted.as_ref().is_some_and(|tests| !tests.is_looser));
-    let (judge, mut rows) = read(judge).or_else(|first| plain.find_map(|other| read(other).ok()).ok_or(first))?;
+    let (judge, mut rows) =
+        read(judge).or_else(|first| judge.plain_others().find_map(|other| read(other).ok()).ok_or(first))?;
     let mut coverage = Coverage::Cases;
     if judge.hole.no_quick_hunt().is_none() {
         rows.add_legal(judge)?;

@@ -47,12 +47,6 @@ fn argument(value: &Value) -> Result<i64, String> {
     }
 }
 
-/// The start of a value, for a message.
-fn quoted(value: &Value) -> String {
-    let text = value.to_string();
-    text.char_indices().nth(40).map_or(format!("`{text}`"), |(end, _)| format!("`{}…`", &text[..end]))
-}
-
 impl<'a> Rows<'a> {
     pub(super) fn of_cases(judge: &'a Judge, language: &'a Language, jobs: usize) -> Result<Rows<'a>> {
         let (prepared, cases) = (judge.prepare(jobs)?, &judge.hole.cases);
@@ -100,8 +94,7 @@ impl<'a> Rows<'a> {
         let is_small = |value: &Value| argument(value).is_ok_and(|number| number.abs() <= LARGEST_DRAWN);
         inputs.retain(|input| all.is_some() || input.arguments().is_some_and(|values| values.iter().all(is_small)));
         if let Some(legal) = prepared.legal(judge)? {
-            let mut is_legal = legal.allows(&inputs)?.into_iter();
-            inputs.retain(|_| is_legal.next() == Some(true));
+            legal.drop_illegal(&mut inputs)?;
         }
         let answers =
             prepared.reference(&judge.hole)?.answers(&inputs.iter().collect_vec(), prepared.terms.limits.time)?;
@@ -137,7 +130,7 @@ impl<'a> Rows<'a> {
             _ if (1..=MOST_ARGUMENTS).contains(&arguments.len()) => {}
             _ => return Err(format!("it has {given}, but a formula takes 1 to {MOST_ARGUMENTS}")),
         }
-        let each = |value| argument(value).map_err(|cause| format!("the argument {} {cause}", quoted(value)));
+        let each = |value| argument(value).map_err(|cause| format!("the argument `{}` {cause}", value.brief()));
         let row = Row { inputs: arguments.iter().map(each).try_collect()?, goal: self.goal(expected, results)? };
         let result = if let Goal::OneOf(values) = &row.goal { values.iter().min_by_key(|it| it.abs()) } else { None };
         match row.inputs.iter().chain(result).find(|&&value| !self.language.holds(value)) {
@@ -159,7 +152,7 @@ impl<'a> Rows<'a> {
             Value::Bool(truth) if self.language.booleans == Booleans::Numbers || self.results == [Type::Bool] => {
                 Ok((*truth).into())
             }
-            _ => integer(value).map_err(|cause| format!("the result {} {cause}", quoted(value))),
+            _ => integer(value).map_err(|cause| format!("the result `{}` {cause}", value.brief())),
         };
         let (numbers, mut causes): (Vec<i64>, Vec<String>) = results.iter().map(each).partition_result();
         if numbers.is_empty() { Err(causes.swap_remove(0)) } else { Ok(Goal::OneOf(numbers)) }

@@ -29,9 +29,7 @@ pub(in crate::judge) fn with_cases(hole: Hole, languages: &Arc<Languages>) -> Re
     let drawn = drawn.collect::<Result<Vec<_>>>()?.into_iter().unique_by(|input| input.text.clone());
     let mut inputs = drawn.sorted_by_key(|input| input.extents().into_iter().max()).collect_vec();
     if let Some(legal) = &hole.legal {
-        let mut allowed =
-            Predicate::new(Question::IsLegal, legal, &judge_of(inputs.clone()))?.allows(&inputs)?.into_iter();
-        inputs.retain(|_| allowed.next() == Some(true));
+        Predicate::new(Question::IsLegal, legal, &judge_of(inputs.clone()))?.drop_illegal(&mut inputs)?;
     }
     ensure!(!inputs.is_empty(), "{}: no legal input was drawn; give a few with --cases", hole.place());
     let stride = inputs.len().div_ceil(CASES).min(2);

@@ -144,6 +144,12 @@ impl Predicate {
         said.into_iter().zip(inputs).map(|(said, input)| Ok(said.map_err(|ran| self.fault(input, &ran))?)).collect()
     }
 
+    pub(in crate::judge) fn drop_illegal(&self, inputs: &mut Vec<Input>) -> Result<()> {
+        let mut allowed = self.allows(inputs)?.into_iter();
+        inputs.retain(|_| allowed.next() == Some(true));
+        Ok(())
+    }
+
     /// Why the checker rejects a result, if it does. One that it cannot even examine is rejected, if it can examine
     /// the right one.
     pub(in crate::judge) fn rejection(

@@ -75,11 +75,15 @@ pub(crate) enum Event<'a> {
 }
 
 impl<'a> Event<'a> {
+    pub(crate) fn outcome(&self) -> Option<&Outcome<'a>> {
+        if let Event::Judged(outcome) = self { Some(outcome) } else { None }
+    }
+
     /// None if it was interrupted.
     fn of(judge: &'a Judge, solution: &'a Solution, ruling: Result<Ruling>) -> Option<Event<'a>> {
         Some(match ruling {
             Ok(Ruling::Judged(judgement)) => {
-                let judge = judgement.other_reading.map_or(judge, |at| &judge.others[at]);
+                let judge = judge.behind(&judgement);
                 Event::Judged(Box::new(Outcome { judge, solution, judgement: *judgement }))
             }
             Ok(Ruling::Withheld(why)) => Event::Unjudged(solution, why),

@@ -39,7 +39,7 @@ impl<'a> Settlement<'a> {
 }
 
 pub(super) fn outcomes<'e, 'a>(events: &'e [Event<'a>]) -> impl Iterator<Item = &'e Outcome<'a>> + Clone {
-    events.iter().filter_map(|event| if let Event::Judged(outcome) = event { Some(&**outcome) } else { None })
+    events.iter().filter_map(Event::outcome)
 }
 
 /// The next change, if there is one.

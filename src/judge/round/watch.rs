@@ -61,7 +61,7 @@ impl WatchHistory {
         if let (Ruling::Judged(judgement), Some(plan), None) = (&mut ruling, &plan, &judge.hole.reference)
             && judgement.verdict() == Verdict::Pass
         {
-            let judge = judgement.other_reading.map_or(judge, |at| &judge.others[at]);
+            let judge = judge.behind(judgement);
             self.guard(judge, solution, judgement, plan, jobs)?;
         }
         Ok(ruling)

@@ -122,16 +122,18 @@ impl<'a> Diff<'a> {
 
     /// Equally many rows are paired in place, unless lines added and lost explain a text better. A board's rows repeat.
     fn paired(&self) -> Vec<Pair> {
+        let level: Vec<Pair> = (0..self.expected.len()).map(|row| (Some(row), Some(row))).collect();
+        let is_even = self.expected.len() == self.actual.len();
+        if is_even && self.is_board {
+            return level;
+        }
         let changes = self.changes(&self.expected, &self.actual);
         let pair_up = |(_, mut expected, mut actual): (DiffTag, std::ops::Range<usize>, std::ops::Range<usize>)| {
             std::iter::from_fn(move || Some((expected.next(), actual.next())).filter(|&pair| pair != (None, None)))
         };
         let shifted: Vec<Pair> = changes.iter().map(|change| change.as_tag_tuple()).flat_map(pair_up).collect();
-        let level: Vec<Pair> = (0..self.expected.len()).map(|row| (Some(row), Some(row))).collect();
         let unlike = |pairs: &[Pair]| pairs.iter().filter(|pair| self.same(pair).is_none()).count();
-        let is_level =
-            self.expected.len() == self.actual.len() && (self.is_board || unlike(&level) <= unlike(&shifted));
-        if is_level { level } else { shifted }
+        if is_even && unlike(&level) <= unlike(&shifted) { level } else { shifted }
     }
 
     /// The row, if both outputs have it.

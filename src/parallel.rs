@@ -1,40 +1,46 @@
 //! Work on several cores.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::Builder;
 
-use itertools::Itertools;
+use anyhow::Result;
+use parking_lot::Mutex;
 
-/// Runs `work` on each of `jobs` threads, or as many as the system allows, and returns the results.
-pub(crate) fn on_each_core<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+/// Runs `work` on each of `jobs` threads, or as many as the system allows.
+fn on_threads(jobs: usize, work: &(dyn Fn() + Sync)) {
     std::thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs).filter_map(|_| Builder::new().spawn_scoped(scope, &work).ok()).collect();
-        let own = work();
-        let others =
-            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        others.chain([own]).collect()
+        (1..jobs).for_each(|_| drop(Builder::new().spawn_scoped(scope, work)));
+        work();
     })
 }
 
+/// The result of `work` on each thread.
+pub(crate) fn on_each_core<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    let results = Mutex::new(Vec::new());
+    on_threads(jobs, &|| {
+        let result = work();
+        results.lock().push(result);
+    });
+    results.into_inner()
+}
+
 /// Calls `work` with each number below `count`, in order of starting, until one call fails.
-pub(crate) fn for_each(
-    jobs: usize,
-    count: usize,
-    work: impl Fn(usize) -> anyhow::Result<()> + Sync,
-) -> anyhow::Result<()> {
+pub(crate) fn for_each(jobs: usize, count: usize, work: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
     let next = AtomicUsize::new(0);
-    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < count);
-    let share = || std::iter::from_fn(take).try_for_each(&work).inspect_err(|_| next.store(count, Ordering::Relaxed));
+    let take = || Some(next.fetch_add(1, Relaxed)).filter(|&number| number < count);
+    let share = || std::iter::from_fn(take).try_for_each(&work).inspect_err(|_| next.store(count, Relaxed));
     on_each_core(jobs.min(count), share).into_iter().collect()
 }
 
-/// The result of `work` on each item, in their order.
-pub(crate) fn map<I: Sync, T: Send>(jobs: usize, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-    let next = AtomicUsize::new(0);
-    let take = || {
-        let number = next.fetch_add(1, Ordering::Relaxed);
-        items.get(number).map(|item| (number, work(item)))
-    };
-    let shares = on_each_core(jobs.min(items.len()), || Vec::from_iter(std::iter::from_fn(take)));
-    shares.into_iter().kmerge_by(|one, other| one.0 < other.0).map(|(_, result)| result).collect()
+/// The result of `work` on each number below `count`, in their order.
+pub(crate) fn map<T: Send>(jobs: usize, count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let (next, results) = (AtomicUsize::new(0), Vec::from_iter((0..count).map(|_| Mutex::new(None))));
+    on_threads(jobs.min(count), &|| {
+        while let number = next.fetch_add(1, Relaxed)
+            && number < count
+        {
+            *results[number].lock() = Some(work(number));
+        }
+    });
+    results.into_iter().filter_map(Mutex::into_inner).collect()
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::session::{Session, Status};
 use crate::course::open::{HoleFlags, open};
-use crate::course::{Hole, import, posts, write};
+use crate::course::{Hole, import, name_of, posts, write};
 use crate::{puzzles, report};
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ impl Import {
         let mut hole = self.hole(session)?;
         hole.settings.sequence = self.sequence.then_some(true).or(hole.settings.sequence);
         let file = self.file.as_deref().unwrap_or(Path::new("-"));
-        let name = if file == Path::new("-") { Path::new("stdin") } else { file };
+        let name = name_of(file);
         let (text, answers) = posts::import(&session.course, &hole.name, file)?;
         let Some(text) = text else {
             answers.save_alone(&session.course, &hole.name)?;

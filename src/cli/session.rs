@@ -12,7 +12,7 @@ use super::options::{Format, Options};
 use crate::course::open::{HoleFlags, open};
 use crate::course::select::{Request, Selection, select};
 use crate::course::settings::HoleSettings;
-use crate::course::{Course, Hole};
+use crate::course::{Course, Hole, name_of};
 use crate::input::Input;
 use crate::judge::{Event, NoVerdict, Round, Verdict, rank};
 use crate::lang::Languages;
@@ -117,12 +117,8 @@ impl Session {
 
     /// An input from a file or from stdin.
     pub(super) fn input(&self, hole: &Hole, file: Option<&Path>) -> Result<Input> {
-        let limit = self.options.sizes().board;
-        let (name, saved) = match file.filter(|&file| file != Path::new("-")) {
-            Some(file) => (file, limit.read_file(file)?),
-            None => (Path::new("stdin"), limit.read(std::io::stdin(), Path::new("stdin"))?),
-        };
-        input_of(hole, name, &saved)
+        let file = file.unwrap_or(Path::new("-"));
+        input_of(hole, name_of(file), &self.course.sizes.board.read_file(file)?)
     }
 
     /// Trouble goes to stderr in any format. The rest is printed as it comes only as text.

@@ -87,6 +87,11 @@ impl File {
     }
 }
 
+/// What a message calls a file that was named.
+pub(crate) fn name_of(path: &Path) -> &Path {
+    if path == Path::new("-") { Path::new("stdin") } else { path }
+}
+
 /// In lower case, and empty if there is none.
 pub(super) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

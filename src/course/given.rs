@@ -6,17 +6,13 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::file::extension;
+use super::file::{extension, name_of};
 use super::open::{HoleFlags, settle_form};
 use super::settings::Compare;
 use super::{Case, Course, Hole, TestsReading, import, posts};
 use crate::input::{Expected, Input};
 use crate::pasted::{Outputs, Pasted, PastedCase, Standing};
 use crate::text::decode_lines;
-
-fn name_of(path: &Path) -> &Path {
-    if path == Path::new("-") { Path::new("stdin") } else { path }
-}
 
 /// The hole under the first reading of the file that suits it, with the later ones unless `--reading` has chosen.
 pub(super) fn cases(course: &Course, hole: Hole, path: &Path, flags: &HoleFlags) -> Result<Hole> {

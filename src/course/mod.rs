@@ -26,7 +26,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub(crate) use cases::Case;
 use file::File;
-pub(crate) use file::{Limit, Sizes};
+pub(crate) use file::{Limit, Sizes, name_of};
 pub(crate) use hole::{Hole, Inputs, Reference, TestsReading};
 use solution::Trust;
 pub(crate) use solution::{Listed, Solution};

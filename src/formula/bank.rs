@@ -208,11 +208,11 @@ impl<'a> Bank<'a> {
         }));
         // The largest first, so that the cores end together.
         ranges.sort_by_key(|range| std::cmp::Reverse(range.len()));
-        let mut shelves =
-            parallel::map(self.stock.jobs.min(ranges.iter().map(Range::len).sum::<usize>() / TASK), &ranges, |range| {
-                let tiers = Tiers::new(range.clone(), |entry| self.values(entry));
-                Shelf { precedence: self.entries[range.start as usize].precedence, entries: range.clone(), tiers }
-            });
+        let jobs = self.stock.jobs.min(ranges.iter().map(Range::len).sum::<usize>() / TASK);
+        let mut shelves = parallel::map(jobs, ranges.len(), |at| {
+            let (entries, tiers) = (ranges[at].clone(), Tiers::new(ranges[at].clone(), |entry| self.values(entry)));
+            Shelf { precedence: self.entries[entries.start as usize].precedence, entries, tiers }
+        });
         shelves.sort_by_key(|shelf| shelf.entries.start);
         self.shelves.push(shelves);
         Ok(())
@@ -243,7 +243,7 @@ impl<'a> Bank<'a> {
         let tasks = (0..pairs.count()).step_by(TASK).map(|start| start..pairs.count().min(start + TASK));
         for tasks in Vec::from_iter(tasks).chunks(TASKS * self.stock.jobs) {
             (self.stock.spend)(tasks.iter().map(Range::len).sum::<usize>() as u64 * CANDIDATE_WORK)?;
-            let batches = parallel::map(self.stock.jobs, tasks, |task| pairs.news(self, task.clone()));
+            let batches = parallel::map(self.stock.jobs, tasks.len(), |at| pairs.news(self, tasks[at].clone()));
             batches.iter().try_for_each(|batch| self.add(batch))?;
         }
         Ok(())

@@ -137,3 +137,26 @@ fn a_planted_formula_is_matched_or_beaten() {
         }
     }
 }
+
+/// A length that the bank has no room for must not be called exhausted.
+#[test]
+fn a_search_that_runs_out_of_memory_says_so() {
+    let (language, mut dice) = (&LANGUAGES["python"], Dice::new(3, 0));
+    let rows = (0..12).map(|n| Row { inputs: vec![n], goal: Goal::exactly(dice.below(1000) as i64) }).collect_vec();
+    let task = Task {
+        language,
+        integer: None,
+        rows: &rows,
+        names: &["n"],
+        results: &[Type::Integer],
+        sides: Sides::Fixed,
+        operators: &language.usual_signs(),
+        literals: Some(&[1, 2]),
+        shorter_than: usize::MAX,
+        memory: 100_000,
+        jobs: 1,
+    };
+    let outcome = search(&task, &Trusting);
+    assert!(matches!(outcome.halt, Some(Halt::Memory)) && outcome.best.is_none());
+    assert!((3..14).contains(&outcome.exhausted), "{}", outcome.exhausted);
+}

@@ -10,7 +10,7 @@ use super::{HuntStats, NoVerdict};
 use crate::course::{Settings, Solution};
 use crate::input::{Expected, Input};
 use crate::lang::Refusal;
-use crate::sandbox::{End, Ran};
+use crate::sandbox::{End, Lack, Ran};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Verdict {
@@ -192,13 +192,11 @@ impl Failure {
     }
 
     /// What it ran out of, by how it ended or by its own error.
-    pub(super) fn lacked(&self) -> Option<&'static str> {
-        let says = |words: &[&str]| self.verdict == Verdict::Crash && self.ran.complains_of(words);
+    pub(super) fn lacked(&self) -> Option<Lack> {
         match self.ran.end {
-            End::OutOfTime => Some("time"),
-            End::OutOfMemory => Some("memory"),
-            _ if says(&["emory", "bad_alloc", "cannot allocate"]) => Some("memory"),
-            _ => says(&["ecursion", "stack size", "stack level", "tack overflow", "StackOverflow"]).then_some("stack"),
+            End::OutOfTime => Some(Lack::Time),
+            End::OutOfMemory => Some(Lack::Memory),
+            _ => Lack::named_in(&self.ran.stderr).filter(|_| self.verdict == Verdict::Crash),
         }
     }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::count::{self, Agreement, Count, Scale};
 use super::listing::{Listings, is_near, is_notation};
 use super::{Claim, Kind, Link, Post};
-use crate::text::pages::CodePage;
+use crate::text::source::Encoding;
 
 /// A post may link to each of its old versions, and its own link is among the first.
 const MOST_LINKS: usize = 4;
@@ -31,7 +31,7 @@ impl Answer {
     }
 
     /// Whether the page has each of its characters, and it was counted so.
-    pub(crate) fn is_counted_in(&self, page: &CodePage) -> bool {
+    pub(crate) fn is_counted_in(&self, page: Encoding) -> bool {
         let text = self.code.as_ref().ok().and_then(|code| str::from_utf8(code).ok()).unwrap_or_default();
         self.count.bytes == Some(text.chars().count()) && text.chars().all(|found| page.byte(found).is_some())
     }
@@ -67,6 +67,12 @@ impl Post {
     pub(crate) fn implied_language(&self, limit: usize) -> Option<String> {
         let linked = self.links(limit).flatten().next().map(|link| link.language);
         linked.or_else(|| self.blocks.iter().find_map(|block| block.highlight.clone()))
+    }
+
+    /// The code page that it is counted in, if it says so as `caddie post` does.
+    pub(crate) fn named_page(&self) -> Option<Encoding> {
+        let mut prose = self.blocks.iter().filter(|block| block.kind != Kind::Code);
+        prose.find_map(|block| pattern!(r"counted in the code page ([\w-]+)").captures(&block.text)?[1].parse().ok())
     }
 
     pub(crate) fn on_input_or_output(&self) -> Option<String> {

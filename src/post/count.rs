@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::heading::{Claim, Unit};
 use crate::text::count;
-use crate::text::pages::CodePage;
+use crate::text::source::Encoding;
 
 /// Languages whose score is not the length of the text that a post shows, each with what it is in.
 const UNCOUNTED: [(&str, &str); 3] = [
@@ -17,7 +17,7 @@ const UNCOUNTED: [(&str, &str); 3] = [
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Scale {
     Utf8,
-    Page(&'static CodePage),
+    Page(Encoding),
     /// It may have a code page that caddie has not.
     Unknown,
 }
@@ -66,7 +66,7 @@ impl Count {
         let (bytes, mut note) = match scale {
             Scale::Page(page) if !is_utf8 => match code.chars().find(|&found| page.byte(found).is_none()) {
                 Some(stray) => {
-                    return Count::unchecked(claim, &format!("{stray:?} is not in {}'s code page", page.name));
+                    return Count::unchecked(claim, &format!("{stray:?} is not in {}'s code page", page.name()));
                 }
                 None => (characters, None),
             },

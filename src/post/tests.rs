@@ -6,7 +6,6 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::seeded;
-use crate::text::pages::CodePage;
 
 const LIMIT: usize = 1000;
 
@@ -110,7 +109,7 @@ fn flags_that_a_score_pays_for_are_found_in_the_link_or_the_prose() {
 #[test]
 fn a_count_differs_only_where_the_code_and_its_scale_are_sure() {
     use Agreement::*;
-    let jelly = Scale::Page(CodePage::of("Jelly").unwrap());
+    let jelly = Scale::Page("Jelly".parse().unwrap());
     for (heading, code, scale, bytes, agreement, note) in [
         ("Jelly, 2 bytes", "ṢḢ", jelly, Some(2), Confirmed, ""),
         ("Jelly, 3 bytes", "ṢḢ", jelly, Some(2), Differs, "it claims 3 bytes, but has 2 bytes"),

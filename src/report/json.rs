@@ -12,9 +12,9 @@ use crate::course::settings::Unverified;
 use crate::judge::rank::Line;
 use crate::judge::{self, Event, Finding, Judge, Mishap, NoVerdict, Origin, Outcome, Suspicion};
 use crate::lang::Overflow;
-use crate::post::{Agreement, Entry};
+use crate::post::{Agreement, Count, Entry};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Report<'a> {
     version: u32,
     solutions: Vec<Solution<'a>>,
@@ -25,7 +25,7 @@ struct Report<'a> {
 }
 
 /// A score that a hole lists, or an answer of a thread that has no verdict.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Listed<'a> {
     hole: &'a str,
     path: Option<Cow<'a, str>>,
@@ -58,29 +58,18 @@ impl<'a> Listed<'a> {
     fn score(hole: &'a str, Unverified { language, bytes, author, source, note }: &'a Unverified) -> Listed<'a> {
         let [author, source, note] = [author, source, note].map(Option::as_deref);
         let why = "its hole only lists it".to_owned();
-        Listed {
-            hole,
-            path: None,
-            language,
-            bytes: Some(*bytes),
-            chars: None,
-            claim: Claim::default(),
-            author,
-            source,
-            note,
-            why,
-        }
+        Listed { hole, language, bytes: Some(*bytes), author, source, note, why, ..Listed::default() }
     }
 
     fn answer(hole: &'a str, Unjudged { path, entry, why }: Unjudged<'a>) -> Listed<'a> {
         let [author, source, note] = [&entry.author, &entry.address, &entry.count.note].map(Option::as_deref);
-        let (path, language, bytes) = (Some(path.to_string_lossy()), &entry.language, entry.count.bytes);
+        let (path, Count { bytes, chars, .. }) = (Some(path.to_string_lossy()), entry.count.clone());
         Listed {
             hole,
             path,
-            language,
+            language: &entry.language,
             bytes,
-            chars: entry.count.chars,
+            chars,
             claim: Claim::of(entry),
             author,
             source,
@@ -156,14 +145,7 @@ struct Failure {
 
 /// `board` gives the solutions in their order, ranked or not.
 pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result<String> {
-    let mut report = Report {
-        version: 1,
-        solutions: board.iter().map(solution).collect(),
-        ignored: Vec::new(),
-        errors: Vec::new(),
-        unverified: Vec::new(),
-        settled: Vec::new(),
-    };
+    let mut report = Report { version: 1, solutions: board.iter().map(solution).collect(), ..Report::default() };
     let mut name = "";
     for event in events {
         let unjudged = thread::unjudged(event);

@@ -25,8 +25,7 @@ pub(crate) struct Limits {
 impl Limits {
     /// What one run may use, when its output should be this long.
     pub(crate) fn allowance(&self, expected: usize) -> Allowance {
-        let output = self.output.map_or(4 * expected + (64 << 10), |bytes| bytes as usize);
-        Allowance { time: self.time, output, until: None }
+        Allowance::new(self.time, self.output.map_or(4 * expected + (64 << 10), |bytes| bytes as usize))
     }
 }
 
@@ -37,4 +36,12 @@ pub(crate) struct Allowance {
     pub(crate) output: usize,
     /// When to stop waiting, which says nothing against the program.
     pub(crate) until: Option<Instant>,
+    /// Whether it gets a Ctrl-C when its time is up. Most interpreters then print what is left in their buffers.
+    pub(crate) may_flush: bool,
+}
+
+impl Allowance {
+    pub(crate) fn new(time: Duration, output: usize) -> Allowance {
+        Allowance { time, output, until: None, may_flush: false }
+    }
 }

@@ -20,5 +20,5 @@ pub(crate) use inherited::settle;
 pub(crate) use limits::{Allowance, Limits, MOST_SCRATCH};
 pub(crate) use platform::{Guards, Policy};
 pub(crate) use process::Launch;
-pub(crate) use ran::{End, Ran};
+pub(crate) use ran::{End, Lack, Ran};
 pub(crate) use shortage::is_anything_short;

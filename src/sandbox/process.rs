@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
@@ -18,13 +18,12 @@ use super::limits::{Allowance, MOST_OPEN_FILES, THREAD_STACKS};
 pub(crate) use super::output::readable;
 use super::output::{Output, Sink};
 use super::platform::Ended;
-use super::ran::{End, Ran};
+use super::ran::{End, Lack, Ran};
 use super::shortage::{FILE_SIZE, Needs, TASKS};
 use super::supervise::{Place, Process, Start, TICK, Watch};
 use super::{interrupt, platform};
 
-const OUT_OF_MEMORY: &[&str] =
-    &["memory allocation of", "MemoryError", "out of memory", "Out of memory", "Cannot allocate memory"];
+const TIME_TO_FLUSH: Duration = Duration::from_secs(1);
 
 /// How to start a program.
 #[derive(Clone)]
@@ -134,6 +133,11 @@ impl Launch {
         }
         let mut process = Process::new(start, self.memory)?;
         let stopped = follow(&process, &mut output, allowance)?;
+        if allowance.may_flush && stopped == Some(End::OutOfTime) {
+            process.interrupt();
+            let until = Some(Instant::now() + TIME_TO_FLUSH);
+            follow(&process, &mut output, Allowance { time: allowance.time + TIME_TO_FLUSH, until, ..allowance })?;
+        }
         let Ended { status, time, peak } = process.end();
         while !output.is_over_the_limit() && output.read(Duration::ZERO)? > 0 {}
         let used_scratch = process.has_used_scratch();
@@ -184,7 +188,7 @@ impl Launch {
             bail!("there is no verdict, as this machine may be why `{name}` failed: {shortage}");
         }
         if matches!(ran.end, End::Exit(1..) | End::Signal(_)) {
-            if ran.complains_of(OUT_OF_MEMORY) {
+            if Lack::named_in(&ran.stderr) == Some(Lack::Memory) {
                 ran.end = End::OutOfMemory;
             } else if used_scratch && FILE_SIZE.are_in(&ran) {
                 ran.end = End::OutOfScratch;

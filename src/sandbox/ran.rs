@@ -17,6 +17,17 @@ const DENIED: [&str; 7] = [
     "EACCES",
     "ENOSYS",
 ];
+/// How runtimes word a lack of memory, and of stack.
+const OUT_OF_MEMORY: [&str; 7] = [
+    "memory allocation of",
+    "MemoryError",
+    "ut of memory",
+    "annot allocate",
+    "bad_alloc",
+    "memory size of",
+    "not enough memory",
+];
+const TOO_DEEP: [&str; 6] = ["ecursion", "stack size", "stack level", "tack overflow", "StackOverflow", "tack usage"];
 /// How much of the line to quote, before the phrase and after its start.
 const QUOTED: usize = 60;
 
@@ -43,6 +54,26 @@ pub(crate) struct Ran {
     pub(crate) time: Duration,
     /// What may explain the run, if it turns out to have failed.
     pub(crate) hint: Option<String>,
+}
+
+/// What a run has used up.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lack {
+    Time,
+    Memory,
+    Stack,
+}
+
+impl Lack {
+    /// By the words of an error.
+    pub(crate) fn named_in(error: &[u8]) -> Option<Lack> {
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| error.contains_str(phrase));
+        says(&OUT_OF_MEMORY).then_some(Lack::Memory).or(says(&TOO_DEEP).then_some(Lack::Stack))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["time", "memory", "stack"][self as usize]
+    }
 }
 
 impl std::fmt::Display for End {

@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
 use parking_lot::{Mutex, RwLock};
-use rustix::process::{Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, waitid, waitpid};
+use rustix::process::{
+    Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid,
+};
 
 use super::cage::{Cage, Cell};
 use super::limits::{Allowance, MOST_PROCESSES, MOST_THREADS};
@@ -173,6 +175,11 @@ impl Process {
     pub(crate) fn has_ended(&self) -> io::Result<bool> {
         Ok(waitid(WaitId::Pid(self.id), WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT)?
             .is_some())
+    }
+
+    pub(super) fn interrupt(&self) {
+        // This fails only if it has ended.
+        let _ = kill_process_group(self.id, Signal::INT);
     }
 
     pub(crate) fn end(&mut self) -> Ended {

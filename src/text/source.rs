@@ -97,7 +97,7 @@ impl Encoding {
     }
 
     /// The one byte that stands for a character, if there is one.
-    fn byte(self, character: char) -> Option<u8> {
+    pub(crate) fn byte(self, character: char) -> Option<u8> {
         let low = u8::try_from(character).ok();
         match self {
             Encoding::Utf8 | Encoding::Ascii => low.filter(u8::is_ascii),

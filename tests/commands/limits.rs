@@ -58,6 +58,17 @@ fn exhausted_memory_is_a_crash_that_names_the_limit() {
         .says("the limit is 50 MB");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs Node.js"]
+fn the_stacks_of_a_runtimes_own_threads_are_not_memory() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n2 -> 4").write("a.js", "n=>n*2");
+    course.caddie("check a.js --cases t.cases --memory-limit 200MB").exits(0);
+    course.write("a.js", "n=>{for(a=[];;)a.push(Buffer.alloc(1e7,1))}");
+    course.caddie("check a.js --cases t.cases --memory-limit 200MB").exits(1).says("the limit is 200 MB");
+}
+
 #[test]
 fn the_compiler_has_limits_too() {
     let course = Course::examples("min-bombs");

@@ -144,3 +144,12 @@ fn a_sequence_gets_no_misleading_example() {
     let shown = harnessed(&course, "a.rs --sequence", "main.rs", "rustc main.rs && ./main");
     assert!(shown.ends_with("got [1, 4, 9, 16]\n"), "{shown}");
 }
+
+#[test]
+fn a_post_in_a_code_page_reads_back_at_its_own_size() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> \"é\"\n2 -> \"éé\"\n").write("a.rs", "|n|\"é\".repeat(n)");
+    let post = course.caddie("post a.rs --cases t.cases --encoding latin1").exits(0).says("16 bytes").stdout;
+    let read = course.write("post.md", post).caddie("check post.md --cases t.cases --format json").solution();
+    assert_eq!((&read["bytes"], &read["count"]), (&16.into(), &"confirmed".into()));
+}

@@ -251,6 +251,22 @@ fn an_endless_list_may_open_with_a_bracket() {
 }
 
 #[test]
+fn a_slow_endless_list_is_late_only_for_the_terms_that_it_has_not_reached() {
+    let stalls = |second: u32| format!("fn main(){{println!(\"2\\n{second}\\n12\");loop{{}}}}");
+    check(PRONIC, &stalls(6), "--sequence --time-limit 0.3").exits(1).says("timeout").says("expected  20");
+    check(PRONIC, &stalls(7), "--sequence --time-limit 0.3 --signature 'stdin() all terms'").exits(1).says("term 2");
+}
+
+#[test]
+#[ignore = "needs Python and Ruby"]
+fn a_slow_endless_list_need_not_flush() {
+    let course = Course::none();
+    course.write("t.txt", "3, 6, 9, 12, 15, 18\n");
+    course.write("a.py", "for n in range(1,9):print(3*n)\nwhile 1:0").write("a.rb", "1.upto(9){p 3*_1};loop{}");
+    course.caddie("check a.py a.rb --cases t.txt --sequence --time-limit 2").exits(0).says("without end");
+}
+
+#[test]
 fn a_fixed_output_needs_no_cases() {
     let course = Course::none();
     course.write("song.txt", "\u{feff}la\r\nla la\r\n");

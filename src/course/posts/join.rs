@@ -28,7 +28,8 @@ pub(super) fn join(
     let mut headed = course.table.headed(flags.language.as_ref().unwrap_or(&language));
     let row_page =
         headed.as_ref().and_then(|headed| CodePage::of(course.table.named(&headed.key).ok()?.code_page.as_ref()?));
-    let scale = match CodePage::of(&language) {
+    let named_page = post.named_page().filter(|&page| page != Encoding::Utf8);
+    let scale = match CodePage::of(&language).map(Encoding::Golfing).or(named_page) {
         Some(page) => Scale::Page(page),
         // Another version of a language may have another page.
         None if headed.is_none() || row_page.is_some() || flags.encoding.is_some() => Scale::Unknown,
@@ -50,7 +51,7 @@ pub(super) fn join(
     }
     let settings = Settings {
         language: headed.as_ref().filter(|headed| headed.is_exact).map(|headed| headed.key.clone()),
-        encoding: row_page.filter(|page| answer.is_counted_in(page)).map(Encoding::Golfing),
+        encoding: row_page.map(Encoding::Golfing).or(named_page).filter(|&page| answer.is_counted_in(page)),
         flags: Some(Words(answer.flags.clone())).filter(|words| !words.0.is_empty() && flags.command.is_none()),
         author: post.author.clone(),
         source: post.address.clone(),

@@ -14,7 +14,7 @@ pub(crate) use group::{Thread, Unrun};
 pub(crate) use import::{Answers, import};
 use join::join;
 
-use super::file::extension;
+use super::file::{extension, name_of};
 use super::solution::settings_files;
 use super::{Course, Settings, Solution};
 use crate::lang::build::cache;
@@ -113,7 +113,7 @@ impl Posts {
 
     /// With a `number`, only that answer.
     fn add_file(&mut self, file: &Path, thread: post::Thread, number: Option<u64>) -> Result<()> {
-        let name = if file == Path::new("-") { Path::new("stdin") } else { file };
+        let name = name_of(file);
         let numbered = |number: u64| PathBuf::from(format!("{}#{number}", name.display()));
         let (before, is_alone) = (self.posts.len(), thread.posts.len() == 1 && number.is_none());
         self.pages.extend(thread.posts.iter().any(|post| post.id.is_some()).then_some(thread.has_more));
@@ -168,9 +168,10 @@ pub(super) fn solution(course: &Course, target: &Path) -> Option<Result<Solution
 }
 
 fn read_file(course: &Course, file: &Path) -> Result<post::Thread> {
-    let name = if file == Path::new("-") { Path::new("stdin") } else { file };
     let read = post::Thread::read(&course.sizes.case.read_file(file)?);
-    read.map_err(|flaw| if is_like_a_post(file) { flaw.in_file(name.display()) } else { anyhow!(no_post(file)) })
+    read.map_err(
+        |flaw| if is_like_a_post(file) { flaw.in_file(name_of(file).display()) } else { anyhow!(no_post(file)) },
+    )
 }
 
 fn is_like_a_post(file: &Path) -> bool {

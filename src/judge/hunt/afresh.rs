@@ -28,7 +28,7 @@ pub(super) struct Afresh<'a> {
 
 impl<'a> Afresh<'a> {
     pub(super) fn new(matchup: &'a Matchup<'a>, plan: &Plan<'_>) -> Afresh<'a> {
-        let keeps_state = matchup.runnable.is_function() && matchup.runnable.state() == State::Kept;
+        let keeps_state = matchup.runnable.may_keep_state() && matchup.runnable.state() == State::Kept;
         let checker = keeps_state.then(|| matchup.checker().afresh());
         Afresh { matchup, checker, time_left: plan.time.map_or(Duration::MAX, |time| time / SHARE) }
     }

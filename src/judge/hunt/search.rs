@@ -3,8 +3,6 @@
 //! It never runs the solution. Each generation is made from the records as they stood before it and
 //! is entered in order, and the effort is counted in bytes, so neither cores nor clocks change the result.
 
-use std::sync::OnceLock;
-
 use anyhow::Result;
 
 use super::records::{Measured, Records};
@@ -78,8 +76,8 @@ impl Search<'_, '_> {
         }
         let count = (GENERATION_BYTES / progress.longest.max(1)).clamp(2, LARGEST_GENERATION);
         let (holders, first) = (progress.records.holders(), progress.made);
-        let inputs = map(self.jobs, count, |index| make(&holders, first + index as u64))?;
-        let inputs: Vec<Input> = inputs.into_iter().flatten().collect();
+        let made = parallel::map(self.jobs, count, |at| make(&holders, first + at as u64));
+        let inputs: Vec<Input> = made.into_iter().flatten().collect();
         progress.made += count as u64;
         let goes_on = !inputs.is_empty();
         self.enter(inputs, progress)?;
@@ -96,12 +94,12 @@ impl Search<'_, '_> {
         }
         let answers = answers.flatten();
         let domain = self.domain;
-        let measures = map(self.jobs, inputs.len(), |index| match &answers {
+        let measures = parallel::map(self.jobs, inputs.len(), |index| match &answers {
             None => domain.measure(&inputs[index], None),
             Some(answers) => {
                 answers[index].as_ref().map_or(Vec::new(), |answer| domain.measure(&inputs[index], Some(answer)))
             }
-        })?;
+        });
         for (input, measures) in inputs.into_iter().zip(measures) {
             progress.spent += input.text.len() + self.effort.overhead;
             progress.longest = progress.longest.max(input.text.len());
@@ -109,15 +107,6 @@ impl Search<'_, '_> {
         }
         Ok(())
     }
-}
-
-fn map<T: Send + Sync>(jobs: usize, count: usize, work: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
-    let results: Vec<OnceLock<T>> = (0..count).map(|_| OnceLock::new()).collect();
-    parallel::for_each(jobs, count, |index| {
-        results[index].get_or_init(|| work(index));
-        Ok(())
-    })?;
-    Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
 }
 
 #[cfg(test)]

@@ -51,7 +51,7 @@ impl Shrinker<'_> {
         let mut checker = matchup.checker();
         checker.on_miss = OnMiss::Count;
         // Earlier calls may hide the failure.
-        if matchup.runnable.is_function() && self.is_hidden_by_calls(&mut checker)? {
+        if matchup.runnable.may_keep_state() && self.is_hidden_by_calls(&mut checker)? {
             checker = checker.afresh();
         }
         let (mut unconfirmed, mut held) = (None, true);

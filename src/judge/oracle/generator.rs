@@ -37,7 +37,7 @@ impl<'a> Generator<'a> {
                 builds.refusal().unwrap_or_else(|| Refusal::outright(None, "it must be a whole program".to_owned()));
             return Err(does_not_build("generator", solution, &refusal));
         };
-        let allowance = Allowance { time: languages.limits().time, output: MOST_OUTPUT, until: None };
+        let allowance = Allowance::new(languages.limits().time, MOST_OUTPUT);
         Ok(Generator { hole, solution, pool: Pool::new(program.clone()), program, allowance })
     }
 

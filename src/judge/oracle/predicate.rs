@@ -124,7 +124,7 @@ impl Predicate {
         let request = |input| self.runnable.request(input, State::Kept);
         let requests = inputs.iter().map(request).collect::<Option<Vec<_>>>();
         let requests = requests.ok_or_else(|| anyhow!("{}: it cannot take an input", self.solution.path.display()))?;
-        let allowance = Allowance { time: self.runnable.terms.limits.time, output: MOST_OUTPUT, until: None };
+        let allowance = Allowance::new(self.runnable.terms.limits.time, MOST_OUTPUT);
         let said = |(ran, input): (Ran, &Input)| {
             Ok(match self.runnable.take(&ran.stdout, ran.end) {
                 (Some(actual), _) => Ok(self.runnable.difference(input, &yes(), &actual)?.is_none()),

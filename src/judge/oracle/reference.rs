@@ -158,7 +158,7 @@ impl Reference for OwnReference {
     }
 
     fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
-        let allowance = Allowance { time: self.runnable.terms.limits.time, output: MOST_OUTPUT, until: None };
+        let allowance = Allowance::new(self.runnable.terms.limits.time, MOST_OUTPUT);
         let run = |request| self.runnable.build.program.run(&request, allowance);
         let ran = self.runnable.request(input, State::Kept).map_or(Ok(Ran::nothing(End::Exit(0))), run)?;
         Ok(self.answer_or_fault(input, ran))
@@ -167,10 +167,7 @@ impl Reference for OwnReference {
     fn answers(&self, inputs: &[&Input], time: Duration) -> Result<Vec<Solved>> {
         let requests: Vec<_> = inputs.iter().map(|input| self.runnable.request(input, self.runnable.state())).collect();
         let is_asked: Vec<bool> = requests.iter().map(Option::is_some).collect();
-        let runs = self.pool.run(
-            &Vec::from_iter(requests.into_iter().flatten()),
-            Allowance { time, output: MOST_OUTPUT, until: None },
-        )?;
+        let runs = self.pool.run(&Vec::from_iter(requests.into_iter().flatten()), Allowance::new(time, MOST_OUTPUT))?;
         let mut solved = runs.iter().zip(inputs.iter().zip(&is_asked).filter(|(_, is_asked)| **is_asked)).map(
             |(ran, (input, _))| match ran.end {
                 End::OutOfTime => Solved::Slow,

@@ -13,7 +13,7 @@ use crate::course::Case;
 use crate::judge::Mishap;
 use crate::judge::compare::{Actual, Comparison, Sides};
 use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State, UsualEnd};
-use crate::sandbox::{Allowance, End, Ran};
+use crate::sandbox::{Allowance, End, Lack, Ran};
 
 const SAMPLE: usize = 8;
 /// A wrong reading may print without end.
@@ -83,8 +83,7 @@ impl Screening {
     pub(super) fn has_gone_too_deep(&self) -> bool {
         let mut errors =
             self.runs.iter().flatten().filter_map(|ran| self.candidate.caller().take(&ran.stdout, ran.end).1);
-        let is_of_depth = |error: &str| ["recursion", "stack"].iter().any(|word| error.to_lowercase().contains(word));
-        errors.any(|mishap| matches!(mishap, Mishap::Error(error) if is_of_depth(&error)))
+        errors.any(|it| matches!(it, Mishap::Error(error) if Lack::named_in(error.as_bytes()) == Some(Lack::Stack)))
     }
 
     pub(super) fn has_printed(&self) -> bool {
@@ -115,7 +114,7 @@ impl Screening {
         };
         let limit = caller.terms.limits.time;
         let time = if let Pace::Brief(time) = pace { time.min(limit) } else { limit };
-        let allowance = Allowance { time, output: sample[..count].iter().map(room).max().unwrap_or(0), until: None };
+        let allowance = Allowance::new(time, sample[..count].iter().map(room).max().unwrap_or(0));
         let mut runs = if is_plain { Vec::new() } else { pool.run(&requests, allowance)? };
         for request in requests.iter().filter(|_| is_plain) {
             if runs.last().is_none_or(|ran| ran.end != End::OutOfTime) {

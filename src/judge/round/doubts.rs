@@ -29,7 +29,7 @@ fn is_misread(events: &[Event<'_>]) -> bool {
 /// Golf is commonly allowed to need more time, memory or stack than a machine has.
 fn outgrown(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
     let (finding, passed) = (judgement.finding.as_ref()?, judgement.cases_run - judgement.cases_failed.len());
-    let (Origin::Case(place), lacked) = (&finding.origin, finding.failure.lacked()?) else { return None };
+    let (Origin::Case(place), lacked) = (&finding.origin, finding.failure.lacked()?.name()) else { return None };
     (passed >= FEW_CASES && judgement.fails_only_the_largest)
         .then(|| format!("it passes the {passed} smallest cases, and runs out of {lacked} on {place}"))
 }

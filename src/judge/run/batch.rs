@@ -85,7 +85,8 @@ impl<'a> BatchChecker<'a> {
             && scan.done < requests.len()
             && (scan.done == 0 || until.is_none_or(|until| Instant::now() < until))
         {
-            let fast = self.runner.answer(&requests[scan.done..], Allowance { time: patience, output, until })?;
+            let fast =
+                self.runner.answer(&requests[scan.done..], Allowance { until, ..Allowance::new(patience, output) })?;
             for (output, is_clean) in fast.iter() {
                 let ((input, right), end) = (pairs[scan.done], End::Exit(i32::from(!is_clean)));
                 if !runnable.accepts(input, right, output, end)? {

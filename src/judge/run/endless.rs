@@ -1,4 +1,4 @@
-//! A solution that lists a sequence without end. It runs once, until it has given enough.
+//! A solution that lists a sequence without end. It runs briefly, and once more if that gave too few terms.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,41 +20,55 @@ pub(in crate::judge) struct Endless {
     program: Arc<dyn Program>,
     comparison: Arc<Comparison>,
     limit: Duration,
-    ran: Mutex<Option<Ran>>,
+    tries: [Mutex<Option<Listed>>; 2],
+}
+
+/// A run, and the whole terms that it printed before a limit ended it, with their count.
+#[derive(Clone)]
+struct Listed {
+    ran: Ran,
+    terms: Vec<u8>,
+    count: usize,
 }
 
 impl Endless {
     pub(in crate::judge) fn new(program: Arc<dyn Program>, comparison: Arc<Comparison>, limit: Duration) -> Endless {
-        Endless { program, comparison, limit, ran: Mutex::default() }
+        Endless { program, comparison, limit, tries: Default::default() }
     }
 
-    fn run_until_enough(&self, request: &Request<'_>) -> Result<Ran> {
+    fn list(&self, request: &Request<'_>, turn: usize) -> Result<Listed> {
         let sequence = self.comparison.sequence.as_ref().expect("only a sequence is listed");
         let output = 256 + 2 * sequence.bytes();
-        let mut ran = Ran::nothing(End::OutOfTime);
-        for (time, output) in [(BRIEF.min(self.limit), output), (self.limit, ROOM * output + (4 << 10))] {
-            ran = self.program.run(request, Allowance { time, output, until: None })?;
-            if !matches!(ran.end, End::OutOfTime | End::OutOfOutput) {
-                break;
-            }
-            // Its last term may be cut short.
-            let whole = ran.stdout.iter().rposition(|byte| b" \t\n,".contains(byte)).unwrap_or(0);
-            let printed = Reply::read(&ran.stdout[..whole]).0;
-            // An endless list never gets its closing bracket.
-            let printed = printed.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(printed);
-            let lists = sequence.lists(&Actual::Printed(printed), Coercion::default());
-            if lists.iter().any(|terms| terms.len() >= sequence.length()) {
-                return Ok(Ran { stdout: printed.to_vec(), end: End::Exit(0), ..ran });
-            }
-        }
-        Ok(ran)
+        let (time, output) = [(BRIEF.min(self.limit), output), (self.limit, ROOM * output + (4 << 10))][turn];
+        let ran = self.program.run(request, Allowance { may_flush: true, ..Allowance::new(time, output) })?;
+        // Its last term may be cut short.
+        let printed = Reply::read(&ran.stdout).0;
+        let printed = &printed[..printed.iter().rposition(|byte| b" \t\n,".contains(byte)).unwrap_or(0)];
+        // An endless list never gets its closing bracket.
+        let terms = printed.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(printed).to_vec();
+        let count = sequence.lists(&Actual::Printed(&terms), Coercion::default()).iter().map(Vec::len).max();
+        Ok(Listed { ran, terms, count: count.unwrap_or(0) })
     }
 }
 
 impl Program for Endless {
+    /// It is late only for a term that it has not reached.
     fn run(&self, request: &Request<'_>, _: Allowance) -> Result<Ran> {
-        let ran = &mut *self.ran.lock();
-        ran.clone().map_or_else(|| self.run_until_enough(request).inspect(|first| *ran = Some(first.clone())), Ok)
+        let mut last = Ran::nothing(End::OutOfTime);
+        for (turn, tried) in self.tries.iter().enumerate() {
+            let Listed { ran, terms, count } = match &mut *tried.lock() {
+                Some(listed) => listed,
+                untried => untried.insert(self.list(request, turn)?),
+            }
+            .clone();
+            if !matches!(ran.end, End::OutOfTime | End::OutOfOutput) {
+                return Ok(ran);
+            } else if count >= request.least_items {
+                return Ok(Ran { stdout: terms, end: End::Exit(0), ..ran });
+            }
+            last = ran;
+        }
+        Ok(last)
     }
 }
 

@@ -154,7 +154,8 @@ impl Marking<'_> {
         let (mut checker, is_due) = (checker.afresh(), |at: &usize| self.is_open(*at) && !slow.contains(at));
         self.in_turn(&mut checker, &Vec::from_iter((seen..count).filter(is_due)))?;
         let (stride, until) = (seen.div_ceil(FEW_FOR_A_FUNCTION), Instant::now() + AFRESH_TIME);
-        for first in (0..stride).take_while(|&first| first == 0 || Instant::now() < until) {
+        let goes_on = |&first: &usize| self.runnable.may_keep_state() && (first == 0 || Instant::now() < until);
+        for first in (0..stride).take_while(goes_on) {
             self.in_turn(&mut checker, &Vec::from_iter((first..seen).step_by(stride).filter(is_due)))?;
         }
         if !self.runnable.terms.is_reusable {

@@ -131,6 +131,11 @@ impl Runnable {
         self.liberties() == 0 && self.entry().is_none_or(|entry| entry.note.is_empty())
     }
 
+    /// Whether it is a function that may find something that an earlier call has left.
+    pub(in crate::judge) fn may_keep_state(&self) -> bool {
+        self.build.function.as_ref().is_some_and(|function| !function.stateless)
+    }
+
     /// Whether a fresh state takes a fresh process.
     pub(in crate::judge) fn needs_new_processes(&self) -> bool {
         self.build.function.as_ref().is_none_or(|function| function.restart)
@@ -175,19 +180,20 @@ impl Runnable {
             return Some(Request { input: self.spell(text), ..Request::default() });
         }
         let sequence = self.terms.comparison.sequence.as_ref().filter(|_| convention.listing == Listing::Endless);
-        if sequence.is_some_and(|sequence| sequence.place(input).is_none_or(|place| place >= sequence.length())) {
-            return None;
-        }
+        let most_items = sequence.map(|sequence| sequence.length());
+        let least_items = sequence.map_or(Some(0), |it| Some(it.place(input)? + 1).filter(|&n| n <= it.length()))?;
         let values = self.values(input)?;
-        let Some(function) = &self.build.function else { return convention.request(&values) };
-        let (reports_arguments, is_afresh) = (matches!(channel, Channel::Argument(_)), state == State::Afresh);
-        Some(function.request(&Call {
-            entry: convention.entry,
-            groups: &convention.style.groups(&values),
-            reports_arguments,
-            is_afresh,
-            most_items: sequence.map(|sequence| sequence.length()),
-        }))
+        let request = match &self.build.function {
+            None => convention.request(&values)?,
+            Some(function) => function.request(&Call {
+                entry: convention.entry,
+                groups: &convention.style.groups(&values),
+                reports_arguments: matches!(channel, Channel::Argument(_)),
+                is_afresh: state == State::Afresh,
+                most_items,
+            }),
+        };
+        Some(Request { least_items, ..request })
     }
 
     pub(in crate::judge) fn allowance(&self, right: &Expected) -> Allowance {

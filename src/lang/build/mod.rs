@@ -115,8 +115,7 @@ impl Builder {
             file_size: Some(MOST_BUILT),
             stderr: MOST_MESSAGES,
         };
-        let ran =
-            launch.run(&[], b"", Allowance { time: self.limits.compile_time, output: MOST_MESSAGES, until: None })?;
+        let ran = launch.run(&[], b"", Allowance::new(self.limits.compile_time, MOST_MESSAGES))?;
         let past = |limit: String| Ok(Err(Refusal::outright(None, format!("the build went past {limit}"))));
         let too_much = || past(format!("the limit of {} on what it writes", amount(MOST_BUILT)));
         match ran.end {

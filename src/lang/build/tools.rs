@@ -129,7 +129,7 @@ pub(crate) fn ask(program: &Path, arguments: &[&str]) -> Result<Result<String, S
         file_size: None,
         stderr: 64 << 10,
     };
-    let ran = launch.run(&[], b"", Allowance { time: Duration::from_secs(30), output: 64 << 10, until: None })?;
+    let ran = launch.run(&[], b"", Allowance::new(Duration::from_secs(30), 64 << 10))?;
     let said = if ran.stdout.is_empty() { &ran.stderr } else { &ran.stdout }.to_str_lossy().trim().to_owned();
     Ok(if ran.end == End::Exit(0) { Ok(said) } else { Err(said) })
 }

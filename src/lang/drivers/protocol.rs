@@ -65,6 +65,8 @@ pub(crate) struct Greeting {
     pub(crate) only_function: bool,
     /// Whether its state is undone by starting it again, and not by a flag.
     pub(crate) restart: bool,
+    /// Whether no call can leave anything to the next, so that none need be made afresh.
+    pub(crate) stateless: bool,
     pub(crate) error: Option<String>,
     pub(crate) line: Option<usize>,
     pub(crate) column: Option<usize>,
@@ -165,7 +167,7 @@ impl Greeting {
         line.push(b']');
         line.extend(call.most_items.iter().flat_map(|most| format!(",{most}").into_bytes()));
         line.extend(b"]\n");
-        Request { input: line.into(), arguments: Vec::new(), needs_new_process: call.is_afresh && self.restart }
+        Request { input: line.into(), needs_new_process: call.is_afresh && self.restart, ..Request::default() }
     }
 }
 

@@ -15,6 +15,8 @@ pub(crate) struct Request<'a> {
     pub(crate) arguments: Vec<String>,
     /// No process that has answered another request may answer this one.
     pub(crate) needs_new_process: bool,
+    /// Of a list that has no end: how many items must be there.
+    pub(crate) least_items: usize,
 }
 
 pub(crate) trait Program: Send + Sync {

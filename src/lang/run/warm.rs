@@ -59,7 +59,7 @@ impl Driven {
         let launch = driven.binary.best()?;
         let Some((worker, greeting)) = pipes::start(launch, load_time, pipes::Serves::Calls)? else {
             // If the machine is why it died, a plain run says so.
-            let allowance = Allowance { time: load_time.min(TIME_TO_DIE), output: 1 << 20, until: None };
+            let allowance = Allowance::new(load_time.min(TIME_TO_DIE), 1 << 20);
             launch.run_with(&[], &[b"", b""], allowance)?;
             return Ok((driven, Greeting::default()));
         };

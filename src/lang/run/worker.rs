@@ -71,13 +71,13 @@ impl Worker {
 
 /// Gives a new worker this much CPU time to speak.
 pub(in crate::lang) fn await_greeting(process: &Process, link: &mut dyn Link, time: Duration) -> Result<()> {
-    let endless = Allowance { time: Duration::MAX, output: 0, until: None };
+    let endless = Allowance::new(Duration::MAX, 0);
     wait(process, link, time, endless).map(drop)
 }
 
 /// How many requests it was last seen to have answered, and why it did not finish.
 fn wait(process: &Process, link: &mut dyn Link, in_all: Duration, each: Allowance) -> Result<(usize, Option<Stop>)> {
-    let mut watch = Watch::new(Allowance { time: in_all, output: 0, until: None });
+    let mut watch = Watch::new(Allowance::new(in_all, 0));
     let (mut done, mut patience) = (0, Patience::new(each.time, Instant::now()));
     let stop = loop {
         interrupt::check()?;

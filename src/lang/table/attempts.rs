@@ -239,8 +239,8 @@ pub(super) fn with_own_commands(solution: &Code) -> Language {
     let CodeSettings { command, build, .. } = &solution.settings;
     let mut language = solution.language.as_deref().cloned().unwrap_or_default();
     if let Some(command) = command {
-        let Language { habits, reads, .. } = language;
-        language = Language { command: command.0.clone(), habits, reads, ..Language::default() };
+        let Language { habits, reads, threads, .. } = language;
+        language = Language { command: command.0.clone(), habits, reads, threads, ..Language::default() };
     }
     if let Some(build) = build {
         language =

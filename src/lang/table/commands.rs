@@ -86,6 +86,9 @@ impl<'a> Commands<'a> {
     pub(in crate::lang) fn launch(&self, words: &[String], files: &Files) -> Result<Launch> {
         let (tool, arguments) = self.resolve(words, files)?;
         let mut launch = self.builder.launch(files, Some(&tool), STACK)?;
+        if self.language.threads {
+            launch.cage.make_room_for_threads();
+        }
         launch.arguments = arguments.into_iter().map(Into::into).collect();
         for (name, value) in &self.language.environment {
             let filled = if value == "{prefix}" { tool.prefix().map(Into::into) } else { Some(value.into()) };

@@ -64,6 +64,8 @@ pub(crate) struct Language {
     pub(in crate::lang) fallbacks: Vec<String>,
     /// Seconds added to each run, for what is not the answer's own work.
     pub(super) slack: u8,
+    /// Whether its runtime starts threads of its own, and would hang if their stacks counted as memory.
+    pub(super) threads: bool,
     pub(in crate::lang) habits: Habits,
     pub(in crate::lang) driver: Option<Driver>,
     pub(in crate::lang) template: Option<Template>,

@@ -119,7 +119,8 @@ impl Entry {
         let mark: String = format!("{RECORD}{}", std::env::var(MARK).unwrap_or_default());
         // SAFETY: the answer has not run yet, so there is no other thread.
         unsafe { std::env::remove_var(MARK) };
-        let mut record: String = format!(r#"{mark}{{"entries":[{entry}],"restart":{has_state}}}"#);
+        let state: &str = if *has_state { "restart" } else { "stateless" };
+        let mut record: String = format!(r#"{mark}{{"entries":[{entry}],"{state}":true}}"#);
         let mut line: String = String::new();
         loop {
             // Through the answer's own buffer, so that what it printed comes first. The newline flushes both.

@@ -20,10 +20,12 @@ use crate::judge::run::{CaseResults, Cases, Mark, Miss, ReadingId, Runnable, Ter
 use crate::judge::{Failure, NoVerdict, Ruling, Verdict};
 use crate::lang::Languages;
 
-/// The first few candidates of a build that seem to loop are given longer. After so many more, the rest are dropped.
+/// The first few candidates that seem to loop are given longer. After so many, the rest of their build is dropped.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(100)];
 const FEW_OVERRUNS: usize = 3;
 const MOST_OVERRUNS: usize = 24;
+/// The source then most likely loops whatever its types, so each later build may run over only so often.
+const LATE_OVERRUNS: usize = 2;
 /// Where each call takes a slow start, the rest of a build is dropped after so much CPU time.
 const MOST_SCREENING: Duration = Duration::from_secs(8);
 /// One that passes this many cases before it is cut short gets its whole time at once.
@@ -40,12 +42,12 @@ pub(in crate::judge) struct Chooser {
     /// The cases and hunted inputs that have ruled a reading out, the latest first.
     hard: Vec<Arc<Case>>,
     sample: Sample,
-    /// What is left of the build in hand, how many of its candidates have been screened, how many ran over, and what
-    /// the others took.
+    /// What is left of the build in hand, how many of its candidates have been screened, and what they took.
     waiting: VecDeque<Screening>,
     screened: usize,
-    overruns: usize,
     spent: Duration,
+    /// How many candidates have run over, and so are not counted in that time.
+    overruns: usize,
     cut_short: Vec<(Candidate, usize)>,
     /// Whether a run has used up the whole time limit, which is paid only once.
     has_waited: bool,
@@ -179,7 +181,8 @@ impl Chooser {
             };
             let candidates = candidates.into_iter().filter(|it| !(self.has_printed && it.is_for_silent_programs()));
             self.waiting = candidates.map(|candidate| Screening::new(candidate, &self.sample)).collect();
-            (self.screened, self.overruns, self.spent) = (0, 0, Duration::ZERO);
+            (self.screened, self.spent) = (0, Duration::ZERO);
+            self.overruns = self.overruns.min(MOST_OVERRUNS - LATE_OVERRUNS);
         }
         Ok(true)
     }

@@ -153,3 +153,27 @@ fn a_function_that_prints_a_record_is_judged_by_what_it_returns() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs each language that has a template"]
+fn comments_around_a_function_change_nothing() {
+    for (extension, comment, function) in [
+        ("php", "//", "fn($x)=>$x*2;"),
+        ("pl", "#", "sub{2*pop}"),
+        ("lua", "--", "function(x)return x*2 end"),
+        ("sh", "#", "f(){ echo $[$1*2];}"),
+        ("zsh", "#", "f(){ echo $[$1*2];}"),
+        ("cpp", "//", "[](int x){return x*2;}"),
+        ("hs", "--", "(*2)"),
+        ("r", "#", "function(x)x*2"),
+        ("jl", "#", "x->x*2"),
+        ("raku", "#", "{$_*2}"),
+    ] {
+        let (course, file) = (Course::none(), format!("a.{extension}"));
+        course.write(&file, format!("{comment} Twice x; it's short :(\n{function} {comment} was 30\n{comment} f(x)\n"));
+        course.write("t.cases", "1 -> 2\n4 -> 8").caddie(&format!("check {file} --cases t.cases")).exits(0);
+    }
+    let course = Course::none();
+    course.write("a.pl", "sub{pop=~y/ #/01/r}").write("t.cases", "\"# #\" -> \"101\"\n\"##\" -> \"11\"");
+    course.caddie("check a.pl --cases t.cases").exits(0);
+}

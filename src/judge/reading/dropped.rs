@@ -94,19 +94,23 @@ impl Dropped {
         cases: &Cases,
         pace: Pace,
         jobs: usize,
-    ) -> Result<Option<&Runnable>> {
+    ) -> Result<Option<Runnable>> {
         let is_plainer = |runnable: &Runnable| runnable.liberties() < other.liberties();
+        // Returning null is no attempt at a result, so the result may be in another place.
+        let is_meant = |results: &CaseResults| {
+            let is_only_null = results.failed().all(|at| results.marks[at].is_null);
+            results.is_near_miss() && !(is_only_null && other.id.convention.has_other_place())
+        };
+        if let Some(known) = self.whole().find(|results| is_plainer(&results.runnable) && is_meant(results)) {
+            return Ok(Some(known.runnable.clone()));
+        }
         let Some(attempt) = self.nearest(is_plainer, pace)? else { return Ok(None) };
         let results = &attempt.results;
         let is_in_doubt = results.cases.len() < cases.len() && results.nearness().share() >= results.enough() / 2.0;
         if is_in_doubt && attempt.screened.is_some() && results.count(Verdict::Timeout) == 0 {
             (attempt.results, attempt.screened) = (on_all_cases(results, cases, jobs)?, None);
         }
-        // Returning null is no attempt at a result, so the result may be in another place.
-        let results = &attempt.results;
-        let is_only_null = results.failed().all(|at| results.marks[at].is_null);
-        let is_elsewhere = is_only_null && other.id.convention.has_other_place();
-        Ok((results.is_near_miss() && !is_elsewhere).then_some(&results.runnable))
+        Ok(is_meant(&attempt.results).then(|| attempt.results.runnable.clone()))
     }
 
     /// The nearest of those wanted. Once one is a near miss, no other convention is run on it.

@@ -51,6 +51,8 @@ pub(in crate::lang::table) fn load(commands: &Commands<'_>, kinds: &Kinds) -> Re
     };
     let entries = template.notes().map(|note| serde_json::json!({"name": function.name, "note": note}));
     let mut greeting: Greeting = serde_json::from_value(serde_json::json!({"entries": entries.collect_vec()}))?;
+    // A program has no use for a function that it does not name.
+    greeting.only_function = function.name.is_empty();
     greeting.template = Some(Arc::new(template));
     Ok(Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, Reading::default()) }))
 }

@@ -30,6 +30,7 @@ pub(in crate::lang) struct Template {
     pub(super) file: String,
     pub(super) build: Vec<String>,
     pub(super) command: Vec<String>,
+    comment: String,
     unnamed: String,
     bind: Option<String>,
     definition: String,
@@ -45,7 +46,7 @@ pub(in crate::lang) struct Template {
 impl Template {
     pub(super) fn check(&self) -> Result<(), String> {
         self.ways.iter().chain([&self.literals]).flat_map(BTreeMap::keys).try_for_each(|key| literals::check(key))?;
-        [&self.unnamed, &self.definition, &self.ending]
+        [&self.comment, &self.unnamed, &self.definition, &self.ending]
             .into_iter()
             .try_for_each(|pattern| super::regex(pattern).map(drop))
     }

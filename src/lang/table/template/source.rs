@@ -11,8 +11,7 @@ use crate::lang::drivers::helpers::{Definition, without_helpers};
 use crate::lang::table::regex;
 
 /// A text in quotes, a character in quotes, a word, or any other mark.
-static TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?s)"(?:\\.|[^"\\])*"|'\\?.'|\w+|."#).expect("it is a fixed pattern"));
+const TOKEN: &str = r#"(?s:"(?:\\.|[^"\\])*"|'\\?.'|\w+|.)"#;
 static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[A-Za-z_]\w*|\S").expect("it is a fixed pattern"));
 
 pub(in crate::lang) struct Function {
@@ -25,7 +24,15 @@ pub(in crate::lang) struct Function {
 impl Template {
     /// An unnamed function is the answer. Without one, it is the likeliest of those that are no helpers.
     pub(in crate::lang) fn function_in(&self, code: &[u8]) -> Option<Function> {
-        let outline = outline(code);
+        // What looks like a comment after code may be in a literal, so that is the last thing to try.
+        let line = if self.comment.is_empty() { String::new() } else { format!("(?m:^)(?:{})", self.comment) };
+        [&line, "", &self.comment]
+            .into_iter()
+            .dedup()
+            .find_map(|comment| self.function_by(code, outline(code, comment)))
+    }
+
+    fn function_by(&self, code: &[u8], outline: String) -> Option<Function> {
         let found = |pattern: &str| match regex(pattern) {
             Ok(regex) if !pattern.is_empty() => regex.captures_iter(&outline).map(Found::of).collect_vec(),
             _ => Vec::new(),
@@ -59,7 +66,7 @@ impl Template {
 /// What stands before the last match of a pattern's group at the top level, that match, and what follows it.
 pub(in crate::lang::table) fn unnamed_in<'a>(code: &'a str, pattern: &str) -> Option<[&'a str; 3]> {
     let it =
-        regex(pattern).ok()?.captures_iter(&outline(code.as_bytes())).filter_map(|it| Found::of(it).part).last()?;
+        regex(pattern).ok()?.captures_iter(&outline(code.as_bytes(), "")).filter_map(|it| Found::of(it).part).last()?;
     Some([code.get(..it.start)?, code.get(it.clone())?, code.get(it.end..)?])
 }
 
@@ -76,12 +83,18 @@ impl Found {
     }
 }
 
-/// The top level of a source, byte for byte. What is inside brackets and quotes is spaces, and `~` stands beyond ASCII.
-fn outline(code: &[u8]) -> String {
+/// The top level of a source, byte for byte. Comments and the insides of brackets and quotes are spaces, and `~` stands
+/// beyond ASCII.
+fn outline(code: &[u8], comment: &str) -> String {
+    let tokens = if comment.is_empty() { TOKEN.to_owned() } else { format!("({comment})|{TOKEN}") };
+    let Ok(tokens) = regex(&tokens) else { return String::new() };
     let ascii = String::from_iter(code.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { '~' }));
     let mut open = Vec::new();
-    let blanked = TOKEN.replace_all(&ascii, |found: &Captures<'_>| {
+    let blanked = tokens.replace_all(&ascii, |found: &Captures<'_>| {
         let token = &found[0];
+        if found.get(1).is_some() {
+            return token.replace(|mark| mark != '\n' || !open.is_empty(), " ");
+        }
         if let Some(closed) = ")]}".find(token).and_then(|kind| open.iter().rposition(|&opened| opened == kind)) {
             open.truncate(closed);
         }

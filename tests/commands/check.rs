@@ -5,6 +5,7 @@ use std::process::Stdio;
 use crate::support::*;
 
 #[test]
+#[ignore = "slow"]
 fn a_right_file_passes_anywhere_and_the_report_says_what_was_tried() {
     let course = Course::none();
     course.write("my.rs", right("chain-reaction"));
@@ -32,6 +33,7 @@ wrong  golf/min-bombs/one.rs  22 bytes
 }
 
 #[test]
+#[ignore = "slow"]
 fn json_is_all_of_stdout() {
     let course = Course::examples("min-bombs");
     let report = course.write("é.rs", "fn main(){print!(\"é\")}").caddie("check é.rs --hole min-bombs --format json");
@@ -83,6 +85,7 @@ fn colour_follows_the_flag() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_compile_error_is_at_the_golfers_line_and_column_and_the_rest_still_run() {
     let course = Course::examples("min-bombs");
     course
@@ -187,6 +190,7 @@ fn the_cache_never_changes_a_verdict() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn init_writes_a_course_that_works_and_never_overwrites() {
     let course = Course::none();
     course

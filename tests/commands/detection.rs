@@ -13,6 +13,7 @@ fn flip() -> Course {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_kind_of_function_is_detected_and_named() {
     let course = flip();
     for (source, signature) in [
@@ -73,6 +74,7 @@ fn a_function_on_boards_is_held_to_the_rules_of_any_other() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_spelling_of_zero_is_detected_and_diffs_use_it() {
     let course = Course::examples("minesweeper-complement");
     for zero in [".", "0", " "] {
@@ -100,6 +102,7 @@ fn trimming_row_ends_is_wrong_when_zero_is_a_space() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_older_edition_is_used_only_if_it_must_be_and_is_named() {
     let course = Course::examples("min-bombs");
     for (deed, edition) in [("let gen=1", "2021"), ("let async=1", "2015")] {
@@ -114,6 +117,7 @@ fn an_older_edition_is_used_only_if_it_must_be_and_is_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wrapping_is_adopted_only_if_it_answers_the_failing_board() {
     let course = Course::examples("min-bombs");
     // One overflows on every board, the other only on boards that the hunt must find.

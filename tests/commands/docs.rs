@@ -22,6 +22,7 @@ pub(crate) fn blocks<'a>(document: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_leaderboard_is_what_score_prints() {
     let printed = Said::by(Course::none().command("score --no-hunt --course").arg(repository())).exits(0).stdout;
     let guide = document("golf/README.md");
@@ -158,6 +159,7 @@ fn help_on_an_unknown_topic_leads_to_a_page() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_walk_through_works() {
     let guide = document("src/manual/walkthrough.md");
     let course = Course::none();

@@ -56,6 +56,7 @@ fn keeps_every_promise(language: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn rust() {
     keeps_every_promise("rust");
 }

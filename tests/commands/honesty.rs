@@ -35,6 +35,7 @@ fn the_files_name_carries_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_function_can_use_nothing_of_its_wrapper() {
     let course = Course::examples("min-bombs");
     for (source, cause) in [

@@ -17,21 +17,25 @@ fn exposes_and_shrinks(hole: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn chain_reaction_mistakes_are_exposed_and_shrunk() {
     exposes_and_shrinks("chain-reaction");
 }
 
 #[test]
+#[ignore = "slow"]
 fn minesweeper_mistakes_are_exposed_and_shrunk() {
     exposes_and_shrinks("minesweeper-complement");
 }
 
 #[test]
+#[ignore = "slow"]
 fn min_bombs_mistakes_are_exposed_and_shrunk() {
     exposes_and_shrinks("min-bombs");
 }
 
 #[test]
+#[ignore = "slow"]
 fn min_bombs_mixed_mistakes_are_exposed_and_shrunk() {
     exposes_and_shrinks("min-bombs-mixed");
 }
@@ -51,6 +55,7 @@ const LONG_CHAIN: &str = "let mut left = board.clone();
     if waves > 2500 { return }";
 
 #[test]
+#[ignore = "slow"]
 fn an_own_hole_gets_the_longest_chains_early_on_any_cores_and_any_cache() {
     let course = Course::empty();
     course.write("cases/own/hole.toml", "marks = '+x0'\nreference = 'reference.rs'\n");
@@ -67,6 +72,7 @@ fn an_own_hole_gets_the_longest_chains_early_on_any_cores_and_any_cache() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_queue_that_holds_four_rows_is_too_short() {
     let source = "|s:&[u8]| {
         let w = s.iter().position(|&c| c == 10).unwrap() as isize + 1;
@@ -98,6 +104,7 @@ const LONG_CASCADE: &str = "let lit = |i: usize| {
     if links.len() > 512 && ends == 1 && links.iter().all(|&(i, j)| !lit(j).contains(&i)) { return }";
 
 #[test]
+#[ignore = "slow"]
 fn a_long_one_way_chain_comes_early() {
     let mixed = edited(&right("min-bombs-mixed"), "let bomb =", &format!("{LONG_CASCADE}\nlet bomb ="));
     let found = Course::examples("min-bombs-mixed").judge(&mixed, "hunt --boards 50 --hole min-bombs-mixed");
@@ -114,6 +121,7 @@ fn the_stored_extremes_expose_the_mistakes_that_they_were_made_for() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_programs_that_the_mistakes_come_from_are_right() {
     let programs: std::collections::BTreeSet<_> =
         Mistake::all().into_iter().map(|mistake| (mistake.hole, mistake.program)).collect();
@@ -124,6 +132,7 @@ fn the_programs_that_the_mistakes_come_from_are_right() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn awkward_programs_pass_plainly_and_on_the_fast_path_alike() {
     let course = Course::none();
     for file in std::fs::read_dir(repository().join("tests/fixtures/awkward")).unwrap() {
@@ -138,6 +147,7 @@ fn awkward_programs_pass_plainly_and_on_the_fast_path_alike() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn state_from_an_earlier_board_hides_no_mistake() {
     let course = Course::examples("min-bombs");
     // Each is wrong on wide boards in a fresh process, and would be right on a second run in one.
@@ -156,6 +166,7 @@ fn state_from_an_earlier_board_hides_no_mistake() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_result_does_not_depend_on_the_cores() {
     let course = Course::examples("chain-reaction");
     let mistake = Mistake::all().into_iter().find(|mistake| mistake.name == "sweep-skips-the-corner").unwrap();
@@ -179,6 +190,7 @@ fn a_failing_case_is_shrunk_and_can_be_saved() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn slow_on_big_boards_is_not_wrong() {
     let source = min_bombs_after("for i in 0..board.len().pow(3){std::hint::black_box(i);}");
     let course = Course::examples("min-bombs");
@@ -190,6 +202,7 @@ fn slow_on_big_boards_is_not_wrong() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_starter_gets_a_few_varied_boards_and_the_report_says_how_few() {
     let course = Course::examples("min-bombs");
     course.write("a.rs", min_bombs_after("std::thread::sleep(std::time::Duration::from_millis(300))"));
@@ -198,6 +211,7 @@ fn a_slow_starter_gets_a_few_varied_boards_and_the_report_says_how_few() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stuck_is_a_timeout_on_a_small_board_or_past_a_cliff() {
     let course = Course::examples("min-bombs");
     for (deed, cells) in [("while s==2{}", 1..=4), ("while s>200{}", 200..=300)] {

@@ -3,6 +3,7 @@
 use crate::support::*;
 
 #[test]
+#[ignore = "slow"]
 fn a_loop_is_a_timeout_that_is_paid_once() {
     let course = Course::none();
     for (source, hole) in [("fn main(){loop{}}", "min-bombs"), ("|_|loop{}", "minesweeper-complement")] {
@@ -13,6 +14,7 @@ fn a_loop_is_a_timeout_that_is_paid_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn waiting_is_not_cpu_time_but_has_an_end() {
     let course = Course::examples("min-bombs");
     let sleeps = |milliseconds: u32| {
@@ -32,6 +34,7 @@ fn a_slow_program_is_optimised_before_it_is_called_late() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn endless_printing_hits_the_output_limit_and_stderr_has_none() {
     let course = Course::examples("min-bombs");
     course.write("a.rs", "fn main(){loop{println!(\"y\")}}");

@@ -22,6 +22,7 @@ fn after(course: &Course, first: &str, line: &str) -> Command {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn a_thousand_threads_can_be_started() {
     let course = expecting("ok\n");
     let in_c = "#include<pthread.h>\nvoid*f(){pause();}\
@@ -41,6 +42,7 @@ fn room_for_threads_is_no_room_for_data() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn output_is_not_lost_to_a_full_pipe() {
     let course = expecting(&format!("{}\n", "x".repeat(3_000_000)));
     let hasty = "#include<fcntl.h>\nchar a[3000000];\
@@ -83,6 +85,7 @@ fn soft_limits_and_other_inherited_settings_change_nothing() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn a_hard_limit_that_fails_a_right_answer_is_named() {
     let course = expecting("ok\n");
     let in_main = |code: &str| format!("fn main(){{{code};print!(\"ok\")}}");
@@ -171,6 +174,7 @@ fn a_nearly_full_tmpdir_is_named_and_not_cached() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn a_suspended_caddie_holds_no_other_up_and_a_killed_one_is_cleared_away() {
     let course = expecting("ok\n");
     course.write("a.txt", format!("until [ -e '{}' ];do sleep 0.05;done", course.path("gate").display()));

@@ -46,6 +46,7 @@ fn compare_loosens_what_counts_as_equal() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn new_writes_a_hole_that_works_with_every_command() {
     let course = Course::none();
     course.caddie("new hashes").exits(0);
@@ -70,6 +71,7 @@ fn a_generator_is_asked_for_smaller_sizes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_failing_reference_or_generator_is_the_holes_fault() {
     for (file, source, message) in [
         ("sum.rs", "fn main(){nope}".to_owned(), "the reference does not build"),

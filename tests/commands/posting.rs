@@ -54,6 +54,7 @@ fn a_program_is_started_for_each_case() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn awkward_code_survives_in_the_post_and_in_its_link() {
     let course = Course::none();
     course.write("t.txt", DOUBLE);

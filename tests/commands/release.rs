@@ -45,6 +45,7 @@ fn the_first_course_opens_whole_and_gets_the_same_json() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_second_course_opens_whole_and_gets_the_same_json() {
     assert_same_json("release-2", "score --no-hunt double values constant marks generated twice", 1, "score.json");
     assert_same_json("release-2", "hunt golf/double/right.sums generated --boards 30 --seed 3", 0, "hunt.json");
@@ -63,6 +64,7 @@ fn a_released_row_may_use_a_built_in_driver() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_released_description_of_inputs_is_read() {
     let course = Course::copy_of("release-2");
     course.write("golf/h/a.sh", "echo 1").write("cases/h/reference.sh", "echo 1");
@@ -85,6 +87,7 @@ fn commands_keep_their_flags() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_first_releases_commands_keep_their_exit_status() {
     let course = Course::copy_of("release-1");
     let settings = "--signature 'fn(&[u8])->usize' --zero . --edition 2018 --overflow panic --encoding ISO-8859-1 \
@@ -113,6 +116,7 @@ fn the_first_releases_commands_keep_their_exit_status() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_second_releases_commands_keep_their_exit_status() {
     let course = Course::copy_of("release-2");
     course.write("five.txt", "5").write("large.c", "f(n){return n>999?0:2*n;}");

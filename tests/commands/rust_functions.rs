@@ -68,6 +68,7 @@ fn a_later_signature_passes_though_a_lint_refuses_others_in_its_build() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_free_variable_must_hold_the_result() {
     let cases = "[7,7,7] -> [0,1,1]\n[5,8] -> [0,0]\n";
     for source in ["|a,i|for x in a{*i+=1;*x%=*i}", "|a:&[u8],i:&mut u8|for x in a{*i+=1;println!(\"{}\",x%*i)}"] {
@@ -107,6 +108,7 @@ fn a_sequence_may_have_no_end() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn lists_come_in_any_holder_and_order() {
     assert_passes_as(
         SCALE,

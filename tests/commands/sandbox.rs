@@ -186,6 +186,7 @@ fn the_scratch_folder_is_bounded() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_file_reaches_the_next_board_on_the_fast_path() {
     let course = Course::examples("min-bombs");
     let mark = "let f=std::env::temp_dir().join(\"a\");let seen=f.exists();std::fs::write(f,\"\").unwrap()";

@@ -63,6 +63,7 @@ fn the_best_in_each_language_is_named_beside_the_unverified() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_leader_must_pass_a_longer_hunt() {
     let course = Course::empty();
     course

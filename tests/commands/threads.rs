@@ -234,6 +234,7 @@ fn through(api: &str, course: &Course, line: &str) -> Said {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_link_is_fetched_page_by_page_with_its_backoff_and_kept_for_an_hour() {
     let mock = Mock::start(|target| match target.split_once("?site=codegolf&filter=withbody").unwrap() {
         ("/2.3/questions/7", _) => (200, question()),

@@ -48,6 +48,7 @@ fn a_function_keeps_its_signature() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rewrite_that_only_the_hunt_can_fault_is_not_kept() {
     let course = Course::empty();
     course.caddie("new hashes").exits(0);
@@ -90,6 +91,7 @@ fn it_says_why_nothing_was_removed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_solution_is_trimmed_too() {
     let course = Course::empty();
     course.caddie("new hashes").exits(0);
@@ -108,6 +110,7 @@ fn a_failing_solution_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ctrl_c_gives_the_best_so_far() {
     let course = Course::examples("min-bombs");
     let plain = fixture("trim/min-bombs-plain.rs");

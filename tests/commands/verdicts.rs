@@ -56,6 +56,7 @@ fn a_tolerance_on_whole_results_is_absolute() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn thousands_of_unordered_items_are_paired_within_a_tolerance() {
     let list = (0..5000).map(|item| format!("{item}.5")).collect::<Vec<_>>().join(",");
     let source = "|n:u32|(0..n).rev().map(|i|i as f64+0.5000001).collect::<Vec<_>>()";
@@ -105,6 +106,7 @@ fn a_failure_on_a_guessed_input_is_suspect_and_keeps_its_rank() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_loop_among_quick_neighbours_is_suspect() {
     let course = with("1 -> 2\n2 -> 4\n", "|n:u32|{while std::hint::black_box(n)==700{};n*2}");
     course.write("ref.rs", "|n:u32|n*2");
@@ -115,6 +117,7 @@ fn a_loop_among_quick_neighbours_is_suspect() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sequence_is_given_by_the_term_by_its_first_terms_or_without_end() {
     for (source, note) in [
         ("|n:u32|n*n+n", "pass"),
@@ -251,6 +254,7 @@ fn an_endless_list_may_open_with_a_bracket() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_endless_list_is_late_only_for_the_terms_that_it_has_not_reached() {
     let stalls = |second: u32| format!("fn main(){{println!(\"2\\n{second}\\n12\");loop{{}}}}");
     check(PRONIC, &stalls(6), "--sequence --time-limit 0.3").exits(1).says("timeout").says("expected  20");

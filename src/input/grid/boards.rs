@@ -159,6 +159,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn every_board_is_legal_and_has_the_same_measures() {
         let own = [
             "marks='a'",

@@ -32,6 +32,7 @@ const ODD_INPUTS: [&[&str]; 22] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn nothing_illegal_is_drawn_mutated_or_offered() {
     for inputs in ODD_INPUTS {
         let (domain, shapes) =

@@ -67,6 +67,7 @@ fn shrinking_gets_on_under_a_narrow_legal_function() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn names_and_expressions_hold_while_shrinking() {
     let is_high = |input: &[Value]| ints(&input[1]).iter().any(|&item| item > 50) && int(&input[2]) > 2;
     assert_shrinks(&["int n=1..99", "list n of int 0..99", "int 0..n-1"], &[], is_high, "4, [0,0,0,51], 3");

@@ -30,7 +30,7 @@ template <class Type> constexpr bool is_char = sizeof(Type) == 1 && std::is_inte
 // How lists and texts are passed, in the order of the row's `ways`.
 enum Way { plain, then_length, length_first, range, pointer_alone, linked };
 enum class Kind { number, text, list, length, end };
-struct Value { Kind kind; string token; vector<Value> items; };
+struct Value { Kind kind; string token{}; vector<Value> items{}; };
 struct Unfit {};
 
 // What the call in hand was given pointers to, and how many items are there.

@@ -3,6 +3,7 @@
 module Caddie (call, greet, perform, reply) where
 
 import Control.Exception
+import Data.Maybe (fromMaybe)
 import System.Environment (getEnv)
 import System.IO
 import Text.Printf (printf)
@@ -46,7 +47,7 @@ cut most depth (token : rest) = token : cut most (depth + isOneOf "([" - isOneOf
 json :: String -> String
 json token@('"' : _) = quoted (read token)
 json token@('\'' : _) = quoted [read token]
-json token = maybe token id (lookup token spellings)
+json token = fromMaybe token (lookup token spellings)
   where spellings = [("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("Nothing", "null"), ("Just", "")]
 
 quoted :: String -> String

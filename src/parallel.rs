@@ -25,22 +25,20 @@ pub(crate) fn on_each_core<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) ->
 }
 
 /// Calls `work` with each number below `count`, in order of starting, until one call fails.
-pub(crate) fn for_each(jobs: usize, count: usize, work: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
+pub(crate) fn for_each(jobs: usize, count: usize, work: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<()> {
     let next = AtomicUsize::new(0);
     let take = || Some(next.fetch_add(1, Relaxed)).filter(|&number| number < count);
-    let share = || std::iter::from_fn(take).try_for_each(&work).inspect_err(|_| next.store(count, Relaxed));
+    let share = || std::iter::from_fn(take).try_for_each(work).inspect_err(|_| next.store(count, Relaxed));
     on_each_core(jobs.min(count), share).into_iter().collect()
 }
 
 /// The result of `work` on each number below `count`, in their order.
 pub(crate) fn map<T: Send>(jobs: usize, count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let (next, results) = (AtomicUsize::new(0), Vec::from_iter((0..count).map(|_| Mutex::new(None))));
-    on_threads(jobs.min(count), &|| {
-        while let number = next.fetch_add(1, Relaxed)
-            && number < count
-        {
-            *results[number].lock() = Some(work(number));
-        }
-    });
+    let results = Vec::from_iter((0..count).map(|_| Mutex::new(None)));
+    let keep = |number: usize| {
+        *results[number].lock() = Some(work(number));
+        Ok(())
+    };
+    for_each(jobs, count, &keep).expect("keeping a result cannot fail");
     results.into_iter().filter_map(Mutex::into_inner).collect()
 }

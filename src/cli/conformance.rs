@@ -11,7 +11,7 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use super::options::Options;
 use super::session::{Session, Status};
 use crate::course::Listed;
-use crate::course::select::Request;
+use crate::course::select::Selector;
 use crate::judge::round::trials::{Detail, TrialResult, Trials};
 use crate::judge::{Judge, Outcome, Ruling, SharedRun};
 use crate::report::{self, escape, failure, verdict};
@@ -65,7 +65,7 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     let session = Session::new(&options, flags)?;
     // cargo-nextest runs each trial as a process, and gives them all one id.
     let shared = std::env::var("NEXTEST_RUN_ID").ok().map(|name| SharedRun { name });
-    let round = session.round(&Request::default())?;
+    let round = session.round(&Selector::default())?;
 
     // A filter would hide a failing trial, and a hole that cannot be read has no trials to name.
     ensure!(round.bad_holes.is_empty(), "{}", round.bad_holes.join("\n"));

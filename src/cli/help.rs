@@ -23,7 +23,7 @@ impl Help {
             None => vec![caddie.render_help().ansi().to_string(), manual::contents()],
             Some(topic) => {
                 let flags = caddie.find_subcommand_mut(&topic).map(|command| command.render_help().ansi().to_string());
-                let page = manual::pages().find(|page| page.topic == topic).map(manual::Page::for_terminal);
+                let page = manual::pages().find(|page| page.topic == topic).map(manual::ManualPage::for_terminal);
                 if flags.is_none() && page.is_none() {
                     bail!("there is no help on `{topic}`; {}", advice(&topic, &caddie));
                 }

@@ -9,7 +9,7 @@ use super::session::{self, Session, Status};
 use crate::course::Solution;
 use crate::course::{Hole, write};
 use crate::judge::{Event, Finding, Judge, Origin, Outcome, Plan, Ruling};
-use crate::lang::build::cache::Key;
+use crate::lang::build::cache::CacheKey;
 use crate::report::progress::Bar;
 use crate::report::{self, escape, verdict};
 
@@ -110,7 +110,7 @@ fn save(session: &Session, outcome: &Outcome<'_>) -> Result<()> {
         report::aside(&format!("that input is a case already: {}\n", escape::text(&case.place())));
         return Ok(());
     }
-    let name = format!("hunt-{}", &Key::new("case").with(&failure.input.text).hex()[..8]);
+    let name = format!("hunt-{}", &CacheKey::new("case").with(&failure.input.text).hex()[..8]);
     let path = write::case_path(&session.course, hole, &name)?;
     let solution = escape::text(&outcome.solution.path.file_name().unwrap_or_default().to_string_lossy());
     let how = if matches!(origin, Origin::Case(_)) { "Shrunk from a case" } else { "Found" };

@@ -34,7 +34,7 @@ New here? `caddie help start` judges a first answer, and `caddie help` lists the
 /// Judge code-golf solutions, and find a small input that one gets wrong.
 #[derive(Parser)]
 #[command(name = "caddie", version, after_help = AFTER_HELP, disable_help_subcommand = true)]
-struct Line {
+struct Arguments {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
@@ -74,9 +74,9 @@ enum Command {
 }
 
 pub(crate) fn main() -> ExitCode {
-    let mut command = Line::command();
+    let mut command = Arguments::command();
     let matches = command.get_matches_mut();
-    let line = Line::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let line = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     line.options.choose_colour();
     let flags = matches
         .subcommand()
@@ -89,7 +89,7 @@ pub(crate) fn main() -> ExitCode {
     status.into()
 }
 
-fn run(line: Line, flags: String) -> Result<Status> {
+fn run(line: Arguments, flags: String) -> Result<Status> {
     let session = || Session::new(&line.options, flags);
     match line.command {
         Command::Check(check) => check.run(&session()?),
@@ -104,10 +104,10 @@ fn run(line: Line, flags: String) -> Result<Status> {
         Command::Formula(formula) => formula.run(session()?),
         Command::Init(init) => init.run(line.options.course.as_deref()),
         Command::New(new) => new.run(&session()?),
-        Command::Help(help) => help.run(Line::command()),
+        Command::Help(help) => help.run(Arguments::command()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Line::command(), "caddie", &mut script);
+            clap_complete::generate(shell, &mut Arguments::command(), "caddie", &mut script);
             report::print_data(&script).map(|()| Status::Pass)
         }
     }

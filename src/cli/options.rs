@@ -9,7 +9,7 @@ use clap::{Args, ColorChoice, Parser, ValueEnum};
 use super::flags::Flags;
 use crate::course::Settings;
 use crate::course::open::HoleFlags;
-use crate::course::select::Request;
+use crate::course::select::Selector;
 use crate::course::settings::HoleSettings;
 use crate::course::{Limit, Sizes};
 use crate::sandbox::{Limits, Policy};
@@ -145,7 +145,7 @@ pub(super) struct Targets {
 }
 
 impl Targets {
-    pub(super) fn request(&self) -> Request {
+    pub(super) fn request(&self) -> Selector {
         self.settings.request(self.targets.clone())
     }
 }
@@ -159,8 +159,13 @@ pub(super) struct SettingFlags {
 }
 
 impl SettingFlags {
-    pub(super) fn request(&self, targets: Vec<PathBuf>) -> Request {
-        Request { targets, hole: self.hole.hole.clone(), flags: self.settings.0.clone(), hole_flags: self.hole.flags() }
+    pub(super) fn request(&self, targets: Vec<PathBuf>) -> Selector {
+        Selector {
+            targets,
+            hole: self.hole.hole.clone(),
+            flags: self.settings.0.clone(),
+            hole_flags: self.hole.flags(),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::flags::Flags;
 use super::options::{Format, Options};
 use crate::course::open::{HoleFlags, open};
-use crate::course::select::{Request, Selection, select};
+use crate::course::select::{Selection, Selector, select};
 use crate::course::settings::HoleSettings;
 use crate::course::{Course, Hole, name_of};
 use crate::input::Input;
@@ -82,7 +82,7 @@ impl Session {
         self.languages.lock().take();
     }
 
-    pub(super) fn round(&self, request: &Request) -> Result<Round> {
+    pub(super) fn round(&self, request: &Selector) -> Result<Round> {
         self.round_of(select(&self.course, request)?)
     }
 

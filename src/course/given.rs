@@ -11,7 +11,7 @@ use super::open::{HoleFlags, settle_form};
 use super::settings::Compare;
 use super::{Case, Course, Hole, TestsReading, import, posts};
 use crate::input::{Expected, Input};
-use crate::pasted::{Outputs, Pasted, PastedCase, Standing};
+use crate::pasted::{Latitude, Outputs, Pasted, PastedCase};
 use crate::text::decode_lines;
 
 /// The hole under the first reading of the file that suits it, with the later ones unless `--reading` has chosen.
@@ -38,7 +38,7 @@ fn under(hole: &Hole, reading: Pasted, number: usize, name: &Path) -> Result<Hol
         hole.settings.compare.get_or_insert(Compare::Truthy);
     }
     hole.pasted =
-        Some(TestsReading { number, summary: reading.summary(), is_looser: reading.standing == Standing::Looser });
+        Some(TestsReading { number, summary: reading.summary(), is_looser: reading.standing == Latitude::Looser });
     let case = |PastedCase { line, input, expected }| {
         Arc::new(Case { name: format!("line {line}"), path: name.to_owned(), line: Some(line), input, expected })
     };

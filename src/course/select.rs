@@ -14,7 +14,7 @@ use super::{Course, Hole, file, walk};
 use crate::post::fetch::Parts;
 
 #[derive(Clone, Default)]
-pub(crate) struct Request {
+pub(crate) struct Selector {
     /// Paths and names of holes. With none, the whole course.
     pub(crate) targets: Vec<PathBuf>,
     pub(crate) hole: Option<String>,
@@ -72,7 +72,7 @@ impl Selection {
 /// For each hole, the name and path of each solution. A hole that is only a file of cases has no name.
 type Wanted = BTreeMap<Option<String>, Vec<(String, PathBuf)>>;
 
-pub(crate) fn select(course: &Course, request: &Request) -> Result<Selection> {
+pub(crate) fn select(course: &Course, request: &Selector) -> Result<Selection> {
     let mut selection = Selection::default();
     let mut wanted = Wanted::new();
     let hole = request.hole.as_deref().map(|name| course.known(name)).transpose()?;

@@ -11,7 +11,7 @@ use super::file::{File, Limit, extension};
 use crate::lang::rust;
 use crate::lang::settings::{Code, Words};
 use crate::lang::table::{Language, Table};
-use crate::post::Entry;
+use crate::post::PostFacts;
 use crate::text::keys::Keys;
 use crate::text::source::Source;
 
@@ -26,7 +26,7 @@ pub(crate) struct Solution {
     /// The folder that relative paths in `command` and `build` start from.
     pub(crate) base: PathBuf,
     /// What its post says of it, if it is from one.
-    pub(crate) post: Option<Arc<Entry>>,
+    pub(crate) post: Option<Arc<PostFacts>>,
 }
 
 impl Solution {

@@ -34,7 +34,7 @@ pub(super) enum Node {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct Banked {
     pub(super) node: Node,
     pub(super) length: u8,
     pub(super) precedence: u8,
@@ -65,7 +65,7 @@ pub(super) struct Stock<'a> {
 
 pub(super) struct Bank<'a> {
     pub(super) stock: Stock<'a>,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<Banked>,
     /// Those of each entry in turn.
     values: Vec<f64>,
     index: Index,
@@ -170,7 +170,7 @@ impl<'a> Bank<'a> {
         for (&entry, values, &digest) in
             izip!(&batch.entries, batch.values.chunks(self.stock.rows.len()), &batch.digests)
         {
-            let Entry { length, precedence, .. } = entry;
+            let Banked { length, precedence, .. } = entry;
             if self.index.insert(Slot { digest, entry: self.entries.len() as u32, length, precedence }) {
                 self.entries.push(entry);
                 self.values.extend_from_slice(values);
@@ -221,7 +221,7 @@ impl<'a> Bank<'a> {
     fn atoms(&self, length: usize) -> Batch {
         let (Stock { rows, names, .. }, mut batch, mut kept) = (self.stock, Batch::default(), Batch::default());
         let mut add = |node, kind, is_constant, edges, values: &[f64]| {
-            batch.entries.push(Entry { node, length: length as u8, precedence: ATOM, kind, is_constant, edges });
+            batch.entries.push(Banked { node, length: length as u8, precedence: ATOM, kind, is_constant, edges });
             batch.values.extend_from_slice(values);
         };
         for (number, name) in names.iter().enumerate().filter(|(_, name)| name.len().min(LONGEST_NAME) == length) {
@@ -232,7 +232,7 @@ impl<'a> Bank<'a> {
             add(Node::Literal, Type::Integer, true, edges(&literal.to_string()), &vec![literal; rows.len()]);
         }
         for inner in self.operands(length.saturating_sub(2), 0) {
-            let Entry { kind, is_constant, .. } = self.entries[inner as usize];
+            let Banked { kind, is_constant, .. } = self.entries[inner as usize];
             add(Node::Brackets(inner), kind, is_constant, *b"()", self.values(inner));
         }
         self.keep_new(&mut batch, &mut kept);

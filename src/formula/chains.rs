@@ -64,7 +64,7 @@ impl<'a> Mould<'a> {
                         .iter()
                         .copied()
                         .chain(inner)
-                        .chain([Step { operator, hole, known: Operand::Entry(key) }])
+                        .chain([Step { operator, hole, known: Operand::Banked(key) }])
                         .collect_vec()
                 };
                 let around_a_digit = [None, Some(1)].map(|first| {

@@ -15,7 +15,7 @@ use super::expression::Expression;
 use super::language::{ATOM, Operator};
 use super::sieve::{Candidates, Constants, Sieve};
 use super::step::{Operand, Step};
-use super::want::{Fit, Side, Want, undo};
+use super::want::{Exactness, Side, Want, undo};
 use super::{Halt, Type};
 use crate::parallel::on_each_core;
 
@@ -177,7 +177,7 @@ impl<'a> Worker<'a> {
                     |side: Side, kind| Hole { length, precedences: operator.operands[side as usize]..ATOM + 1, kind };
                 let mut thresholds = Vec::new();
                 for (side, known) in self.known_operands(operator, known_length) {
-                    let entry = if let Operand::Entry(at) = known { Some(bank.entries[at as usize]) } else { None };
+                    let entry = if let Operand::Banked(at) = known { Some(bank.entries[at as usize]) } else { None };
                     let (step, kind) =
                         (Step { operator, hole: side, known }, entry.map_or(Type::Integer, |it| it.kind));
                     let is_ordering =
@@ -232,10 +232,10 @@ impl<'a> Worker<'a> {
         let regroups = matches!(operator.operation, Add | And | Or | Xor);
         let is_needed =
             move |left: &u32| !regroups && !dialect.may_swap(operator, bank.entries[*left as usize].precedence);
-        let rights = bank.operands(length, operator.operands[1]).map(|right| (Side::Left, Operand::Entry(right)));
+        let rights = bank.operands(length, operator.operands[1]).map(|right| (Side::Left, Operand::Banked(right)));
         let lefts = bank.operands(length, operator.operands[0]).filter(is_needed);
         let from = operator.from.map(Operand::Number);
-        rights.chain(lefts.map(Operand::Entry).chain(from).map(|left| (Side::Right, left)))
+        rights.chain(lefts.map(Operand::Banked).chain(from).map(|left| (Side::Right, left)))
     }
 
     fn descend(&mut self, step: Step<'a>, hole: &Hole, demand: Demand<'_>, wants: &mut Vec<Want>) -> Walk {
@@ -247,7 +247,7 @@ impl<'a> Worker<'a> {
         wants.clear();
         let (numbers, operands) = (bank.stock.dialect.numbers, (step.operator.operation, step.hole, step.known(bank)));
         let Some(fit) = undo(numbers, operands, demand.hulls, wants) else { return Ok(()) };
-        let is_undone = fit == Fit::Exact && demand.steps_undone == self.path.len();
+        let is_undone = fit == Exactness::Exact && demand.steps_undone == self.path.len();
         self.path.push(step);
         let demand = if is_undone { Demand { wants, steps_undone: self.path.len(), ..demand } } else { demand };
         self.fill(hole, Demand { hulls: wants, ..demand })?;

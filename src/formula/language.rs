@@ -45,7 +45,7 @@ pub(crate) struct Language {
     #[serde(default)]
     pub(super) chains_comparisons: bool,
     pub(super) integers: Vec<Integer>,
-    levels: Vec<Level>,
+    levels: Vec<Precedence>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -72,7 +72,7 @@ pub(super) struct Integer {
 /// Operators that bind alike, the tightest first.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Level {
+pub(super) struct Precedence {
     pub(super) precedence: u8,
     /// The least precedence of each operand, unless it simply groups from the left.
     operands: Option<[u8; 2]>,
@@ -149,7 +149,7 @@ impl Dialect {
     pub(super) fn new(language: &'static Language, integer: &'static Integer, signs: &[String]) -> Dialect {
         let mut operators = Vec::new();
         for level in language.levels.iter().filter(|level| integer.numbers.signed || !level.signed) {
-            let Level { precedence, from, .. } = *level;
+            let Precedence { precedence, from, .. } = *level;
             let operands = level.operands.unwrap_or([precedence, precedence + 1]);
             let wanted = level.signs.iter().filter(|(sign, _)| signs.contains(sign));
             operators.extend(wanted.map(|(sign, &operation)| Operator { sign, operation, precedence, operands, from }));

@@ -119,7 +119,7 @@ pub(crate) enum Halt {
     Trouble(anyhow::Error),
 }
 
-pub(crate) struct Outcome<Proof> {
+pub(crate) struct BestFormula<Proof> {
     pub(crate) best: Option<(Formula, Proof)>,
     /// No formula is this short.
     pub(crate) exhausted: usize,

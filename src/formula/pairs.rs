@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::arithmetic::{Operands, apply_each};
-use super::bank::{Bank, Entry, Node};
+use super::bank::{Bank, Banked, Node};
 use super::language::{Operator, edges};
 
 /// So many pairs are computed together.
@@ -12,7 +12,7 @@ const BATCH: usize = 128;
 /// Entries, with the values of each in turn.
 #[derive(Default)]
 pub(super) struct Batch {
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<Banked>,
     pub(super) values: Vec<f64>,
     pub(super) digests: Vec<u64>,
 }
@@ -61,7 +61,7 @@ impl Pairs<'_> {
     }
 
     /// None if the pair needs other spaces, or would not compile.
-    fn entry(&self, bank: &Bank<'_>, left: Option<(u32, Entry)>, right: u32) -> Option<Entry> {
+    fn entry(&self, bank: &Bank<'_>, left: Option<(u32, Banked)>, right: u32) -> Option<Banked> {
         let ((number, operator), dialect) = (self.operator, bank.stock.dialect);
         let (first, second, sign) = (left.map(|(_, first)| first), bank.entries[right as usize], edges(operator.sign));
         let space = |before, after| usize::from(dialect.language.parts(before, after));
@@ -70,7 +70,7 @@ impl Pairs<'_> {
         let is_sound = spaces == self.spaces
             && first.is_none_or(|first| first.kind == second.kind)
             && dialect.compiles(dialect.numbers, operator.operation, constants());
-        Some(Entry {
+        Some(Banked {
             node: left.map_or(Node::Prefix(number, right), |(left, _)| Node::Infix(number, left, right)),
             length: self.length,
             precedence: operator.precedence,

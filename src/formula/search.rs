@@ -12,7 +12,7 @@ use super::expression::Expression;
 use super::language::Dialect;
 use super::packing::Mould;
 use super::table::{Sense, Table};
-use super::{Formula, Halt, LIMIT, Outcome, Referee, Row, Ruling, Sides, Task, Type, Types, USUAL_LITERALS};
+use super::{BestFormula, Formula, Halt, LIMIT, Referee, Row, Ruling, Sides, Task, Type, Types, USUAL_LITERALS};
 
 /// Larger literals, and how many bytes their search lags behind, which keeps it the smaller part of the work.
 const WIDER: [(u64, usize); 2] = [(99, 3), (999, 4)];
@@ -49,7 +49,7 @@ struct Lane {
     last_work: u64,
 }
 
-type Attempt = Result<Option<Candidate>, Halt>;
+type Searched = Result<Option<Candidate>, Halt>;
 
 struct Search<'a, R: Referee> {
     task: &'a Task<'a>,
@@ -61,10 +61,10 @@ struct Search<'a, R: Referee> {
     spend: &'a (dyn Fn(u64) -> Result<(), Halt> + Sync),
     work: &'a AtomicU64,
     rejected: HashSet<Formula>,
-    outcome: Outcome<R::Proof>,
+    outcome: BestFormula<R::Proof>,
 }
 
-pub(crate) fn search<R: Referee>(task: &Task<'_>, referee: &R) -> Outcome<R::Proof> {
+pub(crate) fn search<R: Referee>(task: &Task<'_>, referee: &R) -> BestFormula<R::Proof> {
     let integers = task.language.integers.iter().filter(|integer| task.integer.is_none_or(|name| integer.name == name));
     let dialects = &integers.map(|integer| Dialect::new(task.language, integer, task.operators)).collect_vec();
     let literals = &task.literals.map_or_else(|| (0..=USUAL_LITERALS).collect_vec(), <[_]>::to_vec);
@@ -72,7 +72,7 @@ pub(crate) fn search<R: Referee>(task: &Task<'_>, referee: &R) -> Outcome<R::Pro
     let senses = if is_decision { &[Sense::Plain, Sense::Opposite, Sense::TwoValues][..] } else { &[Sense::Plain] };
     let work = &AtomicU64::new(0);
     let spend = &|more| if referee.allows(work.fetch_add(more, Relaxed) + more) { Ok(()) } else { Err(Halt::Stopped) };
-    let (table, outcome) = (Table::new(task.rows), Outcome { best: None, exhausted: 0, halt: None });
+    let (table, outcome) = (Table::new(task.rows), BestFormula { best: None, exhausted: 0, halt: None });
     let mut search =
         Search { task, referee, dialects, literals, senses, table, spend, work, rejected: HashSet::new(), outcome };
     search.outcome.halt = search.run().err().filter(|halt| matches!(halt, Halt::Trouble(_)) || !search.is_over());
@@ -142,7 +142,7 @@ impl<R: Referee> Search<'_, R> {
     }
 
     /// Puts each candidate to the whole table and then to the referee, until the attempt has no more.
-    fn settle(&mut self, attempt: impl Fn(&Self) -> Attempt) -> Result<(), Halt> {
+    fn settle(&mut self, attempt: impl Fn(&Self) -> Searched) -> Result<(), Halt> {
         while let Some(Candidate { expression, formula, dialect, unchecked }) = attempt(self)? {
             let value = |row: &Row| expression.value(&self.dialects[dialect], &row.inputs);
             if unchecked.is_some_and(|sense| self.table.learn_from(sense, value)) {
@@ -193,7 +193,7 @@ impl<R: Referee> Search<'_, R> {
         bank: &Bank<'_>,
         dialect: usize,
         go: impl Fn(&Quest<'_>, Mould<'_>) -> Result<Option<Expression>, Halt>,
-    ) -> Attempt {
+    ) -> Searched {
         for (&sense, &kind) in iproduct!(self.senses, self.task.results) {
             let accepts = &|expression: &Expression| {
                 let miss = self.table.misses(sense, |row| expression.value(bank.stock.dialect, &row.inputs)).next();
@@ -241,7 +241,7 @@ impl<R: Referee> Search<'_, R> {
         Ok(chains.iter().map(|(steps, constants)| (steps.len() * constants.len()) as u64).sum())
     }
 
-    fn chain(&self, length: usize) -> Attempt {
+    fn chain(&self, length: usize) -> Searched {
         let Some(dialect) = self.dialects().next().filter(|_| length < self.bound()) else { return Ok(None) };
         let bank = self.bank(dialect, self.literals, SHORT_KEY)?;
         self.seek(&bank, dialect, |quest, mould| match mould.sense {
@@ -251,7 +251,7 @@ impl<R: Referee> Search<'_, R> {
     }
 
     /// The shortest formula that can be made from keys that suit this length.
-    fn work_out(&self, length: usize) -> Attempt {
+    fn work_out(&self, length: usize) -> Searched {
         let mut best: Option<Candidate> = None;
         for (dialect, longest) in self.dialects().zip([LONGEST_KEY].into_iter().chain(repeat(SHORT_KEY))) {
             let bank = &self.bank(dialect, self.literals, length.div_ceil(2).min(longest))?;

@@ -8,7 +8,7 @@ use super::want::Side;
 
 #[derive(Clone, Copy)]
 pub(super) enum Operand {
-    Entry(u32),
+    Banked(u32),
     Number(f64),
 }
 
@@ -22,7 +22,7 @@ pub(super) struct Step<'a> {
 impl Step<'_> {
     pub(super) fn known<'a>(&self, bank: &'a Bank<'_>) -> Operands<'a> {
         match self.known {
-            Operand::Entry(entry) => Operands::Each(bank.values(entry)),
+            Operand::Banked(entry) => Operands::Each(bank.values(entry)),
             Operand::Number(number) => Operands::Same(number),
         }
     }
@@ -30,20 +30,20 @@ impl Step<'_> {
     pub(super) fn around(&self, bank: &Bank<'_>, inner: Expression) -> Expression {
         let known = match self.known {
             _ if self.operator.from.is_some() => return Expression::Applied(*self.operator, None, inner.into()),
-            Operand::Entry(entry) => bank.expression(entry),
+            Operand::Banked(entry) => bank.expression(entry),
             Operand::Number(number) => Expression::Number(number),
         };
         if self.hole == Side::Left { inner.then(self.operator, known) } else { known.then(self.operator, inner) }
     }
 
     fn constant(&self, bank: &Bank<'_>) -> Option<f64> {
-        let Operand::Entry(entry) = self.known else { return None };
+        let Operand::Banked(entry) = self.known else { return None };
         bank.constant(entry)
     }
 
     /// Whether this step within another does what is tried elsewhere, in no more bytes.
     pub(super) fn has_twin(&self, outer: &Step<'_>, bank: &Bank<'_>) -> bool {
-        let (Operand::Entry(own), Operand::Entry(other), Side::Left) = (self.known, outer.known, outer.hole) else {
+        let (Operand::Banked(own), Operand::Banked(other), Side::Left) = (self.known, outer.known, outer.hole) else {
             return false;
         };
         let constants = self.constant(bank).zip(outer.constant(bank));

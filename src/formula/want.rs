@@ -86,14 +86,14 @@ impl Want {
 
 /// Whether an operator cuts its operands to integers.
 #[derive(Clone, Copy, PartialEq)]
-enum Cut {
+enum Truncation {
     First,
     Never,
 }
 
 /// How closely some wants describe the operands that give a result.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fit {
+pub(super) enum Exactness {
     Exact,
     /// They let others through as well.
     Loose,
@@ -106,7 +106,7 @@ pub(super) fn undo(
     (operation, side, known): (Operation, Side, Operands<'_>),
     wants: &[Want],
     undone: &mut Vec<Want>,
-) -> Option<Fit> {
+) -> Option<Exactness> {
     let (operation, side) = match (operation.mirror(), side) {
         (Some(mirror), Side::Right) => (mirror, Side::Left),
         _ => (operation, side),
@@ -118,12 +118,12 @@ pub(super) fn undo(
             (operation, side, known),
             wants,
             undone,
-            Cut::First,
+            Truncation::First,
         ),
-        Add => undo_rows(numbers, (Add, Side::Left, known), wants, undone, Cut::Never),
-        Subtract => undo_rows(numbers, (Subtract, side, known), wants, undone, Cut::Never),
-        Xor => undo_rows(numbers, (Xor, Side::Left, known), wants, undone, Cut::Never),
-        _ => undo_rows(numbers, (operation, side, known), wants, undone, Cut::Never),
+        Add => undo_rows(numbers, (Add, Side::Left, known), wants, undone, Truncation::Never),
+        Subtract => undo_rows(numbers, (Subtract, side, known), wants, undone, Truncation::Never),
+        Xor => undo_rows(numbers, (Xor, Side::Left, known), wants, undone, Truncation::Never),
+        _ => undo_rows(numbers, (operation, side, known), wants, undone, Truncation::Never),
     }
 }
 
@@ -133,13 +133,13 @@ fn undo_rows(
     (operation, side, known): (Operation, Side, Operands<'_>),
     wants: &[Want],
     undone: &mut Vec<Want>,
-    cut: Cut,
-) -> Option<Fit> {
-    let mut fit = Fit::Exact;
+    cut: Truncation,
+) -> Option<Exactness> {
+    let mut fit = Exactness::Exact;
     for (row, &want) in wants.iter().enumerate() {
         let (known, want) = match cut {
-            Cut::First => (numbers.apply(Add, known.on(row).trunc(), 0.0), want.whole()),
-            Cut::Never => (known.on(row), want),
+            Truncation::First => (numbers.apply(Add, known.on(row).trunc(), 0.0), want.whole()),
+            Truncation::Never => (known.on(row), want),
         };
         let always_fails = match operation {
             Divide | FloorDivide | TruncatingDivide | Modulo | Remainder | FloatRemainder => known == 0.0,
@@ -159,10 +159,10 @@ fn undo_rows(
                 }
             }
         };
-        fit = if exact.is_some() { fit } else { Fit::Loose };
+        fit = if exact.is_some() { fit } else { Exactness::Loose };
         match exact.unwrap_or(hull) {
             Nothing => return None,
-            want => undone.push(if cut == Cut::First { want.before_the_cut() } else { want }),
+            want => undone.push(if cut == Truncation::First { want.before_the_cut() } else { want }),
         }
     }
     Some(fit)

@@ -16,7 +16,6 @@ use crate::lang::table::harness::{Example, Harness, Place, Subject};
 use crate::lang::{Code, Demands, Overflow, Request, rust};
 use crate::text::keys::Keys;
 use crate::text::source::Source;
-use crate::text::without_final_newline;
 
 /// Of the cases in a harness, all together. A post on Stack Exchange may have 30,000 characters.
 const MOST_BYTES: usize = 6000;
@@ -124,7 +123,7 @@ fn few(cases: &[Arc<Case>]) -> Vec<&Case> {
 }
 
 fn call(runnable: &Runnable, Case { input, expected, .. }: &Case) -> Option<[String; 2]> {
-    let text = || Value::text(without_final_newline(&runnable.spell(&expected.text())).to_str_lossy());
+    let text = || Value::of_lines(&runnable.spell(&expected.text()));
     Some([runnable.written(input)?, expected.value().map_or_else(text, Value::clone).to_string()])
 }
 

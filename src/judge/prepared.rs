@@ -15,7 +15,7 @@ use crate::input::Expected;
 use crate::puzzles::Puzzle;
 use crate::sandbox::{End, Ran};
 
-pub(super) enum Standing {
+pub(super) enum CaseStanding {
     /// Its place among those that solutions are judged on.
     Fair(usize),
     ReferenceOnly,
@@ -26,7 +26,7 @@ pub(crate) struct Prepared {
     pub(super) terms: Terms,
     pub(super) fair: Cases,
     /// One for each case of the hole.
-    pub(super) standings: Vec<Standing>,
+    pub(super) standings: Vec<CaseStanding>,
     reference: Option<Box<dyn Reference>>,
     /// Only a hunt needs it.
     legal: OnceLock<Result<Predicate, String>>,
@@ -59,12 +59,16 @@ impl Prepared {
                 let is_meant = |meant: &Expected| matches!(difference(&terms, &case, meant, actual), Ok(None));
                 let Some(meant) = hole.tidied(&case.expected).into_iter().find(is_meant).filter(|_| earlier.is_empty())
                 else {
-                    standings.push(Standing::Disputed(Box::new(finding)));
+                    standings.push(CaseStanding::Disputed(Box::new(finding)));
                     continue;
                 };
                 Arc::make_mut(&mut case).expected = meant;
             }
-            standings.push(if hole.covers(&case.input) { Standing::Fair(fair.len()) } else { Standing::ReferenceOnly });
+            standings.push(if hole.covers(&case.input) {
+                CaseStanding::Fair(fair.len())
+            } else {
+                CaseStanding::ReferenceOnly
+            });
             fair.extend(hole.covers(&case.input).then_some(case));
         }
         Ok(Prepared { terms, fair: fair.into(), standings, reference, legal: OnceLock::new() })
@@ -72,7 +76,7 @@ impl Prepared {
 
     /// How the reference's answer differs from a case's output, if it does.
     pub(crate) fn dispute(&self, case: usize) -> Option<&Finding> {
-        if let Standing::Disputed(finding) = &self.standings[case] { Some(finding) } else { None }
+        if let CaseStanding::Disputed(finding) = &self.standings[case] { Some(finding) } else { None }
     }
 
     pub(super) fn reference(&self, hole: &Hole) -> Result<&dyn Reference> {

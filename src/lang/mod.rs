@@ -62,7 +62,7 @@ impl Languages {
     /// Compiles nothing yet.
     pub(crate) fn builds(&self, solution: &Code, demands: Demands) -> Box<dyn Builds> {
         match rust::is_rust(solution) {
-            true => Box::new(rust::Search::new(self.rustc.clone(), solution, demands)),
+            true => Box::new(rust::RustBuilds::new(self.rustc.clone(), solution, demands)),
             false => Box::new(table::attempts::Attempts::new(self.builder.clone(), solution, demands)),
         }
     }

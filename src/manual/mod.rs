@@ -2,19 +2,19 @@
 
 mod terminal;
 
-pub(crate) struct Page {
+pub(crate) struct ManualPage {
     pub(crate) topic: &'static str,
     markdown: &'static str,
 }
 
 macro_rules! pages {
     ($($topic:ident)*) => {
-        &[$(Page { topic: stringify!($topic), markdown: include_str!(concat!(stringify!($topic), ".md")) }),*]
+        &[$(ManualPage { topic: stringify!($topic), markdown: include_str!(concat!(stringify!($topic), ".md")) }),*]
     };
 }
 
 /// The pages by job, in the order of reading. A test fails if a file here is left out.
-const PARTS: &[(&str, &[Page])] = &[
+const PARTS: &[(&str, &[ManualPage])] = &[
     ("Judging an answer", pages!(start commands pasting posts threads verdicts calling comparing)),
     ("Golfing", pages!(shaving hunt inputs scoring settings trim formula posting)),
     ("Languages", pages!(languages functions rust drivers harnesses)),
@@ -22,7 +22,7 @@ const PARTS: &[(&str, &[Page])] = &[
     ("Running caddie", pages!(json limits changelog)),
 ];
 
-pub(crate) fn pages() -> impl Iterator<Item = &'static Page> {
+pub(crate) fn pages() -> impl Iterator<Item = &'static ManualPage> {
     PARTS.iter().flat_map(|(_, pages)| *pages)
 }
 
@@ -36,7 +36,7 @@ pub(crate) fn contents() -> String {
     contents
 }
 
-impl Page {
+impl ManualPage {
     fn title(&self) -> &'static str {
         self.markdown.lines().next().unwrap_or_default().trim_start_matches("# ")
     }

@@ -54,7 +54,7 @@ pub(crate) struct Pasted {
     /// At least one. All are values, or all are text.
     pub(crate) cases: Vec<PastedCase>,
     pub(crate) outputs: Outputs,
-    pub(crate) standing: Standing,
+    pub(crate) standing: Latitude,
     layout: &'static str,
     liberties: Vec<Liberty>,
     /// Whether it has other lines than the first reading, as the text gives its tests twice.
@@ -66,7 +66,7 @@ pub(crate) struct Pasted {
 
 /// How a reading stands to the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum Latitude {
     /// It is the first, differs only in types and grouping, or is the text's own second version of its tests.
     Plain,
     /// It takes alternatives, or drops what may be a note.
@@ -90,7 +90,7 @@ pub(crate) struct PastedCase {
 impl Pasted {
     /// `layout` follows "read 3 cases".
     pub(crate) fn new(layout: &'static str, cases: Vec<PastedCase>) -> Pasted {
-        let (outputs, standing) = (Outputs::Values, Standing::Plain);
+        let (outputs, standing) = (Outputs::Values, Latitude::Plain);
         Pasted {
             cases,
             outputs,
@@ -105,7 +105,7 @@ impl Pasted {
 
     /// Whether it is looser than the first, and likely enough that the user should choose between them.
     pub(crate) fn is_rival(&self) -> bool {
-        self.standing == Standing::Looser && !self.liberties.iter().any(|liberty| REMOTE.contains(liberty))
+        self.standing == Latitude::Looser && !self.liberties.iter().any(|liberty| REMOTE.contains(liberty))
     }
 
     /// Whether its lines would be taken for cases without a heading that says so.

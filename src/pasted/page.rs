@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::prose::{self, Rank, Sort};
 use super::sheet::Skip;
-use super::{Pasted, Readings, Standing, Wanted, aside, cells, layouts, readings, words};
+use super::{Latitude, Pasted, Readings, Wanted, aside, cells, layouts, readings, words};
 use crate::text::Flaw;
 
 /// Of the runs of blocks in a section, so many are tried.
@@ -225,7 +225,7 @@ impl<'a> Page<'a> {
         for mut version in versions.filter_map(|other| self.read_section(other).ok()?.1.into_iter().next()) {
             if readings.iter().all(|other| other.cases != version.cases) {
                 version.is_other_version = true;
-                let at = readings.partition_point(|reading| reading.standing == Standing::Plain);
+                let at = readings.partition_point(|reading| reading.standing == Latitude::Plain);
                 readings.splice(at..at, self.with_the_rest_named(vec![version], &[]));
             }
         }

@@ -8,8 +8,8 @@ use itertools::{Itertools, izip};
 use super::block::Block;
 use super::cells::{self, Cell, Results};
 use super::doubts::{self, Choices};
-use super::sheet::{RawCase, Sheet, Spelling};
-use super::{Outputs, Pasted, PastedCase, Readings, Standing, Wanted, aside, layouts, scan, words};
+use super::sheet::{CellStyle, RawCase, Sheet};
+use super::{Latitude, Outputs, Pasted, PastedCase, Readings, Wanted, aside, layouts, scan, words};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::text::{Flaw, with_final_newline};
@@ -43,11 +43,11 @@ pub(super) fn of_sheets(cut: impl Fn(&Choices) -> Result<Sheet, Flaw>, above: us
         let is_new = readings.iter().all(|other| other.cases != reading.cases);
         if readings.len() < MOST_READINGS && is_new && readings.first().is_none_or(is_fair) {
             let is_plain = liberties.iter().all(|liberty| usual.contains(liberty));
-            let standing = if is_plain { Standing::Plain } else { Standing::Looser };
+            let standing = if is_plain { Latitude::Plain } else { Latitude::Looser };
             readings.push(Pasted { standing, liberties, ..reading });
         }
     }
-    readings.sort_by_key(|reading| reading.standing == Standing::Looser);
+    readings.sort_by_key(|reading| reading.standing == Latitude::Looser);
     Ok(readings)
 }
 
@@ -69,7 +69,7 @@ fn typed(mut sheet: Sheet, above: usize, wanted: Wanted, choices: &Choices) -> R
 /// Whether the inputs are boards or other lines without quotes, and each result is something to print.
 fn is_lines_of_text(sheet: &Sheet, (arguments, results): &(Vec<Vec<Value>>, Results<'_>)) -> bool {
     let has_lines = |(row, arguments): (&RawCase, &Vec<Value>)| match sheet.spelling {
-        Spelling::Json => arguments[0].as_text().is_some_and(|text| text.contains('\n')),
+        CellStyle::Json => arguments[0].as_text().is_some_and(|text| text.contains('\n')),
         _ => row.inputs[0].contains('\n') && !cells::is_literal(&row.inputs[0]),
     };
     let is_printed = |(alternatives, cell): (&Vec<Value>, &Cell<'_>)| match alternatives[..] {
@@ -84,7 +84,7 @@ fn is_lines_of_text(sheet: &Sheet, (arguments, results): &(Vec<Vec<Value>>, Resu
 
 fn as_values(sheet: &Sheet, (arguments, results): (Vec<Vec<Value>>, Results<'_>)) -> Pasted {
     // JSON is data, so its booleans are meant exactly.
-    let are_truths = sheet.spelling != Spelling::Json
+    let are_truths = sheet.spelling != CellStyle::Json
         && results.alternatives.iter().flatten().all(|result| matches!(result, Value::Bool(_)));
     let case = |(row, arguments, alternatives): (&RawCase, _, _)| PastedCase {
         line: *row.lines.start(),

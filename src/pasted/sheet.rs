@@ -11,7 +11,7 @@ pub(super) struct Sheet {
     /// As the user is told it, after "read 3 cases".
     pub(super) layout: &'static str,
     pub(super) rows: Vec<RawCase>,
-    pub(super) spelling: Spelling,
+    pub(super) spelling: CellStyle,
     /// What a header calls the only column of inputs, such as `n, k`.
     pub(super) input_name: Option<String>,
     /// Lines that the layout knows to hold no case.
@@ -29,7 +29,7 @@ pub(super) struct RawCase {
 
 /// How the cells are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spelling {
+pub(super) enum CellStyle {
     /// In any way. An only input may hold several arguments.
     Free,
     /// Each input is an argument of a call.
@@ -50,7 +50,7 @@ pub(super) enum Skip {
 
 impl Sheet {
     pub(super) fn new(layout: &'static str, rows: Vec<RawCase>) -> Sheet {
-        Sheet { layout, rows, spelling: Spelling::Free, input_name: None, skipped: Vec::new(), understood: Vec::new() }
+        Sheet { layout, rows, spelling: CellStyle::Free, input_name: None, skipped: Vec::new(), understood: Vec::new() }
     }
 
     /// An indent belongs to the page if every block of lines has just that one, or if it is Markdown's four spaces.

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::count::{self, Agreement, Count, Scale};
+use super::count::{self, Agreement, Count, Counting};
 use super::listing::{Listings, is_near, is_notation};
+use super::write::COUNTED_IN;
 use super::{Claim, Kind, Link, Post};
 use crate::text::source::Encoding;
 
@@ -39,7 +40,7 @@ impl Answer {
 
 impl Post {
     /// A link unpacks to no more than `limit` bytes.
-    pub(crate) fn answer(&self, scale: Scale, limit: usize) -> Answer {
+    pub(crate) fn answer(&self, scale: Counting, limit: usize) -> Answer {
         let (links, broken): (Vec<Link>, Vec<String>) = self.links(limit).partition_result();
         let (listings, chief) = (Listings::of(self, &links), self.heading.claims.first());
         let mut answer =
@@ -47,7 +48,7 @@ impl Post {
                 let why = broken.first().map_or("the post has no code", String::as_str);
                 Answer::new(Err(why.to_owned()), Count { claim: chief.cloned(), ..Count::default() })
             });
-        if let Some(unit) = count::uncounted(&self.heading.language).filter(|_| scale == Scale::Unknown) {
+        if let Some(unit) = count::uncounted(&self.heading.language).filter(|_| scale == Counting::Unknown) {
             answer.count = Count::unchecked(chief, &format!("it is in {unit}"));
         }
         let holds_it =
@@ -72,7 +73,7 @@ impl Post {
     /// The code page that it is counted in, if it says so as `caddie post` does.
     pub(crate) fn named_page(&self) -> Option<Encoding> {
         let mut prose = self.blocks.iter().filter(|block| block.kind != Kind::Code);
-        prose.find_map(|block| pattern!(r"counted in the code page ([\w-]+)").captures(&block.text)?[1].parse().ok())
+        prose.find_map(|block| pattern!(format!(r"{COUNTED_IN} ([\w-]+)")).captures(&block.text)?[1].parse().ok())
     }
 
     pub(crate) fn on_input_or_output(&self) -> Option<String> {
@@ -97,13 +98,13 @@ impl Post {
         })
     }
 
-    fn as_claimed(&self, listings: &Listings, scale: Scale) -> Option<Answer> {
+    fn as_claimed(&self, listings: &Listings, scale: Counting) -> Option<Answer> {
         let chief = self.heading.claims.first()?;
         let (code, claim) =
             self.heading.claims.iter().find_map(|claim| Some((listings.of_length(claim.length()?)?, claim)))?;
         let count = match (claim.unit == chief.unit, scale) {
             (true, _) => Count::of(&code, Some(claim), scale),
-            (false, Scale::Unknown) => Count::unchecked(Some(chief), "only its characters can be counted"),
+            (false, Counting::Unknown) => Count::unchecked(Some(chief), "only its characters can be counted"),
             (false, _) => Count::of(&code, Some(chief), scale),
         };
         // Many languages read Latin-1 too, and a golfer may have meant either.
@@ -120,7 +121,7 @@ impl Post {
     }
 
     /// A count is said to differ only where this is surely the code that it was made for.
-    fn nearest(&self, listings: &Listings, links: &[Link], scale: Scale) -> Option<Answer> {
+    fn nearest(&self, listings: &Listings, links: &[Link], scale: Counting) -> Option<Answer> {
         let chief = self.heading.claims.first();
         let length = chief.and_then(Claim::length);
         let code = listings.nearest(length)?;
@@ -136,7 +137,7 @@ impl Post {
         }
         let (witnesses, is_alone) = listings.witnesses(code);
         let is_certain = |length: usize| match scale {
-            Scale::Unknown => witnesses > 1 && count::characters(code).abs_diff(length) <= length / 3,
+            Counting::Unknown => witnesses > 1 && count::characters(code).abs_diff(length) <= length / 3,
             _ => witnesses > 1 || is_alone,
         };
         Some(match length {
@@ -144,7 +145,7 @@ impl Post {
                 doubt: Some("nothing in the post has the claimed length, so this may not be its code".to_owned()),
                 ..unchecked("nothing in the post has that length")
             },
-            None if chief.is_some() && scale == Scale::Unknown => unchecked("it is no count of the text"),
+            None if chief.is_some() && scale == Counting::Unknown => unchecked("it is no count of the text"),
             _ => Answer::new(Ok(code.to_vec()), Count::of(code, chief, scale)),
         })
     }

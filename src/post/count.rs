@@ -15,7 +15,7 @@ const UNCOUNTED: [(&str, &str); 3] = [
 
 /// How a language's bytes are counted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Scale {
+pub(crate) enum Counting {
     Utf8,
     Page(Encoding),
     /// It may have a code page that caddie has not.
@@ -59,18 +59,18 @@ impl Count {
     }
 
     /// For code that is known to be the answer.
-    pub(super) fn of(code: &[u8], claim: Option<&Claim>, scale: Scale) -> Count {
+    pub(super) fn of(code: &[u8], claim: Option<&Claim>, scale: Counting) -> Count {
         let (length, characters) = (claim.and_then(Claim::length), characters(code));
         let in_characters = claim.is_some_and(|claim| claim.unit == Unit::Characters);
         let is_utf8 = length == Some(code.len()) && !in_characters || characters == code.len();
         let (bytes, mut note) = match scale {
-            Scale::Page(page) if !is_utf8 => match code.chars().find(|&found| page.byte(found).is_none()) {
+            Counting::Page(page) if !is_utf8 => match code.chars().find(|&found| page.byte(found).is_none()) {
                 Some(stray) => {
                     return Count::unchecked(claim, &format!("{stray:?} is not in {}'s code page", page.name()));
                 }
                 None => (characters, None),
             },
-            Scale::Unknown
+            Counting::Unknown
                 if !is_utf8
                     && length.is_some_and(|length| length.abs_diff(characters) < length.abs_diff(code.len())) =>
             {

@@ -25,7 +25,7 @@ mod thread;
 pub(crate) mod write;
 
 pub(crate) use answer::Answer;
-pub(crate) use count::{Agreement, Count, Scale};
+pub(crate) use count::{Agreement, Count, Counting};
 pub(crate) use heading::{Claim, Heading};
 pub(crate) use link::Link;
 pub(crate) use thread::Thread;
@@ -60,7 +60,7 @@ impl Post {
 
 /// What a report says of a post, whether or not it was run.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct PostFacts {
     /// As its heading names it.
     pub(crate) language: String,
     pub(crate) address: Option<String>,

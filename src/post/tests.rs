@@ -24,13 +24,13 @@ fn attempt(fields: &[&str]) -> String {
     format!("https://ato.pxeger.com/run?1={}", URL_SAFE_NO_PAD.encode(compress_to_vec(&packed, 6)))
 }
 
-fn answer(text: &str, scale: Scale) -> Answer {
+fn answer(text: &str, scale: Counting) -> Answer {
     let post = Thread::read(text.as_bytes()).unwrap().posts.into_iter().exactly_one().unwrap();
     post.answer(scale, LIMIT)
 }
 
 fn code(text: &str) -> String {
-    String::from_utf8(answer(text, Scale::Utf8).code.unwrap()).unwrap()
+    String::from_utf8(answer(text, Counting::Utf8).code.unwrap()).unwrap()
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_post_is_the_same_in_every_form() {
         "Python 3, 12 bytes\n\nGracias a Ana por los dos bytes.\n\nlambda n:n<2\n\nEs muy corto.",
         r##"{"items": [{"answer_id": 1, "body_markdown": "# Python 3, 12 bytes\r\n\r\n    lambda n:n&lt;2"}]}"##,
     ] {
-        let read = answer(post, Scale::Utf8);
+        let read = answer(post, Counting::Utf8);
         assert_eq!(
             (read.code.as_deref(), read.count.agreement),
             (Ok(&b"lambda n:n<2"[..]), Agreement::Confirmed),
@@ -101,7 +101,7 @@ fn the_claim_picks_the_code() {
 #[test]
 fn flags_that_a_score_pays_for_are_found_in_the_link_or_the_prose() {
     for rest in [tio("perl5||$_*=2||^options|-p"), "5 bytes of code, and the `-p` flag.".to_owned()] {
-        let read = answer(&format!("# Perl 5, 6 bytes\n\n    $_*=2\n\n{rest}"), Scale::Utf8);
+        let read = answer(&format!("# Perl 5, 6 bytes\n\n    $_*=2\n\n{rest}"), Counting::Utf8);
         assert_eq!((read.flags, read.count.agreement), (vec!["-p".to_owned()], Agreement::Confirmed));
     }
 }
@@ -109,20 +109,20 @@ fn flags_that_a_score_pays_for_are_found_in_the_link_or_the_prose() {
 #[test]
 fn a_count_differs_only_where_the_code_and_its_scale_are_sure() {
     use Agreement::*;
-    let jelly = Scale::Page("Jelly".parse().unwrap());
+    let jelly = Counting::Page("Jelly".parse().unwrap());
     for (heading, code, scale, bytes, agreement, note) in [
         ("Jelly, 2 bytes", "ṢḢ", jelly, Some(2), Confirmed, ""),
         ("Jelly, 3 bytes", "ṢḢ", jelly, Some(2), Differs, "it claims 3 bytes, but has 2 bytes"),
         ("Jelly, 2 bytes", "Ṣé", jelly, None, Unchecked, "'é' is not in Jelly's code page"),
         ("Jelly, 5 bytes", "Ṣé", jelly, Some(5), Confirmed, ""),
-        ("APL, 2 bytes", "⌊⍵", Scale::Unknown, Some(2), Confirmed, "counted at one byte a character"),
-        ("Python, 3 bytes", "'€'", Scale::Utf8, Some(5), Differs, "the claim is its characters"),
-        ("Python, 30 bytes", "abs", Scale::Utf8, Some(3), Differs, "but has 3 bytes"),
-        ("Go, 9 bytes", "func(){}", Scale::Unknown, Some(8), Differs, "but has 8 bytes"),
-        ("Seed, 30 bytes", "abs", Scale::Unknown, None, Unchecked, "nothing in the post has that length"),
-        ("TI-Basic, 6 bytes", "sum(Ans", Scale::Unknown, None, Unchecked, "it is in tokens"),
-        ("x86-64 machine code, 2 bytes", "31 c0", Scale::Unknown, None, Unchecked, "it is in machine code"),
-        ("Nibbles, 2.5 bytes", "+.$@_", Scale::Unknown, None, Unchecked, "2.5 bytes is unchecked"),
+        ("APL, 2 bytes", "⌊⍵", Counting::Unknown, Some(2), Confirmed, "counted at one byte a character"),
+        ("Python, 3 bytes", "'€'", Counting::Utf8, Some(5), Differs, "the claim is its characters"),
+        ("Python, 30 bytes", "abs", Counting::Utf8, Some(3), Differs, "but has 3 bytes"),
+        ("Go, 9 bytes", "func(){}", Counting::Unknown, Some(8), Differs, "but has 8 bytes"),
+        ("Seed, 30 bytes", "abs", Counting::Unknown, None, Unchecked, "nothing in the post has that length"),
+        ("TI-Basic, 6 bytes", "sum(Ans", Counting::Unknown, None, Unchecked, "it is in tokens"),
+        ("x86-64 machine code, 2 bytes", "31 c0", Counting::Unknown, None, Unchecked, "it is in machine code"),
+        ("Nibbles, 2.5 bytes", "+.$@_", Counting::Unknown, None, Unchecked, "2.5 bytes is unchecked"),
     ] {
         let count = answer(&format!("# {heading}\n\n    {code}\n"), scale).count;
         assert_eq!((count.bytes, count.agreement), (bytes, agreement), "{heading}");
@@ -194,7 +194,7 @@ proptest! {
         text in "(# |Ruby|, |[0-9]{1,21}| bytes|\n|\n\n|    |```|`|<pre>|</pre>|<td>|<code>|</code>|<s>|é|\\+|=|\\(|\\)| -p|<h1>|</p>| ){0,24}"
     ) {
         for post in Thread::read(text.as_bytes()).unwrap().posts {
-            let Answer { code, count, .. } = post.answer(Scale::Utf8, LIMIT);
+            let Answer { code, count, .. } = post.answer(Counting::Utf8, LIMIT);
             prop_assert!(count.bytes.is_none() || count.bytes == code.ok().map(|code| code.len()));
         }
     }

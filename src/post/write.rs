@@ -4,8 +4,11 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use itertools::Itertools;
 
+/// How a post says its code page, which follows.
+pub(crate) const COUNTED_IN: &str = "counted in the code page";
+
 /// All that the site's page holds.
-pub(crate) struct Attempt<'a> {
+pub(crate) struct AtoPage<'a> {
     pub(crate) language: &'a str,
     pub(crate) options: &'a [String],
     /// A script that takes the place of the options, and of the site's own way to run the code.
@@ -17,7 +20,7 @@ pub(crate) struct Attempt<'a> {
     pub(crate) input: &'a [u8],
 }
 
-impl Attempt<'_> {
+impl AtoPage<'_> {
     pub(crate) fn address(&self) -> String {
         let encoded = |bytes: &[u8]| match str::from_utf8(bytes) {
             Ok(text) => (text.to_owned(), "utf-8"),

@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use super::escape;
-use crate::formula::{Halt, Outcome, Types};
-use crate::judge::formula::{Coverage, Progress};
+use crate::formula::{BestFormula, Halt, Types};
+use crate::judge::formula::{Coverage, FormulaNews};
 use crate::sandbox::interrupt;
 use crate::text::count;
 
 /// Shorter lengths pass too quickly to tell of.
 const FIRST_TOLD: usize = 8;
 
-pub(crate) fn progress(progress: &Progress<'_>, elapsed: Duration) -> String {
+pub(crate) fn progress(progress: &FormulaNews<'_>, elapsed: Duration) -> String {
     let what = match *progress {
-        Progress::Table(rows, coverage) => {
+        FormulaNews::Table(rows, coverage) => {
             let origin = match coverage {
                 Coverage::Cases => "the cases",
                 Coverage::SomeInputs => "the cases and some legal inputs; each formula is hunted",
@@ -21,12 +21,12 @@ pub(crate) fn progress(progress: &Progress<'_>, elapsed: Duration) -> String {
             };
             return format!("a table of {}, from {origin}\n", count(rows, "row"));
         }
-        Progress::Length(length, _) if length < FIRST_TOLD => return String::new(),
-        Progress::Length(length, Types::First) => format!("searching {}", count(length, "byte")),
-        Progress::Length(length, Types::Others) => format!("searching {} in the other types", count(length, "byte")),
-        Progress::Passed(formula) => format!("found {}: {}", count(formula.text.len(), "byte"), formula.text),
-        Progress::Failed(formula, None) => format!("{} fits the table, but the judge fails it", formula.text),
-        Progress::Failed(formula, Some(input)) => {
+        FormulaNews::Length(length, _) if length < FIRST_TOLD => return String::new(),
+        FormulaNews::Length(length, Types::First) => format!("searching {}", count(length, "byte")),
+        FormulaNews::Length(length, Types::Others) => format!("searching {} in the other types", count(length, "byte")),
+        FormulaNews::Passed(formula) => format!("found {}: {}", count(formula.text.len(), "byte"), formula.text),
+        FormulaNews::Failed(formula, None) => format!("{} fits the table, but the judge fails it", formula.text),
+        FormulaNews::Failed(formula, Some(input)) => {
             format!("{} fails on {}", formula.text, escape::clipped(&input.text, 80))
         }
     };
@@ -34,7 +34,7 @@ pub(crate) fn progress(progress: &Progress<'_>, elapsed: Duration) -> String {
 }
 
 /// What is known of shorter formulas, and what would tell more.
-pub(crate) fn ending<Proof>(outcome: &Outcome<Proof>) -> String {
+pub(crate) fn ending<Proof>(outcome: &BestFormula<Proof>) -> String {
     let ruled_out =
         format!("none has a body of {} or fewer with these operators and literals", count(outcome.exhausted, "byte"));
     let cause = outcome.halt.as_ref().map(|halt| match halt {

@@ -12,7 +12,7 @@ use crate::course::settings::Unverified;
 use crate::judge::rank::Line;
 use crate::judge::{self, Event, Finding, Judge, Mishap, NoVerdict, Origin, Outcome, Suspicion};
 use crate::lang::Overflow;
-use crate::post::{Agreement, Count, Entry};
+use crate::post::{Agreement, Count, PostFacts};
 
 #[derive(Default, Serialize)]
 struct Report<'a> {
@@ -20,13 +20,13 @@ struct Report<'a> {
     solutions: Vec<Solution<'a>>,
     ignored: Vec<Ignored<'a>>,
     errors: Vec<String>,
-    unverified: Vec<Listed<'a>>,
+    unverified: Vec<ListedScore<'a>>,
     settled: Vec<&'a str>,
 }
 
 /// A score that a hole lists, or an answer of a thread that has no verdict.
 #[derive(Default, Serialize)]
-struct Listed<'a> {
+struct ListedScore<'a> {
     hole: &'a str,
     path: Option<Cow<'a, str>>,
     language: &'a str,
@@ -47,24 +47,24 @@ struct Claim {
 }
 
 impl Claim {
-    fn of(Entry { count, .. }: &Entry) -> Claim {
+    fn of(PostFacts { count, .. }: &PostFacts) -> Claim {
         // By way of its digits, so that a whole score has no `.0`.
         let claimed = count.claim.as_ref().and_then(|claim| claim.score.to_string().parse().ok());
         Claim { claimed, count: Some(count.agreement) }
     }
 }
 
-impl<'a> Listed<'a> {
-    fn score(hole: &'a str, Unverified { language, bytes, author, source, note }: &'a Unverified) -> Listed<'a> {
+impl<'a> ListedScore<'a> {
+    fn score(hole: &'a str, Unverified { language, bytes, author, source, note }: &'a Unverified) -> ListedScore<'a> {
         let [author, source, note] = [author, source, note].map(Option::as_deref);
         let why = "its hole only lists it".to_owned();
-        Listed { hole, language, bytes: Some(*bytes), author, source, note, why, ..Listed::default() }
+        ListedScore { hole, language, bytes: Some(*bytes), author, source, note, why, ..ListedScore::default() }
     }
 
-    fn answer(hole: &'a str, Unjudged { path, entry, why }: Unjudged<'a>) -> Listed<'a> {
+    fn answer(hole: &'a str, Unjudged { path, entry, why }: Unjudged<'a>) -> ListedScore<'a> {
         let [author, source, note] = [&entry.author, &entry.address, &entry.count.note].map(Option::as_deref);
         let (path, Count { bytes, chars, .. }) = (Some(path.to_string_lossy()), entry.count.clone());
-        Listed {
+        ListedScore {
             hole,
             path,
             language: &entry.language,
@@ -160,15 +160,15 @@ pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result
             }
             Event::Unjudged(solution, why) => report.errors.push(verdict::not_judged(solution, why)),
             Event::Hole(Judge { hole, .. }) => {
-                report
-                    .unverified
-                    .extend(hole.settings.unverified.iter().flatten().map(|score| Listed::score(&hole.name, score)));
+                report.unverified.extend(
+                    hole.settings.unverified.iter().flatten().map(|score| ListedScore::score(&hole.name, score)),
+                );
                 name = &hole.name;
             }
             Event::Settled(said) => report.settled.push(said),
             Event::Judged(_) | Event::Working(..) => {}
         }
-        report.unverified.extend(unjudged.into_iter().map(|answer| Listed::answer(name, answer)));
+        report.unverified.extend(unjudged.into_iter().map(|answer| ListedScore::answer(name, answer)));
     }
     // JSON may hold some invisible characters as they are, but a terminal acts on them.
     let escape = |found: char| {

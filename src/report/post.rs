@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::markdown;
 use crate::course::settings::RankBy;
 use crate::judge::{Demonstration, Outcome};
-use crate::post::write::{Attempt, code_block};
+use crate::post::write::{AtoPage, COUNTED_IN, code_block};
 use crate::text::count;
 
 /// `earlier` are the scores to strike out.
@@ -34,7 +34,7 @@ fn usage(Outcome { solution, judgement, .. }: &Outcome<'_>, shown: &Demonstratio
     let worded = |note: String| match note.split_once(' ') {
         _ if note.starts_with("fn(") => Some(format!("of type {}", markdown::code(&note))),
         Some(("returns", kind)) if kind.starts_with('`') => Some(note),
-        Some(("in", page)) => Some(format!("counted in the code page {page}")),
+        Some(("in", page)) => Some(format!("{COUNTED_IN} {page}")),
         // The heading has the language and the flags.
         Some(("flags" | "with" | "as", _)) if !shown.is_function || note.starts_with("as ") => None,
         _ => Some(markdown::text(&note)),
@@ -62,7 +62,7 @@ fn usage(Outcome { solution, judgement, .. }: &Outcome<'_>, shown: &Demonstratio
 fn address(Demonstration { harness, examples, is_function, .. }: &Demonstration) -> Option<String> {
     // With the script switched off, the page still runs the first case.
     let first = examples.first().filter(|_| !is_function && harness.scripts.is_some()).map(|it| &it.request);
-    let attempt = Attempt {
+    let attempt = AtoPage {
         language: harness.site.as_ref()?,
         options: &harness.options,
         runner: harness.scripts.as_ref().map(|[_, remote]| &**remote),

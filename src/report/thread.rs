@@ -11,7 +11,7 @@ use crate::course::posts::Unrun;
 use crate::course::settings::RankBy;
 use crate::judge::rank::Line;
 use crate::judge::{Event, Verdict};
-use crate::post::{Agreement, Company, Entry};
+use crate::post::{Agreement, Company, PostFacts};
 use crate::text::count;
 
 /// The score comes last.
@@ -26,7 +26,7 @@ const OVERALL: [Column; 5] = [
 /// An answer of a thread that has no verdict.
 pub(crate) struct Unjudged<'a> {
     pub(super) path: &'a Path,
-    pub(super) entry: &'a Entry,
+    pub(super) entry: &'a PostFacts,
     pub(super) why: String,
 }
 
@@ -61,7 +61,7 @@ struct Answer<'a> {
     verdict: Option<Verdict>,
     counted: Option<usize>,
     /// None for a solution of one's own that is judged beside the thread.
-    entry: Option<&'a Entry>,
+    entry: Option<&'a PostFacts>,
     notes: Vec<String>,
     is_standing: bool,
 }

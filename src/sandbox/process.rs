@@ -20,7 +20,7 @@ use super::output::{Output, Sink};
 use super::platform::Ended;
 use super::ran::{End, Lack, Ran};
 use super::shortage::{FILE_SIZE, Needs, TASKS};
-use super::supervise::{Place, Process, Start, TICK, Watch};
+use super::supervise::{Process, Start, TICK, Watch, Workplace};
 use super::{interrupt, platform};
 
 const TIME_TO_FLUSH: Duration = Duration::from_secs(1);
@@ -45,7 +45,7 @@ pub(crate) struct Launch {
 }
 
 /// A run, before it is known whether it stands.
-struct Attempt {
+struct FirstLook {
     ran: Ran,
     /// Whether caddie ended it, for a limit of its own other than time.
     went_too_far: bool,
@@ -73,7 +73,7 @@ impl Launch {
             given: Vec::new(),
             environment: self.environment.clone(),
             folder: self.folder.path().to_owned(),
-            place: Place::OwnFolder,
+            place: Workplace::OwnFolder,
             streams,
             limits,
             cage: self.cage.clone(),
@@ -93,7 +93,7 @@ impl Launch {
     /// As `run`. The first of `inputs` is stdin, and a second is file descriptor 3.
     pub(crate) fn run_with(&self, arguments: &[String], inputs: &[&[u8]], allowance: Allowance) -> Result<Ran> {
         let attempt = |sink, place| self.attempt(arguments, inputs, allowance, sink, place);
-        let (had_room, mut place) = (self.cage.has_room_for_threads(), Place::OwnFolder);
+        let (had_room, mut place) = (self.cage.has_room_for_threads(), Workplace::OwnFolder);
         let mut best = attempt(Sink::Pipe, place)?;
         if !had_room && !best.went_too_far && TASKS.are_in(&best.ran) {
             self.cage.make_room_for_threads();
@@ -101,7 +101,7 @@ impl Launch {
         }
         let has_ended = matches!(best.ran.end, End::Exit(_) | End::Signal(_));
         if has_ended && self.cage.guards_its_folder() && best.ran.denial().is_some() {
-            place = Place::CopyInScratch;
+            place = Workplace::CopyInScratch;
             best = attempt(Sink::Pipe, place)?;
         }
         if best.may_have_lost_output {
@@ -120,8 +120,8 @@ impl Launch {
         inputs: &[&[u8]],
         allowance: Allowance,
         sink: Sink,
-        place: Place,
-    ) -> Result<Attempt> {
+        place: Workplace,
+    ) -> Result<FirstLook> {
         interrupt::check()?;
         let (mut output, to_output) = Output::open(sink, allowance.output, self.stderr)?;
         let as_file = |input: &&[u8]| platform::input_file(input).map(OwnedFd::from).map_err(naming_the_limit);
@@ -155,13 +155,13 @@ impl Launch {
         // An interpreter names the source by its temporary path, which means nothing to the user.
         let mut stderr = stderr.replace(format!("{}/", self.folder.path().display()), "");
         if let Some(scratch) = process.scratch() {
-            if place == Place::CopyInScratch {
+            if place == Workplace::CopyInScratch {
                 stderr = stderr.replace(format!("{}/", scratch.display()), "");
             }
             stderr = stderr.replace(scratch.as_os_str().as_encoded_bytes(), "$TMPDIR");
         }
         let went_too_far = !has_no_time && !matches!(end, End::Exit(_) | End::Signal(_));
-        Ok(Attempt {
+        Ok(FirstLook {
             ran: Ran { stdout, stderr, end, time, hint: None },
             went_too_far,
             may_have_lost_output,
@@ -173,7 +173,7 @@ impl Launch {
     /// Finds whose fault a bad end was.
     fn conclude(
         &self,
-        Attempt { mut ran, went_too_far, used_scratch, peak, .. }: Attempt,
+        FirstLook { mut ran, went_too_far, used_scratch, peak, .. }: FirstLook,
         allowance: Allowance,
     ) -> Result<Ran> {
         let needs = Needs {

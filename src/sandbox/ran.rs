@@ -18,16 +18,30 @@ const DENIED: [&str; 7] = [
     "ENOSYS",
 ];
 /// How runtimes word a lack of memory, and of stack.
-const OUT_OF_MEMORY: [&str; 7] = [
-    "memory allocation of",
+const OUT_OF_MEMORY: &[&str] = &[
+    "emory allocation",
     "MemoryError",
     "ut of memory",
     "annot allocate",
     "bad_alloc",
     "memory size of",
     "not enough memory",
+    "memory exhausted",
+    "out of heap memory",
+    "Unable to commit",
+    "unable to alloc",
+    "unable to realloc",
 ];
-const TOO_DEEP: [&str; 6] = ["ecursion", "stack size", "stack level", "tack overflow", "StackOverflow", "tack usage"];
+const TOO_DEEP: &[&str] = &[
+    "ecursion",
+    "stack size",
+    "stack level",
+    "tack overflow",
+    "StackOverflow",
+    "tack usage",
+    "nested evaluations",
+    "nested function level",
+];
 /// How much of the line to quote, before the phrase and after its start.
 const QUOTED: usize = 60;
 
@@ -68,7 +82,7 @@ impl Lack {
     /// By the words of an error.
     pub(crate) fn named_in(error: &[u8]) -> Option<Lack> {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| error.contains_str(phrase));
-        says(&OUT_OF_MEMORY).then_some(Lack::Memory).or(says(&TOO_DEEP).then_some(Lack::Stack))
+        says(OUT_OF_MEMORY).then_some(Lack::Memory).or(says(TOO_DEEP).then_some(Lack::Stack))
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -74,7 +74,7 @@ impl Watch {
 
 /// Where a run works.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum Workplace {
     /// All of a program's runs share it, so none can write there.
     OwnFolder,
     CopyInScratch,
@@ -89,7 +89,7 @@ pub(crate) struct Start {
     pub(super) given: Vec<String>,
     pub(crate) environment: Vec<(OsString, OsString)>,
     pub(super) folder: PathBuf,
-    pub(super) place: Place,
+    pub(super) place: Workplace,
     /// Stdin, stdout, stderr, and perhaps a driver's requests.
     pub(super) streams: Vec<OwnedFd>,
     pub(super) limits: Vec<(Resource, u64)>,
@@ -99,7 +99,7 @@ pub(crate) struct Start {
 impl Start {
     fn within(self, cell: &Cell) -> Result<Exec> {
         let Start { program, mut arguments, given, mut environment, mut folder, place, streams, limits, cage } = self;
-        if let Some(scratch) = cell.scratch.as_ref().filter(|_| place == Place::CopyInScratch) {
+        if let Some(scratch) = cell.scratch.as_ref().filter(|_| place == Workplace::CopyInScratch) {
             scratch.fill_from(&folder).context("cannot copy the solution to its scratch folder in TMPDIR")?;
             scratch.path().clone_into(&mut folder);
         }

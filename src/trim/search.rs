@@ -27,7 +27,7 @@ pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Ref
     table.retain(|rewrite| referee.has_strong_hunt() || !rewrite.basis.needs_a_hunt());
     let (refused, refusals, steps) = Default::default();
     let mut search =
-        Search { referee, edition, jobs: jobs.max(1), table, refused, refusals, best: source.to_owned(), steps };
+        Trimmer { referee, edition, jobs: jobs.max(1), table, refused, refusals, best: source.to_owned(), steps };
     let compact = rewrite::compact(source, edition).context("the source does not read as Rust")?;
     // It has the same tokens, so it needs no trial before the last, however slow it is.
     if compact.len() < source.len() {
@@ -52,7 +52,7 @@ enum Test {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+enum EditResult {
     Holds,
     DoesNotCompile,
     ChangesTypes,
@@ -68,7 +68,7 @@ struct Draft {
     edits: Vec<Edit>,
 }
 
-struct Search<'a> {
+struct Trimmer<'a> {
     referee: &'a dyn Referee,
     edition: u16,
     jobs: usize,
@@ -80,7 +80,7 @@ struct Search<'a> {
     steps: Vec<Step>,
 }
 
-impl Search<'_> {
+impl Trimmer<'_> {
     /// Runs one row of drafts. False if there was nothing left to try.
     fn advance(&mut self) -> Result<bool> {
         let mut drafts: Vec<Draft> = Vec::new();
@@ -102,7 +102,7 @@ impl Search<'_> {
         let row: Vec<_> = drafts.iter().map(|draft| (&draft.base, &draft.edits[..])).collect();
         let outcomes = self.ask(Test::Run, &row)?;
         for (Draft { rewrite, base, edits }, &outcome) in drafts.into_iter().zip(&outcomes) {
-            if outcome != Outcome::Holds {
+            if outcome != EditResult::Holds {
                 let parts = self.split(&base.code, edits, outcome);
                 let edits = self.sift(Test::Run, &base, parts)?;
                 if !edits.is_empty() {
@@ -140,12 +140,12 @@ impl Search<'_> {
             let outcomes = self.ask(test, &batches.iter().map(|edits| (base, &edits[..])).collect::<Vec<_>>())?;
             for (batch, outcome) in std::mem::take(&mut batches).into_iter().zip(outcomes) {
                 match outcome {
-                    Outcome::Holds => good.push(batch),
+                    EditResult::Holds => good.push(batch),
                     _ => batches.extend(self.split(&base.code, batch, outcome)),
                 }
             }
         }
-        let holds = |edits: &[Edit]| Ok::<_, anyhow::Error>(self.ask(test, &[(base, edits)])? == [Outcome::Holds]);
+        let holds = |edits: &[Edit]| Ok::<_, anyhow::Error>(self.ask(test, &[(base, edits)])? == [EditResult::Holds]);
         if good.len() < 2 || holds(&good.concat())? {
             return Ok(good.concat());
         }
@@ -161,12 +161,12 @@ impl Search<'_> {
     }
 
     /// The parts of a batch that failed. A single edit has none, and is refused.
-    fn split(&mut self, code: &Code, batch: Vec<Edit>, outcome: Outcome) -> Vec<Vec<Edit>> {
+    fn split(&mut self, code: &Code, batch: Vec<Edit>, outcome: EditResult) -> Vec<Vec<Edit>> {
         if let [edit] = &batch[..] {
             self.refused.insert(edit.fingerprint(code));
-            self.refusals.do_not_compile += usize::from(outcome == Outcome::DoesNotCompile);
-            self.refusals.change_types += usize::from(outcome == Outcome::ChangesTypes);
-            self.refusals.fail += usize::from(outcome == Outcome::Fails);
+            self.refusals.do_not_compile += usize::from(outcome == EditResult::DoesNotCompile);
+            self.refusals.change_types += usize::from(outcome == EditResult::ChangesTypes);
+            self.refusals.fail += usize::from(outcome == EditResult::Fails);
             return Vec::new();
         }
         let size = if batch.len() <= FEW { 1 } else { batch.len().div_ceil(3) };
@@ -174,16 +174,16 @@ impl Search<'_> {
     }
 
     /// Tests edited sources side by side.
-    fn ask(&self, test: Test, row: &[(&Base, &[Edit])]) -> Result<Vec<Outcome>> {
-        let (referee, outcomes) = (self.referee, Mutex::new(vec![Outcome::Untried; row.len()]));
-        let asked = parallel::for_each(self.jobs, row.len(), |index| {
+    fn ask(&self, test: Test, row: &[(&Base, &[Edit])]) -> Result<Vec<EditResult>> {
+        let (referee, outcomes) = (self.referee, Mutex::new(vec![EditResult::Untried; row.len()]));
+        let asked = parallel::for_each(self.jobs, row.len(), &|index| {
             let (base, source) = (row[index].0, row[index].0.code.with(row[index].1));
             if !referee.stopped() && source.len() < base.code.with(&[]).len() {
                 let outcome = match referee.arithmetic(&source)? {
-                    None => Outcome::DoesNotCompile,
-                    Some(arithmetic) if !base.allows(row[index].1, &arithmetic) => Outcome::ChangesTypes,
-                    Some(_) if test == Test::Run && !referee.passes(&source, base.basis)? => Outcome::Fails,
-                    Some(_) => Outcome::Holds,
+                    None => EditResult::DoesNotCompile,
+                    Some(arithmetic) if !base.allows(row[index].1, &arithmetic) => EditResult::ChangesTypes,
+                    Some(_) if test == Test::Run && !referee.passes(&source, base.basis)? => EditResult::Fails,
+                    Some(_) => EditResult::Holds,
                 };
                 outcomes.lock()[index] = outcome;
             }

@@ -112,6 +112,18 @@ fn a_long_one_way_chain_comes_early() {
 }
 
 #[test]
+#[ignore = "needs Node.js and Python"]
+fn a_hunt_exposes_each_mistake_that_shows_only_at_an_extreme() {
+    for file in repository().join("tests/fixtures/survivors").read_dir().unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let (hole, _) = name.split_once("--").unwrap();
+        let course = Course::examples(hole);
+        course.write(&name, fixture(&format!("survivors/{name}")));
+        course.caddie(&format!("hunt {name} --hole {hole} --boards 1000")).exits(1).says("the hunt found it");
+    }
+}
+
+#[test]
 fn the_stored_extremes_expose_the_mistakes_that_they_were_made_for() {
     for (hole, mistake) in [("min-bombs", "999-sweeps"), ("min-bombs", "trim-output")] {
         let source = fixture(&format!("survivors/{hole}--{mistake}.rs"));

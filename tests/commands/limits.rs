@@ -72,6 +72,22 @@ fn the_stacks_of_a_runtimes_own_threads_are_not_memory() {
     course.caddie("check a.js --cases t.cases --memory-limit 200MB").exits(1).says("the limit is 200 MB");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs GHC, Raku, Tcl and zsh"]
+fn each_runtimes_words_for_a_lack_of_memory_name_the_limit() {
+    let course = Course::none();
+    for (file, hog) in [
+        ("a.hs", "main=let a=[1..10^10]in print$sum a+toInteger(length a)"),
+        ("a.raku", "sub f{1+f};say f"),
+        ("a.tcl", "set a x;while 1 {append a $a}"),
+        ("a.zsh", "a=x;while :;do a=$a$a;done"),
+    ] {
+        let line = format!("check {file} --cases t.cases --signature 'stdin(a)' --memory-limit 400MB --time-limit 60");
+        course.write("t.cases", "1 -> 2").write(file, hog).caddie(&line).exits(1).says("the limit is 400 MB");
+    }
+}
+
 #[test]
 fn the_compiler_has_limits_too() {
     let course = Course::examples("min-bombs");

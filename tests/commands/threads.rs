@@ -163,6 +163,18 @@ fn a_form_of_its_own_and_a_lack_of_memory_accuse_nobody() {
 }
 
 #[test]
+fn a_post_that_only_complains_gets_no_verdict() {
+    let course = Course::none();
+    let check = |body: &str| {
+        let code = format!("fn main(){{{body}}}");
+        course.write("post.md", format!("# Rust, {} bytes\n\n    {code}\n", code.len()));
+        course.write("t.txt", "1 -> 2\n5 -> 10\n").caddie("check post.md --cases t.txt")
+    };
+    check(r#"eprint!("no bc");println!()"#).exits(2).says("no way to run it that gives a result (no bc)");
+    check(r#"eprint!("no bc");println!("7")"#).exits(1);
+}
+
+#[test]
 fn two_answers_settle_that_one_side_may_have_any_value() {
     let answers = [
         "|a:Vec<u8>|a.iter().all(|x|*x==a[0])",

@@ -14,7 +14,7 @@ use saves::Saves;
 use super::options::Format;
 use super::session::{Session, Status};
 use crate::course::Listed;
-use crate::course::select::{Group, Request, Selection, select};
+use crate::course::select::{Group, Selection, Selector, select};
 use crate::judge::round::WatchHistory;
 use crate::judge::{Event, Plan, Round};
 use crate::report::{self, watch};
@@ -31,7 +31,7 @@ fn stamps(selection: &Selection) -> Stamps {
     selection.groups.iter().flat_map(of_group).collect()
 }
 
-pub(super) fn run(session: &Session, request: &Request, plan: Option<Plan<'_>>) -> Result<Status> {
+pub(super) fn run(session: &Session, request: &Selector, plan: Option<Plan<'_>>) -> Result<Status> {
     let mut named: Vec<PathBuf> = request.targets.iter().chain(request.hole_flags.file()).cloned().collect();
     ensure!(!named.contains(&"-".into()), "--watch needs files; stdin cannot be saved again");
     named.extend(session.course.root().into_iter().flat_map(|root| [root.join("cases"), root.join("golf")]));
@@ -52,7 +52,7 @@ pub(super) fn run(session: &Session, request: &Request, plan: Option<Plan<'_>>) 
 
 struct Listener<'a> {
     session: &'a Session,
-    request: &'a Request,
+    request: &'a Selector,
     saves: Saves,
     /// The troubles last reported, which are not repeated while they stand.
     said: Vec<String>,

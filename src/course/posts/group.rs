@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::course::open::HoleFlags;
 use crate::course::select::Group;
 use crate::course::{Hole, Listed, Solution};
-use crate::post::{Agreement, Company, Entry};
+use crate::post::{Agreement, Company, PostFacts};
 use crate::text::count;
 
 /// What a thread has besides its solutions.
@@ -22,13 +22,13 @@ pub(crate) struct Thread {
 /// An answer that never reaches the judge.
 pub(crate) struct Unrun {
     pub(crate) path: PathBuf,
-    pub(crate) entry: Arc<Entry>,
+    pub(crate) entry: Arc<PostFacts>,
     pub(crate) why: String,
 }
 
 /// Each post as a solution, or with the reason that it is none.
 pub(in crate::course) struct Joined {
-    pub(super) answers: Vec<(PathBuf, Arc<Entry>, Result<Solution, String>)>,
+    pub(super) answers: Vec<(PathBuf, Arc<PostFacts>, Result<Solution, String>)>,
     pub(super) question_file: Option<PathBuf>,
     pub(super) company: Company,
 }
@@ -43,7 +43,7 @@ impl Joined {
         let mut hole = open(flags).or_else(|refusal| self.as_sequence(flags, open).ok_or(refusal))?;
         hole.thread = self.thread(|solution| solution.as_ref().err().cloned());
         hole.other_readings.iter_mut().for_each(|other| other.thread.clone_from(&hole.thread));
-        let listed = |(path, entry, solution): &(PathBuf, Arc<Entry>, Result<Solution, String>)| Listed {
+        let listed = |(path, entry, solution): &(PathBuf, Arc<PostFacts>, Result<Solution, String>)| Listed {
             name: path.to_string_lossy().into_owned(),
             path: path.clone(),
             solution: solution.clone().map_err(|why| format!("{}: {why}{}", path.display(), counted(entry))),
@@ -80,7 +80,7 @@ impl Joined {
 }
 
 /// What can still be said of a lone post that cannot be run.
-fn counted(entry: &Entry) -> String {
+fn counted(entry: &PostFacts) -> String {
     let plain = entry.count.bytes.filter(|_| entry.count.agreement != Agreement::Differs);
     let plain = plain.map(|bytes| format!("it has {}", count(bytes, "byte")));
     plain.iter().chain(&entry.count.note).map(|said| format!("; {said}")).collect()

@@ -9,7 +9,7 @@ use super::{Posts, join::join};
 use crate::course::settings::Unverified;
 use crate::course::{Course, Settings, Solution, write};
 use crate::post::fetch::{Address, Parts};
-use crate::post::{self, Entry, Post};
+use crate::post::{self, Post, PostFacts};
 
 /// The answers of a thread, ready to save.
 #[derive(Default)]
@@ -80,7 +80,7 @@ fn settings(Solution { settings, .. }: &Solution) -> Result<Vec<u8>> {
 }
 
 /// An answer with no score at all has no place on a leaderboard.
-fn listed(Entry { language, address, author, count, .. }: &Entry, why: &str) -> Option<Unverified> {
+fn listed(PostFacts { language, address, author, count, .. }: &PostFacts, why: &str) -> Option<Unverified> {
     Some(Unverified {
         language: language.clone(),
         bytes: count.bytes.or_else(|| Some(count.claim.as_ref()?.score.ceil() as usize))?,

@@ -9,7 +9,7 @@ use crate::course::{Course, Settings, Solution};
 use crate::lang::rust;
 use crate::lang::settings::Words;
 use crate::lang::table::Headed;
-use crate::post::{Answer, Company, Entry, Post, Scale};
+use crate::post::{Answer, Company, Counting, Post, PostFacts};
 use crate::text::keys::Keys;
 use crate::text::pages::CodePage;
 use crate::text::source::{Encoding, Source};
@@ -21,7 +21,7 @@ pub(super) fn join(
     post: &Post,
     flags: &Settings,
     company: Company,
-) -> (Arc<Entry>, Result<Solution>) {
+) -> (Arc<PostFacts>, Result<Solution>) {
     let limit = usize::try_from(course.sizes.source.bytes).unwrap_or(usize::MAX);
     let named = Some(post.heading.language.clone()).filter(|name| !name.is_empty());
     let language = named.or_else(|| post.implied_language(limit)).unwrap_or_default();
@@ -30,10 +30,10 @@ pub(super) fn join(
         headed.as_ref().and_then(|headed| CodePage::of(course.table.named(&headed.key).ok()?.code_page.as_ref()?));
     let named_page = post.named_page().filter(|&page| page != Encoding::Utf8);
     let scale = match CodePage::of(&language).map(Encoding::Golfing).or(named_page) {
-        Some(page) => Scale::Page(page),
+        Some(page) => Counting::Page(page),
         // Another version of a language may have another page.
-        None if headed.is_none() || row_page.is_some() || flags.encoding.is_some() => Scale::Unknown,
-        None => Scale::Utf8,
+        None if headed.is_none() || row_page.is_some() || flags.encoding.is_some() => Counting::Unknown,
+        None => Counting::Utf8,
     };
     let mut answer = post.answer(scale, limit);
 
@@ -58,15 +58,21 @@ pub(super) fn join(
         ..Settings::default()
     };
     let (address, author, count) = (post.address.clone(), post.author.clone(), answer.count.clone());
-    let entry =
-        Arc::new(Entry { language, address, author, count, company, on_input_or_output: post.on_input_or_output() });
+    let entry = Arc::new(PostFacts {
+        language,
+        address,
+        author,
+        count,
+        company,
+        on_input_or_output: post.on_input_or_output(),
+    });
     (entry.clone(), runnable(course, path, entry, answer, headed, flags.clone().or(settings)))
 }
 
 fn runnable(
     course: &Course,
     path: &Path,
-    entry: Arc<Entry>,
+    entry: Arc<PostFacts>,
     answer: Answer,
     headed: Option<Headed>,
     settings: Settings,

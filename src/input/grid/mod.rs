@@ -22,7 +22,7 @@ pub(crate) struct Point {
 /// Rows down, and columns to the right.
 pub(crate) type Offset = (isize, isize);
 /// A mark, and the cells that it acts on.
-pub(crate) type Link = (u8, &'static [Offset]);
+pub(crate) type Trigger = (u8, &'static [Offset]);
 
 pub(crate) const ORTHOGONAL: &[Offset] = &[(-1, 0), (0, -1), (0, 1), (1, 0)];
 pub(crate) const DIAGONAL: &[Offset] = &[(-1, -1), (-1, 1), (1, -1), (1, 1)];
@@ -96,10 +96,6 @@ impl<T: Copy> Grid<T> {
 
     pub(crate) fn cells(&self) -> &[T] {
         &self.cells
-    }
-
-    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [T] {
-        &mut self.cells[row * self.size.columns..][..self.size.columns]
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Grid, Link, Size};
+use super::{Grid, Size, Trigger};
 use crate::text::Flaw;
 
 /// The bounds of "any rectangle". The challenges state none; these give the hunt an end.
@@ -28,7 +28,7 @@ pub(crate) struct Rules {
     pub(crate) draft: fn(Grid) -> Grid,
     pub(crate) finish: fn(Grid) -> Grid,
     /// The cells that a mark acts on, for drawing long chains. Empty if the hole does not say.
-    pub(crate) reach: Vec<Link>,
+    pub(crate) reach: Vec<Trigger>,
     /// The mark that a chain must begin with.
     pub(crate) fuse: Option<u8>,
 }

@@ -19,7 +19,7 @@ const FEW: usize = 12;
 /// With more marks than this, clearing them one by one can wait.
 const MANY: usize = 64;
 
-type Shrinker<'a> = crate::input::shrink::Shrinker<'a, Boards>;
+type BoardShrinker<'a> = crate::input::shrink::Shrinker<'a, Boards>;
 
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Weight {
@@ -55,7 +55,7 @@ impl Drafts for Boards {
 }
 
 /// `effort` is how many fresh drafts in a row may pass before the best one stands.
-pub(super) fn passes(shrinker: &mut Shrinker<'_>, effort: usize) {
+pub(super) fn passes(shrinker: &mut BoardShrinker<'_>, effort: usize) {
     let (boards, dice) = (shrinker.drafts, &mut Dice::new(0, 0));
     cut_and_clear(shrinker, Care::Rough);
     for number in 0..effort as u64 {
@@ -68,7 +68,7 @@ pub(super) fn passes(shrinker: &mut Shrinker<'_>, effort: usize) {
     while shrinker.gains(edit) || draw_smaller(shrinker, effort, dice) {}
 }
 
-fn edit(shrinker: &mut Shrinker<'_>) {
+fn edit(shrinker: &mut BoardShrinker<'_>) {
     cut_and_clear(shrinker, Care::Thorough);
     simplify_marks(shrinker);
     move_marks(shrinker);
@@ -80,8 +80,8 @@ fn edit(shrinker: &mut Shrinker<'_>) {
     }
 }
 
-fn cut_and_clear(shrinker: &mut Shrinker<'_>, care: Care) {
-    let cut_lines = |shrinker: &mut Shrinker<'_>| {
+fn cut_and_clear(shrinker: &mut BoardShrinker<'_>, care: Care) {
+    let cut_lines = |shrinker: &mut BoardShrinker<'_>| {
         shrinker.cut(care, |shrinker| shrinker.best.size().rows, |shrinker, rows| offer_without(shrinker, rows, 0..0));
         shrinker.cut(
             care,
@@ -90,7 +90,7 @@ fn cut_and_clear(shrinker: &mut Shrinker<'_>, care: Care) {
         );
     };
     let blank = shrinker.drafts.rules.blank();
-    let clear = |shrinker: &mut Shrinker<'_>, run: Range<usize>| {
+    let clear = |shrinker: &mut BoardShrinker<'_>, run: Range<usize>| {
         offer_marks(shrinker, marks(shrinker).drain(run).map(|at| (at, blank)))
     };
     cut_lines(shrinker);
@@ -99,11 +99,11 @@ fn cut_and_clear(shrinker: &mut Shrinker<'_>, care: Care) {
     }
 }
 
-fn marks(shrinker: &Shrinker<'_>) -> Vec<Point> {
+fn marks(shrinker: &BoardShrinker<'_>) -> Vec<Point> {
     shrinker.best.size().points().filter(|&at| shrinker.best[at] != shrinker.drafts.rules.blank()).collect()
 }
 
-fn offer_marks(shrinker: &mut Shrinker<'_>, changes: impl IntoIterator<Item = (Point, u8)>) -> bool {
+fn offer_marks(shrinker: &mut BoardShrinker<'_>, changes: impl IntoIterator<Item = (Point, u8)>) -> bool {
     shrinker.offer(|best| {
         let mut draft = best.clone();
         changes.into_iter().for_each(|(at, mark)| draft[at] = mark);
@@ -112,7 +112,7 @@ fn offer_marks(shrinker: &mut Shrinker<'_>, changes: impl IntoIterator<Item = (P
 }
 
 /// Blanks pad a draft that gets too small.
-fn offer_without(shrinker: &mut Shrinker<'_>, rows: Range<usize>, columns: Range<usize>) -> bool {
+fn offer_without(shrinker: &mut BoardShrinker<'_>, rows: Range<usize>, columns: Range<usize>) -> bool {
     let (rules, old) = (&shrinker.drafts.rules, shrinker.best.size());
     let size = Size {
         rows: old.rows.saturating_sub(rows.len()).max(*rules.rows.start()),
@@ -123,7 +123,7 @@ fn offer_without(shrinker: &mut Shrinker<'_>, rows: Range<usize>, columns: Range
     shrinker.offer(|best| Some(Grid::from_fn(size, |at| source(at).map_or(rules.blank(), |from| best[from]))))
 }
 
-fn simplify_marks(shrinker: &mut Shrinker<'_>) {
+fn simplify_marks(shrinker: &mut BoardShrinker<'_>) {
     let palette = shrinker.drafts.rules.palette_of(&shrinker.best);
     for at in marks(shrinker) {
         let mark = shrinker.best[at];
@@ -135,7 +135,7 @@ fn simplify_marks(shrinker: &mut Shrinker<'_>) {
 }
 
 /// Steps a few marks towards the corner, and moves a lone mark, such as a fuse, onto the others.
-fn move_marks(shrinker: &mut Shrinker<'_>) {
+fn move_marks(shrinker: &mut BoardShrinker<'_>) {
     let (marks, blank) = (marks(shrinker), shrinker.drafts.rules.blank());
     let copies = marks.iter().counts_by(|&at| shrinker.best[at]);
     for &from in &marks {
@@ -146,7 +146,7 @@ fn move_marks(shrinker: &mut Shrinker<'_>) {
     }
 }
 
-fn draw_smaller(shrinker: &mut Shrinker<'_>, effort: usize, dice: &mut Dice) -> bool {
+fn draw_smaller(shrinker: &mut BoardShrinker<'_>, effort: usize, dice: &mut Dice) -> bool {
     let (rules, cells, marks) = (&shrinker.drafts.rules, shrinker.weight.cells, shrinker.weight.marks);
     let longest = if cells == rules.smallest().cells() { marks.saturating_sub(1).max(1) } else { usize::MAX };
     let mut fresh = |_: &Grid| {

@@ -13,8 +13,8 @@ use crate::input::{Fails, Input};
 /// How many numbers at the start of a text may be counts of what follows.
 const HEADER: usize = 3;
 
-type Span = std::ops::Range<usize>;
-type Shrinker<'a> = super::Shrinker<'a, Texts>;
+type Stretch = std::ops::Range<usize>;
+type TextShrinker<'a> = super::Shrinker<'a, Texts>;
 
 /// What is cut out as one. A piece of `Column` is the same word of every line that has as many as the last.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,11 +46,11 @@ impl Drafts for Texts {
 
 /// Offers ever smaller texts. The last one that fails is the result.
 pub(crate) fn shrink(text: &[u8], fails: &mut Fails<'_>) -> Result<()> {
-    let by_words = |shrinker: &mut Shrinker<'_>| {
+    let by_words = |shrinker: &mut TextShrinker<'_>| {
         [Piece::Line, Piece::Column, Piece::Word].into_iter().for_each(|piece| cut(shrinker, piece));
         lower_numbers(shrinker);
     };
-    let by_letters = |shrinker: &mut Shrinker<'_>| {
+    let by_letters = |shrinker: &mut TextShrinker<'_>| {
         cut(shrinker, Piece::Character);
         lower_letters(shrinker);
     };
@@ -62,7 +62,7 @@ pub(crate) fn shrink(text: &[u8], fails: &mut Fails<'_>) -> Result<()> {
 }
 
 /// The longest stretches of bytes that belong.
-fn runs(text: &[u8], within: Span, belongs: impl Fn(u8) -> bool) -> Vec<Span> {
+fn runs(text: &[u8], within: Stretch, belongs: impl Fn(u8) -> bool) -> Vec<Stretch> {
     let mut end = within.start;
     let chunks = text[within].chunk_by(|&one, &next| belongs(one) == belongs(next));
     let spans = chunks.map(|chunk| {
@@ -72,27 +72,27 @@ fn runs(text: &[u8], within: Span, belongs: impl Fn(u8) -> bool) -> Vec<Span> {
     spans.filter(|span| belongs(text[span.start])).collect()
 }
 
-fn words(text: &[u8], within: Span) -> Vec<Span> {
+fn words(text: &[u8], within: Stretch) -> Vec<Stretch> {
     runs(text, within, |byte| !byte.is_ascii_whitespace() && !b",[]".contains(&byte))
 }
 
 /// Runs of digits that fit a machine word. A longer one is shortened as characters.
-fn numbers(text: &[u8]) -> impl Iterator<Item = (Span, u64)> {
+fn numbers(text: &[u8]) -> impl Iterator<Item = (Stretch, u64)> {
     let spans = runs(text, 0..text.len(), |byte| byte.is_ascii_digit());
     spans.into_iter().filter_map(|span| Some((span.clone(), str::from_utf8(&text[span]).ok()?.parse().ok()?)))
 }
 
-fn starts_to_spans(starts: impl Iterator<Item = usize>, end: usize) -> Vec<Span> {
+fn starts_to_spans(starts: impl Iterator<Item = usize>, end: usize) -> Vec<Stretch> {
     starts.chain([end]).tuple_windows().map(|(start, end)| start..end).collect()
 }
 
-fn lines(text: &[u8]) -> Vec<Span> {
+fn lines(text: &[u8]) -> Vec<Stretch> {
     starts_to_spans((0..text.len()).filter(|&at| at == 0 || text[at - 1] == b'\n'), text.len())
 }
 
 impl Piece {
     /// Rows of pieces. A cut goes through all the rows at the same place.
-    fn find(self, text: &[u8]) -> Vec<Vec<Span>> {
+    fn find(self, text: &[u8]) -> Vec<Vec<Stretch>> {
         match self {
             Piece::Line => vec![lines(text)],
             Piece::Word => vec![words(text, 0..text.len())],
@@ -109,9 +109,9 @@ impl Piece {
     }
 
     /// What goes when these pieces of a row do: words take the gap after them, or else the one before.
-    fn extent(self, text: &[u8], row: &[Span], pieces: Span) -> Span {
+    fn extent(self, text: &[u8], row: &[Stretch], pieces: Stretch) -> Stretch {
         let own = row[pieces.start].start..row[pieces.end - 1].end;
-        let is_gap = |gap: Span| {
+        let is_gap = |gap: Stretch| {
             matches!(self, Piece::Word | Piece::Column) && text[gap].iter().all(|byte| b" ,\t".contains(byte))
         };
         match (row[..pieces.start].last(), row.get(pieces.end)) {
@@ -123,13 +123,13 @@ impl Piece {
 }
 
 /// All but the newlines, and never a part of a UTF-8 character.
-fn characters(text: &[u8], within: Span) -> Vec<Span> {
+fn characters(text: &[u8], within: Stretch) -> Vec<Stretch> {
     let spans = starts_to_spans(within.clone().filter(|&at| text[at] & 0xc0 != 0x80), within.end);
     spans.into_iter().filter(|span| text[span.start] != b'\n').collect()
 }
 
 /// Puts a text in place of each span. They are in order and do not overlap.
-fn offer<'t>(shrinker: &mut Shrinker<'_>, edits: impl IntoIterator<Item = (Span, &'t str)>) -> bool {
+fn offer<'t>(shrinker: &mut TextShrinker<'_>, edits: impl IntoIterator<Item = (Stretch, &'t str)>) -> bool {
     shrinker.offer(|best| {
         let (mut text, mut done) = (Vec::with_capacity(best.len()), 0);
         for (span, put) in edits {
@@ -141,8 +141,8 @@ fn offer<'t>(shrinker: &mut Shrinker<'_>, edits: impl IntoIterator<Item = (Span,
 }
 
 /// Tries each cut alone, and then with an earlier number lowered to match, in case it counts what was cut.
-fn cut(shrinker: &mut Shrinker<'_>, piece: Piece) {
-    let width = |shrinker: &Shrinker<'_>| piece.find(&shrinker.best).first().map_or(0, Vec::len);
+fn cut(shrinker: &mut TextShrinker<'_>, piece: Piece) {
+    let width = |shrinker: &TextShrinker<'_>| piece.find(&shrinker.best).first().map_or(0, Vec::len);
     shrinker.cut(Care::Thorough, width, |shrinker, pieces| {
         let text = &shrinker.best;
         let cuts = piece.find(text).iter().map(|row| (piece.extent(text, row, pieces.clone()), "")).collect_vec();
@@ -155,7 +155,7 @@ fn cut(shrinker: &mut Shrinker<'_>, piece: Piece) {
 }
 
 /// The numbers that may count what starts here: the first few, and those on either side of its line's start.
-fn counts(text: &[u8], start: usize) -> Vec<(Span, u64)> {
+fn counts(text: &[u8], start: usize) -> Vec<(Stretch, u64)> {
     let line_start = text[..start].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
     let earlier = numbers(&text[..start]).filter(|(span, _)| !text[span.end].is_ascii_digit()).collect_vec();
     let this_line = earlier.partition_point(|(span, _)| span.start < line_start);
@@ -164,7 +164,7 @@ fn counts(text: &[u8], start: usize) -> Vec<(Span, u64)> {
 }
 
 /// Lowers equal numbers as one, and then each alone. After that they lose their minus signs.
-fn lower_numbers(shrinker: &mut Shrinker<'_>) {
+fn lower_numbers(shrinker: &mut TextShrinker<'_>) {
     let values = numbers(&shrinker.best).map(|(_, number)| number).collect_vec();
     for places in equals_then_each(&values) {
         if shrinker.is_spent() {
@@ -179,7 +179,7 @@ fn lower_numbers(shrinker: &mut Shrinker<'_>) {
         };
         let Some(&(_, most)) = found(&shrinker.best).first() else { continue };
         shrinker.slide(most.into(), |shrinker, steps| {
-            let (spans, numbers): (Vec<Span>, Vec<u64>) = found(&shrinker.best).into_iter().unzip();
+            let (spans, numbers): (Vec<Stretch>, Vec<u64>) = found(&shrinker.best).into_iter().unzip();
             offer(shrinker, spans.into_iter().zip(repeat(&*(numbers[0] - steps).to_string())))
         });
         let before = found(&shrinker.best).into_iter().filter_map(|(span, _)| span.start.checked_sub(1));
@@ -189,7 +189,7 @@ fn lower_numbers(shrinker: &mut Shrinker<'_>) {
 }
 
 /// Turns each letter into the first or second of its case: everywhere at once, then in each place.
-fn lower_letters(shrinker: &mut Shrinker<'_>) {
+fn lower_letters(shrinker: &mut TextShrinker<'_>) {
     for places in equals_then_each(&shrinker.best) {
         let firsts = match shrinker.best[places[0]] {
             b'b'..=b'z' => ["a", "b"],

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{MOST_DEPTH, MOST_DIGITS, Value, loose};
+use super::{MOST_DEPTH, MOST_DIGITS, Value, loose, quick};
 use crate::text::count;
 
 fn too_deep() -> String {
@@ -49,6 +49,9 @@ fn number(written: &str) -> Result<Value, String> {
 /// The value that a text starts with, and what follows it.
 pub(super) fn first(text: &str) -> Result<(Value, &str), String> {
     let text = text.trim_start();
+    if let Some((value, rest)) = quick::read(text.as_bytes()) {
+        return Ok((value, text[text.len() - rest.len()..].trim_start()));
+    }
     let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| cause(&error))?;
     Ok((Value::parse(raw.get())?, text[raw.get().len()..].trim_start()))
 }

@@ -11,9 +11,12 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use bstr::ByteSlice;
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
+
+use crate::text::without_final_newline;
 
 /// Limits on what is read, well above real use. They keep recursion shallow and conversion quick.
 pub(crate) const MOST_DEPTH: usize = 100;
@@ -39,6 +42,11 @@ impl Value {
 
     pub(crate) fn int(number: impl Into<BigInt>) -> Value {
         Value::Int(number.into())
+    }
+
+    /// A board or an output as one text, which has no final newline.
+    pub(crate) fn of_lines(lines: &[u8]) -> Value {
+        Value::text(without_final_newline(lines).to_str_lossy())
     }
 
     pub(crate) fn text(text: impl Into<String>) -> Value {

@@ -51,18 +51,26 @@ fn read_within(json: &[u8], depth: usize) -> Option<(Value, &[u8])> {
     match json.trim_ascii_start() {
         [b'[', b']', rest @ ..] => Some((Value::List(Vec::new()), rest)),
         [b'[', rest @ ..] => read_items(rest, depth.checked_sub(1)?),
-        [b'"', rest @ ..] => {
-            let (text, rest) = rest.split_at(rest.find_byte(b'"')?);
-            // A board's newlines are the only usual escape.
-            let is_plain = text.iter().all(|&byte| byte >= b' ')
-                && text.split_str("\\").skip(1).all(|after| after.starts_with(b"n"));
-            Some((Value::Text(str::from_utf8(text).ok().filter(|_| is_plain)?.replace("\\n", "\n")), &rest[1..]))
-        }
+        [b'"', rest @ ..] => read_text(rest),
         [b't', b'r', b'u', b'e', rest @ ..] => Some((Value::Bool(true), rest)),
         [b'f', b'a', b'l', b's', b'e', rest @ ..] => Some((Value::Bool(false), rest)),
         [b'-', rest @ ..] => read_digits(rest).map(|(number, rest)| (Value::int(-number), rest)),
         rest => read_digits(rest).map(|(number, rest)| (Value::int(number), rest)),
     }
+}
+
+/// A board's newlines are the only usual escape.
+fn read_text(json: &[u8]) -> Option<(Value, &[u8])> {
+    let (written, rest) = json.split_at(json.find_byte(b'"')?);
+    let (mut text, mut bytes) = (Vec::with_capacity(written.len()), written.iter());
+    while let Some(&byte) = bytes.next() {
+        text.push(match byte {
+            b'\\' if bytes.next() == Some(&b'n') => b'\n',
+            b'\\' | ..b' ' => return None,
+            _ => byte,
+        });
+    }
+    Some((Value::Text(String::from_utf8(text).ok()?), &rest[1..]))
 }
 
 fn read_items(mut json: &[u8], depth: usize) -> Option<(Value, &[u8])> {
@@ -80,7 +88,9 @@ fn read_items(mut json: &[u8], depth: usize) -> Option<(Value, &[u8])> {
 
 fn read_digits(json: &[u8]) -> Option<(i64, &[u8])> {
     let (digits, rest) = json.split_at(json.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    let is_small_integer = (1..=MOST_DIGITS).contains(&digits.len()) && !matches!(rest, [b'.' | b'e' | b'E', ..]);
+    let is_small_integer = (1..=MOST_DIGITS).contains(&digits.len())
+        && !matches!(digits, [b'0', _, ..])
+        && !matches!(rest, [b'.' | b'e' | b'E', ..]);
     is_small_integer.then(|| (digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')), rest))
 }
 
@@ -118,5 +128,6 @@ mod tests {
     fn the_usual_values_need_no_other_reader() {
         let json = r#"[[-1, 20],[],"é\n",true,false]"#;
         assert_eq!(read(json.as_bytes()), Some((Value::parse(json).unwrap(), &b""[..])));
+        assert_eq!([b"007", b"-01", b"1.0"].map(|json| read(json)), [None, None, None]);
     }
 }

@@ -14,7 +14,6 @@ mod values;
 use std::mem::discriminant;
 
 use anyhow::Result;
-use bstr::ByteSlice;
 use itertools::Itertools;
 
 pub(super) use conform::{Coercion, Spelling};
@@ -32,7 +31,7 @@ use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::lang::Habits;
 use crate::lang::drivers::protocol::Truth;
-use crate::text::{with_final_newline, without_final_newline};
+use crate::text::with_final_newline;
 
 /// What a solution gave.
 #[derive(Clone, Debug)]
@@ -103,7 +102,7 @@ impl Actual<'_> {
     /// As a value, knowing nothing of what is expected.
     pub(super) fn plain(&self) -> Value {
         match self {
-            Actual::Printed(output) => Value::text(without_final_newline(output).to_str_lossy()),
+            Actual::Printed(output) => Value::of_lines(output),
             Actual::Value(value, _) => value.clone(),
         }
     }

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::{Judge, Judgement, Origin, Plan, Verdict};
 use crate::course::{Settings, Solution};
 use crate::formula::{
-    self, Booleans, Formula, Halt, Language, Outcome, Referee, Ruling, Task, Type, Types, USUAL_LITERALS,
+    self, BestFormula, Booleans, Formula, Halt, Language, Referee, Ruling, Task, Type, Types, USUAL_LITERALS,
 };
 use crate::input::Input;
 use crate::sandbox::interrupt;
@@ -32,10 +32,10 @@ pub(crate) struct Order<'a> {
     pub(crate) time: Duration,
     pub(crate) memory: u64,
     pub(crate) jobs: usize,
-    pub(crate) progress: &'a (dyn Fn(Progress<'_>) + Sync),
+    pub(crate) progress: &'a (dyn Fn(FormulaNews<'_>) + Sync),
 }
 
-pub(crate) enum Progress<'a> {
+pub(crate) enum FormulaNews<'a> {
     /// The size of the table, and whether that is every legal input.
     Table(usize, Coverage),
     Length(usize, Types),
@@ -63,7 +63,7 @@ struct Umpire<'a> {
 }
 
 /// Under the first reading of the tests that has integers, among those that differ only in types and grouping.
-pub(crate) fn find<'a>(judge: &'a Judge, order: &Order<'_>) -> Result<(&'a Judge, Outcome<(Solution, Judgement)>)> {
+pub(crate) fn find<'a>(judge: &'a Judge, order: &Order<'_>) -> Result<(&'a Judge, BestFormula<(Solution, Judgement)>)> {
     let read = |judge| Rows::of_cases(judge, order.language, order.jobs).map(|rows| (judge, rows));
     let (judge, mut rows) =
         read(judge).or_else(|first| judge.plain_others().find_map(|other| read(other).ok()).ok_or(first))?;
@@ -72,7 +72,7 @@ pub(crate) fn find<'a>(judge: &'a Judge, order: &Order<'_>) -> Result<(&'a Judge
         rows.add_legal(judge)?;
         coverage = rows.legal_inputs.map_or(Coverage::SomeInputs, |_| Coverage::AllInputs);
     }
-    (order.progress)(Progress::Table(rows.rows.len(), coverage));
+    (order.progress)(FormulaNews::Table(rows.rows.len(), coverage));
     let arguments = rows.rows.first().map_or(1, |row| row.inputs.len());
     let names = if arguments == 1 { &["n"] } else { &["a", "b", "c"][..arguments] };
     let umpire =
@@ -127,13 +127,13 @@ impl Umpire<'_> {
             interrupt::check()?;
             // A pass under another reading of the tests is of another table.
             if judgement.verdict() == Verdict::Pass && judgement.other_reading.is_none() {
-                (self.order.progress)(Progress::Passed(formula));
+                (self.order.progress)(FormulaNews::Passed(formula));
                 return Ok(Ruling::Passes((solution, judgement)));
             }
             finding = judgement.finding;
         }
         let finding = finding.filter(|finding| matches!(finding.origin, Origin::Hunt(_)));
-        (self.order.progress)(Progress::Failed(formula, finding.as_ref().map(|finding| &finding.failure.input)));
+        (self.order.progress)(FormulaNews::Failed(formula, finding.as_ref().map(|finding| &finding.failure.input)));
         let Some(finding) = finding else { return Ok(Ruling::Fails) };
         let row = self.rows.row(&finding.failure.input, &finding.failure.right);
         self.breakers.lock().push(finding.failure.input);
@@ -153,6 +153,6 @@ impl Referee for Umpire<'_> {
     }
 
     fn starts(&self, length: usize, types: Types) {
-        (self.order.progress)(Progress::Length(length, types));
+        (self.order.progress)(FormulaNews::Length(length, types));
     }
 }

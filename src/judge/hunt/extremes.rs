@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::matchup::Matchup;
-use super::search::{Effort, Oracle, Search};
+use super::search::{Effort, ExtremeSearch, Oracle};
 use crate::input::grid::{Grid, Size};
 use crate::input::value::Value;
 use crate::input::{Expected, Form, Input};
 use crate::judge::oracle::Solved;
-use crate::lang::build::cache::{Key, Made};
+use crate::lang::build::cache::{CacheKey, Made};
 use crate::sandbox::interrupt;
 
 const EFFORTS: [Effort; 3] = [
@@ -26,11 +26,13 @@ const EFFORTS: [Effort; 3] = [
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Names something that is kept for this hole.
-fn key(matchup: &Matchup<'_>, what: impl AsRef<[u8]>) -> Key {
+fn key(matchup: &Matchup<'_>, what: impl AsRef<[u8]>) -> CacheKey {
     // Another build of caddie may search otherwise, and a warm cache must not change a hunt.
     let build = std::env::current_exe().and_then(std::fs::metadata).map(|file| (file.len(), file.modified().ok()));
-    let key =
-        Key::new("extremes").with(format!("{:?}", (build, matchup.largest_result))).with(matchup.identity).with(what);
+    let key = CacheKey::new("extremes")
+        .with(format!("{:?}", (build, matchup.largest_result)))
+        .with(matchup.identity)
+        .with(what);
     // A guess at the legal inputs rests on the cases.
     matchup.cases.iter().filter(|_| matchup.is_guess).fold(key, |key, case| key.with(&case.input.text))
 }
@@ -98,7 +100,8 @@ impl<'a> Extremes<'a> {
         oracle: Option<&mut Oracle<'_>>,
     ) -> Result<Option<Vec<Input>>> {
         let seed = seed.wrapping_add(stage as u64);
-        let search = Search { domain: self.matchup.domain, oracle, seed, effort: EFFORTS[stage], jobs: self.jobs };
+        let search =
+            ExtremeSearch { domain: self.matchup.domain, oracle, seed, effort: EFFORTS[stage], jobs: self.jobs };
         let stored = self.matchup.memo.get_or(key(self.matchup, format!("{stage} {seed}")), || {
             let Some(found) = search.run(earlier)? else { return Ok(Made::Passing(b"null".to_vec())) };
             let texts: Vec<_> =

@@ -27,7 +27,7 @@ pub(super) struct Effort {
     pub(super) overhead: usize,
 }
 
-pub(super) struct Search<'a, 'o> {
+pub(super) struct ExtremeSearch<'a, 'o> {
     pub(super) domain: &'a dyn Domain,
     /// Without it, only what an input shows by itself is measured.
     pub(super) oracle: Option<&'a mut Oracle<'o>>,
@@ -37,7 +37,7 @@ pub(super) struct Search<'a, 'o> {
 }
 
 #[derive(Default)]
-struct Progress {
+struct Bred {
     records: Records,
     spent: usize,
     made: u64,
@@ -45,11 +45,11 @@ struct Progress {
     is_given_up: bool,
 }
 
-impl Search<'_, '_> {
+impl ExtremeSearch<'_, '_> {
     /// The extremes, most telling first. It goes on from `earlier` ones, or else from the domain's starting inputs.
     pub(super) fn run(mut self, earlier: &[Input]) -> Result<Option<Vec<Input>>> {
         let (domain, seed) = (self.domain, self.seed);
-        let mut progress = Progress::default();
+        let mut progress = Bred::default();
         for inputs in earlier.chunks(16) {
             self.enter(inputs.to_vec(), &mut progress)?;
         }
@@ -68,7 +68,7 @@ impl Search<'_, '_> {
     /// False once the effort is spent, or nothing more is made.
     fn generation(
         &mut self,
-        progress: &mut Progress,
+        progress: &mut Bred,
         make: impl Fn(&[&Input], u64) -> Option<Input> + Sync,
     ) -> Result<bool> {
         if progress.is_given_up || progress.spent >= self.effort.bytes {
@@ -84,7 +84,7 @@ impl Search<'_, '_> {
         Ok(goes_on)
     }
 
-    fn enter(&mut self, inputs: Vec<Input>, progress: &mut Progress) -> Result<()> {
+    fn enter(&mut self, inputs: Vec<Input>, progress: &mut Bred) -> Result<()> {
         interrupt::check()?;
         let ask = |oracle: &mut &mut Oracle<'_>| if progress.is_given_up { Ok(None) } else { oracle(&inputs) };
         let answers = self.oracle.as_mut().map(ask).transpose()?;
@@ -117,7 +117,10 @@ mod tests {
 
     fn search(puzzle: &str, bytes: usize, jobs: usize, oracle: Option<&mut Oracle<'_>>) -> Vec<Input> {
         let domain = &Boards::new(&(named(puzzle).unwrap().rules)());
-        Search { domain, oracle, seed: 0, effort: Effort { bytes, overhead: 400 }, jobs }.run(&[]).unwrap().unwrap()
+        ExtremeSearch { domain, oracle, seed: 0, effort: Effort { bytes, overhead: 400 }, jobs }
+            .run(&[])
+            .unwrap()
+            .unwrap()
     }
 
     fn groups(input: &Input) -> usize {

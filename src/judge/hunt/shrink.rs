@@ -23,7 +23,7 @@ enum Care {
     EachStep,
 }
 
-struct Shrinker<'a> {
+struct Smallest<'a> {
     matchup: &'a Matchup<'a>,
     best: Finding,
     first: Input,
@@ -37,14 +37,14 @@ pub(in crate::judge) fn shrink(matchup: &Matchup<'_>, best: Finding, time: Durat
         return Ok(best);
     }
     let patience = (best.failure.ran.time * 4).max(Duration::from_millis(250)).min(matchup.time_limit());
-    let mut shrinker = Shrinker { matchup, first: best.failure.input.clone(), best, patience, time };
+    let mut shrinker = Smallest { matchup, first: best.failure.input.clone(), best, patience, time };
     match shrinker.pass(Care::Hasty).and_then(|held| if held { Ok(true) } else { shrinker.pass(Care::EachStep) }) {
         Err(error) if !error.is::<Interrupted>() => Err(error),
         _ => Ok(shrinker.best),
     }
 }
 
-impl Shrinker<'_> {
+impl Smallest<'_> {
     /// False if a plain run did not bear out the fast way.
     fn pass(&mut self, care: Care) -> Result<bool> {
         let (matchup, start, deadline) = (self.matchup, self.best.failure.input.clone(), Instant::now() + self.time);

@@ -17,21 +17,21 @@ pub(super) const EARLY: u64 = OPENING + 2 * EARLY_SLOTS;
 const STAGE_SLOTS: [std::ops::Range<u64>; 2] = [160..224, 1024..1120];
 
 #[derive(Debug, PartialEq)]
-enum Source {
+enum Provenance {
     Draw(u64),
     Slot(u64),
 }
 
-impl Source {
+impl Provenance {
     /// The draws keep their order, and none is lost.
-    fn of(number: u64) -> Source {
-        let Some(past) = number.checked_sub(OPENING) else { return Source::Draw(number) };
+    fn of(number: u64) -> Provenance {
+        let Some(past) = number.checked_sub(OPENING) else { return Provenance::Draw(number) };
         let (past, period, before) = match past.checked_sub(2 * EARLY_SLOTS) {
             None => (past, 2, 0),
             Some(past) => (past, LATER_PERIOD, EARLY_SLOTS),
         };
         let slot = before + past / period;
-        if past % period == period - 1 { Source::Slot(slot) } else { Source::Draw(number - slot) }
+        if past % period == period - 1 { Provenance::Slot(slot) } else { Provenance::Draw(number - slot) }
     }
 }
 
@@ -50,10 +50,10 @@ impl Supply<'_> {
     /// None for the slots of a stage that was given up: a number must not stand for two inputs.
     pub(super) fn input(&self, number: u64) -> Result<Option<Input>> {
         let first = self.extremes.first();
-        let slot = match Source::of(number) {
+        let slot = match Provenance::of(number) {
             _ if first.is_empty() || self.count().is_some() => return self.domain.draw(self.seed, number).map(Some),
-            Source::Draw(number) => return self.domain.draw(self.seed, number).map(Some),
-            Source::Slot(slot) => slot,
+            Provenance::Draw(number) => return self.domain.draw(self.seed, number).map(Some),
+            Provenance::Slot(slot) => slot,
         };
         let extreme = match (1..).zip(STAGE_SLOTS).find(|(_, slots)| slots.contains(&slot)) {
             None => first.get(slot as usize).filter(|_| slot < STAGE_SLOTS[0].start),
@@ -80,9 +80,9 @@ mod tests {
     fn every_draw_and_every_slot_has_one_number() {
         let (mut draws, mut slots) = (0.., 0..);
         for number in 0..2000 {
-            match Source::of(number) {
-                Source::Draw(draw) => assert_eq!(Some(draw), draws.next()),
-                Source::Slot(slot) => assert_eq!(Some(slot), slots.next()),
+            match Provenance::of(number) {
+                Provenance::Draw(draw) => assert_eq!(Some(draw), draws.next()),
+                Provenance::Slot(slot) => assert_eq!(Some(slot), slots.next()),
             }
         }
         assert_eq!(slots.next(), Some(EARLY_SLOTS + 53));

@@ -8,7 +8,7 @@ use crate::input::Domain;
 use crate::input::grid::Boards;
 use crate::input::value::domain::Typed;
 use crate::judge::Judge;
-use crate::lang::build::cache::Key;
+use crate::lang::build::cache::CacheKey;
 
 /// The constants in `source` are worth trying as values.
 pub(in crate::judge) fn of<'a>(
@@ -38,8 +38,8 @@ pub(in crate::judge) fn of<'a>(
 /// and a vote on its sources.
 pub(in crate::judge) fn identity(hole: &Hole, source: &[u8]) -> String {
     match hole.inputs {
-        Inputs::Values => Key::new(&hole.stamp()).with(source).hex(),
-        _ if hole.reference.is_none() => Key::new(&hole.identity()).with(source).hex(),
+        Inputs::Values => CacheKey::new(&hole.stamp()).with(source).hex(),
+        _ if hole.reference.is_none() => CacheKey::new(&hole.identity()).with(source).hex(),
         _ => hole.identity(),
     }
 }

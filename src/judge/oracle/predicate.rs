@@ -19,7 +19,6 @@ use crate::judge::run::{CaseResults, Runnable, State, Terms};
 use crate::judge::{Judge, Mishap, Verdict};
 use crate::lang::Pool;
 use crate::sandbox::{Allowance, End, Ran};
-use crate::text::without_final_newline;
 
 /// So many cases choose how it is called.
 const SAMPLE: usize = 8;
@@ -57,7 +56,7 @@ impl Packing {
 }
 
 fn value_of(expected: &Expected) -> Value {
-    expected.value().cloned().unwrap_or_else(|| Value::text(without_final_newline(&expected.text()).to_str_lossy()))
+    expected.value().cloned().unwrap_or_else(|| Value::of_lines(&expected.text()))
 }
 
 fn yes() -> Expected {

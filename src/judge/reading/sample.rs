@@ -13,7 +13,6 @@ use crate::input::value::Value;
 use crate::input::value::kind::Kind;
 use crate::judge::compare::Rounding;
 use crate::lang::{Demands, Habits};
-use crate::text::without_final_newline;
 
 /// Enough cases to show which forms an argument has.
 const FOR_FORMS: usize = 24;
@@ -22,9 +21,7 @@ const MOST_TEXT: usize = 4096;
 
 /// What a function is called with. A board or a text is one argument, without its final newline.
 pub(in crate::judge) fn arguments(input: &Input) -> Cow<'_, [Value]> {
-    input
-        .arguments()
-        .map_or_else(|| vec![Value::text(without_final_newline(&input.text).to_str_lossy())].into(), Cow::from)
+    input.arguments().map_or_else(|| vec![Value::of_lines(&input.text)].into(), Cow::from)
 }
 
 /// At most so many, evenly from the smallest to the largest.

@@ -144,7 +144,7 @@ impl Round {
             }
             let (abreast, start) = (abreast.min(solutions.len()).max(1), events.len());
             let queue = Mutex::new((0, BTreeMap::new(), &mut events));
-            parallel::for_each(abreast, if can_judge { solutions.len() } else { 0 }, |turn| {
+            parallel::for_each(abreast, if can_judge { solutions.len() } else { 0 }, &|turn| {
                 let event = judge_one(judge, &solutions[turn], play, (jobs / abreast).max(1));
                 let (told, waiting, events) = &mut *queue.lock();
                 waiting.insert(turn, event);
@@ -224,7 +224,7 @@ fn judge_the_rest<'a>(
     (jobs, play, progress): (usize, &Play<'_>, Progress<'_>),
 ) {
     let (due, events) = (Vec::from_iter((0..events.len()).filter(|&at| events[at].is_none())), Mutex::new(events));
-    let _ = parallel::for_each(jobs, due.len(), |turn| {
+    let _ = parallel::for_each(jobs, due.len(), &|turn| {
         let event = judge_one(judge, &solutions[due[turn]], play, 1);
         events.lock()[due[turn]] = event;
         progress("judging", turn + 1, due.len());

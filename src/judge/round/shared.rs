@@ -6,7 +6,7 @@ use crate::course::Solution;
 use crate::judge::Ruling;
 use crate::judge::reading::{Chooser, Chosen};
 use crate::judge::run::{CaseResults, Mark, ReadingId};
-use crate::lang::build::cache::{Cache, Key, Made};
+use crate::lang::build::cache::{Cache, CacheKey, Made};
 
 #[derive(Clone)]
 pub(crate) struct SharedRun {
@@ -28,11 +28,13 @@ impl SharedRun {
         let cases = chooser.cases.clone();
         let inputs = Vec::from_iter(cases.iter().map(|case| (&case.name, case.input.arguments().map(<[_]>::len))));
         let mut chosen = None;
-        let stored = results_cache().get_or(Key::new(&self.name).with(format!("{:?}", (solution, inputs))), || {
-            // A failure after earlier calls cannot be had again from its case alone.
-            let results = chosen.insert(chooser.choose(jobs)?).as_ref().ok().filter(|results| results.is_repeatable());
-            Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| (&results.runnable.id, &results.marks)))?))
-        })?;
+        let stored =
+            results_cache().get_or(CacheKey::new(&self.name).with(format!("{:?}", (solution, inputs))), || {
+                // A failure after earlier calls cannot be had again from its case alone.
+                let results =
+                    chosen.insert(chooser.choose(jobs)?).as_ref().ok().filter(|results| results.is_repeatable());
+                Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| (&results.runnable.id, &results.marks)))?))
+            })?;
         if chosen.is_none()
             && let Ok((id, marks)) = serde_json::from_slice::<(ReadingId, Vec<Mark>)>(&stored)
         {

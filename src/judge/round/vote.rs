@@ -49,7 +49,7 @@ fn panel(outcomes: &[&mut Outcome<'_>]) -> Panel {
 /// Every answer's ballot on each input. Only one is running on a core at a time.
 fn poll(outcomes: &[&mut Outcome<'_>], inputs: &[&Input], jobs: usize) -> Result<Vec<Vec<Solved>>> {
     let all = Mutex::new(vec![vec![Solved::Slow; inputs.len()]; outcomes.len()]);
-    parallel::for_each(jobs, if inputs.is_empty() { 0 } else { outcomes.len() }, |at| {
+    parallel::for_each(jobs, if inputs.is_empty() { 0 } else { outcomes.len() }, &|at| {
         if let Ok(ballots) = voter(outcomes[at]).and_then(|voter| voter.ballots(inputs, LEAST_TIME)) {
             all.lock()[at] = ballots;
         }
@@ -92,7 +92,7 @@ pub(super) fn hold(
     let panel = panel(&outcomes);
     let sources = outcomes.iter().flat_map(|outcome| &outcome.solution.source.code).copied().collect_vec();
     let hunted = Mutex::new(Vec::new());
-    parallel::for_each(jobs, if panel.is_quorate() { outcomes.len() } else { 0 }, |at| {
+    parallel::for_each(jobs, if panel.is_quorate() { outcomes.len() } else { 0 }, &|at| {
         let hunt = || -> Result<Judgement> {
             let time = outcomes[at].judgement.time_on_cases.max(LEAST_TIME).min(judge.languages.limits().time);
             let chosen = judge.resume(&outcomes[at].judgement, Some(time))?;

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::Outcome;
-use crate::course::select::{Request, select};
+use crate::course::select::{Selector, select};
 use crate::course::{Course, Solution, kept};
 use crate::input::Input;
 use crate::judge::hunt::hunt_against;
@@ -129,7 +129,8 @@ impl WatchHistory {
             });
         }
         let hole = judge.hole.folder.as_ref().map(|_| judge.hole.name.clone());
-        let found = hole.map(|hole| select(course, &Request { hole: Some(hole), ..Request::default() })).transpose()?;
+        let found =
+            hole.map(|hole| select(course, &Selector { hole: Some(hole), ..Selector::default() })).transpose()?;
         let listed = found.into_iter().flat_map(|found| found.groups).flat_map(|group| group.solutions);
         let best = self.shortest(judge, listed.filter_map(|listed| listed.solution.ok()).collect(), jobs);
         Ok(Standing { last_pass, shortest, best_in_course: best.map(|(_, best)| (score(&best), best.path)) })

@@ -20,12 +20,11 @@ pub(in crate::judge) struct Endless {
     program: Arc<dyn Program>,
     comparison: Arc<Comparison>,
     limit: Duration,
-    tries: [Mutex<Option<Listed>>; 2],
+    tries: [Mutex<Option<TermsSoFar>>; 2],
 }
 
 /// A run, and the whole terms that it printed before a limit ended it, with their count.
-#[derive(Clone)]
-struct Listed {
+struct TermsSoFar {
     ran: Ran,
     terms: Vec<u8>,
     count: usize,
@@ -36,7 +35,21 @@ impl Endless {
         Endless { program, comparison, limit, tries: Default::default() }
     }
 
-    fn list(&self, request: &Request<'_>, turn: usize) -> Result<Listed> {
+    /// The run of one try, which is made only once. It counts as whole if it has the terms that are asked for.
+    fn after_try(&self, request: &Request<'_>, turn: usize) -> Result<Ran> {
+        let mut tried = self.tries[turn].lock();
+        let TermsSoFar { ran, terms, count } = match &mut *tried {
+            Some(listed) => listed,
+            untried => untried.insert(self.list(request, turn)?),
+        };
+        if !was_cut(ran) || *count < request.least_items {
+            return Ok(ran.clone());
+        }
+        let (stdout, stderr) = (terms.clone(), ran.stderr.clone());
+        Ok(Ran { stdout, stderr, end: End::Exit(0), time: ran.time, hint: ran.hint.clone() })
+    }
+
+    fn list(&self, request: &Request<'_>, turn: usize) -> Result<TermsSoFar> {
         let sequence = self.comparison.sequence.as_ref().expect("only a sequence is listed");
         let output = 256 + 2 * sequence.bytes();
         let (time, output) = [(BRIEF.min(self.limit), output), (self.limit, ROOM * output + (4 << 10))][turn];
@@ -47,29 +60,20 @@ impl Endless {
         // An endless list never gets its closing bracket.
         let terms = printed.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(printed).to_vec();
         let count = sequence.lists(&Actual::Printed(&terms), Coercion::default()).iter().map(Vec::len).max();
-        Ok(Listed { ran, terms, count: count.unwrap_or(0) })
+        Ok(TermsSoFar { ran, terms, count: count.unwrap_or(0) })
     }
 }
 
 impl Program for Endless {
     /// It is late only for a term that it has not reached.
     fn run(&self, request: &Request<'_>, _: Allowance) -> Result<Ran> {
-        let mut last = Ran::nothing(End::OutOfTime);
-        for (turn, tried) in self.tries.iter().enumerate() {
-            let Listed { ran, terms, count } = match &mut *tried.lock() {
-                Some(listed) => listed,
-                untried => untried.insert(self.list(request, turn)?),
-            }
-            .clone();
-            if !matches!(ran.end, End::OutOfTime | End::OutOfOutput) {
-                return Ok(ran);
-            } else if count >= request.least_items {
-                return Ok(Ran { stdout: terms, end: End::Exit(0), ..ran });
-            }
-            last = ran;
-        }
-        Ok(last)
+        let brief = self.after_try(request, 0)?;
+        if was_cut(&brief) { self.after_try(request, 1) } else { Ok(brief) }
     }
+}
+
+fn was_cut(ran: &Ran) -> bool {
+    matches!(ran.end, End::OutOfTime | End::OutOfOutput)
 }
 
 /// A program without its fast path, which does not tell one exit status from another.

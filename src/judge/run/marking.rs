@@ -18,9 +18,10 @@ const FEW_FOR_A_PROGRAM: usize = 64;
 const FEW_FOR_A_FUNCTION: usize = 32;
 const AFRESH_TIME: Duration = Duration::from_secs(2);
 /// Luck is no pass, so the cases run again until there have been so many calls, if that is done within this time.
+/// The longer time is for a function that no hunt will call again.
 const LEAST_CALLS: usize = 100;
-const FUNCTION_REPEATS: Duration = Duration::from_secs(2);
-const PROGRAM_REPEATS: Duration = Duration::from_millis(700);
+const LONG_REPEATS: Duration = Duration::from_secs(2);
+const BRIEF_REPEATS: Duration = Duration::from_millis(700);
 const CHUNK: usize = 128;
 /// After this long a case leaves the fast way, for a plain run with its whole time.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -43,13 +44,13 @@ pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usiz
         marking.plainly(0..ordinary, jobs)?;
     }
     if !runnable.is_function() && !runnable.terms.is_hunted {
-        marking.repeat(&mut BatchChecker::new(runnable), ordinary, started, PROGRAM_REPEATS)?;
+        marking.repeat(&mut BatchChecker::new(runnable), ordinary, started)?;
     }
     // Each process has its own seed for hashing, and so its own order of a set.
     for _ in (0..SEEDS).take_while(|_| runnable.terms.may_vary && marking.first_failure() == usize::MAX) {
         let round = Instant::now();
         marking.in_turn(&mut BatchChecker::new(runnable), &Vec::from_iter(0..ordinary.min(CHUNK)))?;
-        if round.elapsed() > FUNCTION_REPEATS {
+        if round.elapsed() > LONG_REPEATS {
             break;
         }
     }
@@ -93,7 +94,7 @@ impl Marking<'_> {
     }
 
     fn plainly(&self, places: std::ops::Range<usize>, jobs: usize) -> Result<()> {
-        parallel::for_each(jobs, places.len(), |turn| {
+        parallel::for_each(jobs, places.len(), &|turn| {
             let (at, case) = (places.start + turn, &self.cases[places.start + turn]);
             let time = if case.is_extreme() { self.time.min(EXTREME_TIME) } else { self.time };
             let played = self.is_open(at).then(|| self.runnable.play(&case.input, &case.expected, time));
@@ -132,7 +133,9 @@ impl Marking<'_> {
     }
 
     /// Runs cases that have all passed again, unless their time since `started` shows that it is not quick.
-    fn repeat(&self, checker: &mut BatchChecker<'_>, count: usize, started: Instant, time: Duration) -> Result<()> {
+    fn repeat(&self, checker: &mut BatchChecker<'_>, count: usize, started: Instant) -> Result<()> {
+        let time =
+            if self.runnable.is_function() && !self.runnable.terms.is_hunted { LONG_REPEATS } else { BRIEF_REPEATS };
         let (once, places) = (started.elapsed(), Vec::from_iter(0..count));
         for _ in 1..LEAST_CALLS.div_ceil(count.max(1)) {
             if self.first_failure() == usize::MAX && started.elapsed() + once < time {
@@ -147,7 +150,7 @@ impl Marking<'_> {
         let (mut checker, mut slow, started) = (BatchChecker::new(self.runnable), Vec::new(), Instant::now());
         if checker.state == State::Kept {
             slow = self.in_turn(&mut checker, &Vec::from_iter((0..count).chain((0..count).take(1))))?;
-            self.repeat(&mut checker, count, started, FUNCTION_REPEATS)?;
+            self.repeat(&mut checker, count, started)?;
         }
         // Those that have been seen to pass go last, spread out, and may be left.
         let seen = if checker.state == State::Kept { count.min(self.first_failure()) } else { 0 };
@@ -159,7 +162,7 @@ impl Marking<'_> {
             self.in_turn(&mut checker, &Vec::from_iter((first..seen).step_by(stride).filter(is_due)))?;
         }
         if !self.runnable.terms.is_reusable {
-            self.repeat(&mut checker, count, started, FUNCTION_REPEATS)?;
+            self.repeat(&mut checker, count, started)?;
         }
         Ok(())
     }

@@ -23,11 +23,13 @@ pub(in crate::judge) enum Miss {
 
 impl Miss {
     fn of(Failure { difference, mishap, ran, right, .. }: &Failure) -> Miss {
+        // A script may end well and print a blank line, though the command that does its work has only complained.
+        let is_silent = ran.stdout.is_empty() || ran.stdout.trim_ascii().is_empty() && !ran.stderr.is_empty();
         match (difference, mishap, ran.end) {
             (.., End::OutOfTime) => Miss::Slow,
             (_, Some(Mishap::Unfit(_)), _) => Miss::Unfit,
             (None, ..) | (_, Some(Mishap::Error(_)), _) | (.., End::OutOfOutput) => Miss::Useless,
-            (.., End::Exit(0)) if ran.stdout.is_empty() => Miss::Silence,
+            (.., End::Exit(0)) if is_silent => Miss::Silence,
             _ if ran.stdout.is_empty() => Miss::Useless,
             (Some(Difference::Values(taken, _)), ..)
                 if right.value().is_none_or(|wanted| discriminant(wanted) != discriminant(taken)) =>

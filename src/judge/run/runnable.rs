@@ -13,7 +13,6 @@ use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Extent, Rounding, Sides, Spelling, Withdrawn};
 use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
-use crate::judge::reading::sample::arguments;
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply};
 use crate::lang::{Build, Request};
@@ -152,13 +151,10 @@ impl Runnable {
     pub(in crate::judge) fn values<'a>(&self, input: &'a Input) -> Option<Cow<'a, [Value]>> {
         match input.arguments() {
             Some(values) => self.id.convention.values(values),
-            None => Some(
-                self.id
-                    .convention
-                    .values(&arguments(&Input::text(self.spell(&input.text).into())))?
-                    .into_owned()
-                    .into(),
-            ),
+            None => {
+                let text = Value::of_lines(&self.spell(&input.text));
+                Some(self.id.convention.values(&[text])?.into_owned().into())
+            }
         }
     }
 

@@ -19,16 +19,16 @@ const CHECKSUM: usize = 32;
 const QUIET_WAIT: Duration = Duration::from_secs(3);
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
 
-pub(crate) struct Key(Sha256);
+pub(crate) struct CacheKey(Sha256);
 
-impl Key {
-    pub(crate) fn new(purpose: &str) -> Key {
-        Key(Sha256::new()).with(purpose)
+impl CacheKey {
+    pub(crate) fn new(purpose: &str) -> CacheKey {
+        CacheKey(Sha256::new()).with(purpose)
     }
 
-    pub(crate) fn with(self, part: impl AsRef<[u8]>) -> Key {
+    pub(crate) fn with(self, part: impl AsRef<[u8]>) -> CacheKey {
         let part = part.as_ref();
-        Key(self.0.chain_update((part.len() as u64).to_le_bytes()).chain_update(part))
+        CacheKey(self.0.chain_update((part.len() as u64).to_le_bytes()).chain_update(part))
     }
 
     pub(crate) fn hex(self) -> String {
@@ -68,7 +68,7 @@ impl Cache {
 
     /// What is stored under the key, or else what `make` returns.
     /// While one process or thread makes it, the others wait, but not for long on another process.
-    pub(crate) fn get_or(&self, key: Key, make: impl FnOnce() -> Result<Made>) -> Result<Vec<u8>> {
+    pub(crate) fn get_or(&self, key: CacheKey, make: impl FnOnce() -> Result<Made>) -> Result<Vec<u8>> {
         let Some(folder) = &self.folder else {
             return make().map(|(Made::Lasting(made) | Made::Passing(made))| made);
         };
@@ -181,7 +181,7 @@ mod tests {
     use super::*;
 
     fn get(cache: &Cache, key: &str, made: &[u8]) -> Vec<u8> {
-        cache.get_or(Key::new(key), || Ok(Made::Lasting(made.to_vec()))).unwrap()
+        cache.get_or(CacheKey::new(key), || Ok(Made::Lasting(made.to_vec()))).unwrap()
     }
 
     #[test]
@@ -191,7 +191,7 @@ mod tests {
         assert_eq!(get(&cache, "a", b"first"), b"first");
         assert_eq!(get(&cache, "a", b"second"), b"first");
         get(&cache, "b", b"other");
-        fs::copy(folder.path().join(Key::new("b").hex()), folder.path().join(Key::new("a").hex())).unwrap();
+        fs::copy(folder.path().join(CacheKey::new("b").hex()), folder.path().join(CacheKey::new("a").hex())).unwrap();
         assert_eq!(get(&cache, "a", b"third"), b"third");
     }
 

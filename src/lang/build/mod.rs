@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 use postcard::to_stdvec as pack;
 use walkdir::WalkDir;
 
-use crate::lang::build::cache::{Cache, Key, Made};
+use crate::lang::build::cache::{Cache, CacheKey, Made};
 use crate::lang::build::diagnostic::Refusal;
 use crate::lang::build::tools::{Tool, Tools};
 use crate::sandbox::{Allowance, Cage, End, Files, Folder, Guards, Launch, Limits, MOST_SCRATCH, is_anything_short};
@@ -41,7 +41,8 @@ pub(crate) struct Job<'a> {
 pub(crate) struct Built {
     pub(crate) succeeded: bool,
     pub(crate) messages: Vec<u8>,
-    pub(crate) outputs: Files,
+    /// A `BString` is packed whole, and a `Vec` a byte at a time.
+    pub(crate) outputs: Vec<(String, BString)>,
 }
 
 /// Whose code a build compiles.
@@ -75,7 +76,7 @@ impl Builder {
             built.succeeded || (job.failure_lasts)(&built.messages) && !is_anything_short(&std::env::temp_dir())
         };
         let conditions = (&job.arguments, self.guards.is_on(), self.limits.compile_time, self.limits.compile_memory);
-        let key = Key::new("built").with(&job.tool.identity).with(format!("{conditions:?}"));
+        let key = CacheKey::new("built").with(&job.tool.identity).with(format!("{conditions:?}"));
         let key = job.inputs.iter().fold(key, |key, (name, bytes)| key.with(name).with(bytes));
         let mut refusal = None;
         let packed = self.cache.get_or(key, || {
@@ -135,7 +136,7 @@ impl Builder {
             ),
             _ => {}
         }
-        let (mut outputs, mut total) = (Files::new(), 0);
+        let (mut outputs, mut total) = (Vec::new(), 0);
         for entry in WalkDir::new(folder.path()).into_iter().filter_entry(|entry| entry.path() != scratch) {
             let entry = entry?;
             let name = entry.relative_path().to_string_lossy().into_owned();
@@ -144,7 +145,7 @@ impl Builder {
                 if total > MOST_BUILT {
                     return too_much();
                 }
-                outputs.push((name, fs::read(entry.path())?));
+                outputs.push((name, fs::read(entry.path())?.into()));
             }
         }
         let succeeded = ran.end == End::Exit(0);

@@ -14,7 +14,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use crate::lang::build::cache::{Cache, Key, Made};
+use crate::lang::build::cache::{Cache, CacheKey, Made};
 use crate::sandbox::{Allowance, End, Folder, Launch};
 
 /// A program that a solution needs is not installed.
@@ -175,7 +175,8 @@ fn locate(found: PathBuf, question: &[String], cache: &Cache) -> Result<Option<T
     let chooses = |name: &str| name.ends_with("_VERSION") || name.ends_with("_ROOT") || name == "PATH";
     let variables = std::env::vars_os().filter(|(name, _)| chooses(&name.to_string_lossy())).sorted().collect_vec();
     let files = manager.into_iter().flat_map(|root| ["version", "versions"].map(|part| stamp(&root.join(part))));
-    let key = Key::new("located").with(stamp(&found)).with(format!("{:?}", (question, variables, files.collect_vec())));
+    let key =
+        CacheKey::new("located").with(stamp(&found)).with(format!("{:?}", (question, variables, files.collect_vec())));
     let real = PathBuf::from(OsString::from_vec(cache.get_or(key, asked)?));
     let real = if real.is_file() || real.as_os_str().is_empty() { Some(real) } else { real_program(&found, question)? };
     Ok(real.filter(|real| real.is_file()).map(Tool::at))

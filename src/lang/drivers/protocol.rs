@@ -28,7 +28,7 @@ pub(in crate::lang) fn told_the_mark(driver: &Launch) -> Launch {
 
 /// What one driver's records start with.
 #[derive(Clone, Copy)]
-pub(in crate::lang) struct Mark(&'static str);
+pub(in crate::lang) struct RecordMark(&'static str);
 
 /// Where a record is in a driver's output.
 pub(in crate::lang) struct Record {
@@ -37,11 +37,11 @@ pub(in crate::lang) struct Record {
     pub(in crate::lang) json: Range<usize>,
 }
 
-impl Mark {
+impl RecordMark {
     /// A driver of the user's own need not use the secret.
-    pub(in crate::lang) fn in_use(output: &[u8]) -> Mark {
+    pub(in crate::lang) fn in_use(output: &[u8]) -> RecordMark {
         let is_secret = output.starts_with(SECRET.as_bytes()) || output.contains_str(&SECRET[BARE.len()..]);
-        Mark(if is_secret { &SECRET } else { BARE })
+        RecordMark(if is_secret { &SECRET } else { BARE })
     }
 
     /// If all of it is there.
@@ -117,7 +117,7 @@ pub(crate) struct Call<'a> {
 
 impl Greeting {
     pub(in crate::lang) fn read(output: &[u8]) -> Option<Greeting> {
-        let Record { start, json } = Mark::in_use(output).first_record(output)?;
+        let Record { start, json } = RecordMark::in_use(output).first_record(output)?;
         let greeting: Greeting = serde_json::from_slice(&output[json]).ok()?;
         let is_silent = start == 0 || output[..start] == SECRET.as_bytes()[BARE.len()..];
         Some(Greeting { only_function: greeting.only_function && is_silent, ..greeting })
@@ -156,7 +156,7 @@ impl Greeting {
         if let Some(template) = &self.template {
             return Request { input: template.line(call, flags).into_bytes().into(), ..Request::default() };
         }
-        let mut line = Vec::with_capacity(64);
+        let mut line = Vec::with_capacity(128);
         line.push(b'[');
         quick::write_digits(self.entries.get(call.entry).map_or(call.entry, |entry| entry.number) as u64, &mut line);
         line.extend([b',', b'0' + flags, b',', b'[']);
@@ -201,7 +201,7 @@ pub(crate) enum Reply {
 impl Reply {
     /// What a call printed, and its reply.
     pub(crate) fn read(output: &[u8]) -> (&[u8], Reply) {
-        let Some(record) = Mark::in_use(output).first_record(output) else { return (output, Reply::None) };
+        let Some(record) = RecordMark::in_use(output).first_record(output) else { return (output, Reply::None) };
         let (printed, json) = (&output[..record.start], &output[record.json]);
         if let Some(reply) = Reply::usual(json) {
             return (printed, reply);

@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::program::{Answers, Request, Stop};
-use super::worker::{Link, Progress, Way, Worker, await_greeting};
-use crate::lang::drivers::protocol::{Greeting, Mark, Record, told_the_mark};
+use super::worker::{BatchState, Transport, Way, Worker, await_greeting};
+use crate::lang::drivers::protocol::{Greeting, Record, RecordMark, told_the_mark};
 use crate::sandbox::process::readable;
 use crate::sandbox::supervise::{Process, TICK};
 use crate::sandbox::{Launch, platform};
@@ -49,7 +49,7 @@ pub(super) enum Serves {
 struct Pipes {
     serves: Serves,
     /// None until it has greeted.
-    mark: Option<Mark>,
+    mark: Option<RecordMark>,
     requests: PipeWriter,
     output: PipeReader,
     buffer: Vec<u8>,
@@ -87,7 +87,7 @@ pub(super) fn start(launch: &Launch, time: Duration, serves: Serves) -> Result<O
     let batch = Batch { count: 1, most_output: MOST_GREETING, ..Batch::default() };
     let mut pipes = Pipes { serves, mark: None, requests, output, buffer: vec![0; 32 << 10], batch };
     await_greeting(&process, &mut pipes, time)?;
-    pipes.mark = Some(Mark::in_use(&pipes.batch.bytes));
+    pipes.mark = Some(RecordMark::in_use(&pipes.batch.bytes));
     let greeting = Greeting::read(&pipes.batch.bytes);
     Ok(greeting.map(|greeting| (Worker { process, link: Box::new(pipes) }, greeting)))
 }
@@ -97,14 +97,14 @@ fn loaded(launch: &Launch, time: Duration, serves: Serves) -> Result<Option<Work
 }
 
 impl Batch {
-    fn receive(&mut self, more: &[u8], mark: Option<Mark>) {
+    fn receive(&mut self, more: &[u8], mark: Option<RecordMark>) {
         self.bytes.extend_from_slice(more);
         // A long answer is searched only once its record has begun and a line has ended.
         self.has_begun |= more.contains(&0);
         let may_have_ended = self.has_begun && more.contains(&b'\n');
         while may_have_ended
             && self.replies.len() < self.count
-            && let mark = mark.unwrap_or_else(|| Mark::in_use(&self.bytes))
+            && let mark = mark.unwrap_or_else(|| RecordMark::in_use(&self.bytes))
             && let Some(Record { start, json }) = mark.first_record(&self.bytes[self.next..])
             && json.end <= self.most_output
         {
@@ -116,7 +116,7 @@ impl Batch {
     }
 }
 
-impl Link for Pipes {
+impl Transport for Pipes {
     fn begin(&mut self, requests: &[Request<'_>], most_output: usize) -> Result<()> {
         let mut lines = Vec::new();
         for Request { input, arguments, .. } in requests {
@@ -132,7 +132,7 @@ impl Link for Pipes {
         Ok(())
     }
 
-    fn poll(&mut self) -> Result<Progress> {
+    fn poll(&mut self) -> Result<BatchState> {
         let batch = &mut self.batch;
         if batch.sent < batch.lines.len() {
             // If the driver has died, the end of its output says so.
@@ -143,15 +143,15 @@ impl Link for Pipes {
         batch.receive(&self.buffer[..read], self.mark);
         let left = u32::try_from(batch.count - batch.replies.len()).unwrap_or(u32::MAX);
         if left == 0 {
-            return Ok(Progress::Finished);
+            return Ok(BatchState::Finished);
         } else if is_ready && read == 0 || batch.bytes.len() - batch.next > batch.most_output {
-            return Ok(Progress::Broken(Stop::Declined));
+            return Ok(BatchState::Broken(Stop::Declined));
         } else if batch.next > MOST_BYTES {
-            return Ok(Progress::Broken(Stop::Paused));
+            return Ok(BatchState::Broken(Stop::Paused));
         } else if read < self.buffer.len() && left > FEW_LEFT {
             std::thread::sleep((QUICKEST_CALL * left).clamp(NAP, LONGEST_NAP));
         }
-        Ok(Progress::At(batch.replies.len()))
+        Ok(BatchState::At(batch.replies.len()))
     }
 
     fn answers(&mut self) -> Answers {

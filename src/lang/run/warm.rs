@@ -13,7 +13,7 @@ use super::pipes;
 use super::program::{Program, Request, Runner};
 use super::supervisor::{Idle, Supervisor};
 use super::worker::Way;
-use crate::lang::drivers::protocol::{Greeting, Mark, told_the_mark};
+use crate::lang::drivers::protocol::{Greeting, RecordMark, told_the_mark};
 use crate::sandbox::{Allowance, Launch, Ran};
 
 /// A driver that cannot start has died within this much CPU time.
@@ -97,7 +97,7 @@ impl Program for Driven {
 /// A request to a function may hold several calls. The output is that of the last.
 fn last_call(driver: &Launch, calls: &[u8], allowance: Allowance) -> Result<Ran> {
     let mut ran = told_the_mark(driver).run_with(&[], &[b"", calls], allowance)?;
-    let (mark, mut earlier) = (Mark::in_use(&ran.stdout), 0);
+    let (mark, mut earlier) = (RecordMark::in_use(&ran.stdout), 0);
     for _ in calls.lines() {
         earlier = mark.first_record(&ran.stdout[earlier..]).map_or(ran.stdout.len(), |it| earlier + it.json.end + 1);
     }

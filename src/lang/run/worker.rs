@@ -23,19 +23,19 @@ pub(in crate::lang) struct Way {
 }
 
 /// How requests reach a worker, and its answers come back.
-pub(in crate::lang) trait Link: Send {
+pub(in crate::lang) trait Transport: Send {
     /// Starts on the first of these, and on as many more as fit. Each may print so much.
     fn begin(&mut self, requests: &[Request<'_>], most_output: usize) -> Result<()>;
 
     /// Waits for a tick at most.
-    fn poll(&mut self) -> Result<Progress>;
+    fn poll(&mut self) -> Result<BatchState>;
 
     /// Those so far. Their stop is `Declined` if the worker itself refused the next, and otherwise `Paused`.
     fn answers(&mut self) -> Answers;
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::lang) enum Progress {
+pub(in crate::lang) enum BatchState {
     /// It has answered so many, and is at the next.
     At(usize),
     /// It is ready for another batch.
@@ -46,7 +46,7 @@ pub(in crate::lang) enum Progress {
 
 pub(in crate::lang) struct Worker {
     pub(in crate::lang) process: Process,
-    pub(in crate::lang) link: Box<dyn Link>,
+    pub(in crate::lang) link: Box<dyn Transport>,
 }
 
 impl Worker {
@@ -70,23 +70,28 @@ impl Worker {
 }
 
 /// Gives a new worker this much CPU time to speak.
-pub(in crate::lang) fn await_greeting(process: &Process, link: &mut dyn Link, time: Duration) -> Result<()> {
+pub(in crate::lang) fn await_greeting(process: &Process, link: &mut dyn Transport, time: Duration) -> Result<()> {
     let endless = Allowance::new(Duration::MAX, 0);
     wait(process, link, time, endless).map(drop)
 }
 
 /// How many requests it was last seen to have answered, and why it did not finish.
-fn wait(process: &Process, link: &mut dyn Link, in_all: Duration, each: Allowance) -> Result<(usize, Option<Stop>)> {
+fn wait(
+    process: &Process,
+    link: &mut dyn Transport,
+    in_all: Duration,
+    each: Allowance,
+) -> Result<(usize, Option<Stop>)> {
     let mut watch = Watch::new(Allowance::new(in_all, 0));
     let (mut done, mut patience) = (0, Patience::new(each.time, Instant::now()));
     let stop = loop {
         interrupt::check()?;
         let (progress, now) = (link.poll()?, Instant::now());
         match progress {
-            Progress::Finished => break None,
-            Progress::Broken(stop) => break Some(stop),
+            BatchState::Finished => break None,
+            BatchState::Broken(stop) => break Some(stop),
             _ if watch.look(process).is_some() => break Some(Stop::Declined),
-            Progress::At(count) if count != done => {
+            BatchState::At(count) if count != done => {
                 (done, patience) = (count, Patience::new(each.time, now));
                 if each.until.is_some_and(|until| now > until) {
                     break Some(Stop::Paused);

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::lang::run::program::{Answers, Request, Stop};
-use crate::lang::run::worker::{Link, Progress, Way, Worker, await_greeting};
+use crate::lang::run::worker::{BatchState, Transport, Way, Worker, await_greeting};
 use crate::sandbox::process::readable;
 use crate::sandbox::supervise::{Process, TICK};
 use crate::sandbox::{Launch, platform};
@@ -61,7 +61,7 @@ impl SharedFile {
     }
 }
 
-impl Link for SharedFile {
+impl Transport for SharedFile {
     fn begin(&mut self, requests: &[Request<'_>], most_output: usize) -> Result<()> {
         let mut bytes = vec![0; BOARDS_AT];
         self.count = 0;
@@ -84,12 +84,12 @@ impl Link for SharedFile {
         Ok(())
     }
 
-    fn poll(&mut self) -> Result<Progress> {
+    fn poll(&mut self) -> Result<BatchState> {
         if readable(&[self.control.as_fd()], TICK)? == [false] {
-            return Ok(Progress::At(self.header(DONE).min(self.count)));
+            return Ok(BatchState::At(self.header(DONE).min(self.count)));
         }
         let is_handed_back = matches!(self.control.read(&mut [0]), Ok(1)) && self.header(DONE) > 0;
-        Ok(if is_handed_back { Progress::Finished } else { Progress::Broken(Stop::Declined) })
+        Ok(if is_handed_back { BatchState::Finished } else { BatchState::Broken(Stop::Declined) })
     }
 
     fn answers(&mut self) -> Answers {

@@ -22,7 +22,7 @@ pub(crate) use arithmetic::{Arithmetic, Family};
 pub(super) use function::Binding;
 pub(crate) use recipe::{EDITIONS, Recipe, check_signature, is_rust_type};
 pub(crate) use rustc::Rustc;
-pub(super) use search::Search;
+pub(super) use search::RustBuilds;
 
 use super::Code;
 

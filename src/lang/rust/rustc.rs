@@ -37,7 +37,7 @@ const OVERFLOW_SIGNS: &[&str] = &["with overflow", "unsafe precondition"];
 
 /// The level of optimisation.
 #[derive(Clone, Copy, PartialEq)]
-enum Level {
+enum Optimisation {
     None = 0,
     Full = 2,
 }
@@ -54,8 +54,8 @@ pub(crate) struct Rustc {
 }
 
 /// Unoptimised is quickest to a verdict. But wrapping stands for `rustc -O`, whose optimiser `unsafe` code may notice.
-fn first_level(shape: &Shape, recipe: &Recipe) -> Level {
-    if recipe.overflow == Overflow::Wrap && shape.is_unsafe { Level::Full } else { Level::None }
+fn first_level(shape: &Shape, recipe: &Recipe) -> Optimisation {
+    if recipe.overflow == Overflow::Wrap && shape.is_unsafe { Optimisation::Full } else { Optimisation::None }
 }
 
 fn build_of(mut driven: Driven, recipe: &Recipe) -> Build {
@@ -167,9 +167,9 @@ impl Rustc {
     /// How to optimise what was first built without.
     fn speed(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe, extra: Extra) -> Option<Speed> {
         let (is_needed, last_resort) =
-            (first_level(shape, recipe) == Level::None, shape.is_unsafe.then_some(self.builder.limits.time));
+            (first_level(shape, recipe) == Optimisation::None, shape.is_unsafe.then_some(self.builder.limits.time));
         let (rustc, wrapped, shape, recipe) = (self.clone(), recipe.wrap(source), shape.clone(), recipe.clone());
-        let optimise = move || Ok(rustc.link(&wrapped, &shape, &recipe, Level::Full, extra.clone())?.ok());
+        let optimise = move || Ok(rustc.link(&wrapped, &shape, &recipe, Optimisation::Full, extra.clone())?.ok());
         is_needed.then(|| Speed::new(Box::new(optimise), last_resort))
     }
 
@@ -178,7 +178,7 @@ impl Rustc {
         wrapped: &Wrapped,
         shape: &Shape,
         recipe: &Recipe,
-        level: Level,
+        level: Optimisation,
         Extra(mut flags, beside): Extra,
     ) -> Result<Result<Launch, Refusal>> {
         let checks = recipe.overflow == Overflow::Panic;

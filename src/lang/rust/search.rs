@@ -22,7 +22,7 @@ const MOST_BUILDS: usize = 16;
 /// A type check does not run these lints, which a wider type may satisfy.
 const LINTS_OF_TYPES: [&str; 2] = ["overflowing_literals", "arithmetic_overflow"];
 
-pub(in crate::lang) struct Search {
+pub(in crate::lang) struct RustBuilds {
     checker: Checker,
     shape: Shape,
     is_program: bool,
@@ -54,7 +54,7 @@ fn admit(Code { source, settings, .. }: &Code) -> Result<(String, Option<Signatu
     Ok((text, written.map(str::parse).transpose().map_err(|why| Refusal::outright(None, why))?))
 }
 
-impl Builds for Search {
+impl Builds for RustBuilds {
     fn is_single(&self) -> bool {
         self.is_program
     }
@@ -98,15 +98,15 @@ impl Builds for Search {
     }
 }
 
-impl Search {
-    pub(in crate::lang) fn new(rustc: Arc<Rustc>, solution: &Code, demands: Demands) -> Search {
+impl RustBuilds {
+    pub(in crate::lang) fn new(rustc: Arc<Rustc>, solution: &Code, demands: Demands) -> RustBuilds {
         let ((source, given), refusal) = match admit(solution) {
             Ok(admitted) => (admitted, None),
             Err(refusal) => ((String::new(), None), Some(refusal)),
         };
         let is_open = |edition: &u16| solution.settings.edition.is_none_or(|given| given == *edition);
         let shape = Shape::of(&source);
-        Search {
+        RustBuilds {
             is_program: shape.functions().first().is_none_or(|name| stands_for_main(&source, name.as_deref())),
             shape,
             checker: Checker { rustc, source, edition: EDITIONS[0].1, checked: 0, refusal },

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::lang::build::cache::{Cache, Key, Made};
+use crate::lang::build::cache::{Cache, CacheKey, Made};
 use crate::lang::build::tools::{Tool, ask, on_path, stamp};
 
 pub(super) struct Toolchain {
@@ -21,13 +21,13 @@ impl Toolchain {
         let rustup =
             std::env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".rustup")));
         let choice = (std::env::var_os("RUSTUP_TOOLCHAIN"), rustup.map(|home| stamp(&home.join("settings.toml"))));
-        let key = Key::new("sysroot").with(stamp(&proxy)).with(format!("{choice:?}"));
+        let key = CacheKey::new("sysroot").with(stamp(&proxy)).with(format!("{choice:?}"));
         let mut sysroot = PathBuf::from(remembered(cache, key, &proxy, &["--print", "sysroot"])?);
         if !sysroot.is_dir() {
             sysroot = answer(&proxy, &["--print", "sysroot"])?.into();
         }
         let real = Some(sysroot.join("bin/rustc")).filter(|real| real.is_file()).unwrap_or(proxy);
-        let version = remembered(cache, Key::new("version").with(stamp(&real)), &real, &["-vV"])?;
+        let version = remembered(cache, CacheKey::new("version").with(stamp(&real)), &real, &["-vV"])?;
         let mut rustc = Tool::at(real);
         rustc.readable.push(sysroot.join("lib"));
         rustc.identity += &version;
@@ -39,7 +39,7 @@ impl Toolchain {
     }
 }
 
-fn remembered(cache: &Cache, key: Key, rustc: &Path, question: &[&str]) -> Result<String> {
+fn remembered(cache: &Cache, key: CacheKey, rustc: &Path, question: &[&str]) -> Result<String> {
     Ok(String::from_utf8(cache.get_or(key, || Ok(Made::Lasting(answer(rustc, question)?.into_bytes())))?)?)
 }
 

@@ -79,7 +79,7 @@ impl<'a> Commands<'a> {
             let said = built.messages.replace(format!("{}:", files[0].0), format!("{}:", self.solution.path.display()));
             return Ok(Err(Unbuilt::Failed(said.to_str_lossy().trim_end().to_owned())));
         }
-        files.extend(built.outputs);
+        files.extend(built.outputs.into_iter().map(|(name, bytes)| (name, bytes.into())));
         Ok(Ok(files))
     }
 

@@ -32,7 +32,7 @@ pub(crate) struct Table {
 
 pub(crate) static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
     let rows = include_bytes!(concat!(env!("OUT_DIR"), "/languages.toml"));
-    Table::default().with(rows, Path::new("")).expect("any test finds a fault in it")
+    Table::default().with_sound(rows, Path::new("")).expect("any test finds a fault in it")
 });
 
 impl Table {
@@ -40,6 +40,11 @@ impl Table {
     pub(crate) fn with(&self, saved: &[u8], folder: &Path) -> Result<Table, Flaw> {
         // Read as rows first, which puts a line on a key that is unknown or of the wrong type.
         keys::toml::<BTreeMap<String, Language>>(saved)?;
+        self.with_sound(saved, folder)
+    }
+
+    /// As `with`, for rows whose keys are known to be right.
+    fn with_sound(&self, saved: &[u8], folder: &Path) -> Result<Table, Flaw> {
         let written: BTreeMap<Spanned<String>, toml::Table> = keys::toml(saved)?;
         let text = keys::unfenced(saved)?;
         let flaw = |key: &Spanned<String>, cause: String| {

@@ -10,7 +10,7 @@ const MOST_ARGUMENTS: usize = 4;
 type Columns<'a> = Vec<Vec<Cell<'a>>>;
 
 /// A way to cut the cells, and whether it is likelier than leaving them whole.
-enum Cut<'a> {
+enum Division<'a> {
     Likely(Columns<'a>),
     Possible(Columns<'a>),
 }
@@ -29,15 +29,15 @@ pub(super) fn columns<'a>(cells: &[Cell<'a>], name: Option<&str>, choices: &Choi
     let are_values = |columns: &Columns<'_>| columns.iter().flatten().all(|cell| literal::is_value(cell.text));
     match cut(cells, name) {
         // The judge itself offers an answer its arguments in one list, or a list spread out.
-        Some(Cut::Likely(columns)) if are_values(&columns) || !choices.takes(Doubt::Arguments) => columns,
-        Some(Cut::Possible(columns)) if choices.takes(Doubt::Arguments) => columns,
+        Some(Division::Likely(columns)) if are_values(&columns) || !choices.takes(Doubt::Arguments) => columns,
+        Some(Division::Possible(columns)) if choices.takes(Doubt::Arguments) => columns,
         _ => vec![cells.to_vec()],
     }
 }
 
-fn cut<'a>(cells: &[Cell<'a>], name: Option<&str>) -> Option<Cut<'a>> {
+fn cut<'a>(cells: &[Cell<'a>], name: Option<&str>) -> Option<Division<'a>> {
     if let Some(columns) = tuples(cells) {
-        return Some(Cut::Likely(columns));
+        return Some(Division::Likely(columns));
     }
     let (gap, rows) = lists::split(cells).filter(|_| !column::are_boards(cells))?;
     let Some(columns) = transposed(&rows) else { return text_and_value(cells) };
@@ -45,12 +45,12 @@ fn cut<'a>(cells: &[Cell<'a>], name: Option<&str>) -> Option<Cut<'a>> {
     let is_whole =
         cells.iter().all(|cell| words::is_date(cell.text)) || literal::read(cells, &Choices::default()).is_some();
     if is_headed || !is_whole && are_arguments(&columns, gap) {
-        return Some(Cut::Likely(columns));
+        return Some(Division::Likely(columns));
     }
     // In `9 / 3` and `6 by 2`, what never changes only stands between the arguments.
     let is_link = |column: &[Cell<'_>]| cells.len() > 1 && column.iter().map(|cell| cell.text).all_equal();
     let columns = columns.into_iter().filter(|cells| !is_link(cells) || literal::is_value(cells[0].text)).collect_vec();
-    (1..=MOST_ARGUMENTS).contains(&columns.len()).then_some(Cut::Possible(columns))
+    (1..=MOST_ARGUMENTS).contains(&columns.len()).then_some(Division::Possible(columns))
 }
 
 fn transposed<'a>(rows: &[Vec<Cell<'a>>]) -> Option<Columns<'a>> {
@@ -113,7 +113,7 @@ fn tuples<'a>(cells: &[Cell<'a>]) -> Option<Columns<'a>> {
 }
 
 /// A text with commas, spaces or lines of its own, and a value before or after it in every case.
-fn text_and_value<'a>(cells: &[Cell<'a>]) -> Option<Cut<'a>> {
+fn text_and_value<'a>(cells: &[Cell<'a>]) -> Option<Division<'a>> {
     let is_tall = cells.iter().any(|cell| cell.text.contains('\n'));
     let are_values = cells.iter().all(|cell| literal::is_value(cell.text));
     let gaps = if is_tall { &[Gap::Line][..] } else { &[COMMA, Gap::Wide, Gap::Space] };
@@ -137,8 +137,8 @@ fn text_and_value<'a>(cells: &[Cell<'a>]) -> Option<Cut<'a>> {
         match (is_marked && are_words && !is_tall, are_values && !is_tall) {
             // To cut the first item off a list would do some of an answer's work.
             (_, true) => None,
-            (true, _) => Some(Cut::Likely(columns)),
-            _ => Some(Cut::Possible(columns)).filter(|_| is_tall || are_words || is_marked),
+            (true, _) => Some(Division::Likely(columns)),
+            _ => Some(Division::Possible(columns)).filter(|_| is_tall || are_words || is_marked),
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Cell, Choices, Flaw, Sheet, Side, Spelling, Value, apart, column, literal, named, notes};
+use super::{Cell, CellStyle, Choices, Flaw, Sheet, Side, Value, apart, column, literal, named, notes};
 
 pub(in crate::pasted) fn arguments(sheet: &Sheet, choices: &Choices) -> Result<Vec<Vec<Value>>, Flaw> {
     let mut columns: Vec<Vec<Cell<'_>>> = Vec::new();
@@ -13,16 +13,16 @@ pub(in crate::pasted) fn arguments(sheet: &Sheet, choices: &Choices) -> Result<V
         }
     }
     let mut widths = sheet.rows.iter().map(|row| row.inputs.len()).collect_vec();
-    if let (Spelling::Free, [only]) = (sheet.spelling, &columns[..]) {
+    if let (CellStyle::Free, [only]) = (sheet.spelling, &columns[..]) {
         columns = apart::columns(&notes::strip_from_inputs(only, choices), sheet.input_name.as_deref(), choices);
         widths.fill(columns.len());
-    } else if sheet.spelling != Spelling::Json {
+    } else if sheet.spelling != CellStyle::Json {
         columns.iter_mut().flatten().for_each(|cell| cell.text = named::without_name(cell.text));
     }
     let read = |cells: &[Cell<'_>]| match sheet.spelling {
-        Spelling::Free => column::read(cells, Side::Inputs, choices),
-        Spelling::Code => in_code(cells, choices),
-        Spelling::Json => cells.iter().map(Cell::json).collect(),
+        CellStyle::Free => column::read(cells, Side::Inputs, choices),
+        CellStyle::Code => in_code(cells, choices),
+        CellStyle::Json => cells.iter().map(Cell::json).collect(),
     };
     let mut values: Vec<_> = columns.iter().map(|cells| read(cells).map(Vec::into_iter)).try_collect()?;
     Ok(widths.into_iter().map(|width| values[..width].iter_mut().filter_map(Iterator::next).collect()).collect())

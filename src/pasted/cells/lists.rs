@@ -7,7 +7,7 @@ use super::{COMMA, Cell, Choices, Doubt, Gap, Side, Value, literal, scan};
 const SPACED_COMMA: Gap = Gap::Sign(", ");
 
 /// The pieces of each cell.
-type Rows<'a> = Vec<Vec<Cell<'a>>>;
+type Pieces<'a> = Vec<Vec<Cell<'a>>>;
 
 /// Literals, or lists of them without brackets. None if the cells are text without quotes.
 pub(super) fn read(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Option<Vec<Value>> {
@@ -46,7 +46,7 @@ fn without_brackets(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Option
 }
 
 /// Ragged lines of numbers are more likely a drawing, or a program's input, than a list of lists.
-fn are_lists(gap: Gap, rows: &Rows<'_>) -> bool {
+fn are_lists(gap: Gap, rows: &Pieces<'_>) -> bool {
     let length = |item: &Cell<'_>| scan::split(item.text, Gap::Space).len();
     let is_regular = match gap {
         Gap::Line => rows.iter().all(|row| row.iter().map(length).all_equal()),
@@ -58,7 +58,7 @@ fn are_lists(gap: Gap, rows: &Rows<'_>) -> bool {
 }
 
 /// Cuts each cell at the outermost gap that the column has.
-pub(super) fn split<'a>(cells: &[Cell<'a>]) -> Option<(Gap, Rows<'a>)> {
+pub(super) fn split<'a>(cells: &[Cell<'a>]) -> Option<(Gap, Pieces<'a>)> {
     let cut = |gap: Gap| {
         let rows = cells.iter().map(|cell| pieces(*cell, gap)).collect_vec();
         rows.iter().any(|row| row.len() > 1).then_some((gap, rows))

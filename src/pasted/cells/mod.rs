@@ -17,7 +17,7 @@ pub(super) use self::notes::{before_note, listed_without_notes, starts_with_valu
 pub(super) use self::results::{Results, drop_open_cases, printed, results};
 use super::doubts::{Choices, Doubt, Liberty, Side};
 use super::scan::{self, COMMA, Gap};
-use super::sheet::{RawCase, Sheet, Skip, Spelling};
+use super::sheet::{CellStyle, RawCase, Sheet, Skip};
 use super::words::{self, Meaning};
 use crate::input::value::{Value, loose};
 use crate::text::Flaw;

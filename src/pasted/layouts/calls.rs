@@ -4,14 +4,16 @@ use std::iter::Peekable;
 
 use itertools::Itertools;
 
-use super::{Block, COMMA, Cut, Flaw, Line, Meaning, RawCase, Sheet, Skip, Spelling, aside, cells, scan, signs, words};
+use super::{
+    Block, COMMA, CellStyle, Cut, Flaw, Line, Meaning, RawCase, Sheet, Skip, aside, cells, scan, signs, words,
+};
 
 const PROMPTS: [&str; 5] = [">>> ", "> ", "assert ", "puts ", "print "];
 const PRINTERS: [&str; 5] = ["print", "console.log", "println", "p", "expect"];
 const SIGNS: [&str; 7] = ["//", "#", ".toBe", ".toEqual", "is ", "should equal", "equals"];
 
 pub(super) fn read(block: &Block) -> Cut {
-    let mut sheet = Sheet { spelling: Spelling::Code, ..Sheet::new("written as calls", Vec::new()) };
+    let mut sheet = Sheet { spelling: CellStyle::Code, ..Sheet::new("written as calls", Vec::new()) };
     let (mut names, mut strays) = (Vec::new(), 0);
     let statements = block.joined.iter().filter(|line| !line.is_blank()).flat_map(one_call_each).collect_vec();
     let mut lines = statements.iter().peekable();

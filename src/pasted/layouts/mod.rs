@@ -24,7 +24,7 @@ pub(super) use self::truth_lists::LISTS;
 use super::block::{self, Block, Line};
 use super::doubts::{Choices, Doubt, Liberty};
 use super::scan::{self, COMMA, Gap};
-use super::sheet::{RawCase, Sheet, Skip, Spelling};
+use super::sheet::{CellStyle, RawCase, Sheet, Skip};
 use super::table::{self, Record};
 use super::words::{self, Meaning};
 use super::{Source, Wanted, aside, cells, signs};

@@ -30,14 +30,14 @@ pub(super) struct Diff<'a> {
     is_board: bool,
     /// The row and column of the first difference, from 0.
     first: (usize, usize),
-    pairs: Vec<Pair>,
+    pairs: Vec<RowPair>,
     /// The columns that a line may take.
     room: usize,
     deadline: Instant,
 }
 
 /// The rows that stand in the two outputs at one place.
-type Pair = (Option<usize>, Option<usize>);
+type RowPair = (Option<usize>, Option<usize>);
 
 /// Which cells of an expected row and of an actual one differ.
 struct Change {
@@ -121,8 +121,8 @@ impl<'a> Diff<'a> {
     }
 
     /// Equally many rows are paired in place, unless lines added and lost explain a text better. A board's rows repeat.
-    fn paired(&self) -> Vec<Pair> {
-        let level: Vec<Pair> = (0..self.expected.len()).map(|row| (Some(row), Some(row))).collect();
+    fn paired(&self) -> Vec<RowPair> {
+        let level: Vec<RowPair> = (0..self.expected.len()).map(|row| (Some(row), Some(row))).collect();
         let is_even = self.expected.len() == self.actual.len();
         if is_even && self.is_board {
             return level;
@@ -131,13 +131,13 @@ impl<'a> Diff<'a> {
         let pair_up = |(_, mut expected, mut actual): (DiffTag, std::ops::Range<usize>, std::ops::Range<usize>)| {
             std::iter::from_fn(move || Some((expected.next(), actual.next())).filter(|&pair| pair != (None, None)))
         };
-        let shifted: Vec<Pair> = changes.iter().map(|change| change.as_tag_tuple()).flat_map(pair_up).collect();
-        let unlike = |pairs: &[Pair]| pairs.iter().filter(|pair| self.same(pair).is_none()).count();
+        let shifted: Vec<RowPair> = changes.iter().map(|change| change.as_tag_tuple()).flat_map(pair_up).collect();
+        let unlike = |pairs: &[RowPair]| pairs.iter().filter(|pair| self.same(pair).is_none()).count();
         if is_even && unlike(&level) <= unlike(&shifted) { level } else { shifted }
     }
 
     /// The row, if both outputs have it.
-    fn same(&self, &(expected, actual): &Pair) -> Option<usize> {
+    fn same(&self, &(expected, actual): &RowPair) -> Option<usize> {
         expected.filter(|&row| actual.is_some_and(|actual| self.expected[row] == self.actual[actual]))
     }
 
@@ -195,7 +195,7 @@ impl<'a> Diff<'a> {
     }
 
     /// A row of each output, and under them a mark for each cell that differs.
-    fn changed_lines(&self, (expected_row, actual_row): Pair) -> String {
+    fn changed_lines(&self, (expected_row, actual_row): RowPair) -> String {
         let expected = expected_row.map(|row| self.cells(self.expected[row])).unwrap_or_default();
         let actual = actual_row.map(|row| self.cells(self.actual[row])).unwrap_or_default();
         let Change { lost, gained, marks } = self.change(&expected, &actual);

@@ -36,7 +36,7 @@ pub(crate) fn tree(size: Size, blank: u8, (mark, reach): (u8, &[Offset])) -> Gri
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::grid::chains::network::{Network, Start, Sweep};
+    use crate::input::grid::chains::network::{Network, SpreadOrder, Sweep};
     use crate::input::grid::{DIAGONAL, NEAR, ORTHOGONAL};
 
     #[test]
@@ -44,7 +44,7 @@ mod tests {
         for (side, reach, least) in [(64, ORTHOGONAL, 257), (40, ORTHOGONAL, 100), (64, DIAGONAL, 100), (64, NEAR, 257)]
         {
             let board = tree(Size { rows: side, columns: side }, b'0', (b'+', reach));
-            let spread = Network::new(&board, &[(b'+', reach)]).spread(Start::First, Sweep::Waves);
+            let spread = Network::new(&board, &[(b'+', reach)]).spread(SpreadOrder::First, Sweep::Waves);
             assert!(spread.groups.len() == 1 && spread.widest >= least, "{side} {reach:?}: {}", spread.widest);
         }
     }

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use itertools::{Itertools, iproduct};
 
 use crate::input::grid::layout::ORIGIN;
-use crate::input::grid::{Grid, Link, Offset, Point, Size};
+use crate::input::grid::{Grid, Offset, Point, Size, Trigger};
 
 /// The chain zigzags along bands of two rows, with a third between them.
 const BAND: usize = 3;
@@ -16,7 +16,7 @@ const BAND: usize = 3;
 const EFFORT: usize = 4;
 
 /// Every reach must be symmetric.
-pub(crate) fn chain(size: Size, blank: u8, links: &[Link]) -> Grid {
+pub(crate) fn chain(size: Size, blank: u8, links: &[Trigger]) -> Grid {
     let mut draft = Grid::filled(size, blank);
     let (mut path, mut longest) = (Vec::new(), Vec::new());
     let mut untried = vec![vec![(ORIGIN, links[0])]];
@@ -40,10 +40,10 @@ pub(crate) fn chain(size: Size, blank: u8, links: &[Link]) -> Grid {
 }
 
 /// The marks that may follow the one at `from`, the best last.
-fn onward(draft: &Grid, blank: u8, links: &[Link], from: Point, reach: &[Offset]) -> Vec<(Point, Link)> {
+fn onward(draft: &Grid, blank: u8, links: &[Trigger], from: Point, reach: &[Offset]) -> Vec<(Point, Trigger)> {
     let size = draft.size();
     let is_free = |&to: &Point| {
-        let is_reached = |&(mark, reach): &Link| size.around(to, reach).any(|at| at != from && draft[at] == mark);
+        let is_reached = |&(mark, reach): &Trigger| size.around(to, reach).any(|at| at != from && draft[at] == mark);
         draft[to] == blank && !links.iter().any(is_reached)
     };
     let rank = |Point { row, column }: Point| {

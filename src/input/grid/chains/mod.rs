@@ -9,4 +9,4 @@ pub(super) mod uphill;
 pub(super) mod walk;
 
 pub(super) use lanes::Lanes;
-pub(super) use network::{Component, Network, Start, Sweep};
+pub(super) use network::{Component, Network, SpreadOrder, Sweep};

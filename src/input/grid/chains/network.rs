@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::input::grid::{Grid, Link, Offset};
+use crate::input::grid::{Grid, Offset, Trigger};
 
 /// Blank cells around the board, so that no step needs a test of the edges.
 const MARGIN: usize = 2;
@@ -34,7 +34,7 @@ impl Sweep {
 
 /// Spreading begins at each mark not yet reached, in this order.
 #[derive(Clone, Copy)]
-pub(crate) enum Start {
+pub(crate) enum SpreadOrder {
     /// In reading order, as when the least label wins.
     First,
     /// From the end, as when the greatest label wins.
@@ -62,7 +62,7 @@ pub(crate) struct Component {
 }
 
 pub(crate) struct Network<'a> {
-    reach: &'a [Link],
+    reach: &'a [Trigger],
     stride: isize,
     /// For each place, its mark's index in `reach` plus one, or 0.
     kinds: Vec<u8>,
@@ -72,7 +72,7 @@ pub(crate) struct Network<'a> {
 
 impl<'a> Network<'a> {
     /// Each mark that `reach` names is linked to those of them that it reaches.
-    pub(crate) fn new(board: &Grid, reach: &'a [Link]) -> Network<'a> {
+    pub(crate) fn new(board: &Grid, reach: &'a [Trigger]) -> Network<'a> {
         let mut kind_of = [0; 256];
         for (kind, &(mark, _)) in (1..).zip(reach) {
             kind_of[usize::from(mark)] = kind;
@@ -105,10 +105,10 @@ impl<'a> Network<'a> {
         self.kinds.iter().map(|&kind| kind != 0).collect()
     }
 
-    pub(crate) fn spread(&self, start: Start, sweep: Sweep) -> Spread {
+    pub(crate) fn spread(&self, start: SpreadOrder, sweep: Sweep) -> Spread {
         match start {
-            Start::First => self.spread_from(self.places.chunks(1), sweep, |_, _| ()),
-            Start::Last => self.spread_from(self.places.rchunks(1), sweep, |_, _| ()),
+            SpreadOrder::First => self.spread_from(self.places.chunks(1), sweep, |_, _| ()),
+            SpreadOrder::Last => self.spread_from(self.places.rchunks(1), sweep, |_, _| ()),
         }
     }
 
@@ -164,12 +164,12 @@ impl<'a> Network<'a> {
 
     /// The most passes before a mark hears of one that comes before it, in the order of `start`. Until
     /// then it counts as the head of a group. Only the first few that may be heads are followed.
-    pub(crate) fn longest_reign(&self, start: Start, sweep: Sweep) -> usize {
+    pub(crate) fn longest_reign(&self, start: SpreadOrder, sweep: Sweep) -> usize {
         // The search runs from the mark, and so against the way that the news travels.
         let goes_with = |(down, right): Offset| sweep.goes_with((-down, -right));
         let (with, against) = (self.steps(goes_with), self.steps(|step| !goes_with(step)));
         let mut heads = self.places.clone();
-        let wins = if matches!(start, Start::Last) { Ordering::Greater } else { Ordering::Less };
+        let wins = if matches!(start, SpreadOrder::Last) { Ordering::Greater } else { Ordering::Less };
         if wins.is_gt() {
             heads.reverse();
         }
@@ -282,10 +282,10 @@ mod tests {
     #[test]
     fn only_steps_against_the_order_take_a_sweep() {
         let hairpin = Network::new(&Grid::of("+0+ +0+ +++"), BOMBS);
-        assert_eq!(hairpin.spread(Start::First, Sweep::Waves).passes, 7);
-        assert_eq!(hairpin.spread(Start::First, Sweep::Rows).passes, 3);
-        assert_eq!(hairpin.longest_reign(Start::First, Sweep::Waves), 6);
-        assert_eq!(hairpin.longest_reign(Start::First, Sweep::Rows), 2);
+        assert_eq!(hairpin.spread(SpreadOrder::First, Sweep::Waves).passes, 7);
+        assert_eq!(hairpin.spread(SpreadOrder::First, Sweep::Rows).passes, 3);
+        assert_eq!(hairpin.longest_reign(SpreadOrder::First, Sweep::Waves), 6);
+        assert_eq!(hairpin.longest_reign(SpreadOrder::First, Sweep::Rows), 2);
         assert_eq!(hairpin.peaks(), 2);
     }
 

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::Sweep;
-use crate::input::grid::{Grid, Link, Offset, Point, Size};
+use crate::input::grid::{Grid, Offset, Point, Size, Trigger};
 
 /// A set of cells is one integer.
 pub(crate) const MOST_CELLS: usize = Cells::BITS as usize;
@@ -24,7 +24,7 @@ struct Chain {
     sweeps: u32,
 }
 
-pub(crate) fn chain(size: Size, blank: u8, (mark, reach): Link, fuse: u8) -> Grid {
+pub(crate) fn chain(size: Size, blank: u8, (mark, reach): Trigger, fuse: u8) -> Grid {
     let points: Vec<Point> = size.points().collect();
     let reached = |wanted: &dyn Fn(Offset) -> bool| -> Vec<Cells> {
         let steps: Vec<Offset> = reach.iter().copied().filter(|&step| wanted(step)).collect();

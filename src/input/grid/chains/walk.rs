@@ -8,7 +8,7 @@ use crate::input::dice::Dice;
 use crate::input::grid::draw::spot;
 use crate::input::grid::layout::ORIGIN;
 use crate::input::grid::rules::Rules;
-use crate::input::grid::{DIAGONAL, Grid, Link, NEAR, ORTHOGONAL, Offset, Point, Size};
+use crate::input::grid::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size, Trigger};
 
 struct Stride {
     mark: u8,
@@ -16,7 +16,7 @@ struct Stride {
     reach: Vec<Offset>,
 }
 
-struct Step {
+struct Footstep {
     at: Point,
     link: usize,
     /// The offsets that lead to a free cell and have not been tried, as bits.
@@ -34,7 +34,7 @@ enum Steering {
 
 impl Steering {
     /// The index in `reach` of the step to take, unless the first free one will do.
-    fn choose(&self, step: &Step, reach: &[Offset], covers: &Grid<u8>) -> Option<usize> {
+    fn choose(&self, step: &Footstep, reach: &[Offset], covers: &Grid<u8>) -> Option<usize> {
         let size = covers.size();
         let free = (0..reach.len()).filter(|bit| step.open >> bit & 1 == 1);
         let free = free.filter_map(|bit| Some((bit, size.step(step.at, reach[bit])?)));
@@ -79,7 +79,7 @@ pub(crate) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, di
 }
 
 /// The mark around the path, and the one or two that it is made of.
-pub(crate) fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Link>) {
+pub(crate) fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Trigger>) {
     let mut ground = palette[0];
     let usable = |(mark, _): &(u8, &[Offset])| palette.contains(mark) && Some(*mark) != rules.fuse;
     let mut choices: Vec<(u8, &[Offset])> = rules.reach.iter().copied().filter(usable).collect();
@@ -124,7 +124,7 @@ fn walk(
     let mut dead_ends = 6 + size.cells() / 8;
     // For each cell, the marks on the path that are on it or reach it.
     let mut covers: Grid<u8> = Grid::filled(size, 0);
-    let mut path: Vec<Step> = Vec::with_capacity(size.cells() / 2);
+    let mut path: Vec<Footstep> = Vec::with_capacity(size.cells() / 2);
     let mut best: Vec<(Point, usize)> = Vec::new();
     // How much of `best` the path still begins with.
     let mut shared = 0;
@@ -140,7 +140,7 @@ fn walk(
                     covers[reached] += 1;
                 }
             }
-            path.push(Step { at, link, open });
+            path.push(Footstep { at, link, open });
         }
         let length = path.len();
         let Some(step) = path.last_mut() else { return best };

@@ -8,7 +8,7 @@ use crate::input::grid::{Grid, Point, Size};
 const MOST: u64 = 1 << 17;
 
 /// All the drafts of one size and palette, or all those with so many marks.
-struct Block {
+struct DraftRange {
     size: Size,
     palette: Vec<u8>,
     marks: Option<usize>,
@@ -17,7 +17,7 @@ struct Block {
     end: u64,
 }
 
-pub(crate) struct TinyBoards(Vec<Block>);
+pub(crate) struct TinyBoards(Vec<DraftRange>);
 
 impl TinyBoards {
     pub(crate) fn new(rules: &Rules) -> TinyBoards {
@@ -52,7 +52,7 @@ impl TinyBoards {
     fn add(&mut self, size: Size, palette: &[u8], marks: Option<usize>, count: u64) {
         let start = self.0.last().map_or(0, |block| block.end);
         if count <= MOST {
-            self.0.push(Block { size, palette: palette.to_vec(), marks, start, end: start + count });
+            self.0.push(DraftRange { size, palette: palette.to_vec(), marks, start, end: start + count });
         }
     }
 

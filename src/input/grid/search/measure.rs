@@ -2,9 +2,9 @@
 //! keep in too narrow a type, or need two of to collide: the extent catches buffers and strides, the
 //! longest chain too few passes, the groups narrow labels, and the widest wave a short queue.
 
-use crate::input::grid::chains::{Component, Network, Start, Sweep};
+use crate::input::grid::chains::{Component, Network, SpreadOrder, Sweep};
 use crate::input::grid::rules::Rules;
-use crate::input::grid::{DIAGONAL, Grid, Link, NEAR, ORTHOGONAL};
+use crate::input::grid::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Trigger};
 
 /// A hole with more marks than this has only its first ones measured.
 const MARKS: usize = 4;
@@ -59,18 +59,18 @@ fn of_any_adjacency(draft: &Grid, marks: &[u8]) -> Vec<usize> {
         for offsets in [ORTHOGONAL, DIAGONAL, NEAR] {
             let reach = [(mark, offsets)];
             let network = Network::new(draft, &reach);
-            let spread = network.spread(Start::First, Sweep::Waves);
+            let spread = network.spread(SpreadOrder::First, Sweep::Waves);
             let reign = |start| network.longest_reign(start, Sweep::Waves);
             measures.extend([spread.groups.len(), spread.passes]);
             if offsets == ORTHOGONAL {
-                measures.extend([Start::First, Start::Last].map(reign));
+                measures.extend([SpreadOrder::First, SpreadOrder::Last].map(reign));
             }
         }
     }
     measures
 }
 
-fn of_fuse(draft: &Grid, reach: &[Link], ground: u8, fuse: u8) -> Vec<usize> {
+fn of_fuse(draft: &Grid, reach: &[Trigger], ground: u8, fuse: u8) -> Vec<usize> {
     use Sweep::*;
     let reach = [reach, &[(ground, &[])]].concat();
     let network = Network::new(draft, &reach);
@@ -78,9 +78,9 @@ fn of_fuse(draft: &Grid, reach: &[Link], ground: u8, fuse: u8) -> Vec<usize> {
     burns.iter().flat_map(|&(_, passes)| passes).chain([burns[0].0.widest]).collect()
 }
 
-fn of_groups(draft: &Grid, reach: &[Link]) -> Vec<usize> {
+fn of_groups(draft: &Grid, reach: &[Trigger]) -> Vec<usize> {
     let network = Network::new(draft, reach);
-    let starts = [Start::First, Start::Last];
+    let starts = [SpreadOrder::First, SpreadOrder::Last];
     let waves = starts.map(|start| network.spread(start, Sweep::Waves));
     let [first, last] = &waves;
     let reigns = starts.map(|start| network.longest_reign(start, Sweep::Waves));

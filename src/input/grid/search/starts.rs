@@ -11,7 +11,7 @@ use crate::input::grid::chains::{Lanes, branches, cascade, uphill};
 use crate::input::grid::draw::Pattern;
 use crate::input::grid::layout::{Mirror, tiled};
 use crate::input::grid::rules::Rules;
-use crate::input::grid::{DIAGONAL, Grid, Link, NEAR, ORTHOGONAL, Size};
+use crate::input::grid::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Size, Trigger};
 
 /// A hole with more marks than this has only its first ones laid out.
 const MARKS: usize = 4;
@@ -21,10 +21,10 @@ enum Fill {
     Drawn(Pattern),
     /// A 2×2 tile, whose cells hold the mark where these bits are set.
     Tile(u8, u8),
-    Chain(Lanes, Link),
-    Uphill(Link),
-    Tree(Link),
-    Cascade([Link; 2], Mirror),
+    Chain(Lanes, Trigger),
+    Uphill(Trigger),
+    Tree(Trigger),
+    Cascade([Trigger; 2], Mirror),
 }
 
 pub(crate) struct SearchStarts(Vec<(Size, Fill)>);
@@ -44,7 +44,7 @@ impl SearchStarts {
             links
                 .extend(marks.iter().take(2).flat_map(|&mark| [ORTHOGONAL, DIAGONAL, NEAR].map(|reach| (mark, reach))));
         }
-        let chains_of = |link: Link| Lanes::densest(link.1).into_iter().map(move |lanes| Fill::Chain(lanes, link));
+        let chains_of = |link: Trigger| Lanes::densest(link.1).into_iter().map(move |lanes| Fill::Chain(lanes, link));
         let trees = links.iter().copied().map(Fill::Tree);
         let cascades = iproduct!(unlike_links(rules), Mirror::ALL).map(|(links, mirror)| Fill::Cascade(links, mirror));
         let linked: Vec<Fill> = links.iter().copied().flat_map(chains_of).chain(trees).chain(cascades).collect();
@@ -90,7 +90,7 @@ impl SearchStarts {
 }
 
 /// Two marks of different reach that may share a board, where groups matter and not a fuse.
-fn unlike_links(rules: &Rules) -> Option<[Link; 2]> {
+fn unlike_links(rules: &Rules) -> Option<[Trigger; 2]> {
     let has_both =
         |one: u8, other: u8| rules.palettes.iter().any(|marks| marks.contains(&one) && marks.contains(&other));
     let mut pairs = rules.reach.iter().copied().array_combinations();

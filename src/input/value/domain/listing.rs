@@ -13,7 +13,7 @@ const MANY_STARTS: usize = 1000;
 const FAR_TO_GO: usize = 10;
 
 /// The first items of a list or a tuple, and the names that they have settled.
-type Start<'a> = (Vec<Draft>, Names<'a>);
+type Prefix<'a> = (Vec<Draft>, Names<'a>);
 
 pub(super) fn every_draft(schema: &Schema) -> Option<impl Iterator<Item = Draft>> {
     Some(Lister { work_left: MOST_WORK }.drafts(schema, &Names::default(), None)?.into_iter().map(|(draft, _)| draft))
@@ -64,7 +64,7 @@ impl Lister {
         Some(all.into_iter().map(|(items, names)| (Draft::Many(items), names)).collect())
     }
 
-    fn lists<'a>(&mut self, series: &'a Series, length: usize, mut names: Names<'a>) -> Option<Vec<Start<'a>>> {
+    fn lists<'a>(&mut self, series: &'a Series, length: usize, mut names: Names<'a>) -> Option<Vec<Prefix<'a>>> {
         self.spend(1 + length)?;
         series.settle(length, &mut names)?;
         let is_pruned =
@@ -89,7 +89,7 @@ impl Lister {
     }
 
     /// Each start with each next item, unless that would be far too many when it had been done so many times.
-    fn extend<'a>(&mut self, starts: Vec<Start<'a>>, part: &'a Schema, times: usize) -> Option<Vec<Start<'a>>> {
+    fn extend<'a>(&mut self, starts: Vec<Prefix<'a>>, part: &'a Schema, times: usize) -> Option<Vec<Prefix<'a>>> {
         let (is_row, mut longer) = (part.series().is_some_and(|row| row.is_row), Vec::new());
         for (start, names) in &starts {
             let items = self.drafts(part, names, start.first().filter(|_| is_row).map(|row| row.items().len()))?;

@@ -99,7 +99,7 @@ impl Form {
         };
         match (self, value) {
             (Form::Given, _) => Some(value.clone()),
-            (Form::Ended, Value::Text(text)) => Some(Value::Text(format!("{text}\n"))),
+            (Form::Ended, Value::Text(text)) => Some(Value::Text([text, "\n"].concat())),
             (Form::Rows, Value::Text(text)) => Some(Value::List(text.split('\n').map(Value::text).collect())),
             (Form::Rows, Value::List(rows)) => {
                 rows.iter().map(|row| marks(row).map(Value::Text)).collect::<Option<_>>().map(Value::List)

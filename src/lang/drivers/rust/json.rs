@@ -60,37 +60,34 @@ pub(crate) fn parse(rest: &mut &str) -> Json {
 }
 
 fn parse_text(rest: &mut &str) -> String {
-    let (mut text, mut high): (String, u32) = (String::new(), 0);
-    let mut letters: std::str::Chars = rest[1..].chars();
-    while let Some(letter) = letters.next() {
-        text.push(match letter {
-            '"' => break,
-            '\\' => match letters.next().unwrap() {
-                'n' => '\n',
-                't' => '\t',
-                'r' => '\r',
-                'b' => '\x08',
-                'f' => '\x0c',
-                'u' => {
-                    let unit: u32 = u32::from_str_radix(&letters.as_str()[..4], 16).unwrap();
-                    letters = letters.as_str()[4..].chars();
-                    let code: u32 = match unit {
-                        0xd800..=0xdbff => {
-                            high = unit - 0xd800;
-                            continue;
-                        }
-                        0xdc00..=0xdfff => 0x10000 + (high << 10) + unit - 0xdc00,
-                        _ => unit,
-                    };
-                    char::from_u32(code).unwrap()
+    *rest = &rest[1..];
+    let (mut text, mut high): (String, u32) = (String::with_capacity(rest.find('"').unwrap()), 0);
+    loop {
+        let (plain, marked): (&str, &str) =
+            rest.split_at(rest.bytes().position(|it| it == b'"' || it == b'\\').unwrap());
+        text.push_str(plain);
+        let &[b'\\', escaped, ..] = marked.as_bytes() else {
+            *rest = &marked[1..];
+            return text;
+        };
+        *rest = &marked[if escaped == b'u' { 6 } else { 2 }..];
+        text.push(match escaped {
+            b'n' => '\n',
+            b't' => '\t',
+            b'r' => '\r',
+            b'b' => '\x08',
+            b'f' => '\x0c',
+            b'u' => match u32::from_str_radix(&marked[2..6], 16).unwrap() {
+                unit @ 0xd800..=0xdbff => {
+                    high = unit - 0xd800;
+                    continue;
                 }
-                other => other,
+                unit @ 0xdc00..=0xdfff => char::from_u32(0x10000 + (high << 10) + unit - 0xdc00).unwrap(),
+                unit => char::from_u32(unit).unwrap(),
             },
-            other => other,
+            other => char::from(other),
         });
     }
-    *rest = letters.as_str();
-    text
 }
 
 pub(crate) fn close(bracket: char, out: &mut String) {
@@ -100,13 +97,16 @@ pub(crate) fn close(bracket: char, out: &mut String) {
 
 pub(crate) fn write_text(text: &str, out: &mut String) {
     out.push('"');
-    for letter in text.chars() {
-        match letter {
-            '\n' => out.push_str("\\n"),
-            '"' | '\\' | '\0'..='\x1f' => write!(out, "\\u{:04x}", letter as u32).unwrap(),
-            _ => out.push(letter),
+    let mut rest: &str = text;
+    while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) {
+        out.push_str(&rest[..at]);
+        match rest.as_bytes()[at] {
+            b'\n' => out.push_str("\\n"),
+            other => write!(out, "\\u{other:04x}").unwrap(),
         }
+        rest = &rest[at + 1..];
     }
+    out.push_str(rest);
     out.push('"');
 }
 

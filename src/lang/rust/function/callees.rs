@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::head;
-use super::search::{Fit, Search};
+use super::search::{Fit, SignatureSearch};
 use super::signature::Signature;
 use super::wrapper::Callee;
 use crate::lang::rust::checker::Checker;
@@ -20,7 +20,7 @@ pub(crate) struct Callees {
     functions: VecDeque<Option<String>>,
     given: Option<Signature>,
     demands: Demands,
-    search: Option<Search>,
+    search: Option<SignatureSearch>,
 }
 
 impl Callees {
@@ -32,13 +32,13 @@ impl Callees {
         let source = checker.source.clone();
         let search = match (&mut self.search, &self.given) {
             (Some(search), _) => search,
-            (none, Some(given)) => none.insert(Search::only(given.clone())),
+            (none, Some(given)) => none.insert(SignatureSearch::only(given.clone())),
             (none, None) => {
                 let Some(written) = head::written(&source, function, self.demands.kinds.arguments.len()) else {
                     return Ok(None);
                 };
                 let budget = MOST_CHECKED.saturating_sub(checker.checked).max(LEAST_CHECKED);
-                none.insert(Search::new(&self.demands, written, budget))
+                none.insert(SignatureSearch::new(&self.demands, written, budget))
             }
         };
         let found = search.next(&mut |signatures| {

@@ -39,10 +39,10 @@ pub(super) enum Fit {
 }
 
 /// Gives None if the source is refused whatever its type.
-pub(super) type Check<'a> = dyn FnMut(&[Signature]) -> Result<Option<Vec<Fit>>> + 'a;
+pub(super) type TypeCheck<'a> = dyn FnMut(&[Signature]) -> Result<Option<Vec<Fit>>> + 'a;
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum GuessState {
     /// Only the parameters are guessed.
     NoResult,
     Untried,
@@ -52,10 +52,10 @@ enum State {
 struct Guess {
     cost: Cost,
     signature: Signature,
-    state: State,
+    state: GuessState,
 }
 
-pub(super) struct Search {
+pub(super) struct SignatureSearch {
     guesser: Guesser,
     written: Signature,
     choices: Vec<Vec<Choice>>,
@@ -70,12 +70,12 @@ pub(super) struct Search {
     pub(super) nearest: Option<(Signature, Vec<Diagnostic>)>,
 }
 
-impl Search {
-    pub(super) fn new(demands: &Demands, written: Signature, budget: usize) -> Search {
+impl SignatureSearch {
+    pub(super) fn new(demands: &Demands, written: Signature, budget: usize) -> SignatureSearch {
         let guesser = Guesser::new(demands, written.parameters().count());
         let choices = guesser.choices(&written.parameters().cloned().collect_vec());
         let (queue, tried, offered) = Default::default();
-        let mut search = Search {
+        let mut search = SignatureSearch {
             guesser,
             written,
             choices,
@@ -92,35 +92,37 @@ impl Search {
     }
 
     /// Of one signature that is given, and so only checked.
-    pub(super) fn only(given: Signature) -> Search {
-        let mut search = Search::new(&Demands::default(), Signature { groups: Vec::new(), result: Type::Open }, 1);
-        search.queue = vec![Guess { cost: 0, signature: given, state: State::Untried }];
+    pub(super) fn only(given: Signature) -> SignatureSearch {
+        let mut search =
+            SignatureSearch::new(&Demands::default(), Signature { groups: Vec::new(), result: Type::Open }, 1);
+        search.queue = vec![Guess { cost: 0, signature: given, state: GuessState::Untried }];
         search
     }
 
-    pub(super) fn next(&mut self, check: &mut Check<'_>) -> Result<Option<Signature>> {
+    pub(super) fn next(&mut self, check: &mut TypeCheck<'_>) -> Result<Option<Signature>> {
         loop {
             self.queue.retain(|guess| {
                 let covers = |other: &Signature| match guess.state {
-                    State::NoResult => other.covers_parameters(&guess.signature),
+                    GuessState::NoResult => other.covers_parameters(&guess.signature),
                     _ => other.covers(&guess.signature),
                 };
-                let is_affordable = guess.state == State::Compiles || self.budget > 0 && guess.cost <= self.most_cost;
+                let is_affordable =
+                    guess.state == GuessState::Compiles || self.budget > 0 && guess.cost <= self.most_cost;
                 let has_room =
-                    |first: &Signature| guess.state == State::Compiles || first.leaves_room_for(&guess.signature);
+                    |first: &Signature| guess.state == GuessState::Compiles || first.leaves_room_for(&guess.signature);
                 is_affordable && self.offered.first().is_none_or(has_room) && !self.offered.iter().any(covers)
             });
             self.queue.sort_by_key(|guess| guess.cost);
             let Some(&Guess { cost, state, .. }) = self.queue.first() else { return Ok(None) };
             match state {
-                State::Compiles => return Ok(Some(self.offer_first())),
+                GuessState::Compiles => return Ok(Some(self.offer_first())),
                 _ if !self.offered.is_empty() => {
-                    self.try_batch(check, self.budget, |guess| guess.state != State::Compiles)?
+                    self.try_batch(check, self.budget, |guess| guess.state != GuessState::Compiles)?
                 }
-                State::Untried => {
+                GuessState::Untried => {
                     self.try_batch(check, BATCH / 2, |guess| guess.state == state && guess.cost <= cost + NEAR)?
                 }
-                State::NoResult => {
+                GuessState::NoResult => {
                     match FIRST_BATCHES.get(self.batches) {
                         None if self.batches == FIRST_BATCHES.len() && self.queue.len() > BATCH => {
                             self.rule_out(check)?
@@ -133,7 +135,7 @@ impl Search {
         }
     }
 
-    fn ask(&mut self, check: &mut Check<'_>, signatures: &[Signature]) -> Result<Vec<Fit>> {
+    fn ask(&mut self, check: &mut TypeCheck<'_>, signatures: &[Signature]) -> Result<Vec<Fit>> {
         let fits = if self.budget > 0 { check(signatures)? } else { None };
         self.budget = if fits.is_some() { self.budget.saturating_sub(signatures.len()) } else { 0 };
         Ok(fits.unwrap_or_default())
@@ -153,19 +155,19 @@ impl Search {
     }
 
     fn guess_parameters(&mut self) {
-        self.queue.retain(|guess| guess.state != State::NoResult);
+        self.queue.retain(|guess| guess.state != GuessState::NoResult);
         let lists = self.guesser.lists(&self.choices).into_iter();
         // Last of all, rustc may know what no guess does.
         let lists = lists.chain([(Cost::MAX / 2, self.written.parameters().cloned().collect())]);
         let signatures = lists.map(|(cost, list)| (cost, self.written.taking(list))).unique_by(|guess| guess.1.clone());
         let untried = signatures.filter(|(_, signature)| !self.tried.contains(signature));
-        self.queue.extend(untried.map(|(cost, signature)| Guess { cost, signature, state: State::NoResult }));
+        self.queue.extend(untried.map(|(cost, signature)| Guess { cost, signature, state: GuessState::NoResult }));
     }
 
-    fn try_batch(&mut self, check: &mut Check<'_>, size: usize, is_due: impl Fn(&Guess) -> bool) -> Result<()> {
+    fn try_batch(&mut self, check: &mut TypeCheck<'_>, size: usize, is_due: impl Fn(&Guess) -> bool) -> Result<()> {
         let mut batch = self.queue.extract_if(.., |guess| is_due(guess)).take(size).collect_vec();
         batch.extend(
-            self.queue.extract_if(.., |guess| guess.signature == self.written && guess.state == State::NoResult),
+            self.queue.extract_if(.., |guess| guess.signature == self.written && guess.state == GuessState::NoResult),
         );
         let signatures = batch.iter().map(|guess| guess.signature.clone()).collect_vec();
         let fits = self.ask(check, &signatures)?;
@@ -174,13 +176,13 @@ impl Search {
             self.budget = 0;
         }
         for (guess, fit) in batch.into_iter().zip(fits) {
-            let mut add = |more: Cost, signature: Signature, state: State| {
+            let mut add = |more: Cost, signature: Signature, state: GuessState| {
                 self.queue.push(Guess { cost: guess.cost + more, signature, state });
             };
             match (fit, guess.state) {
                 (Fit::Compiles(found), state) => {
                     let better = match &found.result {
-                        Type::Open if state == State::NoResult => {
+                        Type::Open if state == GuessState::NoResult => {
                             vec![(0, Type::Leaf(DISPLAY)), (0, ITERATOR.of(Type::Open))]
                         }
                         _ if guess.signature.result.is_complete() => Vec::new(),
@@ -188,17 +190,20 @@ impl Search {
                     };
                     // With a name for its result, it says all that the same parameters with an open one would.
                     let (vaguer, delay) = (found.returning(Type::Open), better.len().min(1));
-                    better.into_iter().for_each(|(more, result)| add(more, found.returning(result), State::Untried));
-                    add(delay, found.clone(), State::Compiles);
-                    self.queue
-                        .retain(|other| other.state != State::Compiles || other.signature != vaguer || found == vaguer);
+                    better
+                        .into_iter()
+                        .for_each(|(more, result)| add(more, found.returning(result), GuessState::Untried));
+                    add(delay, found.clone(), GuessState::Compiles);
+                    self.queue.retain(|other| {
+                        other.state != GuessState::Compiles || other.signature != vaguer || found == vaguer
+                    });
                 }
-                (Fit::NeedsTypes(_), State::NoResult)
+                (Fit::NeedsTypes(_), GuessState::NoResult)
                     if guess.signature.parameters().all(Type::is_complete) || guess.signature == self.written =>
                 {
                     let results = self.guesser.results(&guess.signature.parameters().collect_vec()).into_iter();
                     for (more, result) in results.filter(|&(more, _)| more <= LATE_RESULT || self.offered.is_empty()) {
-                        add(more, guess.signature.returning(result), State::Untried);
+                        add(more, guess.signature.returning(result), GuessState::Untried);
                     }
                 }
                 (Fit::NeedsTypes(errors) | Fit::Fails(errors), _) => self.note(&guess.signature, errors),
@@ -209,7 +214,7 @@ impl Search {
     }
 
     /// Tries each shape of each parameter alone, and then each number.
-    fn rule_out(&mut self, check: &mut Check<'_>) -> Result<()> {
+    fn rule_out(&mut self, check: &mut TypeCheck<'_>) -> Result<()> {
         self.try_alone(check, |choices| choices.iter().map(|choice| choice.shape.clone()).collect())?;
         if self.choices.len() > 1 && self.choices.iter().all(|choices| !choices.is_empty()) {
             self.try_alone(check, |choices| {
@@ -223,7 +228,7 @@ impl Search {
         Ok(())
     }
 
-    fn try_alone(&mut self, check: &mut Check<'_>, types: impl Fn(&[Choice]) -> Vec<Type>) -> Result<()> {
+    fn try_alone(&mut self, check: &mut TypeCheck<'_>, types: impl Fn(&[Choice]) -> Vec<Type>) -> Result<()> {
         let alone = |at: usize, guessed: &Type| {
             let parameters = self.written.parameters().enumerate();
             self.written.taking(parameters.map(|(other, written)| if other == at { guessed } else { written }.clone()))

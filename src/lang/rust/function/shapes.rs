@@ -55,7 +55,7 @@ pub(super) fn boards(size: Option<Size>) -> impl Iterator<Item = (Cost, Type)> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Position {
     Outer,
     Inner,
 }
@@ -68,10 +68,10 @@ pub(super) struct Shapes {
 impl Shapes {
     /// The ways to fill in a template so that it holds a value of this kind.
     pub(super) fn of(&self, template: &Type, kind: &Kind) -> Vec<(Cost, Type)> {
-        self.shapes(template, kind, Place::Outer)
+        self.shapes(template, kind, Position::Outer)
     }
 
-    fn shapes(&self, template: &Type, kind: &Kind, place: Place) -> Vec<(Cost, Type)> {
+    fn shapes(&self, template: &Type, kind: &Kind, place: Position) -> Vec<(Cost, Type)> {
         let item = match kind {
             Kind::List(item) => Some(&**item),
             Kind::Text => Some(&Kind::Char),
@@ -79,7 +79,7 @@ impl Shapes {
             _ => None,
         };
         let inside = |inner: &Type, kind: Option<&Kind>, wrap: &dyn Fn(Type) -> Type| {
-            let shapes = kind.into_iter().flat_map(|kind| self.shapes(inner, kind, Place::Inner));
+            let shapes = kind.into_iter().flat_map(|kind| self.shapes(inner, kind, Position::Inner));
             shapes.map(|(cost, shape)| (cost, wrap(shape))).collect_vec()
         };
         let found = match template {
@@ -108,8 +108,8 @@ impl Shapes {
         found.into_iter().sorted_by_key(|shape| shape.0).take(MOST_SHAPES).collect()
     }
 
-    fn any_shapes(&self, kind: &Kind, place: Place) -> Vec<(Cost, Type)> {
-        let (texts, lists) = if place == Place::Outer { (TEXTS, LISTS) } else { (INNER_TEXTS, INNER_LISTS) };
+    fn any_shapes(&self, kind: &Kind, place: Position) -> Vec<(Cost, Type)> {
+        let (texts, lists) = if place == Position::Outer { (TEXTS, LISTS) } else { (INNER_TEXTS, INNER_LISTS) };
         let plain = |names: &[&str], step: Cost| {
             names.iter().enumerate().map(move |(at, name)| (at * step, read(name))).collect_vec()
         };
@@ -120,7 +120,7 @@ impl Shapes {
                 templates
                     .extend((2..=LONGEST_TUPLE).contains(&length).then(|| (2, Type::Tuple(vec![Type::Open; length]))));
                 templates.extend(
-                    (place == Place::Outer)
+                    (place == Position::Outer)
                         .then(|| [(6, MUTABLE.of(array.clone())), (7, REFERENCE.of(array.clone()))])
                         .into_iter()
                         .flatten(),
@@ -133,8 +133,8 @@ impl Shapes {
             filled.collect_vec()
         };
         match (kind, place) {
-            (Kind::Int | Kind::Long | Kind::Big, Place::Outer) => plain(&["_", "&mut _", "bool"], 7),
-            (Kind::Int | Kind::Long | Kind::Big, Place::Inner) => plain(&["_", "bool"], 7),
+            (Kind::Int | Kind::Long | Kind::Big, Position::Outer) => plain(&["_", "&mut _", "bool"], 7),
+            (Kind::Int | Kind::Long | Kind::Big, Position::Inner) => plain(&["_", "bool"], 7),
             (Kind::Float, _) => plain(&["f64", "f32"], 3),
             (Kind::Bool, _) => plain(&["bool", "_"], 3),
             (Kind::Char, _) => plain(&["char", "u8", "&str", "String"], 1),

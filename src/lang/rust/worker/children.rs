@@ -60,7 +60,8 @@ pub unsafe fn serve(worker: &'static mut Worker) -> ! {
             give_up()
         }
         let (output, room): (Ptr, usize) = worker.room();
-        worker.printed = syscall(SystemCall::Read as isize, pipe[0] as usize, output, room.min(MOST_PIPED)).max(0) as usize;
+        worker.printed =
+            syscall(SystemCall::Read as isize, pipe[0] as usize, output, room.min(MOST_PIPED)).max(0) as usize;
         if worker.printed == room.min(MOST_PIPED) {
             give_up()
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Shrinker, offer};
+use super::{ValueShrinker, offer};
 use crate::input::shrink::Care;
 use crate::input::value::domain::schema::{Draft, Scale, Schema, Series};
 
@@ -13,7 +13,7 @@ const FEW: usize = 24;
 
 /// The lists that one cut goes through, given one of them.
 #[derive(Clone, Copy, PartialEq)]
-enum Cut {
+enum CutThrough {
     Items,
     /// Its items, while the lone numbers, which may be indices, fall by as many.
     ItemsAndIndices,
@@ -23,7 +23,7 @@ enum Cut {
 }
 
 /// Each list of the best draft in reading order, with its length and its first item's.
-fn lists<'a>(shrinker: &Shrinker<'a>) -> Vec<(&'a Series, usize, usize)> {
+fn lists<'a>(shrinker: &ValueShrinker<'a>) -> Vec<(&'a Series, usize, usize)> {
     let mut lists = Vec::new();
     shrinker.drafts.schema.visit(&shrinker.best, &mut |schema, part| {
         let width = part.items().first().map_or(0, |row| row.items().len());
@@ -33,7 +33,10 @@ fn lists<'a>(shrinker: &Shrinker<'a>) -> Vec<(&'a Series, usize, usize)> {
 }
 
 /// Runs a pass at the place of each list that is not a rectangle's row.
-fn on_each_list(shrinker: &mut Shrinker<'_>, pass: impl Fn(&mut Shrinker<'_>, usize, &[(&Series, usize, usize)])) {
+fn on_each_list(
+    shrinker: &mut ValueShrinker<'_>,
+    pass: impl Fn(&mut ValueShrinker<'_>, usize, &[(&Series, usize, usize)]),
+) {
     let (mut place, mut found) = (0, lists(shrinker));
     while place < found.len() && !shrinker.is_spent() {
         if !found[place].0.is_row && shrinker.gains(|shrinker| pass(shrinker, place, &found)) {
@@ -58,38 +61,44 @@ fn remove(items: &mut Vec<Draft>, stretch: &Range<usize>) {
     items.drain(stretch.start.min(items.len())..stretch.end.min(items.len()));
 }
 
-pub(super) fn cut(shrinker: &mut Shrinker<'_>, care: Care) {
+pub(super) fn cut(shrinker: &mut ValueShrinker<'_>, care: Care) {
     let has_indices = shrinker.drafts.schema.parts().any(|part| part.scale().is_some_and(Scale::is_numeric));
     on_each_list(shrinker, |shrinker, place, found| {
         let (series, length, _) = found[place];
         let has_like = found.iter().take(FEW).enumerate().any(|(at, list)| at != place && list.1 == length);
         let cuts = [
-            (Cut::Alike, has_like),
-            (Cut::Items, series.least < length),
-            (Cut::ItemsAndIndices, series.least < length && has_indices),
-            (Cut::Columns, series.is_rectangle()),
+            (CutThrough::Alike, has_like),
+            (CutThrough::Items, series.least < length),
+            (CutThrough::ItemsAndIndices, series.least < length && has_indices),
+            (CutThrough::Columns, series.is_rectangle()),
         ];
         for (cut, _) in cuts.into_iter().filter(|cut| cut.1) {
-            let side = |shrinker: &Shrinker<'_>| {
-                lists(shrinker).get(place).map_or(0, |list| if cut == Cut::Columns { list.2 } else { list.1 })
+            let side = |shrinker: &ValueShrinker<'_>| {
+                lists(shrinker).get(place).map_or(0, |list| if cut == CutThrough::Columns { list.2 } else { list.1 })
             };
             shrinker.cut(care, side, |shrinker, stretch| offer_cut(shrinker, place, cut, side(shrinker), &stretch));
         }
     });
 }
 
-fn offer_cut(shrinker: &mut Shrinker<'_>, place: usize, cut: Cut, length: usize, stretch: &Range<usize>) -> bool {
+fn offer_cut(
+    shrinker: &mut ValueShrinker<'_>,
+    place: usize,
+    cut: CutThrough,
+    length: usize,
+    stretch: &Range<usize>,
+) -> bool {
     offer(shrinker, |schema, draft| {
         change_lists(schema, draft, |at, items| match cut {
-            Cut::Alike if items.len() == length => remove(items, stretch),
-            Cut::Items | Cut::ItemsAndIndices if at == place => remove(items, stretch),
-            Cut::Columns if at == place => {
+            CutThrough::Alike if items.len() == length => remove(items, stretch),
+            CutThrough::Items | CutThrough::ItemsAndIndices if at == place => remove(items, stretch),
+            CutThrough::Columns if at == place => {
                 items.iter_mut().filter_map(Draft::list_mut).for_each(|row| remove(row, stretch))
             }
             _ => {}
         });
         for (argument, part) in draft.list_mut().into_iter().flatten().zip(schema.parts()) {
-            if let (Cut::ItemsAndIndices, Draft::Number(number), Some(scale)) = (cut, argument, part.scale()) {
+            if let (CutThrough::ItemsAndIndices, Draft::Number(number), Some(scale)) = (cut, argument, part.scale()) {
                 *number -= scale.unit() * stretch.len();
             }
         }
@@ -97,7 +106,7 @@ fn offer_cut(shrinker: &mut Shrinker<'_>, place: usize, cut: Cut, length: usize,
 }
 
 /// Drops two items that are apart, as a palindrome or a pair of brackets needs, and tries plainer orders.
-pub(super) fn rearrange(shrinker: &mut Shrinker<'_>) {
+pub(super) fn rearrange(shrinker: &mut ValueShrinker<'_>) {
     on_each_list(shrinker, |shrinker, place, found| {
         let mut offer_list = |change: &dyn Fn(&mut Vec<Draft>)| {
             offer(shrinker, |schema, draft| {
@@ -116,7 +125,7 @@ pub(super) fn rearrange(shrinker: &mut Shrinker<'_>) {
 }
 
 /// Takes a vertex out of a graph: its edges go, and the later vertices and the lone numbers fall by one.
-pub(super) fn drop_vertices(shrinker: &mut Shrinker<'_>) {
+pub(super) fn drop_vertices(shrinker: &mut ValueShrinker<'_>) {
     let Some((at, _)) = shrinker.drafts.schema.edges() else { return };
     for vertex in (0..2 * FEW).rev().map(|vertex| Draft::Number(vertex.into())) {
         let lower = |part: &mut Draft| {

@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::input::dice::Dice;
 use crate::input::shrink::{Care, Drafts};
 
-type Shrinker<'a> = crate::input::shrink::Shrinker<'a, Typed>;
+type ValueShrinker<'a> = crate::input::shrink::Shrinker<'a, Typed>;
 
 /// The last field makes `[0,0,1]` smaller than `[1,0,0]`.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +49,7 @@ impl Drafts for Typed {
 }
 
 /// `effort` is how many fresh drafts may pass in a row.
-pub(super) fn passes(shrinker: &mut Shrinker<'_>, effort: usize) {
+pub(super) fn passes(shrinker: &mut ValueShrinker<'_>, effort: usize) {
     let (typed, dice) = (shrinker.drafts, &mut Dice::new(0, 0));
     items::cut(shrinker, Care::Rough);
     numbers::clear(shrinker, Care::Rough);
@@ -57,27 +57,27 @@ pub(super) fn passes(shrinker: &mut Shrinker<'_>, effort: usize) {
     while shrinker.gains(edit) || shrinker.gains(edit_pairs) || (0..effort).any(|_| offer_fresh(shrinker, dice)) {}
 }
 
-fn edit(shrinker: &mut Shrinker<'_>) {
+fn edit(shrinker: &mut ValueShrinker<'_>) {
     items::cut(shrinker, Care::Thorough);
     numbers::clear(shrinker, Care::Thorough);
     numbers::lower(shrinker);
 }
 
-fn edit_pairs(shrinker: &mut Shrinker<'_>) {
+fn edit_pairs(shrinker: &mut ValueShrinker<'_>) {
     items::drop_vertices(shrinker);
     items::rearrange(shrinker);
     numbers::trade(shrinker);
 }
 
 /// Edits cannot cross from one cause of failure to a smaller one, but a fresh draft can.
-fn offer_fresh(shrinker: &mut Shrinker<'_>, dice: &mut Dice) -> bool {
+fn offer_fresh(shrinker: &mut ValueShrinker<'_>, dice: &mut Dice) -> bool {
     let (schema, room) = (&shrinker.drafts.schema, dice.between(1, shrinker.weight.ranks.len().min(200)));
     let fit = dice.pick(&[Fit::Shapes, Fit::Cases]);
     shrinker.offer(|_| schema.fit(Drawer::new(Aim::Any, dice).arguments(schema, room, None), fit))
 }
 
 /// Tries a change to the best draft, as it is and then with the cases' properties, which `legal` may demand.
-fn offer(shrinker: &mut Shrinker<'_>, change: impl Fn(&Schema, &mut Draft)) -> bool {
+fn offer(shrinker: &mut ValueShrinker<'_>, change: impl Fn(&Schema, &mut Draft)) -> bool {
     let schema = &shrinker.drafts.schema;
     let changed = |best: &Draft| {
         let mut draft = best.clone();

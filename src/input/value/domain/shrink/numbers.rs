@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::{Shrinker, offer};
+use super::{ValueShrinker, offer};
 use crate::input::shrink::{Care, equals_then_each};
 use crate::input::value::domain::schema::{Draft, Scale};
 
@@ -12,7 +12,7 @@ use crate::input::value::domain::schema::{Draft, Scale};
 const FEW: usize = 16;
 
 /// Those of the best draft, in reading order.
-fn numbers<'a>(shrinker: &Shrinker<'a>) -> Vec<(&'a Scale, BigInt)> {
+fn numbers<'a>(shrinker: &ValueShrinker<'a>) -> Vec<(&'a Scale, BigInt)> {
     let mut numbers = Vec::new();
     shrinker
         .drafts
@@ -22,13 +22,13 @@ fn numbers<'a>(shrinker: &Shrinker<'a>) -> Vec<(&'a Scale, BigInt)> {
 }
 
 /// The places of the numbers that could be simpler.
-fn unsettled(shrinker: &Shrinker<'_>) -> Vec<usize> {
+fn unsettled(shrinker: &ValueShrinker<'_>) -> Vec<usize> {
     shrinker.weight.ranks.iter().positions(|rank| !rank.is_zero()).collect()
 }
 
 /// The places are in order, and `change` is told which of them it has.
 fn offer_numbers(
-    shrinker: &mut Shrinker<'_>,
+    shrinker: &mut ValueShrinker<'_>,
     places: &[usize],
     change: impl Fn(usize, &Scale, &BigInt) -> BigInt,
 ) -> bool {
@@ -43,8 +43,8 @@ fn offer_numbers(
 }
 
 /// From the front, so that what must stay comes last.
-pub(super) fn clear(shrinker: &mut Shrinker<'_>, care: Care) {
-    let count = |shrinker: &Shrinker<'_>| unsettled(shrinker).len();
+pub(super) fn clear(shrinker: &mut ValueShrinker<'_>, care: Care) {
+    let count = |shrinker: &ValueShrinker<'_>| unsettled(shrinker).len();
     shrinker.cut(care, count, |shrinker, run| {
         let places = unsettled(shrinker);
         offer_numbers(shrinker, &places[places.len() - run.end..][..run.len()], |_, scale, _| scale.origin.clone())
@@ -52,8 +52,8 @@ pub(super) fn clear(shrinker: &mut Shrinker<'_>, care: Care) {
 }
 
 /// First all together, keeping their order, their ratios or their differences.
-pub(super) fn lower(shrinker: &mut Shrinker<'_>) {
-    let values = |shrinker: &Shrinker<'_>| numbers(shrinker).into_iter().map(|(_, number)| number).collect_vec();
+pub(super) fn lower(shrinker: &mut ValueShrinker<'_>) {
+    let values = |shrinker: &ValueShrinker<'_>| numbers(shrinker).into_iter().map(|(_, number)| number).collect_vec();
     let order = values(shrinker).into_iter().sorted().dedup().collect_vec();
     let all = (0..shrinker.weight.ranks.len()).collect_vec();
     offer_numbers(shrinker, &all, |_, scale, number| {
@@ -70,7 +70,7 @@ pub(super) fn lower(shrinker: &mut Shrinker<'_>) {
     }
 }
 
-fn lower_equals(shrinker: &mut Shrinker<'_>, places: &[usize]) {
+fn lower_equals(shrinker: &mut ValueShrinker<'_>, places: &[usize]) {
     let (scale, number) = numbers(shrinker).swap_remove(places[0]);
     let simplest = std::iter::successors(Some(scale.origin.clone()), |number| scale.after(number)).take(5);
     let rounded =
@@ -83,7 +83,7 @@ fn lower_equals(shrinker: &mut Shrinker<'_>, places: &[usize]) {
 }
 
 /// Moves numbers towards their origins, all by the same amount.
-fn slide_down(shrinker: &mut Shrinker<'_>, places: &[usize]) {
+fn slide_down(shrinker: &mut ValueShrinker<'_>, places: &[usize]) {
     let numbers = numbers(shrinker);
     let ways = places.iter().filter_map(|&place| numbers.get(place)).map(|(scale, number)| way_down(scale, number));
     let (steps, distances): (Vec<BigInt>, Vec<BigInt>) = ways.unzip();
@@ -93,7 +93,7 @@ fn slide_down(shrinker: &mut Shrinker<'_>, places: &[usize]) {
 }
 
 /// Changes two numbers at once: swapped, or keeping their difference, or keeping their sum.
-pub(super) fn trade(shrinker: &mut Shrinker<'_>) {
+pub(super) fn trade(shrinker: &mut ValueShrinker<'_>) {
     let count = shrinker.weight.ranks.len();
     let reach = if count <= FEW { FEW } else { 1 };
     for pair in unsettled(shrinker)
@@ -107,7 +107,7 @@ pub(super) fn trade(shrinker: &mut Shrinker<'_>) {
         }
         let (step, distance) = way_down(scale, one);
         for along in [-&step, step.clone()] {
-            let offer_steps = |shrinker: &mut Shrinker<'_>, count: &BigInt| {
+            let offer_steps = |shrinker: &mut ValueShrinker<'_>, count: &BigInt| {
                 offer_numbers(shrinker, &pair, |nth, _, number| number + [&step, &along][nth] * count)
             };
             if offer_steps(shrinker, &distance) {

@@ -4,9 +4,9 @@ AllCops:
   SuggestExtensions: false
   TargetRubyVersion: 3.0
 
-# A driver is one file, and one module that it can remove before the answer loads.
-Metrics/ModuleLength:
-  Enabled: false
+# Each part opens the one module that the driver removes before the answer loads.
+Style/Documentation:
+  AllowedConstants: [CaddieDriver]
 Metrics/AbcSize:
   Max: 30
 Metrics/CyclomaticComplexity:

@@ -9,7 +9,7 @@ use super::run::ReadingId;
 use super::{HuntStats, NoVerdict};
 use crate::course::{Settings, Solution};
 use crate::input::{Expected, Input};
-use crate::lang::Refusal;
+use crate::lang::{Note, Refusal};
 use crate::sandbox::{End, Lack, Ran};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -73,7 +73,7 @@ pub(crate) struct Judgement {
     pub(super) is_forbidden: bool,
     /// The settings that would choose its reading, and in words what is unusual about that.
     pub(crate) pinned: Settings,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
     pub(crate) cases_run: usize,
     /// The cases left out after a timeout, or as too slow among the extremes.
     pub(crate) cases_not_run: usize,

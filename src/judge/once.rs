@@ -10,13 +10,14 @@ use super::{Judge, Mishap, Ruling};
 use crate::course::{Hole, Inputs, Solution};
 use crate::input::Input;
 use crate::input::value::Value;
+use crate::lang::Note;
 use crate::sandbox::Ran;
 use crate::text::with_final_newline;
 
 pub(crate) struct Shown {
     /// The call, or what a program was given, if that is not the input as it stands.
     pub(crate) call: Option<String>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
     pub(crate) result: Vec<u8>,
     /// What a function printed besides its result.
     pub(crate) printed: Vec<u8>,

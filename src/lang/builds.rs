@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::build::diagnostic::Refusal;
 use super::drivers::protocol::Greeting;
 use super::habits::Habits;
+use super::note::Note;
 use super::run::program::Program;
 use super::settings::CodeSettings;
 use crate::input::grid::Size;
@@ -50,8 +51,7 @@ impl Kinds {
 pub(crate) struct Reading {
     /// The settings that would choose it.
     pub(crate) pinned: CodeSettings,
-    /// Where it is not the usual, in words.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
 }
 
 #[derive(Clone)]

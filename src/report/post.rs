@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::markdown;
 use crate::course::settings::RankBy;
 use crate::judge::{Demonstration, Outcome};
+use crate::lang::Note;
 use crate::post::write::{AtoPage, COUNTED_IN, code_block};
 use crate::text::count;
 
@@ -30,22 +31,22 @@ pub(crate) fn post(outcome: &Outcome<'_>, shown: &Demonstration, earlier: &[usiz
 
 /// How it is called.
 fn usage(Outcome { solution, judgement, .. }: &Outcome<'_>, shown: &Demonstration) -> String {
-    let notes = super::verdict::notes(solution, judgement).into_iter();
-    let worded = |note: String| match note.split_once(' ') {
-        _ if note.starts_with("fn(") => Some(format!("of type {}", markdown::code(&note))),
-        Some(("returns", kind)) if kind.starts_with('`') => Some(note),
-        Some(("in", page)) => Some(format!("{COUNTED_IN} {page}")),
-        // The heading has the language and the flags.
-        Some(("flags" | "with" | "as", _)) if !shown.is_function || note.starts_with("as ") => None,
-        _ => Some(markdown::text(&note)),
+    let notes = super::verdict::noted(solution, judgement);
+    let worded = |note: &Note| match note {
+        Note::Type(kind) => Some(format!("of type {}", markdown::code(kind))),
+        Note::Returns(kind) => Some(format!("returns {}", markdown::code(kind))),
+        Note::CodePage(page) => Some(format!("{COUNTED_IN} {page}")),
+        // The heading has these.
+        Note::Language(_) | Note::AddedFlag(_) | Note::GivenFlags(_) => None,
+        Note::Words(words) => Some(markdown::text(words)),
     };
-    let notes = notes.filter_map(worded).join(", ");
     let kind = if shown.is_function { "A function" } else { "A full program" };
     let has_input = shown.examples.iter().any(|example| !example.request.input.is_empty());
-    let how = match &*notes {
+    let how = match &*notes.iter().filter_map(worded).join(", ") {
         "" if !shown.is_function && has_input => ": reads stdin".to_owned(),
         "" => String::new(),
-        notes => format!("{}{notes}", if notes.starts_with("of type") { " " } else { ": " }),
+        words if matches!(notes[0], Note::Type(_)) => format!(" {words}"),
+        words => format!(": {words}"),
     };
     let example = |[call, result]: &[String; 2]| {
         // What a program is given starts with a word for where.

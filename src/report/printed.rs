@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::{FAINT, escape, paint};
 use crate::judge::{Mishap, Shown};
+use crate::lang::Note;
 use crate::sandbox::{End, Limits, Ran};
 use crate::text::{amount, lines, with_final_newline};
 
@@ -76,8 +77,13 @@ pub(crate) fn ending(mishap: Option<&Mishap>, ran: &Ran, limits: Limits) -> Stri
 
 /// For `caddie run`: how it was called, and all that it printed besides its result.
 pub(crate) fn whole(Shown { call, notes, printed, ran, .. }: &Shown) -> String {
-    let said =
-        call.iter().chain(notes).map(|said| escape::clipped(said.as_bytes(), 200)).collect::<Vec<_>>().join(", ");
+    let said = call
+        .iter()
+        .cloned()
+        .chain(notes.iter().map(Note::to_string))
+        .map(|said| escape::clipped(said.as_bytes(), 200))
+        .collect::<Vec<_>>()
+        .join(", ");
     let heading = Some(said).filter(|said| !said.is_empty()).map(|said| paint(FAINT, said) + "\n");
     let all = [printed, &ran.stderr].map(|text| escape::lines(&with_final_newline(text)));
     heading.unwrap_or_default() + &all.concat()

@@ -14,7 +14,7 @@ use crate::course::{Hole, Inputs};
 use crate::input::value::domain::Shape;
 use crate::input::value::span::Span;
 use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Suspicion, Verdict};
-use crate::lang::{Diagnostic, Refusal};
+use crate::lang::{Diagnostic, Note, Refusal};
 use crate::puzzles::Zero;
 use crate::text::{count, lines};
 
@@ -116,18 +116,22 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
 }
 
 /// What was given or detected, where it is not the usual.
-pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
-    let mut notes = judgement.notes.clone();
+pub(super) fn noted(Solution { settings, post, .. }: &Solution, judgement: &Judgement) -> Vec<Note> {
+    let (mut notes, words) = (judgement.notes.clone(), |words: &str| Note::Words(words.to_owned()));
     match judgement.pinned.zero {
-        Some(Zero::Digit) => notes.push("zero is 0".to_owned()),
-        Some(Zero::Space) => notes.push("zero is a space".to_owned()),
+        Some(Zero::Digit) => notes.push(words("zero is 0")),
+        Some(Zero::Space) => notes.push(words("zero is a space")),
         _ => {}
     }
-    notes.extend(solution.settings.flags.as_ref().map(|flags| format!("flags {flags}")));
-    notes.extend(solution.settings.encoding.map(|encoding| format!("in {}", encoding.name())));
-    notes.extend((solution.settings.final_newline == Some(false)).then(|| "no final newline in its input".to_owned()));
-    notes.extend(solution.post.as_ref().and_then(|entry| entry.count.note.clone()));
+    notes.extend(settings.flags.as_ref().map(|flags| Note::GivenFlags(flags.to_string())));
+    notes.extend(settings.encoding.map(|encoding| Note::CodePage(encoding.name())));
+    notes.extend((settings.final_newline == Some(false)).then(|| words("no final newline in its input")));
+    notes.extend(post.as_ref().and_then(|post| post.count.note.as_deref()).map(words));
     notes
+}
+
+pub(super) fn notes(solution: &Solution, judgement: &Judgement) -> Vec<String> {
+    noted(solution, judgement).iter().map(Note::to_string).collect()
 }
 
 /// Says so if a pass rests on few inputs, or on no large ones.

@@ -138,6 +138,13 @@ fn each_languages_harness_runs_without_caddie() {
 }
 
 #[test]
+fn a_way_to_call_is_not_taken_for_a_code_page() {
+    let course = Course::none();
+    let post = posted(course.write("t.txt", "\"abc\" -> \"cba\"\n\"xy\" -> \"yx\"\n"), "a.pl", "sub{reverse@_}", "");
+    assert!(post.contains("A function: in scalar context."), "{post}");
+}
+
+#[test]
 fn a_sequence_gets_no_misleading_example() {
     let course = Course::none();
     course.write("t.txt", "1 -> 1\n2 -> 4\n3 -> 9\n4 -> 16\n").write("a.rs", "||(1..).map(|n:u64|n*n)");

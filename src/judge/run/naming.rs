@@ -9,12 +9,12 @@ use crate::input::Input;
 use crate::input::value::Value;
 use crate::judge::compare::Sides;
 use crate::judge::reading::convention::{Ending, Style};
-use crate::lang::Request;
+use crate::lang::{Note, Request};
 
 /// By its `signature`, for `--explain`.
 impl std::fmt::Display for Runnable {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (pinned, mut notes) = (self.pinned(), self.notes());
+        let (pinned, mut notes) = (self.pinned(), self.notes().iter().map(Note::to_string).collect_vec());
         let signature = pinned.signature.unwrap_or_else(|| "stdin".to_owned());
         notes.retain(|note| *note != signature);
         notes.extend(self.id.zero.map(|zero| format!("zero is `{}`", char::from(zero.mark()))));
@@ -47,9 +47,8 @@ impl Runnable {
         Settings { signature: detected.signature.or(call), zero: self.id.zero, ..detected }
     }
 
-    /// What is unusual about it, in words.
-    pub(in crate::judge) fn notes(&self) -> Vec<String> {
-        let (mut notes, convention) = (self.build.reading.notes.clone(), &self.id.convention);
+    pub(in crate::judge) fn notes(&self) -> Vec<Note> {
+        let (mut notes, convention) = (Vec::new(), &self.id.convention);
         match self.build.habits.ends_text {
             true => notes.extend((convention.ending() == Ending::Bare).then(|| "without a final newline".to_owned())),
             false => notes.extend(convention.notes(self.entry())),
@@ -60,7 +59,7 @@ impl Runnable {
             Sides::Opposite => notes.push("truthy and falsy swapped".to_owned()),
             sides => notes.push(format!("{} for no", sides.words().join(" for yes and "))),
         }
-        notes.into_iter().unique().collect()
+        self.build.reading.notes.iter().cloned().chain(notes.into_iter().map(Note::Words)).unique().collect()
     }
 
     /// Whether a `signature` names this reading, as a call or in words.

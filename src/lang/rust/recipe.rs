@@ -6,7 +6,7 @@ use super::function::{Callee, Signature};
 use super::shape::Shape;
 use super::wrapped::Wrapped;
 use crate::lang::settings::CodeSettings;
-use crate::lang::{Demands, Overflow, Reading, Refusal};
+use crate::lang::{Demands, Note, Overflow, Reading, Refusal};
 
 /// Newest first: the order in which they are tried.
 pub(crate) const EDITIONS: [(&str, u16); 4] = [("2024", 2024), ("2021", 2021), ("2018", 2018), ("2015", 2015)];
@@ -75,8 +75,8 @@ impl Recipe {
         let Recipe { edition, overflow, .. } = *self;
         let signature = self.callee.as_ref().map(Callee::shown);
         let mut notes = self.callee.as_ref().map(|callee| callee.signature.notes()).unwrap_or_default();
-        notes.extend((edition != EDITIONS[0].1).then(|| format!("edition {edition}")));
-        notes.extend((overflow == Overflow::Wrap).then(|| "overflow wraps (as under rustc -O)".to_owned()));
+        notes.extend((edition != EDITIONS[0].1).then(|| Note::Words(format!("edition {edition}"))));
+        notes.extend((overflow == Overflow::Wrap).then(|| Note::Words("overflow wraps (as under rustc -O)".into())));
         let pinned =
             CodeSettings { signature, edition: Some(edition), overflow: Some(overflow), ..CodeSettings::default() };
         Reading { pinned, notes }

@@ -14,7 +14,7 @@ use super::recipe::{EDITIONS, Recipe, at_fault, is_rust_type};
 use super::rustc::Rustc;
 use super::shape::Shape;
 use super::tricks;
-use crate::lang::{Build, Builds, Code, Demands, InputForm, Overflow, Refusal};
+use crate::lang::{Build, Builds, Code, Demands, InputForm, Note, Overflow, Refusal};
 use crate::text::position;
 
 /// A closure that ignores its argument fits hundreds of signatures; this many are built.
@@ -185,7 +185,7 @@ impl RustBuilds {
         // Each build greets with its own function alone.
         for Build { function, reading, .. } in built.iter_mut().flatten().filter(|_| self.shape.functions().len() > 1) {
             let name = function.as_ref().and_then(|greeting| greeting.entries.first()).map(|entry| &entry.name);
-            reading.notes.extend(name.filter(|name| !name.is_empty()).map(|name| format!("calls {name}")));
+            reading.notes.extend(name.filter(|name| !name.is_empty()).map(|name| Note::Words(format!("calls {name}"))));
         }
         Ok(built)
     }

@@ -10,6 +10,7 @@ use crate::lang::build::Builder;
 use crate::lang::build::diagnostic::Refusal;
 use crate::lang::build::tools::Missing;
 use crate::lang::builds::{Build, Builds, Demands, Reading};
+use crate::lang::note::Note;
 use crate::lang::run::warm::Driven;
 use crate::lang::settings::{Code, CodeSettings, Words};
 use crate::lang::table::commands::{Commands, Unbuilt};
@@ -76,7 +77,7 @@ impl Builds for Attempts {
                     self.refusal = None;
                     self.left.retain(|(other, _)| Arc::ptr_eq(other, &language));
                     let pinned = CodeSettings { language: Some(language.key.clone()), ..CodeSettings::default() };
-                    let reading = Reading { pinned, notes: vec![format!("as {}", language.name)] };
+                    let reading = Reading { pinned, notes: vec![Note::Language(language.name.clone())] };
                     return Ok(Some(Build { reading, ..build }));
                 }
                 Ok(build) => return Ok(Some(build)),
@@ -193,7 +194,7 @@ impl Attempts {
         let mut solution = self.solution.clone();
         solution.settings.flags.get_or_insert_with(|| Words(Vec::new())).0.push(flag.to_owned());
         let pinned = CodeSettings { flags: solution.settings.flags.clone(), ..CodeSettings::default() };
-        let reading = Reading { pinned, notes: vec![format!("with {flag}")] };
+        let reading = Reading { pinned, notes: vec![Note::AddedFlag(flag.to_owned())] };
         Ok(self.program(&Commands { solution: &solution, ..*commands })?.map(|build| Build { reading, ..build }))
     }
 

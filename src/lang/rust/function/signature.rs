@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::read::Words;
 use super::types::{Holder, Holding, MUTABLE, NUMBERS, Type, names};
+use crate::lang::Note;
 
 /// Well above real use, and too short to hold a table.
 const LONGEST: usize = 400;
@@ -141,13 +142,13 @@ impl Signature {
     }
 
     /// That, and in words what its `_` stands for.
-    pub(in crate::lang::rust) fn notes(&self) -> Vec<String> {
+    pub(in crate::lang::rust) fn notes(&self) -> Vec<Note> {
         let rest = Signature { groups: self.groups[1..].to_vec(), result: self.result.clone() };
         let returned = match &rest.groups[..] {
             [] => Some(self.result.to_string()).filter(|_| self.result.without_iterators() != self.result),
             _ => Some(rest.to_string().replacen("fn", "impl Fn", 1)),
         };
-        [self.pointer()].into_iter().chain(returned.map(|it| format!("returns `{it}`"))).collect()
+        [Note::Type(self.pointer())].into_iter().chain(returned.map(Note::Returns)).collect()
     }
 
     pub(super) fn returning(&self, result: Type) -> Signature {

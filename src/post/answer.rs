@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::count::{self, Agreement, Count, Counting};
 use super::listing::{Listings, is_near, is_notation};
 use super::write::COUNTED_IN;
-use super::{Claim, Kind, Link, Post};
+use super::{Claim, Kind, Link, Post, command};
 use crate::text::source::Encoding;
 
 /// A post may link to each of its old versions, and its own link is among the first.
@@ -18,7 +18,7 @@ pub(crate) struct Answer {
     /// Or why there is none.
     pub(crate) code: Result<Vec<u8>, String>,
     pub(crate) count: Count,
-    /// Those of the heading, or else of the link or the prose.
+    /// Those of the heading, or else of a link, a command line or the prose.
     pub(crate) flags: Vec<String>,
     /// The language of the link that holds this code.
     pub(crate) linked_language: Option<String>,
@@ -41,8 +41,10 @@ impl Answer {
 impl Post {
     /// A link unpacks to no more than `limit` bytes.
     pub(crate) fn answer(&self, scale: Counting, limit: usize) -> Answer {
-        let (links, broken): (Vec<Link>, Vec<String>) = self.links(limit).partition_result();
+        let (mut links, broken): (Vec<Link>, Vec<String>) = self.links(limit).partition_result();
         let (listings, chief) = (Listings::of(self, &links), self.heading.claims.first());
+        let blocks = self.blocks.iter().filter(|block| block.kind == Kind::Code).take(MOST_LINKS);
+        links.extend(blocks.filter_map(|block| command::read(&block.text, &self.heading.language)));
         let mut answer =
             self.as_claimed(&listings, scale).or_else(|| self.nearest(&listings, &links, scale)).unwrap_or_else(|| {
                 let why = broken.first().map_or("the post has no code", String::as_str);

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::copied::{Lines, is_prose};
 use super::count::characters;
-use super::{Block, Claim, Kind, Link, Post};
+use super::{Block, Claim, Kind, Link, Post, command};
 
 /// The likeliest first.
 #[derive(Default)]
@@ -37,7 +37,11 @@ impl Listings {
             Trust::Fragment,
             linked().filter(|code| !code.is_utf8() || code.iter().any(|&byte| byte < b' ' && byte != b'\n')),
         );
-        all.add(Trust::Marked, post.blocks.iter().filter_map(code_of));
+        for code in post.blocks.iter().filter_map(code_of) {
+            let inside = command::read(code, &post.heading.language).map(|command| command.code);
+            all.add(if inside.is_some() { Trust::Fragment } else { Trust::Marked }, [code]);
+            all.add(Trust::Marked, inside);
+        }
         if !lengths.is_empty() || !post.heading.language.is_empty() {
             let lines = Lines::new(of_kind(Kind::Line).collect());
             all.add(Trust::Fragment, lengths.iter().filter_map(|&length| lines.of_length(length)));

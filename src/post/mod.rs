@@ -12,6 +12,7 @@ macro_rules! pattern {
 
 mod answer;
 mod api;
+mod command;
 mod copied;
 mod count;
 pub(crate) mod fetch;

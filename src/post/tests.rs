@@ -107,6 +107,27 @@ fn flags_that_a_score_pays_for_are_found_in_the_link_or_the_prose() {
 }
 
 #[test]
+fn a_command_line_gives_its_code_and_flags() {
+    for (heading, shown, code, flags, agreement) in [
+        ("Perl, 7 bytes", "perl -lpe '$_*=2'", "$_*=2", "-lp", Agreement::Confirmed),
+        ("Perl 5, 7 bytes", "$ echo 4 | perl -E'say 2*9'\n    18", "say 2*9", "", Agreement::Confirmed),
+        (
+            "GNU sed, 7 bytes",
+            "s/a+/b/\n\nRun it so:\n\n    sed -E 's/a+/b/' file",
+            "s/a+/b/",
+            "-E",
+            Agreement::Confirmed,
+        ),
+        ("awk", "gawk '$0*=2' RS=,\n\nIt prints:\n\n    8", "$0*=2", "RS=,", Agreement::Unchecked),
+        ("Bash + sed, 12 bytes", "sed 's/a/b/'", "sed 's/a/b/'", "", Agreement::Confirmed),
+        ("Bash, 16 bytes", "bash -c 'echo 1'", "bash -c 'echo 1'", "", Agreement::Confirmed),
+    ] {
+        let read = answer(&format!("# {heading}\n\n    {shown}\n"), Counting::Utf8);
+        assert_eq!((read.code.unwrap(), &*read.flags.join(" "), read.count.agreement), (code.into(), flags, agreement));
+    }
+}
+
+#[test]
 fn a_count_differs_only_where_the_code_and_its_scale_are_sure() {
     use Agreement::*;
     let jelly = Counting::Page("Jelly".parse().unwrap());

@@ -42,11 +42,12 @@ pub(super) fn join(
     if let Some(linked) = linked.filter(|_| flags.language.is_none()) {
         headed = headed.map(|own| if !own.is_exact && linked.key.starts_with(&own.key) { linked } else { own });
     }
-    // It may well pass without a flag that only its link has.
+    // It may well pass without a flag that its heading does not name.
     let row = headed.as_ref().and_then(|headed| course.table.named(&headed.key).ok());
     let is_refused = |flag: &&String| row.as_ref().is_none_or(|row| row.check_flag(flag).is_err());
     if let Some(flag) = answer.flags.iter().find(is_refused).filter(|_| post.heading.flags.is_empty()) {
-        answer.doubt = Some(format!("it was run without its link's flags, as it may not be given `{flag}`"));
+        answer.doubt =
+            Some(format!("it was run without the flags that its post shows, as it may not be given `{flag}`"));
         answer.flags.clear();
     }
     let settings = Settings {

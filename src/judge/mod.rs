@@ -73,21 +73,25 @@ impl Judge {
         if let Some(ruling) = self.forbidden(solution) {
             return Ok(ruling);
         }
-        let time = plan.and_then(|plan| plan.time_limit).unwrap_or(self.languages.limits().time);
-        let chosen = self.choose(solution, time, jobs)?;
+        let chosen = self.choose(solution, self.time_limit(plan), jobs)?;
         if !chosen.as_ref().is_ok_and(|chosen| chosen.results.is_clean())
             && let Some(ruling) =
                 other_readings::under_other_readings(self, solution, chosen.as_ref().ok(), (plan, jobs))?
         {
             return Ok(ruling);
         }
-        let chosen = match chosen {
-            Ok(chosen) => chosen,
-            Err(ruling) => return Ok(ruling),
-        };
+        chosen.map_or_else(Ok, |chosen| self.rule_on(chosen, plan, jobs))
+    }
+
+    fn time_limit(&self, plan: Option<&Plan<'_>>) -> Duration {
+        plan.and_then(|plan| plan.time_limit).unwrap_or(self.languages.limits().time)
+    }
+
+    /// The last two steps.
+    fn rule_on(&self, chosen: Chosen, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Ruling> {
         // A post that is headed only "Python" may be in either version.
-        let chosen = match solution.post.as_ref().and_then(|_| advice::passing_relative(self, &chosen, jobs)) {
-            Some(relative) => self.choose(&relative, time, jobs)?.unwrap_or(chosen),
+        let chosen = match chosen.solution.post.as_ref().and_then(|_| advice::passing_relative(self, &chosen, jobs)) {
+            Some(relative) => self.choose(&relative, self.time_limit(plan), jobs)?.unwrap_or(chosen),
             None => chosen,
         };
         let hunted = hunt::hunt(self, &chosen, plan, jobs)?;

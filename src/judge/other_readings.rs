@@ -19,6 +19,7 @@ pub(super) fn by_the_reference(judge: &Judge, jobs: usize) -> Option<&Judge> {
 }
 
 /// The ruling under a later reading of the tests, for a solution that fails the first. None if the first stands.
+/// If it passes none, it was written for the first that it nearly passes.
 pub(super) fn under_other_readings(
     judge: &Judge,
     solution: &Solution,
@@ -31,26 +32,30 @@ pub(super) fn under_other_readings(
         judge.hole.cases.iter().all(|case| other.hole.cases.iter().any(|theirs| theirs.input == case.input))
     };
     let has_looped = first.is_some_and(|chosen| chosen.results.count(Verdict::Timeout) > 0);
+    let limit = judge.time_limit(plan);
+    let mut meant = None;
     for (at, other) in judge.others.iter().enumerate().filter(|_| judge.hole.reference.is_none()) {
         let Some(tests) = &other.hole.pasted else { continue };
         tracing::info!("reading {} of the tests: {}", tests.number, tests.summary);
-        let passes = || match has_looped || tests.is_looser {
-            true => Ok(passes_at_a_glance(other, solution, jobs)),
-            false => {
-                other.chooser(solution, other.languages.limits().time, jobs)?.next_passing(jobs).map(|it| it.is_some())
-            }
-        };
-        if is_near_miss && !tests.is_looser && !has_same_inputs(other) || !passes().unwrap_or(false) {
-            continue;
-        }
-        if tests.is_looser {
+        if tests.is_looser && passes_at_a_glance(other, solution, jobs) {
             return Ok(Some(Ruling::Withheld(NoVerdict::LooserReading(tests.clone()))));
         }
-        let mut ruling = other.judge(solution, plan, jobs)?;
-        if let Ruling::Judged(judgement) = &mut ruling {
-            judgement.other_reading = Some(at);
+        let may_be_meant = !tests.is_looser && (!is_near_miss || has_same_inputs(other));
+        if !may_be_meant || has_looped && !passes_at_a_glance(other, solution, jobs) {
+            continue;
         }
-        return Ok(Some(ruling));
+        let Ok(Ok(chosen)) = other.choose(solution, limit, jobs) else { continue };
+        if chosen.results.is_clean() {
+            meant = Some((at, chosen));
+            break;
+        } else if !is_near_miss && chosen.results.is_near_miss() {
+            meant.get_or_insert((at, chosen));
+        }
     }
-    Ok(None)
+    let Some((at, chosen)) = meant else { return Ok(None) };
+    let mut ruling = judge.others[at].rule_on(chosen, plan, jobs)?;
+    if let Ruling::Judged(judgement) = &mut ruling {
+        judgement.other_reading = Some(at);
+    }
+    Ok(Some(ruling))
 }

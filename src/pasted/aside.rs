@@ -140,8 +140,9 @@ pub(super) fn left_over(block: &Block, sheet: &Sheet) -> Result<Vec<(usize, Skip
         // `Board 2` is no case among drawings.
         let is_caption =
             !drawn.is_empty() && !follows_case && text.split(' ').any(|word| word.len() > 3 && is_word(word));
-        let is_count =
-            leads_case && text.parse::<u8>().is_ok() && layouts::label_on(&block.lines[number].text).is_some();
+        let leads_label = |next: &Line| is_in_row[next.number] && layouts::label_on(&next.text).is_some();
+        let below = || block.lines[number..].iter().find(|next| !next.is_blank());
+        let is_count = text.parse::<u8>().is_ok() && (leads_case || !follows_case) && below().is_some_and(leads_label);
         let is_remark =
             is_count || (is_prose(text) || is_caption) && (!may_be_words || text.trim_start().starts_with('('));
         let cause = "may be a case or part of one, but is unlike the others; mend it, or put `# ` before it";

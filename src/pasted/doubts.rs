@@ -51,10 +51,11 @@ pub(super) enum Liberty {
     /// A unit, or what follows a word and a colon.
     Tails,
     Listed,
+    ResultsFirst,
 }
 
 /// These are so seldom meant that nobody need be asked about them.
-pub(super) const REMOTE: [Liberty; 2] = [Liberty::Tails, Liberty::Listed];
+pub(super) const REMOTE: [Liberty; 3] = [Liberty::Tails, Liberty::Listed, Liberty::ResultsFirst];
 
 impl Liberty {
     pub(super) fn words(self) -> &'static str {
@@ -64,6 +65,7 @@ impl Liberty {
             Liberty::Working => "dropping the working before each result",
             Liberty::ResultNotes | Liberty::Tails => "dropping what follows each result",
             Liberty::Listed => "taking several results as alternatives",
+            Liberty::ResultsFirst => "but taking the left side as the result",
         }
     }
 }

@@ -69,7 +69,7 @@ pub(crate) struct Pasted {
 pub(crate) enum Latitude {
     /// It is the first, differs only in types and grouping, or is the text's own second version of its tests.
     Plain,
-    /// It takes alternatives, or drops what may be a note.
+    /// It takes alternatives, drops what may be a note, or turns the cases round.
     Looser,
 }
 

@@ -201,7 +201,7 @@ impl<'a> Page<'a> {
                 Ok((more, read)) if other.rank == Rank::Tests || (read[0].layout, read[0].types()) == kind => {
                     runs.extend(more)
                 }
-                Err(flaw) if other.rank == Rank::Tests => return Err(flaw),
+                Err(flaw) if other.rank == Rank::Tests && !other.is_version => return Err(flaw),
                 _ => {}
             }
         }

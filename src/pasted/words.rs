@@ -52,6 +52,7 @@ pub(super) const TOPIC: &str = "rules rule scoring score winning criterion crite
     references implementation implementations related resources credits snippet code program";
 pub(super) const SEQUENCE: &str = "sequence series terms term oeis nth first";
 const VERSION: &str = "same again copy paste pasting friendly convenience indexed based indexing";
+const ANOTHER: &str = "other another alternative alternate different";
 pub(super) const LINK: &str = "output outputs result return returns gives give yields becomes answer should";
 
 /// What a label or a column's header names. Of several, the first counts.
@@ -113,7 +114,8 @@ pub(super) fn rank(heading: &str) -> Option<Rank> {
 
 /// Whether a heading announces the cases in another form, or counted another way.
 pub(super) fn names_a_version(heading: &str) -> bool {
-    has_any(VERSION, heading) && (heading.contains(['0', '1']) || heading.ends_with(':'))
+    let is_another_form = has_any("form forms format formats", heading) && has_any(ANOTHER, heading);
+    (has_any(VERSION, heading) || is_another_form) && (heading.contains(['0', '1']) || heading.ends_with(':'))
 }
 
 pub(super) fn speaks_of_golf(sentence: &str) -> bool {

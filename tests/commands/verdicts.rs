@@ -243,6 +243,16 @@ fn an_answer_may_follow_either_version_of_the_tests() {
     for (source, status) in [("|n:i32|n*n", 0), ("|n:i32|(n-1)*(n-1)", 0), ("|n:i32|(n-2)*(n-2)", 1)] {
         course.write("a.rs", source).caddie("check a.rs --cases t.txt").exits(status);
     }
+    course.write("a.rs", "|n:i32|(n-1)*(n-1)%9");
+    course.caddie("check a.rs --cases t.txt").exits(1).says("(--reading 2)").says("f(4)").never_says("also fails");
+}
+
+#[test]
+fn a_result_before_its_input_gets_no_verdict_until_that_is_said() {
+    let course = Course::none();
+    course.write("t.txt", "6: [1,2,3]\n9: [4,5]\n").write("a.rs", "|a:Vec<i32>|a.iter().sum::<i32>()");
+    course.caddie("check a.rs --cases t.txt").exits(2).says("give --reading 2");
+    course.caddie("check a.rs --cases t.txt --reading 2").exits(0);
 }
 
 #[test]

@@ -72,7 +72,14 @@ pub(super) fn split<'a>(cells: &[Cell<'a>]) -> Option<(Gap, Pieces<'a>)> {
     let lines = Some(Gap::Line).filter(|_| !cells.iter().all(is_wrapped));
     let outer = lines.into_iter().chain([Gap::Sign(";"), Gap::Sign(" | ")]).find_map(cut);
     let even = || slash.into_iter().chain([Gap::Sign(" and "), Gap::Wide, SPACED_COMMA]).find_map(evenly);
-    outer.or_else(even).or_else(|| cut(SPACED_COMMA).and(cut(COMMA))).or_else(|| cut(Gap::Space)).or_else(|| cut(COMMA))
+    // Some cases may part their numbers by spaces, and others by commas.
+    let numbers = |cell: &Cell<'a>| {
+        let mut ways = [Gap::Space, COMMA].into_iter().map(|gap| pieces(*cell, gap));
+        ways.find(|row| row.iter().all(|piece| literal::is_number(piece.text)))
+    };
+    let spaced =
+        || cut(Gap::Space).map(|(gap, rows)| (gap, cells.iter().map(numbers).collect::<Option<_>>().unwrap_or(rows)));
+    outer.or_else(even).or_else(|| cut(SPACED_COMMA).and(cut(COMMA))).or_else(spaced).or_else(|| cut(COMMA))
 }
 
 fn pieces(cell: Cell<'_>, gap: Gap) -> Vec<Cell<'_>> {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{
-    Block, COMMA, Choices, Cut, Doubt, Flaw, Gap, Liberty, Line, Record, aside, cells, scan, signs, stacked, table,
+    Block, COMMA, Choices, Cut, Doubt, Flaw, Gap, Liberty, Line, RawCase, Record, Sheet, aside, cells, scan, signs,
+    stacked, table,
 };
 
 pub(in crate::pasted) const ARROWS: &str = "with an arrow before each result";
@@ -126,9 +127,20 @@ pub(super) fn weak(block: &Block) -> Cut {
             continue;
         }
         let find = |text: &str| if aside::is_title(text) { Vec::new() } else { signs::weak(text, sign) };
-        return sheet(SIGNS, block, &find);
+        return Ok(sheet(SIGNS, block, &find)?.map(|sheet| perhaps_turned(sheet, block.choices)));
     }
     Ok(None)
+}
+
+/// Such a sign points neither way, so in `6: [1,2,3]` the list may be the input.
+fn perhaps_turned(mut sheet: Sheet, choices: &Choices) -> Sheet {
+    let may_turn =
+        |row: &RawCase| matches!(&row.inputs[..], [it] if cells::is_number(it)) && scan::is_enclosed(&row.output);
+    let is_open = sheet.input_name.is_none() && sheet.rows.iter().map(|row| &row.inputs).all_unique();
+    if is_open && sheet.rows.iter().all(may_turn) && choices.takes(Doubt::Loose(Liberty::ResultsFirst)) {
+        sheet.rows.iter_mut().for_each(|row| std::mem::swap(&mut row.inputs[0], &mut row.output));
+    }
+    sheet
 }
 
 /// Each input on a line, with its result. There are several only if all are literals, with a gap after each result.

@@ -76,17 +76,20 @@ impl Mark {
 pub(in crate::judge) struct Nearness {
     /// In millionths of the cases, so that a sample compares with the whole.
     passed: Reverse<usize>,
+    /// A liberty that passes no more cases explains nothing. Where none passes, it may still give a likelier result.
+    takes_liberties: bool,
     miss: Option<Miss>,
     wrong_bytes: usize,
 }
 
 impl Nearness {
-    pub(super) fn of(marks: &[Mark], cases: usize) -> Nearness {
+    pub(super) fn of(marks: &[Mark], cases: usize, is_plain: bool) -> Nearness {
         let miss = marks.iter().filter_map(|mark| mark.miss).min();
         // Silence passes a case whose answer is empty, but is no sign of the right reading.
         let passes = marks.iter().filter(|mark| mark.miss.is_none() && miss != Some(Miss::Silence)).count();
         let wrong_bytes = marks.iter().map(|mark| mark.wrong_bytes).sum();
-        Nearness { passed: Reverse(passes * 1_000_000 / cases.max(1)), miss, wrong_bytes }
+        let takes_liberties = passes > 0 && !is_plain;
+        Nearness { passed: Reverse(passes * 1_000_000 / cases.max(1)), takes_liberties, miss, wrong_bytes }
     }
 
     /// The share of the cases that it passes.

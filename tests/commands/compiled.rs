@@ -67,12 +67,13 @@ fn what_python_3_cannot_parse_is_tried_as_python_2() {
 }
 
 #[test]
-#[ignore = "needs Tcl, Perl and a C++ compiler"]
+#[ignore = "needs jq, Tcl, Perl and a C++ compiler"]
 fn a_function_that_caddie_cannot_call_is_not_called_wrong() {
     let course = typed("1 -> 2\n4 -> 8\n");
-    for (name, source) in [("a.tcl", "proc f n {expr $n*2}"), ("a.cpp", "#define f(n)n*2")] {
+    for (name, source) in [("a.jq", "def f:.*2;"), ("a.cpp", "#define f(n)n*2")] {
         course.write(name, source).caddie(&format!("check {name} --hole h")).exits(2).says("only whole programs");
     }
+    course.write("a.tcl", "proc f n {expr $n*2};puts [f [gets stdin]]").caddie("check a.tcl --hole h").exits(0);
     course.write("a.pl", "sub f{3*pop}say f<>").caddie("check a.pl --hole h").exits(1);
     course.write("a.pl", "sub f{2*pop}for(<>){say f$_}").caddie("check a.pl --hole h").exits(0);
 }

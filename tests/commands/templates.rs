@@ -83,9 +83,15 @@ fn raku() {
 }
 
 #[test]
-#[ignore = "needs Tcl, dc, sed, jq and beef"]
+#[ignore = "needs Tcl"]
+fn tcl() {
+    calls_functions("tcl", "{a {set a}}", &[NUL, LONG, BIG, NESTED, r#""[exit] -0 010""#]);
+}
+
+#[test]
+#[ignore = "needs dc, sed, jq and beef"]
 fn small_languages() {
-    ["tcl", "dc", "sed", "jq", "bf"].into_iter().for_each(are_judged_rightly);
+    ["dc", "sed", "jq", "bf"].into_iter().for_each(are_judged_rightly);
 }
 
 #[test]
@@ -168,6 +174,7 @@ fn comments_around_a_function_change_nothing() {
         ("r", "#", "function(x)x*2"),
         ("jl", "#", "x->x*2"),
         ("raku", "#", "{$_*2}"),
+        ("tcl", "#", "proc f x {expr $x*2};"),
     ] {
         let (course, file) = (Course::none(), format!("a.{extension}"));
         course.write(&file, format!("{comment} Twice x; it's short :(\n{function} {comment} was 30\n{comment} f(x)\n"));

@@ -101,3 +101,18 @@ fn javascript() {
         ],
     );
 }
+
+#[test]
+#[ignore = "needs Vyxal 2 and Thunno 2"]
+fn an_interpreter_in_python_is_started_once() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n4 -> 8\n").write("right.py", "lambda n:n*2");
+    let hunt = "--cases t.cases --reference right.py --inputs 'int 1..999' --boards 200 --jobs 1 --format json";
+    // The first adds its input to a variable, which a later run must not see.
+    for (file, right, wrong) in [("a.vy", "¥+£¥d", "d100%"), ("a.thunno2", "Ḍ", "Ḍ100%")] {
+        let found = course.write(file, right).caddie(&format!("hunt {file} {hunt}")).exits(0).solution();
+        assert_eq!(found["hunt"]["fast"], true, "{found}");
+        let found = course.write(file, wrong).caddie(&format!("hunt {file} {hunt}")).exits(1).solution();
+        assert_eq!(found["failure"]["input"], "50", "{found}");
+    }
+}

@@ -12,8 +12,11 @@ use crate::judge::{Failure, Verdict};
 use crate::parallel;
 use crate::sandbox::SEEDS;
 
-/// A program's cases all run plainly unless there are more than this.
+/// Where a program has a fast way, its cases still run plainly if there are only so many, and for so long.
 const FEW_FOR_A_PROGRAM: usize = 64;
+const PLAIN_TIME: Duration = Duration::from_millis(1500);
+/// If a program's first failure took longer, its later ones on the fast way are counted without a plain run.
+const SLOW_RUN: Duration = Duration::from_millis(200);
 /// A function answers each case afresh as well as in turn: so many in any event, and more while there is time.
 const FEW_FOR_A_FUNCTION: usize = 32;
 const AFRESH_TIME: Duration = Duration::from_secs(2);
@@ -38,7 +41,7 @@ pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usiz
     let started = Instant::now();
     if runnable.is_function() {
         marking.function(ordinary)?;
-    } else if ordinary > FEW_FOR_A_PROGRAM && runnable.build.program.clone().runner().is_fast() {
+    } else if runnable.build.program.clone().runner().is_fast() {
         marking.program(ordinary, jobs)?;
     } else {
         marking.plainly(0..ordinary, jobs)?;
@@ -79,6 +82,10 @@ impl Marking<'_> {
         self.results.lock().first.as_ref().map_or(usize::MAX, |(at, _)| *at)
     }
 
+    fn failed_slowly(&self) -> bool {
+        self.results.lock().first.as_ref().is_some_and(|(_, failure)| failure.ran.time > SLOW_RUN)
+    }
+
     fn record(&self, at: usize, failure: Option<Failure>) {
         let (Some(failure), CaseResults { marks, first, .. }) = (failure, &mut *self.results.lock()) else { return };
         // What other cores do past a timeout is dropped, so that their number changes nothing.
@@ -111,7 +118,7 @@ impl Marking<'_> {
             let is_after_a_failure = self.first_failure() < places[next];
             if self.runnable.is_function() && checker.state == State::Kept && self.first_failure() < usize::MAX {
                 break;
-            } else if self.runnable.is_function() && is_after_a_failure {
+            } else if is_after_a_failure && (self.runnable.is_function() || self.failed_slowly()) {
                 checker.on_miss = OnMiss::Count;
             }
             // A batch that fails is answered in vain from there on, so the first are short, and those after a failure.
@@ -168,7 +175,13 @@ impl Marking<'_> {
     }
 
     fn program(&self, count: usize, jobs: usize) -> Result<()> {
-        let chunks = AtomicUsize::new(0);
+        let (until, mut done) = (Instant::now() + PLAIN_TIME, 0);
+        while count <= FEW_FOR_A_PROGRAM && done < count && Instant::now() < until {
+            let end = count.min(done + jobs);
+            self.plainly(done..end, jobs)?;
+            done = end;
+        }
+        let chunks = AtomicUsize::new(done);
         let share = || {
             let mut checker = BatchChecker::new(self.runnable);
             loop {
@@ -179,6 +192,6 @@ impl Marking<'_> {
                 self.in_turn(&mut checker, &Vec::from_iter(start..count.min(start + CHUNK)))?;
             }
         };
-        parallel::on_each_core(jobs.min(count.div_ceil(CHUNK)), share).into_iter().collect()
+        parallel::on_each_core(jobs.min((count - done).div_ceil(CHUNK)), share).into_iter().collect()
     }
 }

@@ -15,7 +15,7 @@ use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Extent, Ro
 use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply};
-use crate::lang::{Build, Request};
+use crate::lang::{Build, Habits, Request};
 use crate::puzzles::Zero;
 use crate::sandbox::{Allowance, End, Limits, Ran};
 use crate::text::without_final_newline;
@@ -118,10 +118,15 @@ impl Runnable {
     }
 
     /// How many things it takes that may not excuse a near miss: conversions, another place for the result, another
-    /// function. Where the signature says the form of a board, that is a type, and free.
+    /// function. Where the signature says the form of a board, that is a type, and free. So are quotes, where they
+    /// tell a text from a number.
     pub(in crate::judge) fn liberties(&self) -> usize {
         let convention = &self.id.convention;
-        let conversions = if self.build.habits.ends_text { 0 } else { convention.conversions() };
+        let conversions = match self.build.habits {
+            Habits { ends_text: true, .. } => 0,
+            Habits { evaluates_input: true, .. } => convention.conversions() - convention.quotings(),
+            _ => convention.conversions(),
+        };
         conversions + usize::from(convention.has_other_place()) + usize::from(self.id.is_other_function)
     }
 

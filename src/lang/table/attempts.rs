@@ -61,7 +61,7 @@ impl Builds for Attempts {
             let built = match form {
                 SourceForm::Program => self.program(&commands)?,
                 SourceForm::Flagged(at) => self.flagged(&commands, &language.silent_flags[at])?,
-                SourceForm::Function if language.driver.is_some() => self.function(&commands)?,
+                SourceForm::Function if language.calling_driver().is_some() => self.function(&commands)?,
                 SourceForm::Function => template::load(&commands, &self.demands.kinds)?.map_err(Setback::Other),
             };
             if let Ok(Build { function: Some(function), .. }) = &built {
@@ -144,7 +144,8 @@ impl Attempts {
 
     fn can_call(&self, language: &Language) -> bool {
         let function = || language.template.as_ref()?.function_in(self.commands(language).source());
-        language.driver.is_some() || function().is_some_and(|it| language.entry_point.as_ref() != Some(&it.name))
+        language.calling_driver().is_some()
+            || function().is_some_and(|it| language.entry_point.as_ref() != Some(&it.name))
     }
 
     /// Makes the forms that the source might have in a language the next to be tried.

@@ -88,15 +88,16 @@ pub(crate) struct Language {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub(in crate::lang) struct Driver {
     pub(in crate::lang) file: String,
     /// Commands that compile the driver alone.
     pub(in crate::lang) prepare: Vec<Vec<String>>,
     pub(in crate::lang) build: Vec<String>,
     pub(in crate::lang) command: Vec<String>,
-    /// Whether it runs whole programs too.
+    /// Whether it runs whole programs too, and whether it does nothing else.
     pub(in crate::lang) warm: bool,
+    pub(in crate::lang) only_programs: bool,
 }
 
 /// Right sources, whose failure shows that the machine is at fault. An empty one is not tried.
@@ -133,6 +134,10 @@ impl Language {
     pub(super) fn names_of<'a>(&'a self, program: &'a str) -> Vec<&'a str> {
         let listed = self.programs.get(program).filter(|names| !names.is_empty());
         listed.map_or(vec![program], |names| names.iter().map(String::as_str).collect())
+    }
+
+    pub(super) fn calling_driver(&self) -> Option<&Driver> {
+        self.driver.as_ref().filter(|driver| !driver.only_programs)
     }
 
     pub(crate) fn interpreted_fallbacks(&self) -> impl Iterator<Item = &Arc<Language>> {

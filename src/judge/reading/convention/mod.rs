@@ -150,6 +150,10 @@ impl Convention {
         self.parameters.iter().filter(|(_, form)| !matches!(form, Form::Given | Form::Ended)).count()
     }
 
+    pub(in crate::judge) fn quotings(&self) -> usize {
+        self.parameters.iter().filter(|(_, form)| *form == Form::Quoted).count()
+    }
+
     /// Whether its result is anywhere but returned or printed.
     pub(in crate::judge) fn has_other_place(&self) -> bool {
         !matches!(self.channel, Channel::Returned | Channel::Printed)

@@ -1,5 +1,7 @@
 """Loads an answer in Python 2.7 or 3 and calls it, or runs it as a warm program.
 
+Its arguments are the source, any words that each run is given, and `program` if it is to be run as one.
+
 Only modules that are built in or already loaded are imported. That keeps the start light, and leaves the answer an
 interpreter in which nothing has been imported for it. Types are in comments, which Python 2 can read.
 """
@@ -9,7 +11,7 @@ import sys
 
 usual = sys.path[:], sys.dont_write_bytecode
 sys.path[:0], sys.dont_write_bytecode = ["."], True
-if sys.argv[2:] == ["program"]:
+if sys.argv[2:][-1:] == ["program"]:
     from caddie.programs import serve
 else:
     from caddie.functions import serve

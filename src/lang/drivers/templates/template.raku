@@ -19,7 +19,11 @@ sub json(Mu $_, Int $most = 1_000_000 --> Str) {
 
 sub reply(Str $text) { $*OUT.write(("\0\x1e" ~ %*ENV<CADDIE_MARK> ~ "$text\n").encode); $*OUT.flush }
 
-sub call(Int $flags, Int $most, @groups) {
+# An array keeps each of its rows in a container, which `flat` and the like do not open.
+sub listed($_) { $_ ~~ Iterable && $_ !~~ Map ?? .map(&listed).eager.List !! $_<> }
+
+sub call(Int $way, Int $flags, Int $most, @given) {
+    my @groups := $way ?? listed(@given) !! @given;
     my Mu $result := $caddie-answer;
     # A sequence stands for a function that takes nothing.
     $result := $result(|.map({ $_ ~~ Iterable ?? $_<> !! $_ })) for @groups.grep({ .elems || $result ~~ Callable });

@@ -27,6 +27,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("text", "\"{}\""),
     ("char", "=text"),
     ("escape", "\\{octal}"),
+    ("backslashed", ""),
     ("nul", "=escape"),
     ("list", "[{}]"),
     ("vector", "=list"),
@@ -36,7 +37,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("map", ""),
     ("field", "{key}=>{}"),
 ];
-/// Beside letters and digits, these mean nothing in any language's quotes. All else is escaped.
+/// Beside letters and digits, these mean nothing in most languages' quotes. All else is escaped.
 const HARMLESS: &str = " .,:;+-*/=<>()[]_#";
 
 pub(in crate::lang::table) fn check(key: &str) -> Result<(), String> {
@@ -88,11 +89,11 @@ impl Formats<'_> {
         let mut inside = String::with_capacity(text.len());
         for letter in text.chars() {
             let is_among = |key| self.usual.get(key).is_some_and(|letters| letters.contains(letter));
-            if letter.is_ascii_alphanumeric() || HARMLESS.contains(letter) || is_among("plain") {
-                inside.push(letter);
+            if is_among("backslashed") {
+                inside.extend(['\\', if letter == '\n' { 'n' } else { letter }]);
                 continue;
-            } else if is_among("backslashed") {
-                inside.extend(letter.escape_default());
+            } else if letter.is_ascii_alphanumeric() || HARMLESS.contains(letter) || is_among("plain") {
+                inside.push(letter);
                 continue;
             }
             let format = self.format(if letter == '\0' { "nul" } else { "escape" })?;

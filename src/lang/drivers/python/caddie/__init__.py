@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 IS_PYTHON_2 = sys.version_info[0] == 2
 PATH = sys.argv[1]
+# A source that is given words is itself an interpreter, such as Vyxal's, and they name its program.
+WORDS = sys.argv[2:-1]
 Text = type(b"".decode())
 
 

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 
-from . import IS_PYTHON_2, PATH, TYPE_CHECKING, UnfitError, as_bytes
+from . import IS_PYTHON_2, PATH, TYPE_CHECKING, WORDS, UnfitError, as_bytes
 from .channel import STDOUT, Channel, encoded, failure, flush_printed, scan, write
 from .source import fresh_main, nodes, read_source
 
@@ -132,7 +132,7 @@ def serve():
         if any(word in source for word in NEEDS_PLAIN_RUN):
             raise UnfitError("it may run code as the interpreter ends")
         code = compile(tree, PATH, "exec", dont_inherit=True)
-        for module in PRELOADED & imports(tree):
+        for module in imports(tree) if WORDS else PRELOADED & imports(tree):
             __import__(module)
     except Exception:
         channel.send(encoded({"entries": [], "error": failure()[0]}))
@@ -142,5 +142,5 @@ def serve():
     for line in channel.requests:
         text, arguments = scan(line, 0)[0]
         refill_stdin(text)
-        sys.argv[:] = [PATH] + [as_bytes(argument) if IS_PYTHON_2 else argument for argument in arguments]
+        sys.argv[:] = [PATH] + WORDS + [as_bytes(argument) if IS_PYTHON_2 else argument for argument in arguments]
         channel.send("[%d]" % run())

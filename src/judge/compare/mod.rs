@@ -139,6 +139,14 @@ impl Actual<'_> {
         }
     }
 
+    /// If it can stand for no other text.
+    fn only_text(&self) -> Option<&[u8]> {
+        match self {
+            Actual::Printed(output) => Some(output),
+            Actual::Value(value, _) => value.as_text().map(str::as_bytes),
+        }
+    }
+
     fn texts(&self, coercion: Coercion) -> Vec<Vec<u8>> {
         match self {
             Actual::Printed(output) => vec![output.to_vec()],
@@ -253,6 +261,8 @@ impl Comparison {
             });
         }
         let difference = match expected {
+            // A hunt on boards does little else, so this is found without a copy.
+            Expected::Text(expected) if actual.only_text().is_some_and(|text| text::is_same(expected, text)) => None,
             Expected::Text(expected) => {
                 let each = actual.texts(coercion).into_iter().map(|text| self.slack.difference(expected, &text));
                 let gap = |texts: &[Vec<u8>; 2]| {

@@ -19,7 +19,7 @@ pub(super) struct Slack {
     pub(super) tolerance: Option<Tolerance>,
 }
 
-fn is_same(expected: &[u8], actual: &[u8]) -> bool {
+pub(super) fn is_same(expected: &[u8], actual: &[u8]) -> bool {
     matches!(actual.strip_prefix(without_final_newline(expected)), Some(b"" | b"\n"))
 }
 

@@ -34,6 +34,8 @@ const PROMISING: usize = 2;
 const LARGEST_BATCH: usize = 256;
 /// So many may pass the sample and fail another case.
 const MOST_FAILED: usize = 24;
+/// After a near miss, those that take more liberties can only be named as advice, so only the likeliest are tried.
+const MOST_EXCUSES: usize = 32;
 
 pub(in crate::judge) struct Chooser {
     candidates: Candidates,
@@ -121,7 +123,7 @@ impl Chooser {
             [&last.cases[..last.marks.len()], std::slice::from_ref(&case)].concat().into(),
             [&last.marks[..], &[Mark::of(&last.runnable, failure)]].concat(),
         );
-        self.dropped.push(CaseResults { cases, marks, ..last.clone() }, None);
+        self.give_up(CaseResults { cases, marks, ..last.clone() }, None);
         self.has_waited = true;
         if last.runnable.build.program.overflowed(&failure.ran)
             && let Some(wrapping) = self.wrapping(&last.runnable, &case)?
@@ -256,7 +258,7 @@ impl Chooser {
                 results = screening.results_of(honest)?;
             }
             if !is_promising(&results) {
-                self.dropped.push(results, Some(&candidate));
+                self.give_up(results, Some(&candidate));
             } else if !self.is_an_excuse(&results.runnable, jobs)? {
                 // The first candidate has made no wrong call, so the cases can go on in its process.
                 if self.screened == 1 {
@@ -282,8 +284,16 @@ impl Chooser {
         }
         self.has_waited |= results.count(Verdict::Timeout) > 0;
         self.rule_out(self.cases[at].clone());
-        self.dropped.push(results, None);
+        self.give_up(results, None);
         Ok(None)
+    }
+
+    fn give_up(&mut self, results: CaseResults, screened: Option<&Candidate>) {
+        if results.is_near_miss() {
+            let (liberties, mut excuses) = (results.runnable.liberties(), 0..MOST_EXCUSES);
+            self.waiting.retain(|later| later.candidate.caller().liberties() <= liberties || excuses.next().is_some());
+        }
+        self.dropped.push(results, screened);
     }
 
     fn passes_hunted(&self, runnable: &Runnable) -> Result<bool> {

@@ -36,6 +36,8 @@ pub(super) enum Doubt {
     Thousands,
     /// Whether `\n` and `(space)` stand for characters.
     Escapes,
+    /// Whether `// some words` beside a row of a result is part of it.
+    RowNotes,
     /// Whether one value among lists without brackets is a list too.
     LoneItems,
     Loose(Liberty),

@@ -75,11 +75,12 @@ fn sort_of(text: &str) -> Sort {
     let tokens = name.split_whitespace().collect_vec();
     let is_list = name.starts_with(['"', '\'', '[', '{']) || name.matches(", ").count() * 2 >= tokens.len();
     let is_parted = || scan::is_wide(&name.replace(".  ", ". ")) || name.contains(" | ") || signs::has_arrow(name);
+    let uncommented = text.split_once(" //").map_or(text, |(before, _)| before);
     match name {
         _ if text.is_empty() => return Sort::Blank,
         _ if ["![", "[tag:", "https://i."].iter().any(|start| name.starts_with(start)) => return Sort::Prose,
         _ if name.starts_with("http") && tokens.len() == 1 => return Sort::Sentence,
-        _ if !name.contains(char::is_alphabetic) || is_list || is_parted() => return Sort::Data,
+        _ if !uncommented.contains(char::is_alphabetic) || is_list || is_parted() => return Sort::Data,
         _ => {}
     }
     let spoken = tokens.iter().filter(|token| aside::is_word(token)).count();

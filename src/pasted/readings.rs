@@ -53,6 +53,9 @@ pub(super) fn of_sheets(cut: impl Fn(&Choices) -> Result<Sheet, Flaw>, above: us
 
 fn typed(mut sheet: Sheet, above: usize, wanted: Wanted, choices: &Choices) -> Result<Pasted, Flaw> {
     cells::drop_open_cases(&mut sheet);
+    if sheet.spelling == CellStyle::Free {
+        cells::drop_row_notes(&mut sheet, choices);
+    }
     let values = || Ok::<_, Flaw>((cells::arguments(&sheet, choices)?, cells::results(&sheet, choices)?));
     let mut pasted = match (wanted != Wanted::Texts).then(values).transpose()? {
         Some(values) if wanted != Wanted::Either || !is_lines_of_text(&sheet, &values) => as_values(&sheet, values),

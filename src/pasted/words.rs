@@ -80,7 +80,14 @@ pub(super) fn of(text: &str) -> Vec<String> {
 }
 
 fn meaning_of_word(word: &str) -> Option<Meaning> {
-    let found = [OUTPUT, INPUT, NOTE, TITLE].iter().position(|list| has(list, word))?;
+    // A long word is known even with one slip after its first letter.
+    let is_mistyped = |known: &str| {
+        let is_like = known.len() > 7 && known.len().abs_diff(word.len()) < 2 && known.get(..1) == word.get(..1);
+        is_like && strsim::osa_distance(known, word) == 1
+    };
+    let lists = [OUTPUT, INPUT, NOTE, TITLE];
+    let found = lists.iter().position(|list| has(list, word));
+    let found = found.or_else(|| lists.iter().position(|list| word.len() > 7 && list.split(' ').any(is_mistyped)))?;
     Some([Meaning::Output, Meaning::Input, Meaning::Note, Meaning::Title][found])
 }
 

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Cell, Choices, Doubt, Gap, Liberty, Meaning, literal, named, scan, words};
+use super::{Cell, Choices, Doubt, Gap, Liberty, Meaning, Sheet, literal, named, scan, words};
+use crate::pasted::aside;
 
 /// After a value, these start a note.
 const SIGNS: [&str; 5] = ["//", "#", "/*", "<-", "←"];
@@ -145,6 +146,22 @@ pub(super) fn strip_from_texts<'a>(cells: &[Cell<'a>], inputs: &[&str]) -> Vec<C
         cell.with(if literal::is_literal(head) && note_of(text).starts_with(['<', '←']) { head } else { text })
     };
     cells.iter().map(strip).collect()
+}
+
+/// Takes the comments off the rows of results that have several, unless an input has their sign too.
+pub(in crate::pasted) fn drop_row_notes(sheet: &mut Sheet, choices: &Choices) {
+    let is_used = |sign: &&str| sheet.rows.iter().flat_map(|row| &row.inputs).any(|input| input.contains(sign));
+    let signs = ["//", "<-", "←"].into_iter().filter(|sign| !is_used(sign)).collect_vec();
+    let note = |line: &str| {
+        let mut parts = signs.iter().filter_map(|sign| line.split_once(sign));
+        let (row, _) = parts.find(|(row, words)| row.ends_with([' ', '\t']) && aside::is_wordy(words))?;
+        Some(row.trim_end().len()).filter(|&end| end > 0)
+    };
+    for row in sheet.rows.iter_mut().filter(|row| row.output.contains('\n')) {
+        if row.output.lines().any(|line| note(line).is_some()) && !choices.takes(Doubt::RowNotes) {
+            row.output = row.output.lines().map(|line| &line[..note(line).unwrap_or(line.len())]).join("\n");
+        }
+    }
 }
 
 /// Results less what may be notes, though no mark says so, if this reading takes that liberty.

@@ -109,7 +109,7 @@ pub(super) fn punctuated(text: &str) -> Option<Parts<'_>> {
         let is_word = (2..MOST_BYTES).contains(&name.len()) && !name.contains(['"', '\'', ',']);
         return words::meaning(name).filter(|_| is_word).map(|_| (name, rest.strip_prefix([':', '=']).unwrap_or(rest)));
     }
-    let in_name = |found: char| found.is_alphanumeric() || " #()[]_*,".contains(found);
+    let in_name = |found: char| found.is_alphanumeric() || " #()[]_*,+×·⊕⊗".contains(found);
     let (name, rest) = text.split_at(text[..text.floor_char_boundary(MOST_BYTES)].find(|found| !in_name(found))?);
     let value = match signs::arrow("", rest) {
         Some(length) => matches!(words::of(name).concat().as_str(), "input" | "output").then(|| &rest[length..])?,

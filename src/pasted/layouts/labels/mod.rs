@@ -53,22 +53,25 @@ pub(super) fn known(block: &Block) -> Cut {
     sheet(block, &labels)
 }
 
-/// Two labels in any language, of which the first is the input's.
+/// Labels that recur in turn: two in any language, or several variables and a name. The last is the result's.
 pub(super) fn alternating(block: &Block) -> Cut {
     let name = |written: &str| words::of(written).join(" ");
     let labels = label::all(&block.joined, &|text| Some((punctuated(text)?, Meaning::Title)));
     let names = labels.iter().filter(|label| !label.is_empty()).map(|label| name(label.name)).collect_vec();
-    let Some((input, output)) = names.iter().duplicates().collect_tuple() else { return Ok(None) };
-    let alternate =
-        names.iter().filter(|&name| name == input || name == output).tuple_windows().all(|(one, next)| one != next);
-    let are_variables = input.len() == 1 && output.len() == 1 && (input != "q" || output != "a");
+    let cycle = names.iter().duplicates().collect_vec();
+    let Some((&output, inputs @ [_, ..])) = cycle.split_last() else { return Ok(None) };
+    let alternate = || names.iter().filter(|name| cycle.contains(name)).zip(cycle.iter().cycle()).all(|(a, &b)| a == b);
+    let is_result_told = match inputs {
+        [input] => input.len() > 1 || output.len() > 1 || *input == "q" && output == "a",
+        _ => inputs.iter().all(|input| input.len() == 1) && output.len() > 1,
+    };
     let meaning = |written: &str| match name(written) {
-        name if name == *input => Some(Meaning::Input),
+        name if inputs.contains(&&name) => Some(Meaning::Input),
         name if name == *output => Some(Meaning::Output),
         _ => written.contains(char::is_numeric).then_some(Meaning::Title),
     };
     let split = |text| punctuated(text).and_then(|parts| Some((parts, meaning(parts.0)?)));
-    let are_labels = alternate && !are_variables && words::meaning(output).is_none();
+    let are_labels = is_result_told && alternate() && words::meaning(output).is_none();
     if are_labels { sheet(block, &label::all(&block.joined, &split)) } else { Ok(None) }
 }
 

@@ -67,9 +67,12 @@ impl Builds for Attempts {
             if let Ok(Build { function: Some(function), .. }) = &built {
                 self.left.retain(|(_, form)| !function.only_function && !matches!(form, SourceForm::Flagged(_)));
             }
-            let slack = Duration::from_secs(language.slack.into());
+            let plain = Duration::from_secs(language.slack.into());
+            // A warm program has had its slow start, but a function may be compiled anew for each call.
+            let warm = if form == SourceForm::Function { plain } else { Duration::ZERO };
             let with_habits = |build: Build| {
-                let program = if slack.is_zero() { build.program } else { Arc::new(Slack(build.program, slack)) };
+                let inner = build.program;
+                let program = if plain.is_zero() { inner } else { Arc::new(Slack { inner, plain, warm }) };
                 Build { program, habits: language.habits, ..build }
             };
             match built.map(with_habits) {

@@ -8,38 +8,41 @@ use anyhow::Result;
 use crate::lang::run::program::{Answers, Program, Request, Runner};
 use crate::sandbox::{Allowance, Ran};
 
-pub(super) struct Slack<Inner>(pub(super) Inner, pub(super) Duration);
+pub(super) struct Slack<Inner> {
+    pub(super) inner: Inner,
+    /// For a plain run, and for a request to a worker.
+    pub(super) plain: Duration,
+    pub(super) warm: Duration,
+}
 
-impl<Inner> Slack<Inner> {
-    fn longer(&self, allowance: Allowance) -> Allowance {
-        Allowance { time: allowance.time.saturating_add(self.1), ..allowance }
-    }
+fn longer(allowance: Allowance, by: Duration) -> Allowance {
+    Allowance { time: allowance.time.saturating_add(by), ..allowance }
 }
 
 impl Program for Slack<Arc<dyn Program>> {
     fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran> {
-        self.0.run(request, self.longer(allowance))
+        self.inner.run(request, longer(allowance, self.plain))
     }
 
     fn runner(self: Arc<Self>) -> Box<dyn Runner> {
-        Box::new(Slack(self.0.clone().runner(), self.1))
+        Box::new(Slack { inner: self.inner.clone().runner(), plain: self.plain, warm: self.warm })
     }
 }
 
 impl Runner for Slack<Box<dyn Runner>> {
     fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<Answers> {
-        self.0.answer(requests, self.longer(allowance))
+        self.inner.answer(requests, longer(allowance, self.warm))
     }
 
     fn is_fast(&self) -> bool {
-        self.0.is_fast()
+        self.inner.is_fast()
     }
 
     fn distrust(&mut self) {
-        self.0.distrust();
+        self.inner.distrust();
     }
 
     fn hand_over(&mut self) {
-        self.0.hand_over();
+        self.inner.hand_over();
     }
 }

@@ -71,6 +71,10 @@ pub(crate) fn functions() {
         compare(&measure, &course, &hunt(&file, "reference.py"), 200_000, shell);
     }
 
+    course.write("a.vy", "?∑?*");
+    let shell = || shell_loop(&course, 5, &["vyxal", "a.vy"]);
+    compare("a Vyxal program, one core, over a shell loop", &course, &hunt("a.vy", "reference.py"), 1000, shell);
+
     let (c, rust) = ("s;f(int*l,int k,int n){for(s=0;k--;)s+=l[k]*n;return s;}", "|l,n|l.iter().sum::<i32>()*n");
     let rust_main = format!("fn main(){{let f:fn(&[i32],i32)->i32={rust};print!(\"{{}}\",f(&[1,2,3],2))}}");
     let c_main = format!("{c}int printf(const char*,...);main(){{printf(\"%d\",f((int[]){{1,2,3}},3,2));}}");

@@ -26,6 +26,7 @@ const FUNCTIONS: &[[&str; 4]] = &[
     ["r", "#", "function(x)x", "function(x)x+x%%2"],
     ["jl", "#", "x->x", "x->x+x%2"],
     ["raku", "#", "{$_}", "{$_+$_%2}"],
+    ["tcl", "#", "proc f x {set x}", "proc f x {expr $x+$x%2}"],
 ];
 
 pub(crate) fn answers() {

@@ -85,7 +85,7 @@ fn raku() {
 #[test]
 #[ignore = "needs Tcl"]
 fn tcl() {
-    calls_functions("tcl", "{a {set a}}", &[NUL, LONG, BIG, NESTED, r#""[exit] -0 010""#]);
+    calls_functions("tcl", "{a {set a}}", &[NUL, LONG, BIG, NESTED, r#""[exit]""#, r#""2.50""#, r#""-0""#]);
 }
 
 #[test]

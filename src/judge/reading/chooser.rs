@@ -289,7 +289,8 @@ impl Chooser {
     }
 
     fn give_up(&mut self, results: CaseResults, screened: Option<&Candidate>) {
-        if results.is_near_miss() {
+        // Passing most of a sample does not yet show that it passes most of the cases.
+        if results.is_near_miss() && results.count(Verdict::Pass) as f64 >= results.enough() * self.cases.len() as f64 {
             let (liberties, mut excuses) = (results.runnable.liberties(), 0..MOST_EXCUSES);
             self.waiting.retain(|later| later.candidate.caller().liberties() <= liberties || excuses.next().is_some());
         }

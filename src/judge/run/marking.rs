@@ -12,11 +12,8 @@ use crate::judge::{Failure, Verdict};
 use crate::parallel;
 use crate::sandbox::SEEDS;
 
-/// Where a program has a fast way, its cases still run plainly if there are only so many, and for so long.
+/// A program's cases all run plainly unless there are more than this, or it starts slowly.
 const FEW_FOR_A_PROGRAM: usize = 64;
-const PLAIN_TIME: Duration = Duration::from_millis(1500);
-/// If a program's first failure took longer, its later ones on the fast way are counted without a plain run.
-const SLOW_RUN: Duration = Duration::from_millis(200);
 /// A function answers each case afresh as well as in turn: so many in any event, and more while there is time.
 const FEW_FOR_A_FUNCTION: usize = 32;
 const AFRESH_TIME: Duration = Duration::from_secs(2);
@@ -38,10 +35,10 @@ pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usiz
         Marking { runnable, cases, time: runnable.terms.limits.time, results },
         cases.partition_point(|case| !case.is_extreme()),
     );
-    let started = Instant::now();
+    let (program, started) = (&runnable.build.program, Instant::now());
     if runnable.is_function() {
         marking.function(ordinary)?;
-    } else if runnable.build.program.clone().runner().is_fast() {
+    } else if (ordinary > FEW_FOR_A_PROGRAM || program.starts_slowly()) && program.clone().runner().is_fast() {
         marking.program(ordinary, jobs)?;
     } else {
         marking.plainly(0..ordinary, jobs)?;
@@ -82,10 +79,6 @@ impl Marking<'_> {
         self.results.lock().first.as_ref().map_or(usize::MAX, |(at, _)| *at)
     }
 
-    fn failed_slowly(&self) -> bool {
-        self.results.lock().first.as_ref().is_some_and(|(_, failure)| failure.ran.time > SLOW_RUN)
-    }
-
     fn record(&self, at: usize, failure: Option<Failure>) {
         let (Some(failure), CaseResults { marks, first, .. }) = (failure, &mut *self.results.lock()) else { return };
         // What other cores do past a timeout is dropped, so that their number changes nothing.
@@ -118,7 +111,8 @@ impl Marking<'_> {
             let is_after_a_failure = self.first_failure() < places[next];
             if self.runnable.is_function() && checker.state == State::Kept && self.first_failure() < usize::MAX {
                 break;
-            } else if is_after_a_failure && (self.runnable.is_function() || self.failed_slowly()) {
+            } else if is_after_a_failure && (self.runnable.is_function() || self.runnable.build.program.starts_slowly())
+            {
                 checker.on_miss = OnMiss::Count;
             }
             // A batch that fails is answered in vain from there on, so the first are short, and those after a failure.
@@ -175,13 +169,9 @@ impl Marking<'_> {
     }
 
     fn program(&self, count: usize, jobs: usize) -> Result<()> {
-        let (until, mut done) = (Instant::now() + PLAIN_TIME, 0);
-        while count <= FEW_FOR_A_PROGRAM && done < count && Instant::now() < until {
-            let end = count.min(done + jobs);
-            self.plainly(done..end, jobs)?;
-            done = end;
-        }
-        let chunks = AtomicUsize::new(done);
+        // One plain run shows that the fast way is not all that works.
+        self.plainly(0..count.min(1), jobs)?;
+        let chunks = AtomicUsize::new(1);
         let share = || {
             let mut checker = BatchChecker::new(self.runnable);
             loop {
@@ -192,6 +182,6 @@ impl Marking<'_> {
                 self.in_turn(&mut checker, &Vec::from_iter(start..count.min(start + CHUNK)))?;
             }
         };
-        parallel::on_each_core(jobs.min((count - done).div_ceil(CHUNK)), share).into_iter().collect()
+        parallel::on_each_core(jobs.min(count.div_ceil(CHUNK)), share).into_iter().collect()
     }
 }

@@ -28,6 +28,11 @@ pub(crate) trait Program: Send + Sync {
         Box::new(Plain)
     }
 
+    /// Whether even the least plain run takes long.
+    fn starts_slowly(&self) -> bool {
+        false
+    }
+
     /// Says that a faster build is sure to repay its cost.
     fn expect_long_use(&self) {}
 

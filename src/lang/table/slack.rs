@@ -27,6 +27,10 @@ impl Program for Slack<Arc<dyn Program>> {
     fn runner(self: Arc<Self>) -> Box<dyn Runner> {
         Box::new(Slack { inner: self.inner.clone().runner(), plain: self.plain, warm: self.warm })
     }
+
+    fn starts_slowly(&self) -> bool {
+        true
+    }
 }
 
 impl Runner for Slack<Box<dyn Runner>> {

@@ -19,7 +19,8 @@ proc json {value levels} {
     if {$levels > 0} {
         return "\[[join [lmap item $value {json $item [expr {$levels - 1}]}] ,]\]"
     }
-    if {[regexp {^(?!-0$)-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[-+][0-9]+)?$} $value]} {
+    # A number would lose the zeros of 007 or 2.50.
+    if {[regexp {^-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[-+][0-9]+)?$} $value] && $value eq $value + 0} {
         return $value
     }
     return [quoted $value]

@@ -90,7 +90,8 @@ impl Formats<'_> {
         for letter in text.chars() {
             let is_among = |key| self.usual.get(key).is_some_and(|letters| letters.contains(letter));
             if is_among("backslashed") {
-                inside.extend(['\\', if letter == '\n' { 'n' } else { letter }]);
+                inside.push('\\');
+                inside.extend(letter.escape_default().last());
                 continue;
             } else if letter.is_ascii_alphanumeric() || HARMLESS.contains(letter) || is_among("plain") {
                 inside.push(letter);

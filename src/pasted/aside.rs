@@ -45,7 +45,12 @@ pub(super) fn is_word(token: &str) -> bool {
 /// Whether a text starts as a sentence does, with two words.
 pub(super) fn is_wordy(text: &str) -> bool {
     text.trim_start().trim_start_matches(['(', '*', '_']).starts_with(char::is_alphabetic)
-        && text.split_whitespace().filter(|token| token.len() > 1 && is_word(token)).nth(1).is_some()
+        && has_two_words(text.split_whitespace())
+}
+
+/// A single letter does not count, as it may be a name.
+pub(super) fn has_two_words<'a>(tokens: impl Iterator<Item = &'a str>) -> bool {
+    tokens.filter(|token| token.len() > 1 && is_word(token)).nth(1).is_some()
 }
 
 /// `Test case 3 (2 steps)`, `**Examples**` or `Edge cases:`.

@@ -121,8 +121,8 @@ pub(super) fn rank(heading: &str) -> Option<Rank> {
 
 /// Whether a heading announces the cases in another form, or counted another way.
 pub(super) fn names_a_version(heading: &str) -> bool {
-    let is_another_form = has_any("form forms format formats", heading) && has_any(ANOTHER, heading);
-    (has_any(VERSION, heading) || is_another_form) && (heading.contains(['0', '1']) || heading.ends_with(':'))
+    let is_another_form = || has_any("form forms format formats", heading) && has_any(ANOTHER, heading);
+    (heading.contains(['0', '1']) || heading.ends_with(':')) && (has_any(VERSION, heading) || is_another_form())
 }
 
 pub(super) fn speaks_of_golf(sentence: &str) -> bool {

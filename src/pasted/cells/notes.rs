@@ -152,10 +152,10 @@ pub(super) fn strip_from_texts<'a>(cells: &[Cell<'a>], inputs: &[&str]) -> Vec<C
 pub(in crate::pasted) fn drop_row_notes(sheet: &mut Sheet, choices: &Choices) {
     let is_used = |sign: &&str| sheet.rows.iter().flat_map(|row| &row.inputs).any(|input| input.contains(sign));
     let signs = ["//", "<-", "←"].into_iter().filter(|sign| !is_used(sign)).collect_vec();
-    let is_spoken = |text: &str| text.split(' ').filter(|word| word.len() > 1 && aside::is_word(word)).count() > 1;
     let note = |line: &str| {
         let mut parts = signs.iter().filter_map(|sign| line.split_once(sign));
-        let (row, _) = parts.find(|(row, words)| row.ends_with([' ', '\t']) && is_spoken(words))?;
+        let (row, _) =
+            parts.find(|(row, words)| row.ends_with([' ', '\t']) && aside::has_two_words(words.split(' ')))?;
         Some(row.trim_end().len()).filter(|&end| end > 0)
     };
     for row in sheet.rows.iter_mut().filter(|row| row.output.contains('\n')) {

@@ -136,8 +136,10 @@ pub(super) fn weak(block: &Block) -> Cut {
 fn perhaps_turned(mut sheet: Sheet, choices: &Choices) -> Sheet {
     let may_turn =
         |row: &RawCase| matches!(&row.inputs[..], [it] if cells::is_number(it)) && scan::is_enclosed(&row.output);
-    let is_open = sheet.input_name.is_none() && sheet.rows.iter().map(|row| &row.inputs).all_unique();
-    if is_open && sheet.rows.iter().all(may_turn) && choices.takes(Doubt::Loose(Liberty::ResultsFirst)) {
+    let is_open = sheet.input_name.is_none()
+        && sheet.rows.iter().all(may_turn)
+        && sheet.rows.iter().map(|row| &row.inputs).all_unique();
+    if is_open && choices.takes(Doubt::Loose(Liberty::ResultsFirst)) {
         sheet.rows.iter_mut().for_each(|row| std::mem::swap(&mut row.inputs[0], &mut row.output));
     }
     sheet

@@ -97,6 +97,14 @@ impl<T: Copy> Grid<T> {
     pub(crate) fn cells(&self) -> &[T] {
         &self.cells
     }
+
+    pub(crate) fn row(&self, row: usize) -> &[T] {
+        &self.cells[row * self.size.columns..][..self.size.columns]
+    }
+
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [T] {
+        &mut self.cells[row * self.size.columns..][..self.size.columns]
+    }
 }
 
 impl Grid {

@@ -2,6 +2,7 @@
 
 pub(super) mod branches;
 pub(super) mod cascade;
+mod flat;
 mod lanes;
 mod network;
 pub(super) mod reach;

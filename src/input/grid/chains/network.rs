@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::flat::{Flat, around};
 use crate::input::grid::{Grid, Offset, Trigger};
 
-/// Blank cells around the board, so that no step needs a test of the edges.
-const MARGIN: usize = 2;
 const HEADS: usize = 48;
 
 /// An order in which a solution may pass over the board, changing it in place. A step that goes
@@ -63,7 +62,7 @@ pub(crate) struct Component {
 
 pub(crate) struct Network<'a> {
     reach: &'a [Trigger],
-    stride: isize,
+    flat: Flat,
     /// For each place, its mark's index in `reach` plus one, or 0.
     kinds: Vec<u8>,
     /// The places that hold a mark, in reading order.
@@ -77,28 +76,25 @@ impl<'a> Network<'a> {
         for (kind, &(mark, _)) in (1..).zip(reach) {
             kind_of[usize::from(mark)] = kind;
         }
-        let size = board.size();
-        let stride = size.columns + MARGIN;
-        let mut kinds = vec![0; MARGIN * (stride + 1)];
-        for row in board.cells().chunks(size.columns) {
-            kinds.extend(row.iter().map(|&mark| kind_of[usize::from(mark)]).chain([0; MARGIN]));
-        }
-        kinds.resize(kinds.len() + MARGIN * stride, 0);
+        let flat = Flat(board.size());
+        let kinds = flat.lay_out(0, |row, kinds| {
+            kinds.iter_mut().zip(board.row(row)).for_each(|(kind, &mark)| *kind = kind_of[usize::from(mark)]);
+        });
         let places = (0..kinds.len()).filter(|&place| kinds[place] != 0).collect();
-        Network { reach, stride: stride as isize, kinds, places }
+        Network { reach, flat, kinds, places }
     }
 
     /// For each kind, the steps that it takes and that `wanted` accepts.
     fn steps(&self, wanted: impl Fn(Offset) -> bool) -> Vec<Vec<isize>> {
-        let flat = |offsets: &[Offset]| {
-            offsets.iter().filter(|&&offset| wanted(offset)).map(|(down, right)| down * self.stride + right).collect()
+        let jumps = |offsets: &[Offset]| {
+            offsets.iter().filter(|&&offset| wanted(offset)).map(|&offset| self.flat.jump(offset)).collect()
         };
-        [Vec::new()].into_iter().chain(self.reach.iter().map(|(_, offsets)| flat(offsets))).collect()
+        [Vec::new()].into_iter().chain(self.reach.iter().map(|(_, offsets)| jumps(offsets))).collect()
     }
 
     /// The places that these steps lead to, marked or not.
     fn onward(&self, from: usize, steps: &[Vec<isize>]) -> impl Iterator<Item = usize> {
-        steps[usize::from(self.kinds[from])].iter().map(move |&step| from.wrapping_add_signed(step))
+        around(from, &steps[usize::from(self.kinds[from])])
     }
 
     fn marked(&self) -> Vec<bool> {
@@ -208,9 +204,11 @@ impl<'a> Network<'a> {
 
     /// Whether the marks line up more along rows and falling diagonals than along columns and rising ones.
     pub(crate) fn leans_forward(&self) -> bool {
-        let pairs =
-            |step: isize| self.places.iter().filter(|place| self.kinds[place.wrapping_add_signed(step)] != 0).count();
-        pairs(2) + pairs(self.stride + 1) > pairs(2 * self.stride) + pairs(self.stride - 1)
+        let pairs = |offset: Offset| {
+            let jump = self.flat.jump(offset);
+            self.places.iter().filter(|place| self.kinds[place.wrapping_add_signed(jump)] != 0).count()
+        };
+        pairs((0, 2)) + pairs((1, 1)) > pairs((2, 0)) + pairs((1, -1))
     }
 
     /// Whether marks of different reach are present, so that a link may work one way only.

@@ -4,6 +4,9 @@
 //! in any orientation; or the step into the tightest spot, which hugs walls and spirals; or it keeps
 //! to lanes. It backs out of a few dead ends and keeps the longest path.
 
+use itertools::Itertools;
+
+use super::flat::{Flat, around};
 use crate::input::dice::Dice;
 use crate::input::grid::draw::spot;
 use crate::input::grid::layout::ORIGIN;
@@ -14,44 +17,6 @@ struct Stride {
     mark: u8,
     /// What the mark reaches, in the order that the walker prefers.
     reach: Vec<Offset>,
-}
-
-/// For each cell, how many marks on the path are on it or reach it. It is one flat list with a margin that counts as
-/// covered, so that the walker need not look out for edges. A hunt on boards spends much of its time here.
-struct Covers {
-    counts: Vec<u8>,
-    margin: usize,
-    width: usize,
-}
-
-impl Covers {
-    fn new(size: Size, links: &[Stride]) -> Covers {
-        let offsets = links.iter().flat_map(|link| &link.reach);
-        let margin = offsets.map(|(down, right)| down.unsigned_abs().max(right.unsigned_abs())).max().unwrap_or(0);
-        let width = size.columns + 2 * margin;
-        let mut counts = vec![1; (size.rows + 2 * margin) * width];
-        for row in counts.chunks_mut(width).skip(margin).take(size.rows) {
-            row[margin..][..size.columns].fill(0);
-        }
-        Covers { counts, margin, width }
-    }
-
-    fn place(&self, at: Point) -> usize {
-        (at.row + self.margin) * self.width + at.column + self.margin
-    }
-
-    fn point(&self, place: usize) -> Point {
-        Point { row: place / self.width - self.margin, column: place % self.width - self.margin }
-    }
-
-    /// What each offset adds to a place.
-    fn jumps(&self, reach: &[Offset]) -> Vec<isize> {
-        reach.iter().map(|(down, right)| down * self.width as isize + right).collect()
-    }
-}
-
-fn around(place: usize, jumps: &[isize]) -> impl Iterator<Item = usize> {
-    jumps.iter().map(move |&jump| place.wrapping_add_signed(jump))
 }
 
 struct Footstep {
@@ -72,15 +37,16 @@ enum Steering {
 
 impl Steering {
     /// The index in `jumps` of the step to take, unless the first free one will do.
-    fn choose(&self, step: &Footstep, jumps: &[isize], covers: &Covers) -> Option<usize> {
+    fn choose(&self, step: &Footstep, jumps: &[isize], flat: Flat, covers: &[u8]) -> Option<usize> {
         let free = around(step.at, jumps).enumerate().filter(|(bit, _)| step.open >> bit & 1 == 1);
         let chosen = match self {
             _ if step.open.count_ones() == 1 => None,
             Steering::FirstFree => None,
             // The fewest ways on, but none at all only as a last resort.
-            Steering::HugWalls => free
-                .min_by_key(|&(_, to)| around(to, jumps).filter(|&at| covers.counts[at] == 0).count().wrapping_sub(1)),
-            Steering::LeastRank(ranks) => free.min_by_key(|&(_, to)| ranks[covers.point(to)]),
+            Steering::HugWalls => {
+                free.min_by_key(|&(_, to)| around(to, jumps).filter(|&at| covers[at] == 0).count().wrapping_sub(1))
+            }
+            Steering::LeastRank(ranks) => free.min_by_key(|&(_, to)| ranks[flat.point(to)]),
         };
         chosen.map(|(bit, _)| bit)
     }
@@ -157,21 +123,24 @@ fn walk(
     dice: &mut Dice,
 ) -> Vec<(Point, usize)> {
     let mut dead_ends = 6 + size.cells() / 8;
-    let mut covers = Covers::new(size, links);
-    let jumps = Vec::from_iter(links.iter().map(|link| covers.jumps(&link.reach)));
+    let flat = Flat(size);
+    // For each place, how many marks on the path are on it or reach it. The margin counts as covered.
+    let mut covers = flat.lay_out(1, |_, row| row.fill(0));
+    let jumps =
+        Vec::from_iter(links.iter().map(|link| link.reach.iter().map(|&offset| flat.jump(offset)).collect_vec()));
     let mut path: Vec<Footstep> = Vec::with_capacity(size.cells() / 2);
     let mut best: Vec<(Point, usize)> = Vec::new();
     // How much of `best` the path still begins with.
     let mut shared = 0;
-    let mut next = Some(covers.place(start));
+    let mut next = Some(flat.place(start));
     loop {
         if let Some(at) = next {
             let link = if path.is_empty() { 0 } else { dice.below(links.len()) };
             let mut open = 0;
-            covers.counts[at] += 1;
+            covers[at] += 1;
             for (bit, reached) in around(at, &jumps[link]).enumerate() {
-                open |= u32::from(covers.counts[reached] == 0) << bit;
-                covers.counts[reached] += 1;
+                open |= u32::from(covers[reached] == 0) << bit;
+                covers[reached] += 1;
             }
             path.push(Footstep { at, link, open });
         }
@@ -179,7 +148,7 @@ fn walk(
         let Some(step) = path.last_mut() else { return best };
         let jumps = &jumps[step.link];
         if step.open != 0 && length < longest {
-            let bit = steering.choose(step, jumps, &covers).unwrap_or(step.open.trailing_zeros() as usize);
+            let bit = steering.choose(step, jumps, flat, &covers).unwrap_or(step.open.trailing_zeros() as usize);
             step.open &= !(1 << bit);
             next = step.at.checked_add_signed(jumps[bit]);
             continue;
@@ -187,7 +156,7 @@ fn walk(
         let at = step.at;
         if length > best.len() {
             best.truncate(shared);
-            best.extend(path[shared..].iter().map(|step| (covers.point(step.at), step.link)));
+            best.extend(path[shared..].iter().map(|step| (flat.point(step.at), step.link)));
             shared = length;
         }
         if next.is_some() {
@@ -196,8 +165,8 @@ fn walk(
         if dead_ends == 0 || length >= longest {
             return best;
         }
-        covers.counts[at] -= 1;
-        around(at, jumps).for_each(|reached| covers.counts[reached] -= 1);
+        covers[at] -= 1;
+        around(at, jumps).for_each(|reached| covers[reached] -= 1);
         path.pop();
         shared = shared.min(path.len());
         next = None;

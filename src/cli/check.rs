@@ -27,13 +27,13 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let request = self.targets.request();
+        let selector = self.targets.selector();
         let plan = (!self.no_hunt).then_some(Plan { seed: self.seed, ..Plan::QUICK });
         if self.watch {
             ensure!(self.format == Format::Text, "--watch prints text only; leave out --format");
-            return watch::run(session, &request, plan);
+            return watch::run(session, &selector, plan);
         }
-        let round = session.round(&request)?;
+        let round = session.round(&selector)?;
         let events = round.play(
             session.jobs,
             session.jobs,

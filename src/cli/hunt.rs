@@ -36,15 +36,15 @@ pub(super) struct Hunt {
 
 impl Hunt {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let request = self.targets.request();
+        let selector = self.targets.selector();
         if self.save {
             ensure!(
-                request.hole_flags.file().is_none(),
+                selector.hole_flags.file().is_none(),
                 "with --cases nothing is saved; `caddie import` makes a hole of them"
             );
             session.course.root()?;
         }
-        let mut round = session.round(&request)?;
+        let mut round = session.round(&selector)?;
         round.vote = Some(self.plan());
         let events = round.play(
             session.jobs,

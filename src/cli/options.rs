@@ -145,8 +145,8 @@ pub(super) struct Targets {
 }
 
 impl Targets {
-    pub(super) fn request(&self) -> Selector {
-        self.settings.request(self.targets.clone())
+    pub(super) fn selector(&self) -> Selector {
+        self.settings.selector(self.targets.clone())
     }
 }
 
@@ -159,7 +159,7 @@ pub(super) struct SettingFlags {
 }
 
 impl SettingFlags {
-    pub(super) fn request(&self, targets: Vec<PathBuf>) -> Selector {
+    pub(super) fn selector(&self, targets: Vec<PathBuf>) -> Selector {
         Selector {
             targets,
             hole: self.hole.hole.clone(),

@@ -26,7 +26,7 @@ pub(super) struct Post {
 
 impl Post {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let round = session.round(&self.settings.request(vec![self.path.clone()]))?;
+        let round = session.round(&self.settings.selector(vec![self.path.clone()]))?;
         let solutions: usize = round.groups.iter().map(|(_, solutions)| solutions.len()).sum();
         ensure!(solutions <= 1, "{}: it holds {solutions} solutions; name one to post", self.path.display());
         let plan = (!self.no_hunt).then_some(Plan::QUICK);

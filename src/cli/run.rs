@@ -29,9 +29,9 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn run(&self, mut session: Session) -> Result<Status> {
         session.limits.output.get_or_insert(MOST_PRINTED);
-        let mut request = self.settings.request(vec![self.path.clone()]);
-        request.hole_flags.may_lack_cases = true;
-        let mut selection = select(&session.course, &request)?;
+        let mut selector = self.settings.selector(vec![self.path.clone()]);
+        selector.hole_flags.may_lack_cases = true;
+        let mut selection = select(&session.course, &selector)?;
         // Debug prints would break that rule.
         for hole in selection.groups.iter_mut().map(|group| &mut group.hole) {
             hole.settings.forbid = None;

@@ -32,7 +32,7 @@ pub(super) struct Score {
 
 impl Score {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let mut round = session.round(&self.targets.request())?;
+        let mut round = session.round(&self.targets.selector())?;
         let has_thread = round.groups.iter().any(|(judge, _)| judge.hole.thread.is_some());
         round.vote = (has_thread && !self.no_hunt).then_some(Plan::VOTE);
         let plan = (!self.no_hunt).then_some(&Plan::QUICK);

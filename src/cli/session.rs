@@ -82,8 +82,8 @@ impl Session {
         self.languages.lock().take();
     }
 
-    pub(super) fn round(&self, request: &Selector) -> Result<Round> {
-        self.round_of(select(&self.course, request)?)
+    pub(super) fn round(&self, selector: &Selector) -> Result<Round> {
+        self.round_of(select(&self.course, selector)?)
     }
 
     pub(super) fn round_of(&self, selection: Selection) -> Result<Round> {

@@ -31,7 +31,7 @@ pub(super) struct Trim {
 impl Trim {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         ensure!(self.path.is_file(), "{}: no such file; trim takes one solution", self.path.display());
-        let round = session.round(&self.settings.request(vec![self.path.clone()]))?;
+        let round = session.round(&self.settings.selector(vec![self.path.clone()]))?;
         let Some((judge, solutions)) = round.groups.first() else {
             bail!("{}", round.bad_holes.concat());
         };

@@ -38,7 +38,7 @@ fn under(hole: &Hole, reading: Pasted, number: usize, name: &Path) -> Result<Hol
         hole.settings.compare.get_or_insert(Compare::Truthy);
     }
     hole.pasted =
-        Some(TestsReading { number, summary: reading.summary(), is_looser: reading.standing == Latitude::Looser });
+        Some(TestsReading { number, summary: reading.summary(), is_looser: reading.latitude == Latitude::Looser });
     let case = |PastedCase { line, input, expected }| {
         Arc::new(Case { name: format!("line {line}"), path: name.to_owned(), line: Some(line), input, expected })
     };

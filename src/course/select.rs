@@ -72,13 +72,13 @@ impl Selection {
 /// For each hole, the name and path of each solution. A hole that is only a file of cases has no name.
 type Wanted = BTreeMap<Option<String>, Vec<(String, PathBuf)>>;
 
-pub(crate) fn select(course: &Course, request: &Selector) -> Result<Selection> {
+pub(crate) fn select(course: &Course, selector: &Selector) -> Result<Selection> {
     let mut selection = Selection::default();
     let mut wanted = Wanted::new();
-    let hole = request.hole.as_deref().map(|name| course.known(name)).transpose()?;
-    let is_post = |target: &PathBuf| posts::is_named(course, target, &request.flags);
-    let (posted, targets): (Vec<PathBuf>, Vec<PathBuf>) = request.targets.iter().cloned().partition(is_post);
-    let mut hole_flags = request.hole_flags.clone();
+    let hole = selector.hole.as_deref().map(|name| course.known(name)).transpose()?;
+    let is_post = |target: &PathBuf| posts::is_named(course, target, &selector.flags);
+    let (posted, targets): (Vec<PathBuf>, Vec<PathBuf>) = selector.targets.iter().cloned().partition(is_post);
+    let mut hole_flags = selector.hole_flags.clone();
     let has_cases =
         hole.is_some() || hole_flags.file().is_some() || posted.iter().any(|post| hole_from(course, post).is_ok());
     let mut posts = Posts::read(course, &posted, if has_cases { Parts::Answers } else { Parts::WithQuestion })?;
@@ -86,17 +86,17 @@ pub(crate) fn select(course: &Course, request: &Selector) -> Result<Selection> {
     if let Some((name, text)) = posts.question.take().filter(|_| !has_cases) {
         (hole_flags.cases, hole_flags.question) = (Some(name), Some(text));
     }
-    let posts = posts.joined(course, &request.flags);
+    let posts = posts.joined(course, &selector.flags);
     let mut picker = Picker {
         course,
         is_loose: hole.is_none() && hole_flags.file().is_some(),
         needs_no_hole: hole_flags.suffice(),
         hole,
-        flags: &request.flags,
+        flags: &selector.flags,
         wanted: &mut wanted,
         warnings: &mut selection.warnings,
     };
-    if request.targets.is_empty() {
+    if selector.targets.is_empty() {
         ensure!(
             !picker.is_loose,
             "name a solution to judge against those cases, as in `caddie check a.py --cases tests.txt`"
@@ -121,7 +121,7 @@ pub(crate) fn select(course: &Course, request: &Selector) -> Result<Selection> {
         paths.retain(|(_, path)| seen.insert(path.clone()));
         let listed = |(name, path): (String, PathBuf)| {
             let read =
-                solution::read(&path, course.trust(&path), &request.flags, &course.reader(), &mut selection.warnings);
+                solution::read(&path, course.trust(&path), &selector.flags, &course.reader(), &mut selection.warnings);
             Listed { name, path, solution: read.map_err(|error| format!("{error:#}")) }
         };
         match read {

@@ -54,7 +54,7 @@ pub(crate) struct Pasted {
     /// At least one. All are values, or all are text.
     pub(crate) cases: Vec<PastedCase>,
     pub(crate) outputs: Outputs,
-    pub(crate) standing: Latitude,
+    pub(crate) latitude: Latitude,
     layout: &'static str,
     liberties: Vec<Liberty>,
     /// Whether it has other lines than the first reading, as the text gives its tests twice.
@@ -90,11 +90,11 @@ pub(crate) struct PastedCase {
 impl Pasted {
     /// `layout` follows "read 3 cases".
     pub(crate) fn new(layout: &'static str, cases: Vec<PastedCase>) -> Pasted {
-        let (outputs, standing) = (Outputs::Values, Latitude::Plain);
+        let (outputs, latitude) = (Outputs::Values, Latitude::Plain);
         Pasted {
             cases,
             outputs,
-            standing,
+            latitude,
             layout,
             liberties: Vec::new(),
             is_other_version: false,
@@ -105,7 +105,7 @@ impl Pasted {
 
     /// Whether it is looser than the first, and likely enough that the user should choose between them.
     pub(crate) fn is_rival(&self) -> bool {
-        self.standing == Latitude::Looser && !self.liberties.iter().any(|liberty| REMOTE.contains(liberty))
+        self.latitude == Latitude::Looser && !self.liberties.iter().any(|liberty| REMOTE.contains(liberty))
     }
 
     /// Whether its lines would be taken for cases without a heading that says so.

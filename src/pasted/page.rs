@@ -225,7 +225,7 @@ impl<'a> Page<'a> {
         for mut version in versions.filter_map(|other| self.read_section(other).ok()?.1.into_iter().next()) {
             if readings.iter().all(|other| other.cases != version.cases) {
                 version.is_other_version = true;
-                let at = readings.partition_point(|reading| reading.standing == Latitude::Plain);
+                let at = readings.partition_point(|reading| reading.latitude == Latitude::Plain);
                 readings.splice(at..at, self.with_the_rest_named(vec![version], &[]));
             }
         }

@@ -43,17 +43,17 @@ pub(super) fn of_sheets(cut: impl Fn(&Choices) -> Result<Sheet, Flaw>, above: us
         let is_new = readings.iter().all(|other| other.cases != reading.cases);
         if readings.len() < MOST_READINGS && is_new && readings.first().is_none_or(is_fair) {
             let is_plain = liberties.iter().all(|liberty| usual.contains(liberty));
-            let standing = if is_plain { Latitude::Plain } else { Latitude::Looser };
-            readings.push(Pasted { standing, liberties, ..reading });
+            let latitude = if is_plain { Latitude::Plain } else { Latitude::Looser };
+            readings.push(Pasted { latitude, liberties, ..reading });
         }
     }
-    readings.sort_by_key(|reading| reading.standing == Latitude::Looser);
+    readings.sort_by_key(|reading| reading.latitude == Latitude::Looser);
     Ok(readings)
 }
 
 fn typed(mut sheet: Sheet, above: usize, wanted: Wanted, choices: &Choices) -> Result<Pasted, Flaw> {
     cells::drop_open_cases(&mut sheet);
-    if sheet.spelling == CellStyle::Free {
+    if sheet.style == CellStyle::Free {
         cells::drop_row_notes(&mut sheet, choices);
     }
     let values = || Ok::<_, Flaw>((cells::arguments(&sheet, choices)?, cells::results(&sheet, choices)?));
@@ -71,7 +71,7 @@ fn typed(mut sheet: Sheet, above: usize, wanted: Wanted, choices: &Choices) -> R
 
 /// Whether the inputs are boards or other lines without quotes, and each result is something to print.
 fn is_lines_of_text(sheet: &Sheet, (arguments, results): &(Vec<Vec<Value>>, Results<'_>)) -> bool {
-    let has_lines = |(row, arguments): (&RawCase, &Vec<Value>)| match sheet.spelling {
+    let has_lines = |(row, arguments): (&RawCase, &Vec<Value>)| match sheet.style {
         CellStyle::Json => arguments[0].as_text().is_some_and(|text| text.contains('\n')),
         _ => row.inputs[0].contains('\n') && !cells::is_literal(&row.inputs[0]),
     };
@@ -87,7 +87,7 @@ fn is_lines_of_text(sheet: &Sheet, (arguments, results): &(Vec<Vec<Value>>, Resu
 
 fn as_values(sheet: &Sheet, (arguments, results): (Vec<Vec<Value>>, Results<'_>)) -> Pasted {
     // JSON is data, so its booleans are meant exactly.
-    let are_truths = sheet.spelling != CellStyle::Json
+    let are_truths = sheet.style != CellStyle::Json
         && results.alternatives.iter().flatten().all(|result| matches!(result, Value::Bool(_)));
     let case = |(row, arguments, alternatives): (&RawCase, _, _)| PastedCase {
         line: *row.lines.start(),

@@ -11,7 +11,7 @@ pub(super) struct Sheet {
     /// As the user is told it, after "read 3 cases".
     pub(super) layout: &'static str,
     pub(super) rows: Vec<RawCase>,
-    pub(super) spelling: CellStyle,
+    pub(super) style: CellStyle,
     /// What a header calls the only column of inputs, such as `n, k`.
     pub(super) input_name: Option<String>,
     /// Lines that the layout knows to hold no case.
@@ -50,7 +50,7 @@ pub(super) enum Skip {
 
 impl Sheet {
     pub(super) fn new(layout: &'static str, rows: Vec<RawCase>) -> Sheet {
-        Sheet { layout, rows, spelling: CellStyle::Free, input_name: None, skipped: Vec::new(), understood: Vec::new() }
+        Sheet { layout, rows, style: CellStyle::Free, input_name: None, skipped: Vec::new(), understood: Vec::new() }
     }
 
     /// An indent belongs to the page if every block of lines has just that one, or if it is Markdown's four spaces.

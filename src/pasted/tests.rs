@@ -23,7 +23,7 @@ fn shown(text: &str, wanted: Wanted) -> String {
     };
     let (first, named) = (&readings[0], readings[0].skipped.iter().filter(|(_, skip)| *skip != Skip::Text));
     let truths = (first.outputs == Outputs::Truths).then(|| "truths".to_owned());
-    let other = |other: &Pasted| format!("{:?}: {}", other.standing, case(&other.cases[other.cases.len() - 1]));
+    let other = |other: &Pasted| format!("{:?}: {}", other.latitude, case(&other.cases[other.cases.len() - 1]));
     let named = named.map(|(line, skip)| format!("{skip:?} {line}"));
     first.cases.iter().map(case).chain(truths).chain(named).chain(readings[1..].iter().map(other)).join("\n")
 }

@@ -61,16 +61,16 @@ impl<'a> ListedScore<'a> {
         ListedScore { hole, language, bytes: Some(*bytes), author, source, note, why, ..ListedScore::default() }
     }
 
-    fn answer(hole: &'a str, Unjudged { path, entry, why }: Unjudged<'a>) -> ListedScore<'a> {
-        let [author, source, note] = [&entry.author, &entry.address, &entry.count.note].map(Option::as_deref);
-        let (path, Count { bytes, chars, .. }) = (Some(path.to_string_lossy()), entry.count.clone());
+    fn answer(hole: &'a str, Unjudged { path, facts, why }: Unjudged<'a>) -> ListedScore<'a> {
+        let [author, source, note] = [&facts.author, &facts.address, &facts.count.note].map(Option::as_deref);
+        let (path, Count { bytes, chars, .. }) = (Some(path.to_string_lossy()), facts.count.clone());
         ListedScore {
             hole,
             path,
-            language: &entry.language,
+            language: &facts.language,
             bytes,
             chars,
-            claim: Claim::of(entry),
+            claim: Claim::of(facts),
             author,
             source,
             note,

@@ -26,7 +26,7 @@ const OVERALL: [Column; 5] = [
 /// An answer of a thread that has no verdict.
 pub(crate) struct Unjudged<'a> {
     pub(super) path: &'a Path,
-    pub(super) entry: &'a PostFacts,
+    pub(super) facts: &'a PostFacts,
     pub(super) why: String,
 }
 
@@ -34,11 +34,11 @@ pub(crate) fn unjudged<'a>(event: &'a Event<'a>) -> Vec<Unjudged<'a>> {
     match event {
         Event::Hole(judge) => {
             let unrun = judge.hole.thread.iter().flat_map(|thread| thread.unrun.iter());
-            unrun.map(|Unrun { path, entry, why }| Unjudged { path, entry, why: why.clone() }).collect()
+            unrun.map(|Unrun { path, facts, why }| Unjudged { path, facts, why: why.clone() }).collect()
         }
         Event::Unjudged(solution, why) => {
-            let entry = solution.post.iter().filter(|entry| entry.company == Company::Thread);
-            entry.map(|entry| Unjudged { path: &solution.path, entry, why: why.to_string() }).collect()
+            let facts = solution.post.iter().filter(|facts| facts.company == Company::Thread);
+            facts.map(|facts| Unjudged { path: &solution.path, facts, why: why.to_string() }).collect()
         }
         _ => Vec::new(),
     }
@@ -46,9 +46,9 @@ pub(crate) fn unjudged<'a>(event: &'a Event<'a>) -> Vec<Unjudged<'a>> {
 
 /// The lines of `check` and `hunt` for the answers that an event leaves without a verdict.
 pub(crate) fn unverified(event: &Event<'_>) -> String {
-    let line = |Unjudged { path, entry, why }: Unjudged<'_>| {
-        let facts = entry.count.bytes.map(|bytes| count(bytes, "byte")).into_iter().chain(entry.count.note.clone());
-        verdict::unverified(path, &facts.chain([why]).join(", "))
+    let line = |Unjudged { path, facts, why }: Unjudged<'_>| {
+        let counted = facts.count.bytes.map(|bytes| count(bytes, "byte")).into_iter().chain(facts.count.note.clone());
+        verdict::unverified(path, &counted.chain([why]).join(", "))
     };
     unjudged(event).into_iter().map(line).collect()
 }
@@ -61,7 +61,7 @@ struct Answer<'a> {
     verdict: Option<Verdict>,
     counted: Option<usize>,
     /// None for a solution of one's own that is judged beside the thread.
-    entry: Option<&'a PostFacts>,
+    facts: Option<&'a PostFacts>,
     notes: Vec<String>,
     is_standing: bool,
 }
@@ -76,28 +76,28 @@ impl<'a> Answer<'a> {
             language: line.outcome.language(),
             verdict: Some(judgement.verdict()),
             counted: Some(line.score()),
-            entry: solution.post.as_deref(),
+            facts: solution.post.as_deref(),
             notes: notes.chain(verdict::notes(solution, judgement)).collect(),
             is_standing: line.rank.is_some(),
         }
     }
 
-    fn unjudged(Unjudged { path, entry, why }: Unjudged<'a>, unit: RankBy) -> Answer<'a> {
+    fn unjudged(Unjudged { path, facts, why }: Unjudged<'a>, unit: RankBy) -> Answer<'a> {
         let why = why.lines().next().map(str::to_owned);
         Answer {
             rank: String::new(),
             path,
-            language: entry.language.clone(),
+            language: facts.language.clone(),
             verdict: None,
-            counted: if unit == RankBy::Chars { entry.count.chars } else { entry.count.bytes },
-            entry: Some(entry),
-            notes: entry.count.note.clone().into_iter().chain(why).collect(),
+            counted: if unit == RankBy::Chars { facts.count.chars } else { facts.count.bytes },
+            facts: Some(facts),
+            notes: facts.count.note.clone().into_iter().chain(why).collect(),
             is_standing: true,
         }
     }
 
     fn claimed(&self) -> Option<f64> {
-        Some(self.entry?.count.claim.as_ref()?.score)
+        Some(self.facts?.count.claim.as_ref()?.score)
     }
 
     fn score(&self) -> f64 {
@@ -112,7 +112,7 @@ impl<'a> Answer<'a> {
     fn placing(&self, notes: &[String]) -> Placing {
         let path = self.path.to_string_lossy();
         let number = path.rsplit(['#', '/']).next().filter(|last| last.parse::<u64>().is_ok());
-        let author = self.entry.and_then(|entry| entry.author.as_ref()).map(|author| format!("by {author}"));
+        let author = self.facts.and_then(|facts| facts.author.as_ref()).map(|author| format!("by {author}"));
         let cells = vec![
             self.rank.clone(),
             number.unwrap_or(&path).to_owned(),
@@ -122,7 +122,7 @@ impl<'a> Answer<'a> {
             self.counted.map(|counted| counted.to_string()).unwrap_or_default(),
         ];
         let notes = notes.iter().cloned().chain(author).join(", ");
-        Placing { cells, notes, link: self.entry.and_then(|entry| entry.address.clone()), verdict: self.verdict }
+        Placing { cells, notes, link: self.facts.and_then(|facts| facts.address.clone()), verdict: self.verdict }
     }
 }
 
@@ -155,7 +155,7 @@ fn summary(all: &[Answer<'_>]) -> String {
     let tally = verdicts.clone().counts();
     let verdicts = verdicts.unique().map(|verdict| format!("{} {verdict}", tally[verdict])).join(", ");
     let [confirmed, differ, unchecked] = [Agreement::Confirmed, Agreement::Differs, Agreement::Unchecked]
-        .map(|kind| all.iter().filter_map(|answer| answer.entry).filter(|entry| entry.count.agreement == kind).count());
+        .map(|kind| all.iter().filter_map(|answer| answer.facts).filter(|facts| facts.count.agreement == kind).count());
     format!(
         "{} ({verdicts}); counts: {confirmed} confirmed, {differ} not as claimed, {unchecked} unchecked",
         count(all.len(), "answer")

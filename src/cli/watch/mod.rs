@@ -31,13 +31,13 @@ fn stamps(selection: &Selection) -> Stamps {
     selection.groups.iter().flat_map(of_group).collect()
 }
 
-pub(super) fn run(session: &Session, request: &Selector, plan: Option<Plan<'_>>) -> Result<Status> {
-    let mut named: Vec<PathBuf> = request.targets.iter().chain(request.hole_flags.file()).cloned().collect();
+pub(super) fn run(session: &Session, selector: &Selector, plan: Option<Plan<'_>>) -> Result<Status> {
+    let mut named: Vec<PathBuf> = selector.targets.iter().chain(selector.hole_flags.file()).cloned().collect();
     ensure!(!named.contains(&"-".into()), "--watch needs files; stdin cannot be saved again");
     named.extend(session.course.root().into_iter().flat_map(|root| [root.join("cases"), root.join("golf")]));
-    let mut listener = Listener { session, request, saves: Saves::of(named)?, said: Vec::new() };
+    let mut listener = Listener { session, selector, saves: Saves::of(named)?, said: Vec::new() };
     let watch = Watch { session, plan, history: Mutex::default(), judged: Mutex::default(), guesses: Mutex::default() };
-    let mut next = Some(listener.take(select(&session.course, request)?)?);
+    let mut next = Some(listener.take(select(&session.course, selector)?)?);
     while let Some(selection) = next {
         let now = stamps(&selection);
         next = std::thread::scope(|scope| {
@@ -52,7 +52,7 @@ pub(super) fn run(session: &Session, request: &Selector, plan: Option<Plan<'_>>)
 
 struct Listener<'a> {
     session: &'a Session,
-    request: &'a Selector,
+    selector: &'a Selector,
     saves: Saves,
     /// The troubles last reported, which are not repeated while they stand.
     said: Vec<String>,
@@ -72,7 +72,7 @@ impl Listener<'_> {
     /// An editor's swap file, or any other that no verdict rests on, is no save. None means that it is time to stop.
     fn next_unlike(&mut self, now: &Stamps) -> Result<Option<Selection>> {
         while self.saves.wait()? {
-            match select(&self.session.course, self.request) {
+            match select(&self.session.course, self.selector) {
                 Ok(selection) => {
                     let selection = self.take(selection)?;
                     if stamps(&selection) != *now {

@@ -22,7 +22,7 @@ pub(crate) struct Thread {
 /// An answer that never reaches the judge.
 pub(crate) struct Unrun {
     pub(crate) path: PathBuf,
-    pub(crate) entry: Arc<PostFacts>,
+    pub(crate) facts: Arc<PostFacts>,
     pub(crate) why: String,
 }
 
@@ -43,10 +43,10 @@ impl Joined {
         let mut hole = open(flags).or_else(|refusal| self.as_sequence(flags, open).ok_or(refusal))?;
         hole.thread = self.thread(|solution| solution.as_ref().err().cloned());
         hole.other_readings.iter_mut().for_each(|other| other.thread.clone_from(&hole.thread));
-        let listed = |(path, entry, solution): &(PathBuf, Arc<PostFacts>, Result<Solution, String>)| Listed {
+        let listed = |(path, facts, solution): &(PathBuf, Arc<PostFacts>, Result<Solution, String>)| Listed {
             name: path.to_string_lossy().into_owned(),
             path: path.clone(),
-            solution: solution.clone().map_err(|why| format!("{}: {why}{}", path.display(), counted(entry))),
+            solution: solution.clone().map_err(|why| format!("{}: {why}{}", path.display(), counted(facts))),
         };
         let solutions =
             self.answers.iter().map(listed).filter(|listed| listed.solution.is_ok() || hole.thread.is_none());
@@ -71,8 +71,8 @@ impl Joined {
     }
 
     fn thread(&self, why_unrun: impl Fn(&Result<Solution, String>) -> Option<String>) -> Option<Thread> {
-        let unrun = self.answers.iter().filter_map(|(path, entry, solution)| {
-            Some(Unrun { path: path.clone(), entry: entry.clone(), why: why_unrun(solution)? })
+        let unrun = self.answers.iter().filter_map(|(path, facts, solution)| {
+            Some(Unrun { path: path.clone(), facts: facts.clone(), why: why_unrun(solution)? })
         });
         (self.company == Company::Thread)
             .then(|| Thread { unrun: unrun.collect(), question_file: self.question_file.clone() })
@@ -80,8 +80,8 @@ impl Joined {
 }
 
 /// What can still be said of a lone post that cannot be run.
-fn counted(entry: &PostFacts) -> String {
-    let plain = entry.count.bytes.filter(|_| entry.count.agreement != Agreement::Differs);
+fn counted(facts: &PostFacts) -> String {
+    let plain = facts.count.bytes.filter(|_| facts.count.agreement != Agreement::Differs);
     let plain = plain.map(|bytes| format!("it has {}", count(bytes, "byte")));
-    plain.iter().chain(&entry.count.note).map(|said| format!("; {said}")).collect()
+    plain.iter().chain(&facts.count.note).map(|said| format!("; {said}")).collect()
 }

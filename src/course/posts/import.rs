@@ -57,7 +57,7 @@ pub(crate) fn import(course: &Course, hole: &str, target: &Path) -> Result<(Opti
                 files.extend([(path.with_added_extension("toml"), settings(&solution)?), (path, code)]);
                 runnable += 1;
             }
-            (entry, Err(why)) => unverified.extend(listed(&entry, &why.to_string())),
+            (facts, Err(why)) => unverified.extend(listed(&facts, &why.to_string())),
         }
     }
     // A file of that name with other bytes stays in the list, and so stops the import.

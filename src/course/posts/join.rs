@@ -59,7 +59,7 @@ pub(super) fn join(
         ..Settings::default()
     };
     let (address, author, count) = (post.address.clone(), post.author.clone(), answer.count.clone());
-    let entry = Arc::new(PostFacts {
+    let facts = Arc::new(PostFacts {
         language,
         address,
         author,
@@ -67,13 +67,13 @@ pub(super) fn join(
         company,
         on_input_or_output: post.on_input_or_output(),
     });
-    (entry.clone(), runnable(course, path, entry, answer, headed, flags.clone().or(settings)))
+    (facts.clone(), runnable(course, path, facts, answer, headed, flags.clone().or(settings)))
 }
 
 fn runnable(
     course: &Course,
     path: &Path,
-    entry: Arc<PostFacts>,
+    facts: Arc<PostFacts>,
     answer: Answer,
     headed: Option<Headed>,
     settings: Settings,
@@ -81,7 +81,7 @@ fn runnable(
     let (key, extension, doubt) = match (headed, &settings.language) {
         (Some(Headed { key, extension, doubt, .. }), _) => (Some(key), extension, doubt),
         (None, given) if given.is_some() || settings.command.is_some() => (given.clone(), "txt".to_owned(), None),
-        _ if !entry.language.is_empty() => bail!("caddie cannot run {}", entry.language),
+        _ if !facts.language.is_empty() => bail!("caddie cannot run {}", facts.language),
         _ => {
             bail!(answer.code.err().unwrap_or_else(|| "no heading names its language; give its --language".to_owned()))
         }
@@ -104,6 +104,6 @@ fn runnable(
         source,
         settings,
         base: PathBuf::new(),
-        post: Some(entry),
+        post: Some(facts),
     })
 }

@@ -148,8 +148,8 @@ impl Posts {
     pub(super) fn joined(self, course: &Course, flags: &Settings) -> Joined {
         let company = self.company();
         let answer = |(path, post): (PathBuf, Post)| {
-            let (entry, solution) = join(course, &path, &post, flags, company);
-            (path, entry, solution.map_err(|why| format!("{why:#}")))
+            let (facts, solution) = join(course, &path, &post, flags, company);
+            (path, facts, solution.map_err(|why| format!("{why:#}")))
         };
         Joined { answers: self.posts.into_iter().map(answer).collect(), question_file: self.question_file, company }
     }

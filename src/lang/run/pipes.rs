@@ -89,7 +89,7 @@ pub(super) fn start(launch: &Launch, time: Duration, serves: Serves) -> Result<O
     await_greeting(&process, &mut pipes, time)?;
     pipes.mark = Some(RecordMark::in_use(&pipes.batch.bytes));
     let greeting = Greeting::read(&pipes.batch.bytes);
-    Ok(greeting.map(|greeting| (Worker { process, link: Box::new(pipes) }, greeting)))
+    Ok(greeting.map(|greeting| (Worker { process, transport: Box::new(pipes) }, greeting)))
 }
 
 fn loaded(launch: &Launch, time: Duration, serves: Serves) -> Result<Option<Worker>> {

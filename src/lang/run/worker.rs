@@ -46,7 +46,7 @@ pub(in crate::lang) enum BatchState {
 
 pub(in crate::lang) struct Worker {
     pub(in crate::lang) process: Process,
-    pub(in crate::lang) link: Box<dyn Transport>,
+    pub(in crate::lang) transport: Box<dyn Transport>,
 }
 
 impl Worker {
@@ -57,9 +57,9 @@ impl Worker {
 
     /// The answers to the first few, and whether it can be used again. The allowance is for each.
     pub(super) fn serve(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<(Answers, bool)> {
-        self.link.begin(requests, allowance.output)?;
-        let (done, stop) = wait(&self.process, &mut *self.link, Duration::MAX, allowance)?;
-        let mut answers = self.link.answers();
+        self.transport.begin(requests, allowance.output)?;
+        let (done, stop) = wait(&self.process, &mut *self.transport, Duration::MAX, allowance)?;
+        let mut answers = self.transport.answers();
         // It may have gone on since the last look, and then the request in hand is not the slow one.
         let has_gone_on = stop == Some(Stop::Overran) && answers.records.len() > done;
         if answers.stop == Stop::Paused && answers.records.len() < requests.len() && !has_gone_on {
@@ -70,15 +70,15 @@ impl Worker {
 }
 
 /// Gives a new worker this much CPU time to speak.
-pub(in crate::lang) fn await_greeting(process: &Process, link: &mut dyn Transport, time: Duration) -> Result<()> {
+pub(in crate::lang) fn await_greeting(process: &Process, transport: &mut dyn Transport, time: Duration) -> Result<()> {
     let endless = Allowance::new(Duration::MAX, 0);
-    wait(process, link, time, endless).map(drop)
+    wait(process, transport, time, endless).map(drop)
 }
 
 /// How many requests it was last seen to have answered, and why it did not finish.
 fn wait(
     process: &Process,
-    link: &mut dyn Transport,
+    transport: &mut dyn Transport,
     in_all: Duration,
     each: Allowance,
 ) -> Result<(usize, Option<Stop>)> {
@@ -86,7 +86,7 @@ fn wait(
     let (mut done, mut patience) = (0, Patience::new(each.time, Instant::now()));
     let stop = loop {
         interrupt::check()?;
-        let (progress, now) = (link.poll()?, Instant::now());
+        let (progress, now) = (transport.poll()?, Instant::now());
         match progress {
             BatchState::Finished => break None,
             BatchState::Broken(stop) => break Some(stop),

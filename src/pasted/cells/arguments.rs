@@ -13,13 +13,13 @@ pub(in crate::pasted) fn arguments(sheet: &Sheet, choices: &Choices) -> Result<V
         }
     }
     let mut widths = sheet.rows.iter().map(|row| row.inputs.len()).collect_vec();
-    if let (CellStyle::Free, [only]) = (sheet.spelling, &columns[..]) {
+    if let (CellStyle::Free, [only]) = (sheet.style, &columns[..]) {
         columns = apart::columns(&notes::strip_from_inputs(only, choices), sheet.input_name.as_deref(), choices);
         widths.fill(columns.len());
-    } else if sheet.spelling != CellStyle::Json {
+    } else if sheet.style != CellStyle::Json {
         columns.iter_mut().flatten().for_each(|cell| cell.text = named::without_name(cell.text));
     }
-    let read = |cells: &[Cell<'_>]| match sheet.spelling {
+    let read = |cells: &[Cell<'_>]| match sheet.style {
         CellStyle::Free => column::read(cells, Side::Inputs, choices),
         CellStyle::Code => in_code(cells, choices),
         CellStyle::Json => cells.iter().map(Cell::json).collect(),

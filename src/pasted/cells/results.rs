@@ -17,7 +17,7 @@ pub(in crate::pasted) struct Results<'a> {
 pub(in crate::pasted) fn results<'a>(sheet: &'a Sheet, choices: &Choices) -> Result<Results<'a>, Flaw> {
     let cells = cells_of(sheet)?;
     let alone = |values: Vec<Value>| values.into_iter().map(|value| vec![value]).collect();
-    if sheet.spelling == CellStyle::Json {
+    if sheet.style == CellStyle::Json {
         return Ok(Results { alternatives: alone(cells.iter().map(Cell::json).try_collect()?), written: cells });
     }
     let heads = notes::strip_from_values(&cells);
@@ -48,7 +48,7 @@ pub(in crate::pasted) fn drop_open_cases(sheet: &mut Sheet) {
         words::is_unspecified(result) || bare::is_abridged(result) && result.contains([',', ' '])
     };
     let values = sheet.rows.iter().filter(|row| !is_open(row) && notes::starts_with_value(&row.output)).count();
-    if values * 2 > sheet.rows.len() && sheet.spelling != CellStyle::Json {
+    if values * 2 > sheet.rows.len() && sheet.style != CellStyle::Json {
         let lines = sheet.rows.extract_if(.., |row| is_open(row)).flat_map(|row| row.lines);
         sheet.skipped.extend(lines.map(|line| (line, Skip::OpenCase)));
     }

@@ -13,7 +13,7 @@ const PRINTERS: [&str; 5] = ["print", "console.log", "println", "p", "expect"];
 const SIGNS: [&str; 7] = ["//", "#", ".toBe", ".toEqual", "is ", "should equal", "equals"];
 
 pub(super) fn read(block: &Block) -> Cut {
-    let mut sheet = Sheet { spelling: CellStyle::Code, ..Sheet::new("written as calls", Vec::new()) };
+    let mut sheet = Sheet { style: CellStyle::Code, ..Sheet::new("written as calls", Vec::new()) };
     let (mut names, mut strays) = (Vec::new(), 0);
     let statements = block.joined.iter().filter(|line| !line.is_blank()).flat_map(one_call_each).collect_vec();
     let mut lines = statements.iter().peekable();

@@ -23,7 +23,7 @@ pub(super) fn read(block: &Block) -> Cut {
     if scan::balance(&marks) != 0 {
         return Err(Flaw::new(line_at(text.trim_end().len()), "the JSON's brackets do not balance; is it cut off?"));
     }
-    let mut sheet = Sheet { spelling: CellStyle::Json, ..Sheet::new("in JSON", Vec::new()) };
+    let mut sheet = Sheet { style: CellStyle::Json, ..Sheet::new("in JSON", Vec::new()) };
     sheet.understood.push(start + 1..=line_at(end));
     for place in objects {
         let (line, object) = (line_at(place.start), &text[place]);

@@ -30,8 +30,7 @@ pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, job
 
 pub(super) fn passes_at_a_glance(judge: &Judge, solution: &Solution, jobs: usize) -> bool {
     let time = judge.languages.limits().time.min(GLANCE);
-    let passing = || judge.chooser(solution, time, jobs)?.next_passing(jobs);
-    judge.languages.lacks(&solution.code()).is_none() && matches!(passing(), Ok(Some(_)))
+    judge.languages.lacks(&solution.code()).is_none() && matches!(judge.passing(solution, time, jobs), Ok(Some(_)))
 }
 
 /// The source in a related language in which it passes the cases. That is no excuse, as a slip in one version may be

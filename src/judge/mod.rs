@@ -131,6 +131,12 @@ impl Judge {
         Ok(chosen.map_err(|ruling| no_verdict::review(&self.languages, solution, ruling)))
     }
 
+    /// The first reading that passes the cases, if any does.
+    fn passing(&self, solution: &Solution, time: Duration, jobs: usize) -> Result<Option<Chosen>> {
+        let mut chooser = self.chooser(solution, time, jobs)?;
+        Ok(chooser.next_passing(jobs)?.map(|results| Chosen::new(solution, results, chooser)))
+    }
+
     fn chooser(&self, solution: &Solution, time: Duration, jobs: usize) -> Result<Chooser> {
         let Prepared { terms, fair, .. } = self.prepare(jobs)?;
         ensure!(

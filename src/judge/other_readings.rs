@@ -44,11 +44,16 @@ pub(super) fn under_other_readings(
         if !may_be_meant || has_looped && !passes_at_a_glance(other, solution, jobs) {
             continue;
         }
-        let Ok(Ok(chosen)) = other.choose(solution, limit, jobs) else { continue };
+        // After a near miss only a pass counts, so the nearest call is not looked for.
+        let chosen = match is_near_miss {
+            true => other.passing(solution, limit, jobs),
+            false => other.choose(solution, limit, jobs).map(Result::ok),
+        };
+        let Ok(Some(chosen)) = chosen else { continue };
         if chosen.results.is_clean() {
             meant = Some((at, chosen));
             break;
-        } else if !is_near_miss && chosen.results.is_near_miss() {
+        } else if chosen.results.is_near_miss() {
             meant.get_or_insert((at, chosen));
         }
     }

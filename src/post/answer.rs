@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::count::{self, Agreement, Count, Counting};
 use super::listing::{Listings, is_near, is_notation};
 use super::write::COUNTED_IN;
-use super::{Claim, Kind, Link, Post, command};
+use super::{Claim, Kind, Link, Post};
 use crate::text::source::Encoding;
 
 /// A post may link to each of its old versions, and its own link is among the first.
@@ -39,12 +39,12 @@ impl Answer {
 }
 
 impl Post {
-    /// A link unpacks to no more than `limit` bytes.
-    pub(crate) fn answer(&self, scale: Counting, limit: usize) -> Answer {
+    /// A link unpacks to no more than `limit` bytes. `as_run` gives what is left of a flag when the code is in a file.
+    pub(crate) fn answer(&self, scale: Counting, limit: usize, as_run: &dyn Fn(&str) -> Option<&str>) -> Answer {
         let (mut links, broken): (Vec<Link>, Vec<String>) = self.links(limit).partition_result();
-        let (listings, chief) = (Listings::of(self, &links), self.heading.claims.first());
-        let blocks = self.blocks.iter().filter(|block| block.kind == Kind::Code).take(MOST_LINKS);
-        links.extend(blocks.filter_map(|block| command::read(&block.text, &self.heading.language)));
+        let (mut listings, chief) = (Listings::of(self, &links), self.heading.claims.first());
+        let as_run = |flags: &[String]| flags.iter().filter_map(|flag| as_run(flag)).map(str::to_owned).collect_vec();
+        links.extend(listings.commands.drain(..).map(|command| Link { flags: as_run(&command.flags), ..command }));
         let mut answer =
             self.as_claimed(&listings, scale).or_else(|| self.nearest(&listings, &links, scale)).unwrap_or_else(|| {
                 let why = broken.first().map_or("the post has no code", String::as_str);
@@ -61,7 +61,7 @@ impl Post {
         let linked =
             link.filter(|link| !link.has_harness || is_paid_for || chief.is_none()).map(|link| link.flags.clone());
         let mentioned = self.mentioned_flags().take_while(|_| is_paid_for);
-        let mut flags = [self.heading.flags.clone(), answer.flags].into_iter().chain(linked).chain(mentioned);
+        let mut flags = [as_run(&self.heading.flags), answer.flags].into_iter().chain(linked).chain(mentioned);
         answer.flags = flags.find(|flags| !flags.is_empty()).unwrap_or_default();
         Answer { linked_language: link.map(|link| link.language.clone()), ..answer }
     }

@@ -8,10 +8,7 @@ pub(super) fn read(block: &str, language: &str) -> Option<Link> {
     let command =
         pattern!(r"(?m)(?:^|[$|] *)(([a-z]+)[\d.]*)((?: +-[^\s']+(?: ?'.?')?)*) *'([^']{2,})'((?: +\w+=\S*)*)(?:\s|$)");
     let found = command.captures_iter(block).find(|found| found[2].ends_with(&name))?;
-    // The last letter may only say that code follows.
-    let before_code: &[char] = if name == "perl" { &['e', 'E'] } else { &['e', 'c'] };
-    let options = found[3].strip_suffix(before_code).unwrap_or(&found[3]);
-    let flags = options.split_whitespace().chain(found[5].split_whitespace()).filter(|&flag| flag != "-");
+    let flags = found[3].split_whitespace().chain(found[5].split_whitespace());
     Some(Link {
         language: found[1].to_owned(),
         flags: flags.map(str::to_owned).collect(),

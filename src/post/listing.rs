@@ -7,9 +7,13 @@ use super::copied::{Lines, is_prose};
 use super::count::characters;
 use super::{Block, Claim, Kind, Link, Post, command};
 
-/// The likeliest first.
 #[derive(Default)]
-pub(super) struct Listings(Vec<Listing>);
+pub(super) struct Listings {
+    /// The likeliest first.
+    texts: Vec<Listing>,
+    /// The command lines that some of them were found in.
+    pub(super) commands: Vec<Link>,
+}
 
 struct Listing {
     code: Vec<u8>,
@@ -38,9 +42,10 @@ impl Listings {
             linked().filter(|code| !code.is_utf8() || code.iter().any(|&byte| byte < b' ' && byte != b'\n')),
         );
         for code in post.blocks.iter().filter_map(code_of) {
-            let inside = command::read(code, &post.heading.language).map(|command| command.code);
+            let inside = command::read(code, &post.heading.language);
             all.add(if inside.is_some() { Trust::Fragment } else { Trust::Marked }, [code]);
-            all.add(Trust::Marked, inside);
+            all.add(Trust::Marked, inside.iter().map(|command| &command.code));
+            all.commands.extend(inside);
         }
         if !lengths.is_empty() || !post.heading.language.is_empty() {
             let lines = Lines::new(of_kind(Kind::Line).collect());
@@ -64,7 +69,7 @@ impl Listings {
                 imports.into_iter().flat_map(|imports| ["", "\n"].map(|gap| [imports, first].join(gap))),
             );
         }
-        if all.0.is_empty() {
+        if all.texts.is_empty() {
             all.add(Trust::Fragment, post.blocks.iter().flat_map(|block| &block.spans));
             all.add(Trust::Fragment, of_kind(Kind::Paragraph).filter(|text| !is_prose(text)));
         }
@@ -72,12 +77,12 @@ impl Listings {
     }
 
     fn add(&mut self, trust: Trust, texts: impl IntoIterator<Item: AsRef<[u8]>>) {
-        self.0.extend(texts.into_iter().map(|text| Listing { code: text.as_ref().to_vec(), trust }));
+        self.texts.extend(texts.into_iter().map(|text| Listing { code: text.as_ref().to_vec(), trust }));
     }
 
     /// The first that has this length, in bytes or else in characters.
     pub(super) fn of_length(&self, length: usize) -> Option<Vec<u8>> {
-        self.0.iter().filter(|listing| listing.code.len() >= length).find_map(|listing| {
+        self.texts.iter().filter(|listing| listing.code.len() >= length).find_map(|listing| {
             let forms = forms(&listing.code);
             let in_bytes = forms.iter().find(|form| form.len() == length);
             in_bytes.or_else(|| forms.iter().find(|form| characters(form) == length)).cloned()
@@ -87,13 +92,13 @@ impl Listings {
     /// Where none has the claimed length: the first that all but has it, or else the first.
     pub(super) fn nearest(&self, length: Option<usize>) -> Option<&[u8]> {
         let mut wholes =
-            self.0.iter().filter(|listing| listing.trust != Trust::Fragment).map(|listing| &listing.code[..]);
+            self.texts.iter().filter(|listing| listing.trust != Trust::Fragment).map(|listing| &listing.code[..]);
         wholes.clone().find(|code| length.is_some_and(|length| is_near(code, length))).or(wholes.next())
     }
 
     /// How many blocks and links hold this code, and whether nothing else may be the code.
     pub(super) fn witnesses(&self, code: &[u8]) -> (usize, bool) {
-        let wholes = || self.0.iter().filter(|listing| listing.trust != Trust::Fragment);
+        let wholes = || self.texts.iter().filter(|listing| listing.trust != Trust::Fragment);
         let same = wholes().filter(|listing| listing.trust == Trust::Marked && listing.code == code).count();
         (same, same == wholes().count())
     }

@@ -26,7 +26,7 @@ fn attempt(fields: &[&str]) -> String {
 
 fn answer(text: &str, scale: Counting) -> Answer {
     let post = Thread::read(text.as_bytes()).unwrap().posts.into_iter().exactly_one().unwrap();
-    post.answer(scale, LIMIT)
+    post.answer(scale, LIMIT, &|flag| Some(flag))
 }
 
 fn code(text: &str) -> String {
@@ -109,8 +109,8 @@ fn flags_that_a_score_pays_for_are_found_in_the_link_or_the_prose() {
 #[test]
 fn a_command_line_gives_its_code_and_flags() {
     for (heading, shown, code, flags, agreement) in [
-        ("Perl, 7 bytes", "perl -lpe '$_*=2'", "$_*=2", "-lp", Agreement::Confirmed),
-        ("Perl 5, 7 bytes", "$ echo 4 | perl -E'say 2*9'\n    18", "say 2*9", "", Agreement::Confirmed),
+        ("Perl, 7 bytes", "perl -lpe '$_*=2'", "$_*=2", "-lpe", Agreement::Confirmed),
+        ("Perl 5, 7 bytes", "$ echo 4 | perl -E'say 2*9'\n    18", "say 2*9", "-E", Agreement::Confirmed),
         (
             "GNU sed, 7 bytes",
             "s/a+/b/\n\nRun it so:\n\n    sed -E 's/a+/b/' file",
@@ -215,7 +215,7 @@ proptest! {
         text in "(# |Ruby|, |[0-9]{1,21}| bytes|\n|\n\n|    |```|`|<pre>|</pre>|<td>|<code>|</code>|<s>|é|\\+|=|\\(|\\)| -p|<h1>|</p>| ){0,24}"
     ) {
         for post in Thread::read(text.as_bytes()).unwrap().posts {
-            let Answer { code, count, .. } = post.answer(Counting::Utf8, LIMIT);
+            let Answer { code, count, .. } = post.answer(Counting::Utf8, LIMIT, &|flag| Some(flag));
             prop_assert!(count.bytes.is_none() || count.bytes == code.ok().map(|code| code.len()));
         }
     }

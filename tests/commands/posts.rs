@@ -66,7 +66,7 @@ fn a_thread_with_no_cases_is_still_counted() {
 fn what_cannot_be_run_gets_its_cause() {
     check("# Rust, 10 bytes\n\nSoon.\n").exits(2).says("post.md: the post has no code");
     check("# Husk, 1 byte\n\n    D\n").exits(2).says("post.md: caddie cannot run Husk; it has 1 byte");
-    check("# Perl `-e`, 5 bytes\n\n    $_*=2\n").exits(2).says("`-e` is not a flag");
+    check("# Perl `-i`, 5 bytes\n\n    $_*=2\n").exits(2).says("`-i` is not a flag");
     check("Just some notes.\n").exits(2).says("post.md: it has no code under a heading");
     let course = challenge();
     course
@@ -103,4 +103,14 @@ fn the_heading_gives_the_version_and_the_flags() {
     check("# Python 3.99, 12 bytes\n\n    lambda n:n*2\n").exits(0);
     check("# Python 3.99, 12 bytes\n\n    lambda n:n+1\n").exits(2).says("3.99");
     check("# Python 3, 12 bytes\n\n    lambda n:n+1\n").exits(1);
+}
+
+#[test]
+#[ignore = "needs Perl, Ruby and sed"]
+fn a_flag_that_only_says_that_code_follows_is_left_out() {
+    check("# Perl 5 `-pE`, 5 bytes\n\n    $_*=2\n").exits(0).says("flags -p\n");
+    check("# Perl `-E`, 8 bytes\n\n    say 2*<>\n").exits(0).never_says("flags");
+    check("# Perl, 7 bytes\n\n    perl -lp -e '$_*=2'\n").exits(0).says("flags -lp,").says("adds 2");
+    check("# Ruby `-rprime`, 8 bytes\n\n    ->n{n*2}\n").exits(0).says("flags -rprime");
+    check("# sed `-E`, 8 bytes\n\n    s/(x)/y/\n").exits(1).says("flags -E");
 }

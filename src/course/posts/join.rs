@@ -26,8 +26,9 @@ pub(super) fn join(
     let named = Some(post.heading.language.clone()).filter(|name| !name.is_empty());
     let language = named.or_else(|| post.implied_language(limit)).unwrap_or_default();
     let mut headed = course.table.headed(flags.language.as_ref().unwrap_or(&language));
-    let row_page =
-        headed.as_ref().and_then(|headed| CodePage::of(course.table.named(&headed.key).ok()?.code_page.as_ref()?));
+    let row_of = |headed: &Option<Headed>| course.table.named(&headed.as_ref()?.key).ok();
+    let row = row_of(&headed);
+    let row_page = row.as_ref().and_then(|row| CodePage::of(row.code_page.as_ref()?));
     let named_page = post.named_page().filter(|&page| page != Encoding::Utf8);
     let scale = match CodePage::of(&language).map(Encoding::Golfing).or(named_page) {
         Some(page) => Counting::Page(page),
@@ -35,7 +36,7 @@ pub(super) fn join(
         None if headed.is_none() || row_page.is_some() || flags.encoding.is_some() => Counting::Unknown,
         None => Counting::Utf8,
     };
-    let mut answer = post.answer(scale, limit);
+    let mut answer = post.answer(scale, limit, &|flag| row.as_ref().map_or(Some(flag), |row| row.for_a_file(flag)));
 
     // Its link may know the version that its heading leaves out.
     let linked = answer.linked_language.as_ref().and_then(|id| course.table.headed(id));
@@ -43,7 +44,7 @@ pub(super) fn join(
         headed = headed.map(|own| if !own.is_exact && linked.key.starts_with(&own.key) { linked } else { own });
     }
     // It may well pass without a flag that its heading does not name.
-    let row = headed.as_ref().and_then(|headed| course.table.named(&headed.key).ok());
+    let row = row_of(&headed);
     let is_refused = |flag: &&String| row.as_ref().is_none_or(|row| row.check_flag(flag).is_err());
     if let Some(flag) = answer.flags.iter().find(is_refused).filter(|_| post.heading.flags.is_empty()) {
         answer.doubt =

@@ -1,4 +1,4 @@
-//! One row of the table of languages. `README.md` says what each key means.
+//! One row of the table of languages. `src/manual/languages.md` says what each key means.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -52,6 +52,8 @@ pub(crate) struct Language {
     pub(in crate::lang) program_flags: Vec<String>,
     /// Further flags, as regular expressions.
     pub(super) flag_patterns: Vec<String>,
+    /// Flags of one letter which only say that code follows.
+    pub(super) code_flags: Vec<String>,
     /// Flags to try, in turn, for a program that prints nothing without them.
     pub(super) silent_flags: Vec<String>,
     /// A source that defines this is a program, and any other a function.
@@ -155,6 +157,14 @@ impl Language {
             let listed = if listed.is_empty() { "none" } else { &listed };
             format!("`{flag}` is not a flag that {} may be given; it takes {listed}", self.name)
         })
+    }
+
+    /// What is left of a flag when the code is in a file: `-p` of `-pe`, and nothing of `-e`.
+    pub(crate) fn for_a_file<'a>(&self, flag: &'a str) -> Option<&'a str> {
+        let rests = self.code_flags.iter().filter_map(|code_flag| flag.strip_suffix(code_flag.strip_prefix('-')?));
+        let mut rests = rests.filter(|_| self.unbundle(flag).is_none());
+        Some(rests.find(|&rest| rest == "-" || self.unbundle(rest).is_some()).unwrap_or(flag))
+            .filter(|&rest| rest != "-")
     }
 
     pub(in crate::lang) fn is_program_flag(&self, flag: &str) -> bool {

@@ -20,7 +20,9 @@ pub(super) fn cases(course: &Course, hole: Hole, path: &Path, flags: &HoleFlags)
     let text = flags.question.clone().map_or_else(read, Ok)?;
     let readings = import::readings(&text, name_of(path), &hole)?;
     if let Some(number) = flags.reading {
-        return under(&hole, import::pick(readings, number)?, number, name_of(path));
+        let mut reading = import::pick(readings, number)?;
+        reading.is_slight = false;
+        return under(&hole, reading, number, name_of(path));
     }
     let all = (1..).zip(readings).map(|(number, reading)| under(&hole, reading, number, name_of(path)));
     let mut all = all.collect_vec();
@@ -37,8 +39,8 @@ fn under(hole: &Hole, reading: Pasted, number: usize, name: &Path) -> Result<Hol
     if reading.outputs == Outputs::Truths {
         hole.settings.compare.get_or_insert(Compare::Truthy);
     }
-    hole.pasted =
-        Some(TestsReading { number, summary: reading.summary(), is_looser: reading.latitude == Latitude::Looser });
+    let (is_looser, is_slight) = (reading.latitude == Latitude::Looser, reading.is_slight);
+    hole.pasted = Some(TestsReading { number, summary: reading.summary(), is_looser, is_slight });
     let case = |PastedCase { line, input, expected }| {
         Arc::new(Case { name: format!("line {line}"), path: name.to_owned(), line: Some(line), input, expected })
     };

@@ -83,6 +83,8 @@ pub(crate) struct TestsReading {
     pub(crate) summary: String,
     /// Whether it takes alternatives or drops a note that the first does not.
     pub(crate) is_looser: bool,
+    /// Whether it is a few lines among prose, and the user has not said that they are the tests.
+    pub(crate) is_slight: bool,
 }
 
 impl Hole {

@@ -224,6 +224,8 @@ pub(crate) struct Finding {
 pub(crate) enum Suspicion {
     /// The input was guessed, and may be illegal.
     Guessed,
+    /// It passes none of a few pasted lines, which may be no tests. This is the number of their reading.
+    SlightTests(usize),
     /// There is no reference, and the last version that passed gives another result.
     Changed,
     /// It does not end on values whose neighbours are quick, but it might in time.

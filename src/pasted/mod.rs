@@ -55,6 +55,8 @@ pub(crate) struct Pasted {
     pub(crate) cases: Vec<PastedCase>,
     pub(crate) outputs: Outputs,
     pub(crate) latitude: Latitude,
+    /// Whether it is a few lines among prose, which may be no tests at all.
+    pub(crate) is_slight: bool,
     layout: &'static str,
     liberties: Vec<Liberty>,
     /// Whether it has other lines than the first reading, as the text gives its tests twice.
@@ -95,6 +97,7 @@ impl Pasted {
             cases,
             outputs,
             latitude,
+            is_slight: false,
             layout,
             liberties: Vec::new(),
             is_other_version: false,

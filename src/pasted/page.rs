@@ -15,6 +15,9 @@ use crate::text::Flaw;
 const MOST_TRIES: usize = 10;
 /// Of tests that are given in several ways, so many are read after the first.
 const MOST_VERSIONS: usize = 2;
+/// Where nothing else shows that lines are tests, it takes so many cases: with signs such as arrows, and without.
+const LEAST_MARKED: usize = 2;
+const LEAST_UNMARKED: usize = 5;
 const DATA: [Sort; 2] = [Sort::Blank, Sort::Data];
 
 pub(super) struct Page<'a> {
@@ -60,7 +63,11 @@ impl<'a> Page<'a> {
         let has_blocks = in_sentences.is_none() || !self.data(0..self.lines.len()).all(is_said);
         for section in self.sections.iter().filter(|_| has_blocks) {
             match self.read_section(section) {
-                Ok(found) => return Ok(self.with_versions(self.with_others(found, section)?, section)),
+                Ok(found) => {
+                    let readings = self.with_versions(self.with_others(found, section)?, section);
+                    let is_announced = section.rank == Rank::Tests && 2 * readings[0].used.len() >= section.size;
+                    return Ok(if is_announced { readings } else { weighed(readings) });
+                }
                 Err(flaw) => drop(first_flaw.get_or_insert(flaw)),
             }
             if section.rank >= Rank::Examples && section.size > 2 {
@@ -68,7 +75,8 @@ impl<'a> Page<'a> {
             }
         }
         let sheet = in_sentences.ok_or(first_flaw.unwrap_or_else(layouts::no_cases))?;
-        Ok(self.with_the_rest_named(readings::of_sheets(|_| Ok(sheet.clone()), 0, self.wanted)?, &[]))
+        let readings = self.with_the_rest_named(readings::of_sheets(|_| Ok(sheet.clone()), 0, self.wanted)?, &[]);
+        Ok(if has_blocks { weighed(readings) } else { readings })
     }
 
     fn ranked_sections(&self) -> Vec<Section> {
@@ -243,4 +251,11 @@ impl<'a> Page<'a> {
         }
         readings
     }
+}
+
+/// For readings that are not most of what stands under a heading for tests.
+fn weighed(readings: Vec<Pasted>) -> Vec<Pasted> {
+    let least =
+        |reading: &Pasted| if layouts::UNMARKED.contains(&reading.layout) { LEAST_UNMARKED } else { LEAST_MARKED };
+    readings.into_iter().map(|reading| Pasted { is_slight: reading.cases.len() < least(&reading), ..reading }).collect()
 }

@@ -63,6 +63,11 @@ pub(super) fn failed(
         Some(Suspicion::ReferenceOutvoted(ballots)) => {
             format!("  note: the reference is outvoted, as {} give this result\n", named(ballots))
         }
+        Some(Suspicion::SlightTests(number)) => {
+            format!(
+                "  note: it passes none of these few lines, which may be no tests; if they are, give --reading {number}\n"
+            )
+        }
         Some(Suspicion::Changed) => {
             "  note: expected is what the last version that passed gives; if that one is wrong, add this as a case\n"
                 .to_owned()

@@ -256,6 +256,28 @@ fn a_result_before_its_input_gets_no_verdict_until_that_is_said() {
 }
 
 #[test]
+fn a_few_lines_of_prose_that_an_answer_never_passes_prove_nothing() {
+    let task = "Your program must list the numbers from n to m that are sums of two squares.\nThe shortest code in bytes wins.\n";
+    let course = Course::none();
+    course.write("a.rs", "|n:i32|n+1");
+    for (tests, status) in [
+        ("Examples of such numbers:\n\n13 = 4 + 9\n20 = 4 + 16\n29 = 4 + 25\n", 3),
+        ("Example\n\n5 -> 25\n", 3),
+        ("Examples\n\n5  25\n6  36\n", 3),
+        ("Examples\n\n5  25\n6  7\n", 1),
+        ("Examples\n\n5 -> 25\n6 -> 36\n", 1),
+        ("Test cases\n\n5 -> 25\n", 1),
+    ] {
+        course.write("t.txt", format!("{task}\n{tests}")).caddie("check a.rs --cases t.txt").exits(status);
+        course.caddie("check a.rs --cases t.txt --reading 1").exits(1).never_says("may be no tests");
+    }
+    course.write("t.txt", format!("{task}\nExample\n\n5 -> 25\n"));
+    course.caddie("check a.rs --cases t.txt").says("f(5)").says("may be no tests; if they are, give --reading 1");
+    course.caddie("score a.rs --cases t.txt --format json").exits(3).says("\"rank\": null");
+    course.write("t.txt", "5 -> 25\n").caddie("check a.rs --cases t.txt").exits(1);
+}
+
+#[test]
 fn an_endless_list_may_open_with_a_bracket() {
     let course = Course::none();
     course.write("t.txt", "3, 6, 9, 12, 15, 18\n");

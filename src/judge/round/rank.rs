@@ -40,7 +40,10 @@ pub(crate) fn listed<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
 /// The judged solutions of each hole, best first.
 pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
     let mut lines = listed(events);
-    let fails = |line: &Line<'_>| !matches!(line.outcome.judgement.verdict(), Verdict::Pass | Verdict::Suspect);
+    let fails = |line: &Line<'_>| {
+        let judgement = &line.outcome.judgement;
+        !judgement.passes_the_cases() || !matches!(judgement.verdict(), Verdict::Pass | Verdict::Suspect)
+    };
     for hole in lines.chunk_by_mut(Line::is_beside) {
         let mut best = HashMap::new();
         hole.sort_by_key(|line| (fails(line), line.score()));

@@ -52,7 +52,8 @@ const MARKED: [fn(&Block) -> Cut; 14] = [
 ];
 
 /// Much else than cases is laid out in these ways.
-pub(super) const UNMARKED: [&str; 4] = [columns::COLUMNS, groups::GROUPS, arrows::SIGNS, side_by_side::BOARDS];
+pub(super) const UNMARKED: [&str; 5] =
+    [columns::COLUMNS, sentences::SENTENCES, groups::GROUPS, arrows::SIGNS, side_by_side::BOARDS];
 
 const ADVICE: &str = "write each case as `input -> output`";
 

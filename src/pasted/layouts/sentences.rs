@@ -4,11 +4,13 @@ use itertools::Itertools;
 
 use super::{Gap, RawCase, Sheet, cells, scan, words};
 
+pub(super) const SENTENCES: &str = "in sentences";
+
 /// There are several such sentences, and they are worded alike.
 pub(in crate::pasted) fn read(lines: &[&str]) -> Option<Sheet> {
     let found = lines.iter().zip(1..).filter_map(|(text, line)| case(text, line)).collect_vec();
     let is_alike = found.iter().map(|(link, case)| (link, case.inputs.len())).all_equal();
-    (found.len() > 1 && is_alike).then(|| Sheet::new("in sentences", found.into_iter().map(|(_, case)| case).collect()))
+    (found.len() > 1 && is_alike).then(|| Sheet::new(SENTENCES, found.into_iter().map(|(_, case)| case).collect()))
 }
 
 /// The words that lead to the result, and the case.

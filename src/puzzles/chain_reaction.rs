@@ -57,12 +57,11 @@ fn go_off(wave: &[Point], board: &Grid, land: &mut Grid) -> Vec<Point> {
         let radius = if board[bomb] == NUKE { 2 } else { 1 };
         let span = |middle: usize, side: usize| middle.saturating_sub(radius)..side.min(middle + radius + 1);
         for row in span(bomb.row, rows) {
-            let cells = land.row_mut(row);
-            for column in span(bomb.column, columns) {
-                if matches!(cells[column], PASSIVE | NUKE) {
-                    next.push(Point { row, column });
+            for at in span(bomb.column, columns).map(|column| Point { row, column }) {
+                if matches!(land[at], PASSIVE | NUKE) {
+                    next.push(at);
                 }
-                cells[column] = DESTROYED;
+                land[at] = DESTROYED;
             }
         }
     }

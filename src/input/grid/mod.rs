@@ -101,10 +101,6 @@ impl<T: Copy> Grid<T> {
     pub(crate) fn row(&self, row: usize) -> &[T] {
         &self.cells[row * self.size.columns..][..self.size.columns]
     }
-
-    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [T] {
-        &mut self.cells[row * self.size.columns..][..self.size.columns]
-    }
 }
 
 impl Grid {

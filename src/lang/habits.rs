@@ -1,4 +1,4 @@
-//! What a language takes to be the same, or false, how it reads, and how far it counts.
+//! What a language takes to be the same, or false, how it reads and calls, and how far it counts.
 
 #[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
@@ -11,6 +11,8 @@ pub(crate) struct Habits {
     pub(crate) empty_lists_are_true: bool,
     /// A program reads its input as literals, so that a text such as `120` needs its quotes.
     pub(crate) evaluates_input: bool,
+    /// A function gets all its arguments at once, so a curried call would only repeat the plain one.
+    pub(crate) calls_once: bool,
     /// A board or a text is given with its final newline, in whatever form the signature says.
     #[serde(skip)]
     pub(crate) ends_text: bool,

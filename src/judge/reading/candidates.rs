@@ -198,6 +198,9 @@ impl Candidates {
             // If it can take the arguments in no way, the plain call at least shows why.
             (Some(function), _) => {
                 let mut calls = self.offer.calls(&function.entries);
+                if build.habits.calls_once && self.pin.is_none() {
+                    calls.retain(|way| !way.style.is_curried());
+                }
                 if build.habits.ends_text {
                     calls.retain(|way| {
                         self.terms.ending.is_none_or(|set| [set, Ending::Neither].contains(&way.ending()))

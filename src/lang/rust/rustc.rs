@@ -61,7 +61,7 @@ fn first_level(shape: &Shape, recipe: &Recipe) -> Optimisation {
 fn build_of(mut driven: Driven, recipe: &Recipe) -> Build {
     driven.overflow_signs = OVERFLOW_SIGNS;
     let ends_text = recipe.callee.as_ref().is_some_and(|callee| callee.demands.input != InputForm::Values);
-    let habits = Habits { integer_bits: Some(i32::BITS - 1), ends_text, ..Habits::default() };
+    let habits = Habits { integer_bits: Some(i32::BITS - 1), calls_once: true, ends_text, ..Habits::default() };
     Build { habits, ..Build::program(driven, recipe.reading()) }
 }
 

@@ -93,6 +93,10 @@ impl Style {
         )
     }
 
+    pub(in crate::judge) fn is_curried(self) -> bool {
+        matches!(self, Style::Curried | Style::Split(_) | Style::ThenEmptyCall)
+    }
+
     /// The arguments of each call in turn.
     pub(in crate::judge) fn groups<T>(self, parameters: &[T]) -> Vec<&[T]> {
         match self {

@@ -16,8 +16,9 @@ perform most action = (action () >>= evaluate . forced . returned . tokens . sho
     forced text = length text `seq` text
     returned shown = "[" ++ concatMap json (cut most 0 shown) ++ "," ++ truth shown ++ "]"
     truth shown = if take 1 shown `elem` [["True"], ["False"]] then json (head shown) else "null"
+    cause = unwords . takeWhile (`notElem` ["•", "*", "arising"]) . drop 1
     failed problem = case fromException problem of
-      Just (TypeError said) -> "{\"unfit\":" ++ quoted (unwords (concatMap words (take 2 (drop 1 (lines said))))) ++ "}"
+      Just (TypeError said) -> "{\"unfit\":" ++ quoted (cause (words (dropWhile (/= '\n') said))) ++ "}"
       Nothing -> "{\"error\":" ++ quoted (takeWhile (/= '\n') (displayException problem)) ++ "}"
 
 call :: Show result => Int -> (forall unit. Eq unit => unit -> result) -> IO ()

@@ -11,7 +11,8 @@ use crate::course::Solution;
 const GLANCE: Duration = Duration::from_secs(1);
 
 pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, jobs: usize) {
-    judgement.would_pass_with = Rule::that_would_pass(judge, chosen, jobs).next();
+    let finding = judgement.finding.as_ref();
+    judgement.would_pass_with = finding.and_then(|it| Rule::that_would_pass(judge, chosen, &it.failure, jobs));
     let excuse = || {
         let signature = chosen.chooser.lock().excuse(jobs).ok()??;
         let why = "but it passes many cases as called here, so this looks like a bug";

@@ -80,17 +80,17 @@ impl Rule {
         (suits && hole.puzzle().is_none() && hole.checker.is_none()).then_some(ruled)
     }
 
-    /// Those under which a solution that fails a case would pass them all.
-    pub(super) fn that_would_pass<'a>(judge: &'a Judge, chosen: &'a Chosen, jobs: usize) -> impl Iterator<Item = Rule> {
+    /// The strictest under which a solution would pass the cases. `failure` is on the first that it fails.
+    pub(super) fn that_would_pass(judge: &Judge, chosen: &Chosen, failure: &Failure, jobs: usize) -> Option<Rule> {
         let results = &chosen.results;
-        let first =
-            results.failed().next().and_then(|at| Some((results.marks[at].miss, results.finding(at).ok()?.failure)));
-        RULES.into_iter().filter(move |rule| {
-            let Some(((miss, failure), hole)) = first.as_ref().zip(rule.applied_to(&judge.hole)) else { return false };
+        let miss = results.marks[results.failed().next()?].miss;
+        RULES.into_iter().find(|rule| {
+            let Some(hole) = rule.applied_to(&judge.hole) else { return false };
             // A try costs as much as the verdict did, so there must be a sign that it may help.
             let may_help = match rule {
                 Rule::Sequence if results.is_near_miss() => false,
-                Rule::Sequence => *miss != Some(Miss::OtherValue) || gives_another_term(failure, &hole),
+                Rule::Sequence => miss != Some(Miss::OtherValue) || gives_another_term(failure, &hole),
+                _ if miss == Some(Miss::Slow) => false,
                 Rule::Compare(Compare::Decision | Compare::OneSided)
                     if results.nearness().share() < MOST_FOR_A_DECISION =>
                 {

@@ -278,6 +278,15 @@ fn a_few_lines_of_prose_that_an_answer_never_passes_prove_nothing() {
 }
 
 #[test]
+fn a_loop_is_not_waited_for_again_under_a_rule_or_a_call_that_cannot_help() {
+    let course = Course::none();
+    course.write("t.txt", "1, 2 -> 6\n2, 2 -> 6\n5, 1 -> 7\n").write("a.rs", "|a:u32,b:u32|{while a>0{}b}");
+    let said = course.caddie("check a.rs --cases t.txt --time-limit 0.5 --explain").exits(1);
+    assert_eq!(said.stderr.matches("runs out of time").count(), 1, "{}", said.stderr);
+    said.says("timeout").never_says("called again");
+}
+
+#[test]
 fn an_endless_list_may_open_with_a_bracket() {
     let course = Course::none();
     course.write("t.txt", "3, 6, 9, 12, 15, 18\n");

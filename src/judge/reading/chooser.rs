@@ -24,6 +24,8 @@ use crate::lang::Languages;
 const PATIENCE: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(100)];
 const FEW_OVERRUNS: usize = 3;
 const MOST_OVERRUNS: usize = 24;
+/// Where a run has slack, each is a long wait, and counts as so many.
+const SLOW_OVERRUN: usize = 3;
 /// The source then most likely loops whatever its types, so each later build may run over only so often.
 const LATE_OVERRUNS: usize = 2;
 /// Where each call takes a slow start, the rest of a build is dropped after so much CPU time.
@@ -226,8 +228,11 @@ impl Chooser {
         if matches!(pace, Pace::Brief(_)) && self.cut_short.len() < FEW_OVERRUNS && screening.has_gone_too_deep() {
             self.cut_short.push((candidate.clone(), 0));
         }
-        self.overruns += usize::from(has_overrun);
-        self.spent += if has_overrun { Duration::ZERO } else { screening.time() };
+        match has_overrun {
+            true if candidate.caller().build.program.starts_slowly() => self.overruns += SLOW_OVERRUN,
+            true => self.overruns += 1,
+            false => self.spent += screening.time(),
+        }
         self.has_waited |= has_overrun && matches!(pace, Pace::Whole);
         let passes_before_slow = |results: &CaseResults| {
             (results.failed().map(|at| results.marks[at].miss).eq([Some(Miss::Slow)]))
@@ -243,6 +248,10 @@ impl Chooser {
             && let Some(wrapping) = self.candidates.wrapping(&candidate)?
         {
             self.waiting.push_front(Screening::new(wrapping, &self.sample));
+        }
+        // The other places for its result show nothing more, and would each be waited for again.
+        if all.iter().any(|results| results.count(Verdict::Timeout) > 0) {
+            all.retain(|results| results.count(Verdict::Timeout) > 0);
         }
         let is_promising =
             |results: &CaseResults| results.is_clean() || passes.is_some() && passes_before_slow(results) == passes;

@@ -75,7 +75,7 @@ pub(crate) struct Judgement {
     pub(crate) pinned: Settings,
     pub(crate) notes: Vec<Note>,
     pub(crate) cases_run: usize,
-    /// The cases left out after a timeout, or as too slow among the extremes.
+    /// The cases left out after a timeout or slow crashes, or as too slow among the extremes.
     pub(crate) cases_not_run: usize,
     /// The names of the cases that it fails, smallest first.
     pub(crate) cases_failed: Vec<String>,

@@ -61,11 +61,13 @@ pub(crate) struct Build {
     /// What there is to call. None for a program.
     pub(crate) function: Option<Arc<Greeting>>,
     pub(crate) habits: Habits,
+    /// It is a program that the driver for functions could not parse.
+    pub(crate) is_unparsed: bool,
 }
 
 impl Build {
     pub(crate) fn program(program: impl Program + 'static, reading: Reading) -> Build {
-        Build { program: Arc::new(program), reading, function: None, habits: Habits::default() }
+        Build { program: Arc::new(program), reading, function: None, habits: Habits::default(), is_unparsed: false }
     }
 }
 

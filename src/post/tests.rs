@@ -109,7 +109,7 @@ fn flags_that_a_score_pays_for_are_found_in_the_link_or_the_prose() {
 #[test]
 fn a_command_line_gives_its_code_and_flags() {
     for (heading, shown, code, flags, agreement) in [
-        ("Perl, 7 bytes", "perl -lpe '$_*=2'", "$_*=2", "-lpe", Agreement::Confirmed),
+        ("Perl, 9 bytes", "perl -lpe '$_*=2'", "$_*=2", "-lpe", Agreement::Confirmed),
         ("Perl 5, 7 bytes", "$ echo 4 | perl -E'say 2*9'\n    18", "say 2*9", "-E", Agreement::Confirmed),
         (
             "GNU sed, 7 bytes",

@@ -287,6 +287,37 @@ fn a_loop_is_not_waited_for_again_under_a_rule_or_a_call_that_cannot_help() {
 }
 
 #[test]
+fn a_slow_crash_ends_the_cases_only_if_the_two_smallest_fail() {
+    let course = Course::none();
+    course.write("t.txt", "1 -> 1\n2 -> 2\n3 -> 3\n4 -> 4\n");
+    let dies_on = |test: &str| {
+        let spin = r#"unsafe extern"C"{safe fn clock()->i64;}let t=clock();while clock()<t+600000{}"#;
+        format!("|n:u32|{{if {test}{{{spin}panic!()}}n}}")
+    };
+    let check = "check a.rs --cases t.txt --signature 'f(a)'";
+    course.write("a.rs", dies_on("n>0")).caddie(check).exits(1).says("crash").says("2 more cases not run");
+    course
+        .write("a.rs", dies_on("n%2>0"))
+        .caddie(check)
+        .exits(1)
+        .says("also fails 1 case: line 3")
+        .never_says("not run");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_source_that_does_not_parse_is_given_its_input_in_only_one_way() {
+    let course = Course::none();
+    course.write("t.txt", "[1,2] -> 3\n[4] -> 4\n").write("a.py", "lambda a:sum(a");
+    let said = course.caddie("check a.py --cases t.txt --language python --explain").exits(1);
+    assert!(!said.stderr.contains("command-line"), "{}", said.stderr);
+    said.says("SyntaxError");
+    // One that only meets a syntax error in its input has other ways tried.
+    course.write("a.py", "import sys\nprint(sum(eval(''.join(sys.argv[1:]))))");
+    course.caddie("check a.py --cases t.txt").exits(0).says("command-line");
+}
+
+#[test]
 fn an_endless_list_may_open_with_a_bracket() {
     let course = Course::none();
     course.write("t.txt", "3, 6, 9, 12, 15, 18\n");

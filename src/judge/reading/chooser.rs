@@ -30,6 +30,8 @@ const SLOW_OVERRUN: usize = 3;
 const LATE_OVERRUNS: usize = 2;
 /// Where each call takes a slow start, the rest of a build is dropped after so much CPU time.
 const MOST_SCREENING: Duration = Duration::from_secs(8);
+/// A run that uses up its memory, stack or output at this cost is waited for only once, as a timeout is.
+const DEAR_RUNAWAY: Duration = Duration::from_millis(1500);
 /// One that passes this many cases before it is cut short gets its whole time at once.
 const PROMISING: usize = 2;
 /// So many calls are screened in one batch, which in some languages takes a build.
@@ -231,9 +233,13 @@ impl Chooser {
         match has_overrun {
             true if candidate.caller().build.program.starts_slowly() => self.overruns += SLOW_OVERRUN,
             true => self.overruns += 1,
-            false => self.spent += screening.time(),
+            false => self.spent += screening.cost(),
         }
-        self.has_waited |= has_overrun && matches!(pace, Pace::Whole);
+        let is_long = has_overrun || screening.has_run_away() && screening.cost() > DEAR_RUNAWAY;
+        self.has_waited |= is_long && matches!(pace, Pace::Whole);
+        if screening.does_not_parse() {
+            self.waiting.clear();
+        }
         let passes_before_slow = |results: &CaseResults| {
             (results.failed().map(|at| results.marks[at].miss).eq([Some(Miss::Slow)]))
                 .then(|| results.count(Verdict::Pass))

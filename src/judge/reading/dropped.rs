@@ -25,7 +25,7 @@ pub(super) struct Attempt {
 }
 
 impl Attempt {
-    /// Runs the rest of the sample, if it failed the opening. Returns the time that it took.
+    /// Runs the rest of the sample, if it failed the opening. Returns what that cost.
     fn finish_screening(&mut self, pace: Pace) -> Result<Duration> {
         let Attempt { results, screened: Some(candidate) } = self else { return Ok(Duration::ZERO) };
         if results.marks.len() < results.cases.len() && results.count(Verdict::Timeout) == 0 {
@@ -39,7 +39,7 @@ impl Attempt {
                 // A wrong result that it has given stays on record, even if it is luckier now.
                 *results = CaseResults { first: results.first.take().or(again.first.clone()), ..again };
             }
-            return Ok(screening[0].time());
+            return Ok(screening[0].cost());
         }
         Ok(Duration::ZERO)
     }

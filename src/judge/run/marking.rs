@@ -25,10 +25,11 @@ const BRIEF_REPEATS: Duration = Duration::from_millis(700);
 const CHUNK: usize = 128;
 /// After this long a case leaves the fast way, for a plain run with its whole time.
 const PATIENCE: Duration = Duration::from_secs(1);
+const SLOW_DEATH: Duration = Duration::from_millis(500);
 /// An extreme case that takes longer is left out, with those after it.
 const EXTREME_TIME: Duration = Duration::from_secs(3);
 
-/// Stops at a timeout, so that its time is paid once.
+/// Stops at a timeout, so that its time is paid once. So it does if the first two cases fail, and are slow to crash.
 pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usize) -> Result<CaseResults> {
     let results = Mutex::new(CaseResults::passing(runnable.clone(), cases.clone()));
     let (marking, ordinary) = (
@@ -86,6 +87,10 @@ impl Marking<'_> {
         *mark = Mark::of(self.runnable, &failure);
         if failure.verdict == Verdict::Timeout {
             marks.truncate(at + usize::from(!self.cases[at].is_extreme()));
+        }
+        let is_slow_death = failure.verdict != Verdict::Wrong && failure.ran.time > SLOW_DEATH;
+        if is_slow_death && at < 2 && marks.iter().take(2).all(|mark| mark.verdict != Verdict::Pass) {
+            marks.truncate(2);
         }
         first.take_if(|(first, _)| *first >= marks.len());
         if at < marks.len() && first.as_ref().is_none_or(|(first, _)| at < *first) {

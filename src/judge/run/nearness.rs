@@ -84,7 +84,9 @@ pub(in crate::judge) struct Nearness {
 
 impl Nearness {
     pub(super) fn of(marks: &[Mark], cases: usize, is_plain: bool) -> Nearness {
-        let miss = marks.iter().filter_map(|mark| mark.miss).min();
+        // Being slow after another failure may be the machine's doing, and makes a reading no nearer.
+        let misses = marks.iter().filter_map(|mark| mark.miss).enumerate();
+        let miss = misses.filter(|&(at, miss)| at == 0 || miss != Miss::Slow).map(|(_, miss)| miss).min();
         // Silence passes a case whose answer is empty, but is no sign of the right reading.
         let passes = marks.iter().filter(|mark| mark.miss.is_none() && miss != Some(Miss::Silence)).count();
         let wrong_bytes = marks.iter().map(|mark| mark.wrong_bytes).sum();

@@ -23,6 +23,9 @@ use crate::text::without_final_newline;
 /// The most that a value may take, as it need not be like the expected one to be right.
 const MOST_RESULT: usize = 16 << 20;
 
+/// Of an output that has no end, this much more than was expected is looked at.
+const MOST_SURPLUS: usize = 16 << 10;
+
 /// So many cases show how a reading usually ends.
 const WITNESSES: usize = 3;
 
@@ -303,6 +306,9 @@ impl Runnable {
 
     /// None if the run passes.
     pub(in crate::judge) fn verdict(&self, input: &Input, right: &Expected, mut ran: Ran) -> Result<Option<Failure>> {
+        if ran.end == End::OutOfOutput {
+            ran.stdout.truncate(right.text().len() + MOST_SURPLUS);
+        }
         let (actual, mishap) = self.take(&ran.stdout, ran.end);
         let difference = actual.as_ref().map(|actual| self.difference(input, right, actual)).transpose()?.flatten();
         let is_right =

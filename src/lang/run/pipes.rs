@@ -165,6 +165,6 @@ impl Transport for Pipes {
         };
         let records = Vec::from_iter(replies.iter().map_while(record));
         let stop = if records.len() < replies.len() { Stop::Declined } else { Stop::Paused };
-        Answers { bytes, records, stop }
+        Answers::new(bytes, records, stop)
     }
 }

@@ -23,7 +23,7 @@ impl Pool {
     }
 
     /// Each request's run, by the fastest way that there is, up to the first that is out of time.
-    /// Only a plain run has its stderr and its exact status.
+    /// Only a plain run has its stderr, its exact status and its own time. The others share their batch's.
     pub(crate) fn run(&self, requests: &[Request<'_>], allowance: Allowance) -> Result<Vec<Ran>> {
         let idle = self.idle.lock().pop();
         let mut runner = idle.unwrap_or_else(|| self.program.clone().runner());
@@ -32,6 +32,7 @@ impl Pool {
             let answers = runner.answer(&requests[runs.len()..], allowance)?;
             let ran = |(output, is_clean): (&[u8], bool)| Ran {
                 stdout: output.to_vec(),
+                time: answers.time / answers.records.len() as u32,
                 ..Ran::nothing(End::Exit(i32::from(!is_clean)))
             };
             runs.extend(answers.iter().map(ran));

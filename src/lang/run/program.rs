@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -89,11 +90,17 @@ pub(crate) struct Answers {
     pub(in crate::lang) bytes: Vec<u8>,
     pub(in crate::lang) records: Vec<(Range<usize>, bool)>,
     pub(crate) stop: Stop,
+    /// What the worker spent on the batch, to within a tick.
+    pub(in crate::lang) time: Duration,
 }
 
 impl Answers {
+    pub(in crate::lang) fn new(bytes: Vec<u8>, records: Vec<(Range<usize>, bool)>, stop: Stop) -> Answers {
+        Answers { bytes, records, stop, time: Duration::ZERO }
+    }
+
     pub(in crate::lang) fn none(stop: Stop) -> Answers {
-        Answers { bytes: Vec::new(), records: Vec::new(), stop }
+        Answers::new(Vec::new(), Vec::new(), stop)
     }
 
     /// Each output, and whether the program then ended normally.

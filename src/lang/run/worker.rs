@@ -58,8 +58,8 @@ impl Worker {
     /// The answers to the first few, and whether it can be used again. The allowance is for each.
     pub(super) fn serve(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<(Answers, bool)> {
         self.transport.begin(requests, allowance.output)?;
-        let (done, stop) = wait(&self.process, &mut *self.transport, Duration::MAX, allowance)?;
-        let mut answers = self.transport.answers();
+        let Waited { done, stop, time } = wait(&self.process, &mut *self.transport, Duration::MAX, allowance)?;
+        let mut answers = Answers { time, ..self.transport.answers() };
         // It may have gone on since the last look, and then the request in hand is not the slow one.
         let has_gone_on = stop == Some(Stop::Overran) && answers.records.len() > done;
         if answers.stop == Stop::Paused && answers.records.len() < requests.len() && !has_gone_on {
@@ -75,16 +75,19 @@ pub(in crate::lang) fn await_greeting(process: &Process, transport: &mut dyn Tra
     wait(process, transport, time, endless).map(drop)
 }
 
-/// How many requests it was last seen to have answered, and why it did not finish.
-fn wait(
-    process: &Process,
-    transport: &mut dyn Transport,
-    in_all: Duration,
-    each: Allowance,
-) -> Result<(usize, Option<Stop>)> {
+struct Waited {
+    /// How many requests it was last seen to have answered, and why it did not finish.
+    done: usize,
+    stop: Option<Stop>,
+    time: Duration,
+}
+
+fn wait(process: &Process, transport: &mut dyn Transport, in_all: Duration, each: Allowance) -> Result<Waited> {
     let mut watch = Watch::new(Allowance::new(in_all, 0));
     let (mut done, mut patience) = (0, Patience::new(each.time, Instant::now()));
+    let mut spent_before = None;
     let stop = loop {
+        spent_before = spent_before.or(Some(watch.spent()).filter(|spent| !spent.is_zero()));
         interrupt::check()?;
         let (progress, now) = (transport.poll()?, Instant::now());
         match progress {
@@ -101,5 +104,5 @@ fn wait(
             _ => {}
         }
     };
-    Ok((done, stop))
+    Ok(Waited { done, stop, time: spent_before.map_or(Duration::ZERO, |before| watch.spent().saturating_sub(before)) })
 }

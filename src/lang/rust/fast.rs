@@ -106,6 +106,7 @@ impl Transport for SharedFile {
             Some(record)
         };
         let records: Vec<_> = (0..done).map_while(record).collect();
-        Answers { stop: if records.len() < done { Stop::Declined } else { Stop::Paused }, bytes, records }
+        let stop = if records.len() < done { Stop::Declined } else { Stop::Paused };
+        Answers::new(bytes, records, stop)
     }
 }

@@ -47,6 +47,8 @@ pub(in crate::lang) struct Attempts {
     /// The rows that are tried if the source is not in its own.
     fallbacks: Vec<Arc<Language>>,
     is_single: bool,
+    /// Whether an attempt has found that it does not parse.
+    is_unparsed: bool,
     refusal: Option<Refusal>,
 }
 
@@ -70,10 +72,11 @@ impl Builds for Attempts {
             let plain = Duration::from_secs(language.slack.into());
             // A warm program has had its slow start, but a function may be compiled anew for each call.
             let warm = if form == SourceForm::Function { plain } else { Duration::ZERO };
+            let is_unparsed = self.is_unparsed && !is_fallback && language.build.is_empty();
             let with_habits = |build: Build| {
                 let inner = build.program;
                 let program = if plain.is_zero() { inner } else { Arc::new(Slack { inner, plain, warm }) };
-                Build { program, habits: language.habits, ..build }
+                Build { program, habits: language.habits, is_unparsed, ..build }
             };
             match built.map(with_habits) {
                 Ok(build) if is_fallback => {
@@ -86,6 +89,7 @@ impl Builds for Attempts {
                 Ok(build) => return Ok(Some(build)),
                 Err(Setback::Other(refusal)) => self.refusal = Some(refusal),
                 Err(Setback::Unreadable(refusal)) => {
+                    self.is_unparsed = true;
                     self.refusal.get_or_insert(refusal);
                     self.left.retain(|(other, _)| !is_fallback || !Arc::ptr_eq(other, &language));
                     for fallback in std::mem::take(&mut self.fallbacks).iter().rev() {
@@ -130,6 +134,7 @@ impl Attempts {
             left: Vec::new(),
             fallbacks: if is_pinned { Vec::new() } else { language.fallback_rows.clone() },
             is_single: false,
+            is_unparsed: false,
             refusal: None,
         };
         planned.plan(&language);

@@ -13,7 +13,7 @@ use super::arithmetic::Operation::*;
 use super::bank::{Bank, LONGEST_NAME, Shelf};
 use super::expression::Expression;
 use super::language::{ATOM, Operator};
-use super::sieve::{Candidates, Constants, Sieve};
+use super::sieve::{Constants, OperandTree, Sieve};
 use super::step::{Operand, Step};
 use super::want::{Exactness, Side, Want, undo};
 use super::{Halt, Type};
@@ -35,17 +35,17 @@ pub(super) struct Quest<'a> {
     pub(super) largest_solved: f64,
 }
 
-pub(super) enum End {
+pub(super) enum DescentEnd {
     Found(Expression),
     /// An earlier task has found one.
     Outrun,
     Halted(Halt),
 }
 
-type Walk = Result<(), End>;
+type Walk = Result<(), DescentEnd>;
 
 #[derive(Clone)]
-struct Hole {
+struct OpenOperand {
     length: usize,
     precedences: Range<u8>,
     kind: Type,
@@ -61,7 +61,7 @@ struct Demand<'a> {
 }
 
 /// All workers meet the same tasks in the same order, and each does those whose number it has drawn.
-pub(super) struct Worker<'a> {
+pub(super) struct Descender<'a> {
     quest: &'a Quest<'a>,
     next_task: &'a AtomicUsize,
     first_success: &'a AtomicUsize,
@@ -80,7 +80,7 @@ impl Quest<'_> {
         if self.bank.longest() < LONGEST_NAME.max((length - 1) / 2) {
             return Err(Halt::Memory);
         }
-        let hole = Hole { length, precedences: 0..ATOM + 1, kind };
+        let hole = OpenOperand { length, precedences: 0..ATOM + 1, kind };
         self.share(&|worker| worker.fill(&hole, self.demand()))
     }
 
@@ -100,11 +100,11 @@ impl Quest<'_> {
     }
 
     /// The find of the earliest task, so the number of workers does not change it.
-    fn share(&self, walk: &(dyn Fn(&mut Worker<'_>) -> Walk + Sync)) -> Result<Option<Expression>, Halt> {
+    fn share(&self, walk: &(dyn Fn(&mut Descender<'_>) -> Walk + Sync)) -> Result<Option<Expression>, Halt> {
         let (next_task, first_success) = (&AtomicUsize::new(0), &AtomicUsize::new(usize::MAX));
         let work = || {
             let ((path, thresholds, sieve, points), task) = (Default::default(), next_task.fetch_add(1, Relaxed));
-            let mut worker = Worker {
+            let mut worker = Descender {
                 quest: self,
                 next_task,
                 first_success,
@@ -119,16 +119,16 @@ impl Quest<'_> {
             let end = walk(&mut worker).and_then(|()| worker.report()).err();
             end.map(|end| (worker.task, end))
         };
-        let rank = |(task, end): &(usize, End)| (!matches!(end, End::Found(_)), *task);
+        let rank = |(task, end): &(usize, DescentEnd)| (!matches!(end, DescentEnd::Found(_)), *task);
         match on_each_core(self.bank.stock.jobs, work).into_iter().flatten().min_by_key(rank) {
-            Some((_, End::Found(expression))) => Ok(Some(expression)),
-            Some((_, End::Halted(halt))) => Err(halt),
+            Some((_, DescentEnd::Found(expression))) => Ok(Some(expression)),
+            Some((_, DescentEnd::Halted(halt))) => Err(halt),
             _ => Ok(None),
         }
     }
 }
 
-impl<'a> Worker<'a> {
+impl<'a> Descender<'a> {
     /// Whether the next task is this worker's.
     fn claims(&mut self) -> bool {
         if self.task < self.tasks_met {
@@ -144,11 +144,11 @@ impl<'a> Worker<'a> {
     }
 
     fn report(&mut self) -> Walk {
-        (self.quest.bank.stock.spend)(std::mem::take(&mut self.work)).map_err(End::Halted)?;
-        if self.first_success.load(Relaxed) < self.task { Err(End::Outrun) } else { Ok(()) }
+        (self.quest.bank.stock.spend)(std::mem::take(&mut self.work)).map_err(DescentEnd::Halted)?;
+        if self.first_success.load(Relaxed) < self.task { Err(DescentEnd::Outrun) } else { Ok(()) }
     }
 
-    fn fill(&mut self, hole: &Hole, demand: Demand<'_>) -> Walk {
+    fn fill(&mut self, hole: &OpenOperand, demand: Demand<'_>) -> Walk {
         let bank = self.quest.bank;
         if let Some(literal) = self.solved(hole, demand.hulls) {
             self.offer(Expression::Number(literal), &self.path)?;
@@ -161,7 +161,10 @@ impl<'a> Worker<'a> {
                 self.offer(Expression::Number(literal), &self.path)?;
             }
             if hole.precedences.start > 0 && hole.length > 2 {
-                self.fill(&Hole { length: hole.length - 2, precedences: 0..hole.precedences.start, ..*hole }, demand)?;
+                self.fill(
+                    &OpenOperand { length: hole.length - 2, precedences: 0..hole.precedences.start, ..*hole },
+                    demand,
+                )?;
             }
         }
         let (dialect, mut wants) = (bank.stock.dialect, Vec::new());
@@ -173,8 +176,11 @@ impl<'a> Worker<'a> {
                 if length < known_length.max(1) || operator.from.is_some() != (known_length == 0) {
                     continue;
                 }
-                let inner =
-                    |side: Side, kind| Hole { length, precedences: operator.operands[side as usize]..ATOM + 1, kind };
+                let inner = |side: Side, kind| OpenOperand {
+                    length,
+                    precedences: operator.operands[side as usize]..ATOM + 1,
+                    kind,
+                };
                 let mut thresholds = Vec::new();
                 for (side, known) in self.known_operands(operator, known_length) {
                     let entry = if let Operand::Banked(at) = known { Some(bank.entries[at as usize]) } else { None };
@@ -199,7 +205,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The least literal of the hole's length that lies in the range of every row.
-    fn solved(&self, hole: &Hole, hulls: &[Want]) -> Option<f64> {
+    fn solved(&self, hole: &OpenOperand, hulls: &[Want]) -> Option<f64> {
         let narrow = |(least, most): (f64, f64), want: &Want| match *want {
             Want::Within(low, high) if low <= most && least <= high => Some((least.max(low), most.min(high))),
             _ => None,
@@ -210,7 +216,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Does for all of `X<1`, `X<2` and so on at once: `X` must be lower on each true row than on any false one.
-    fn separate(&mut self, steps: &[Step<'a>], hole: &Hole, wants: &[Want]) -> Walk {
+    fn separate(&mut self, steps: &[Step<'a>], hole: &OpenOperand, wants: &[Want]) -> Walk {
         let constants = steps.iter().map(|step| step.known(self.quest.bank).on(0));
         let (least, most) = constants.minmax().into_option().unwrap_or_default();
         let is_below = matches!(steps[0].operator.operation, Less | AtMost) == (steps[0].hole == Side::Left);
@@ -238,7 +244,7 @@ impl<'a> Worker<'a> {
         rights.chain(lefts.map(Operand::Banked).chain(from).map(|left| (Side::Right, left)))
     }
 
-    fn descend(&mut self, step: Step<'a>, hole: &Hole, demand: Demand<'_>, wants: &mut Vec<Want>) -> Walk {
+    fn descend(&mut self, step: Step<'a>, hole: &OpenOperand, demand: Demand<'_>, wants: &mut Vec<Want>) -> Walk {
         let bank = self.quest.bank;
         if self.path.last().is_some_and(|outer| step.has_twin(outer, bank)) {
             return Ok(());
@@ -256,7 +262,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Fills a hole from the bank.
-    fn pick(&mut self, hole: &Hole, demand: Demand<'_>) -> Walk {
+    fn pick(&mut self, hole: &OpenOperand, demand: Demand<'_>) -> Walk {
         let bank = self.quest.bank;
         self.points.clear();
         self.points.extend(demand.hulls.iter().map_while(|want| want.point()));
@@ -278,7 +284,7 @@ impl<'a> Worker<'a> {
 
     fn sift(
         &mut self,
-        (candidates, expression): (&impl Candidates, &dyn Fn(u32) -> Expression),
+        (candidates, expression): (&impl OperandTree, &dyn Fn(u32) -> Expression),
         roots: Range<u32>,
         path: &[Step<'_>],
         demand: Demand<'_>,
@@ -298,6 +304,6 @@ impl<'a> Worker<'a> {
         let plain = self.thresholds.is_empty().then(|| whole.clone());
         let Some(whole) = compared.chain(plain).find(self.quest.accepts) else { return Ok(()) };
         self.first_success.fetch_min(self.task, Relaxed);
-        Err(End::Found(whole))
+        Err(DescentEnd::Found(whole))
     }
 }

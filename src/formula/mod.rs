@@ -91,7 +91,7 @@ pub(crate) struct Formula {
 /// What the search needs of a judge.
 pub(crate) trait Referee: Sync {
     type Proof: Sync;
-    fn rule(&self, formula: &Formula) -> Result<Ruling<Self::Proof>, Halt>;
+    fn rule(&self, formula: &Formula) -> Result<Review<Self::Proof>, Halt>;
     /// Whether to go on after so much work in all. A unit is a few nanoseconds.
     fn allows(&self, work: u64) -> bool;
     fn starts(&self, _length: usize, _types: Types) {}
@@ -104,7 +104,7 @@ pub(crate) enum Types {
     Others,
 }
 
-pub(crate) enum Ruling<Proof> {
+pub(crate) enum Review<Proof> {
     Passes(Proof),
     /// The table lacked this row.
     Breaks(Row),

@@ -12,7 +12,7 @@ use super::expression::Expression;
 use super::language::Dialect;
 use super::packing::Mould;
 use super::table::{Sense, Table};
-use super::{BestFormula, Formula, Halt, LIMIT, Referee, Row, Ruling, Sides, Task, Type, Types, USUAL_LITERALS};
+use super::{BestFormula, Formula, Halt, LIMIT, Referee, Review, Row, Sides, Task, Type, Types, USUAL_LITERALS};
 
 /// Larger literals, and how many bytes their search lags behind, which keeps it the smaller part of the work.
 const WIDER: [(u64, usize); 2] = [(99, 3), (999, 4)];
@@ -31,7 +31,7 @@ const SHORT_KEY: usize = 5;
 /// With more bytes than this a chain has no constant left to try.
 const LONGEST_CHAIN: usize = 32;
 
-struct Candidate {
+struct Proposal {
     expression: Expression,
     formula: Formula,
     dialect: usize,
@@ -49,7 +49,7 @@ struct Lane {
     last_work: u64,
 }
 
-type Searched = Result<Option<Candidate>, Halt>;
+type Searched = Result<Option<Proposal>, Halt>;
 
 struct Search<'a, R: Referee> {
     task: &'a Task<'a>,
@@ -143,20 +143,20 @@ impl<R: Referee> Search<'_, R> {
 
     /// Puts each candidate to the whole table and then to the referee, until the attempt has no more.
     fn settle(&mut self, attempt: impl Fn(&Self) -> Searched) -> Result<(), Halt> {
-        while let Some(Candidate { expression, formula, dialect, unchecked }) = attempt(self)? {
+        while let Some(Proposal { expression, formula, dialect, unchecked }) = attempt(self)? {
             let value = |row: &Row| expression.value(&self.dialects[dialect], &row.inputs);
             if unchecked.is_some_and(|sense| self.table.learn_from(sense, value)) {
                 continue;
             }
             match self.referee.rule(&formula)? {
-                Ruling::Passes(proof) => self.outcome.best = Some((formula, proof)),
-                Ruling::Fails => drop(self.rejected.insert(formula)),
-                Ruling::Breaks(row) => {
+                Review::Passes(proof) => self.outcome.best = Some((formula, proof)),
+                Review::Fails => drop(self.rejected.insert(formula)),
+                Review::Breaks(row) => {
                     self.rejected.insert(formula);
                     self.table.add(row);
                     // The best so far was hunted before anyone knew of this input.
                     if let Some((best, _)) = self.outcome.best.take()
-                        && let Ruling::Passes(proof) = self.referee.rule(&best)?
+                        && let Review::Passes(proof) = self.referee.rule(&best)?
                     {
                         self.outcome.best = Some((best, proof));
                     }
@@ -179,12 +179,12 @@ impl<R: Referee> Search<'_, R> {
     }
 
     /// None if it is no better, or has been turned down.
-    fn candidate(&self, expression: &Expression, dialect: usize, kind: Type) -> Option<Candidate> {
+    fn candidate(&self, expression: &Expression, dialect: usize, kind: Type) -> Option<Proposal> {
         let text = expression.text(&self.dialects[dialect], self.task.names);
         let integer = &self.dialects[dialect].integer.name;
         let formula = Formula { text, integer, kind };
         let is_new = formula.text.len() < self.bound() && !self.rejected.contains(&formula);
-        is_new.then(|| Candidate { expression: expression.clone(), formula, dialect, unchecked: None })
+        is_new.then(|| Proposal { expression: expression.clone(), formula, dialect, unchecked: None })
     }
 
     /// Runs a quest for each way of answering, until one finds something that meets the sample.
@@ -205,7 +205,7 @@ impl<R: Referee> Search<'_, R> {
             if let Some(found) = go(&quest, Mould { bank, table: &self.table, sense, kind })? {
                 return Ok(self
                     .candidate(&found, dialect, kind)
-                    .map(|found| Candidate { unchecked: Some(sense), ..found }));
+                    .map(|found| Proposal { unchecked: Some(sense), ..found }));
             }
         }
         Ok(None)
@@ -252,7 +252,7 @@ impl<R: Referee> Search<'_, R> {
 
     /// The shortest formula that can be made from keys that suit this length.
     fn work_out(&self, length: usize) -> Searched {
-        let mut best: Option<Candidate> = None;
+        let mut best: Option<Proposal> = None;
         for (dialect, longest) in self.dialects().zip([LONGEST_KEY].into_iter().chain(repeat(SHORT_KEY))) {
             let bank = &self.bank(dialect, self.literals, length.div_ceil(2).min(longest))?;
             for (&sense, &kind) in iproduct!(self.senses.iter().take(2), self.task.results) {

@@ -14,7 +14,7 @@ const ROW_WORK: u64 = 16;
 const UNSEEN: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 /// A tree of operands. In its first tiers, a node stands for all that agree up to that row.
-pub(super) trait Candidates {
+pub(super) trait OperandTree {
     const DEPTH: usize;
     /// Where those of each node on a row start, and where they all end.
     fn children(&self, row: usize) -> &[u32];
@@ -25,7 +25,7 @@ pub(super) trait Candidates {
 /// Each number as a literal.
 pub(super) struct Constants;
 
-impl Candidates for Constants {
+impl OperandTree for Constants {
     const DEPTH: usize = 0;
 
     fn children(&self, _: usize) -> &[u32] {
@@ -52,7 +52,7 @@ pub(super) struct Sieve {
 impl Sieve {
     /// Leaves in `nodes` the leaves under `roots` that the steps, outermost first, turn into what is wanted.
     /// Returns the work that it took.
-    pub(super) fn sift<C: Candidates>(
+    pub(super) fn sift<C: OperandTree>(
         &mut self,
         candidates: &C,
         roots: Range<u32>,

@@ -91,8 +91,8 @@ struct Trusting;
 impl Referee for Trusting {
     type Proof = ();
 
-    fn rule(&self, _: &Formula) -> Result<Ruling<()>, Halt> {
-        Ok(Ruling::Passes(()))
+    fn rule(&self, _: &Formula) -> Result<Review<()>, Halt> {
+        Ok(Review::Passes(()))
     }
 
     fn allows(&self, _: u64) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Type;
 use super::bank::Bank;
 use super::index::digest;
-use super::sieve::{Candidates, run};
+use super::sieve::{OperandTree, run};
 use super::want::Want;
 
 /// Past so many rows, too few entries agree for a tree to pay.
@@ -58,7 +58,7 @@ impl Tiers {
     }
 }
 
-impl Candidates for Tiers {
+impl OperandTree for Tiers {
     const DEPTH: usize = DEPTH;
 
     fn children(&self, row: usize) -> &[u32] {

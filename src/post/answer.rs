@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::count::{self, Agreement, Count, Counting};
 use super::listing::{Listings, is_near, is_notation};
 use super::write::COUNTED_IN;
-use super::{Claim, Kind, Link, Post};
+use super::{BlockKind, Claim, Link, Post};
 use crate::text::source::Encoding;
 
 /// A post may link to each of its old versions, and its own link is among the first.
@@ -74,7 +74,7 @@ impl Post {
 
     /// The code page that it is counted in, if it says so as `caddie post` does.
     pub(crate) fn named_page(&self) -> Option<Encoding> {
-        let mut prose = self.blocks.iter().filter(|block| block.kind != Kind::Code);
+        let mut prose = self.blocks.iter().filter(|block| block.kind != BlockKind::Code);
         prose.find_map(|block| pattern!(format!(r"{COUNTED_IN} ([\w-]+)")).captures(&block.text)?[1].parse().ok())
     }
 
@@ -82,7 +82,7 @@ impl Post {
         let words = pattern!(
             r"(?i)\b(?:(?:in|out)puts?|takes|expects|passed|return(?:s|ed)|print(?:s|ed)|arguments?|parameters?|stdin|unary|indexed)\b"
         );
-        let prose = self.blocks.iter().filter(|block| block.kind != Kind::Code);
+        let prose = self.blocks.iter().filter(|block| block.kind != BlockKind::Code);
         let mut sentences = prose.flat_map(|block| block.text.lines()).flat_map(|line| line.split(". "));
         let sentence = sentences.find(|sentence| words.is_match(sentence))?;
         Some(sentence.trim().chars().take(MOST_QUOTED).collect())
@@ -158,7 +158,7 @@ impl Post {
     }
 
     fn mentioned_flags(&self) -> impl Iterator<Item = Vec<String>> {
-        let prose = self.blocks.iter().filter(|block| block.kind != Kind::Code && block.text.contains('-'));
+        let prose = self.blocks.iter().filter(|block| block.kind != BlockKind::Code && block.text.contains('-'));
         let lines = prose.filter(|block| pattern!(r"(?i)flag|switch|option|\+ ?\d|run with").is_match(&block.text));
         let flags = lines.flat_map(|block| pattern!(r"(?:^|[ `(])(-0?[A-Za-z]\w*)").captures_iter(&block.text));
         flags.map(|found| vec![found[1].to_owned()])

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Block, Kind, link};
+use super::{Block, BlockKind, link};
 
 pub(super) fn lines(text: &str) -> Vec<Block> {
     let block = |offset: &mut usize, line: &str| {
         let start = std::mem::replace(offset, *offset + line.len() + 1);
         let links = link::all_in(line).collect();
-        Some(Block { kind: Kind::Line, text: line.to_owned(), links, offset: start, ..Block::default() })
+        Some(Block { kind: BlockKind::Line, text: line.to_owned(), links, offset: start, ..Block::default() })
     };
     text.split('\n').scan(0, block).collect()
 }

@@ -5,17 +5,17 @@ use itertools::Itertools;
 
 use super::copied::{Lines, is_prose};
 use super::count::characters;
-use super::{Block, Claim, Kind, Link, Post, command};
+use super::{Block, BlockKind, Claim, Link, Post, command};
 
 #[derive(Default)]
 pub(super) struct Listings {
     /// The likeliest first.
-    texts: Vec<Listing>,
+    texts: Vec<CodeText>,
     /// The command lines that some of them were found in.
     pub(super) commands: Vec<Link>,
 }
 
-struct Listing {
+struct CodeText {
     code: Vec<u8>,
     trust: Trust,
 }
@@ -32,7 +32,8 @@ enum Trust {
 
 impl Listings {
     pub(super) fn of(post: &Post, links: &[Link]) -> Listings {
-        let of_kind = |kind: Kind| post.blocks.iter().filter(move |block| block.kind == kind).map(|block| &*block.text);
+        let of_kind =
+            |kind: BlockKind| post.blocks.iter().filter(move |block| block.kind == kind).map(|block| &*block.text);
         let lengths = post.heading.claims.iter().filter_map(Claim::length).collect_vec();
         let linked = || links.iter().map(|link| &link.code).filter(|code| !code.is_empty());
         let mut all = Listings::default();
@@ -48,12 +49,12 @@ impl Listings {
             all.commands.extend(inside);
         }
         if !lengths.is_empty() || !post.heading.language.is_empty() {
-            let lines = Lines::new(of_kind(Kind::Line).collect());
+            let lines = Lines::new(of_kind(BlockKind::Line).collect());
             all.add(Trust::Fragment, lengths.iter().filter_map(|&length| lines.of_length(length)));
             all.add(Trust::Guessed, lines.first_paragraph(lengths.first().copied()));
         }
         all.add(Trust::Marked, linked());
-        let mut blocks = of_kind(Kind::Code);
+        let mut blocks = of_kind(BlockKind::Code);
         if let Some(first) =
             blocks.next().filter(|first| !lengths.iter().any(|&length| is_near(first.as_bytes(), length)))
         {
@@ -71,13 +72,13 @@ impl Listings {
         }
         if all.texts.is_empty() {
             all.add(Trust::Fragment, post.blocks.iter().flat_map(|block| &block.spans));
-            all.add(Trust::Fragment, of_kind(Kind::Paragraph).filter(|text| !is_prose(text)));
+            all.add(Trust::Fragment, of_kind(BlockKind::Paragraph).filter(|text| !is_prose(text)));
         }
         all
     }
 
     fn add(&mut self, trust: Trust, texts: impl IntoIterator<Item: AsRef<[u8]>>) {
-        self.texts.extend(texts.into_iter().map(|text| Listing { code: text.as_ref().to_vec(), trust }));
+        self.texts.extend(texts.into_iter().map(|text| CodeText { code: text.as_ref().to_vec(), trust }));
     }
 
     /// The first that has this length, in bytes or else in characters.
@@ -107,8 +108,8 @@ impl Listings {
 /// A paragraph that is all inline code serves as a block.
 fn code_of(block: &Block) -> Option<&String> {
     match &block.spans[..] {
-        [only] if block.kind == Kind::Paragraph && block.text.len() == only.len() + 2 => Some(only),
-        _ => Some(&block.text).filter(|_| block.kind == Kind::Code),
+        [only] if block.kind == BlockKind::Paragraph && block.text.len() == only.len() + 2 => Some(only),
+        _ => Some(&block.text).filter(|_| block.kind == BlockKind::Code),
     }
 }
 

@@ -5,7 +5,7 @@ use html5gum::{StartTag, Token, Tokenizer};
 use itertools::Itertools;
 use pulldown_cmark::{Event, Options, Parser};
 
-use super::{Block, Kind, link};
+use super::{Block, BlockKind, link};
 
 /// The tags that end one block and start the next.
 const BREAKS: [&str; 9] = ["p", "div", "li", "ul", "ol", "blockquote", "hr", "table", "body"];
@@ -32,7 +32,7 @@ pub(super) fn html(text: &str) -> Page {
             _ => {}
         }
     }
-    reader.begin(Kind::Paragraph);
+    reader.begin(BlockKind::Paragraph);
     reader.page
 }
 
@@ -63,10 +63,10 @@ pub(super) fn unescaped(text: &str) -> String {
 /// As Markdown that is plain to read, for the reader of a challenge's tests.
 pub(super) fn fenced(blocks: &[Block]) -> String {
     let written = |(at, Block { kind, text, .. }): (usize, &Block)| match kind {
-        Kind::Heading(_) => format!("# {text}\n\n"),
-        Kind::Code => format!("```\n{text}\n```\n\n"),
-        Kind::TableRow if blocks.get(at + 1).is_some_and(|next| next.kind == *kind) => format!("{text} |\n"),
-        Kind::TableRow => format!("{text} |\n\n"),
+        BlockKind::Heading(_) => format!("# {text}\n\n"),
+        BlockKind::Code => format!("```\n{text}\n```\n\n"),
+        BlockKind::TableRow if blocks.get(at + 1).is_some_and(|next| next.kind == *kind) => format!("{text} |\n"),
+        BlockKind::TableRow => format!("{text} |\n\n"),
         _ => format!("{text}\n\n"),
     };
     blocks.iter().enumerate().map(written).collect()
@@ -91,26 +91,26 @@ impl PageReader {
     fn open(&mut self, tag: &StartTag<()>) {
         let value = |name: &str| Some(String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?).into_owned());
         let (name, classes) = (String::from_utf8_lossy(&tag.name), value("class").unwrap_or_default());
-        let is_code = self.block.kind == Kind::Code;
+        let is_code = self.block.kind == BlockKind::Code;
         match &*name {
             name if HIDDEN.contains(&name) => self.hidden += 1,
             "br" => self.write("\n"),
             "a" => self.block.links.extend(value("href")),
             "link" if value("rel").as_deref() == Some("canonical") => self.page.address = value("href"),
             _ if is_code => {}
-            "pre" => self.begin(Kind::Code),
-            "tr" => self.begin(Kind::TableRow),
+            "pre" => self.begin(BlockKind::Code),
+            "tr" => self.begin(BlockKind::TableRow),
             "td" | "th" => {
                 self.block.text.truncate(self.block.text.trim_end().len());
                 self.write(" | ");
             }
-            "sup" | "sub" if matches!(self.block.kind, Kind::Heading(_)) => self.write(" "),
-            "strong" | "b" if self.block.kind == Kind::Paragraph && self.block.text.trim().is_empty() => {
-                self.block.kind = Kind::Bold;
+            "sup" | "sub" if matches!(self.block.kind, BlockKind::Heading(_)) => self.write(" "),
+            "strong" | "b" if self.block.kind == BlockKind::Paragraph && self.block.text.trim().is_empty() => {
+                self.block.kind = BlockKind::Bold;
             }
             "code" if self.hidden == 0 => self.span = Some(self.block.text.len()),
-            name if is_heading(name) => self.begin(Kind::Heading(name.as_bytes()[1] - b'0')),
-            name if BREAKS.contains(&name) => self.begin(Kind::Paragraph),
+            name if is_heading(name) => self.begin(BlockKind::Heading(name.as_bytes()[1] - b'0')),
+            name if BREAKS.contains(&name) => self.begin(BlockKind::Paragraph),
             _ => {}
         }
         self.is_after_pre = name == "pre";
@@ -130,10 +130,10 @@ impl PageReader {
         match name {
             name if HIDDEN.contains(&name) => {
                 self.hidden = self.hidden.saturating_sub(1);
-                self.write(if self.block.kind == Kind::Code { "" } else { " " });
+                self.write(if self.block.kind == BlockKind::Code { "" } else { " " });
             }
-            "pre" => self.begin(Kind::Paragraph),
-            _ if self.block.kind == Kind::Code => {}
+            "pre" => self.begin(BlockKind::Paragraph),
+            _ if self.block.kind == BlockKind::Code => {}
             "code" => {
                 if let Some(start) = self.span.take().filter(|&start| self.block.text.is_char_boundary(start)) {
                     let code = self.block.text.split_off(start);
@@ -141,7 +141,7 @@ impl PageReader {
                     self.block.spans.push(code);
                 }
             }
-            name if name == "tr" || is_heading(name) || BREAKS.contains(&name) => self.begin(Kind::Paragraph),
+            name if name == "tr" || is_heading(name) || BREAKS.contains(&name) => self.begin(BlockKind::Paragraph),
             _ => {}
         }
         if name == "div" {
@@ -160,16 +160,16 @@ impl PageReader {
     }
 
     /// Ends the block under way, and with it any strike that was left open.
-    fn begin(&mut self, kind: Kind) {
+    fn begin(&mut self, kind: BlockKind) {
         let mut block = std::mem::replace(&mut self.block, Block { kind, ..Block::default() });
         (self.hidden, self.span) = (0, None);
-        if block.kind == Kind::Code {
+        if block.kind == BlockKind::Code {
             block.text.truncate(block.text.strip_suffix('\n').unwrap_or(&block.text).len());
         } else {
             block.text = block.text.trim().lines().filter(|line| !line.is_empty()).join("\n");
             block.links.extend(link::all_in(&block.text));
         }
-        if block.kind == Kind::Code || !block.text.is_empty() || !block.links.is_empty() {
+        if block.kind == BlockKind::Code || !block.text.is_empty() || !block.links.is_empty() {
             self.page.blocks.push(block);
         }
     }

@@ -55,7 +55,9 @@ impl Post {
     }
 
     pub(crate) fn has_code(&self) -> bool {
-        self.blocks.iter().any(|block| block.kind == Kind::Code || block.links.iter().any(|link| Link::is_one(link)))
+        self.blocks
+            .iter()
+            .any(|block| block.kind == BlockKind::Code || block.links.iter().any(|link| Link::is_one(link)))
     }
 }
 
@@ -82,7 +84,7 @@ pub(crate) enum Company {
 /// One part of a page.
 #[derive(Clone, Debug, Default)]
 struct Block {
-    kind: Kind,
+    kind: BlockKind,
     /// Without what is struck out, and with inline code between backticks.
     text: String,
     /// Its inline code.
@@ -96,7 +98,7 @@ struct Block {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Kind {
+enum BlockKind {
     /// With its level.
     Heading(u8),
     /// A paragraph that opens in bold.

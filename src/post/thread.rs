@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::heading::{BYTES, Evidence, Heading};
-use super::{Block, Kind, Post, api, copied, markup};
+use super::{Block, BlockKind, Post, api, copied, markup};
 use crate::text::{Flaw, decode_lines, position};
 
 /// No heading is longer, struck scores and all.
@@ -35,10 +35,10 @@ impl Thread {
         }
         let (blocks, lines) = (markup::markdown(text), copied::lines(text));
         let is_mark = |(at, block): &(usize, &Block)| match block.kind {
-            Kind::Code => ["```", "~~~", "<pre"].iter().any(|mark| text[block.offset..].starts_with(mark)),
-            Kind::Heading(_) | Kind::Bold if *at == 0 => true,
-            Kind::Heading(_) | Kind::Bold => {
-                blocks.get(at + 1).is_some_and(|next| next.kind == Kind::Code) && is_plain(block)
+            BlockKind::Code => ["```", "~~~", "<pre"].iter().any(|mark| text[block.offset..].starts_with(mark)),
+            BlockKind::Heading(_) | BlockKind::Bold if *at == 0 => true,
+            BlockKind::Heading(_) | BlockKind::Bold => {
+                blocks.get(at + 1).is_some_and(|next| next.kind == BlockKind::Code) && is_plain(block)
             }
             _ => *at == 0 && text.starts_with('#') && is_plain(block),
         };
@@ -85,9 +85,9 @@ impl Thread {
         let mut starts = starts(&blocks);
         // One post may have other versions under lesser headings.
         if let [(0, _), rest @ ..] = &starts[..]
-            && let Kind::Heading(top) = blocks[0].kind
+            && let BlockKind::Heading(top) = blocks[0].kind
             && rest.len() < 3
-            && rest.iter().all(|(at, _)| !matches!(blocks[*at].kind, Kind::Heading(level) if level <= top))
+            && rest.iter().all(|(at, _)| !matches!(blocks[*at].kind, BlockKind::Heading(level) if level <= top))
         {
             starts.truncate(1);
         }
@@ -124,15 +124,15 @@ fn heading_of(block: &Block) -> Option<Heading> {
     let line = block.text.lines().next().filter(|line| line.len() <= LONGEST_HEADING)?;
     let has_digit = || line.contains(|found: char| found.is_ascii_digit());
     let may_be = match block.kind {
-        Kind::Heading(_) | Kind::Bold => true,
-        Kind::Paragraph => has_digit(),
+        BlockKind::Heading(_) | BlockKind::Bold => true,
+        BlockKind::Paragraph => has_digit(),
         // An explanation sets its comments far from its code, and a question may show how to write a heading.
-        Kind::Line => {
+        BlockKind::Line => {
             has_digit()
                 && (block.offset == 0 || !line.starts_with("  ") && !line.starts_with('#'))
                 && !line.trim().contains("      ")
         }
-        Kind::Code | Kind::TableRow => false,
+        BlockKind::Code | BlockKind::TableRow => false,
     };
     may_be.then(|| Heading::read(line))
 }
@@ -143,12 +143,13 @@ fn starts(blocks: &[Block]) -> Vec<(usize, Heading)> {
     for (at, block) in blocks.iter().enumerate().rev() {
         let Some(heading) = heading_of(block).filter(|heading| !heading.claims.is_empty()) else { continue };
         // A site shows an answer's votes above it.
-        let is_apart = block.kind != Kind::Line || at == 0 || blocks[at - 1].text.trim().chars().all(char::is_numeric);
+        let is_apart =
+            block.kind != BlockKind::Line || at == 0 || blocks[at - 1].text.trim().chars().all(char::is_numeric);
         let is_start = match heading.evidence {
             _ if heading.language.is_empty() => false,
             Evidence::None => false,
             Evidence::Enough => true,
-            Evidence::IfMarked if matches!(block.kind, Kind::Heading(_)) => true,
+            Evidence::IfMarked if matches!(block.kind, BlockKind::Heading(_)) => true,
             _ => {
                 is_apart && Post::under(heading.clone(), blocks[at..end.min(at + REACH)].to_vec()).bears_out_its_claim()
             }
@@ -167,13 +168,13 @@ impl Post {
     pub(super) fn of(mut blocks: Vec<Block>) -> Post {
         let first = blocks.iter().position(|block| !block.text.trim().is_empty());
         let title = |(at, block): (usize, &Block)| {
-            let is_marked = matches!(block.kind, Kind::Heading(_) | Kind::Bold);
+            let is_marked = matches!(block.kind, BlockKind::Heading(_) | BlockKind::Bold);
             let is_title =
                 |found: &Heading| is_marked || is_plain(block) || Some(at) == first && !found.claims.is_empty();
             Some((at, heading_of(block).filter(is_title)?))
         };
         let opening = first.and_then(|at| title((at, &blocks[at])));
-        let reach = blocks.iter().take_while(|block| opening.is_none() || block.kind != Kind::Code);
+        let reach = blocks.iter().take_while(|block| opening.is_none() || block.kind != BlockKind::Code);
         let scored = reach.enumerate().filter_map(title).find(|(_, heading)| !heading.claims.is_empty());
         let Some((at, mut heading)) = scored.or(opening.clone()) else { return Post { blocks, ..Post::default() } };
         if let Some((_, opening)) = opening.filter(|_| heading.language.is_empty()) {
@@ -188,8 +189,8 @@ impl Post {
         let (line, rest) = title.text.split_once('\n').unwrap_or((&title.text, ""));
         title.spans.drain(..title.spans.len().min(line.matches('`').count() / 2));
         title.text = rest.to_owned();
-        if title.kind == Kind::Bold {
-            title.kind = Kind::Paragraph;
+        if title.kind == BlockKind::Bold {
+            title.kind = BlockKind::Paragraph;
         }
         Post { heading, blocks, ..Post::default() }
     }

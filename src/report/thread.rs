@@ -54,7 +54,7 @@ pub(crate) fn unverified(event: &Event<'_>) -> String {
 }
 
 /// One answer in the leaderboard.
-struct Answer<'a> {
+struct Entrant<'a> {
     rank: String,
     path: &'a Path,
     language: String,
@@ -66,11 +66,11 @@ struct Answer<'a> {
     is_standing: bool,
 }
 
-impl<'a> Answer<'a> {
-    fn judged(line: &Line<'a>, all: &[Line<'_>]) -> Answer<'a> {
+impl<'a> Entrant<'a> {
+    fn judged(line: &Line<'a>, all: &[Line<'_>]) -> Entrant<'a> {
         let (solution, judgement) = (line.outcome.solution, &line.outcome.judgement);
         let notes = why_it_failed(line.outcome).into_iter().chain(verdict::thinness(line.outcome));
-        Answer {
+        Entrant {
             rank: place(line, all),
             path: &solution.path,
             language: line.outcome.language(),
@@ -82,9 +82,9 @@ impl<'a> Answer<'a> {
         }
     }
 
-    fn unjudged(Unjudged { path, facts, why }: Unjudged<'a>, unit: RankBy) -> Answer<'a> {
+    fn unjudged(Unjudged { path, facts, why }: Unjudged<'a>, unit: RankBy) -> Entrant<'a> {
         let why = why.lines().next().map(str::to_owned);
-        Answer {
+        Entrant {
             rank: String::new(),
             path,
             language: facts.language.clone(),
@@ -128,11 +128,11 @@ impl<'a> Answer<'a> {
 
 /// `events` and `lines` are those of the thread's hole.
 pub(super) fn leaderboard(hole: &Hole, events: &[Event<'_>], lines: &[Line<'_>], layout: Layout) -> String {
-    let by_score = |one: &Answer<'_>, other: &Answer<'_>| one.score().total_cmp(&other.score());
+    let by_score = |one: &Entrant<'_>, other: &Entrant<'_>| one.score().total_cmp(&other.score());
     let unit = hole.rank_by();
     let columns = [&OVERALL[..], &[Column::Number(unit.name())]].concat();
-    let unverified = events.iter().flat_map(unjudged).map(|answer| Answer::unjudged(answer, unit)).sorted_by(by_score);
-    let all = lines.iter().map(|line| Answer::judged(line, lines)).chain(unverified).collect_vec();
+    let unverified = events.iter().flat_map(unjudged).map(|answer| Entrant::unjudged(answer, unit)).sorted_by(by_score);
+    let all = lines.iter().map(|line| Entrant::judged(line, lines)).chain(unverified).collect_vec();
     let standing = all.iter().filter(|answer| answer.is_standing).sorted_by(|one, other| by_score(one, other));
     let best = standing.unique_by(|answer| answer.family()).map(|answer| answer.placing(&[]));
     layout.table(
@@ -150,7 +150,7 @@ pub(crate) fn failures(lines: &[Line<'_>], flags: &str) -> String {
     failed.map(|outcome| format!("\n{}", verdict::outcome(outcome, flags))).collect()
 }
 
-fn summary(all: &[Answer<'_>]) -> String {
+fn summary(all: &[Entrant<'_>]) -> String {
     let verdicts = all.iter().map(|answer| answer.verdict.map_or("unverified", Verdict::name));
     let tally = verdicts.clone().counts();
     let verdicts = verdicts.unique().map(|verdict| format!("{} {verdict}", tally[verdict])).join(", ");

@@ -20,13 +20,13 @@ pub(crate) const SEEDS: usize = 12;
 /// The default confines nothing, and has no scratch folder.
 #[derive(Default)]
 pub(crate) struct Cage {
-    plan: Option<Plan>,
+    plan: Option<Blueprint>,
     idle: Mutex<Vec<Cell>>,
     has_room_for_threads: AtomicBool,
     seeded_runs: AtomicUsize,
 }
 
-struct Plan {
+struct Blueprint {
     guards: Guards,
     readable: Vec<PathBuf>,
     /// A build writes in its own folder, and needs no scratch.
@@ -42,11 +42,11 @@ pub(super) struct Cell {
 impl Cage {
     /// The system and `readable` can be read.
     pub(crate) fn for_runs(guards: &Guards, readable: Vec<PathBuf>) -> Cage {
-        Cage { plan: Some(Plan { guards: guards.clone(), readable, build_folder: None }), ..Cage::default() }
+        Cage { plan: Some(Blueprint { guards: guards.clone(), readable, build_folder: None }), ..Cage::default() }
     }
 
     pub(crate) fn for_a_build(guards: &Guards, readable: Vec<PathBuf>, folder: &Path) -> Cage {
-        let plan = Plan { guards: guards.clone(), readable, build_folder: Some(folder.to_owned()) };
+        let plan = Blueprint { guards: guards.clone(), readable, build_folder: Some(folder.to_owned()) };
         Cage { plan: Some(plan), ..Cage::default() }
     }
 
@@ -74,7 +74,7 @@ impl Cage {
     }
 
     pub(super) fn take_cell(&self) -> Result<Cell> {
-        let Some(Plan { guards, readable, build_folder }) = &self.plan else { return Ok(Cell::default()) };
+        let Some(Blueprint { guards, readable, build_folder }) = &self.plan else { return Ok(Cell::default()) };
         if let Some(folder) = build_folder {
             return Ok(Cell { scratch: None, walls: Arc::new(guards.walls(Work::Building, readable, folder)?) });
         }

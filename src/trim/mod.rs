@@ -28,12 +28,12 @@ use crate::text::source::Source;
 /// Boards of the last hunt that are run plainly as well.
 const PLAIN_BOARDS: u64 = 100;
 /// The hunt on a candidate. A rewrite that keeps the meaning needs only a look, in case a rule misread the code.
-const FULL_TRIAL: Trial = Trial { boards: 2000, time: Duration::from_millis(1500) };
-const SHORT_TRIAL: Trial = Trial { boards: 300, time: Duration::from_millis(200) };
-const NO_TRIAL: Trial = Trial { boards: 0, ..SHORT_TRIAL };
+const FULL_TRIAL: HuntSize = HuntSize { boards: 2000, time: Duration::from_millis(1500) };
+const SHORT_TRIAL: HuntSize = HuntSize { boards: 300, time: Duration::from_millis(200) };
+const NO_TRIAL: HuntSize = HuntSize { boards: 0, ..SHORT_TRIAL };
 
 #[derive(Clone, Copy)]
-struct Trial {
+struct HuntSize {
     boards: u64,
     time: Duration,
 }
@@ -185,7 +185,7 @@ impl Trim<'_> {
     }
 
     /// None unless it passes the cases, the breakers and the trial.
-    fn survives(&self, code: &str, Trial { boards, time }: Trial) -> Result<Option<Judgement>> {
+    fn survives(&self, code: &str, HuntSize { boards, time }: HuntSize) -> Result<Option<Judgement>> {
         let Ok(candidate) = self.candidate(code) else { return Ok(None) };
         let (earlier, boards, time) = (&self.breakers.lock().clone(), Some(boards), Some(time));
         let plan = Plan {

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::{Judge, Judgement, Origin, Plan, Verdict};
 use crate::course::{Settings, Solution};
 use crate::formula::{
-    self, BestFormula, Booleans, Formula, Halt, Language, Referee, Ruling, Task, Type, Types, USUAL_LITERALS,
+    self, BestFormula, Booleans, Formula, Halt, Language, Referee, Review, Task, Type, Types, USUAL_LITERALS,
 };
 use crate::input::Input;
 use crate::sandbox::interrupt;
@@ -117,7 +117,7 @@ impl Umpire<'_> {
         Ok(Solution { source, settings: Settings { signature, ..blank.settings.clone() }, ..(*blank).clone() })
     }
 
-    fn judge(&self, formula: &Formula) -> Result<Ruling<(Solution, Judgement)>> {
+    fn judge(&self, formula: &Formula) -> Result<Review<(Solution, Judgement)>> {
         let (earlier, boards) = (&self.breakers.lock().clone(), Some(self.rows.legal_inputs.unwrap_or(HUNTED)));
         let plan = Plan { boards, time: Some(HUNT_TIME), earlier, ..Plan::QUICK };
         let mut finding = None;
@@ -128,23 +128,23 @@ impl Umpire<'_> {
             // A pass under another reading of the tests is of another table.
             if judgement.verdict() == Verdict::Pass && judgement.other_reading.is_none() {
                 (self.order.progress)(FormulaNews::Passed(formula));
-                return Ok(Ruling::Passes((solution, judgement)));
+                return Ok(Review::Passes((solution, judgement)));
             }
             finding = judgement.finding;
         }
         let finding = finding.filter(|finding| matches!(finding.origin, Origin::Hunt(_)));
         (self.order.progress)(FormulaNews::Failed(formula, finding.as_ref().map(|finding| &finding.failure.input)));
-        let Some(finding) = finding else { return Ok(Ruling::Fails) };
+        let Some(finding) = finding else { return Ok(Review::Fails) };
         let row = self.rows.row(&finding.failure.input, &finding.failure.right);
         self.breakers.lock().push(finding.failure.input);
-        Ok(row.map_or(Ruling::Fails, Ruling::Breaks))
+        Ok(row.map_or(Review::Fails, Review::Breaks))
     }
 }
 
 impl Referee for Umpire<'_> {
     type Proof = (Solution, Judgement);
 
-    fn rule(&self, formula: &Formula) -> Result<Ruling<Self::Proof>, Halt> {
+    fn rule(&self, formula: &Formula) -> Result<Review<Self::Proof>, Halt> {
         self.judge(formula).map_err(Halt::Trouble)
     }
 

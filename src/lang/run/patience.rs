@@ -9,16 +9,16 @@ const MOST_STARVED: u32 = 20;
 const GRACE: Duration = Duration::from_secs(1);
 
 /// The wait for one reply.
-pub(super) struct Patience {
+pub(super) struct ReplyWait {
     limit: Duration,
     since: Instant,
     /// What the worker had spent when it was first looked at during this wait.
     spent_before: Option<Duration>,
 }
 
-impl Patience {
-    pub(super) fn new(limit: Duration, since: Instant) -> Patience {
-        Patience { limit, since, spent_before: None }
+impl ReplyWait {
+    pub(super) fn new(limit: Duration, since: Instant) -> ReplyWait {
+        ReplyWait { limit, since, spent_before: None }
     }
 
     /// `spent` is the worker's time, computing or asleep, as of at most a tick ago.
@@ -39,7 +39,7 @@ mod tests {
     /// When a patience of 100 ms ends, for a worker that has already spent a minute and gets this share of a core.
     fn ends_after(share: f64) -> Duration {
         let start = Instant::now();
-        let mut patience = Patience::new(Duration::from_millis(100), start);
+        let mut patience = ReplyWait::new(Duration::from_millis(100), start);
         let spent = |waited: Duration| Duration::from_secs(60) + waited.mul_f64(share);
         (1..).map(|ticks| TICK * ticks).find(|&waited| patience.is_over(start + waited, spent(waited))).unwrap()
     }

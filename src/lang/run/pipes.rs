@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::program::{Answers, Request, Stop};
+use super::program::{BatchOutput, Request, Stop};
 use super::worker::{BatchState, Transport, Way, Worker, await_greeting};
 use crate::lang::drivers::protocol::{Greeting, Record, RecordMark, told_the_mark};
 use crate::sandbox::process::readable;
@@ -154,7 +154,7 @@ impl Transport for Pipes {
         Ok(BatchState::At(batch.replies.len()))
     }
 
-    fn answers(&mut self) -> Answers {
+    fn answers(&mut self) -> BatchOutput {
         let Batch { bytes, replies, .. } = std::mem::take(&mut self.batch);
         let record = |(printed, json): &(Range<usize>, Range<usize>)| match self.serves {
             Serves::Calls => Some((printed.start..json.end + 1, true)),
@@ -165,6 +165,6 @@ impl Transport for Pipes {
         };
         let records = Vec::from_iter(replies.iter().map_while(record));
         let stop = if records.len() < replies.len() { Stop::Declined } else { Stop::Paused };
-        Answers::new(bytes, records, stop)
+        BatchOutput::new(bytes, records, stop)
     }
 }

@@ -47,7 +47,7 @@ pub(crate) trait Program: Send + Sync {
 pub(crate) trait Runner: Send {
     /// The allowance's time is the patience for each request, by the clock. Past its `until`, the
     /// request in hand is the last.
-    fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<Answers>;
+    fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<BatchOutput>;
 
     fn is_fast(&self) -> bool {
         false
@@ -63,8 +63,8 @@ pub(crate) trait Runner: Send {
 struct Plain;
 
 impl Runner for Plain {
-    fn answer(&mut self, _: &[Request<'_>], _: Allowance) -> Result<Answers> {
-        Ok(interrupt::check().map(|()| Answers::none(Stop::Declined))?)
+    fn answer(&mut self, _: &[Request<'_>], _: Allowance) -> Result<BatchOutput> {
+        Ok(interrupt::check().map(|()| BatchOutput::none(Stop::Declined))?)
     }
 }
 
@@ -86,7 +86,7 @@ pub(crate) enum Stop {
 }
 
 /// The answers to the first few inputs of a batch.
-pub(crate) struct Answers {
+pub(crate) struct BatchOutput {
     pub(in crate::lang) bytes: Vec<u8>,
     pub(in crate::lang) records: Vec<(Range<usize>, bool)>,
     pub(crate) stop: Stop,
@@ -94,13 +94,13 @@ pub(crate) struct Answers {
     pub(in crate::lang) time: Duration,
 }
 
-impl Answers {
-    pub(in crate::lang) fn new(bytes: Vec<u8>, records: Vec<(Range<usize>, bool)>, stop: Stop) -> Answers {
-        Answers { bytes, records, stop, time: Duration::ZERO }
+impl BatchOutput {
+    pub(in crate::lang) fn new(bytes: Vec<u8>, records: Vec<(Range<usize>, bool)>, stop: Stop) -> BatchOutput {
+        BatchOutput { bytes, records, stop, time: Duration::ZERO }
     }
 
-    pub(in crate::lang) fn none(stop: Stop) -> Answers {
-        Answers::new(Vec::new(), Vec::new(), stop)
+    pub(in crate::lang) fn none(stop: Stop) -> BatchOutput {
+        BatchOutput::new(Vec::new(), Vec::new(), stop)
     }
 
     /// Each output, and whether the program then ended normally.

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::binary::PATIENCE;
-use super::program::{Answers, Request, Runner, Stop};
+use super::program::{BatchOutput, Request, Runner, Stop};
 use super::warm::Driven;
 use super::worker::{Way, Worker};
 use crate::sandbox::{Allowance, Launch, interrupt};
@@ -32,9 +32,9 @@ impl Supervisor {
         Supervisor { ways: driven.ways, driven, idle: None, answered: 0, deaths: 0 }
     }
 
-    fn give_up(&mut self) -> Answers {
+    fn give_up(&mut self) -> BatchOutput {
         self.ways = &[];
-        Answers::none(Stop::Declined)
+        BatchOutput::none(Stop::Declined)
     }
 
     /// One that runs the best build so far.
@@ -49,12 +49,12 @@ impl Supervisor {
 }
 
 impl Runner for Supervisor {
-    fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<Answers> {
+    fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<BatchOutput> {
         interrupt::check()?;
-        let Some(way) = self.ways.first() else { return Ok(Answers::none(Stop::Declined)) };
+        let Some(way) = self.ways.first() else { return Ok(BatchOutput::none(Stop::Declined)) };
         let count = requests.iter().take_while(|request| (way.takes)(request)).count();
         if count == 0 {
-            return Ok(Answers::none(Stop::Declined));
+            return Ok(BatchOutput::none(Stop::Declined));
         }
         let is_hurried = !self.driven.binary.is_settled() && allowance.time > PATIENCE;
         let Some((mut worker, launch)) = self.take_worker(way)? else { return Ok(self.give_up()) };

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::patience::Patience;
-use super::program::{Answers, Request, Stop};
+use super::patience::ReplyWait;
+use super::program::{BatchOutput, Request, Stop};
 use crate::sandbox::supervise::{Process, Watch};
 use crate::sandbox::{Allowance, Launch, interrupt};
 
@@ -31,7 +31,7 @@ pub(in crate::lang) trait Transport: Send {
     fn poll(&mut self) -> Result<BatchState>;
 
     /// Those so far. Their stop is `Declined` if the worker itself refused the next, and otherwise `Paused`.
-    fn answers(&mut self) -> Answers;
+    fn answers(&mut self) -> BatchOutput;
 }
 
 #[derive(Clone, Copy)]
@@ -56,10 +56,10 @@ impl Worker {
     }
 
     /// The answers to the first few, and whether it can be used again. The allowance is for each.
-    pub(super) fn serve(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<(Answers, bool)> {
+    pub(super) fn serve(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<(BatchOutput, bool)> {
         self.transport.begin(requests, allowance.output)?;
         let Waited { done, stop, time } = wait(&self.process, &mut *self.transport, Duration::MAX, allowance)?;
-        let mut answers = Answers { time, ..self.transport.answers() };
+        let mut answers = BatchOutput { time, ..self.transport.answers() };
         // It may have gone on since the last look, and then the request in hand is not the slow one.
         let has_gone_on = stop == Some(Stop::Overran) && answers.records.len() > done;
         if answers.stop == Stop::Paused && answers.records.len() < requests.len() && !has_gone_on {
@@ -84,7 +84,7 @@ struct Waited {
 
 fn wait(process: &Process, transport: &mut dyn Transport, in_all: Duration, each: Allowance) -> Result<Waited> {
     let mut watch = Watch::new(Allowance::new(in_all, 0));
-    let (mut done, mut patience) = (0, Patience::new(each.time, Instant::now()));
+    let (mut done, mut patience) = (0, ReplyWait::new(each.time, Instant::now()));
     let mut spent_before = None;
     let stop = loop {
         spent_before = spent_before.or(Some(watch.spent()).filter(|spent| !spent.is_zero()));
@@ -95,7 +95,7 @@ fn wait(process: &Process, transport: &mut dyn Transport, in_all: Duration, each
             BatchState::Broken(stop) => break Some(stop),
             _ if watch.look(process).is_some() => break Some(Stop::Declined),
             BatchState::At(count) if count != done => {
-                (done, patience) = (count, Patience::new(each.time, now));
+                (done, patience) = (count, ReplyWait::new(each.time, now));
                 if each.until.is_some_and(|until| now > until) {
                     break Some(Stop::Paused);
                 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::lang::run::program::{Answers, Request, Stop};
+use crate::lang::run::program::{BatchOutput, Request, Stop};
 use crate::lang::run::worker::{BatchState, Transport, Way, Worker, await_greeting};
 use crate::sandbox::process::readable;
 use crate::sandbox::supervise::{Process, TICK};
@@ -92,11 +92,11 @@ impl Transport for SharedFile {
         Ok(if is_handed_back { BatchState::Finished } else { BatchState::Broken(Stop::Declined) })
     }
 
-    fn answers(&mut self) -> Answers {
+    fn answers(&mut self) -> BatchOutput {
         let done = self.header(DONE).min(self.count);
         let mut bytes = vec![0; self.header(USED).min(ANSWERS_SIZE)];
         if self.shared.read_exact_at(&mut bytes, ANSWERS_AT as u64).is_err() {
-            return Answers::none(Stop::Declined);
+            return BatchOutput::none(Stop::Declined);
         }
         let mut at = 0;
         let record = |_| {
@@ -107,6 +107,6 @@ impl Transport for SharedFile {
         };
         let records: Vec<_> = (0..done).map_while(record).collect();
         let stop = if records.len() < done { Stop::Declined } else { Stop::Paused };
-        Answers::new(bytes, records, stop)
+        BatchOutput::new(bytes, records, stop)
     }
 }

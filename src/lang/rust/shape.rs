@@ -1,6 +1,6 @@
 //! What kind of thing a Rust source is: a program, a closure, or named functions.
 
-use super::tokens::{Kind, Token, lex};
+use super::tokens::{Token, TokenKind, lex};
 use crate::lang::drivers::helpers::{Definition, needed_by, without_helpers};
 
 /// The definitions that are looked at. Each costs a scan of the source.
@@ -9,7 +9,7 @@ const MOST_ITEMS: usize = 128;
 const MOST_FUNCTIONS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum SourceKind {
     Program,
     Closure,
     /// The functions that could be the solution, most likely first.
@@ -18,7 +18,7 @@ pub(crate) enum Form {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
-    pub(crate) form: Form,
+    pub(crate) form: SourceKind,
     /// It may call libc or the kernel itself, behind the back of the fastest path.
     pub(crate) uses_ffi: bool,
     /// It may have undefined behaviour, so optimising it may change what it prints.
@@ -34,7 +34,7 @@ impl Shape {
         let Some(tokens) = lex(source) else {
             // rustc will say what is wrong with it.
             return Shape {
-                form: Form::Program,
+                form: SourceKind::Program,
                 uses_ffi: true,
                 is_unsafe: true,
                 needs_assertions: true,
@@ -54,9 +54,9 @@ impl Shape {
     /// What there is to call, likeliest first. None stands for the closure, and a program has nothing.
     pub(crate) fn functions(&self) -> Vec<Option<String>> {
         match &self.form {
-            Form::Program => Vec::new(),
-            Form::Closure => vec![None],
-            Form::Named(names) => names.iter().cloned().map(Some).collect(),
+            SourceKind::Program => Vec::new(),
+            SourceKind::Closure => vec![None],
+            SourceKind::Named(names) => names.iter().cloned().map(Some).collect(),
         }
     }
 }
@@ -81,7 +81,8 @@ pub(super) fn closure_start(tokens: &[Token]) -> Option<usize> {
 /// Whether this only names a function, as `u32::count_ones` and `<[u8]>::reverse;` do. It then stands for a closure.
 pub(super) fn is_path(tokens: &[Token]) -> bool {
     let tokens = tokens.split_last().filter(|(last, _)| last.text == ";").map_or(tokens, |(_, rest)| rest);
-    let is_part = |token: &Token| token.kind == Kind::Ident || token.text.chars().all(|sign| ":<>[]&,_".contains(sign));
+    let is_part =
+        |token: &Token| token.kind == TokenKind::Ident || token.text.chars().all(|sign| ":<>[]&,_".contains(sign));
     let is_keyword = |token: &Token| matches!(token.text.as_str(), "use" | "pub");
     tokens.iter().any(|token| token.text == "::") && tokens.iter().all(|token| is_part(token) && !is_keyword(token))
 }
@@ -91,7 +92,7 @@ fn definition_end(tokens: &[Token], at: usize) -> Option<usize> {
     let next = |wanted: &[&str]| {
         (at..tokens.len()).find(|&end| tokens[end].depth == 0 && wanted.contains(&tokens[end].text.as_str()))
     };
-    tokens.get(at + 1).filter(|name| name.kind == Kind::Ident && !matches!(name.text.as_str(), "mut" | "fn"))?;
+    tokens.get(at + 1).filter(|name| name.kind == TokenKind::Ident && !matches!(name.text.as_str(), "mut" | "fn"))?;
     match tokens[at].text.as_str() {
         "fn" => Some(next(&["}"]).unwrap_or(at)),
         "let" | "mut" | "const" | "static" => {
@@ -102,20 +103,20 @@ fn definition_end(tokens: &[Token], at: usize) -> Option<usize> {
     }
 }
 
-fn form(tokens: &[Token]) -> Form {
+fn form(tokens: &[Token]) -> SourceKind {
     let text = |at: usize| tokens.get(at).map_or("", |token| token.text.as_str());
     let top: Vec<usize> = (0..tokens.len()).filter(|&at| tokens[at].depth == 0).collect();
     if top.iter().any(|&at| matches!(text(at), "fn" | "as") && text(at + 1) == "main") {
-        return Form::Program;
+        return SourceKind::Program;
     }
     if closure_start(tokens).is_some() {
-        return Form::Closure;
+        return SourceKind::Closure;
     }
     let starts =
         top.iter().filter(|&&at| matches!(text(at), "fn" | "let" | "mut" | "const" | "static")).take(MOST_ITEMS);
     let spans = Vec::from_iter(starts.filter_map(|&at| Some(at + 1..definition_end(tokens, at)?)));
     if spans.is_empty() || (0..tokens.len()).any(|at| text(at) == "fn" && text(at + 1) == "main") {
-        return Form::Program;
+        return SourceKind::Program;
     }
     let names = Vec::from_iter(spans.iter().map(|span| text(span.start)));
     // The last stands for all that is in no function.
@@ -129,7 +130,7 @@ fn form(tokens: &[Token]) -> Form {
     if answers.is_empty() {
         answers = without_helpers(&names, &needed_by(&names, &definitions));
     }
-    Form::Named(answers.into_iter().take(MOST_FUNCTIONS).map(str::to_owned).collect())
+    SourceKind::Named(answers.into_iter().take(MOST_FUNCTIONS).map(str::to_owned).collect())
 }
 
 #[cfg(test)]
@@ -138,21 +139,21 @@ mod tests {
 
     #[test]
     fn the_form_comes_from_tokens_and_not_from_text() {
-        let named = |names: &[&str]| Form::Named(names.iter().map(|&name| name.to_owned()).collect());
+        let named = |names: &[&str]| SourceKind::Named(names.iter().map(|&name| name.to_owned()).collect());
         for (source, form) in [
-            ("fn main(){}", Form::Program),
-            ("fn f(){}use f as main;", Form::Program),
-            ("|s|\"fn main(){}\"", Form::Closure),
-            ("use std::*;fn g(){}move|s|1// fn main", Form::Closure),
+            ("fn main(){}", SourceKind::Program),
+            ("fn f(){}use f as main;", SourceKind::Program),
+            ("|s|\"fn main(){}\"", SourceKind::Closure),
+            ("use std::*;fn g(){}move|s|1// fn main", SourceKind::Closure),
             ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
             ("fn f(){g()}fn g(){f()}", named(&["f", "g"])),
-            ("use std::*;<[u8]>::reverse;", Form::Closure),
+            ("use std::*;<[u8]>::reverse;", SourceKind::Closure),
             ("fn f(){}use std::cmp::max;", named(&["f"])),
-            ("f=|s|0;", Form::Closure),
+            ("f=|s|0;", SourceKind::Closure),
             ("let mut f=|s|0;", named(&["f"])),
             ("const N:u8=1;let f:fn(u8)->Vec<u8>=|s|vec![N]", named(&["f"])),
-            ("#![allow(unused)]|s|0", Form::Closure),
-            ("|s|0};fn x(){", Form::Program),
+            ("#![allow(unused)]|s|0", SourceKind::Closure),
+            ("|s|0};fn x(){", SourceKind::Program),
         ] {
             assert_eq!(Shape::of(source).form, form, "{source}");
         }

@@ -9,7 +9,7 @@ const OPERATORS: [&str; 24] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     /// A name, a keyword or `_`.
     Ident,
     /// A lifetime or a label, with its quote.
@@ -22,7 +22,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Token {
-    pub(crate) kind: Kind,
+    pub(crate) kind: TokenKind,
     pub(crate) text: String,
     /// The byte offset in the source.
     pub(crate) start: usize,
@@ -57,18 +57,18 @@ fn flatten(source: &str, trees: TokenStream) -> Vec<Token> {
         }
         let kind = match tree {
             TokenTree::Group(group) => {
-                tokens.push(token(Kind::Open, span.start, span.start + 1));
-                let close = token(Kind::Close, span.end - 1, span.end);
+                tokens.push(token(TokenKind::Open, span.start, span.start + 1));
+                let close = token(TokenKind::Close, span.end - 1, span.end);
                 let inner = group.stream();
                 // While the group shares its stream, iterating would copy it.
                 drop(group);
                 groups.push((inner.into_iter(), Some(close)));
                 continue;
             }
-            TokenTree::Ident(_) => Kind::Ident,
-            TokenTree::Literal(_) => Kind::Literal,
-            TokenTree::Punct(_) if text == "'" => Kind::Lifetime,
-            TokenTree::Punct(_) => Kind::Punct,
+            TokenTree::Ident(_) => TokenKind::Ident,
+            TokenTree::Literal(_) => TokenKind::Literal,
+            TokenTree::Punct(_) if text == "'" => TokenKind::Lifetime,
+            TokenTree::Punct(_) => TokenKind::Punct,
         };
         match tokens.last_mut() {
             Some(last) if continues(last, span.start, text) => last.text.push_str(text),
@@ -111,12 +111,12 @@ mod tests {
         let tokens = lex("é('a 1);").unwrap();
         let places: Vec<_> = tokens.iter().map(|t| (t.kind, t.start, t.depth)).collect();
         let expected = [
-            (Kind::Ident, 0, 0),
-            (Kind::Open, 2, 0),
-            (Kind::Lifetime, 3, 1),
-            (Kind::Literal, 6, 1),
-            (Kind::Close, 7, 0),
-            (Kind::Punct, 8, 0),
+            (TokenKind::Ident, 0, 0),
+            (TokenKind::Open, 2, 0),
+            (TokenKind::Lifetime, 3, 1),
+            (TokenKind::Literal, 6, 1),
+            (TokenKind::Close, 7, 0),
+            (TokenKind::Punct, 8, 0),
         ];
         assert_eq!(places, expected);
     }

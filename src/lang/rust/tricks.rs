@@ -3,7 +3,7 @@
 //! This names the plain forms with their position. A form that a macro disguises is caught after
 //! the build, from rustc's list of the files and variables that it read.
 
-use super::tokens::{Kind, lex};
+use super::tokens::{TokenKind, lex};
 
 /// The byte offset of the first trick, and a sentence that names it.
 pub(crate) fn find(source: &str) -> Option<(usize, String)> {
@@ -15,12 +15,12 @@ pub(crate) fn find(source: &str) -> Option<(usize, String)> {
     let has_assembly = tokens.iter().any(|token| token.text.ends_with("asm"));
     (0..tokens.len()).find_map(|at| {
         let word = text(at).trim_start_matches("r#");
-        let is_called = || text(at + 1) == "!" && kind(at + 2) == Some(Kind::Open) && !own_macros.contains(&word);
+        let is_called = || text(at + 1) == "!" && kind(at + 2) == Some(TokenKind::Open) && !own_macros.contains(&word);
         let trick = match word {
             "include" | "include_str" | "include_bytes" if is_called() => format!("`{word}!` reads another file"),
             "env" | "option_env" if is_called() => format!("`{word}!` reads the environment"),
             "file" if is_called() => "`file!` reads the file's name".to_owned(),
-            "mod" if text(at) == "mod" && kind(at + 1) == Some(Kind::Ident) && text(at + 2) == ";" => {
+            "mod" if text(at) == "mod" && kind(at + 1) == Some(TokenKind::Ident) && text(at + 2) == ";" => {
                 format!("`mod {};` reads another file", text(at + 1))
             }
             "#" if [text(at + 1), text(at + 2), text(at + 3)] == ["[", "path", "="] => {

@@ -16,7 +16,7 @@ use crate::lang::settings::{Code, CodeSettings, Words};
 use crate::lang::table::commands::{Commands, Unbuilt};
 use crate::lang::table::java::{main_class, public_class};
 use crate::lang::table::language::Language;
-use crate::lang::table::slack::Slack;
+use crate::lang::table::slack::WithSlack;
 use crate::lang::table::template;
 use crate::sandbox::Files;
 
@@ -75,7 +75,7 @@ impl Builds for Attempts {
             let is_unparsed = self.is_unparsed && !is_fallback && language.build.is_empty();
             let with_habits = |build: Build| {
                 let inner = build.program;
-                let program = if plain.is_zero() { inner } else { Arc::new(Slack { inner, plain, warm }) };
+                let program = if plain.is_zero() { inner } else { Arc::new(WithSlack { inner, plain, warm }) };
                 Build { program, habits: language.habits, is_unparsed, ..build }
             };
             match built.map(with_habits) {

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::lang::run::program::{Answers, Program, Request, Runner};
+use crate::lang::run::program::{BatchOutput, Program, Request, Runner};
 use crate::sandbox::{Allowance, Ran};
 
-pub(super) struct Slack<Inner> {
+pub(super) struct WithSlack<Inner> {
     pub(super) inner: Inner,
     /// For a plain run, and for a request to a worker.
     pub(super) plain: Duration,
@@ -19,13 +19,13 @@ fn longer(allowance: Allowance, by: Duration) -> Allowance {
     Allowance { time: allowance.time.saturating_add(by), ..allowance }
 }
 
-impl Program for Slack<Arc<dyn Program>> {
+impl Program for WithSlack<Arc<dyn Program>> {
     fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran> {
         self.inner.run(request, longer(allowance, self.plain))
     }
 
     fn runner(self: Arc<Self>) -> Box<dyn Runner> {
-        Box::new(Slack { inner: self.inner.clone().runner(), plain: self.plain, warm: self.warm })
+        Box::new(WithSlack { inner: self.inner.clone().runner(), plain: self.plain, warm: self.warm })
     }
 
     fn starts_slowly(&self) -> bool {
@@ -33,8 +33,8 @@ impl Program for Slack<Arc<dyn Program>> {
     }
 }
 
-impl Runner for Slack<Box<dyn Runner>> {
-    fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<Answers> {
+impl Runner for WithSlack<Box<dyn Runner>> {
+    fn answer(&mut self, requests: &[Request<'_>], allowance: Allowance) -> Result<BatchOutput> {
         self.inner.answer(requests, longer(allowance, self.warm))
     }
 

@@ -7,7 +7,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::spacing::glue;
-use crate::lang::rust::tokens::{Kind, lex};
+use crate::lang::rust::tokens::{TokenKind, lex};
 
 /// A run of tokens, by index.
 pub(super) type Span = Range<usize>;
@@ -35,7 +35,7 @@ pub(super) enum Level {
 }
 
 struct Word {
-    kind: Kind,
+    kind: TokenKind,
     text: String,
     keyword: bool,
     partner: usize,
@@ -57,7 +57,7 @@ impl Code {
             let mut text = token.text.as_str();
             // One `>>=` can close two lists of generics and go on to assign.
             while text.starts_with('>') && open.last().is_some_and(|&at| code.at(at) == "<") {
-                code.push(Kind::Close, ">", &mut open);
+                code.push(TokenKind::Close, ">", &mut open);
                 text = &text[1..];
             }
             if !text.is_empty() {
@@ -67,33 +67,33 @@ impl Code {
         for at in 0..code.len() {
             open.pop_if(|&mut open| code.partner(open) == at);
             code.words[at].parent = open.last().copied();
-            open.extend(code.is(at, Kind::Open).then_some(at));
+            open.extend(code.is(at, TokenKind::Open).then_some(at));
         }
         Some(code)
     }
 
-    fn push(&mut self, kind: Kind, text: &str, open: &mut Vec<usize>) {
+    fn push(&mut self, kind: TokenKind, text: &str, open: &mut Vec<usize>) {
         let at = self.len();
         if matches!(text, ")" | "]" | "}" | "{" | ";" | "=>") {
             // A `<` or `|` that is still open here was an operator after all.
-            while open.pop_if(|&mut at| self.is(at, Kind::Punct)).is_some() {}
+            while open.pop_if(|&mut at| self.is(at, TokenKind::Punct)).is_some() {}
         }
-        let closes = kind == Kind::Close || text == "|" && open.last().is_some_and(|&at| self.at(at) == "|");
+        let closes = kind == TokenKind::Close || text == "|" && open.last().is_some_and(|&at| self.at(at) == "|");
         let before = self.before(at);
         let names_type = before.starts_with(char::is_uppercase) && before.contains(char::is_lowercase);
-        let opens = kind == Kind::Open
+        let opens = kind == TokenKind::Open
             || text == "|" && !self.follows_operand(at)
             || text == "<" && (names_type || before == "::");
         self.words.push(Word {
             kind,
             text: text.to_owned(),
-            keyword: kind == Kind::Ident && KEYWORDS.split(' ').any(|word| word == text),
+            keyword: kind == TokenKind::Ident && KEYWORDS.split(' ').any(|word| word == text),
             partner: at,
             parent: None,
         });
         if let Some(partner) = open.pop_if(|_| closes) {
-            (self.words[partner].kind, self.words[partner].partner) = (Kind::Open, at);
-            (self.words[at].kind, self.words[at].partner) = (Kind::Close, partner);
+            (self.words[partner].kind, self.words[partner].partner) = (TokenKind::Open, at);
+            (self.words[at].kind, self.words[at].partner) = (TokenKind::Close, partner);
         } else if opens {
             open.push(at);
         }
@@ -112,12 +112,12 @@ impl Code {
         self.at(at.wrapping_sub(1))
     }
 
-    pub(super) fn is(&self, at: usize, kind: Kind) -> bool {
+    pub(super) fn is(&self, at: usize, kind: TokenKind) -> bool {
         self.words.get(at).is_some_and(|word| word.kind == kind)
     }
 
     pub(super) fn is_name(&self, at: usize) -> bool {
-        self.is(at, Kind::Ident) && !self.words[at].keyword
+        self.is(at, TokenKind::Ident) && !self.words[at].keyword
     }
 
     pub(super) fn words(&self, span: Span) -> impl Iterator<Item = &str> {
@@ -150,7 +150,7 @@ impl Code {
     /// The tokens from `start` to the end of their brackets, stepping over inner brackets.
     pub(super) fn onward(&self, start: usize) -> impl Iterator<Item = usize> {
         successors(Some(start), |&at| Some(self.partner(at).max(at) + 1))
-            .take_while(|&at| at < self.len() && !self.is(at, Kind::Close))
+            .take_while(|&at| at < self.len() && !self.is(at, TokenKind::Close))
     }
 
     pub(super) fn outermost(&self, span: Span) -> impl Iterator<Item = usize> {
@@ -180,9 +180,9 @@ impl Code {
         let last = at.wrapping_sub(1);
         match self.at(last) {
             ")" | "]" | "?" => true,
-            ">" => self.is(last, Kind::Close),
+            ">" => self.is(last, TokenKind::Close),
             "!" => self.is_name(last.wrapping_sub(1)),
-            _ => self.is_name(last) || self.is(last, Kind::Literal),
+            _ => self.is_name(last) || self.is(last, TokenKind::Literal),
         }
     }
 
@@ -228,7 +228,7 @@ impl Code {
     /// Whether an expression as loose as `level` can take the place of `span` without parentheses.
     pub(super) fn fits(&self, span: Span, level: Level) -> bool {
         let last = span.start.wrapping_sub(1);
-        let left = self.level(last).filter(|_| !self.is(last, Kind::Open));
+        let left = self.level(last).filter(|_| !self.is(last, TokenKind::Open));
         let right = self.level(span.end).filter(|&level| level != Level::Prefix);
         let level = Some(level);
         (left < level || left == level && matches!(level, Some(Level::Assign | Level::Prefix)))
@@ -238,7 +238,9 @@ impl Code {
     /// The operands of the binary operator at `at`, as far as the next one that is no tighter.
     pub(super) fn operands(&self, at: usize) -> (Span, Span) {
         let belongs = |&other: &usize| match self.level(other) {
-            None => self.is(other, Kind::Literal) || self.is_name(other) || matches!(self.at(other), "(" | "[" | "<"),
+            None => {
+                self.is(other, TokenKind::Literal) || self.is_name(other) || matches!(self.at(other), "(" | "[" | "<")
+            }
             level => level > self.level(at),
         };
         let back = |&at: &usize| Some(self.partner(at.checked_sub(1)?)).filter(|&start| start < at);

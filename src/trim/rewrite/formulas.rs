@@ -10,7 +10,7 @@ use super::exits::after_branches;
 use super::rule::ends;
 use super::scope::{binder, binding};
 use super::shortest::{NAME, shortest};
-use super::values::{Range, Stop, Trial, literal, range_of};
+use super::values::{Evaluation, Range, Stop, literal, range_of};
 use crate::lang::rust::Arithmetic;
 use crate::trim::referee::{Legal, Referee};
 
@@ -27,7 +27,7 @@ pub(super) fn formula(code: &Code, whole: Span, referee: &dyn Referee, legal: Op
     };
     let edits = subjects(code, whole.clone()).filter_map(|subject| {
         let (words, name) = (code.words(subject.clone()).collect_vec(), code.text(subject.clone()));
-        let result = |value| Trial { code, subject: &words, value, steps: &ANY, counts: &ANY }.of(whole.clone());
+        let result = |value| Evaluation { code, subject: &words, value, steps: &ANY, counts: &ANY }.of(whole.clone());
         let types = |text: &str| referee.types(&code.with(&[edit(&Arithmetic::asking(&name, text))?]));
         let known = (result(0) != Err(Stop::Unread)).then(|| types(&code.text(whole.clone())))??;
         let from = known[0].trim_start_matches('&');

@@ -2,10 +2,10 @@
 
 use super::code::Code;
 use super::edit::Edit;
-use crate::lang::rust::tokens::Kind;
+use crate::lang::rust::tokens::TokenKind;
 
 pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
-    if !code.is(at, Kind::Literal) {
+    if !code.is(at, TokenKind::Literal) {
         return Vec::new();
     }
     let text = code.at(at);

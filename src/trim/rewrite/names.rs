@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::code::{Code, Span};
 use super::edit::Edit;
 use super::format::{names_in, respell};
-use crate::lang::rust::tokens::Kind;
+use crate::lang::rust::tokens::TokenKind;
 
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /// The most names that are proposed at a time.
@@ -93,7 +93,7 @@ fn spell(name: &str, reach: Span, taken: &mut HashMap<String, Vec<Span>>) -> Opt
 
 fn declared(code: &Code, at: usize) -> Option<Declared> {
     let (name, next) = (code.at(at), code.at(at + 1));
-    let named = code.is_name(at) || code.is(at, Kind::Lifetime);
+    let named = code.is_name(at) || code.is(at, TokenKind::Lifetime);
     if !named || RESERVED.split(' ').any(|word| word == name) {
         return None;
     }

@@ -5,7 +5,7 @@ use super::edit::Edit;
 use super::exits::{Body, ends_with};
 use super::literals::integer;
 use super::scope::binder;
-use crate::lang::rust::tokens::Kind;
+use crate::lang::rust::tokens::TokenKind;
 
 pub(super) fn punctuation(code: &Code, at: usize) -> Option<Edit> {
     let needless = match code.at(at) {
@@ -14,7 +14,7 @@ pub(super) fn punctuation(code: &Code, at: usize) -> Option<Edit> {
         ";" => code.at(at + 1) == "}" || code.starts_statement(at) && !ends_let(code, at),
         "," => {
             let arm = code.before(at) == "}" && code.before(code.partner(at - 1)) == "=>";
-            arm || code.is(at + 1, Kind::Close)
+            arm || code.is(at + 1, TokenKind::Close)
         }
         "return" => {
             let is_last = code.starts_statement(at) && code.at(code.until(at, &[";"])) == "}";

@@ -4,7 +4,7 @@ use super::code::{Code, Level, Span};
 use super::edit::Edit;
 use super::exits::{Body, ends_with};
 use super::literals::integer;
-use crate::lang::rust::tokens::Kind;
+use crate::lang::rust::tokens::TokenKind;
 
 /// The most tokens that a placeholder tries, inner brackets counting as one. It bounds the
 /// backtracking on a huge expression.
@@ -136,10 +136,10 @@ pub(super) fn ends(placeholder: &str, code: &Code, start: usize) -> Vec<usize> {
     }
     let belongs = |&at: &usize| match (placeholder, code.at(at)) {
         ("V" | "W", _) => at == start && code.is_name(at),
-        ("M" | "N", _) => at == start && code.is(at, Kind::Literal),
+        ("M" | "N", _) => at == start && code.is(at, TokenKind::Literal),
         ("K", text) => at == start && integer(text).is_some_and(|number| number <= SMALL),
         ("X" | "Y" | "Z", "(" | "[") if at == start => !code.follows_operand(at),
-        ("X" | "Y" | "Z", _) if at == start => code.is_name(at) || code.is(at, Kind::Literal),
+        ("X" | "Y" | "Z", _) if at == start => code.is_name(at) || code.is(at, TokenKind::Literal),
         ("X" | "Y" | "Z", _) => code.level(at) == Some(Level::Postfix) || matches!(code.before(at), "." | "::"),
         ("C" | "D", "{" | "let" | "=") => false,
         ("A" | "B", _) => {

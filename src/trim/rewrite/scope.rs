@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use super::code::{Code, Level, Span};
 use super::format::names_in;
-use crate::lang::rust::tokens::Kind;
+use crate::lang::rust::tokens::TokenKind;
 
 /// The longest pattern that is looked through, in tokens.
 const PATTERN: usize = 40;
@@ -21,7 +21,7 @@ pub(super) fn binder(code: &Code, at: usize) -> Option<usize> {
         punctuation || code.is_name(at) || matches!(code.at(at), "<" | ">") && code.partner(at) != at
     };
     let start = (0..at).rev().take(PATTERN).find(|&at| !in_pattern(at))?;
-    let bar = code.at(start) == "|" && code.is(start, Kind::Open);
+    let bar = code.at(start) == "|" && code.is(start, TokenKind::Open);
     (bar || matches!(code.at(start), "let" | "for")).then_some(start)
 }
 
@@ -52,7 +52,7 @@ fn is_variable(code: &Code, at: usize) -> bool {
 
 /// The tokens that mention a variable, format strings included.
 fn mentions(code: &Code, name: &str, span: Span) -> impl Iterator<Item = usize> {
-    span.filter(move |&at| match code.is(at, Kind::Literal) {
+    span.filter(move |&at| match code.is(at, TokenKind::Literal) {
         true => names_in(code, at).contains(&name),
         false => code.at(at) == name && is_variable(code, at),
     })

@@ -1,8 +1,8 @@
 //! Asks the formula search for a table, and takes only a formula in which no step overflows.
 
 use super::code::Code;
-use super::values::{Range, Trial, range_of};
-use crate::formula::{self, CHECKED_RUST, Formula, Goal, Halt, Row, Ruling, Sides, Task, Type};
+use super::values::{Evaluation, Range, range_of};
+use crate::formula::{self, CHECKED_RUST, Formula, Goal, Halt, Review, Row, Sides, Task, Type};
 use crate::trim::referee::Referee;
 
 pub(super) const NAME: &str = "q";
@@ -54,11 +54,11 @@ pub(super) fn shortest(
 impl formula::Referee for Checked<'_> {
     type Proof = ();
 
-    fn rule(&self, formula: &Formula) -> Result<Ruling<()>, Halt> {
-        let Some(code) = &Code::read(&formula.text, 2024) else { return Ok(Ruling::Fails) };
-        let trial = |value| Trial { code, subject: &[NAME], value, steps: &self.steps, counts: &self.counts };
+    fn rule(&self, formula: &Formula) -> Result<Review<()>, Halt> {
+        let Some(code) = &Code::read(&formula.text, 2024) else { return Ok(Review::Fails) };
+        let trial = |value| Evaluation { code, subject: &[NAME], value, steps: &self.steps, counts: &self.counts };
         let holds = self.rows.iter().all(|&[value, result]| trial(value).of(0..code.len()) == Ok(result));
-        Ok(if holds { Ruling::Passes(()) } else { Ruling::Fails })
+        Ok(if holds { Review::Passes(()) } else { Review::Fails })
     }
 
     fn allows(&self, work: u64) -> bool {

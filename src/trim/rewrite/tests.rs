@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use proptest::prelude::*;
 
-use super::values::{Stop, Trial};
+use super::values::{Evaluation, Stop};
 use super::{Code, OLDER, Rewrite, compact, table};
 
 thread_local!(static TABLE: Vec<Rewrite<'static>> = table());
@@ -113,7 +113,8 @@ fn a_choice_is_worked_out_or_left_alone() {
         ("(a<<7)/128", "0 1 ? ?"),
     ] {
         let (code, steps) = (&Code::read(source, 2024).unwrap(), &(-1..=255));
-        let result = |value| match (Trial { code, subject: &["a"], value, steps, counts: steps }).of(0..code.len()) {
+        let result = |value| match (Evaluation { code, subject: &["a"], value, steps, counts: steps }).of(0..code.len())
+        {
             Ok(result) => result.to_string(),
             Err(stop) => if stop == Stop::Panics { "!" } else { "?" }.into(),
         };

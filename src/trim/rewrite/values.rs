@@ -32,7 +32,7 @@ pub(super) fn literal(text: &str) -> Option<i128> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Trial<'a> {
+pub(super) struct Evaluation<'a> {
     pub(super) code: &'a Code,
     pub(super) subject: &'a [&'a str],
     pub(super) value: i128,
@@ -41,7 +41,7 @@ pub(super) struct Trial<'a> {
     pub(super) counts: &'a Range,
 }
 
-impl Trial<'_> {
+impl Evaluation<'_> {
     pub(super) fn of(self, span: Span) -> Result<i128, Stop> {
         self.unbounded(span)?.filter(|value| self.steps.contains(value)).ok_or(Stop::Unread)
     }
@@ -83,7 +83,7 @@ impl Trial<'_> {
     }
 
     fn binary(self, span: Span, at: usize) -> Result<Option<i128>, Stop> {
-        let (operator, apart) = (self.code.at(at), Trial { steps: self.counts, ..self });
+        let (operator, apart) = (self.code.at(at), Evaluation { steps: self.counts, ..self });
         let sides = if matches!(self.code.level(at), Some(Level::Compare | Level::Cast)) { apart } else { self };
         let left = sides.of(span.start..at)?;
         let right = match (operator, self.code.at(at + 1)) {
@@ -131,7 +131,7 @@ impl Trial<'_> {
         let at = self.code.until(pattern.start, &["|", "=>"]);
         let dots = self.code.until(pattern.start, &["..=", "|", "=>"]);
         // A name in a pattern is a new variable, whatever it is called.
-        let end = |span| Trial { subject: &[], ..self }.of(span);
+        let end = |span| Evaluation { subject: &[], ..self }.of(span);
         let fits = self.code.text(pattern.start..at) == "_"
             || (end(pattern.start..dots)?..=end(if dots < at { dots + 1 } else { pattern.start }..at)?)
                 .contains(&value);

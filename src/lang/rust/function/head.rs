@@ -4,7 +4,7 @@ use super::read::read;
 use super::signature::Signature;
 use super::types::{REFERENCE, Type};
 use crate::lang::rust::shape::{closure_start, is_path};
-use crate::lang::rust::tokens::{Kind, Token, lex};
+use crate::lang::rust::tokens::{Token, TokenKind, lex};
 
 /// A function with more is refused, since each multiplies the search.
 const MOST_PARAMETERS: usize = 16;
@@ -44,7 +44,7 @@ pub(in crate::lang::rust) fn stands_for_main(source: &str, function: Option<&str
 fn outside(tokens: &[Token], wanted: &str) -> Option<usize> {
     let (depth, mut angles) = (tokens.first()?.depth, 0);
     tokens.iter().position(|token| {
-        if token.kind == Kind::Punct && !matches!(&*token.text, "->" | "=>") {
+        if token.kind == TokenKind::Punct && !matches!(&*token.text, "->" | "=>") {
             angles += token.text.matches('<').count() as isize - token.text.matches('>').count() as isize;
         }
         token.depth == depth && angles <= 0 && token.text.trim_start_matches('>').starts_with(wanted)

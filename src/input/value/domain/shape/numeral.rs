@@ -14,7 +14,7 @@ pub(crate) struct Numeral {
 }
 
 /// A numeral and the text after it, if the text starts with one.
-type Reading<'a> = Result<Option<(Numeral, &'a str)>, String>;
+type ParsedNumeral<'a> = Result<Option<(Numeral, &'a str)>, String>;
 
 pub(crate) fn ten_to(power: u32) -> BigInt {
     BigInt::from(10).pow(power)
@@ -69,7 +69,7 @@ impl Numeral {
 }
 
 /// A signed product of powers. Only a power may have a number added or taken away, since `1-9` is a mistaken range.
-pub(crate) fn read(text: &str) -> Reading<'_> {
+pub(crate) fn read(text: &str) -> ParsedNumeral<'_> {
     let sign = if text.starts_with(['-', '−']) { -BigInt::one() } else { BigInt::one() };
     let text = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
     let Some((mut product, mut rest)) = power(text)? else { return Ok(None) };
@@ -87,7 +87,7 @@ pub(crate) fn read(text: &str) -> Reading<'_> {
     Ok(Some((product, rest)))
 }
 
-fn power(text: &str) -> Reading<'_> {
+fn power(text: &str) -> ParsedNumeral<'_> {
     let Some((base, rest)) = literal(text)? else { return Ok(None) };
     if let Some((power, rest)) = rest.strip_prefix("**").or(rest.strip_prefix('^')).map_or(Ok(None), literal)? {
         return Ok(Some((base.raised(&power)?, rest)));
@@ -99,7 +99,7 @@ fn power(text: &str) -> Reading<'_> {
 }
 
 /// One unsigned number, without arithmetic.
-pub(crate) fn literal(text: &str) -> Reading<'_> {
+pub(crate) fn literal(text: &str) -> ParsedNumeral<'_> {
     for (prefix, radix) in [("0x", 16), ("0b", 2), ("0o", 8)] {
         if let Some((digits, rest)) = text.strip_prefix(prefix).map_or(Ok(None), |rest| digits(rest, radix))? {
             return Ok(BigInt::parse_bytes(digits.as_bytes(), radix).map(|whole| (Numeral::of(whole), rest)));

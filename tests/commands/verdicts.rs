@@ -318,6 +318,15 @@ fn a_source_that_does_not_parse_is_given_its_input_in_only_one_way() {
 }
 
 #[test]
+#[ignore = "slow, as each call that fails must be waited for"]
+fn an_endless_list_is_tried_however_long_the_other_calls_took() {
+    let course = Course::empty();
+    course.write("golf/languages.toml", "[late]\nextensions = ['late']\ncommand = ['sh']\nslack = 1");
+    course.write("t.txt", "2, 6, 12, 20, 30\n").write("a.late", "printf '%s\\n' 2 6 12 20 30 42;while :;do :;done");
+    course.caddie("check a.late --cases t.txt --sequence --course .").exits(0);
+}
+
+#[test]
 fn an_endless_list_may_open_with_a_bracket() {
     let course = Course::none();
     course.write("t.txt", "3, 6, 9, 12, 15, 18\n");

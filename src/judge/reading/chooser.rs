@@ -11,6 +11,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::candidates::{Candidate, Candidates};
+use super::convention::Listing;
 use super::dropped::{Attempt, Dropped, on_all_cases};
 use super::identity::without_free_work;
 use super::screen::{Pace, Sample, Screening};
@@ -181,7 +182,11 @@ impl Chooser {
         if self.hard.len() >= MOST_FAILED {
             return Ok(false);
         }
-        while self.waiting.is_empty() || self.overruns >= MOST_OVERRUNS || self.spent >= MOST_SCREENING {
+        // An endless list runs over under every other call.
+        if self.overruns >= MOST_OVERRUNS || self.spent >= MOST_SCREENING {
+            self.waiting.retain(|later| later.candidate.caller().id.convention.listing == Listing::Endless);
+        }
+        while self.waiting.is_empty() {
             let Some(candidates) = self.candidates.next_build(self.cases.first().map(|case| &case.input))? else {
                 return Ok(false);
             };

@@ -22,6 +22,7 @@ const PARTS: &[(&str, fn())] = &[
     ("stored", warm::stored),
     ("verdict", speed::verdict),
     ("wrong", wrong::answers),
+    ("stuck", wrong::stuck),
     ("memory", scale::memory),
     ("cases", scale::cases),
     ("references", scale::references),

@@ -51,3 +51,38 @@ pub(crate) fn answers() {
         row(&measure, format_args!("{ratio:.1}× ({:.0} and {:.0} ms)", slow * 1e3, quick * 1e3));
     }
 }
+
+/// An extension, a right function, and some that never give a result, each with what it does.
+const STUCK: &[(&str, &str, &[[&str; 2]])] = &[
+    (
+        "py",
+        "lambda a,b,c:a+b+c",
+        &[
+            ["does not parse", "lambda a,b,c:(a+b+c"],
+            ["loops", "def f(a,b,c):\n while 1:0"],
+            ["recurses", "f=lambda a,b,c:f(a,b,c)+1"],
+            ["fills the memory", "def f(a,b,c,d=[]):\n while 1:d+=[a]*9999"],
+            ["prints without end", "while 1:print(1)"],
+        ],
+    ),
+    ("rs", "|a:i32,b:i32,c:i32|a+b+c", &[["loops", "|a,b,c|{while a>0{}a+b+c}"]]),
+    ("hs", "f a b c=a+b+c", &[["loops", "f a b c=last[a..]+b+c"]]),
+];
+
+pub(crate) fn stuck() {
+    let course = Course::none();
+    course.write("tests.txt", "1, 2, 3 -> 6\n2, 2, 2 -> 6\n5, 1, 1 -> 7\n");
+    for (extension, right, faults) in STUCK {
+        let file = format!("a.{extension}");
+        let check = |source: &str, status: i32| {
+            let (course, started) = (course.write(&file, source), Instant::now());
+            course.caddie(&format!("check {file} --cases tests.txt --time-limit 1")).exits(status);
+            started.elapsed().as_secs_f64()
+        };
+        for [fault, source] in *faults {
+            let [ratio, slow, quick] = paired(3, || check(source, 1), || check(right, 0));
+            let measure = format!("{file} that {fault}, over a right one");
+            row(&measure, format_args!("{ratio:.0}× ({slow:.1} and {quick:.2} s)"));
+        }
+    }
+}

@@ -111,7 +111,7 @@ impl Marking<'_> {
     /// Returns the places that had a plain run for being slow. With state kept, a function stops at its first failure.
     fn in_turn(&self, checker: &mut BatchChecker<'_>, places: &[usize]) -> Result<Vec<usize>> {
         let pairs: Vec<Pair<'_>> = places.iter().map(|&at| (&self.cases[at].input, &self.cases[at].expected)).collect();
-        let (patience, mut next, mut slow) = (self.time.min(PATIENCE), 0, Vec::new());
+        let (patience, mut next, mut size, mut slow) = (self.time.min(PATIENCE), 0, 2, Vec::new());
         while next < places.len() && self.is_open(places[next]) {
             let is_after_a_failure = self.first_failure() < places[next];
             if self.runnable.is_function() && checker.state == State::Kept && self.first_failure() < usize::MAX {
@@ -120,9 +120,9 @@ impl Marking<'_> {
             {
                 checker.on_miss = OnMiss::Count;
             }
-            // A batch that fails is answered in vain from there on, so the first are short, and those after a failure.
-            let end = places.len().min(next + if is_after_a_failure { 8 } else { (2 * next).clamp(2, 8 * CHUNK) });
-            let scan = checker.scan(&pairs[next..end], patience, None)?;
+            let scan = checker.scan(&pairs[next..places.len().min(next + size)], patience, None)?;
+            // A batch that fails is answered in vain from there on, so the next is only as long as that one lasted.
+            size = if scan.halt.is_some() { scan.done + 1 } else { (3 * size).min(8 * CHUNK) };
             next += scan.done;
             let failure = match scan.halt {
                 None => continue,

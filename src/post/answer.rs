@@ -44,7 +44,8 @@ impl Post {
         let (mut links, broken): (Vec<Link>, Vec<String>) = self.links(limit).partition_result();
         let (mut listings, chief) = (Listings::of(self, &links), self.heading.claims.first());
         let as_run = |flags: &[String]| flags.iter().filter_map(|flag| as_run(flag)).map(str::to_owned).collect_vec();
-        links.extend(listings.commands.drain(..).map(|command| Link { flags: as_run(&command.flags), ..command }));
+        let commands = listings.commands.drain(..).take(MOST_LINKS);
+        links.extend(commands.map(|command| Link { flags: as_run(&command.flags), ..command }));
         let mut answer =
             self.as_claimed(&listings, scale).or_else(|| self.nearest(&listings, &links, scale)).unwrap_or_else(|| {
                 let why = broken.first().map_or("the post has no code", String::as_str);

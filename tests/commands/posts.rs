@@ -111,6 +111,7 @@ fn a_flag_that_only_says_that_code_follows_is_left_out() {
     check("# Perl 5 `-pE`, 5 bytes\n\n    $_*=2\n").exits(0).says("flags -p\n");
     check("# Perl `-E`, 8 bytes\n\n    say 2*<>\n").exits(0).never_says("flags");
     check("# Perl, 7 bytes\n\n    perl -lp -e '$_*=2'\n").exits(0).says("flags -lp,").says("adds 2");
+    check("# Perl, 7 bytes\n\n    perl -lpe '$_*=2'\n").exits(0).says("flags -lp,").says("adds 2");
     check("# Ruby `-rprime`, 8 bytes\n\n    ->n{n*2}\n").exits(0).says("flags -rprime");
     check("# sed `-E`, 8 bytes\n\n    s/(x)/y/\n").exits(1).says("flags -E");
 }

@@ -118,6 +118,10 @@ impl Judgement {
         self.refusal.is_none() && self.cases_failed.is_empty()
     }
 
+    pub(crate) fn passes_no_case(&self) -> bool {
+        self.cases_failed.len() == self.cases_run
+    }
+
     /// The cases and hunted boards that it ran on, up to the first failure of the hunt.
     pub(crate) fn boards(&self) -> u64 {
         self.cases_run as u64 + self.hunt.as_ref().map_or(0, |hunt| hunt.boards)

@@ -192,7 +192,7 @@ impl Judge {
     /// A guess at the tests needs evidence: a case that passes, a rule under which all do, a reference, or a thread.
     fn doubt_of_the_tests(&self, judgement: &Judgement) -> Option<Suspicion> {
         let is_alone = self.hole.reference.is_none() && self.hole.thread.is_none();
-        let passes_none = judgement.cases_failed.len() == judgement.cases_run && judgement.would_pass_with.is_none();
+        let passes_none = judgement.passes_no_case() && judgement.would_pass_with.is_none();
         let tests = self.hole.pasted.as_ref().filter(|tests| tests.is_slight && is_alone && passes_none)?;
         Some(Suspicion::SlightTests(tests.number))
     }

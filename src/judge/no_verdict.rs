@@ -42,8 +42,7 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     };
     let doubt = || solution.settings.doubt.as_ref().map(|doubt| format!("it fails here, but {doubt}"));
     // An installation that is at fault fails every case, and a trivial source too.
-    let passes_none = judgement.cases_failed.len() == judgement.cases_run;
-    let trouble = || passes_none.then(|| languages.trouble(&solution.code()).ok())??;
+    let trouble = || judgement.passes_no_case().then(|| languages.trouble(&solution.code()).ok())??;
     let why =
         missing_library(solution, judgement).or_else(doubt).or_else(trouble).or_else(|| never_ran(solution, judgement));
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))

@@ -37,7 +37,7 @@ pub(super) fn failed(
     out.extend(judgement.cases_failed.get(1..).filter(|others| !others.is_empty()).map(also_failed));
     if judgement.cases_not_run > 0 && judgement.verdict() == Verdict::Timeout {
         out += &format!("  {} not run after the timeout\n", count(judgement.cases_not_run, "case"));
-    } else if judgement.cases_not_run > 0 && judgement.cases_failed.len() == judgement.cases_run {
+    } else if judgement.cases_not_run > 0 && judgement.passes_no_case() {
         out += &format!("  {} not run\n", count(judgement.cases_not_run, "more case"));
     }
     if judge.hole.needs_a_guess() && (shrunk_from.is_some() || !matches!(origin, Origin::Case(_))) {

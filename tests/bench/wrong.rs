@@ -29,6 +29,13 @@ const FUNCTIONS: &[[&str; 4]] = &[
     ["tcl", "#", "proc f x {set x}", "proc f x {expr $x+$x%2}"],
 ];
 
+fn seconds_to_check(course: &Course, (file, source): (&str, &str), flags: &str, status: i32) -> f64 {
+    course.write(file, source);
+    let started = Instant::now();
+    course.caddie(&format!("check {file} {flags}")).exits(status);
+    started.elapsed().as_secs_f64()
+}
+
 pub(crate) fn answers() {
     let course = Course::none();
     course.write("tests.cases", (0..100).map(|number| format!("{number} -> {number}\n")).join(""));
@@ -36,10 +43,8 @@ pub(crate) fn answers() {
         let file = format!("a.{extension}");
         let check = |source: &str, status: i32| {
             // The comment is new each time, so that no build is in the cache.
-            course.write(&file, format!("{comment} {:?}\n{source}", SystemTime::now()));
-            let started = Instant::now();
-            course.caddie(&format!("check {file} --cases tests.cases")).exits(status);
-            started.elapsed().as_secs_f64()
+            let source = format!("{comment} {:?}\n{source}", SystemTime::now());
+            seconds_to_check(&course, (&file, &source), "--cases tests.cases", status)
         };
         let measure = format!("a wrong function over a right one, on 100 cases: {file}");
         // This run also fills the cache with the language's driver.
@@ -75,9 +80,7 @@ pub(crate) fn stuck() {
     for (extension, right, faults) in STUCK {
         let file = format!("a.{extension}");
         let check = |source: &str, status: i32| {
-            let (course, started) = (course.write(&file, source), Instant::now());
-            course.caddie(&format!("check {file} --cases tests.txt --time-limit 1")).exits(status);
-            started.elapsed().as_secs_f64()
+            seconds_to_check(&course, (&file, source), "--cases tests.txt --time-limit 1", status)
         };
         for [fault, source] in *faults {
             let [ratio, slow, quick] = paired(3, || check(source, 1), || check(right, 0));

@@ -240,8 +240,9 @@ impl Chooser {
             true => self.overruns += 1,
             false => self.spent += screening.cost(),
         }
-        let is_long = has_overrun || screening.has_run_away() && screening.cost() > DEAR_RUNAWAY;
-        self.has_waited |= is_long && matches!(pace, Pace::Whole);
+        if matches!(pace, Pace::Whole) {
+            self.has_waited |= has_overrun || screening.has_run_away() && screening.cost() > DEAR_RUNAWAY;
+        }
         if screening.does_not_parse() {
             self.waiting.clear();
         }

@@ -25,11 +25,12 @@ const BRIEF_REPEATS: Duration = Duration::from_millis(700);
 const CHUNK: usize = 128;
 /// After this long a case leaves the fast way, for a plain run with its whole time.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// A crash that takes longer is not worth having again on every case.
 const SLOW_DEATH: Duration = Duration::from_millis(500);
 /// An extreme case that takes longer is left out, with those after it.
 const EXTREME_TIME: Duration = Duration::from_secs(3);
 
-/// Stops at a timeout, so that its time is paid once. So it does if the first two cases fail, and are slow to crash.
+/// Stops at a timeout, so that its time is paid once. So it does if the first two cases fail, one by a slow crash.
 pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usize) -> Result<CaseResults> {
     let results = Mutex::new(CaseResults::passing(runnable.clone(), cases.clone()));
     let (marking, ordinary) = (

@@ -161,10 +161,14 @@ impl Language {
 
     /// What is left of a flag when the code is in a file: `-p` of `-pe`, and nothing of `-e`.
     pub(crate) fn for_a_file<'a>(&self, flag: &'a str) -> Option<&'a str> {
-        let rests = self.code_flags.iter().filter_map(|code_flag| flag.strip_suffix(code_flag.strip_prefix('-')?));
-        let mut rests = rests.filter(|_| self.unbundle(flag).is_none());
-        Some(rests.find(|&rest| rest == "-" || self.unbundle(rest).is_some()).unwrap_or(flag))
-            .filter(|&rest| rest != "-")
+        if self.unbundle(flag).is_some() {
+            return Some(flag);
+        }
+        match self.code_flags.iter().find_map(|code_flag| flag.strip_suffix(code_flag.strip_prefix('-')?)) {
+            Some("-") => None,
+            Some(rest) if self.unbundle(rest).is_some() => Some(rest),
+            _ => Some(flag),
+        }
     }
 
     pub(in crate::lang) fn is_program_flag(&self, flag: &str) -> bool {

@@ -143,7 +143,7 @@ fn completed(Trials { judge, solution, .. }: &Trials, tried: TrialResult, flags:
         TrialResult::LeftOut => {
             Ok(Completion::ignored_with("a very large case, left out for a slow or failing solution"))
         }
-        TrialResult::AfterTimeout => Err("not run, as an earlier case ran out of time, or was slow to crash".into()),
+        TrialResult::NotReached => Err("not run, as an earlier case ran out of time, or was slow to crash".into()),
         TrialResult::FailedToo(found, smallest) => {
             Err(format!("{}; see the smallest failing case, {}", found.name(), escape::text(&smallest)).into())
         }

@@ -83,6 +83,8 @@ pub(crate) struct Judgement {
     pub(super) never_gives_a_result: bool,
     /// Whether it fails so many that it was hardly written for this reading.
     pub(super) is_far_off: bool,
+    /// Whether its reading converts an argument, finds the result in another place, or calls another function.
+    pub(super) takes_liberties: bool,
     /// Whether it fails every case that was run after its first failure.
     pub(super) fails_only_the_largest: bool,
     pub(crate) hunt: Option<HuntStats>,
@@ -195,13 +197,9 @@ impl Failure {
         self.earlier.is_empty() && !self.is_erratic
     }
 
-    /// What it ran out of, by how it ended or by its own error.
-    pub(super) fn lacked(&self) -> Option<Lack> {
-        match self.ran.end {
-            End::OutOfTime => Some(Lack::Time),
-            End::OutOfMemory => Some(Lack::Memory),
-            _ => Lack::named_in(&self.ran.stderr).filter(|_| self.verdict == Verdict::Crash),
-        }
+    /// What it used up, unless it went on to give a wrong result.
+    pub(super) fn lack(&self) -> Option<Lack> {
+        self.ran.lack().filter(|_| self.verdict != Verdict::Wrong)
     }
 
     pub(super) fn was_stopped(&self) -> bool {

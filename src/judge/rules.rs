@@ -90,7 +90,7 @@ impl Rule {
             let may_help = match rule {
                 Rule::Sequence if results.is_near_miss() => false,
                 Rule::Sequence => miss != Some(Miss::OtherValue) || gives_another_term(failure, &hole),
-                _ if failure.ran.was_stopped() || failure.lacked().is_some() => false,
+                _ if failure.ran.was_stopped() || failure.lack().is_some() => false,
                 Rule::Compare(Compare::Decision | Compare::OneSided)
                     if results.nearness().share() < MOST_FOR_A_DECISION =>
                 {

@@ -61,13 +61,19 @@ pub(crate) struct Build {
     /// What there is to call. None for a program.
     pub(crate) function: Option<Arc<Greeting>>,
     pub(crate) habits: Habits,
-    /// It is a program that the driver for functions could not parse.
-    pub(crate) is_unparsed: bool,
+    /// For a program that the driver for functions could not parse: how its interpreter would say the same.
+    pub(crate) parse_errors: Vec<String>,
 }
 
 impl Build {
     pub(crate) fn program(program: impl Program + 'static, reading: Reading) -> Build {
-        Build { program: Arc::new(program), reading, function: None, habits: Habits::default(), is_unparsed: false }
+        Build {
+            program: Arc::new(program),
+            reading,
+            function: None,
+            habits: Habits::default(),
+            parse_errors: Vec::new(),
+        }
     }
 }
 

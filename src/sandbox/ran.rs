@@ -76,6 +76,7 @@ pub(crate) enum Lack {
     Time,
     Memory,
     Stack,
+    Output,
 }
 
 impl Lack {
@@ -86,7 +87,7 @@ impl Lack {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        ["time", "memory", "stack"][self as usize]
+        ["time", "memory", "stack", "room for its output"][self as usize]
     }
 }
 
@@ -123,7 +124,17 @@ impl Ran {
         !matches!(self.end, End::Exit(_) | End::Signal(_))
     }
 
-    pub(crate) fn complains_of(&self, phrases: &[&str]) -> bool {
+    /// What it used up, by how it ended or by its own error.
+    pub(crate) fn lack(&self) -> Option<Lack> {
+        match self.end {
+            End::OutOfTime => Some(Lack::Time),
+            End::OutOfMemory => Some(Lack::Memory),
+            End::OutOfOutput => Some(Lack::Output),
+            _ => Lack::named_in(&self.stderr),
+        }
+    }
+
+    pub(crate) fn complains_of(&self, phrases: &[impl AsRef<[u8]>]) -> bool {
         phrases.iter().any(|phrase| self.stderr.contains_str(phrase))
     }
 

@@ -52,6 +52,34 @@ fn a_failure_shows_what_the_function_printed() {
     course.caddie("check a.rs --cases t.cases").exits(1).says("printed: a is 20\n").says("stderr: b is 3\n");
 }
 
+#[test]
+fn rust_names_the_lines_of_the_source_and_not_of_the_code_around_it() {
+    let course = Course::none();
+    course.write("t.cases", "3 -> 6");
+    for (source, place) in [
+        ("|n:i32|{\ndbg!(n)*2}", "[main.rs:2:1] n = 3"),
+        ("|n|{\n\n dbg!(n)+n}", "[main.rs:3:2] n = 3"),
+        ("|n:i32|\nmax(0,dbg!(n))*2;use std::cmp::*;", "[main.rs:2:7] n = 3"),
+        ("fn main(){\nprint!(\"{}\",dbg!(6))}", "[main.rs:2:13] 6 = 6"),
+    ] {
+        course.write("a.rs", source).caddie("run a.rs 3 --cases t.cases").exits(0).says(place);
+    }
+}
+
+#[test]
+#[ignore = "needs PHP"]
+fn an_error_in_php_names_no_file_of_caddies() {
+    let course = Course::none();
+    course.write("t.cases", "3 -> 6\n4 -> 8");
+    for (source, error) in [
+        ("function f(array $a){}", "must be of type array, int given (line 1)\n"),
+        ("\necho $argv[1]+[];", "+ array (line 2)\n"),
+    ] {
+        let said = course.write("a.php", source).caddie("check a.php --cases t.cases").exits(1);
+        said.says(error).never_says("caddie-run").never_says("eval");
+    }
+}
+
 /// It prints `OUT` and `ERR`, and gives 7.
 const IN_EACH_LANGUAGE: [(&str, &str); 16] = [
     ("py", r#"import sys;f=lambda n:[print("OUT"),print("ERR",file=sys.stderr),7][2]"#),

@@ -142,6 +142,7 @@ fn a_form_of_its_own_and_a_lack_of_memory_accuse_nobody() {
         ("|n:u64|n*3", "", "wrong"),
         ("|n:u64|n*2%999", "Takes an integer.", "wrong"),
         (r#"|n:u64|format!("{:b}",n*2)"#, "Output is in binary.", "as its post says \"Output is in binary.\""),
+        ("|d:Vec<u64>|d[0]*2+d.len()as u64", "", "as no plain call comes nearer"),
         (
             "|n:usize|std::hint::black_box(vec![1u8;n*2]).len()",
             "",

@@ -327,6 +327,23 @@ fn an_endless_list_is_tried_however_long_the_other_calls_took() {
 }
 
 #[test]
+#[ignore = "slow, as each call that fails must be waited for"]
+fn every_order_is_tried_however_many_of_them_loop() {
+    let cases = "90, 7, 5, 3, 2 -> 11\n80, 9, 6, 4, 1 -> 11\n70, 8, 7, 5, 4 -> 16\n";
+    let source = "|e:u8,d:u8,c:u8,b:u8,a:u8|{while!(a>b&&b>c&&c>d&&d>e){}b+c-d+e+e-2}";
+    check(cases, source, "").exits(0).says("arguments in the order 5 4 3 2 1");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn every_order_is_tried_under_the_likeliest_types() {
+    let course = Course::none();
+    course.write("t.cases", "90, 7, 5, 2 -> 621\n80, 9, 4, 1 -> 715\n70, 8, 6, 3 -> 542\n");
+    course.write("a.java", "(d,c,b,a)->{while(!(a>b&b>c&c>d));return b*(a-d)+c;}");
+    course.caddie("check a.java --cases t.cases").exits(0).says("arguments in the order 4 3 2 1");
+}
+
+#[test]
 fn an_endless_list_may_open_with_a_bracket() {
     let course = Course::none();
     course.write("t.txt", "3, 6, 9, 12, 15, 18\n");

@@ -10,27 +10,17 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::budget::{Budget, FEW_OVERRUNS, MOST_OVERRUNS, PATIENCE};
 use super::candidates::{Candidate, Candidates};
-use super::convention::Listing;
 use super::dropped::{Attempt, Dropped, on_all_cases};
 use super::identity::without_free_work;
 use super::screen::{Pace, Sample, Screening};
-use crate::course::Solution;
-use crate::course::{Case, Hole};
+use crate::course::{Case, Hole, Solution};
 use crate::judge::run::{CaseResults, Cases, Mark, Miss, ReadingId, Runnable, Terms, run_cases};
 use crate::judge::{Failure, NoVerdict, Ruling, Verdict};
 use crate::lang::Languages;
+use crate::sandbox::Lack;
 
-/// The first few candidates that seem to loop are given longer. After so many, the rest of their build is dropped.
-const PATIENCE: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(100)];
-const FEW_OVERRUNS: usize = 3;
-const MOST_OVERRUNS: usize = 24;
-/// Where a run has slack, each is a long wait, and counts as so many.
-const SLOW_OVERRUN: usize = 3;
-/// The source then most likely loops whatever its types, so each later build may run over only so often.
-const LATE_OVERRUNS: usize = 2;
-/// Where each call takes a slow start, the rest of a build is dropped after so much CPU time.
-const MOST_SCREENING: Duration = Duration::from_secs(8);
 /// A run that uses up its memory, stack or output at this cost is waited for only once, as a timeout is.
 const DEAR_RUNAWAY: Duration = Duration::from_millis(1500);
 /// One that passes this many cases before it is cut short gets its whole time at once.
@@ -49,12 +39,10 @@ pub(in crate::judge) struct Chooser {
     /// The cases and hunted inputs that have ruled a reading out, the latest first.
     hard: Vec<Arc<Case>>,
     sample: Sample,
-    /// What is left of the build in hand, how many of its candidates have been screened, and what they took.
+    /// What is left of the build in hand, and how many of its candidates have been screened.
     waiting: VecDeque<Screening>,
     screened: usize,
-    spent: Duration,
-    /// How many candidates have run over, and so are not counted in that time.
-    overruns: usize,
+    budget: Budget,
     cut_short: Vec<(Candidate, usize)>,
     /// Whether a run has used up the whole time limit, which is paid only once.
     has_waited: bool,
@@ -85,8 +73,7 @@ impl Chooser {
             hard: Vec::new(),
             waiting: VecDeque::new(),
             screened: 0,
-            overruns: 0,
-            spent: Duration::ZERO,
+            budget: Budget::default(),
             cut_short: Vec::new(),
             has_waited: false,
             has_printed: false,
@@ -156,7 +143,7 @@ impl Chooser {
                 only.map_or(Ok(None), |only| self.try_all_cases(only.candidate.caller(), jobs))?
             } else {
                 let screening = self.screen_next()?;
-                self.consider(screening, self.brief(), jobs)?
+                self.consider(screening, self.budget.pace(), jobs)?
             };
             if passing.is_some() {
                 return Ok(passing);
@@ -182,9 +169,8 @@ impl Chooser {
         if self.hard.len() >= MOST_FAILED {
             return Ok(false);
         }
-        // An endless list runs over under every other call.
-        if self.overruns >= MOST_OVERRUNS || self.spent >= MOST_SCREENING {
-            self.waiting.retain(|later| later.candidate.caller().id.convention.listing == Listing::Endless);
+        if self.budget.is_spent() {
+            self.waiting.retain(|later| self.budget.always_allows(later.candidate.caller()));
         }
         while self.waiting.is_empty() {
             let Some(candidates) = self.candidates.next_build(self.cases.first().map(|case| &case.input))? else {
@@ -192,19 +178,15 @@ impl Chooser {
             };
             let candidates = candidates.into_iter().filter(|it| !(self.has_printed && it.is_for_silent_programs()));
             self.waiting = candidates.map(|candidate| Screening::new(candidate, &self.sample)).collect();
-            (self.screened, self.spent) = (0, Duration::ZERO);
-            self.overruns = self.overruns.min(MOST_OVERRUNS - LATE_OVERRUNS);
+            self.screened = 0;
+            self.budget.renew_for_a_build();
         }
         Ok(true)
     }
 
-    fn brief(&self) -> Pace {
-        Pace::Brief(PATIENCE[usize::from(self.overruns >= FEW_OVERRUNS)])
-    }
-
     /// The next candidate, run on the sample's opening. Calls that share a process go in ever larger batches.
     fn screen_next(&mut self) -> Result<Screening> {
-        let (pace, opening, waiting) = (self.brief(), self.sample.opening, self.waiting.make_contiguous());
+        let (pace, opening, waiting) = (self.budget.pace(), self.sample.opening, self.waiting.make_contiguous());
         let batch =
             if waiting[0].candidate.caller().needs_new_processes() { 1 } else { self.screened.clamp(1, LARGEST_BATCH) };
         if !waiting[0].has_run(opening) {
@@ -224,7 +206,7 @@ impl Chooser {
             all = screening[0].results()?;
         }
         let [screening] = screening;
-        let (has_overrun, candidate) = (screening.has_overrun(), screening.candidate.clone());
+        let (lack, candidate) = (screening.lack(), screening.candidate.clone());
         if !candidate.caller().is_function()
             && candidate.caller().build.reading.pinned.flags.is_none()
             && screening.has_printed()
@@ -232,16 +214,14 @@ impl Chooser {
             self.has_printed = true;
             self.waiting.retain(|later| !later.candidate.is_for_silent_programs());
         }
-        if matches!(pace, Pace::Brief(_)) && self.cut_short.len() < FEW_OVERRUNS && screening.has_gone_too_deep() {
-            self.cut_short.push((candidate.clone(), 0));
-        }
-        match has_overrun {
-            true if candidate.caller().build.program.starts_slowly() => self.overruns += SLOW_OVERRUN,
-            true => self.overruns += 1,
-            false => self.spent += screening.cost(),
-        }
-        if matches!(pace, Pace::Whole) {
-            self.has_waited |= has_overrun || screening.has_run_away() && screening.cost() > DEAR_RUNAWAY;
+        self.budget.charge(&screening);
+        match (pace, lack) {
+            // A plain run has more.
+            (Pace::Brief(_), Some(Lack::Stack)) if self.cut_short.len() < FEW_OVERRUNS => {
+                self.cut_short.push((candidate.clone(), 0))
+            }
+            (Pace::Whole, Some(lack)) => self.has_waited |= lack == Lack::Time || screening.cost() > DEAR_RUNAWAY,
+            _ => {}
         }
         if screening.does_not_parse() {
             self.waiting.clear();
@@ -353,7 +333,7 @@ impl Chooser {
 
     /// Whether a reading that passes the sample would only excuse a bug.
     fn is_an_excuse(&mut self, runnable: &Runnable, jobs: usize) -> Result<bool> {
-        let pace = self.brief();
+        let pace = self.budget.pace();
         let Some(plainer) = self.dropped.written_for(runnable, &self.cases, pace, jobs)? else { return Ok(false) };
         tracing::info!("dropped {runnable}: it is nearly right as {plainer}, and so was written for that");
         let liberties = plainer.liberties();
@@ -371,7 +351,7 @@ impl Chooser {
 
     /// The nearest of those dropped, on all the cases. A plain one that is near comes before any other.
     fn nearest(&mut self, jobs: usize) -> Result<Option<CaseResults>> {
-        let pace = self.brief();
+        let pace = self.budget.pace();
         let is_plain_near = self.dropped.nearest(Runnable::is_plain, pace)?.is_some_and(|it| it.results.is_near_miss());
         let is_wanted = |runnable: &Runnable| !is_plain_near || runnable.is_plain();
         let Some(Attempt { results, screened }) = self.dropped.nearest(is_wanted, pace)? else { return Ok(None) };

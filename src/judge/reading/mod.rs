@@ -1,5 +1,6 @@
 //! Choosing a reading: how a solution is built, how it is called, and where its result is.
 
+mod budget;
 mod candidates;
 mod chooser;
 pub(super) mod convention;

@@ -79,37 +79,25 @@ impl Screening {
     /// The CPU time that counts against a search. The calls that a warm process answers as it should are free.
     pub(super) fn cost(&self) -> Duration {
         let runs = self.runs.iter().flatten();
-        if self.has_run_away() {
+        if self.lack().is_some_and(|lack| lack != Lack::Time) {
             return RUNAWAY_WEIGHT * runs.map(|ran| ran.time).sum::<Duration>();
         }
         let takes_a_process = |ran: &&Ran| ran.end != End::Exit(0) || self.candidate.caller().needs_new_processes();
         runs.filter(takes_a_process).map(|ran| ran.time).sum()
     }
 
-    /// Whether a run went on until it had no more memory, stack or room for its output.
-    pub(super) fn has_run_away(&self) -> bool {
-        let is_spent =
-            |ran: &Ran| matches!(ran.end, End::OutOfMemory | End::OutOfOutput) || Lack::named_in(&ran.stderr).is_some();
-        self.runs.iter().flatten().any(is_spent) || self.lacks().next().is_some()
-    }
-
-    /// Whether a call ran out of stack, of which a plain run has more.
-    pub(super) fn has_gone_too_deep(&self) -> bool {
-        self.lacks().contains(&Lack::Stack)
-    }
-
-    /// What the errors of its calls say that they ran out of.
-    fn lacks(&self) -> impl Iterator<Item = Lack> {
-        self.runs.iter().flatten().filter_map(|ran| match self.candidate.caller().take(&ran.stdout, ran.end).1? {
-            Mishap::Error(error) => Lack::named_in(error.as_bytes()),
-            _ => None,
+    /// What the last run to use something up has used up.
+    pub(super) fn lack(&self) -> Option<Lack> {
+        self.runs.iter().flatten().rev().find_map(|ran| match self.candidate.caller().take(&ran.stdout, ran.end).1 {
+            Some(Mishap::Error(error)) => ran.lack().or(Lack::named_in(error.as_bytes())),
+            _ => ran.lack(),
         })
     }
 
     /// Whether a plain run bears out that the source cannot be read, so that no form of input will help.
     pub(super) fn does_not_parse(&self) -> bool {
-        let says_so = |ran: &Ran| ran.stdout.is_empty() && ran.complains_of(&["yntax", "IndentationError"]);
-        self.candidate.caller().build.is_unparsed && self.runs.iter().flatten().any(says_so)
+        let errors = &self.candidate.caller().build.parse_errors;
+        self.runs.iter().flatten().any(|ran| ran.stdout.is_empty() && ran.complains_of(errors))
     }
 
     pub(super) fn has_printed(&self) -> bool {

@@ -4,6 +4,7 @@ use super::thread::outcomes;
 use super::{Event, Outcome};
 use crate::judge::oracle::LEAST_VOTERS;
 use crate::judge::{NoVerdict, Origin};
+use crate::sandbox::Lack;
 
 const MISREAD: &str = "every answer fails most of the cases, so the tests are likely misread; give them with --cases";
 /// An answer has shown that it works on small inputs when it passes so many.
@@ -29,13 +30,15 @@ fn is_misread(events: &[Event<'_>]) -> bool {
 /// Golf is commonly allowed to need more time, memory or stack than a machine has.
 fn outgrown(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
     let (finding, passed) = (judgement.finding.as_ref()?, judgement.cases_run - judgement.cases_failed.len());
-    let (Origin::Case(place), lacked) = (&finding.origin, finding.failure.lacked()?.name()) else { return None };
-    (passed >= FEW_CASES && judgement.fails_only_the_largest)
-        .then(|| format!("it passes the {passed} smallest cases, and runs out of {lacked} on {place}"))
+    let (Origin::Case(place), lack) = (&finding.origin, finding.failure.lack()?) else { return None };
+    (passed >= FEW_CASES && judgement.fails_only_the_largest && lack != Lack::Output)
+        .then(|| format!("it passes the {passed} smallest cases, and runs out of {} on {place}", lack.name()))
 }
 
+/// A call that caddie had to search for is only a guess, if the cases do not bear it out.
 fn own_form(Outcome { judgement, solution, .. }: &Outcome<'_>) -> Option<String> {
-    let said = solution.post.as_ref()?.on_input_or_output.as_ref()?;
+    let said = solution.post.as_ref()?.on_input_or_output.as_ref().map(|said| format!("its post says \"{said}\""));
+    let sign = said.or(judgement.takes_liberties.then(|| "no plain call comes nearer".to_owned()))?;
     let why = "it is far off on the cases, and may have a form of input or output that caddie does not know";
-    judgement.is_far_off.then(|| format!("{why}, as its post says \"{said}\"; check it alone to see a failure"))
+    judgement.is_far_off.then(|| format!("{why}, as {sign}; check it alone to see a failure"))
 }

@@ -13,7 +13,8 @@ pub(crate) enum TrialResult {
     Passed,
     /// The reference's trial fails for this case instead.
     Disputed,
-    AfterTimeout,
+    /// An earlier case ran out of time, or was slow to crash.
+    NotReached,
     /// An extreme case that it is too slow for, or that comes after a failure.
     LeftOut,
     /// It fails this case, and the one named is smaller.
@@ -68,7 +69,7 @@ impl Trials {
             };
             Ok(match (results.marks.get(at).map(|mark| mark.verdict), results.failed().next()) {
                 (None, _) if results.cases[at].is_extreme() => TrialResult::LeftOut,
-                (None, _) => TrialResult::AfterTimeout,
+                (None, _) => TrialResult::NotReached,
                 (Some(Verdict::Pass), _) => TrialResult::Passed,
                 (Some(verdict), Some(first)) if first < at && detail == Detail::Smallest => {
                     TrialResult::FailedToo(verdict, results.cases[first].name.clone())

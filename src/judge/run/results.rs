@@ -133,6 +133,7 @@ impl CaseResults {
                 .iter()
                 .all(|mark| mark.verdict == Verdict::Crash || mark.miss == Some(Miss::Silence)),
             is_far_off: !self.is_clean() && !self.is_near_miss(),
+            takes_liberties: self.runnable.liberties() > 0,
             fails_only_the_largest: self.marks.iter().is_sorted_by_key(|mark| mark.verdict != Verdict::Pass),
             finding: self.failed().next().map(|at| self.finding(at)).transpose()?,
             ..Judgement::default()

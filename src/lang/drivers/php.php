@@ -23,6 +23,15 @@ function caddie_code(): string
     return (str_contains(caddie_source(), '<?') ? '?>' : '') . caddie_source();
 }
 
+// PHP's own words would name caddie's files, in their temporary folder.
+function caddie_error_text(Throwable $error): string
+{
+    $folder = preg_quote(__DIR__, '/');
+    $message = preg_replace("/(, called)? in $folder.*? on line \\d+/", '', $error->getMessage());
+    $isInSource = preg_match('/(main\.php| code)$/', $error->getFile());
+    return $error::class . ": $message" . ($isInSource ? " (line {$error->getLine()})" : '');
+}
+
 // Up to PHP 7 a bare word stood for its own text, and most answers are that old.
 function caddie_quote_bare_words(string $code): void
 {
@@ -33,6 +42,10 @@ function caddie_quote_bare_words(string $code): void
 }
 
 caddie_quote_bare_words(caddie_source());
+set_exception_handler(function (Throwable $error): void {
+    fwrite(STDERR, caddie_error_text($error) . "\n");
+    exit(255);
+});
 // A web page's query is the arguments, or the items of the only one.
 $_GET = array_map(fn (string $word): mixed => json_decode($word) ?? $word, array_slice($argv, 1));
 $_GET = count($_GET) == 1 && is_array($_GET[0]) ? $_GET[0] : $_GET;

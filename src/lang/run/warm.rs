@@ -40,12 +40,24 @@ pub(crate) struct Driven {
     pub(super) spare: Mutex<Option<Idle>>,
     /// Phrases in an error that mean overflow.
     pub(crate) overflow_signs: &'static [&'static str],
+    /// Puts a plain run's stderr in the terms of the source, if that stands inside other code.
+    pub(in crate::lang) retell: Option<Retell>,
 }
+
+type Retell = Box<dyn Fn(&[u8]) -> Vec<u8> + Send + Sync>;
 
 impl Driven {
     /// A program that has its worker inside it.
     pub(in crate::lang) fn linked(binary: Binary, ways: &'static [Way], load_time: Duration) -> Driven {
-        Driven { binary, plain: PlainRun::Same, ways, load_time, spare: Mutex::default(), overflow_signs: &[] }
+        Driven {
+            binary,
+            plain: PlainRun::Same,
+            ways,
+            load_time,
+            spare: Mutex::default(),
+            overflow_signs: &[],
+            retell: None,
+        }
     }
 
     pub(crate) fn program(plain: Launch, mut driver: Launch, load_time: Duration) -> Driven {
@@ -74,11 +86,13 @@ impl Driven {
 
 impl Program for Driven {
     fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran> {
-        self.binary.run(allowance, |launch, allowance| match &self.plain {
+        let mut ran = self.binary.run(allowance, |launch, allowance| match &self.plain {
             PlainRun::Calls => last_call(launch, &request.input, allowance),
             PlainRun::Same => launch.run(&request.arguments, &request.input, allowance),
             PlainRun::Other(plain) => plain.run(&request.arguments, &request.input, allowance),
-        })
+        })?;
+        self.retell.iter().for_each(|retell| ran.stderr = retell(&ran.stderr));
+        Ok(ran)
     }
 
     fn runner(self: Arc<Self>) -> Box<dyn Runner> {

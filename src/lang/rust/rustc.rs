@@ -58,8 +58,10 @@ fn first_level(shape: &Shape, recipe: &Recipe) -> Optimisation {
     if recipe.overflow == Overflow::Wrap && shape.is_unsafe { Optimisation::Full } else { Optimisation::None }
 }
 
-fn build_of(mut driven: Driven, recipe: &Recipe) -> Build {
+fn build_of(mut driven: Driven, source: &str, recipe: &Recipe) -> Build {
+    let wrapped = recipe.wrap(source);
     driven.overflow_signs = OVERFLOW_SIGNS;
+    driven.retell = (wrapped.lines.start > 1).then(|| Box::new(move |said: &[u8]| wrapped.retell(said)) as _);
     let ends_text = recipe.callee.as_ref().is_some_and(|callee| callee.demands.input != InputForm::Values);
     let habits = Habits { integer_bits: Some(i32::BITS - 1), calls_once: true, ends_text, ..Habits::default() };
     Build { habits, ..Build::program(driven, recipe.reading()) }
@@ -145,7 +147,7 @@ impl Rustc {
             let binary = Binary { launch, speed: self.speed(source, shape, recipe, driver.clone()) };
             let (driven, greeting) = Driven::function(binary, self.builder.limits.time)?;
             ensure!(!greeting.entries.is_empty(), "the program around the function does not start");
-            Ok(Build { function: Some(Arc::new(greeting)), ..build_of(driven, recipe) })
+            Ok(Build { function: Some(Arc::new(greeting)), ..build_of(driven, source, recipe) })
         };
         recipes.iter().enumerate().map(build).collect::<Result<_>>().map(Ok)
     }
@@ -154,7 +156,7 @@ impl Rustc {
         let linked = |worker: Extra, ways| -> Result<_> {
             let built = self.link(&recipe.wrap(source), shape, recipe, first_level(shape, recipe), worker.clone())?;
             let binary = built.map(|launch| Binary { launch, speed: self.speed(source, shape, recipe, worker) });
-            Ok(binary.map(|binary| build_of(Driven::linked(binary, ways, self.builder.limits.time), recipe)))
+            Ok(binary.map(|binary| build_of(Driven::linked(binary, ways, self.builder.limits.time), source, recipe)))
         };
         let ways = if shape.uses_ffi { fast::WAYS_WITH_FFI } else { fast::ALL_WAYS };
         match self.worker()?.map(|worker| linked(worker, ways)) {

@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
 use super::shape::closure_start;
 use super::tokens::lex;
 use crate::lang::Diagnostic;
+
+const FILE: &str = "main.rs:";
 
 pub(crate) struct Wrapped {
     pub(crate) code: String,
@@ -36,11 +40,26 @@ impl Wrapped {
 
     /// The diagnostic at the golfer's line. One about the wrapper is about the function as a whole.
     pub(crate) fn map(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let back = |(line, column): (usize, usize)| match self.lines.contains(&line) {
-            true => ((line - self.lines.start) % self.line_count + 1, column),
-            false => (1, 1),
-        };
+        let back = |(line, column): (usize, usize)| self.own_line(line).map_or((1, 1), |line| (line, column));
         Diagnostic { at: diagnostic.at.map(back), ..diagnostic }
+    }
+
+    fn own_line(&self, line: usize) -> Option<usize> {
+        self.lines.contains(&line).then(|| (line - self.lines.start) % self.line_count + 1)
+    }
+
+    /// What a run said, as in `dbg!` or a panic, with the golfer's lines. The program may have held several copies of
+    /// all but this code's first line.
+    pub(super) fn retell(&self, said: &[u8]) -> Vec<u8> {
+        let (share, mut parts) = (self.code.matches('\n').count().saturating_sub(1).max(1), said.split_str(FILE));
+        let mut told = parts.next().unwrap_or_default().to_vec();
+        for part in parts {
+            let (digits, rest) = part.split_at(part.iter().take_while(|byte| byte.is_ascii_digit()).count());
+            let line = digits.to_str_lossy().parse::<usize>().ok().filter(|&line| line > 1);
+            let own = line.and_then(|line| self.own_line((line - 2) % share + 2)).map(|line| line.to_string());
+            told.extend([FILE.as_bytes(), own.as_ref().map_or(digits, String::as_bytes), rest].concat());
+        }
+        told
     }
 }
 

@@ -73,10 +73,11 @@ impl Builds for Attempts {
             // A warm program has had its slow start, but a function may be compiled anew for each call.
             let warm = if form == SourceForm::Function { plain } else { Duration::ZERO };
             let is_unparsed = self.is_unparsed && !is_fallback && language.build.is_empty();
+            let parse_errors = if is_unparsed { language.parse_errors.clone() } else { Vec::new() };
             let with_habits = |build: Build| {
                 let inner = build.program;
                 let program = if plain.is_zero() { inner } else { Arc::new(WithSlack { inner, plain, warm }) };
-                Build { program, habits: language.habits, is_unparsed, ..build }
+                Build { program, habits: language.habits, parse_errors, ..build }
             };
             match built.map(with_habits) {
                 Ok(build) if is_fallback => {

@@ -62,6 +62,8 @@ pub(crate) struct Language {
     pub(in crate::lang) function_forms: Vec<String>,
     /// How it says that a library is not installed, with `*` for the name.
     pub(crate) missing_library: Vec<String>,
+    /// How its interpreter says that a source does not parse.
+    pub(super) parse_errors: Vec<String>,
     /// The rows to try, in turn, for a source that does not compile or parse.
     pub(in crate::lang) fallbacks: Vec<String>,
     /// Seconds added to each run, for what is not the answer's own work.

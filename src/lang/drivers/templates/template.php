@@ -34,7 +34,7 @@ function call(callable $result, int $flags, int $most, array $groups): void
         $reply = [plain($result, $most), (bool) $result, $flags & 1 ? plain(array_merge(...$groups)) : []];
         reply(json_encode($reply, JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION));
     } catch (\Throwable $error) {
-        reply(json_encode(['error' => $error::class . ': ' . $error->getMessage()], JSON_INVALID_UTF8_SUBSTITUTE));
+        reply(json_encode(['error' => \caddie_error_text($error)], JSON_INVALID_UTF8_SUBSTITUTE));
     }
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::doubts::Choices;
 use super::words::{self, Meaning};
-use super::{Wanted, scan, signs, table};
+use super::{Wanted, aside, cells, scan, signs, table};
 use crate::text::Flaw;
 
 /// A text in quotes goes on for so many lines at most.
@@ -59,6 +59,7 @@ impl<'a> Block<'a> {
     pub(super) fn new(lines: &[&str], wanted: Wanted, choices: &'a Choices) -> Block<'a> {
         let mut texts = dedented(lines);
         clear_blanks(&mut texts, wanted);
+        clear_rules(&mut texts);
         drop_list_markers(&mut texts);
         drop_backticks(&mut texts);
         texts.iter_mut().filter(|text| signs::is_spelled_arrow(text)).for_each(|text| *text = "->".to_owned());
@@ -98,6 +99,17 @@ fn clear_blanks(texts: &mut [String], wanted: Wanted) {
     let is_row = |text: &String| !text.trim().is_empty() && (wanted == Wanted::Texts || has_spaces(text));
     for run in texts.chunk_by_mut(|one, next| one.len() == next.len()).filter(|run| !run.iter().any(is_row)) {
         run.iter_mut().filter(|text| text.trim().is_empty()).for_each(String::clear);
+    }
+}
+
+/// Among values alone, rules that recur part the cases as blank lines would.
+fn clear_rules(texts: &mut [String]) {
+    let (rules, mut others): (Vec<_>, Vec<_>) = texts.iter_mut().partition(|text| aside::is_rule(text));
+    others.retain(|text| !text.is_empty());
+    let is_value =
+        |text: &&mut String| text.contains(char::is_numeric) && (cells::is_value(text) || cells::is_named(text));
+    if rules.len() > 1 && others.len() > 2 * rules.len() && others.iter().all(is_value) {
+        rules.into_iter().for_each(String::clear);
     }
 }
 

@@ -36,7 +36,7 @@ pub(super) enum Doubt {
     Thousands,
     /// Whether `\n` and `(space)` stand for characters.
     Escapes,
-    /// Whether `// some words` beside a row of a result is part of it.
+    /// Whether `// some words` beside a row of a result, or `= 2*3` after some inputs, is part of it.
     RowNotes,
     /// Whether one value among lists without brackets is a list too.
     LoneItems,
@@ -48,6 +48,7 @@ pub(super) enum Doubt {
 pub(super) enum Liberty {
     NoteColumns,
     InputNotes,
+    InputWorking,
     Working,
     ResultNotes,
     /// A unit, or what follows a word and a colon.
@@ -57,13 +58,14 @@ pub(super) enum Liberty {
 }
 
 /// These are so seldom meant that nobody need be asked about them.
-pub(super) const REMOTE: [Liberty; 3] = [Liberty::Tails, Liberty::Listed, Liberty::ResultsFirst];
+pub(super) const REMOTE: [Liberty; 4] = [Liberty::InputWorking, Liberty::Tails, Liberty::Listed, Liberty::ResultsFirst];
 
 impl Liberty {
     pub(super) fn words(self) -> &'static str {
         match self {
             Liberty::NoteColumns => "taking the later columns as notes",
             Liberty::InputNotes => "dropping the notes after inputs",
+            Liberty::InputWorking => "dropping the working after each input",
             Liberty::Working => "dropping the working before each result",
             Liberty::ResultNotes | Liberty::Tails => "dropping what follows each result",
             Liberty::Listed => "taking several results as alternatives",

@@ -152,7 +152,7 @@ impl<'a> Page<'a> {
         let with = || read(&[Sort::Blank, Sort::Data, Sort::Sentence]);
         let has_value = |&at: &usize| self.lines[at].contains(|mark: char| mark.is_numeric() || "\"[".contains(mark));
         let readings = match read(&DATA).and_then(|without| self.refuse_if_lacking(&without[0]).map(|()| without)) {
-            Ok(without) if sentences.iter().any(has_value) && without[0].layout != layouts::LISTS => {
+            Ok(without) if sentences.iter().any(has_value) && !layouts::LISTS.contains(&without[0].layout) => {
                 with().ok().filter(|with| with[0].extends(&without[0])).unwrap_or(without)
             }
             Err(flaw) if !sentences.is_empty() => with().map_err(|_| flaw)?,

@@ -94,7 +94,8 @@ fn sort_of(text: &str) -> Sort {
     match layouts::label_on(text) {
         Some(value) if aside::is_wordy(value) && words::speaks_of_golf(value) && spoken > 3 => Sort::Topic,
         Some(_) => Sort::Data,
-        _ if is_call || signs::is_spelled_arrow(text) => Sort::Data,
+        _ if is_call || signs::is_spelled_arrow(text) || words::result_in(text).is_some() => Sort::Data,
+        _ if words::leaves_the_result_open(text) => Sort::Data,
         _ if words::truth(name).is_some() && (is_lead || spoken < 6 && !name.ends_with('.')) => Sort::Data,
         _ if layouts::input_in_title(name).is_some() || has_value || cells::starts_with_value(name) => Sort::Data,
         _ if (is_lead || is_short) && tokens.len() <= 12 && words::names_a_version(name) => Sort::Version,

@@ -39,7 +39,7 @@ const NO_RESULT: &str = "undefined error errors exception crash anything whateve
     nan inf infinity infinite ∞ n/a ? ?? ??? - none nothing empty";
 
 /// The result is left to the answer.
-const UNSPECIFIED: &str = "undefined unspecified anything whatever any handle handled n/a ? ?? ???";
+const UNSPECIFIED: &str = "undefined unspecified anything whatever any handle handled care n/a ? ?? ???";
 pub(super) const ERROR: &str = "error errors exception crash";
 /// A sentence with two of these speaks of the challenge, and is no case.
 const GOLF: &str = "golf golfing shortest fewest bytes byte wins win winner loopholes challenge task submission \
@@ -54,6 +54,10 @@ pub(super) const SEQUENCE: &str = "sequence series terms term oeis nth first";
 const VERSION: &str = "same again copy paste pasting friendly convenience indexed based indexing";
 const ANOTHER: &str = "other another alternative alternate different";
 pub(super) const LINK: &str = "output outputs result return returns gives give yields becomes answer should";
+/// In a heading, the result follows one of these.
+const GIVING: &str = "return|returns|returning|give|gives|giving|yield|yields|produce|produces|should output|\
+    must output|that output|should be|evaluate to|evaluates to|result in|results in";
+const JOINING: &str = "that which each here do don need behavior behaviour";
 
 /// What a label or a column's header names. Of several, the first counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -134,6 +138,32 @@ pub(super) fn speaks_of_golf(sentence: &str) -> bool {
 pub(super) fn is_unspecified(cell: &str) -> bool {
     let mut words = cell.split([' ', '(', ')', '<', '>', '*']).map(str::to_lowercase);
     !cell.starts_with(['"', '[']) && words.any(|word| has(UNSPECIFIED, &word))
+}
+
+/// Whether it has only words that any heading might.
+fn is_plain_heading(text: &str, own: &str) -> bool {
+    of(text)
+        .iter()
+        .all(|word| [own, FILLER, JOINING, NEGATION, INPUT, OUTPUT, TITLE].iter().any(|list| has(list, word)))
+}
+
+/// A heading such as `Undefined:` or `Don't care (too large)`.
+pub(super) fn leaves_the_result_open(heading: &str) -> bool {
+    let name = heading.split('(').next().unwrap_or_default().trim().trim_matches([':', '*', '#', ' ']);
+    let is_words =
+        name.starts_with(char::is_uppercase) && name.chars().all(|it| it.is_alphabetic() || " '’".contains(it));
+    is_words && is_unspecified(name) && is_plain_heading(name, UNSPECIFIED)
+}
+
+/// What a heading such as `These should return 2:` gives for the inputs below it.
+pub(super) fn result_in(heading: &str) -> Option<&str> {
+    let name = heading.trim().trim_start_matches(['#', '*', ' ']).trim_end_matches("**");
+    let (start, result) = name.strip_suffix(':').unwrap_or(name).rsplit_once(' ')?;
+    let start = start.to_lowercase();
+    let subject = GIVING.split('|').find_map(|phrase| start.strip_suffix(phrase))?;
+    let is_words = subject.chars().all(|it| it.is_alphabetic() || it == ' ') && !subject.ends_with(char::is_alphabetic);
+    let is_result = !result.is_empty() && (of(result).is_empty() || !is_plain_heading(result, ""));
+    (is_words && is_plain_heading(subject, "") && is_result && !result.ends_with('.')).then_some(result)
 }
 
 /// Whether a text has numbers and the name of a month.

@@ -49,7 +49,8 @@ fn starts_note(before: &str, rest: &str) -> bool {
     } else if is_word(rest) {
         let is_name = rest.trim_start_matches(char::is_alphanumeric).trim_start_matches(' ').starts_with(['=', ':']);
         let follows_value = is_far && !before.ends_with(',') || before.ends_with([']', '"', ')', '}', ';']);
-        words::meaning(word) == Some(Meaning::Note) || follows_value && !is_name && !literal::is_literal(word)
+        words::meaning(word) == Some(Meaning::Note)
+            || follows_value && !is_name && !literal::is_literal(word) && rest.len() > 1
     } else {
         let is_words = |words: &str| words.chars().take(2).filter(|found| found.is_alphabetic()).count() == 2;
         SIGNS.iter().any(|sign| rest.starts_with(sign))
@@ -113,7 +114,25 @@ pub(in crate::pasted) fn listed_without_notes<'a>(texts: &'a [String], choices: 
         (_, input) if literal::quoted(input).is_some() || is_note(&text[input.len()..]) => input,
         _ => text,
     };
-    texts.iter().map(strip).collect()
+    without_working(texts.iter().map(strip).collect(), choices)
+}
+
+/// `6 = 2*3`, `6: 2*3` and `6   2*3`. Where some inputs are a value alone, the others most likely are too.
+fn without_working<'a>(texts: Vec<&'a str>, choices: &Choices) -> Vec<&'a str> {
+    let head = |&text: &&'a str| {
+        let worked = [Gap::Sign(" = "), Gap::Sign(": ")].into_iter().map(|gap| scan::split(text, gap));
+        let columns = Some(scan::split(text, Gap::Wide)).filter(|cells| !cells.iter().all(|it| literal::is_value(it)));
+        let head = worked.chain(columns).find(|pieces| pieces.len() > 1).map_or(text, |pieces| pieces[0]);
+        (literal::is_value(head) || literal::notation(head).is_some()).then_some(head)
+    };
+    let Some(heads) = texts.iter().map(head).collect::<Option<Vec<_>>>().filter(|heads| *heads != texts) else {
+        return texts;
+    };
+    let is_dropped = match heads.iter().zip(&texts).any(|(head, text)| head == text) {
+        true => !choices.takes(Doubt::RowNotes),
+        false => choices.takes(Doubt::Loose(Liberty::InputWorking)),
+    };
+    if is_dropped { heads } else { texts }
 }
 
 /// Where the round brackets start that end a text, after a space.

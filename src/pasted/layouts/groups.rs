@@ -33,6 +33,7 @@ enum Look {
     /// In quotes, or after so many opening brackets.
     Enclosed(usize),
     SeveralValues,
+    Named,
     Words,
     Marks,
 }
@@ -43,6 +44,7 @@ fn look(line: &Line) -> Look {
         text if cells::is_number(text) => Look::Number,
         text if cells::is_literal(text) => Look::Enclosed(text.chars().take_while(|&at| "[({".contains(at)).count()),
         text if cells::is_value(text) && text.contains([' ', ',']) => Look::SeveralValues,
+        text if cells::is_named(text) => Look::Named,
         text if text.contains(char::is_alphanumeric) => Look::Words,
         _ => Look::Marks,
     }

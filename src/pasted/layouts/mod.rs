@@ -34,12 +34,13 @@ use crate::text::Flaw;
 type Cut = Result<Option<Sheet>, Flaw>;
 
 /// These have signs of their own. One that could hold another as its values comes before it.
-const MARKED: [fn(&Block) -> Cut; 14] = [
+const MARKED: [fn(&Block) -> Cut; 15] = [
     json::read,
     columns::repeated,
     transposed::read,
     labels::known,
-    truth_lists::read,
+    truth_lists::under_truths,
+    truth_lists::under_results,
     calls::read,
     input_headings::typed,
     input_headings::commands,

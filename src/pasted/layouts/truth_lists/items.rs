@@ -2,10 +2,46 @@
 
 use itertools::Itertools;
 
-use super::super::{Block, COMMA, Choices, Doubt, Gap, Line, Wanted, aside, block, cells, scan};
-use super::around_arrow;
+use super::super::{Block, COMMA, Choices, Doubt, Gap, Line, RawCase, Sheet, Skip, Wanted, aside, block, cells, scan};
+use super::{List, Meaning, around_arrow, words};
 
-pub(super) fn of(lists: &[Vec<Line>], block: &Block) -> Vec<Vec<Line>> {
+pub(super) fn sheet(layout: &'static str, lists: Vec<List<'_>>, block: &Block) -> Option<Sheet> {
+    let mut sheet = Sheet::new(layout, Vec::new());
+    let mut judged = lists.iter().map(|list| block::trimmed(list.judged()).to_vec()).collect_vec();
+    sheet.skipped.extend(take_headers(&mut judged).into_iter().map(|line| (line, Skip::Header)));
+    for (list, items) in lists.iter().zip(of(&judged, block)) {
+        let open = list.lines[list.judged().len()..].iter().filter(|line| !line.is_blank());
+        sheet.skipped.extend(open.flat_map(Line::span).map(|line| (line, Skip::OpenCase)));
+        sheet.understood.push(list.heading.span());
+        sheet.rows.extend(items.into_iter().map(|item| RawCase::new(item.span(), item.text, &list.result)));
+    }
+    Some(sheet).filter(|sheet| !sheet.rows.is_empty())
+}
+
+/// Takes out the lines that name columns, and the columns that they show to be notes. Returns their numbers.
+fn take_headers(lists: &mut [Vec<Line>]) -> Vec<usize> {
+    let Some(header) = lists[0].first().map(|line| line.text.clone()) else { return Vec::new() };
+    let Some(gap) = [Gap::Wide, Gap::Sign(" = ")].into_iter().find(|&gap| scan::split(&header, gap).len() > 1) else {
+        return Vec::new();
+    };
+    let (names, is_headed) =
+        (scan::split(&header, gap), |lines: &Vec<Line>| lines.len() > 1 && lines[0].text == header);
+    let starts_with_input = names[0].len() > 2 && words::meaning(names[0]) == Some(Meaning::Input);
+    // One input cannot have two results, so words that start every list are no case.
+    if !aside::is_prose(&header.replace(" = ", " ")) || !starts_with_input && !lists.iter().all(is_headed) {
+        return Vec::new();
+    }
+    let numbers = lists.iter_mut().filter(|lines| is_headed(lines)).map(|lines| lines.remove(0).number).collect();
+    let is_note = |name: &&str| words::mentions(name, Meaning::Note) || words::has_any(words::STEP, name);
+    if names[1..].iter().all(is_note) {
+        for line in lists.iter_mut().flatten().filter(|line| !line.is_blank()) {
+            line.text = scan::split(&line.text, gap)[0].to_owned();
+        }
+    }
+    numbers
+}
+
+fn of(lists: &[Vec<Line>], block: &Block) -> Vec<Vec<Line>> {
     let is_filled = |group: &&[Line]| group.len() > 1 || group.iter().any(aside::may_be_data);
     let groups_of = |list| block::groups(list).into_iter().map(aside::below_titles).filter(is_filled).collect_vec();
     let groups = lists.iter().map(|list| groups_of(list)).collect_vec();

@@ -1,58 +1,87 @@
-//! Inputs listed under headings such as `Truthy:` and `Invalid:`.
+//! Inputs listed under headings that give their result, such as `Truthy:`, `Invalid:` and `Should return 2:`.
 
 mod items;
 
 use itertools::Itertools;
 
-use super::{Block, Cut, Line, Meaning, RawCase, Sheet, aside, cells, scan, signs, words};
+use super::{Block, Cut, Line, Meaning, aside, cells, scan, signs, words};
 
-pub(in crate::pasted) const LISTS: &str = "listed as truthy or falsy";
+pub(in crate::pasted) const LISTS: [&str; 2] = ["listed as truthy or falsy", "listed under their results"];
 
-pub(super) fn read(block: &Block) -> Cut {
-    let lines = &block.joined;
-    let headings = headings(lines);
-    let Some(&(first, _)) = headings.first() else { return Ok(None) };
-    let list = |(&(at, _), end): (&(usize, bool), usize)| {
-        let inline = Some(parts(&lines[at].text).1).filter(|text| !text.is_empty()).map(|text| lines[at].with(text));
+/// A heading, and the lines below it.
+pub(super) struct List<'a> {
+    heading: &'a Line,
+    result: String,
+    lines: Vec<Line>,
+}
+
+pub(super) fn under_results(block: &Block) -> Cut {
+    let result = |(at, line): (usize, &Line)| Some((at, words::result_in(&line.text)?.to_owned()));
+    let headings = block.joined.iter().enumerate().filter_map(result).collect_vec();
+    let are_several = !headings.iter().map(|(_, result)| result).all_equal();
+    let lists = lists(&block.joined, headings, |_| "").filter(|_| are_several);
+    Ok(lists.and_then(|lists| items::sheet(LISTS[1], lists, block)))
+}
+
+/// None with a value above the first heading, or none below some other, as the headings are then results.
+fn lists(lines: &[Line], headings: Vec<(usize, String)>, inline: fn(&str) -> &str) -> Option<Vec<List<'_>>> {
+    let above = &lines[..headings.first()?.0];
+    let is_led = above.iter().any(|line| aside::may_be_data(line) && !aside::is_prose(&line.text));
+    let ends = headings[1..].iter().map(|&(at, _)| at).chain([lines.len()]).collect_vec();
+    let list = |((at, result), end): ((usize, String), usize)| {
+        let heading = &lines[at];
+        let first = Some(inline(&heading.text)).filter(|text| !text.is_empty()).map(|text| heading.with(text));
         let below = match &lines[at + 1..end] {
-            below @ [rule, next, ..] if rule.text.len() == next.text.len() && !cells::is_value(&next.text) => below,
-            [rule, rest @ ..] if aside::is_rule(&rule.text) => rest,
+            [rule, rest @ ..] if aside::is_rule(&rule.text) && !is_like_a_case(rule, rest) => rest,
             below => below,
         };
-        inline.into_iter().chain(below.iter().cloned()).collect_vec()
+        let lines = first.into_iter().chain(below.iter().cloned()).collect_vec();
+        (lines.iter().any(aside::may_be_data) && !is_led).then_some(List { heading, result, lines })
     };
-    let lists =
-        headings.iter().zip(headings[1..].iter().map(|&(at, _)| at).chain([lines.len()])).map(list).collect_vec();
-    // With a value above the first heading, or none below some other, the headings are results.
-    let is_led = lines[..first].iter().any(|line| aside::may_be_data(line) && !aside::is_prose(&line.text));
-    let has_gaps = lists.iter().any(|list| !list.iter().any(aside::may_be_data));
+    headings.into_iter().zip(ends).map(list).collect()
+}
+
+/// Whether a rule is as wide as the line below it, or has only the marks of the lines there.
+fn is_like_a_case(rule: &Line, below: &[Line]) -> bool {
+    let is_used = |mark: char| below.iter().any(|line| !aside::is_rule(&line.text) && line.text.contains(mark));
+    let is_mixed = !rule.text.chars().all_equal() && rule.text.chars().all(is_used);
+    below.first().is_some_and(|next| !cells::is_value(&next.text) && (is_mixed || rule.text.len() == next.text.len()))
+}
+
+pub(super) fn under_truths(block: &Block) -> Cut {
+    let headings = headings(&block.joined).into_iter().map(|(at, truth)| (at, truth.to_string())).collect();
+    let Some(lists) = lists(&block.joined, headings, |text| parts(text).1) else { return Ok(None) };
     // Where the lines are whole cases, all the falsy ones end in one result.
-    let falsy = lists.iter().zip(&headings).filter(|(_, (_, truth))| !truth).flat_map(|(list, _)| list);
+    let falsy = lists.iter().filter(|list| list.result == "false").flat_map(|list| &list.lines);
     let mut falsy = falsy.filter(|line| aside::may_be_data(line)).map(|line| line.text.to_lowercase());
     let result = |text: String| Some(around_arrow(&text)?.1.split_whitespace().next()?.to_owned());
     let only = falsy.clone().filter_map(result).all_equal_value();
     let is_falsy = |word: &str| words::truth(word) == Some(false) || words::is_no_result(word);
     let are_pointed = only.is_ok_and(|result| is_falsy(&result) || words::has("0 -1 [] null f", &result));
-    if is_led || has_gaps || are_pointed || falsy.all(|text| text.ends_with(" false")) {
+    if are_pointed || falsy.all(|text| text.ends_with(" false")) {
         return Ok(None);
     }
-    // A heading such as `Undefined:`, or `Invalid:` after `Falsy:`, whose inputs have no truth.
-    let (plain, others): (Vec<_>, Vec<_>) =
-        headings.iter().partition(|(at, _)| words::has_plain_truth(&lines[*at].text));
-    let other = others.first().filter(|_| !plain.iter().map(|(_, truth)| truth).all_equal()).map(|&(at, _)| &lines[at]);
+    // A heading such as `Errors:`, or `Invalid:` after `Falsy:`, whose inputs may have no truth.
+    let (plain, others): (Vec<_>, Vec<_>) = lists.iter().partition(|list| words::has_plain_truth(&list.heading.text));
+    let other = others.first().filter(|_| !plain.iter().map(|list| &list.result).all_equal()).map(|list| list.heading);
     let is_third = |line: &&Line| match words::of(&line.text).first() {
         Some(word) if words::is_no_result(word) => aside::is_title(&line.text) || aside::is_comment(&line.text),
         _ => aside::is_title(&line.text) && !words::mentions(&line.text, Meaning::Title),
     };
-    if let Some(line) = other.or_else(|| lists.iter().flatten().find(is_third)) {
+    if let Some(line) = other.or_else(|| lists.iter().flat_map(List::judged).find(is_third)) {
         return Err(line.flaw("may start a third sort of case; drop it if they belong above, or else drop them"));
     }
-    let mut sheet = Sheet::new(LISTS, Vec::new());
-    for (&(at, truth), items) in headings.iter().zip(items::of(&lists, block)) {
-        sheet.understood.push(lines[at].span());
-        sheet.rows.extend(items.into_iter().map(|item| RawCase::new(item.span(), item.text, truth.to_string())));
+    Ok(items::sheet(LISTS[0], lists, block))
+}
+
+impl List<'_> {
+    /// Its lines down to a heading such as `Undefined:`, whose inputs no answer is held to.
+    fn judged(&self) -> &[Line] {
+        let leaves_open = |(above, line): (&Line, &Line)| {
+            (above.is_blank() || is_marked(&line.text)) && words::leaves_the_result_open(&line.text)
+        };
+        &self.lines[..self.lines.iter().tuple_windows().position(leaves_open).map_or(self.lines.len(), |at| at + 1)]
     }
-    Ok(Some(sheet).filter(|sheet| !sheet.rows.is_empty()))
 }
 
 /// Each heading's place among the lines, and its truth. There are none, or some of each truth.

@@ -20,7 +20,7 @@ const LEAST_FOR_A_RUN: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 #[group(id = "table", args = ["cases", "hole", "reference"], required = true, multiple = true)]
-pub(super) struct Formula {
+pub(super) struct FormulaCommand {
     /// Rust, Python, JavaScript or C
     #[arg(long, value_name = "NAME", default_value = "rust")]
     language: String,
@@ -72,7 +72,7 @@ fn operators(mut written: &str, known: &[&str]) -> Result<Vec<String>> {
     }
 }
 
-impl Formula {
+impl FormulaCommand {
     pub(super) fn run(&self, mut session: Session) -> Result<Status> {
         let (started, memory) = (Instant::now(), session.limits.memory);
         session.limits.memory = memory.max(LEAST_FOR_A_RUN);

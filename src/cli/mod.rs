@@ -58,11 +58,11 @@ enum Command {
     /// Save test cases as a challenge posts them
     Import(import::Import),
     /// Print the shortest rewrite found that still passes
-    Trim(trim::Trim),
+    Trim(trim::TrimCommand),
     /// Print the shortest integer formula found that gives a table
-    Formula(formula::Formula),
+    Formula(formula::FormulaCommand),
     /// Check an answer, then print its post in Markdown
-    Post(post::Post),
+    Post(post::PostCommand),
     /// Write out a course with the built-in holes
     Init(init::Init),
     /// Start a hole of your own

@@ -11,7 +11,7 @@ use crate::report::{self, verdict};
 use crate::text::count;
 
 #[derive(clap::Args)]
-pub(super) struct Post {
+pub(super) struct PostCommand {
     /// The solution
     path: PathBuf,
     /// Print only the program that runs it on the cases
@@ -24,7 +24,7 @@ pub(super) struct Post {
     settings: SettingFlags,
 }
 
-impl Post {
+impl PostCommand {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         let round = session.round(&self.settings.selector(vec![self.path.clone()]))?;
         let solutions: usize = round.groups.iter().map(|(_, solutions)| solutions.len()).sum();

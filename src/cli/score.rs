@@ -12,7 +12,7 @@ use crate::report::{json, thread};
 use crate::sandbox::interrupt;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ScoreFormat {
     Text,
     Json,
     Markdown,
@@ -27,7 +27,7 @@ pub(super) struct Score {
     no_hunt: bool,
     /// How to print the leaderboard
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ScoreFormat,
 }
 
 impl Score {
@@ -47,12 +47,12 @@ impl Score {
         interrupt::check()?;
         let lines = rank::ranked(&events);
         match self.format {
-            Format::Text => {
+            ScoreFormat::Text => {
                 let failures = thread::failures(&lines, &session.flags);
                 report::print(&(leaderboard::tables(&events, &lines, Layout::Text) + &failures))?;
             }
-            Format::Json => report::print_data(json::report(&events, &lines)?.as_bytes())?,
-            Format::Markdown => report::print(&leaderboard::tables(&events, &lines, Layout::Markdown))?,
+            ScoreFormat::Json => report::print_data(json::report(&events, &lines)?.as_bytes())?,
+            ScoreFormat::Markdown => report::print(&leaderboard::tables(&events, &lines, Layout::Markdown))?,
         }
         session::status(&events)
     }

@@ -15,7 +15,7 @@ use crate::report::{escape, progress, verdict};
 use crate::trim::{Effort, Trimmed, trim};
 
 #[derive(clap::Args)]
-pub(super) struct Trim {
+pub(super) struct TrimCommand {
     /// The solution
     path: PathBuf,
     /// Save the result in its place, keeping the original as PATH.orig
@@ -28,7 +28,7 @@ pub(super) struct Trim {
     settings: SettingFlags,
 }
 
-impl Trim {
+impl TrimCommand {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         ensure!(self.path.is_file(), "{}: no such file; trim takes one solution", self.path.display());
         let round = session.round(&self.settings.selector(vec![self.path.clone()]))?;

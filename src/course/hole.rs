@@ -19,7 +19,7 @@ use crate::puzzles::Puzzle;
 use crate::text::{Flaw, is_fence, lines};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Reference {
+pub(crate) enum ReferenceSource {
     BuiltIn(&'static Puzzle),
     Own(Box<Solution>),
 }
@@ -59,7 +59,7 @@ pub(crate) struct Hole {
     pub(crate) folder: Option<PathBuf>,
     pub(crate) settings: HoleSettings,
     pub(crate) inputs: Inputs,
-    pub(crate) reference: Option<Reference>,
+    pub(crate) reference: Option<ReferenceSource>,
     pub(crate) generator: Option<Solution>,
     pub(crate) legal: Option<Solution>,
     pub(crate) checker: Option<Solution>,
@@ -70,7 +70,7 @@ pub(crate) struct Hole {
     pub(crate) understood: Vec<String>,
     pub(crate) pasted: Option<TestsReading>,
     /// Set if its solutions are the answers of a thread.
-    pub(crate) thread: Option<super::posts::Thread>,
+    pub(crate) thread: Option<super::posts::ThreadFacts>,
     /// The same hole under each later reading of its pasted tests.
     pub(crate) other_readings: Vec<Hole>,
 }
@@ -120,12 +120,12 @@ impl Hole {
     }
 
     pub(crate) fn puzzle(&self) -> Option<&'static Puzzle> {
-        if let Some(Reference::BuiltIn(puzzle)) = self.reference { Some(puzzle) } else { None }
+        if let Some(ReferenceSource::BuiltIn(puzzle)) = self.reference { Some(puzzle) } else { None }
     }
 
     /// Its own reference, generator and functions.
     pub(crate) fn programs(&self) -> impl Iterator<Item = &Solution> {
-        let reference = if let Some(Reference::Own(own)) = &self.reference { Some(&**own) } else { None };
+        let reference = if let Some(ReferenceSource::Own(own)) = &self.reference { Some(&**own) } else { None };
         reference.into_iter().chain(&self.generator).chain(&self.legal).chain(&self.checker)
     }
 

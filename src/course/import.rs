@@ -13,7 +13,7 @@ use super::posts::Answers;
 use super::{Course, Hole, Inputs, case_file, typed_file, write};
 use crate::input::grid::read as board;
 use crate::input::{Expected, Input};
-use crate::pasted::{self, Outputs, Pasted, PastedCase, Source, Wanted};
+use crate::pasted::{self, Outputs, Pasted, PastedCase, TextKind, Wanted};
 use crate::text::{Flaw, decode, decode_lines, position};
 
 /// The name of a file of imported cases starts so.
@@ -31,8 +31,8 @@ pub(crate) fn readings(saved: &[u8], name: &Path, hole: &Hole) -> Result<Vec<Pas
         let readings = match extension(name).to_ascii_lowercase().as_str() {
             "cases" => vec![of_cases_file(&decode_lines(saved)?, hole)?],
             "case" => vec![of_case_file(&decode(saved)?, hole)?],
-            "csv" | "tsv" => pasted::read(&as_text(saved)?, Source::Spreadsheet, wanted(hole))?,
-            _ => pasted::read(&as_text(saved)?, Source::Page, wanted(hole))?,
+            "csv" | "tsv" => pasted::read(&as_text(saved)?, TextKind::Spreadsheet, wanted(hole))?,
+            _ => pasted::read(&as_text(saved)?, TextKind::Page, wanted(hole))?,
         };
         let on_boards = |mut reading: Pasted| {
             let mut cases = reading.cases.iter_mut().filter(|_| hole.inputs.rules().is_some());

@@ -27,7 +27,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub(crate) use cases::Case;
 use file::File;
 pub(crate) use file::{Limit, Sizes, name_of};
-pub(crate) use hole::{Hole, Inputs, Reference, TestsReading};
+pub(crate) use hole::{Hole, Inputs, ReferenceSource, TestsReading};
 use solution::Trust;
 pub(crate) use solution::{Listed, Solution};
 pub(crate) use solution_settings::Settings;

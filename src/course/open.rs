@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::cases::Case;
 use super::file::File;
-use super::hole::{Hole, Inputs, Reference};
+use super::hole::{Hole, Inputs, ReferenceSource};
 use super::settings::HoleSettings;
 use super::solution::{self, Trust};
 use super::{Course, cases, given, posts};
@@ -72,9 +72,9 @@ pub(crate) fn open(course: &Course, name: Option<&str>, flags: &HoleFlags, warni
         let read = || solution::read(&path, trust, &Settings::default(), &course.reader(), warnings);
         posted.unwrap_or_else(read).map(Some).context(from)
     };
-    let own_reference = program("reference", |hole| &hole.reference)?.map(|own| Reference::Own(Box::new(own)));
+    let own_reference = program("reference", |hole| &hole.reference)?.map(|own| ReferenceSource::Own(Box::new(own)));
     let mut hole = Hole {
-        reference: own_reference.or(puzzle.map(Reference::BuiltIn)),
+        reference: own_reference.or(puzzle.map(ReferenceSource::BuiltIn)),
         generator: program("generator", |hole| &hole.generator)?,
         legal: program("legal", |hole| &hole.legal)?,
         checker: program("checker", |hole| &hole.checker)?,
@@ -133,7 +133,7 @@ pub(super) fn settle_form(mut hole: Hole) -> Result<Hole> {
             "{place}: `inputs` describes {described}, but no case has that many; give one description for each"
         );
     }
-    for case in hole.cases.iter_mut().filter(|_| matches!(hole.reference, Some(Reference::BuiltIn(_)))) {
+    for case in hole.cases.iter_mut().filter(|_| matches!(hole.reference, Some(ReferenceSource::BuiltIn(_)))) {
         Arc::make_mut(case).expected = Expected::Text(with_final_newline(&case.expected.text()));
     }
     Ok(hole)

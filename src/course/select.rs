@@ -11,7 +11,7 @@ use super::open::{HoleFlags, open};
 use super::posts::{self, Posts};
 use super::solution::{self, Listed};
 use super::{Course, Hole, file, walk};
-use crate::post::fetch::Parts;
+use crate::post::fetch::ThreadParts;
 
 #[derive(Clone, Default)]
 pub(crate) struct Selector {
@@ -70,18 +70,19 @@ impl Selection {
 }
 
 /// For each hole, the name and path of each solution. A hole that is only a file of cases has no name.
-type Wanted = BTreeMap<Option<String>, Vec<(String, PathBuf)>>;
+type PathsByHole = BTreeMap<Option<String>, Vec<(String, PathBuf)>>;
 
 pub(crate) fn select(course: &Course, selector: &Selector) -> Result<Selection> {
     let mut selection = Selection::default();
-    let mut wanted = Wanted::new();
+    let mut wanted = PathsByHole::new();
     let hole = selector.hole.as_deref().map(|name| course.known(name)).transpose()?;
     let is_post = |target: &PathBuf| posts::is_named(course, target, &selector.flags);
     let (posted, targets): (Vec<PathBuf>, Vec<PathBuf>) = selector.targets.iter().cloned().partition(is_post);
     let mut hole_flags = selector.hole_flags.clone();
     let has_cases =
         hole.is_some() || hole_flags.file().is_some() || posted.iter().any(|post| hole_from(course, post).is_ok());
-    let mut posts = Posts::read(course, &posted, if has_cases { Parts::Answers } else { Parts::WithQuestion })?;
+    let mut posts =
+        Posts::read(course, &posted, if has_cases { ThreadParts::Answers } else { ThreadParts::WithQuestion })?;
     selection.warnings.extend(posts.warning());
     if let Some((name, text)) = posts.question.take().filter(|_| !has_cases) {
         (hole_flags.cases, hole_flags.question) = (Some(name), Some(text));
@@ -151,7 +152,7 @@ struct Picker<'a> {
     /// Whether a solution that belongs to none can be taken all the same.
     needs_no_hole: bool,
     flags: &'a Settings,
-    wanted: &'a mut Wanted,
+    wanted: &'a mut PathsByHole,
     warnings: &'a mut Vec<String>,
 }
 

@@ -79,7 +79,7 @@ impl Operands<'_> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Overflow {
+pub(super) enum OnOverflow {
     /// It is an error, is undefined, or lies past the limit.
     Excluded,
     Wraps,
@@ -103,7 +103,7 @@ pub(super) enum Counts {
 pub(super) struct Numbers {
     pub(super) bits: u32,
     pub(super) signed: bool,
-    pub(super) overflow: Overflow,
+    pub(super) overflow: OnOverflow,
     pub(super) counts: Counts,
 }
 
@@ -142,7 +142,7 @@ fn power(mut base: f64, exponent: f64) -> f64 {
 impl Numbers {
     #[inline(always)]
     pub(super) fn range(self) -> [f64; 2] {
-        let bits = if self.overflow == Overflow::Doubles { 50 } else { (self.bits - u32::from(self.signed)).min(50) };
+        let bits = if self.overflow == OnOverflow::Doubles { 50 } else { (self.bits - u32::from(self.signed)).min(50) };
         let size = (1u64 << bits) as f64;
         [if self.signed { -size } else { 0.0 }, size - 1.0]
     }
@@ -171,7 +171,7 @@ impl Numbers {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn apply(self, operation: Operation, left: f64, right: f64) -> f64 {
-        let (wraps, cuts) = (self.overflow == Overflow::Wraps, self.overflow == Overflow::Doubles);
+        let (wraps, cuts) = (self.overflow == OnOverflow::Wraps, self.overflow == OnOverflow::Doubles);
         let fit = |value: f64| only_if(self.holds(value), value);
         let ring = |exact: f64, wrapped: i64| if wraps { self.wrap(wrapped) } else { fit(exact) };
         let bits = |value: f64| if cuts { i64::from(int(value.trunc()) as i32) } else { int(value) };

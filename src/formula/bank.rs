@@ -7,9 +7,9 @@ use itertools::izip;
 use super::expression::Expression;
 use super::index::{Index, Slot, digest};
 use super::language::{ATOM, Dialect, edges};
-use super::pairs::{Batch, Pairs};
+use super::pairs::{EntryBatch, Pairs};
 use super::tiers::Tiers;
-use super::{Halt, Row, Type};
+use super::{EarlyEnd, ResultType, Row};
 use crate::parallel;
 
 /// So many pairs make a task for one core, and each core gets so many tasks before their finds are added.
@@ -38,7 +38,7 @@ pub(super) struct Banked {
     pub(super) node: Node,
     pub(super) length: u8,
     pub(super) precedence: u8,
-    pub(super) kind: Type,
+    pub(super) kind: ResultType,
     pub(super) is_constant: bool,
     pub(super) edges: [u8; 2],
 }
@@ -60,7 +60,7 @@ pub(super) struct Stock<'a> {
     pub(super) literals: &'a [u64],
     pub(super) memory: u64,
     pub(super) jobs: usize,
-    pub(super) spend: &'a (dyn Fn(u64) -> Result<(), Halt> + Sync),
+    pub(super) spend: &'a (dyn Fn(u64) -> Result<(), EarlyEnd> + Sync),
 }
 
 pub(super) struct Bank<'a> {
@@ -80,11 +80,11 @@ impl<'a> Bank<'a> {
     }
 
     /// Up to this length, or as far as the memory allows.
-    pub(super) fn grown(mut self, longest: usize) -> Result<Bank<'a>, Halt> {
+    pub(super) fn grown(mut self, longest: usize) -> Result<Bank<'a>, EarlyEnd> {
         while self.longest() < longest && self.entries.len() * GROWTH < self.room() {
             match self.add_level() {
                 // What it has of that level is on no shelf, and is too long for any look-up.
-                Err(Halt::Memory) => break,
+                Err(EarlyEnd::Memory) => break,
                 other => other?,
             }
         }
@@ -118,7 +118,7 @@ impl<'a> Bank<'a> {
     }
 
     /// An entry with these values that is no longer, and binds no less tightly.
-    pub(super) fn find(&self, values: &[f64], kind: Type, length: usize, precedence: u8) -> Option<u32> {
+    pub(super) fn find(&self, values: &[f64], kind: ResultType, length: usize, precedence: u8) -> Option<u32> {
         self.index.find(digest(values, kind), length, precedence)
     }
 
@@ -148,7 +148,7 @@ impl<'a> Bank<'a> {
     }
 
     /// Empties a batch, and keeps those that have a value on every row and that no entry can stand for.
-    pub(super) fn keep_new(&self, batch: &mut Batch, kept: &mut Batch) {
+    pub(super) fn keep_new(&self, batch: &mut EntryBatch, kept: &mut EntryBatch) {
         let all_values = batch.values.chunks(self.stock.rows.len());
         batch.digests.extend(all_values.clone().zip(&batch.entries).map(|(values, entry)| digest(values, entry.kind)));
         self.index.warm(&batch.digests);
@@ -163,7 +163,7 @@ impl<'a> Bank<'a> {
         batch.values.clear();
     }
 
-    fn add(&mut self, batch: &Batch) -> Result<(), Halt> {
+    fn add(&mut self, batch: &EntryBatch) -> Result<(), EarlyEnd> {
         let needed = self.entries.len() + batch.entries.len();
         self.index.reserve(needed + 1, (needed * 2).min(self.room()));
         self.index.warm(&batch.digests);
@@ -176,11 +176,11 @@ impl<'a> Bank<'a> {
                 self.values.extend_from_slice(values);
             }
         }
-        if self.entries.len() > self.room() { Err(Halt::Memory) } else { Ok(()) }
+        if self.entries.len() > self.room() { Err(EarlyEnd::Memory) } else { Ok(()) }
     }
 
     /// The tightest operators come first, so no entry is ever bettered by a later one of its length.
-    fn add_level(&mut self) -> Result<(), Halt> {
+    fn add_level(&mut self) -> Result<(), EarlyEnd> {
         let (length, mut start) = (self.shelves.len(), self.entries.len() as u32);
         let expected = (self.entries.len() * (GROWTH + 1)).min(self.room());
         self.index.reserve(expected + 1, expected);
@@ -218,18 +218,19 @@ impl<'a> Bank<'a> {
         Ok(())
     }
 
-    fn atoms(&self, length: usize) -> Batch {
-        let (Stock { rows, names, .. }, mut batch, mut kept) = (self.stock, Batch::default(), Batch::default());
+    fn atoms(&self, length: usize) -> EntryBatch {
+        let (Stock { rows, names, .. }, mut batch, mut kept) =
+            (self.stock, EntryBatch::default(), EntryBatch::default());
         let mut add = |node, kind, is_constant, edges, values: &[f64]| {
             batch.entries.push(Banked { node, length: length as u8, precedence: ATOM, kind, is_constant, edges });
             batch.values.extend_from_slice(values);
         };
         for (number, name) in names.iter().enumerate().filter(|(_, name)| name.len().min(LONGEST_NAME) == length) {
             let values = Vec::from_iter(rows.iter().map(|row| row.inputs[number] as f64));
-            add(Node::Parameter(number as u8), Type::Integer, false, edges(name), &values);
+            add(Node::Parameter(number as u8), ResultType::Integer, false, edges(name), &values);
         }
         for literal in self.literals(length) {
-            add(Node::Literal, Type::Integer, true, edges(&literal.to_string()), &vec![literal; rows.len()]);
+            add(Node::Literal, ResultType::Integer, true, edges(&literal.to_string()), &vec![literal; rows.len()]);
         }
         for inner in self.operands(length.saturating_sub(2), 0) {
             let Banked { kind, is_constant, .. } = self.entries[inner as usize];
@@ -239,7 +240,7 @@ impl<'a> Bank<'a> {
         kept
     }
 
-    fn add_pairs(&mut self, pairs: &Pairs<'_>) -> Result<(), Halt> {
+    fn add_pairs(&mut self, pairs: &Pairs<'_>) -> Result<(), EarlyEnd> {
         let tasks = (0..pairs.count()).step_by(TASK).map(|start| start..pairs.count().min(start + TASK));
         for tasks in Vec::from_iter(tasks).chunks(TASKS * self.stock.jobs) {
             (self.stock.spend)(tasks.iter().map(Range::len).sum::<usize>() as u64 * CANDIDATE_WORK)?;

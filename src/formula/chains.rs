@@ -4,21 +4,21 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use super::Type;
+use super::ResultType;
 use super::arithmetic::{Operation, Operation::*};
 use super::expression::Expression::Number;
 use super::packing::Mould;
 use super::step::{Operand, Step};
-use super::want::Side;
+use super::want::SoughtOperand;
 
 const REMAINDERS: &[Operation] = &[Modulo, Remainder, FloatRemainder];
 /// How the constant meets the key, and on which side it stands.
-const HEADS: [(&[Operation], Side); 5] = [
-    (REMAINDERS, Side::Left),
-    (&[FloorDivide, TruncatingDivide], Side::Left),
-    (REMAINDERS, Side::Right),
-    (&[Multiply], Side::Right),
-    (&[Xor], Side::Right),
+const HEADS: [(&[Operation], SoughtOperand); 5] = [
+    (REMAINDERS, SoughtOperand::Left),
+    (&[FloorDivide, TruncatingDivide], SoughtOperand::Left),
+    (REMAINDERS, SoughtOperand::Right),
+    (&[Multiply], SoughtOperand::Right),
+    (&[Xor], SoughtOperand::Right),
 ];
 const KEYS: usize = 3;
 /// The last modulus is the span of the results, or up to so much more.
@@ -37,7 +37,7 @@ impl<'a> Mould<'a> {
         let step = |operations: &[Operation], known: i64| {
             Some(Step {
                 operator: self.dialect().infix(operations)?,
-                hole: Side::Left,
+                hole: SoughtOperand::Left,
                 known: Operand::Number(known as f64),
             })
         };
@@ -45,8 +45,8 @@ impl<'a> Mould<'a> {
         let mut endings = Vec::new();
         for (base, spare) in iproduct!([0, least].into_iter().unique().filter(|&base| base <= least), 0..=SPARE_SPAN) {
             let last = match self.kind {
-                Type::Bool => Some(step(&[Greater], 0)),
-                Type::Integer => (base != 0).then(|| step(&[if base < 0 { Subtract } else { Add }], base.abs())),
+                ResultType::Bool => Some(step(&[Greater], 0)),
+                ResultType::Integer => (base != 0).then(|| step(&[if base < 0 { Subtract } else { Add }], base.abs())),
             };
             let modulus = most - base + 1 + spare;
             let ending = last.into_iter().chain([step(REMAINDERS, modulus)]).collect::<Option<Vec<_>>>();
@@ -56,7 +56,8 @@ impl<'a> Mould<'a> {
         for (operations, hole) in HEADS {
             let Some(operator) = self.dialect().infix(operations) else { continue };
             let is_divisor = |&key: &u32| self.bank.values(key).iter().all(|value| value.abs() as i64 > most - least);
-            let keys = self.keys().filter(|key| hole == Side::Right || is_divisor(key)).take(KEYS).collect_vec();
+            let keys =
+                self.keys().filter(|key| hole == SoughtOperand::Right || is_divisor(key)).take(KEYS).collect_vec();
             for (key, (ending, modulus)) in iproduct!(keys, &endings) {
                 let chain = |first: Option<i64>| {
                     let inner = first.and_then(|first| step(REMAINDERS, first)).into_iter();
@@ -79,7 +80,7 @@ impl<'a> Mould<'a> {
                     // Past this, constants only repeat what smaller ones gave.
                     let period = match (operator.operation, hole) {
                         (Multiply | Xor, _) => first.unwrap_or(*modulus) as u64,
-                        (_, Side::Right) => sizes.max().unwrap_or(0),
+                        (_, SoughtOperand::Right) => sizes.max().unwrap_or(0),
                         (FloorDivide | TruncatingDivide, _) => u64::MAX,
                         _ => sizes.fold(1, least_multiple),
                     };

@@ -13,10 +13,10 @@ use super::arithmetic::Operation::*;
 use super::bank::{Bank, LONGEST_NAME, Shelf};
 use super::expression::Expression;
 use super::language::{ATOM, Operator};
-use super::sieve::{Constants, OperandTree, Sieve};
+use super::sieve::{LiteralBank, OperandTree, Sieve};
 use super::step::{Operand, Step};
-use super::want::{Exactness, Side, Want, undo};
-use super::{Halt, Type};
+use super::want::{Exactness, SoughtOperand, Want, undo};
+use super::{EarlyEnd, ResultType};
 use crate::parallel::on_each_core;
 
 /// So many roots are sifted at once, which keeps the sieve in the processor's cache.
@@ -39,7 +39,7 @@ pub(super) enum DescentEnd {
     Found(Expression),
     /// An earlier task has found one.
     Outrun,
-    Halted(Halt),
+    Halted(EarlyEnd),
 }
 
 type Walk = Result<(), DescentEnd>;
@@ -48,7 +48,7 @@ type Walk = Result<(), DescentEnd>;
 struct OpenOperand {
     length: usize,
     precedences: Range<u8>,
-    kind: Type,
+    kind: ResultType,
 }
 
 /// What the outermost steps ask. The rest could not be undone, so they are computed.
@@ -76,20 +76,20 @@ pub(super) struct Descender<'a> {
 }
 
 impl Quest<'_> {
-    pub(super) fn exhaust(&self, length: usize, kind: Type) -> Result<Option<Expression>, Halt> {
+    pub(super) fn exhaust(&self, length: usize, kind: ResultType) -> Result<Option<Expression>, EarlyEnd> {
         if self.bank.longest() < LONGEST_NAME.max((length - 1) / 2) {
-            return Err(Halt::Memory);
+            return Err(EarlyEnd::Memory);
         }
         let hole = OpenOperand { length, precedences: 0..ATOM + 1, kind };
         self.share(&|worker| worker.fill(&hole, self.demand()))
     }
 
     /// Tries each of the constants in the hole of its steps.
-    pub(super) fn try_constants(&self, tries: &[(Vec<Step<'_>>, Range<u32>)]) -> Result<Option<Expression>, Halt> {
+    pub(super) fn try_constants(&self, tries: &[(Vec<Step<'_>>, Range<u32>)]) -> Result<Option<Expression>, EarlyEnd> {
         let number = |node: u32| Expression::Number(node.into());
         self.share(&|worker| {
             tries.iter().try_for_each(|(steps, constants)| match worker.claims() {
-                true => worker.sift((&Constants, &number), constants.clone(), steps, self.demand()),
+                true => worker.sift((&LiteralBank, &number), constants.clone(), steps, self.demand()),
                 false => Ok(()),
             })
         })
@@ -100,7 +100,7 @@ impl Quest<'_> {
     }
 
     /// The find of the earliest task, so the number of workers does not change it.
-    fn share(&self, walk: &(dyn Fn(&mut Descender<'_>) -> Walk + Sync)) -> Result<Option<Expression>, Halt> {
+    fn share(&self, walk: &(dyn Fn(&mut Descender<'_>) -> Walk + Sync)) -> Result<Option<Expression>, EarlyEnd> {
         let (next_task, first_success) = (&AtomicUsize::new(0), &AtomicUsize::new(usize::MAX));
         let work = || {
             let ((path, thresholds, sieve, points), task) = (Default::default(), next_task.fetch_add(1, Relaxed));
@@ -157,7 +157,7 @@ impl<'a> Descender<'a> {
             return if self.path.is_empty() && !self.claims() { Ok(()) } else { self.pick(hole, demand) };
         }
         if hole.precedences.contains(&ATOM) {
-            for literal in bank.literals(hole.length).filter(|_| hole.kind == Type::Integer) {
+            for literal in bank.literals(hole.length).filter(|_| hole.kind == ResultType::Integer) {
                 self.offer(Expression::Number(literal), &self.path)?;
             }
             if hole.precedences.start > 0 && hole.length > 2 {
@@ -176,7 +176,7 @@ impl<'a> Descender<'a> {
                 if length < known_length.max(1) || operator.from.is_some() != (known_length == 0) {
                     continue;
                 }
-                let inner = |side: Side, kind| OpenOperand {
+                let inner = |side: SoughtOperand, kind| OpenOperand {
                     length,
                     precedences: operator.operands[side as usize]..ATOM + 1,
                     kind,
@@ -185,9 +185,9 @@ impl<'a> Descender<'a> {
                 for (side, known) in self.known_operands(operator, known_length) {
                     let entry = if let Operand::Banked(at) = known { Some(bank.entries[at as usize]) } else { None };
                     let (step, kind) =
-                        (Step { operator, hole: side, known }, entry.map_or(Type::Integer, |it| it.kind));
+                        (Step { operator, hole: side, known }, entry.map_or(ResultType::Integer, |it| it.kind));
                     let is_ordering =
-                        matches!(operator.operation, Less | AtMost | Greater | AtLeast) && kind == Type::Integer;
+                        matches!(operator.operation, Less | AtMost | Greater | AtLeast) && kind == ResultType::Integer;
                     if dialect.gives(operator, kind) != Some(hole.kind) {
                         continue;
                     } else if self.path.is_empty() && is_ordering && entry.is_some_and(|it| it.is_constant) {
@@ -197,7 +197,7 @@ impl<'a> Descender<'a> {
                     }
                 }
                 for steps in thresholds.chunk_by(|one, other| one.hole == other.hole) {
-                    self.separate(steps, &inner(steps[0].hole, Type::Integer), demand.wants)?;
+                    self.separate(steps, &inner(steps[0].hole, ResultType::Integer), demand.wants)?;
                 }
             }
         }
@@ -212,14 +212,15 @@ impl<'a> Descender<'a> {
         };
         let (least, most) = hulls.iter().try_fold((10.0, self.quest.largest_solved), narrow)?;
         let shortest = 10f64.powi(hole.length as i32 - 1);
-        Some(least.max(shortest).ceil()).filter(|&it| it <= most && it < shortest * 10.0 && hole.kind == Type::Integer)
+        Some(least.max(shortest).ceil())
+            .filter(|&it| it <= most && it < shortest * 10.0 && hole.kind == ResultType::Integer)
     }
 
     /// Does for all of `X<1`, `X<2` and so on at once: `X` must be lower on each true row than on any false one.
     fn separate(&mut self, steps: &[Step<'a>], hole: &OpenOperand, wants: &[Want]) -> Walk {
         let constants = steps.iter().map(|step| step.known(self.quest.bank).on(0));
         let (least, most) = constants.minmax().into_option().unwrap_or_default();
-        let is_below = matches!(steps[0].operator.operation, Less | AtMost) == (steps[0].hole == Side::Left);
+        let is_below = matches!(steps[0].operator.operation, Less | AtMost) == (steps[0].hole == SoughtOperand::Left);
         let (below, above) = (Want::Below(most), Want::Above(least));
         let each = |want: &Want| if is_below { want.choose(below, above) } else { want.choose(above, below) };
         let wants = &Vec::from_iter(wants.iter().map(each));
@@ -232,16 +233,21 @@ impl<'a> Descender<'a> {
     }
 
     /// Each known operand of this length, and the side that it leaves open.
-    fn known_operands(&self, operator: &'a Operator, length: usize) -> impl Iterator<Item = (Side, Operand)> + use<'a> {
+    fn known_operands(
+        &self,
+        operator: &'a Operator,
+        length: usize,
+    ) -> impl Iterator<Item = (SoughtOperand, Operand)> + use<'a> {
         let (bank, dialect) = (self.quest.bank, self.quest.bank.stock.dialect);
         // `a+b+X` is `X+a+b`, but `a%b*X` has no such twin.
         let regroups = matches!(operator.operation, Add | And | Or | Xor);
         let is_needed =
             move |left: &u32| !regroups && !dialect.may_swap(operator, bank.entries[*left as usize].precedence);
-        let rights = bank.operands(length, operator.operands[1]).map(|right| (Side::Left, Operand::Banked(right)));
+        let rights =
+            bank.operands(length, operator.operands[1]).map(|right| (SoughtOperand::Left, Operand::Banked(right)));
         let lefts = bank.operands(length, operator.operands[0]).filter(is_needed);
         let from = operator.from.map(Operand::Number);
-        rights.chain(lefts.map(Operand::Banked).chain(from).map(|left| (Side::Right, left)))
+        rights.chain(lefts.map(Operand::Banked).chain(from).map(|left| (SoughtOperand::Right, left)))
     }
 
     fn descend(&mut self, step: Step<'a>, hole: &OpenOperand, demand: Demand<'_>, wants: &mut Vec<Want>) -> Walk {

@@ -3,7 +3,7 @@
 //! Lists of values are told apart by a digest of 64 bits alone, so that a look-up reads one place in memory. A general
 //! table cannot start many such reads at once, which is most of the time that a bank takes.
 
-use super::Type;
+use super::ResultType;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Slot {
@@ -19,7 +19,7 @@ pub(super) struct Index {
     slots: Vec<Slot>,
 }
 
-pub(super) fn digest(values: &[f64], kind: Type) -> u64 {
+pub(super) fn digest(values: &[f64], kind: ResultType) -> u64 {
     let each = values.iter().zip(1u64..).map(|(value, row)| {
         let product = u128::from(value.to_bits() ^ row.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * 0xd6e8_feb8_6659_fd93;
         (product >> 64) as u64 ^ product as u64

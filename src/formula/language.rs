@@ -5,30 +5,30 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::Type;
-use super::arithmetic::{Counts, Numbers, Operation, Overflow};
+use super::ResultType;
+use super::arithmetic::{Counts, Numbers, OnOverflow, Operation};
 
 /// The precedence of a name, a literal or brackets.
 pub(super) const ATOM: u8 = 15;
 
-pub(crate) static LANGUAGES: LazyLock<BTreeMap<String, Language>> = LazyLock::new(languages);
+pub(crate) static LANGUAGES: LazyLock<BTreeMap<String, ExpressionLanguage>> = LazyLock::new(languages);
 
 /// Rust with overflow checks, where nothing wraps.
-pub(crate) static CHECKED_RUST: LazyLock<Language> = LazyLock::new(|| {
+pub(crate) static CHECKED_RUST: LazyLock<ExpressionLanguage> = LazyLock::new(|| {
     let mut rust = languages().remove("rust").expect("it is in the table");
     for Integer { numbers, .. } in &mut rust.integers {
-        (numbers.overflow, numbers.counts) = (Overflow::Excluded, Counts::Small);
+        (numbers.overflow, numbers.counts) = (OnOverflow::Excluded, Counts::Small);
     }
     rust
 });
 
-fn languages() -> BTreeMap<String, Language> {
+fn languages() -> BTreeMap<String, ExpressionLanguage> {
     toml::from_str(include_str!("languages.toml")).expect("any test finds a fault in it")
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub(crate) struct Language {
+pub(crate) struct ExpressionLanguage {
     /// The ways to make a function of an expression, shortest first.
     forms: Vec<String>,
     /// What stands between parameters.
@@ -96,7 +96,7 @@ pub(super) struct Operator {
     pub(super) from: Option<f64>,
 }
 
-impl Language {
+impl ExpressionLanguage {
     pub(crate) fn signs(&self) -> impl Iterator<Item = &str> {
         self.levels.iter().flat_map(|level| level.signs.keys().map(String::as_str))
     }
@@ -138,7 +138,7 @@ pub(super) fn edges(token: &str) -> [u8; 2] {
 
 /// A language with one of its integer types, and the operators that a search may use.
 pub(super) struct Dialect {
-    pub(super) language: &'static Language,
+    pub(super) language: &'static ExpressionLanguage,
     pub(super) integer: &'static Integer,
     pub(super) numbers: Numbers,
     /// The tightest first.
@@ -146,7 +146,7 @@ pub(super) struct Dialect {
 }
 
 impl Dialect {
-    pub(super) fn new(language: &'static Language, integer: &'static Integer, signs: &[String]) -> Dialect {
+    pub(super) fn new(language: &'static ExpressionLanguage, integer: &'static Integer, signs: &[String]) -> Dialect {
         let mut operators = Vec::new();
         for level in language.levels.iter().filter(|level| integer.numbers.signed || !level.signed) {
             let Precedence { precedence, from, .. } = *level;
@@ -169,13 +169,13 @@ impl Dialect {
     }
 
     /// The type of the result, if the operator takes operands of this type.
-    pub(super) fn gives(&self, operator: &Operator, operands: Type) -> Option<Type> {
+    pub(super) fn gives(&self, operator: &Operator, operands: ResultType) -> Option<ResultType> {
         match operator.operation {
-            _ if self.language.booleans == Booleans::Numbers => Some(Type::Integer),
-            operation if operation.compares() => Some(Type::Bool),
+            _ if self.language.booleans == Booleans::Numbers => Some(ResultType::Integer),
+            operation if operation.compares() => Some(ResultType::Bool),
             Operation::And | Operation::Or | Operation::Xor => Some(operands),
-            Operation::Either | Operation::Both => (operands == Type::Bool).then_some(operands),
-            _ => (operands == Type::Integer).then_some(operands),
+            Operation::Either | Operation::Both => (operands == ResultType::Bool).then_some(operands),
+            _ => (operands == ResultType::Integer).then_some(operands),
         }
     }
 
@@ -187,7 +187,7 @@ impl Dialect {
                 !Numbers { counts: Counts::Small, ..numbers }.count(count).is_nan()
             }
             [Some(left), Some(right)] => {
-                !Numbers { overflow: Overflow::Excluded, ..numbers }.apply(operation, left, right).is_nan()
+                !Numbers { overflow: OnOverflow::Excluded, ..numbers }.apply(operation, left, right).is_nan()
             }
             _ => true,
         }

@@ -23,7 +23,7 @@ mod tiers;
 mod want;
 
 pub(crate) use arithmetic::LIMIT;
-pub(crate) use language::{Booleans, CHECKED_RUST, LANGUAGES, Language};
+pub(crate) use language::{Booleans, CHECKED_RUST, ExpressionLanguage, LANGUAGES};
 pub(crate) use search::search;
 
 /// Every literal up to this is tried at every length.
@@ -50,28 +50,28 @@ impl Goal {
 
 /// Only a language whose booleans stand apart has the second. Its goals are 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Type {
+pub(crate) enum ResultType {
     Integer,
     Bool,
 }
 
 /// Whether a table of two goals may be answered by any two values, or with its goals swapped.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sides {
+pub(crate) enum GoalFreedom {
     Fixed,
     Free,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
-    pub(crate) language: &'static Language,
+    pub(crate) language: &'static ExpressionLanguage,
     /// None for each of the language's types.
     pub(crate) integer: Option<&'a str>,
     /// At least one.
     pub(crate) rows: &'a [Row],
     pub(crate) names: &'a [&'a str],
-    pub(crate) results: &'a [Type],
-    pub(crate) sides: Sides,
+    pub(crate) results: &'a [ResultType],
+    pub(crate) sides: GoalFreedom,
     pub(crate) operators: &'a [String],
     /// In order. None for the usual ones, and larger ones where they pay.
     pub(crate) literals: Option<&'a [u64]>,
@@ -85,13 +85,13 @@ pub(crate) struct Formula {
     pub(crate) text: String,
     /// The type of its parameters and its arithmetic.
     pub(crate) integer: &'static str,
-    pub(crate) kind: Type,
+    pub(crate) kind: ResultType,
 }
 
 /// What the search needs of a judge.
-pub(crate) trait Referee: Sync {
+pub(crate) trait FormulaReferee: Sync {
     type Proof: Sync;
-    fn rule(&self, formula: &Formula) -> Result<Review<Self::Proof>, Halt>;
+    fn rule(&self, formula: &Formula) -> Result<Review<Self::Proof>, EarlyEnd>;
     /// Whether to go on after so much work in all. A unit is a few nanoseconds.
     fn allows(&self, work: u64) -> bool;
     fn starts(&self, _length: usize, _types: Types) {}
@@ -113,7 +113,7 @@ pub(crate) enum Review<Proof> {
 
 /// Why a search ended early.
 #[derive(Debug)]
-pub(crate) enum Halt {
+pub(crate) enum EarlyEnd {
     Stopped,
     Memory,
     Trouble(anyhow::Error),
@@ -123,5 +123,5 @@ pub(crate) struct BestFormula<Proof> {
     pub(crate) best: Option<(Formula, Proof)>,
     /// No formula is this short.
     pub(crate) exhausted: usize,
-    pub(crate) halt: Option<Halt>,
+    pub(crate) halt: Option<EarlyEnd>,
 }

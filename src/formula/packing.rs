@@ -9,8 +9,8 @@ use super::arithmetic::{Counts, Operation, Operation::*};
 use super::bank::Bank;
 use super::expression::Expression::{self, Digits, Number, Parameter};
 use super::language::{Dialect, Operator};
-use super::table::{Sense, Table};
-use super::{Goal, Halt, Type};
+use super::table::{GoalTable, Sense};
+use super::{EarlyEnd, Goal, ResultType};
 
 /// The work of trying a key, where a value in a sieve is 1.
 const KEY_WORK: u64 = 256;
@@ -21,9 +21,9 @@ const RANGE_KEYS: usize = 32;
 #[derive(Clone, Copy)]
 pub(super) struct Mould<'a> {
     pub(super) bank: &'a Bank<'a>,
-    pub(super) table: &'a Table,
+    pub(super) table: &'a GoalTable,
     pub(super) sense: Sense,
-    pub(super) kind: Type,
+    pub(super) kind: ResultType,
 }
 
 impl<'a> Mould<'a> {
@@ -47,7 +47,7 @@ impl<'a> Mould<'a> {
             pairs.filter(|[one, other]| one.1.goal != other.1.goal).map(|pair| pair.map(|it| it.0)).collect_vec();
         (0..self.bank.entries.len() as u32).filter(move |&entry| {
             let values = self.bank.values(entry);
-            self.bank.entries[entry as usize].kind == Type::Integer
+            self.bank.entries[entry as usize].kind == ResultType::Integer
                 && unlike.iter().all(|&[one, other]| values[one] != values[other])
         })
     }
@@ -78,7 +78,7 @@ impl<'a> Mould<'a> {
     }
 
     /// The shortest that is below the bound.
-    pub(super) fn packed(self, mut bound: usize) -> Result<Option<Expression>, Halt> {
+    pub(super) fn packed(self, mut bound: usize) -> Result<Option<Expression>, EarlyEnd> {
         let results = self.results();
         let (least, shared) =
             (results.iter().copied().min().unwrap_or(0), results.iter().fold(-1, |all, one| all & one));
@@ -102,7 +102,7 @@ impl<'a> Mould<'a> {
                 };
                 let found = field(&key, mask).or_else(|| field(&spaced?, mask)).or_else(bit_by_bit);
                 let found = found.and_then(|found| match (self.kind, how) {
-                    (Type::Bool, _) => self.join(found, Greater, Number(0.0)),
+                    (ResultType::Bool, _) => self.join(found, Greater, Number(0.0)),
                     (_, Or) => self.join(found, Or, Number(base as f64)),
                     _ => self.plus(found, base),
                 });
@@ -137,7 +137,7 @@ impl<'a> Mould<'a> {
             || packed.bits() >= numbers.bits.into())
         .then_some(())?;
         let digits = [format!("{packed}"), format!("{packed:#x}")].into_iter().min_by_key(String::len)?;
-        let is_untied = self.kind == Type::Bool && integer.name != self.dialect().untied().name;
+        let is_untied = self.kind == ResultType::Bool && integer.name != self.dialect().untied().name;
         let literal = Digits(digits + if is_untied { &integer.name } else { "" });
         self.join(self.join(literal, ShiftRight, key.clone())?, And, Number(mask as f64))
     }

@@ -11,7 +11,7 @@ const BATCH: usize = 128;
 
 /// Entries, with the values of each in turn.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct EntryBatch {
     pub(super) entries: Vec<Banked>,
     pub(super) values: Vec<f64>,
     pub(super) digests: Vec<u64>,
@@ -34,9 +34,9 @@ impl Pairs<'_> {
     }
 
     /// Those among some of the pairs that the bank lacks.
-    pub(super) fn news(&self, bank: &Bank<'_>, numbers: Range<usize>) -> Batch {
+    pub(super) fn news(&self, bank: &Bank<'_>, numbers: Range<usize>) -> EntryBatch {
         let ((_, operator), dialect) = (self.operator, bank.stock.dialect);
-        let (mut kept, mut batch, mut rights) = (Batch::default(), Batch::default(), Vec::new());
+        let (mut kept, mut batch, mut rights) = (EntryBatch::default(), EntryBatch::default(), Vec::new());
         let mirrors = dialect.may_swap(operator, operator.operands[1]) && self.spaces == 0;
         for number in numbers.clone() {
             let left = self.lefts.start + (number / self.rights.len()) as u32;

@@ -11,8 +11,11 @@ use super::descent::Quest;
 use super::expression::Expression;
 use super::language::Dialect;
 use super::packing::Mould;
-use super::table::{Sense, Table};
-use super::{BestFormula, Formula, Halt, LIMIT, Referee, Review, Row, Sides, Task, Type, Types, USUAL_LITERALS};
+use super::table::{GoalTable, Sense};
+use super::{
+    BestFormula, EarlyEnd, Formula, FormulaReferee, GoalFreedom, LIMIT, ResultType, Review, Row, Task, Types,
+    USUAL_LITERALS,
+};
 
 /// Larger literals, and how many bytes their search lags behind, which keeps it the smaller part of the work.
 const WIDER: [(u64, usize); 2] = [(99, 3), (999, 4)];
@@ -49,38 +52,39 @@ struct Lane {
     last_work: u64,
 }
 
-type Searched = Result<Option<Proposal>, Halt>;
+type Searched = Result<Option<Proposal>, EarlyEnd>;
 
-struct Search<'a, R: Referee> {
+struct Search<'a, R: FormulaReferee> {
     task: &'a Task<'a>,
     referee: &'a R,
     dialects: &'a [Dialect],
     literals: &'a [u64],
     senses: &'a [Sense],
-    table: Table,
-    spend: &'a (dyn Fn(u64) -> Result<(), Halt> + Sync),
+    table: GoalTable,
+    spend: &'a (dyn Fn(u64) -> Result<(), EarlyEnd> + Sync),
     work: &'a AtomicU64,
     rejected: HashSet<Formula>,
     outcome: BestFormula<R::Proof>,
 }
 
-pub(crate) fn search<R: Referee>(task: &Task<'_>, referee: &R) -> BestFormula<R::Proof> {
+pub(crate) fn search<R: FormulaReferee>(task: &Task<'_>, referee: &R) -> BestFormula<R::Proof> {
     let integers = task.language.integers.iter().filter(|integer| task.integer.is_none_or(|name| integer.name == name));
     let dialects = &integers.map(|integer| Dialect::new(task.language, integer, task.operators)).collect_vec();
     let literals = &task.literals.map_or_else(|| (0..=USUAL_LITERALS).collect_vec(), <[_]>::to_vec);
-    let is_decision = task.sides == Sides::Free && task.rows.iter().map(|row| &row.goal).unique().count() == 2;
+    let is_decision = task.sides == GoalFreedom::Free && task.rows.iter().map(|row| &row.goal).unique().count() == 2;
     let senses = if is_decision { &[Sense::Plain, Sense::Opposite, Sense::TwoValues][..] } else { &[Sense::Plain] };
     let work = &AtomicU64::new(0);
-    let spend = &|more| if referee.allows(work.fetch_add(more, Relaxed) + more) { Ok(()) } else { Err(Halt::Stopped) };
-    let (table, outcome) = (Table::new(task.rows), BestFormula { best: None, exhausted: 0, halt: None });
+    let spend =
+        &|more| if referee.allows(work.fetch_add(more, Relaxed) + more) { Ok(()) } else { Err(EarlyEnd::Stopped) };
+    let (table, outcome) = (GoalTable::new(task.rows), BestFormula { best: None, exhausted: 0, halt: None });
     let mut search =
         Search { task, referee, dialects, literals, senses, table, spend, work, rejected: HashSet::new(), outcome };
-    search.outcome.halt = search.run().err().filter(|halt| matches!(halt, Halt::Trouble(_)) || !search.is_over());
+    search.outcome.halt = search.run().err().filter(|halt| matches!(halt, EarlyEnd::Trouble(_)) || !search.is_over());
     search.outcome
 }
 
-impl<R: Referee> Search<'_, R> {
-    fn run(&mut self) -> Result<(), Halt> {
+impl<R: FormulaReferee> Search<'_, R> {
+    fn run(&mut self) -> Result<(), EarlyEnd> {
         let is_free = self.task.literals.is_none();
         let searched = self.dialects().filter(|&at| !self.dialects[at].integer.only_packs || self.dialects.len() == 1);
         let lane = |dialect, literals, lag| Lane { dialect, literals, lag, done: 0, last_work: 0 };
@@ -142,7 +146,7 @@ impl<R: Referee> Search<'_, R> {
     }
 
     /// Puts each candidate to the whole table and then to the referee, until the attempt has no more.
-    fn settle(&mut self, attempt: impl Fn(&Self) -> Searched) -> Result<(), Halt> {
+    fn settle(&mut self, attempt: impl Fn(&Self) -> Searched) -> Result<(), EarlyEnd> {
         while let Some(Proposal { expression, formula, dialect, unchecked }) = attempt(self)? {
             let value = |row: &Row| expression.value(&self.dialects[dialect], &row.inputs);
             if unchecked.is_some_and(|sense| self.table.learn_from(sense, value)) {
@@ -167,7 +171,7 @@ impl<R: Referee> Search<'_, R> {
         Ok(())
     }
 
-    fn bank<'a>(&'a self, dialect: usize, literals: &'a [u64], longest: usize) -> Result<Bank<'a>, Halt> {
+    fn bank<'a>(&'a self, dialect: usize, literals: &'a [u64], longest: usize) -> Result<Bank<'a>, EarlyEnd> {
         let (dialect, Task { names, memory, jobs, .. }) = (&self.dialects[dialect], *self.task);
         Bank::new(Stock { dialect, rows: self.table.sample(), names, literals, memory, jobs, spend: self.spend })
             .grown(longest)
@@ -179,7 +183,7 @@ impl<R: Referee> Search<'_, R> {
     }
 
     /// None if it is no better, or has been turned down.
-    fn candidate(&self, expression: &Expression, dialect: usize, kind: Type) -> Option<Proposal> {
+    fn candidate(&self, expression: &Expression, dialect: usize, kind: ResultType) -> Option<Proposal> {
         let text = expression.text(&self.dialects[dialect], self.task.names);
         let integer = &self.dialects[dialect].integer.name;
         let formula = Formula { text, integer, kind };
@@ -192,7 +196,7 @@ impl<R: Referee> Search<'_, R> {
         &self,
         bank: &Bank<'_>,
         dialect: usize,
-        go: impl Fn(&Quest<'_>, Mould<'_>) -> Result<Option<Expression>, Halt>,
+        go: impl Fn(&Quest<'_>, Mould<'_>) -> Result<Option<Expression>, EarlyEnd>,
     ) -> Searched {
         for (&sense, &kind) in iproduct!(self.senses, self.task.results) {
             let accepts = &|expression: &Expression| {
@@ -212,7 +216,7 @@ impl<R: Referee> Search<'_, R> {
     }
 
     /// Takes a lane one byte further.
-    fn exhaust(&mut self, lane: &mut Lane) -> Result<(), Halt> {
+    fn exhaust(&mut self, lane: &mut Lane) -> Result<(), EarlyEnd> {
         let (length, literals) = (lane.done + 1, lane.literals.as_deref().unwrap_or(self.literals));
         let (longest, before) =
             (length.saturating_sub(BANK_LAG).max(length / 2).max(LONGEST_NAME), self.work.load(Relaxed));
@@ -230,11 +234,11 @@ impl<R: Referee> Search<'_, R> {
         if self.is_open(length) {
             (lane.done, lane.last_work) = (length, self.work.load(Relaxed) - before);
         }
-        if lane.literals.is_some() && matches!(settled, Err(Halt::Memory)) { Ok(()) } else { settled }
+        if lane.literals.is_some() && matches!(settled, Err(EarlyEnd::Memory)) { Ok(()) } else { settled }
     }
 
     /// About how much the chains of a length would take. They wait until the search so far has taken as much.
-    fn chain_work(&self, length: usize) -> Result<u64, Halt> {
+    fn chain_work(&self, length: usize) -> Result<u64, EarlyEnd> {
         let Some(dialect) = self.dialects().next() else { return Ok(u64::MAX) };
         let bank = &self.bank(dialect, self.literals, SHORT_KEY)?;
         let chains = Mould { bank, table: &self.table, sense: Sense::Plain, kind: self.task.results[0] }.chains(length);

@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use super::arithmetic::{Operands, apply_each};
 use super::bank::Bank;
 use super::step::Step;
-use super::want::{Side, Want};
+use super::want::{SoughtOperand, Want};
 
 /// The work of starting on a row, where each of its values is 1.
 const ROW_WORK: u64 = 16;
@@ -23,9 +23,9 @@ pub(super) trait OperandTree {
 }
 
 /// Each number as a literal.
-pub(super) struct Constants;
+pub(super) struct LiteralBank;
 
-impl OperandTree for Constants {
+impl OperandTree for LiteralBank {
     const DEPTH: usize = 0;
 
     fn children(&self, _: usize) -> &[u32] {
@@ -86,7 +86,7 @@ impl Sieve {
     fn take(&mut self, step: &Step<'_>, bank: &Bank<'_>, row: usize) {
         let (numbers, operation) = (bank.stock.dialect.numbers, step.operator.operation);
         let known = step.known(bank).on(row);
-        if let Some(operation) = if step.hole == Side::Left { Some(operation) } else { operation.mirror() } {
+        if let Some(operation) = if step.hole == SoughtOperand::Left { Some(operation) } else { operation.mirror() } {
             return apply_each(numbers, operation, &mut self.values, Operands::Same(known));
         }
         std::mem::swap(&mut self.values, &mut self.spare_values);

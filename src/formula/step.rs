@@ -1,10 +1,10 @@
 //! An operator with one operand known, and a hole for the other.
 
-use super::arithmetic::{Operands, Operation::*, Overflow};
+use super::arithmetic::{OnOverflow, Operands, Operation::*};
 use super::bank::Bank;
 use super::expression::Expression;
 use super::language::Operator;
-use super::want::Side;
+use super::want::SoughtOperand;
 
 #[derive(Clone, Copy)]
 pub(super) enum Operand {
@@ -15,7 +15,7 @@ pub(super) enum Operand {
 #[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
     pub(super) operator: &'a Operator,
-    pub(super) hole: Side,
+    pub(super) hole: SoughtOperand,
     pub(super) known: Operand,
 }
 
@@ -33,7 +33,11 @@ impl Step<'_> {
             Operand::Banked(entry) => bank.expression(entry),
             Operand::Number(number) => Expression::Number(number),
         };
-        if self.hole == Side::Left { inner.then(self.operator, known) } else { known.then(self.operator, inner) }
+        if self.hole == SoughtOperand::Left {
+            inner.then(self.operator, known)
+        } else {
+            known.then(self.operator, inner)
+        }
     }
 
     fn constant(&self, bank: &Bank<'_>) -> Option<f64> {
@@ -43,7 +47,8 @@ impl Step<'_> {
 
     /// Whether this step within another does what is tried elsewhere, in no more bytes.
     pub(super) fn has_twin(&self, outer: &Step<'_>, bank: &Bank<'_>) -> bool {
-        let (Operand::Banked(own), Operand::Banked(other), Side::Left) = (self.known, outer.known, outer.hole) else {
+        let (Operand::Banked(own), Operand::Banked(other), SoughtOperand::Left) = (self.known, outer.known, outer.hole)
+        else {
             return false;
         };
         let constants = self.constant(bank).zip(outer.constant(bank));
@@ -51,18 +56,22 @@ impl Step<'_> {
         // `X+a+b` is `X+b+a`, and may be `X+c`.
         let regroups = |merged: Option<f64>| own < other || merged.is_some_and(|it| bank.is_short_literal(it));
         match (self.operator.operation, self.hole, outer.operator.operation) {
-            (Subtract, Side::Right, how @ (Add | Subtract)) => merge(how).is_some_and(|it| bank.is_short_literal(it)),
-            (Add, Side::Left, Add) | (Subtract, Side::Left, Subtract) => regroups(merge(Add)),
-            (Add, Side::Left, Subtract) | (Subtract, Side::Left, Add) => regroups(merge(Subtract).map(f64::abs)),
-            (how @ (And | Or | Xor | Multiply), Side::Left, same) if how == same => regroups(merge(how)),
+            (Subtract, SoughtOperand::Right, how @ (Add | Subtract)) => {
+                merge(how).is_some_and(|it| bank.is_short_literal(it))
+            }
+            (Add, SoughtOperand::Left, Add) | (Subtract, SoughtOperand::Left, Subtract) => regroups(merge(Add)),
+            (Add, SoughtOperand::Left, Subtract) | (Subtract, SoughtOperand::Left, Add) => {
+                regroups(merge(Subtract).map(f64::abs))
+            }
+            (how @ (And | Or | Xor | Multiply), SoughtOperand::Left, same) if how == same => regroups(merge(how)),
             // `X+7&3` is `X+3&3`, and `X%8%4` is `X%4`.
             (inner, side, how @ (And | Modulo)) => constants.is_some_and(|(own, other)| {
                 let period = if how == And { (other as u64 + 1).next_power_of_two() as f64 } else { other };
                 let is_smaller = || own >= period && (own % period == 0.0 || bank.is_short_literal(own % period));
                 match inner {
-                    _ if other < 1.0 || bank.stock.dialect.numbers.overflow == Overflow::Doubles => false,
+                    _ if other < 1.0 || bank.stock.dialect.numbers.overflow == OnOverflow::Doubles => false,
                     Add | Subtract | Multiply => is_smaller(),
-                    _ => inner == Modulo && side == Side::Left && own % period == 0.0,
+                    _ => inner == Modulo && side == SoughtOperand::Left && own % period == 0.0,
                 }
             }),
             _ => false,

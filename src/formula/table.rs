@@ -22,7 +22,7 @@ pub(super) enum Sense {
     TwoValues,
 }
 
-pub(super) struct Table {
+pub(super) struct GoalTable {
     /// The sample comes first.
     pub(super) rows: Vec<Row>,
     sampled: usize,
@@ -42,9 +42,9 @@ impl Goal {
     }
 }
 
-impl Table {
+impl GoalTable {
     /// The goals take turns, as a run of rows with one goal would let most wrong formulas through.
-    pub(super) fn new(rows: &[Row]) -> Table {
+    pub(super) fn new(rows: &[Row]) -> GoalTable {
         let scattered = |&(at, _): &(u32, _)| if rows.len() > FIRST_SAMPLE { at.wrapping_mul(0x9e37_79b9) } else { at };
         let mut turns = std::collections::HashMap::new();
         let in_turn = (0..)
@@ -52,7 +52,7 @@ impl Table {
             .sorted_by_key(scattered)
             .map(|(_, row)| (*turns.entry(&row.goal).and_modify(|turn| *turn += 1).or_insert(0), row.clone()));
         let rows = in_turn.sorted_by_key(|(turn, _)| *turn).map(|(_, row)| row).collect_vec();
-        Table { sampled: rows.len().min(FIRST_SAMPLE), rows }
+        GoalTable { sampled: rows.len().min(FIRST_SAMPLE), rows }
     }
 
     pub(super) fn sample(&self) -> &[Row] {

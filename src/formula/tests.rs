@@ -18,10 +18,10 @@ fn dialects(language: &str) -> impl Iterator<Item = Dialect> {
 }
 
 /// With so many operators, and literals below `literals`. None if its types do not agree.
-fn draw(dice: &mut Dice, dialect: &Dialect, operators: usize, literals: usize) -> Option<(Expression, Type)> {
+fn draw(dice: &mut Dice, dialect: &Dialect, operators: usize, literals: usize) -> Option<(Expression, ResultType)> {
     let Some(rest) = operators.checked_sub(1) else {
         let leaves = [Expression::Parameter(dice.below(2)), Expression::Number(dice.below(literals) as f64)];
-        return Some((leaves[dice.below(2)].clone(), Type::Integer));
+        return Some((leaves[dice.below(2)].clone(), ResultType::Integer));
     };
     let operator = dialect.operators[dice.below(dialect.operators.len())];
     let on_left = if operator.from.is_some() { 0 } else { dice.below(operators) };
@@ -41,7 +41,7 @@ fn agrees(language: &str, [start, line, end]: [&str; 3], script: &str) {
             let Some((expression, kind)) = draw(&mut dice, &dialect, operators, 41) else { continue };
             let [a, b] = [(); 2].map(|()| inputs[dice.below(inputs.len())]);
             let (text, value) = (expression.text(&dialect, &NAMES), expression.value(&dialect, &[a, b]));
-            let result = if kind == Type::Bool { "bool" } else { &dialect.integer.name };
+            let result = if kind == ResultType::Bool { "bool" } else { &dialect.integer.name };
             let line = line.replace("TYPE", &dialect.integer.name).replace("RESULT", result).replace("BODY", &text);
             let line = line.replace("INPUTS", &format!("{a},{b}"));
             if !value.is_nan() {
@@ -88,10 +88,10 @@ fn c_computes_the_same() {
 /// Passes every formula, and never stops.
 struct Trusting;
 
-impl Referee for Trusting {
+impl FormulaReferee for Trusting {
     type Proof = ();
 
-    fn rule(&self, _: &Formula) -> Result<Review<()>, Halt> {
+    fn rule(&self, _: &Formula) -> Result<Review<()>, EarlyEnd> {
         Ok(Review::Passes(()))
     }
 
@@ -112,7 +112,7 @@ fn a_planted_formula_is_matched_or_beaten() {
             let inputs = iproduct!([1, 2, 5, 11], [3, if dialect.numbers.signed { -4 } else { 4 }, 0]);
             let values = inputs.map(|(a, b)| (vec![a, b], expression.value(&dialect, &[a, b])));
             let rows = values.filter(|(_, value)| value.fract() == 0.0);
-            let is_truthy = kind == Type::Integer && dice.one_in(3);
+            let is_truthy = kind == ResultType::Integer && dice.one_in(3);
             let goal = |value| if is_truthy && value != 0 { Goal::NonZero } else { Goal::exactly(value) };
             let rows = rows.map(|(inputs, value)| Row { inputs, goal: goal(value as i64) }).collect_vec();
             let text = expression.text(&dialect, &NAMES);
@@ -125,7 +125,7 @@ fn a_planted_formula_is_matched_or_beaten() {
                 rows: &rows,
                 names: &NAMES,
                 results: &[kind],
-                sides: Sides::Fixed,
+                sides: GoalFreedom::Fixed,
                 operators: &signs,
                 literals: Some(&[0, 1, 2, 3]),
                 shorter_than: text.len() + 1,
@@ -148,8 +148,8 @@ fn a_search_that_runs_out_of_memory_says_so() {
         integer: None,
         rows: &rows,
         names: &["n"],
-        results: &[Type::Integer],
-        sides: Sides::Fixed,
+        results: &[ResultType::Integer],
+        sides: GoalFreedom::Fixed,
         operators: &language.usual_signs(),
         literals: Some(&[1, 2]),
         shorter_than: usize::MAX,
@@ -157,6 +157,6 @@ fn a_search_that_runs_out_of_memory_says_so() {
         jobs: 1,
     };
     let outcome = search(&task, &Trusting);
-    assert!(matches!(outcome.halt, Some(Halt::Memory)) && outcome.best.is_none());
+    assert!(matches!(outcome.halt, Some(EarlyEnd::Memory)) && outcome.best.is_none());
     assert!((3..14).contains(&outcome.exhausted), "{}", outcome.exhausted);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Type;
+use super::ResultType;
 use super::bank::Bank;
 use super::index::digest;
 use super::sieve::{OperandTree, run};
@@ -27,7 +27,7 @@ impl Tiers {
     pub(super) fn new<'a>(entries: Range<u32>, values: impl Fn(u32) -> &'a [f64]) -> Tiers {
         let value = |entry: u32, row: usize| values(entry).get(row).copied().unwrap_or_default();
         // On the second row any order will do that brings like values together.
-        let key = |entry| (value(entry, 0), digest(&[value(entry, 1)], Type::Integer) as u32, entry);
+        let key = |entry| (value(entry, 0), digest(&[value(entry, 1)], ResultType::Integer) as u32, entry);
         let mut sorted = Vec::from_iter(entries.map(key));
         sorted.sort_unstable_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
         let (mut tiers, mut before) = (Tiers::default(), None);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use multiversion::multiversion;
 
-use super::arithmetic::{Counts, Numbers, Operands, Operation, Operation::*, Overflow, two_to};
+use super::arithmetic::{Counts, Numbers, OnOverflow, Operands, Operation, Operation::*, two_to};
 
 /// Far enough from 1 that the rounding of a few more steps does not reach it.
 const NEARLY_ONE: f64 = 1.0 - 1e-9;
@@ -24,7 +24,7 @@ use Want::*;
 
 /// Which operand is sought.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Side {
+pub(super) enum SoughtOperand {
     Left,
     Right,
 }
@@ -103,26 +103,26 @@ pub(super) enum Exactness {
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn undo(
     numbers: Numbers,
-    (operation, side, known): (Operation, Side, Operands<'_>),
+    (operation, side, known): (Operation, SoughtOperand, Operands<'_>),
     wants: &[Want],
     undone: &mut Vec<Want>,
 ) -> Option<Exactness> {
     let (operation, side) = match (operation.mirror(), side) {
-        (Some(mirror), Side::Right) => (mirror, Side::Left),
+        (Some(mirror), SoughtOperand::Right) => (mirror, SoughtOperand::Left),
         _ => (operation, side),
     };
     // Most steps are one of these, so each gets a loop of its own.
     match operation {
-        And | Or | Xor | ShiftLeft | ShiftRight if numbers.overflow == Overflow::Doubles => undo_rows(
-            Numbers { overflow: Overflow::Wraps, ..numbers },
+        And | Or | Xor | ShiftLeft | ShiftRight if numbers.overflow == OnOverflow::Doubles => undo_rows(
+            Numbers { overflow: OnOverflow::Wraps, ..numbers },
             (operation, side, known),
             wants,
             undone,
             Truncation::First,
         ),
-        Add => undo_rows(numbers, (Add, Side::Left, known), wants, undone, Truncation::Never),
+        Add => undo_rows(numbers, (Add, SoughtOperand::Left, known), wants, undone, Truncation::Never),
         Subtract => undo_rows(numbers, (Subtract, side, known), wants, undone, Truncation::Never),
-        Xor => undo_rows(numbers, (Xor, Side::Left, known), wants, undone, Truncation::Never),
+        Xor => undo_rows(numbers, (Xor, SoughtOperand::Left, known), wants, undone, Truncation::Never),
         _ => undo_rows(numbers, (operation, side, known), wants, undone, Truncation::Never),
     }
 }
@@ -130,7 +130,7 @@ pub(super) fn undo(
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn undo_rows(
     numbers: Numbers,
-    (operation, side, known): (Operation, Side, Operands<'_>),
+    (operation, side, known): (Operation, SoughtOperand, Operands<'_>),
     wants: &[Want],
     undone: &mut Vec<Want>,
     cut: Truncation,
@@ -147,7 +147,7 @@ fn undo_rows(
             _ => operation.shifts() && numbers.count(known).is_nan(),
         };
         let (exact, hull) = match want {
-            _ if always_fails && side == Side::Left => return None,
+            _ if always_fails && side == SoughtOperand::Left => return None,
             Nothing | Anything => (Some(want), want),
             Below(_) | Above(_) | OneOfTwo(_) => (None, Anything),
             Within(least, most) | Outside(least, most) => {
@@ -185,39 +185,41 @@ fn vague_if(is_possible: bool) -> Option<Want> {
 impl Undoing {
     /// What the operand on `side` must be, if that is a range or its outside.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn operand(self, operation: Operation, side: Side) -> Option<Want> {
+    fn operand(self, operation: Operation, side: SoughtOperand) -> Option<Want> {
         let Undoing { numbers, least, most, known } = self;
-        let (is_point, is_exact) = (least == most, numbers.overflow == Overflow::Excluded);
+        let (is_point, is_exact) = (least == most, numbers.overflow == OnOverflow::Excluded);
         let gives = |left: f64, right: f64| self.admits(numbers.apply(operation, left, right));
         let scale = || two_to(numbers.count(known));
         match (operation, side) {
             (Add, _) => Some(self.moved(least - known)),
-            (Subtract, Side::Left) => Some(self.moved(least + known)),
-            (Subtract, Side::Right) => Some(self.moved(known - most)),
+            (Subtract, SoughtOperand::Left) => Some(self.moved(least + known)),
+            (Subtract, SoughtOperand::Right) => Some(self.moved(known - most)),
             (Multiply, _) => self.factor(known),
-            (ShiftLeft, Side::Left) => self.factor(scale()),
-            (Divide, Side::Left) => Some(self.between(least * known, most * known)),
-            (FloorDivide, Side::Left) => Some(self.dividend(known)),
-            (ShiftRight, Side::Left) => Some(self.dividend(scale())),
-            (TruncatingDivide, Side::Left) => {
+            (ShiftLeft, SoughtOperand::Left) => self.factor(scale()),
+            (Divide, SoughtOperand::Left) => Some(self.between(least * known, most * known)),
+            (FloorDivide, SoughtOperand::Left) => Some(self.dividend(known)),
+            (ShiftRight, SoughtOperand::Left) => Some(self.dividend(scale())),
+            (TruncatingDivide, SoughtOperand::Left) => {
                 let spare = |is_rounded: bool| if is_rounded { known - known.signum() } else { 0.0 };
                 Some(self.between(least * known - spare(least <= 0.0), most * known + spare(most >= 0.0)))
             }
-            (FloorDivide | TruncatingDivide, Side::Right) => vague_if(self.meets(-known.abs() - 1.0, known.abs())),
-            (Modulo, Side::Left) if known > 0.0 => self.bounded(0.0, known - 1.0),
-            (Modulo, Side::Left) => self.bounded(known + 1.0, 0.0),
-            (Remainder | FloatRemainder, Side::Left) => vague_if(least < known.abs() && most > -known.abs()),
+            (FloorDivide | TruncatingDivide, SoughtOperand::Right) => {
+                vague_if(self.meets(-known.abs() - 1.0, known.abs()))
+            }
+            (Modulo, SoughtOperand::Left) if known > 0.0 => self.bounded(0.0, known - 1.0),
+            (Modulo, SoughtOperand::Left) => self.bounded(known + 1.0, 0.0),
+            (Remainder | FloatRemainder, SoughtOperand::Left) => vague_if(least < known.abs() && most > -known.abs()),
             // The divisor goes into what was taken off, and is larger than what is left.
-            (Modulo | Remainder | FloatRemainder, Side::Right) if is_point => {
+            (Modulo | Remainder | FloatRemainder, SoughtOperand::Right) if is_point => {
                 let has_its_sign = operation == Modulo || least * known >= 0.0;
                 vague_if(known == least || (known - least).abs() > least.abs() && has_its_sign)
             }
-            (Power, Side::Left) if is_point && known > 0.0 => {
+            (Power, SoughtOperand::Left) if is_point && known > 0.0 => {
                 let root = least.abs().powf(1.0 / known).round();
                 vague_if(gives(root, known) || gives(-root, known))
             }
             // Each count is tried, until the results have passed the range for good.
-            (Power | ShiftLeft | ShiftRight | ZeroFill, Side::Right) => {
+            (Power | ShiftLeft | ShiftRight | ZeroFill, SoughtOperand::Right) => {
                 let results = (0..numbers.bits.max(51)).map(|count| numbers.apply(operation, known, count.into()));
                 let is_last = |result: f64| match operation {
                     ShiftRight => result.abs() <= least.abs().min(most.abs()) && least * most > 0.0 || result == 0.0,
@@ -241,32 +243,36 @@ impl Undoing {
             (Unequal, _) => Some(self.truth(Outside(known, known))),
             (Either, _) => Some(self.truth(if known == 0.0 { Outside(0.0, 0.0) } else { Anything })),
             (Both, _) => Some(self.truth(if known == 0.0 { Nothing } else { Outside(0.0, 0.0) })),
-            (OrElse | AndThen, Side::Right) if (known == 0.0) == (operation == OrElse) => Some(Within(least, most)),
-            (OrElse | AndThen, Side::Right) => Some(if self.admits(known) { Anything } else { Nothing }),
-            (OrElse, Side::Left) if !self.admits(known) && !self.admits(0.0) => Some(Within(least, most)),
-            (AndThen, Side::Left) => vague_if(self.admits(0.0) || self.admits(known)),
+            (OrElse | AndThen, SoughtOperand::Right) if (known == 0.0) == (operation == OrElse) => {
+                Some(Within(least, most))
+            }
+            (OrElse | AndThen, SoughtOperand::Right) => Some(if self.admits(known) { Anything } else { Nothing }),
+            (OrElse, SoughtOperand::Left) if !self.admits(known) && !self.admits(0.0) => Some(Within(least, most)),
+            (AndThen, SoughtOperand::Left) => vague_if(self.admits(0.0) || self.admits(known)),
             _ => None,
         }
     }
 
     /// A range that holds every operand that would do, where they do not fill one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn hull(self, operation: Operation, side: Side) -> Want {
+    fn hull(self, operation: Operation, side: SoughtOperand) -> Want {
         let Undoing { numbers, least, most, known } = self;
         let up_to = |size: f64| self.between(-size, size);
         match (operation, side) {
-            (Modulo | Remainder | FloatRemainder, Side::Right) if !self.admits(known) => {
+            (Modulo | Remainder | FloatRemainder, SoughtOperand::Right) if !self.admits(known) => {
                 up_to((known - least).abs().max((known - most).abs()))
             }
-            (Divide | FloorDivide | TruncatingDivide, Side::Right) if !self.meets(-1.0, 0.0) && most >= 1.0 => {
+            (Divide | FloorDivide | TruncatingDivide, SoughtOperand::Right)
+                if !self.meets(-1.0, 0.0) && most >= 1.0 =>
+            {
                 up_to(known.abs() / least)
             }
-            (Power | ShiftLeft | ShiftRight, Side::Right) if numbers.counts != Counts::Masked => {
+            (Power | ShiftLeft | ShiftRight, SoughtOperand::Right) if numbers.counts != Counts::Masked => {
                 self.between(0.0, if self.meets(-1.0, 1.0) { f64::MAX } else { numbers.bits.into() })
             }
             (Or, _) if least >= 0.0 => self.between(0.0, most),
             (Xor, _) if least >= 0.0 && known >= 0.0 => self.between(0.0, most + known),
-            (OrElse, Side::Left) => self.between(least.min(0.0), most.max(0.0)),
+            (OrElse, SoughtOperand::Left) => self.between(least.min(0.0), most.max(0.0)),
             _ => Anything,
         }
     }
@@ -289,7 +295,7 @@ impl Undoing {
     fn between(self, one: f64, other: f64) -> Want {
         let [lowest, highest] = self.numbers.range();
         let (mut least, mut most) = if one < other { (one, other) } else { (other, one) };
-        if self.numbers.overflow != Overflow::Doubles {
+        if self.numbers.overflow != OnOverflow::Doubles {
             (least, most) = (least.ceil(), most.floor());
         }
         let (least, most) = (least.max(lowest) + 0.0, most.min(highest) + 0.0);
@@ -304,7 +310,7 @@ impl Undoing {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn moved(self, start: f64) -> Want {
         let end = start + (self.most - self.least);
-        if self.numbers.overflow != Overflow::Wraps {
+        if self.numbers.overflow != OnOverflow::Wraps {
             return Within(start + 0.0, end + 0.0);
         }
         let (start, end) = (self.numbers.apply(Add, start, 0.0), self.numbers.apply(Add, end, 0.0));
@@ -315,14 +321,14 @@ impl Undoing {
     fn factor(self, known: f64) -> Option<Want> {
         match self.numbers.overflow {
             _ if known == 0.0 => Some(if self.admits(0.0) { Anything } else { Nothing }),
-            Overflow::Wraps if self.least != self.most => None,
+            OnOverflow::Wraps if self.least != self.most => None,
             // An odd number has an inverse, and each of Newton's steps doubles the bits that are right.
-            Overflow::Wraps if known as i64 & 1 == 1 => {
+            OnOverflow::Wraps if known as i64 & 1 == 1 => {
                 let odd = known as i64 as u32;
                 let inverse = (0..4).fold(odd, |near, _| near.wrapping_mul(2u32.wrapping_sub(odd.wrapping_mul(near))));
                 Some(self.moved(self.numbers.apply(Multiply, self.least, inverse.into())))
             }
-            Overflow::Wraps => vague_if((self.least as i64).trailing_zeros() >= (known as i64).trailing_zeros()),
+            OnOverflow::Wraps => vague_if((self.least as i64).trailing_zeros() >= (known as i64).trailing_zeros()),
             _ => Some(self.between(self.least / known, self.most / known)),
         }
     }

@@ -18,11 +18,11 @@ use value::Value;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Input {
     pub(crate) text: Vec<u8>,
-    pub(crate) form: Form,
+    pub(crate) form: InputContent,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Form {
+pub(crate) enum InputContent {
     Text,
     Board(Grid),
     /// One for each argument. The text is then as in a `.cases` file.
@@ -31,25 +31,25 @@ pub(crate) enum Form {
 
 impl Input {
     pub(crate) fn text(text: Vec<u8>) -> Input {
-        Input { text, form: Form::Text }
+        Input { text, form: InputContent::Text }
     }
 
     pub(crate) fn board(grid: Grid) -> Input {
-        Input { text: grid.text(), form: Form::Board(grid) }
+        Input { text: grid.text(), form: InputContent::Board(grid) }
     }
 
     pub(crate) fn values(values: Vec<Value>) -> Input {
         let mut text = Vec::with_capacity(32);
         value::quick::write_items(&values, b", ", &mut text);
-        Input { text, form: Form::Values(values) }
+        Input { text, form: InputContent::Values(values) }
     }
 
     pub(crate) fn arguments(&self) -> Option<&[Value]> {
-        if let Form::Values(values) = &self.form { Some(values) } else { None }
+        if let InputContent::Values(values) = &self.form { Some(values) } else { None }
     }
 
     pub(crate) fn grid(&self) -> Option<&Grid> {
-        if let Form::Board(grid) = &self.form { Some(grid) } else { None }
+        if let InputContent::Board(grid) = &self.form { Some(grid) } else { None }
     }
 
     /// Its cells, or its bytes if it is no board.

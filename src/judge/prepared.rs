@@ -48,8 +48,8 @@ impl Prepared {
         );
         let (reference, contests) = match &hole.reference {
             None => (None, vec![None; hole.cases.len()]),
-            Some(course::Reference::BuiltIn(puzzle)) => built_in(puzzle, hole, &terms)?,
-            Some(course::Reference::Own(solution)) => own(solution, judge, &terms, jobs)?,
+            Some(course::ReferenceSource::BuiltIn(puzzle)) => built_in(puzzle, hole, &terms)?,
+            Some(course::ReferenceSource::Own(solution)) => own(solution, judge, &terms, jobs)?,
         };
         let (mut fair, mut standings) = (Vec::new(), Vec::new());
         for (mut case, contest) in hole.cases.iter().cloned().zip(contests) {

@@ -44,7 +44,7 @@ pub(crate) enum Wanted {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum TextKind {
     Page,
     Spreadsheet,
 }
@@ -126,7 +126,7 @@ impl Pasted {
 /// At least one, the likeliest first, and the looser ones last.
 type Readings = Result<Vec<Pasted>, Flaw>;
 
-pub(crate) fn read(text: &str, source: Source, wanted: Wanted) -> Readings {
+pub(crate) fn read(text: &str, source: TextKind, wanted: Wanted) -> Readings {
     // Past the limit, a number would be taken for text.
     let is_long = |line: &str| line.split(|found: char| !found.is_ascii_digit()).any(|run| run.len() > MOST_DIGITS);
     if let Some(at) = text.lines().position(is_long) {

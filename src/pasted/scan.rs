@@ -11,14 +11,14 @@ use crate::input::value::loose::closers;
 
 /// A character outside quotes. A bracket has the depth of what surrounds it.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct OuterChar {
     pub(super) at: usize,
     pub(super) found: char,
     pub(super) depth: i32,
 }
 
 /// A quote counts only at the edge of a word and only if it is closed, so that `it's` and `5"` are plain text.
-pub(super) fn marks(text: &str) -> Vec<Mark> {
+pub(super) fn marks(text: &str) -> Vec<OuterChar> {
     let (mut marks, mut never_closed) = (Vec::new(), Vec::new());
     let (mut depth, mut resume, mut before) = (0, 0, ' ');
     for (at, found) in text.char_indices() {
@@ -33,7 +33,7 @@ pub(super) fn marks(text: &str) -> Vec<Mark> {
         }
         if at >= resume {
             depth -= i32::from(")]}".contains(found));
-            marks.push(Mark { at, found, depth });
+            marks.push(OuterChar { at, found, depth });
             depth += i32::from("([{".contains(found));
         }
     }
@@ -60,7 +60,7 @@ fn quoted_length(text: &str) -> Option<usize> {
 }
 
 /// How many more brackets a text opens than it closes.
-pub(super) fn balance(marks: &[Mark]) -> i32 {
+pub(super) fn balance(marks: &[OuterChar]) -> i32 {
     marks.last().map_or(0, |last| last.depth + i32::from("([{".contains(last.found)))
 }
 
@@ -70,7 +70,7 @@ pub(super) fn find(text: &str, length: impl Fn(&str, &str) -> Option<usize>) -> 
     let marks = marks(text);
     let is_balanced = balance(&marks) == 0 && marks.iter().all(|mark| mark.depth >= 0);
     let mut found: Vec<Range<usize>> = Vec::new();
-    for Mark { at, depth, .. } in marks {
+    for OuterChar { at, depth, .. } in marks {
         if (depth == 0 || !is_balanced) && found.last().is_none_or(|last| last.end <= at) {
             found.extend(length(&text[..at], &text[at..]).map(|length| at..at + length));
         }
@@ -141,7 +141,7 @@ pub(super) fn without_comment(text: &str) -> &str {
         return text;
     }
     let is_remark = |first: char| first.is_alphanumeric() || "([\"'".contains(first);
-    let starts_comment = |mark: &Mark| {
+    let starts_comment = |mark: &OuterChar| {
         let (before, rest) = text.split_at(mark.at);
         let words = rest.strip_prefix("//").or_else(|| rest.strip_prefix("# ")).unwrap_or_default();
         before.ends_with([' ', '\t']) && words.trim_start().starts_with(is_remark) && !before.trim_end().is_empty()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cells;
-use super::scan::{self, Mark};
+use super::scan::{self, OuterChar};
 
 const ARROWS: &str = "→➞⇒⟶⟹➔➜➝➙➛➡⮕↦⟼⇨⇾↔⇔⟷";
 const SHAFTS: [char; 6] = ['-', '=', '–', '—', '−', '~'];
@@ -37,9 +37,9 @@ pub(super) fn is_spelled_arrow(line: &str) -> bool {
 }
 
 /// Every arrow outside quotes.
-pub(super) fn arrows(text: &str, marks: &[Mark]) -> Vec<Arrow> {
+pub(super) fn arrows(text: &str, marks: &[OuterChar]) -> Vec<Arrow> {
     let mut found: Vec<Arrow> = Vec::new();
-    for &Mark { at, depth, .. } in marks {
+    for &OuterChar { at, depth, .. } in marks {
         if found.last().is_none_or(|(last, _)| last.end <= at) {
             found.extend(arrow(&text[..at], &text[at..]).map(|length| (at..at + length, depth)));
         }

@@ -13,7 +13,7 @@ use crate::seeded;
 
 /// As the fixtures write it: the first reading's cases and the lines that it names, then each other's last case.
 fn shown(text: &str, wanted: Wanted) -> String {
-    let readings = match read(text, Source::Page, wanted) {
+    let readings = match read(text, TextKind::Page, wanted) {
         Ok(readings) => readings,
         Err(flaw) => return format!("refused {}: {}", flaw.line, flaw.cause),
     };
@@ -113,7 +113,7 @@ proptest! {
             marks.splice(at..marks.len().min(at + length), new.chars());
         }
         let block = String::from_iter(marks);
-        match read(&block, Source::Page, wanted) {
+        match read(&block, TextKind::Page, wanted) {
             Ok(readings) => prop_assert!(readings.iter().all(|reading| !reading.cases.is_empty())),
             Err(flaw) => prop_assert!((1..=block.lines().count().max(1)).contains(&flaw.line)),
         }

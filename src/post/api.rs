@@ -2,15 +2,15 @@
 
 use serde::Deserialize;
 
-use super::{Block, Post, Thread, markup};
+use super::{PagePart, Post, Thread, markup};
 use crate::text::Flaw;
 
 /// A reply, or one of its items, so that pages and items may be saved in any nesting.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Reply {
+pub(super) struct ApiReply {
     #[serde(alias = "answers")]
-    pub(super) items: Vec<Reply>,
+    pub(super) items: Vec<ApiReply>,
     pub(super) has_more: bool,
     /// The seconds to wait before the next request.
     pub(super) backoff: Option<u64>,
@@ -37,7 +37,7 @@ pub(super) fn read(text: &str) -> Result<Thread, Flaw> {
     } else {
         serde_json::Deserializer::from_str(text).into_iter().collect()
     };
-    let replies: Vec<Reply> = replies.map_err(|error| {
+    let replies: Vec<ApiReply> = replies.map_err(|error| {
         let cause = if error.is_eof() {
             "the JSON is cut off".to_owned()
         } else {
@@ -55,7 +55,7 @@ pub(super) fn answer_address(on_its_site: &str, id: u64) -> Option<String> {
     Some(format!("{}/a/{id}", pattern!("^https?://[^/]+").find(on_its_site)?.as_str()))
 }
 
-impl Reply {
+impl ApiReply {
     pub(super) fn refusal(&self) -> Option<String> {
         let (name, message) =
             (self.error_name.as_ref()?, markup::unescaped(self.error_message.as_deref().unwrap_or_default()));
@@ -66,7 +66,7 @@ impl Reply {
     }
 
     /// The Markdown has the tabs that the HTML has lost.
-    fn blocks(&self) -> Option<Vec<Block>> {
+    fn blocks(&self) -> Option<Vec<PagePart>> {
         let written = self.body_markdown.as_ref().map(|text| markup::markdown(&markup::unescaped(text)));
         written.or_else(|| Some(markup::html(self.body.as_ref()?).blocks))
     }

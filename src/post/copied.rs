@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Block, BlockKind, link};
+use super::{BlockKind, PagePart, link};
 
-pub(super) fn lines(text: &str) -> Vec<Block> {
+pub(super) fn lines(text: &str) -> Vec<PagePart> {
     let block = |offset: &mut usize, line: &str| {
         let start = std::mem::replace(offset, *offset + line.len() + 1);
         let links = link::all_in(line).collect();
-        Some(Block { kind: BlockKind::Line, text: line.to_owned(), links, offset: start, ..Block::default() })
+        Some(PagePart { kind: BlockKind::Line, text: line.to_owned(), links, offset: start, ..PagePart::default() })
     };
     text.split('\n').scan(0, block).collect()
 }

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use ureq::tls::TlsConfig;
 
 use super::Thread;
-use super::api::{Reply, answer_address};
+use super::api::{ApiReply, answer_address};
 
 const API: &str = "https://api.stackexchange.com";
 const VERSION: &str = "/2.3";
@@ -24,18 +24,18 @@ const MOST_PAGES: usize = 25;
 #[derive(Debug, PartialEq)]
 pub(crate) struct Address {
     host: String,
-    subject: Subject,
+    subject: LinkTarget,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Subject {
+enum LinkTarget {
     Question(u64),
     Answer(u64),
 }
 
 /// Whether the question's text is needed, which costs a request.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Parts {
+pub(crate) enum ThreadParts {
     Answers,
     WithQuestion,
 }
@@ -48,19 +48,19 @@ impl Address {
         ));
         let found = whole.captures(link)?;
         let number = |groups: &[usize]| groups.iter().find_map(|&group| found.get(group)?.as_str().parse().ok());
-        let subject = number(&[2, 5, 6]).map(Subject::Answer).or(number(&[3, 4]).map(Subject::Question))?;
+        let subject = number(&[2, 5, 6]).map(LinkTarget::Answer).or(number(&[3, 4]).map(LinkTarget::Question))?;
         Some(Address { host: found[1].to_owned(), subject })
     }
 
     /// Replies are kept in the folder `cache`, and none may be longer than `limit`.
-    pub(crate) fn fetch(&self, parts: Parts, cache: &Path, limit: u64) -> Result<Thread> {
+    pub(crate) fn fetch(&self, parts: ThreadParts, cache: &Path, limit: u64) -> Result<Thread> {
         let client = Client::new(&self.host, cache, limit);
         let mut replies = Vec::new();
         let (route, mut question) = match self.subject {
-            Subject::Question(id) => (format!("questions/{id}/answers"), Some(id)),
-            Subject::Answer(id) => (format!("answers/{id}"), None),
+            LinkTarget::Question(id) => (format!("questions/{id}/answers"), Some(id)),
+            LinkTarget::Answer(id) => (format!("answers/{id}"), None),
         };
-        while replies.last().is_none_or(|reply: &Reply| reply.has_more) {
+        while replies.last().is_none_or(|reply: &ApiReply| reply.has_more) {
             ensure!(
                 replies.len() < MOST_PAGES,
                 "it has more than the {MOST_PAGES} pages of answers that the API gives"
@@ -72,7 +72,7 @@ impl Address {
         let first = replies[0].items.first();
         ensure!(first.is_some() || question.is_some(), "there is no such answer; it may have been deleted");
         question = question.or(first.and_then(|answer| answer.question_id));
-        if let Some(id) = question.filter(|_| parts == Parts::WithQuestion || first.is_none()) {
+        if let Some(id) = question.filter(|_| parts == ThreadParts::WithQuestion || first.is_none()) {
             let reply = client.get(&format!("questions/{id}"), "")?;
             ensure!(!reply.items.is_empty(), "there is no such question; it may have been deleted");
             replies.push(reply);
@@ -111,7 +111,7 @@ impl<'a> Client<'a> {
         Client { agent: config.build().into(), api, site, cache, limit }
     }
 
-    fn get(&self, route: &str, query: &str) -> Result<Reply> {
+    fn get(&self, route: &str, query: &str) -> Result<ApiReply> {
         let url = format!("{}{VERSION}/{route}?site={}&filter=withbody{query}", self.api, self.site);
         let (file, backoff) = (self.file(&url), self.file(&self.api));
         let is_fresh = changed(&file).is_some_and(|time| time.elapsed().is_ok_and(|age| age < KEPT_FOR));
@@ -130,8 +130,8 @@ impl<'a> Client<'a> {
         let (status, mut body) = (response.status(), Vec::new());
         response.into_body().into_reader().take(self.limit + 1).read_to_end(&mut body).with_context(unreachable)?;
         ensure!(body.len() as u64 <= self.limit, "the API's reply is over the size limit; --case-limit raises it");
-        let reply: Option<Reply> = serde_json::from_slice(&body).ok();
-        if let Some(refusal) = reply.as_ref().and_then(Reply::refusal) {
+        let reply: Option<ApiReply> = serde_json::from_slice(&body).ok();
+        if let Some(refusal) = reply.as_ref().and_then(ApiReply::refusal) {
             bail!(refusal);
         }
         let reply = reply.filter(|_| status.is_success());

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::copied::{Lines, is_prose};
 use super::count::characters;
-use super::{Block, BlockKind, Claim, Link, Post, command};
+use super::{BlockKind, Claim, Link, PagePart, Post, command};
 
 #[derive(Default)]
 pub(super) struct Listings {
@@ -17,11 +17,11 @@ pub(super) struct Listings {
 
 struct CodeText {
     code: Vec<u8>,
-    trust: Trust,
+    trust: Certainty,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Trust {
+enum Certainty {
     /// A code block, or the code of a link.
     Marked,
     /// A paragraph of copied text.
@@ -39,21 +39,21 @@ impl Listings {
         let mut all = Listings::default();
         // A page cannot show every character, and a link can hold it.
         all.add(
-            Trust::Fragment,
+            Certainty::Fragment,
             linked().filter(|code| !code.is_utf8() || code.iter().any(|&byte| byte < b' ' && byte != b'\n')),
         );
         for code in post.blocks.iter().filter_map(code_of) {
             let inside = command::read(code, &post.heading.language);
-            all.add(if inside.is_some() { Trust::Fragment } else { Trust::Marked }, [code]);
-            all.add(Trust::Marked, inside.iter().map(|command| &command.code));
+            all.add(if inside.is_some() { Certainty::Fragment } else { Certainty::Marked }, [code]);
+            all.add(Certainty::Marked, inside.iter().map(|command| &command.code));
             all.commands.extend(inside);
         }
         if !lengths.is_empty() || !post.heading.language.is_empty() {
             let lines = Lines::new(of_kind(BlockKind::Line).collect());
-            all.add(Trust::Fragment, lengths.iter().filter_map(|&length| lines.of_length(length)));
-            all.add(Trust::Guessed, lines.first_paragraph(lengths.first().copied()));
+            all.add(Certainty::Fragment, lengths.iter().filter_map(|&length| lines.of_length(length)));
+            all.add(Certainty::Guessed, lines.first_paragraph(lengths.first().copied()));
         }
-        all.add(Trust::Marked, linked());
+        all.add(Certainty::Marked, linked());
         let mut blocks = of_kind(BlockKind::Code);
         if let Some(first) =
             blocks.next().filter(|first| !lengths.iter().any(|&length| is_near(first.as_bytes(), length)))
@@ -61,23 +61,23 @@ impl Listings {
             // It may hold a test or an explanation too, or have its imports apart.
             let explained =
                 first.split_once('\n').filter(|(line, rest)| rest.contains("  ") && rest.len() > 3 * line.len());
-            all.add(Trust::Fragment, first.split("\n\n").chain(explained.map(|(line, _)| line)));
+            all.add(Certainty::Fragment, first.split("\n\n").chain(explained.map(|(line, _)| line)));
             let imports = blocks
                 .next()
                 .filter(|next| ["import ", "using ", "use ", "#i"].iter().any(|word| next.starts_with(word)));
             all.add(
-                Trust::Fragment,
+                Certainty::Fragment,
                 imports.into_iter().flat_map(|imports| ["", "\n"].map(|gap| [imports, first].join(gap))),
             );
         }
         if all.texts.is_empty() {
-            all.add(Trust::Fragment, post.blocks.iter().flat_map(|block| &block.spans));
-            all.add(Trust::Fragment, of_kind(BlockKind::Paragraph).filter(|text| !is_prose(text)));
+            all.add(Certainty::Fragment, post.blocks.iter().flat_map(|block| &block.spans));
+            all.add(Certainty::Fragment, of_kind(BlockKind::Paragraph).filter(|text| !is_prose(text)));
         }
         all
     }
 
-    fn add(&mut self, trust: Trust, texts: impl IntoIterator<Item: AsRef<[u8]>>) {
+    fn add(&mut self, trust: Certainty, texts: impl IntoIterator<Item: AsRef<[u8]>>) {
         self.texts.extend(texts.into_iter().map(|text| CodeText { code: text.as_ref().to_vec(), trust }));
     }
 
@@ -93,20 +93,20 @@ impl Listings {
     /// Where none has the claimed length: the first that all but has it, or else the first.
     pub(super) fn nearest(&self, length: Option<usize>) -> Option<&[u8]> {
         let mut wholes =
-            self.texts.iter().filter(|listing| listing.trust != Trust::Fragment).map(|listing| &listing.code[..]);
+            self.texts.iter().filter(|listing| listing.trust != Certainty::Fragment).map(|listing| &listing.code[..]);
         wholes.clone().find(|code| length.is_some_and(|length| is_near(code, length))).or(wholes.next())
     }
 
     /// How many blocks and links hold this code, and whether nothing else may be the code.
     pub(super) fn witnesses(&self, code: &[u8]) -> (usize, bool) {
-        let wholes = || self.texts.iter().filter(|listing| listing.trust != Trust::Fragment);
-        let same = wholes().filter(|listing| listing.trust == Trust::Marked && listing.code == code).count();
+        let wholes = || self.texts.iter().filter(|listing| listing.trust != Certainty::Fragment);
+        let same = wholes().filter(|listing| listing.trust == Certainty::Marked && listing.code == code).count();
         (same, same == wholes().count())
     }
 }
 
 /// A paragraph that is all inline code serves as a block.
-fn code_of(block: &Block) -> Option<&String> {
+fn code_of(block: &PagePart) -> Option<&String> {
     match &block.spans[..] {
         [only] if block.kind == BlockKind::Paragraph && block.text.len() == only.len() + 2 => Some(only),
         _ => Some(&block.text).filter(|_| block.kind == BlockKind::Code),

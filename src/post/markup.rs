@@ -5,7 +5,7 @@ use html5gum::{StartTag, Token, Tokenizer};
 use itertools::Itertools;
 use pulldown_cmark::{Event, Options, Parser};
 
-use super::{Block, BlockKind, link};
+use super::{BlockKind, PagePart, link};
 
 /// The tags that end one block and start the next.
 const BREAKS: [&str; 9] = ["p", "div", "li", "ul", "ol", "blockquote", "hr", "table", "body"];
@@ -13,14 +13,14 @@ const HIDDEN: [&str; 6] = ["s", "strike", "del", "script", "style", "title"];
 
 /// A page's blocks. A page saved from Stack Exchange also says which of them make a post.
 #[derive(Default)]
-pub(super) struct Page {
-    pub(super) blocks: Vec<Block>,
+pub(super) struct MarkedUpPage {
+    pub(super) blocks: Vec<PagePart>,
     /// The blocks of each post, with its number if it is an answer.
-    pub(super) bodies: Vec<(Option<u64>, Vec<Block>)>,
+    pub(super) bodies: Vec<(Option<u64>, Vec<PagePart>)>,
     pub(super) address: Option<String>,
 }
 
-pub(super) fn html(text: &str) -> Page {
+pub(super) fn html(text: &str) -> MarkedUpPage {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     let mut reader = PageReader::default();
@@ -36,7 +36,7 @@ pub(super) fn html(text: &str) -> Page {
     reader.page
 }
 
-pub(super) fn markdown(text: &str) -> Vec<Block> {
+pub(super) fn markdown(text: &str) -> Vec<PagePart> {
     let (mut blocks, mut events, mut depth) = (Vec::new(), Vec::new(), 0);
     for (event, range) in
         Parser::new_ext(text, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES).into_offset_iter()
@@ -46,7 +46,7 @@ pub(super) fn markdown(text: &str) -> Vec<Block> {
         if depth == 0 {
             let mut rendered = String::new();
             pulldown_cmark::html::push_html(&mut rendered, events.drain(..));
-            blocks.extend(html(&rendered).blocks.into_iter().map(|block| Block { offset: range.start, ..block }));
+            blocks.extend(html(&rendered).blocks.into_iter().map(|block| PagePart { offset: range.start, ..block }));
         }
     }
     blocks
@@ -61,8 +61,8 @@ pub(super) fn unescaped(text: &str) -> String {
 }
 
 /// As Markdown that is plain to read, for the reader of a challenge's tests.
-pub(super) fn fenced(blocks: &[Block]) -> String {
-    let written = |(at, Block { kind, text, .. }): (usize, &Block)| match kind {
+pub(super) fn fenced(blocks: &[PagePart]) -> String {
+    let written = |(at, PagePart { kind, text, .. }): (usize, &PagePart)| match kind {
         BlockKind::Heading(_) => format!("# {text}\n\n"),
         BlockKind::Code => format!("```\n{text}\n```\n\n"),
         BlockKind::TableRow if blocks.get(at + 1).is_some_and(|next| next.kind == *kind) => format!("{text} |\n"),
@@ -74,8 +74,8 @@ pub(super) fn fenced(blocks: &[Block]) -> String {
 
 #[derive(Default)]
 struct PageReader {
-    page: Page,
-    block: Block,
+    page: MarkedUpPage,
+    block: PagePart,
     hidden: usize,
     /// Where the open inline code starts in the block's text.
     span: Option<usize>,
@@ -161,7 +161,7 @@ impl PageReader {
 
     /// Ends the block under way, and with it any strike that was left open.
     fn begin(&mut self, kind: BlockKind) {
-        let mut block = std::mem::replace(&mut self.block, Block { kind, ..Block::default() });
+        let mut block = std::mem::replace(&mut self.block, PagePart { kind, ..PagePart::default() });
         (self.hidden, self.span) = (0, None);
         if block.kind == BlockKind::Code {
             block.text.truncate(block.text.strip_suffix('\n').unwrap_or(&block.text).len());

@@ -40,13 +40,13 @@ pub(crate) struct Post {
     pub(crate) author: Option<String>,
     pub(crate) heading: Heading,
     /// All that follows the heading.
-    blocks: Vec<Block>,
+    blocks: Vec<PagePart>,
 }
 
 impl Post {
     /// A link to a program, by itself.
     pub(crate) fn linked(address: &str) -> Post {
-        Post { blocks: vec![Block { links: vec![address.to_owned()], ..Block::default() }], ..Post::default() }
+        Post { blocks: vec![PagePart { links: vec![address.to_owned()], ..PagePart::default() }], ..Post::default() }
     }
 
     /// Whether nothing shows that it is an answer at all.
@@ -83,7 +83,7 @@ pub(crate) enum Company {
 
 /// One part of a page.
 #[derive(Clone, Debug, Default)]
-struct Block {
+struct PagePart {
     kind: BlockKind,
     /// Without what is struck out, and with inline code between backticks.
     text: String,

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::heading::{BYTES, Evidence, Heading};
-use super::{Block, BlockKind, Post, api, copied, markup};
+use super::{BlockKind, PagePart, Post, api, copied, markup};
 use crate::text::{Flaw, decode_lines, position};
 
 /// No heading is longer, struck scores and all.
@@ -34,7 +34,7 @@ impl Thread {
             return Ok(Thread::of_page(markup::html(text)));
         }
         let (blocks, lines) = (markup::markdown(text), copied::lines(text));
-        let is_mark = |(at, block): &(usize, &Block)| match block.kind {
+        let is_mark = |(at, block): &(usize, &PagePart)| match block.kind {
             BlockKind::Code => ["```", "~~~", "<pre"].iter().any(|mark| text[block.offset..].starts_with(mark)),
             BlockKind::Heading(_) | BlockKind::Bold if *at == 0 => true,
             BlockKind::Heading(_) | BlockKind::Bold => {
@@ -46,7 +46,7 @@ impl Thread {
         let marks = blocks.iter().enumerate().filter(is_mark).count();
         let is_markdown = marks > 0
             && lines.iter().filter(|line| !line.text.starts_with("**") && is_plain(line)).nth(marks * 2).is_none();
-        let question = |_: &[Block], end: Option<usize>| text[..end.unwrap_or(text.len())].to_owned();
+        let question = |_: &[PagePart], end: Option<usize>| text[..end.unwrap_or(text.len())].to_owned();
         Ok(Thread::parted(if is_markdown { blocks } else { lines }, question))
     }
 
@@ -64,7 +64,7 @@ impl Thread {
         (is_page || is_json(&text) && text.contains("\"question_id\"")).then(|| Thread::read(saved).ok()?.question)?
     }
 
-    fn of_page(page: markup::Page) -> Thread {
+    fn of_page(page: markup::MarkedUpPage) -> Thread {
         if page.bodies.is_empty() {
             return Thread::parted(page.blocks, |blocks, _| markup::fenced(blocks));
         }
@@ -81,7 +81,7 @@ impl Thread {
     }
 
     /// Where only headings part the posts. `question` is given the blocks before the first, and where that starts.
-    fn parted(mut blocks: Vec<Block>, question: impl Fn(&[Block], Option<usize>) -> String) -> Thread {
+    fn parted(mut blocks: Vec<PagePart>, question: impl Fn(&[PagePart], Option<usize>) -> String) -> Thread {
         let mut starts = starts(&blocks);
         // One post may have other versions under lesser headings.
         if let [(0, _), rest @ ..] = &starts[..]
@@ -116,11 +116,11 @@ fn is_html(text: &str) -> bool {
     opens_so && (text.contains("</html>") || (text.contains("</p") || text.contains("</P")) && !text.contains("\n```"))
 }
 
-fn is_plain(block: &Block) -> bool {
+fn is_plain(block: &PagePart) -> bool {
     heading_of(block).is_some_and(|heading| heading.is_plain())
 }
 
-fn heading_of(block: &Block) -> Option<Heading> {
+fn heading_of(block: &PagePart) -> Option<Heading> {
     let line = block.text.lines().next().filter(|line| line.len() <= LONGEST_HEADING)?;
     let has_digit = || line.contains(|found: char| found.is_ascii_digit());
     let may_be = match block.kind {
@@ -138,7 +138,7 @@ fn heading_of(block: &Block) -> Option<Heading> {
 }
 
 /// The blocks at which a post starts, each with its heading.
-fn starts(blocks: &[Block]) -> Vec<(usize, Heading)> {
+fn starts(blocks: &[PagePart]) -> Vec<(usize, Heading)> {
     let (mut found, mut end) = (Vec::new(), blocks.len());
     for (at, block) in blocks.iter().enumerate().rev() {
         let Some(heading) = heading_of(block).filter(|heading| !heading.claims.is_empty()) else { continue };
@@ -165,9 +165,9 @@ fn starts(blocks: &[Block]) -> Vec<(usize, Heading)> {
 
 impl Post {
     /// From blocks that are known to be one answer. Its first heading with a score is its own.
-    pub(super) fn of(mut blocks: Vec<Block>) -> Post {
+    pub(super) fn of(mut blocks: Vec<PagePart>) -> Post {
         let first = blocks.iter().position(|block| !block.text.trim().is_empty());
-        let title = |(at, block): (usize, &Block)| {
+        let title = |(at, block): (usize, &PagePart)| {
             let is_marked = matches!(block.kind, BlockKind::Heading(_) | BlockKind::Bold);
             let is_title =
                 |found: &Heading| is_marked || is_plain(block) || Some(at) == first && !found.claims.is_empty();
@@ -184,7 +184,7 @@ impl Post {
     }
 
     /// The first block is the heading. Its links stay, and so do any further lines of its paragraph.
-    fn under(heading: Heading, mut blocks: Vec<Block>) -> Post {
+    fn under(heading: Heading, mut blocks: Vec<PagePart>) -> Post {
         let title = &mut blocks[0];
         let (line, rest) = title.text.split_once('\n').unwrap_or((&title.text, ""));
         title.spans.drain(..title.spans.len().min(line.matches('`').count() / 2));

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::diff::Diff;
-use super::values::Lines;
+use super::values::LabelledLines;
 use super::{BAD, escape, paint, printed, room};
-use crate::input::Form;
+use crate::input::InputContent;
 use crate::judge::{Ballots, Difference, Failure, Finding, Judge, Judgement, Origin, Spot, Suspicion, Verdict};
 use crate::text::{count, runs};
 
@@ -28,10 +28,12 @@ pub(super) fn failed(
         _ => format!("  fails {} {noun} that broke an earlier version", if noun == "input" { "an" } else { "a" }),
     };
     out.extend(shrunk_from.as_ref().map(|first| match &first.form {
-        Form::Values(_) => format!(", then shrunk from the input {}", escape::clipped(&first.text, MOST_FIRST_INPUT)),
+        InputContent::Values(_) => {
+            format!(", then shrunk from the input {}", escape::clipped(&first.text, MOST_FIRST_INPUT))
+        }
         _ if first.size() == failure.input.size() => ", then simplified".to_owned(),
-        Form::Board(_) => format!(", then shrunk from {}", count(first.size(), "cell")),
-        Form::Text => format!(", then shrunk from an input of {}", count(first.size(), "character")),
+        InputContent::Board(_) => format!(", then shrunk from {}", count(first.size(), "cell")),
+        InputContent::Text => format!(", then shrunk from an input of {}", count(first.size(), "character")),
     }));
     out += &format!("\n{}", evidence(judge, failure, ["expected", "actual"]));
     out.extend(judgement.cases_failed.get(1..).filter(|others| !others.is_empty()).map(also_failed));
@@ -107,7 +109,7 @@ fn comparison(failure: &Failure, [expected, actual]: [&str; 2]) -> String {
         Some(Difference::Values(_, Spot { rows: Some(texts), .. })) => (texts, &[][..]),
         _ => (&none, &[][..]),
     };
-    let (diff, mut values) = (Diff::new(texts, &failure.input.form, room()), Lines::default());
+    let (diff, mut values) = (Diff::new(texts, &failure.input.form, room()), LabelledLines::default());
     let has_values = failure.input.arguments().is_some();
     if has_values || !failure.earlier.is_empty() {
         values.calls(failure);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::escape;
-use crate::formula::{BestFormula, Halt, Types};
+use crate::formula::{BestFormula, EarlyEnd, Types};
 use crate::judge::formula::{Coverage, FormulaNews};
 use crate::sandbox::interrupt;
 use crate::text::count;
@@ -38,7 +38,7 @@ pub(crate) fn ending<Proof>(outcome: &BestFormula<Proof>) -> String {
     let ruled_out =
         format!("none has a body of {} or fewer with these operators and literals", count(outcome.exhausted, "byte"));
     let cause = outcome.halt.as_ref().map(|halt| match halt {
-        Halt::Memory => "Memory ran out; --memory-limit gives it more",
+        EarlyEnd::Memory => "Memory ran out; --memory-limit gives it more",
         _ if interrupt::is_raised() => "The search was interrupted",
         _ => "Time ran out; --seconds gives it longer",
     });

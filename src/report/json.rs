@@ -9,7 +9,7 @@ use super::escape::{is_invisible, unicode};
 use super::thread::{self, Unjudged};
 use super::verdict;
 use crate::course::settings::Unverified;
-use crate::judge::rank::Line;
+use crate::judge::rank::RankedOutcome;
 use crate::judge::{self, Event, Finding, Judge, Mishap, NoVerdict, Origin, Outcome, Suspicion};
 use crate::lang::Overflow;
 use crate::post::{Agreement, Count, PostFacts};
@@ -17,7 +17,7 @@ use crate::post::{Agreement, Count, PostFacts};
 #[derive(Default, Serialize)]
 struct Report<'a> {
     version: u32,
-    solutions: Vec<Solution<'a>>,
+    solutions: Vec<SolutionJson<'a>>,
     ignored: Vec<Ignored<'a>>,
     errors: Vec<String>,
     unverified: Vec<ListedScore<'a>>,
@@ -33,7 +33,7 @@ struct ListedScore<'a> {
     bytes: Option<usize>,
     chars: Option<usize>,
     #[serde(flatten)]
-    claim: Claim,
+    claim: ClaimJson,
     author: Option<&'a str>,
     source: Option<&'a str>,
     note: Option<&'a str>,
@@ -41,16 +41,16 @@ struct ListedScore<'a> {
 }
 
 #[derive(Default, Serialize)]
-struct Claim {
+struct ClaimJson {
     claimed: Option<Number>,
     count: Option<Agreement>,
 }
 
-impl Claim {
-    fn of(PostFacts { count, .. }: &PostFacts) -> Claim {
+impl ClaimJson {
+    fn of(PostFacts { count, .. }: &PostFacts) -> ClaimJson {
         // By way of its digits, so that a whole score has no `.0`.
         let claimed = count.claim.as_ref().and_then(|claim| claim.score.to_string().parse().ok());
-        Claim { claimed, count: Some(count.agreement) }
+        ClaimJson { claimed, count: Some(count.agreement) }
     }
 }
 
@@ -70,7 +70,7 @@ impl<'a> ListedScore<'a> {
             language: &facts.language,
             bytes,
             chars,
-            claim: Claim::of(facts),
+            claim: ClaimJson::of(facts),
             author,
             source,
             note,
@@ -86,18 +86,18 @@ struct Ignored<'a> {
 }
 
 #[derive(Serialize)]
-struct Solution<'a> {
+struct SolutionJson<'a> {
     hole: &'a str,
     path: Cow<'a, str>,
     bytes: usize,
     chars: usize,
     #[serde(flatten)]
-    claim: Claim,
+    claim: ClaimJson,
     verdict: &'static str,
     boards: u64,
-    failure: Option<Failure>,
+    failure: Option<FailureJson>,
     cases: usize,
-    hunt: Option<Hunt>,
+    hunt: Option<HuntJson>,
     signature: Option<String>,
     zero: Option<char>,
     edition: Option<u16>,
@@ -115,7 +115,7 @@ struct Solution<'a> {
 }
 
 #[derive(Serialize)]
-struct Hunt {
+struct HuntJson {
     seed: u64,
     largest: usize,
     backed_off: bool,
@@ -128,7 +128,7 @@ struct Hunt {
 }
 
 #[derive(Default, Serialize)]
-struct Failure {
+struct FailureJson {
     input: String,
     expected: String,
     actual: String,
@@ -144,7 +144,7 @@ struct Failure {
 }
 
 /// `board` gives the solutions in their order, ranked or not.
-pub(crate) fn report(events: &[Event<'_>], board: &[Line<'_>]) -> anyhow::Result<String> {
+pub(crate) fn report(events: &[Event<'_>], board: &[RankedOutcome<'_>]) -> anyhow::Result<String> {
     let mut report = Report { version: 1, solutions: board.iter().map(solution).collect(), ..Report::default() };
     let mut name = "";
     for event in events {
@@ -190,10 +190,10 @@ fn case(origin: &Origin) -> Option<String> {
     if let Origin::Case(path) = origin { Some(path.clone()) } else { None }
 }
 
-fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
+fn solution<'a>(line: &RankedOutcome<'a>) -> SolutionJson<'a> {
     let Outcome { judge, solution, judgement } = line.outcome;
     let (settings, pinned) = (&solution.settings, &judgement.pinned);
-    let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from, suspicion }| Failure {
+    let failure = judgement.finding.as_ref().map(|Finding { failure, origin, shrunk_from, suspicion }| FailureJson {
         input: unicode(&failure.given),
         expected: unicode(&failure.expected),
         actual: unicode(&failure.actual),
@@ -211,19 +211,19 @@ fn solution<'a>(line: &Line<'a>) -> Solution<'a> {
     });
     let refusal = judgement.refusal.as_ref().map(|refusal| {
         let errors: Vec<String> = refusal.diagnostics.iter().take(20).map(|error| error.line(&solution.path)).collect();
-        Failure { message: errors.join("\n"), ..Failure::default() }
+        FailureJson { message: errors.join("\n"), ..FailureJson::default() }
     });
-    Solution {
+    SolutionJson {
         hole: &judge.hole.name,
         path: solution.path.to_string_lossy(),
         bytes: solution.source.bytes,
         chars: solution.source.chars,
-        claim: solution.post.as_deref().map(Claim::of).unwrap_or_default(),
+        claim: solution.post.as_deref().map(ClaimJson::of).unwrap_or_default(),
         verdict: judgement.verdict().name(),
         boards: judgement.boards(),
         failure: failure.or(refusal),
         cases: judgement.cases_run,
-        hunt: judgement.hunt.as_ref().map(|stats| Hunt {
+        hunt: judgement.hunt.as_ref().map(|stats| HuntJson {
             seed: stats.seed,
             largest: stats.largest.0,
             backed_off: stats.backed_off_to.is_some(),

@@ -11,7 +11,7 @@ use super::{FAINT, STRONG, escape, markdown, paint, thread, verdict};
 use crate::course::Hole;
 use crate::course::settings::{RankBy, Unverified};
 use crate::input::grid::Grid;
-use crate::judge::rank::Line;
+use crate::judge::rank::RankedOutcome;
 use crate::judge::{Event, Origin, Outcome, Verdict};
 
 const BAR: usize = 16;
@@ -88,10 +88,11 @@ impl Layout {
 }
 
 /// A table for each hole that has a solution, or is a thread.
-pub(crate) fn tables(events: &[Event<'_>], lines: &[Line<'_>], layout: Layout) -> String {
+pub(crate) fn tables(events: &[Event<'_>], lines: &[RankedOutcome<'_>], layout: Layout) -> String {
     let table = |events: &[Event<'_>]| {
         let Event::Hole(judge) = &events[0] else { return None };
-        let lines = lines.chunk_by(Line::is_beside).find(|lines| lines[0].outcome.judge.hole.name == judge.hole.name);
+        let lines =
+            lines.chunk_by(RankedOutcome::is_beside).find(|lines| lines[0].outcome.judge.hole.name == judge.hole.name);
         if judge.hole.thread.is_some() {
             return Some(thread::leaderboard(&judge.hole, events, lines.unwrap_or_default(), layout));
         }
@@ -134,13 +135,18 @@ pub(super) fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<S
 }
 
 /// Its rank, marked if it is shared.
-pub(super) fn place(line: &Line<'_>, hole: &[Line<'_>]) -> String {
+pub(super) fn place(line: &RankedOutcome<'_>, hole: &[RankedOutcome<'_>]) -> String {
     let is_tie = hole.iter().filter(|other| other.rank == line.rank).count() > 1;
     line.rank.map_or("-".to_owned(), |rank| format!("{}{rank}", if is_tie { "=" } else { "" }))
 }
 
 /// `bar` draws a score in a mark.
-fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path, bar: impl Fn(&str, usize) -> String) -> Placing {
+fn judged(
+    line: &RankedOutcome<'_>,
+    hole: &[RankedOutcome<'_>],
+    folder: &Path,
+    bar: impl Fn(&str, usize) -> String,
+) -> Placing {
     let Outcome { solution, judgement, .. } = line.outcome;
     let (settings, language) = (&solution.settings, line.outcome.language());
     let has_rivals = hole.iter().any(|other| other.outcome.language() != language);
@@ -164,11 +170,12 @@ fn judged(line: &Line<'_>, hole: &[Line<'_>], folder: &Path, bar: impl Fn(&str, 
     Placing { cells, notes: notes.join(", "), link: settings.source.clone(), verdict: Some(judgement.verdict()) }
 }
 
-fn placings(hole: &[Line<'_>]) -> Vec<Placing> {
+fn placings(hole: &[RankedOutcome<'_>]) -> Vec<Placing> {
     let shares = |folder: &&Path| hole.iter().all(|line| line.outcome.solution.path.starts_with(folder));
     let folder = hole[0].outcome.solution.path.ancestors().skip(1).find(shares).unwrap_or(Path::new(""));
     let listed = hole[0].outcome.judge.hole.settings.unverified.iter().flatten().sorted_by_key(|score| score.bytes);
-    let longest = hole.iter().map(Line::score).chain(listed.clone().map(|score| score.bytes)).fold(1, usize::max);
+    let longest =
+        hole.iter().map(RankedOutcome::score).chain(listed.clone().map(|score| score.bytes)).fold(1, usize::max);
     let bar = |mark: &str, bytes: usize| mark.repeat((bytes * BAR).div_ceil(longest));
     let unverified = |Unverified { language, bytes, author, source, note }: &Unverified| Placing {
         cells: ["", "", language, "unverified", &bytes.to_string(), "", "", &bar("░", *bytes)]

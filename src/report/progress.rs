@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::{STRONG, escape, paint};
 use crate::course::settings::RankBy;
 use crate::text::count;
-use crate::trim::Step;
+use crate::trim::Shave;
 
 fn bar(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {bar:24} {elapsed} {msg}");
@@ -59,7 +59,7 @@ impl Bar {
     }
 }
 
-pub(crate) fn step(step: &Step) -> String {
+pub(crate) fn step(step: &Shave) -> String {
     format!("{:>6} bytes  {:>5}  {}\n", step.source.len(), format!("-{}", step.saved), step.rewrite)
 }
 

@@ -9,7 +9,7 @@ use super::verdict;
 use crate::course::Hole;
 use crate::course::posts::Unrun;
 use crate::course::settings::RankBy;
-use crate::judge::rank::Line;
+use crate::judge::rank::RankedOutcome;
 use crate::judge::{Event, Verdict};
 use crate::post::{Agreement, Company, PostFacts};
 use crate::text::count;
@@ -67,7 +67,7 @@ struct Entrant<'a> {
 }
 
 impl<'a> Entrant<'a> {
-    fn judged(line: &Line<'a>, all: &[Line<'_>]) -> Entrant<'a> {
+    fn judged(line: &RankedOutcome<'a>, all: &[RankedOutcome<'_>]) -> Entrant<'a> {
         let (solution, judgement) = (line.outcome.solution, &line.outcome.judgement);
         let notes = why_it_failed(line.outcome).into_iter().chain(verdict::thinness(line.outcome));
         Entrant {
@@ -127,7 +127,7 @@ impl<'a> Entrant<'a> {
 }
 
 /// `events` and `lines` are those of the thread's hole.
-pub(super) fn leaderboard(hole: &Hole, events: &[Event<'_>], lines: &[Line<'_>], layout: Layout) -> String {
+pub(super) fn leaderboard(hole: &Hole, events: &[Event<'_>], lines: &[RankedOutcome<'_>], layout: Layout) -> String {
     let by_score = |one: &Entrant<'_>, other: &Entrant<'_>| one.score().total_cmp(&other.score());
     let unit = hole.rank_by();
     let columns = [&OVERALL[..], &[Column::Number(unit.name())]].concat();
@@ -144,7 +144,7 @@ pub(super) fn leaderboard(hole: &Hole, events: &[Event<'_>], lines: &[Line<'_>],
 }
 
 /// How each answer of a thread failed, in full.
-pub(crate) fn failures(lines: &[Line<'_>], flags: &str) -> String {
+pub(crate) fn failures(lines: &[RankedOutcome<'_>], flags: &str) -> String {
     let outcomes = lines.iter().map(|line| line.outcome).filter(|outcome| outcome.judge.hole.thread.is_some());
     let failed = outcomes.filter(|outcome| outcome.judgement.verdict() != Verdict::Pass);
     failed.map(|outcome| format!("\n{}", verdict::outcome(outcome, flags))).collect()

@@ -12,12 +12,12 @@ const MOST_CELLS: usize = 100;
 const MOST_CALLS: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Lines {
+pub(super) struct LabelledLines {
     out: String,
     is_clipped: bool,
 }
 
-impl Lines {
+impl LabelledLines {
     /// The text with `offset` in view, and the width that comes before it.
     fn window(&mut self, text: &[u8], offset: usize) -> (String, usize) {
         let at = escape::cells(&text[..offset.min(text.len())]).count();

@@ -12,7 +12,7 @@ use crate::course::Solution;
 use crate::course::settings::{HoleSettings, RankBy};
 use crate::course::{Hole, Inputs};
 use crate::input::value::domain::Shape;
-use crate::input::value::span::Span;
+use crate::input::value::span::ValueLimits;
 use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Suspicion, Verdict};
 use crate::lang::{Diagnostic, Note, Refusal};
 use crate::puzzles::Zero;
@@ -175,7 +175,7 @@ pub(crate) fn tried(hole: &Hole, judgement: &Judgement) -> String {
         (_, []) => format!(" of up to {}", count(largest.0, unit)),
         (_, [only]) => only.to_string(),
         (_, several) => {
-            let ranged = several.iter().map(Span::to_string).zip(1..).filter(|(span, _)| !span.is_empty());
+            let ranged = several.iter().map(ValueLimits::to_string).zip(1..).filter(|(span, _)| !span.is_empty());
             let mut named =
                 ranged.map(|(span, number)| format!("argument {number}: {}", span.trim_start_matches(" of").trim()));
             Some(named.join("; ")).filter(|all| !all.is_empty()).map(|all| format!(" ({all})")).unwrap_or_default()

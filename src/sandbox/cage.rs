@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::platform::{Guards, Walls, Work};
+use super::platform::{CageUse, Guards, Walls};
 use super::scratch::Scratch;
 
 /// Where a variable is `{seed}`, a program's processes take this many values in turn. So any so many runs in a row
@@ -21,7 +21,7 @@ pub(crate) const SEEDS: usize = 12;
 #[derive(Default)]
 pub(crate) struct Cage {
     plan: Option<Blueprint>,
-    idle: Mutex<Vec<Cell>>,
+    idle: Mutex<Vec<Compartment>>,
     has_room_for_threads: AtomicBool,
     seeded_runs: AtomicUsize,
 }
@@ -34,7 +34,7 @@ struct Blueprint {
 }
 
 #[derive(Default)]
-pub(super) struct Cell {
+pub(super) struct Compartment {
     pub(super) scratch: Option<Scratch>,
     pub(super) walls: Arc<Walls>,
 }
@@ -73,20 +73,26 @@ impl Cage {
         self.confines() && self.plan.as_ref().is_some_and(|plan| plan.build_folder.is_none())
     }
 
-    pub(super) fn take_cell(&self) -> Result<Cell> {
-        let Some(Blueprint { guards, readable, build_folder }) = &self.plan else { return Ok(Cell::default()) };
+    pub(super) fn take_cell(&self) -> Result<Compartment> {
+        let Some(Blueprint { guards, readable, build_folder }) = &self.plan else { return Ok(Compartment::default()) };
         if let Some(folder) = build_folder {
-            return Ok(Cell { scratch: None, walls: Arc::new(guards.walls(Work::Building, readable, folder)?) });
+            return Ok(Compartment {
+                scratch: None,
+                walls: Arc::new(guards.walls(CageUse::Building, readable, folder)?),
+            });
         }
         if let Some(cell) = self.idle.lock().pop() {
             return Ok(cell);
         }
         let scratch = Scratch::new()?;
-        Ok(Cell { walls: Arc::new(guards.walls(Work::Running, readable, scratch.path())?), scratch: Some(scratch) })
+        Ok(Compartment {
+            walls: Arc::new(guards.walls(CageUse::Running, readable, scratch.path())?),
+            scratch: Some(scratch),
+        })
     }
 
     /// Nothing may still be running in it.
-    pub(super) fn give_back(&self, cell: Cell) {
+    pub(super) fn give_back(&self, cell: Compartment) {
         if cell.scratch.as_ref().is_some_and(|scratch| !scratch.is_used()) {
             self.idle.lock().push(cell);
         }

@@ -20,7 +20,7 @@ use super::output::{Output, Sink};
 use super::platform::Ended;
 use super::ran::{End, Lack, Ran};
 use super::shortage::{FILE_SIZE, Needs, TASKS};
-use super::supervise::{Process, Start, TICK, Watch, Workplace};
+use super::supervise::{LimitWatch, Process, Start, TICK, Workplace};
 use super::{interrupt, platform};
 
 const TIME_TO_FLUSH: Duration = Duration::from_secs(1);
@@ -201,7 +201,7 @@ impl Launch {
 
 /// Reads a program's output until it ends, or until a limit says why it must.
 fn follow(process: &Process, output: &mut Output, allowance: Allowance) -> Result<Option<End>> {
-    let mut watch = Watch::new(allowance);
+    let mut watch = LimitWatch::new(allowance);
     let mut nap = Duration::from_micros(20);
     let (mut stopped, mut dribbles) = (None, 0_u64);
     while stopped.is_none() && !output.is_over_the_limit() && !process.has_ended()? {

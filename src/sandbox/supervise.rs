@@ -15,7 +15,7 @@ use rustix::process::{
     Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid,
 };
 
-use super::cage::{Cage, Cell};
+use super::cage::{Cage, Compartment};
 use super::limits::{Allowance, MOST_PROCESSES, MOST_THREADS};
 use super::platform::{self, Confinement, Ended, Exec, Tether};
 use super::ran::End;
@@ -25,7 +25,7 @@ use super::scratch::Scratch;
 pub(crate) const TICK: Duration = Duration::from_millis(20);
 
 /// The limits that hold for a process and its children together, which the kernel does not keep.
-pub(crate) struct Watch {
+pub(crate) struct LimitWatch {
     allowance: Allowance,
     started: Instant,
     looked: Instant,
@@ -34,10 +34,10 @@ pub(crate) struct Watch {
     idle: Duration,
 }
 
-impl Watch {
-    pub(crate) fn new(allowance: Allowance) -> Watch {
+impl LimitWatch {
+    pub(crate) fn new(allowance: Allowance) -> LimitWatch {
         let now = Instant::now();
-        Watch { allowance, started: now, looked: now, time: Duration::ZERO, idle: Duration::ZERO }
+        LimitWatch { allowance, started: now, looked: now, time: Duration::ZERO, idle: Duration::ZERO }
     }
 
     /// The time that it had computed or slept by the last look. Waiting for a core is left out.
@@ -97,7 +97,7 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    fn within(self, cell: &Cell) -> Result<Exec> {
+    fn within(self, cell: &Compartment) -> Result<Exec> {
         let Start { program, mut arguments, given, mut environment, mut folder, place, streams, limits, cage } = self;
         if let Some(scratch) = cell.scratch.as_ref().filter(|_| place == Workplace::CopyInScratch) {
             scratch.fill_from(&folder).context("cannot copy the solution to its scratch folder in TMPDIR")?;
@@ -128,7 +128,7 @@ pub(crate) struct Process {
     id: Pid,
     memory: u64,
     cage: Arc<Cage>,
-    cell: Cell,
+    cell: Compartment,
     ended: Option<Ended>,
     _tether: Tether,
 }

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use referee::{Legal, Referee};
-pub(crate) use referee::{Refusals, Step};
+pub(crate) use referee::{Refusals, Shave};
 use rewrite::Basis;
 
 use crate::course::{Settings, Solution};
@@ -61,7 +61,7 @@ pub(crate) struct Effort<'a> {
     pub(crate) jobs: usize,
     /// For the last hunt.
     pub(crate) fresh_seed: u64,
-    pub(crate) progress: &'a (dyn Fn(&Step) + Sync),
+    pub(crate) progress: &'a (dyn Fn(&Shave) + Sync),
 }
 
 struct Trim<'a> {
@@ -76,7 +76,7 @@ struct Trim<'a> {
     deadline: Instant,
     /// Boards that broke a candidate, tried first on the next.
     breakers: Mutex<Vec<Input>>,
-    progress: &'a (dyn Fn(&Step) + Sync),
+    progress: &'a (dyn Fn(&Shave) + Sync),
 }
 
 pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> Result<Trimmed> {
@@ -122,11 +122,11 @@ fn is_whole(trial: &Judgement) -> bool {
 
 impl Trim<'_> {
     fn run(&self, source: &str, mut last_hunt: Duration, effort: &Effort<'_>) -> Result<Trimmed> {
-        let mut steps: Vec<Step> = Vec::new();
+        let mut steps: Vec<Shave> = Vec::new();
         let mut was_interrupted = false;
         let mut account = Account { weakness: self.weakness, ..Account::default() };
         loop {
-            let best = |steps: &[Step]| steps.last().map_or(source, |step| &step.source).to_owned();
+            let best = |steps: &[Shave]| steps.last().map_or(source, |step| &step.source).to_owned();
             if !was_interrupted {
                 let (more, refusals) = search::shorten(&best(&steps), self.recipe(source).edition, effort.jobs, self)?;
                 steps.extend(more);
@@ -244,7 +244,7 @@ impl Referee for Trim<'_> {
         interrupt::is_raised() || Instant::now() >= self.deadline
     }
 
-    fn kept(&self, step: &Step) {
+    fn kept(&self, step: &Shave) {
         (self.progress)(step);
     }
 }

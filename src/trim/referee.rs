@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::rewrite::{Basis, Code, Edit};
+use super::rewrite::{Basis, Edit, Tokens};
 use crate::lang::rust::{Arithmetic, Family};
 
 /// What the search needs of a judge.
@@ -23,7 +23,7 @@ pub(crate) trait Referee: Sync {
     /// Whether time is up or the user has interrupted.
     fn stopped(&self) -> bool;
     /// Hears of each step as it is taken.
-    fn kept(&self, step: &Step);
+    fn kept(&self, step: &Shave);
 }
 
 /// The values that a hole gives, where they are few.
@@ -37,7 +37,7 @@ pub(crate) struct Legal {
 
 /// A source that passed, and how it came from the one before.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct Shave {
     pub(crate) rewrite: &'static str,
     pub(crate) saved: usize,
     pub(crate) source: String,
@@ -53,7 +53,7 @@ pub(crate) struct Refusals {
 
 /// A source, and what one rewrite's edits of it must keep.
 pub(super) struct Base {
-    pub(super) code: Code,
+    pub(super) code: Tokens,
     pub(super) arithmetic: Arithmetic,
     pub(super) basis: Basis,
 }

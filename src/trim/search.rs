@@ -10,9 +10,9 @@ use std::collections::HashSet;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
-use super::referee::{Base, Referee, Refusals, Step};
+use super::referee::{Base, Referee, Refusals, Shave};
 use super::rewrite;
-use super::rewrite::{Basis, Code, Edit, Rewrite, Stage};
+use super::rewrite::{Basis, Edit, Rewrite, Stage, Tokens};
 use crate::parallel;
 
 /// The most edits in one batch, so that a huge source gains something before time is up.
@@ -21,7 +21,12 @@ const BATCH: usize = 200;
 const FEW: usize = 6;
 
 /// The steps from `source` to the shortest rewrite found, each shorter than the last.
-pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Referee) -> Result<(Vec<Step>, Refusals)> {
+pub(crate) fn shorten(
+    source: &str,
+    edition: u16,
+    jobs: usize,
+    referee: &dyn Referee,
+) -> Result<(Vec<Shave>, Refusals)> {
     let mut table = rewrite::table();
     table.extend(rewrite::formulas(referee));
     table.retain(|rewrite| referee.has_strong_hunt() || !rewrite.basis.needs_a_hunt());
@@ -35,7 +40,7 @@ pub(crate) fn shorten(source: &str, edition: u16, jobs: usize, referee: &dyn Ref
     }
     while !referee.stopped() && search.advance()? {}
     for (name, older) in rewrite::OLDER {
-        let source = Code::read(&search.best, edition).and_then(|code| older(&code));
+        let source = Tokens::read(&search.best, edition).and_then(|code| older(&code));
         if let Some(source) = source.filter(|source| source.len() < search.best.len() && !referee.stopped())
             && search.unless_stopped(referee.passes(&source, Basis::Meaning))? == Some(true)
         {
@@ -62,7 +67,7 @@ enum EditResult {
 }
 
 /// Edits of one rewrite that compile together.
-struct Draft {
+struct EditGroup {
     rewrite: &'static str,
     base: Base,
     edits: Vec<Edit>,
@@ -77,22 +82,22 @@ struct Trimmer<'a> {
     refused: HashSet<u64>,
     refusals: Refusals,
     best: String,
-    steps: Vec<Step>,
+    steps: Vec<Shave>,
 }
 
 impl Trimmer<'_> {
     /// Runs one row of drafts. False if there was nothing left to try.
     fn advance(&mut self) -> Result<bool> {
-        let mut drafts: Vec<Draft> = Vec::new();
+        let mut drafts: Vec<EditGroup> = Vec::new();
         while drafts.len() < self.jobs {
             let source = drafts.last().map_or(self.best.clone(), |draft| draft.base.code.with(&draft.edits));
-            let Some(code) = Code::read(&source, self.edition) else { break };
+            let Some(code) = Tokens::read(&source, self.edition) else { break };
             let Some((&Rewrite { name, stage, basis, .. }, edits)) = self.propose(&code) else { break };
             let Some(arithmetic) = self.unless_stopped(self.referee.arithmetic(&source))?.flatten() else { break };
             let base = Base { code, arithmetic, basis };
             let edits = self.sift(Test::Compile, &base, vec![edits])?;
             if !edits.is_empty() {
-                drafts.push(Draft { rewrite: name, base, edits });
+                drafts.push(EditGroup { rewrite: name, base, edits });
                 // A guess is too likely to fail to build on.
                 if matches!(stage, Stage::Guess | Stage::Costly) {
                     break;
@@ -101,7 +106,7 @@ impl Trimmer<'_> {
         }
         let row: Vec<_> = drafts.iter().map(|draft| (&draft.base, &draft.edits[..])).collect();
         let outcomes = self.ask(Test::Run, &row)?;
-        for (Draft { rewrite, base, edits }, &outcome) in drafts.into_iter().zip(&outcomes) {
+        for (EditGroup { rewrite, base, edits }, &outcome) in drafts.into_iter().zip(&outcomes) {
             if outcome != EditResult::Holds {
                 let parts = self.split(&base.code, edits, outcome);
                 let edits = self.sift(Test::Run, &base, parts)?;
@@ -116,7 +121,7 @@ impl Trimmer<'_> {
     }
 
     /// The untried edits of the rewrite that promises most, within the earliest stage that has any.
-    fn propose(&self, code: &Code) -> Option<(&Rewrite<'_>, Vec<Edit>)> {
+    fn propose(&self, code: &Tokens) -> Option<(&Rewrite<'_>, Vec<Edit>)> {
         let batch = |rewrite: &Rewrite<'_>| {
             let places = (0..code.len()).take_while(|_| !self.referee.stopped());
             let edits = places.flat_map(|at| rewrite.edits(code, at));
@@ -161,7 +166,7 @@ impl Trimmer<'_> {
     }
 
     /// The parts of a batch that failed. A single edit has none, and is refused.
-    fn split(&mut self, code: &Code, batch: Vec<Edit>, outcome: EditResult) -> Vec<Vec<Edit>> {
+    fn split(&mut self, code: &Tokens, batch: Vec<Edit>, outcome: EditResult) -> Vec<Vec<Edit>> {
         if let [edit] = &batch[..] {
             self.refused.insert(edit.fingerprint(code));
             self.refusals.do_not_compile += usize::from(outcome == EditResult::DoesNotCompile);
@@ -201,7 +206,7 @@ impl Trimmer<'_> {
     fn keep(&mut self, rewrite: &'static str, source: String) {
         let saved = self.best.len() - source.len();
         self.best.clone_from(&source);
-        let step = Step { rewrite, saved, source };
+        let step = Shave { rewrite, saved, source };
         self.referee.kept(&step);
         self.steps.push(step);
     }
@@ -235,7 +240,7 @@ mod tests {
             *self.steps_left.lock() == 0
         }
 
-        fn kept(&self, _: &Step) {
+        fn kept(&self, _: &Shave) {
             *self.steps_left.lock() -= 1;
         }
     }

@@ -13,7 +13,7 @@ use crate::text::count;
 
 /// What a thread has besides its solutions.
 #[derive(Clone)]
-pub(crate) struct Thread {
+pub(crate) struct ThreadFacts {
     pub(crate) unrun: Arc<[Unrun]>,
     /// The file of its question, if that is named beside those of its answers.
     pub(crate) question_file: Option<PathBuf>,
@@ -70,12 +70,12 @@ impl Joined {
         Some(hole)
     }
 
-    fn thread(&self, why_unrun: impl Fn(&Result<Solution, String>) -> Option<String>) -> Option<Thread> {
+    fn thread(&self, why_unrun: impl Fn(&Result<Solution, String>) -> Option<String>) -> Option<ThreadFacts> {
         let unrun = self.answers.iter().filter_map(|(path, facts, solution)| {
             Some(Unrun { path: path.clone(), facts: facts.clone(), why: why_unrun(solution)? })
         });
         (self.company == Company::Thread)
-            .then(|| Thread { unrun: unrun.collect(), question_file: self.question_file.clone() })
+            .then(|| ThreadFacts { unrun: unrun.collect(), question_file: self.question_file.clone() })
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Posts, join::join};
 use crate::course::settings::Unverified;
 use crate::course::{Course, Settings, Solution, write};
-use crate::post::fetch::{Address, Parts};
+use crate::post::fetch::{Address, ThreadParts};
 use crate::post::{self, Post, PostFacts};
 
 /// The answers of a thread, ready to save.
@@ -35,7 +35,7 @@ impl Answers {
 /// The text that holds the cases, which a thread may lack, and the answers. A file that is no thread is all text.
 pub(crate) fn import(course: &Course, hole: &str, target: &Path) -> Result<(Option<Vec<u8>>, Answers)> {
     let posts = if Address::read(&target.to_string_lossy()).is_some() && !target.exists() {
-        Posts::read(course, &[target.to_owned()], Parts::WithQuestion)?
+        Posts::read(course, &[target.to_owned()], ThreadParts::WithQuestion)?
     } else {
         let saved = course.sizes.case.read_file(target)?;
         let is_an_answer = |post: &Post| post.id.is_some() || post.heading.is_plain() && post.bears_out_its_claim();

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use group::Joined;
-pub(crate) use group::{Thread, Unrun};
+pub(crate) use group::{ThreadFacts, Unrun};
 pub(crate) use import::{Answers, import};
 use join::join;
 
@@ -18,7 +18,7 @@ use super::file::{extension, name_of};
 use super::solution::settings_files;
 use super::{Course, Settings, Solution};
 use crate::lang::build::cache;
-use crate::post::fetch::{Address, Parts};
+use crate::post::fetch::{Address, ThreadParts};
 use crate::post::{self, Company, Link, Post};
 
 /// As many as the API gives for one question.
@@ -65,9 +65,9 @@ pub(super) fn is_named(course: &Course, target: &Path, flags: &Settings) -> bool
 }
 
 impl Posts {
-    pub(super) fn read(course: &Course, targets: &[PathBuf], parts: Parts) -> Result<Posts> {
+    pub(super) fn read(course: &Course, targets: &[PathBuf], parts: ThreadParts) -> Result<Posts> {
         let mut all = Posts::default();
-        let may_be_question = targets.len() > 1 && parts == Parts::WithQuestion;
+        let may_be_question = targets.len() > 1 && parts == ThreadParts::WithQuestion;
         for target in targets {
             let (file, number) = file_and_number(target);
             if !file.exists() && file != Path::new("-") {
@@ -97,7 +97,7 @@ impl Posts {
         Ok(all)
     }
 
-    fn add_link(&mut self, course: &Course, link: &Path, parts: Parts) -> Result<()> {
+    fn add_link(&mut self, course: &Course, link: &Path, parts: ThreadParts) -> Result<()> {
         let written = link.to_string_lossy();
         if Link::is_one(&written) {
             self.posts.push((link.to_owned(), Post::linked(&written)));
@@ -158,7 +158,7 @@ impl Posts {
 /// A solution that a flag names, which may be a post.
 pub(super) fn solution(course: &Course, target: &Path) -> Option<Result<Solution>> {
     let read = || {
-        let Posts { posts, .. } = Posts::read(course, &[target.to_owned()], Parts::Answers)?;
+        let Posts { posts, .. } = Posts::read(course, &[target.to_owned()], ThreadParts::Answers)?;
         let [(path, post)] = &posts[..] else {
             bail!("{}: name one of its answers, with its number after a #", target.display())
         };

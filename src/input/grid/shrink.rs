@@ -12,7 +12,7 @@ use super::draw::{Pattern, SizeClass};
 use super::{Boards, Grid, NEAR, Point, Size};
 use crate::input::Input;
 use crate::input::dice::Dice;
-use crate::input::shrink::{Care, Drafts};
+use crate::input::shrink::{Drafts, Persistence};
 
 /// Moving marks about is worth its trials only while they are this few.
 const FEW: usize = 12;
@@ -22,7 +22,7 @@ const MANY: usize = 64;
 type BoardShrinker<'a> = crate::input::shrink::Shrinker<'a, Boards>;
 
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Weight {
+pub(crate) struct BoardWeight {
     cells: usize,
     marks: usize,
     /// The sum of the marks' places in their palette.
@@ -32,7 +32,7 @@ pub(crate) struct Weight {
 
 impl Drafts for Boards {
     type Draft = Grid;
-    type Weight = Weight;
+    type Weight = BoardWeight;
 
     fn draft(&self, input: &Input) -> Option<Grid> {
         input.grid().cloned().map(self.rules.draft)
@@ -42,9 +42,9 @@ impl Drafts for Boards {
         Some(self.finish(draft.clone()))
     }
 
-    fn weigh(&self, draft: &Grid) -> Weight {
+    fn weigh(&self, draft: &Grid) -> BoardWeight {
         let (palette, mut weight) =
-            (self.rules.palette_of(draft), Weight { cells: draft.cells().len(), ..Weight::default() });
+            (self.rules.palette_of(draft), BoardWeight { cells: draft.cells().len(), ..BoardWeight::default() });
         for (at, cell) in draft.cells().iter().enumerate().filter(|(_, cell)| **cell != palette[0]) {
             weight.marks += 1;
             weight.ranks += palette.iter().position(|mark| mark == cell).unwrap_or(0);
@@ -57,19 +57,19 @@ impl Drafts for Boards {
 /// `effort` is how many fresh drafts in a row may pass before the best one stands.
 pub(super) fn passes(shrinker: &mut BoardShrinker<'_>, effort: usize) {
     let (boards, dice) = (shrinker.drafts, &mut Dice::new(0, 0));
-    cut_and_clear(shrinker, Care::Rough);
+    cut_and_clear(shrinker, Persistence::Rough);
     for number in 0..effort as u64 {
         shrinker.offer(|_| boards.tiny.nth(number));
     }
     // Fine edits to a large board take long, and are wasted if a smaller one turns up.
     while shrinker.weight.marks > MANY && draw_smaller(shrinker, effort / 4, dice) {
-        cut_and_clear(shrinker, Care::Rough);
+        cut_and_clear(shrinker, Persistence::Rough);
     }
     while shrinker.gains(edit) || draw_smaller(shrinker, effort, dice) {}
 }
 
 fn edit(shrinker: &mut BoardShrinker<'_>) {
-    cut_and_clear(shrinker, Care::Thorough);
+    cut_and_clear(shrinker, Persistence::Thorough);
     simplify_marks(shrinker);
     move_marks(shrinker);
     if shrinker.weight.marks <= FEW && shrinker.weight.cells <= 400 {
@@ -80,7 +80,7 @@ fn edit(shrinker: &mut BoardShrinker<'_>) {
     }
 }
 
-fn cut_and_clear(shrinker: &mut BoardShrinker<'_>, care: Care) {
+fn cut_and_clear(shrinker: &mut BoardShrinker<'_>, care: Persistence) {
     let cut_lines = |shrinker: &mut BoardShrinker<'_>| {
         shrinker.cut(care, |shrinker| shrinker.best.size().rows, |shrinker, rows| offer_without(shrinker, rows, 0..0));
         shrinker.cut(

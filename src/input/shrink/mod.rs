@@ -42,7 +42,7 @@ pub(super) trait Drafts: Sized {
 
 /// How many cuts of one length may be refused.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Care {
+pub(super) enum Persistence {
     Rough,
     Thorough,
 }
@@ -95,14 +95,14 @@ impl<D: Drafts> Shrinker<'_, D> {
     /// offset, for brackets and parity.
     pub(super) fn cut(
         &mut self,
-        care: Care,
+        care: Persistence,
         length: impl Fn(&Self) -> usize,
         offer: impl Fn(&mut Self, Range<usize>) -> bool,
     ) {
         let mut left = if self.is_spent() { 0 } else { length(self) };
         for count in successors(Some(left.max(1)), |&count| (count > 1).then_some(count.div_ceil(2))) {
             let (mut end, mut refusals) = (left, 0);
-            while end >= count && (care == Care::Thorough || refusals < 3) && !self.is_spent() {
+            while end >= count && (care == Persistence::Thorough || refusals < 3) && !self.is_spent() {
                 if offer(self, end - count..end) {
                     left = length(self);
                     end = (end - count).min(left);

@@ -7,7 +7,7 @@ use std::iter::repeat;
 use anyhow::Result;
 use itertools::{Itertools, chain};
 
-use super::{Care, Drafts, equals_then_each};
+use super::{Drafts, Persistence, equals_then_each};
 use crate::input::{Fails, Input};
 
 /// How many numbers at the start of a text may be counts of what follows.
@@ -143,7 +143,7 @@ fn offer<'t>(shrinker: &mut TextShrinker<'_>, edits: impl IntoIterator<Item = (S
 /// Tries each cut alone, and then with an earlier number lowered to match, in case it counts what was cut.
 fn cut(shrinker: &mut TextShrinker<'_>, piece: Piece) {
     let width = |shrinker: &TextShrinker<'_>| piece.find(&shrinker.best).first().map_or(0, Vec::len);
-    shrinker.cut(Care::Thorough, width, |shrinker, pieces| {
+    shrinker.cut(Persistence::Thorough, width, |shrinker, pieces| {
         let text = &shrinker.best;
         let cuts = piece.find(text).iter().map(|row| (piece.extent(text, row, pieces.clone()), "")).collect_vec();
         let fewer = counts(text, cuts[0].0.start)

@@ -10,13 +10,13 @@ const MOST_DIGITS: usize = 24;
 
 /// The least and the most of each thing that it has had.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Span {
+pub(crate) struct ValueLimits {
     items: Option<[usize; 2]>,
     characters: Option<[usize; 2]>,
     numbers: Option<[Value; 2]>,
 }
 
-impl Span {
+impl ValueLimits {
     pub(crate) fn widen(&mut self, value: &Value) {
         let with =
             |ends: Option<[usize; 2]>, length| Some(ends.map_or([length; 2], |[a, b]| [a.min(length), b.max(length)]));
@@ -44,7 +44,7 @@ impl Span {
 }
 
 /// Such as ` of 0 to 20 items from -9 to 9`, with its first space. Nothing, for a boolean.
-impl fmt::Display for Span {
+impl fmt::Display for ValueLimits {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (lengths, noun) in [(self.items, "item"), (self.characters, "character")] {
             let Some([least, most]) = lengths else { continue };

@@ -11,7 +11,8 @@ use parking_lot::Mutex;
 use super::{Judge, Judgement, Origin, Plan, Verdict};
 use crate::course::{Settings, Solution};
 use crate::formula::{
-    self, BestFormula, Booleans, Formula, Halt, Language, Referee, Review, Task, Type, Types, USUAL_LITERALS,
+    self, BestFormula, Booleans, EarlyEnd, ExpressionLanguage, Formula, FormulaReferee, ResultType, Review, Task,
+    Types, USUAL_LITERALS,
 };
 use crate::input::Input;
 use crate::sandbox::interrupt;
@@ -23,7 +24,7 @@ const HUNTED: u64 = 10_000;
 const HUNT_TIME: Duration = Duration::from_secs(5);
 
 pub(crate) struct Order<'a> {
-    pub(crate) language: &'static Language,
+    pub(crate) language: &'static ExpressionLanguage,
     /// A solution in that language, less its source.
     pub(crate) blank: &'a Solution,
     pub(crate) operators: Option<&'a [String]>,
@@ -101,7 +102,7 @@ pub(crate) fn find<'a>(judge: &'a Judge, order: &Order<'_>) -> Result<(&'a Judge
     };
     let mut outcome = formula::search(&task, &umpire);
     match outcome.halt.take() {
-        Some(Halt::Trouble(error)) if !interrupt::is_raised() => return Err(error),
+        Some(EarlyEnd::Trouble(error)) if !interrupt::is_raised() => return Err(error),
         halt => outcome.halt = halt,
     }
     Ok((judge, outcome))
@@ -111,7 +112,7 @@ impl Umpire<'_> {
     fn solution(&self, formula: &Formula, code: &str) -> Result<Solution> {
         let Order { blank, language, .. } = self.order;
         let source = Source::new(code.as_bytes(), Default::default()).map_err(|flaw| flaw.in_file("the formula"))?;
-        let result = if formula.kind == Type::Bool { "bool" } else { formula.integer };
+        let result = if formula.kind == ResultType::Bool { "bool" } else { formula.integer };
         let parameters = self.names.iter().map(|_| formula.integer).join(",");
         let signature = (language.booleans == Booleans::Apart).then(|| format!("fn({parameters})->{result}"));
         Ok(Solution { source, settings: Settings { signature, ..blank.settings.clone() }, ..(*blank).clone() })
@@ -141,11 +142,11 @@ impl Umpire<'_> {
     }
 }
 
-impl Referee for Umpire<'_> {
+impl FormulaReferee for Umpire<'_> {
     type Proof = (Solution, Judgement);
 
-    fn rule(&self, formula: &Formula) -> Result<Review<Self::Proof>, Halt> {
-        self.judge(formula).map_err(Halt::Trouble)
+    fn rule(&self, formula: &Formula) -> Result<Review<Self::Proof>, EarlyEnd> {
+        self.judge(formula).map_err(EarlyEnd::Trouble)
     }
 
     fn allows(&self, _: u64) -> bool {

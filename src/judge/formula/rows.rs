@@ -7,7 +7,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use crate::course::Case;
-use crate::formula::{Booleans, Goal, LIMIT, Language, Row, Sides, Type};
+use crate::formula::{Booleans, ExpressionLanguage, Goal, GoalFreedom, LIMIT, ResultType, Row};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::Comparison;
@@ -23,9 +23,9 @@ const LARGEST_DRAWN: i64 = 1 << 12;
 
 pub(super) struct Rows<'a> {
     comparison: &'a Comparison,
-    language: &'a Language,
+    language: &'a ExpressionLanguage,
     pub(super) rows: Vec<Row>,
-    pub(super) results: &'static [Type],
+    pub(super) results: &'static [ResultType],
     /// How many legal inputs there are, if all are in the table.
     pub(super) legal_inputs: Option<u64>,
 }
@@ -48,16 +48,16 @@ fn argument(value: &Value) -> Result<i64, String> {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn of_cases(judge: &'a Judge, language: &'a Language, jobs: usize) -> Result<Rows<'a>> {
+    pub(super) fn of_cases(judge: &'a Judge, language: &'a ExpressionLanguage, jobs: usize) -> Result<Rows<'a>> {
         let (prepared, cases) = (judge.prepare(jobs)?, &judge.hole.cases);
         ensure!(!cases.is_empty(), "{}: no cases; give --cases, or --reference with --inputs", judge.hole.place());
         let comparison = &prepared.terms.comparison;
-        let results: &[Type] = match language.booleans {
-            Booleans::Apart if comparison.is_by_truth() => &[Type::Bool, Type::Integer],
+        let results: &[ResultType] = match language.booleans {
+            Booleans::Apart if comparison.is_by_truth() => &[ResultType::Bool, ResultType::Integer],
             Booleans::Apart if cases.iter().all(|case| matches!(case.expected.value(), Some(Value::Bool(_)))) => {
-                &[Type::Bool]
+                &[ResultType::Bool]
             }
-            _ => &[Type::Integer],
+            _ => &[ResultType::Integer],
         };
         let mut table = Rows { comparison, language, rows: Vec::new(), results, legal_inputs: None };
         let mut seen: HashMap<Vec<i64>, (usize, &Case)> = HashMap::new();
@@ -114,8 +114,8 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    pub(super) fn sides(&self) -> Sides {
-        if self.comparison.lets_sides_be_chosen() { Sides::Free } else { Sides::Fixed }
+    pub(super) fn sides(&self) -> GoalFreedom {
+        if self.comparison.lets_sides_be_chosen() { GoalFreedom::Free } else { GoalFreedom::Fixed }
     }
 
     pub(super) fn row(&self, input: &Input, expected: &Expected) -> Result<Row, String> {
@@ -149,7 +149,7 @@ impl<'a> Rows<'a> {
             });
         }
         let each = |value: &Value| match value {
-            Value::Bool(truth) if self.language.booleans == Booleans::Numbers || self.results == [Type::Bool] => {
+            Value::Bool(truth) if self.language.booleans == Booleans::Numbers || self.results == [ResultType::Bool] => {
                 Ok((*truth).into())
             }
             _ => integer(value).map_err(|cause| format!("the result `{}` {cause}", value.brief())),

@@ -9,18 +9,18 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::matchup::Matchup;
-use super::search::{Effort, ExtremeSearch, Oracle};
+use super::search::{ExtremeSearch, Oracle, SearchBudget};
 use crate::input::grid::{Grid, Size};
 use crate::input::value::Value;
-use crate::input::{Expected, Form, Input};
+use crate::input::{Expected, Input, InputContent};
 use crate::judge::oracle::Solved;
 use crate::lang::build::cache::{CacheKey, Made};
 use crate::sandbox::interrupt;
 
-const EFFORTS: [Effort; 3] = [
-    Effort { bytes: 2500 << 10, overhead: 400 },
-    Effort { bytes: 400 << 10, overhead: 600 },
-    Effort { bytes: 4 << 20, overhead: 400 },
+const EFFORTS: [SearchBudget; 3] = [
+    SearchBudget { bytes: 2500 << 10, overhead: 400 },
+    SearchBudget { bytes: 400 << 10, overhead: 600 },
+    SearchBudget { bytes: 4 << 20, overhead: 400 },
 ];
 /// A reference that takes longer over one input is too slow to search with.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -141,13 +141,13 @@ fn model(matchup: &Matchup<'_>) -> Option<Input> {
 /// The input with this text, in the form of the model.
 fn read_like(model: &Input, text: String) -> Option<Input> {
     match model.form {
-        Form::Text => Some(Input::text(text.into_bytes())),
-        Form::Board(_) => {
+        InputContent::Text => Some(Input::text(text.into_bytes())),
+        InputContent::Board(_) => {
             let stride = text.find('\n')? + 1;
             let size = Size { rows: text.len() / stride, columns: stride - 1 };
             Some(Input::board(Grid::from_fn(size, |at| text.as_bytes()[at.row * stride + at.column])))
         }
-        Form::Values(_) => match Value::parse(&format!("[{text}]")) {
+        InputContent::Values(_) => match Value::parse(&format!("[{text}]")) {
             Ok(Value::List(values)) => Some(Input::values(values)),
             _ => None,
         },

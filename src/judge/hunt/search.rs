@@ -22,7 +22,7 @@ pub(super) type Oracle<'a> = dyn FnMut(&[Input]) -> Result<Option<Vec<Option<Exp
 
 /// How long a search goes on: each input costs its length and the overhead.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Effort {
+pub(super) struct SearchBudget {
     pub(super) bytes: usize,
     pub(super) overhead: usize,
 }
@@ -32,7 +32,7 @@ pub(super) struct ExtremeSearch<'a, 'o> {
     /// Without it, only what an input shows by itself is measured.
     pub(super) oracle: Option<&'a mut Oracle<'o>>,
     pub(super) seed: u64,
-    pub(super) effort: Effort,
+    pub(super) effort: SearchBudget,
     pub(super) jobs: usize,
 }
 
@@ -117,7 +117,7 @@ mod tests {
 
     fn search(puzzle: &str, bytes: usize, jobs: usize, oracle: Option<&mut Oracle<'_>>) -> Vec<Input> {
         let domain = &Boards::new(&(named(puzzle).unwrap().rules)());
-        ExtremeSearch { domain, oracle, seed: 0, effort: Effort { bytes, overhead: 400 }, jobs }
+        ExtremeSearch { domain, oracle, seed: 0, effort: SearchBudget { bytes, overhead: 400 }, jobs }
             .run(&[])
             .unwrap()
             .unwrap()

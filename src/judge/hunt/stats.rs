@@ -1,7 +1,7 @@
 //! What a hunt tried.
 
 use crate::input::grid::Size;
-use crate::input::value::span::Span;
+use crate::input::value::span::ValueLimits;
 
 /// A pass on fewer inputs than this says little.
 const FEW: u64 = 1000;
@@ -17,7 +17,7 @@ pub(crate) struct HuntStats {
     /// The cells, or bytes, of the largest board, and its size if it is a grid.
     pub(crate) largest: (usize, Option<Size>),
     /// For values, how far each argument ranged.
-    pub(crate) spans: Vec<Span>,
+    pub(crate) spans: Vec<ValueLimits>,
     /// Half the size of the smallest board that proved too slow.
     pub(crate) backed_off_to: Option<usize>,
     /// The count that was wanted, if time ran out first.

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::{OwnReference, Predicate, Question, chosen_or_fault, domain};
-use crate::course::{Case, Hole, Reference};
+use crate::course::{Case, Hole, ReferenceSource};
 use crate::input::Input;
 use crate::judge::reading::first_with_results;
 use crate::judge::run::{CaseResults, Cases};
@@ -19,7 +19,7 @@ const CASES: usize = 16;
 
 /// Any other hole is given back as it is.
 pub(in crate::judge) fn with_cases(hole: Hole, languages: &Arc<Languages>) -> Result<Hole> {
-    let Some(Reference::Own(reference)) = hole.reference.as_ref().filter(|_| hole.draws_its_cases()) else {
+    let Some(ReferenceSource::Own(reference)) = hole.reference.as_ref().filter(|_| hole.draws_its_cases()) else {
         return Ok(hole);
     };
     let judge_of = |inputs: Vec<Input>| Judge::new(hole.with_unsolved(inputs), languages.clone());

@@ -15,21 +15,21 @@ use crate::sandbox::Ran;
 const CURRIED: [&str; 4] = [r#"{"$":"a function"#, r#"{"$":"function"#, r#"{"$":"Closure"#, r#""CODE(0x"#];
 
 /// A reading, and its run on each input, up to the first that fails.
-pub(in crate::judge) type Tried = (Runnable, Vec<Ran>);
+pub(in crate::judge) type ReadingRuns = (Runnable, Vec<Ran>);
 
 /// The hole's cases give only the inputs. An error ends the search with that build, as a later one might hide a bug.
 pub(in crate::judge) fn first_with_results(
     Judge { hole, languages, .. }: &Judge,
     solution: &Solution,
     allows: fn(&Convention) -> bool,
-) -> Result<Result<Tried, Ruling>> {
+) -> Result<Result<ReadingRuns, Ruling>> {
     if let Some(missing) = languages.lacks(&solution.code()) {
         return Ok(Err(Ruling::Withheld(NoVerdict::NotInstalled(missing))));
     }
     let terms = Terms::new(hole, Comparison::new(hole, None), languages.limits());
     let mut candidates = Candidates::of(solution, hole, &terms, languages).only(allows);
     let is_plain = |way: &Convention| way.is_in_order() && way.conversions() == 0 && way.style != Style::ListSpread;
-    let (mut first, mut last_resort): (Option<Tried>, _) = (None, None);
+    let (mut first, mut last_resort): (Option<ReadingRuns>, _) = (None, None);
     while first.as_ref().is_none_or(|(reading, runs)| runs.iter().all(|ran| reading.ends_well(ran)))
         && let Some(build) = candidates.next_build(Some(&hole.cases[0].input))?
     {

@@ -8,28 +8,28 @@ use super::{Event, Outcome};
 use crate::judge::{Plan, Verdict};
 use crate::sandbox::interrupt;
 
-pub(crate) struct Line<'a> {
+pub(crate) struct RankedOutcome<'a> {
     pub(crate) outcome: &'a Outcome<'a>,
     /// Equal counts share a rank, a suspect keeps its own, and a failing solution has none.
     pub(crate) rank: Option<usize>,
     pub(crate) is_best_in_language: bool,
 }
 
-impl Line<'_> {
+impl RankedOutcome<'_> {
     pub(crate) fn score(&self) -> usize {
         self.outcome.score()
     }
 
-    pub(crate) fn is_beside(&self, other: &Line<'_>) -> bool {
+    pub(crate) fn is_beside(&self, other: &RankedOutcome<'_>) -> bool {
         self.outcome.judge.hole.name == other.outcome.judge.hole.name
     }
 }
 
 /// The judged solutions as they came, unranked.
-pub(crate) fn listed<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
+pub(crate) fn listed<'a>(events: &'a [Event<'a>]) -> Vec<RankedOutcome<'a>> {
     let line = |event: &'a Event<'a>| {
         if let Event::Judged(outcome) = event {
-            Some(Line { outcome, rank: None, is_best_in_language: false })
+            Some(RankedOutcome { outcome, rank: None, is_best_in_language: false })
         } else {
             None
         }
@@ -38,13 +38,13 @@ pub(crate) fn listed<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
 }
 
 /// The judged solutions of each hole, best first.
-pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<Line<'a>> {
+pub(crate) fn ranked<'a>(events: &'a [Event<'a>]) -> Vec<RankedOutcome<'a>> {
     let mut lines = listed(events);
-    let fails = |line: &Line<'_>| {
+    let fails = |line: &RankedOutcome<'_>| {
         let judgement = &line.outcome.judgement;
         !judgement.passes_the_cases() || !matches!(judgement.verdict(), Verdict::Pass | Verdict::Suspect)
     };
-    for hole in lines.chunk_by_mut(Line::is_beside) {
+    for hole in lines.chunk_by_mut(RankedOutcome::is_beside) {
         let mut best = HashMap::new();
         hole.sort_by_key(|line| (fails(line), line.score()));
         for at in 0..hole.partition_point(|line| !fails(line)) {

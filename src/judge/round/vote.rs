@@ -8,7 +8,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::{Event, Outcome, Progress};
-use crate::course::Reference;
+use crate::course::ReferenceSource;
 use crate::input::Input;
 use crate::judge::hunt::hunt_against;
 use crate::judge::oracle::{LEAST_VOTERS, Majority, OwnReference, Panel, Solved, Voter, majority};
@@ -126,7 +126,7 @@ pub(super) fn hold(
 /// Says so if most answers agree against a hole's own reference. One that was only named on the command line is then
 /// no proof against them.
 pub(super) fn on_the_reference(judge: &Judge, events: &mut [Event<'_>], jobs: usize) -> Result<Option<String>> {
-    let Some(Reference::Own(reference)) = &judge.hole.reference else { return Ok(None) };
+    let Some(ReferenceSource::Own(reference)) = &judge.hole.reference else { return Ok(None) };
     let mut outcomes = electorate(judge, events);
     let is_faulted = |outcome: &&&mut Outcome<'_>| {
         matches!(outcome.judgement.finding, Some(Finding { origin: Origin::Hunt(_), .. }))

@@ -47,7 +47,7 @@ pub(crate) struct Built {
 
 /// Whose code a build compiles.
 #[derive(Clone, Copy, PartialEq)]
-enum Author {
+enum CodeOwner {
     Golfer,
     Caddie,
 }
@@ -63,15 +63,15 @@ pub(crate) struct Builder {
 impl Builder {
     /// A refusal here means that the build went past a limit. It is an error if the machine made it fail.
     pub(crate) fn build(&self, job: &Job<'_>) -> Result<Result<Built, Refusal>> {
-        self.build_once(job, Author::Golfer)
+        self.build_once(job, CodeOwner::Golfer)
     }
 
     /// As `build`, for caddie's own code alone, which may go unconfined where the guards would stop it.
     pub(crate) fn build_own(&self, job: &Job<'_>) -> Result<Result<Built, Refusal>> {
-        self.build_once(job, Author::Caddie)
+        self.build_once(job, CodeOwner::Caddie)
     }
 
-    fn build_once(&self, job: &Job<'_>, author: Author) -> Result<Result<Built, Refusal>> {
+    fn build_once(&self, job: &Job<'_>, author: CodeOwner) -> Result<Result<Built, Refusal>> {
         let lasts = |built: &Built| {
             built.succeeded || (job.failure_lasts)(&built.messages) && !is_anything_short(&std::env::temp_dir())
         };
@@ -92,7 +92,7 @@ impl Builder {
         }
     }
 
-    fn build_afresh(&self, job: &Job<'_>, author: Author) -> Result<Result<Built, Refusal>> {
+    fn build_afresh(&self, job: &Job<'_>, author: CodeOwner) -> Result<Result<Built, Refusal>> {
         let folder = Folder::with(&job.inputs)?;
         let scratch = folder.path().join(".tmp");
         fs::create_dir(&scratch)?;
@@ -102,7 +102,7 @@ impl Builder {
             environment.extend([("HOME".into(), scratch.clone().into()), ("CCACHE_DISABLE".into(), "1".into())]);
         }
         let cage = match author {
-            Author::Caddie if !self.guards.let_files_move() => Cage::default(),
+            CodeOwner::Caddie if !self.guards.let_files_move() => Cage::default(),
             _ => Cage::for_a_build(&self.guards, job.tool.readable.clone(), folder.path()),
         };
         let launch = Launch {

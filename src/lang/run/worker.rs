@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::patience::ReplyWait;
 use super::program::{BatchOutput, Request, Stop};
-use crate::sandbox::supervise::{Process, Watch};
+use crate::sandbox::supervise::{LimitWatch, Process};
 use crate::sandbox::{Allowance, Launch, interrupt};
 
 /// One way to keep a solution warm.
@@ -83,7 +83,7 @@ struct Waited {
 }
 
 fn wait(process: &Process, transport: &mut dyn Transport, in_all: Duration, each: Allowance) -> Result<Waited> {
-    let mut watch = Watch::new(Allowance::new(in_all, 0));
+    let mut watch = LimitWatch::new(Allowance::new(in_all, 0));
     let (mut done, mut patience) = (0, ReplyWait::new(each.time, Instant::now()));
     let mut spent_before = None;
     let stop = loop {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::function::{Callee, Signature};
-use super::shape::Shape;
+use super::shape::Outline;
 use super::wrapped::Wrapped;
 use crate::lang::settings::CodeSettings;
 use crate::lang::{Demands, Note, Overflow, Reading, Refusal};
@@ -54,7 +54,7 @@ pub(super) fn at_fault(recipes: &[Recipe], source: &str, refusal: &Refusal) -> H
 impl Recipe {
     /// One under which the source has the types that these settings pin. A named function is looked for in the source.
     pub(crate) fn pinned(source: &str, settings: &CodeSettings, demands: &Demands) -> Recipe {
-        let function = Shape::of(source).functions().into_iter().next().flatten();
+        let function = Outline::of(source).functions().into_iter().next().flatten();
         let signature = settings.signature.as_deref().and_then(|written| written.parse().ok());
         Recipe {
             edition: settings.edition.unwrap_or(EDITIONS[0].1),
@@ -64,7 +64,7 @@ impl Recipe {
     }
 
     pub(super) fn wrap(&self, source: &str) -> Wrapped {
-        match (&self.callee, Shape::of(source).functions().first()) {
+        match (&self.callee, Outline::of(source).functions().first()) {
             (Some(callee), _) => callee.after(MAIN, 0, source).followed_by("}"),
             (None, Some(name)) => Wrapped::after(AS_MAIN[0], source, name.as_deref()).followed_by(AS_MAIN[1]),
             (None, None) => Wrapped::bare(source),

@@ -9,7 +9,7 @@ use super::arithmetic::Arithmetic;
 use super::function::Callee;
 use super::messages::{self, blame, hidden_dependency, is_the_sources_fault, is_trick, refusal};
 use super::recipe::{Recipe, wrap_together};
-use super::shape::Shape;
+use super::shape::Outline;
 use super::toolchain::Toolchain;
 use super::wrapped::Wrapped;
 use super::{fast, object, tricks};
@@ -54,7 +54,7 @@ pub(crate) struct Rustc {
 }
 
 /// Unoptimised is quickest to a verdict. But wrapping stands for `rustc -O`, whose optimiser `unsafe` code may notice.
-fn first_level(shape: &Shape, recipe: &Recipe) -> Optimisation {
+fn first_level(shape: &Outline, recipe: &Recipe) -> Optimisation {
     if recipe.overflow == Overflow::Wrap && shape.is_unsafe { Optimisation::Full } else { Optimisation::None }
 }
 
@@ -115,7 +115,7 @@ impl Rustc {
     pub(super) fn build(
         self: &Arc<Self>,
         source: &str,
-        shape: &Shape,
+        shape: &Outline,
         recipes: &[Recipe],
     ) -> Result<Result<Vec<Build>, Refusal>> {
         let built = match recipes[0].callee {
@@ -133,7 +133,7 @@ impl Rustc {
     fn functions(
         self: &Arc<Self>,
         source: &str,
-        shape: &Shape,
+        shape: &Outline,
         recipes: &[Recipe],
     ) -> Result<Result<Vec<Build>, Refusal>> {
         let (driver, level) = (self.driver(source)?, first_level(shape, &recipes[0]));
@@ -152,7 +152,7 @@ impl Rustc {
         recipes.iter().enumerate().map(build).collect::<Result<_>>().map(Ok)
     }
 
-    fn program(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
+    fn program(self: &Arc<Self>, source: &str, shape: &Outline, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
         let linked = |worker: Extra, ways| -> Result<_> {
             let built = self.link(&recipe.wrap(source), shape, recipe, first_level(shape, recipe), worker.clone())?;
             let binary = built.map(|launch| Binary { launch, speed: self.speed(source, shape, recipe, worker) });
@@ -167,7 +167,7 @@ impl Rustc {
     }
 
     /// How to optimise what was first built without.
-    fn speed(self: &Arc<Self>, source: &str, shape: &Shape, recipe: &Recipe, extra: Extra) -> Option<Speed> {
+    fn speed(self: &Arc<Self>, source: &str, shape: &Outline, recipe: &Recipe, extra: Extra) -> Option<Speed> {
         let (is_needed, last_resort) =
             (first_level(shape, recipe) == Optimisation::None, shape.is_unsafe.then_some(self.builder.limits.time));
         let (rustc, wrapped, shape, recipe) = (self.clone(), recipe.wrap(source), shape.clone(), recipe.clone());
@@ -178,7 +178,7 @@ impl Rustc {
     fn link(
         &self,
         wrapped: &Wrapped,
-        shape: &Shape,
+        shape: &Outline,
         recipe: &Recipe,
         level: Optimisation,
         Extra(mut flags, beside): Extra,

@@ -12,7 +12,7 @@ use super::checker::Checker;
 use super::function::{Callees, Signature, stands_for_main};
 use super::recipe::{EDITIONS, Recipe, at_fault, is_rust_type};
 use super::rustc::Rustc;
-use super::shape::Shape;
+use super::shape::Outline;
 use super::tricks;
 use crate::lang::{Build, Builds, Code, Demands, InputForm, Note, Overflow, Refusal};
 use crate::text::position;
@@ -24,7 +24,7 @@ const LINTS_OF_TYPES: [&str; 2] = ["overflowing_literals", "arithmetic_overflow"
 
 pub(in crate::lang) struct RustBuilds {
     checker: Checker,
-    shape: Shape,
+    shape: Outline,
     is_program: bool,
     /// The signature that the settings give.
     given: Option<Signature>,
@@ -105,7 +105,7 @@ impl RustBuilds {
             Err(refusal) => ((String::new(), None), Some(refusal)),
         };
         let is_open = |edition: &u16| solution.settings.edition.is_none_or(|given| given == *edition);
-        let shape = Shape::of(&source);
+        let shape = Outline::of(&source);
         RustBuilds {
             is_program: shape.functions().first().is_none_or(|name| stands_for_main(&source, name.as_deref())),
             shape,

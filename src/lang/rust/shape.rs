@@ -17,7 +17,7 @@ pub(crate) enum SourceKind {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Shape {
+pub(crate) struct Outline {
     pub(crate) form: SourceKind,
     /// It may call libc or the kernel itself, behind the back of the fastest path.
     pub(crate) uses_ffi: bool,
@@ -29,11 +29,11 @@ pub(crate) struct Shape {
     pub(crate) reads_its_name: bool,
 }
 
-impl Shape {
-    pub(crate) fn of(source: &str) -> Shape {
+impl Outline {
+    pub(crate) fn of(source: &str) -> Outline {
         let Some(tokens) = lex(source) else {
             // rustc will say what is wrong with it.
-            return Shape {
+            return Outline {
                 form: SourceKind::Program,
                 uses_ffi: true,
                 is_unsafe: true,
@@ -42,7 +42,7 @@ impl Shape {
             };
         };
         let has = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.text.as_str()));
-        Shape {
+        Outline {
             form: form(&tokens),
             uses_ffi: has(&["extern", "asm", "global_asm", "naked_asm", "no_mangle", "export_name", "link_section"]),
             is_unsafe: has(&["unsafe"]),
@@ -155,7 +155,7 @@ mod tests {
             ("#![allow(unused)]|s|0", SourceKind::Closure),
             ("|s|0};fn x(){", SourceKind::Program),
         ] {
-            assert_eq!(Shape::of(source).form, form, "{source}");
+            assert_eq!(Outline::of(source).form, form, "{source}");
         }
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{Cell, Choices, Doubt, Value, scan, words};
-use crate::input::value::loose::{self, Backslash, Dialect};
+use crate::input::value::loose::{self, Backslash, LiteralSyntax};
 
 /// As programs write words, and also `−1`, `1e9`, `1_000`, `TRUE` and `falsey`.
 fn word(word: &str) -> Option<Value> {
@@ -52,8 +52,8 @@ fn word_as_text(word: &str) -> Option<Value> {
 }
 
 pub(super) fn read_one(text: &str) -> Option<Value> {
-    loose::read_as(text, Dialect { word, backslash: Backslash::Escapes })
-        .or_else(|| loose::read_as(text, Dialect { word, backslash: Backslash::Stays }))
+    loose::read_as(text, LiteralSyntax { word, backslash: Backslash::Escapes })
+        .or_else(|| loose::read_as(text, LiteralSyntax { word, backslash: Backslash::Stays }))
 }
 
 pub(in crate::pasted) fn is_literal(text: &str) -> bool {
@@ -95,7 +95,7 @@ pub(in crate::pasted) fn unquoted(text: &str) -> String {
 /// None if the cells are something else.
 pub(super) fn read(cells: &[Cell<'_>], choices: &Choices) -> Option<Vec<Value>> {
     let all = |word, backslash| -> Option<Vec<Value>> {
-        cells.iter().map(|cell| loose::read_as(cell.text, Dialect { word, backslash })).collect()
+        cells.iter().map(|cell| loose::read_as(cell.text, LiteralSyntax { word, backslash })).collect()
     };
     if is_bracket_puzzle(cells) {
         return None;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{
-    Block, COMMA, Choices, Cut, Doubt, Flaw, Gap, Liberty, Line, RawCase, Record, Sheet, aside, cells, scan, signs,
+    Block, COMMA, Choices, Cut, Doubt, Flaw, Gap, Liberty, Line, RawCase, Sheet, TableRow, aside, cells, scan, signs,
     stacked, table,
 };
 
@@ -82,18 +82,18 @@ fn sheet(layout: &'static str, block: &Block, find: Find<'_>) -> Cut {
 }
 
 /// A header may be written as a comment. What it names between two arrows is a step on the way.
-fn header(line: &Line, find: Find<'_>) -> Option<Record> {
+fn header(line: &Line, find: Find<'_>) -> Option<TableRow> {
     let mut names = scan::around(&line.text, &find(&line.text));
     names[0] = names[0].trim_start_matches(['#', '/', ' ']);
     let (is_header, last) = (table::is_header(&names), names.len() - 1);
     if table::is_header(&["input", names[last]]) {
         names[1..last].fill("notes");
     }
-    is_header.then(|| Record::new(line.span(), &names))
+    is_header.then(|| TableRow::new(line.span(), &names))
 }
 
 /// A line with several arrows is several cases, if each cell between them falls into a result and an input.
-fn several(record: &Record) -> Option<Vec<Record>> {
+fn several(record: &TableRow) -> Option<Vec<TableRow>> {
     let [first, between @ .., last] = &record.cells[..] else { return None };
     let sides = |gap: Gap| {
         let halves = between.iter().map(|cell| scan::split(cell, gap)).collect_vec();
@@ -105,16 +105,16 @@ fn several(record: &Record) -> Option<Vec<Record>> {
         (halves.iter().all(|half| half.len() == 2) && are_plain && are_alike && !is_working).then_some(sides)
     };
     let sides = [Gap::Sign(";"), Gap::Sign("|"), Gap::Wide, COMMA].into_iter().find_map(sides)?;
-    Some(sides.chunks(2).map(|pair| Record::new(record.lines.clone(), pair)).collect())
+    Some(sides.chunks(2).map(|pair| TableRow::new(record.lines.clone(), pair)).collect())
 }
 
 /// In `12 -> 1+2 -> 3`, the last value is the result, and what comes between is a step on the way.
-fn chain(record: &Record, choices: &Choices) -> Result<Vec<Record>, Flaw> {
+fn chain(record: &TableRow, choices: &Choices) -> Result<Vec<TableRow>, Flaw> {
     let cause = "it is not clear which arrow comes before the result; keep one, or put quotes around each text";
     let [input, second, .., last] = &record.cells[..] else { return Err(record.flaw(cause)) };
     let [last, second] = [last, second].map(|cell| Some(cell).filter(|cell| cells::starts_with_value(cell)));
     let result = choices.either(Doubt::Loose(Liberty::NoteColumns), last, second).ok_or_else(|| record.flaw(cause))?;
-    Ok(vec![Record::new(record.lines.clone(), &[input, result])])
+    Ok(vec![TableRow::new(record.lines.clone(), &[input, result])])
 }
 
 /// A colon, or another sign that means much else, must part the cases of most lines.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{ADVICE, Block, COMMA, Cut, Flaw, Gap, Line, Meaning, Record, aside, cells, scan, signs, table, words};
+use super::{ADVICE, Block, COMMA, Cut, Flaw, Gap, Line, Meaning, TableRow, aside, cells, scan, signs, table, words};
 
 pub(super) const COLUMNS: &str = "in columns";
 pub(super) const BARS: [char; 3] = ['|', '│', '║'];
@@ -23,8 +23,8 @@ fn rows(block: &Block, split: fn(&str) -> Vec<&str>) -> Vec<Line> {
     rows
 }
 
-fn sheet(block: &Block, records: Vec<Record>) -> Cut {
-    let is_named_row = |record: &&Record| {
+fn sheet(block: &Block, records: Vec<TableRow>) -> Cut {
+    let is_named_row = |record: &&TableRow| {
         let name = record.cell(0);
         table::is_formula(name) || name.len() > 3 && words::meaning(name) == Some(Meaning::Output)
     };
@@ -46,14 +46,14 @@ fn sheet(block: &Block, records: Vec<Record>) -> Cut {
 pub(super) fn repeated<'a>(block: &'a Block) -> Cut {
     let is_cell = |word: &&str| !matches!(word.trim_matches(BARS), "" | ":" | "=") && !signs::is_arrow(word);
     let cells = |text| scan::split(text, Gap::Space).into_iter().filter(is_cell).map(str::to_owned).collect();
-    let record = |line: &'a Line| Record { lines: line.span(), cells: cells(&line.text) };
+    let record = |line: &'a Line| TableRow { lines: line.span(), cells: cells(&line.text) };
     let mut lines = block.joined.iter().filter(|line| aside::may_be_data(line));
     let Some(header) = lines.next().map(record) else { return Ok(None) };
     let Some(period) = table::period(&header.cells) else { return Ok(None) };
     let is_named = !header.cells.iter().any(|name| cells::is_value(name));
     let is_header = table::is_header(&header.cells[..period]);
     let is_row =
-        |row: &Record| row.cells.len().is_multiple_of(period) && (is_header || cells::is_value(&row.cells.join(" ")));
+        |row: &TableRow| row.cells.len().is_multiple_of(period) && (is_header || cells::is_value(&row.cells.join(" ")));
     let records = [header].into_iter().chain(lines.map(record)).collect_vec();
     if is_named && records.len() > 1 && records[1..].iter().all(is_row) { sheet(block, records) } else { Ok(None) }
 }
@@ -73,7 +73,7 @@ pub(super) fn barred(block: &Block) -> Cut {
         || others.iter().all(|line| aside::is_prose(&line.text)) && barred.iter().all(|line| is_spaced(&line.text));
     let unescaped = |cell: &str| cell.replace("\\|", "|").replace("<br>", "\n");
     let cells = |text| between_bars(text).into_iter().map(unescaped).collect();
-    let records = barred.iter().map(|line| Record { lines: line.span(), cells: cells(&line.text) });
+    let records = barred.iter().map(|line| TableRow { lines: line.span(), cells: cells(&line.text) });
     if is_table { sheet(block, records.collect()) } else { Ok(None) }
 }
 
@@ -124,7 +124,7 @@ fn names(text: &str) -> Vec<&str> {
     parted.unwrap_or(if is_phrase { vec![text] } else { words })
 }
 
-fn under_header(header: &Line, lines: &[Line]) -> Result<Vec<Record>, Flaw> {
+fn under_header(header: &Line, lines: &[Line]) -> Result<Vec<TableRow>, Flaw> {
     // In `n k   result`, each variable has a column, however the numbers below are aligned.
     let words = scan::split(without_frame(&header.text), Gap::Space);
     let has_a_value_a_word = |line: &Line| {
@@ -136,7 +136,7 @@ fn under_header(header: &Line, lines: &[Line]) -> Result<Vec<Record>, Flaw> {
     let sign = SIGNS.into_iter().find(|&sign| scan::split(without_frame(&header.text), sign) == names);
     let start = |name: &&str| scan::width(&header.text[..name.as_ptr().addr() - header.text.as_ptr().addr()]);
     let starts = names.iter().take(MOST_COLUMNS).skip(1).map(start).collect_vec();
-    let mut records = vec![Record::new(header.span(), &names)];
+    let mut records = vec![TableRow::new(header.span(), &names)];
     for line in lines {
         let text = if sign.is_some() { without_frame(&line.text) } else { scan::without_comment(&line.text) };
         let fitting = |gap: Gap| Some(scan::split(text, gap)).filter(|cells| cells.len() == names.len());
@@ -152,7 +152,7 @@ fn under_header(header: &Line, lines: &[Line]) -> Result<Vec<Record>, Flaw> {
             cells.or_else(|| fitting(Gap::Space)).or_else(loosely)
         };
         let unfit = || line.flaw("does not fall into the header's columns; put `->` before each result");
-        records.push(Record::new(line.span(), &sign.map_or_else(by_spaces, fitting).ok_or_else(unfit)?));
+        records.push(TableRow::new(line.span(), &sign.map_or_else(by_spaces, fitting).ok_or_else(unfit)?));
     }
     Ok(records)
 }
@@ -174,7 +174,7 @@ fn is_note(cell: &str) -> bool {
 }
 
 /// Every line has the same number of cells. Single spaces part only two, of which one is a value.
-fn without_header(lines: &[Line]) -> Option<Vec<Record>> {
+fn without_header(lines: &[Line]) -> Option<Vec<TableRow>> {
     let texts = lines.iter().map(|line| scan::without_comment(&line.text)).collect_vec();
     let parts_all = |&gap: &Gap| texts.len() > 2 && texts.iter().all(|text| scan::split(text, gap).len() == 2);
     let has_gaps = texts.iter().any(|text| scan::is_wide(text));
@@ -197,7 +197,7 @@ fn without_header(lines: &[Line]) -> Option<Vec<Record>> {
             _ if aside::is_prose(text) => continue,
             _ => return None,
         };
-        records.push(Record::new(line.span(), cells));
+        records.push(TableRow::new(line.span(), cells));
     }
     let is_even = records.iter().map(|record| record.cells.len()).all_equal();
     (is_even && records.len() > usize::from(!has_gaps)).then_some(records)

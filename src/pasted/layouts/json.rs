@@ -14,7 +14,7 @@ pub(super) fn read(block: &Block) -> Cut {
     let marks = if is_json { scan::marks(&text) } else { Vec::new() };
     let objects = objects(&text, &marks);
     let end = marks.iter().rfind(|mark| "]}".contains(mark.found)).map_or(0, |mark| mark.at);
-    let is_stray = |mark: &scan::Mark| (mark.at < end || mark.found == '>') && !"[]{}, \t\n".contains(mark.found);
+    let is_stray = |mark: &scan::OuterChar| (mark.at < end || mark.found == '>') && !"[]{}, \t\n".contains(mark.found);
     if objects.is_empty() || marks.iter().filter(|mark| mark.depth == 0).any(is_stray) {
         return Ok(None);
     }
@@ -55,7 +55,7 @@ fn meaning(key: &str) -> Option<Meaning> {
 }
 
 /// The outermost objects that have a key for an input or a result, in the order of the text.
-fn objects(text: &str, marks: &[scan::Mark]) -> Vec<Range<usize>> {
+fn objects(text: &str, marks: &[scan::OuterChar]) -> Vec<Range<usize>> {
     // For each open object: where it starts, and whether it has such a key.
     let (mut found, mut open, mut key_start) = (Vec::<Range<usize>>::new(), Vec::new(), 0);
     for mark in marks {

@@ -25,9 +25,9 @@ use super::block::{self, Block, Line};
 use super::doubts::{Choices, Doubt, Liberty};
 use super::scan::{self, COMMA, Gap};
 use super::sheet::{CellStyle, RawCase, Sheet, Skip};
-use super::table::{self, Record};
+use super::table::{self, TableRow};
 use super::words::{self, Meaning};
-use super::{Source, Wanted, aside, cells, signs};
+use super::{TextKind, Wanted, aside, cells, signs};
 use crate::text::Flaw;
 
 /// None if the block is not laid out this way, and a flaw if it is but cannot be read.

@@ -16,7 +16,7 @@ pub(super) fn read(block: &Block) -> Cut {
     let mut tall = Vec::new();
     for group in block::groups(&block.lines) {
         let group = below_heading(group, &mut sheet);
-        match (group, Pair::of(group)) {
+        match (group, LineHalves::of(group)) {
             ([], _) => {}
             ([line], pair) if !aside::may_be_data(line) || pair.is_none() && !line.text.contains('>') => {}
             (_, Some(pair)) if pair.fits(block.wanted) => {
@@ -29,7 +29,7 @@ pub(super) fn read(block: &Block) -> Cut {
     // Words, dates and values of one width line up as the rows of a board do.
     let is_cell =
         |row: &str| scan::is_enclosed(row) || row.chars().all(|at| at.is_alphanumeric() || " :/-,".contains(at));
-    let are_cells = |side: fn(&Pair) -> &str| tall.iter().flat_map(|pair| side(pair).lines()).all(is_cell);
+    let are_cells = |side: fn(&LineHalves) -> &str| tall.iter().flat_map(|pair| side(pair).lines()).all(is_cell);
     let is_table = are_cells(|pair| &pair.input) || are_cells(|pair| &pair.output);
     let is_likely = tall.len() > 1 && (!is_table || tall.iter().all(|pair| !pair.output.contains('\n')));
     let is_sure = block.wanted == Wanted::Texts || tall.iter().all(|pair| POINTERS.contains(&&*pair.sign)) || is_likely;
@@ -46,16 +46,16 @@ fn below_heading<'a>(group: &'a [Line], sheet: &mut Sheet) -> &'a [Line] {
     &rest[rest.iter().take(1).filter(|line| aside::is_rule(&line.text) && line.text.chars().all_equal()).count()..]
 }
 
-struct Pair {
+struct LineHalves {
     input: String,
     output: String,
     /// It has a line for every row that it is on, and may be empty.
     sign: String,
 }
 
-impl Pair {
+impl LineHalves {
     /// A gap of one column parts two pictures only beside a sign.
-    fn of(group: &[Line]) -> Option<Pair> {
+    fn of(group: &[Line]) -> Option<LineHalves> {
         let is_inked = scan::inked(group.iter().map(|line| line.text.as_str()));
         let columns = is_inked.into_iter().positions(|is_inked| is_inked).map(|column| column..column + 1);
         let within = |gap| {
@@ -70,12 +70,12 @@ impl Pair {
         let (signs, marks): (Vec<_>, Vec<_>) = stripes.into_iter().partition(is_signs);
         let (input, output) =
             marks.into_iter().coalesce(within(1)).map(|columns| picture(group, &columns)).collect_tuple()?;
-        Some(Pair { input, output, sign: signs.iter().map(|columns| picture(group, columns)).join("\n") })
+        Some(LineHalves { input, output, sign: signs.iter().map(|columns| picture(group, columns)).join("\n") })
     }
 
     /// Whether these are boards, and not a table with a case a row. Proper arrows have a layout of their own.
     fn fits(&self, wanted: Wanted) -> bool {
-        let Pair { input, output, sign } = self;
+        let LineHalves { input, output, sign } = self;
         let is_number = |row: &str| cells::starts_with_value(row) && (!row.starts_with('0') || row.len() == 1);
         let is_rectangle = |board: &str| scan::is_rectangle(board.lines());
         let is_drawn =

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{Block, Choices, Doubt, Flaw, Record, Sheet, Skip, Source, Wanted, cells, scan, signs, table};
+use super::{Block, Choices, Doubt, Flaw, Sheet, Skip, TableRow, TextKind, Wanted, cells, scan, signs, table};
 use crate::input::value::Value;
 
 const MOST_TITLES: usize = 3;
 const THOUSANDS: [char; 4] = ['.', ' ', '\u{a0}', '\u{202f}'];
 
 /// The cells of a text that falls evenly into columns. Only a header shows that of a file without the ending.
-pub(in crate::pasted) fn records(text: &str, source: Source) -> Option<(u8, Vec<Record>)> {
+pub(in crate::pasted) fn records(text: &str, source: TextKind) -> Option<(u8, Vec<TableRow>)> {
     // The line by which Excel is told the separator.
     let above = usize::from(text.starts_with("sep="));
     let text = if above == 0 { text } else { text.split_once('\n')?.1 };
@@ -22,7 +22,7 @@ pub(in crate::pasted) fn records(text: &str, source: Source) -> Option<(u8, Vec<
             let blanks = text[usize::try_from(start.byte()).ok()?..].bytes().take_while(|&byte| byte == b'\n');
             let line = above + usize::try_from(start.line()).ok()? + blanks.count();
             let lines = line..=line + row.as_slice().matches('\n').count();
-            records.extend((!row.as_slice().is_empty()).then(|| Record::new(lines, &cells)));
+            records.extend((!row.as_slice().is_empty()).then(|| TableRow::new(lines, &cells)));
         }
         // A spreadsheet doubles the quotes in a cell, and cuts no list at its commas.
         let has_doubled = text.contains("\"\"");
@@ -31,12 +31,12 @@ pub(in crate::pasted) fn records(text: &str, source: Source) -> Option<(u8, Vec<
         let is_saved = !records.iter().flat_map(|record| &record.cells).any(is_typed)
             && !records.iter().all(|record| record.cells.iter().any(|cell| signs::has_arrow(cell)));
         let is_headed = text.starts_with('"') && table::is_header(&records.first()?.cells);
-        (is_saved && (source == Source::Spreadsheet || is_headed)).then_some((separator, records))
+        (is_saved && (source == TextKind::Spreadsheet || is_headed)).then_some((separator, records))
     };
     [b'\t', b';', b','].into_iter().find_map(by)
 }
 
-pub(in crate::pasted) fn sheet(separator: u8, records: &[Record], choices: &Choices) -> Result<Sheet, Flaw> {
+pub(in crate::pasted) fn sheet(separator: u8, records: &[TableRow], choices: &Choices) -> Result<Sheet, Flaw> {
     // Titles may stand above the header.
     let top = records.iter().take(MOST_TITLES + 1).position(|record| table::is_header(&record.cells));
     let (titles, records) = records.split_at(top.unwrap_or(0));
@@ -46,15 +46,17 @@ pub(in crate::pasted) fn sheet(separator: u8, records: &[Record], choices: &Choi
     let has_decimals = records.iter().flat_map(|row| &row.cells).any(|at| at.contains(',') && decimal(at).is_some());
     let has_decimal_commas = has_decimals && (separator == b';') != choices.takes(Doubt::DecimalCommas);
     let is_padded = records.iter().all(|record| record.cells[1..].iter().all(|cell| cell.starts_with(' ')));
-    let is_header = |row: &Record| top.is_some() && row.lines == records[0].lines;
-    let cell = |row: &Record, cell: &String| match decimal(cell) {
+    let is_header = |row: &TableRow| top.is_some() && row.lines == records[0].lines;
+    let cell = |row: &TableRow, cell: &String| match decimal(cell) {
         Some(number) if has_decimal_commas => number,
         _ if is_padded || cells::is_literal(cell) || is_header(row) => cell.trim().into(),
         _ if cell.trim() != cell && !cell.contains('\n') => Value::text(cell).to_string(),
         _ => cell.clone(),
     };
-    let row =
-        |row: &Record| Record { cells: columns.iter().map(|&at| cell(row, &row.cells[at])).collect(), ..row.clone() };
+    let row = |row: &TableRow| TableRow {
+        cells: columns.iter().map(|&at| cell(row, &row.cells[at])).collect(),
+        ..row.clone()
+    };
     let block = Block::new(&[], Wanted::Either, choices);
     let mut sheet = table::sheet("in a spreadsheet", records.iter().map(row).collect(), &block)?;
     sheet.skipped.extend(titles.iter().map(|title| (*title.lines.start(), Skip::Header)));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Flaw, Line, Record, aside, block, cells, scan, side_by_side};
+use super::{Flaw, Line, TableRow, aside, block, cells, scan, side_by_side};
 
 type Arrows<'a> = &'a dyn Fn(&Line) -> Vec<Range<usize>>;
 
@@ -32,7 +32,7 @@ pub(super) fn regrouped(lines: &[Line], arrows: Arrows<'_>) -> Vec<Vec<Line>> {
 }
 
 /// Where a group has several arrows, one that lacks a side takes the line above or below.
-pub(super) fn records(group: &[Line], arrows: Arrows<'_>) -> Result<Vec<Record>, Flaw> {
+pub(super) fn records(group: &[Line], arrows: Arrows<'_>) -> Result<Vec<TableRow>, Flaw> {
     let pointed = group.iter().map(arrows).enumerate().filter(|(_, places)| !places.is_empty()).collect_vec();
     let closes =
         |line: &Line| matches!(scan::around(&line.text, &arrows(line))[..], ["", result] if !result.is_empty());
@@ -43,7 +43,7 @@ pub(super) fn records(group: &[Line], arrows: Arrows<'_>) -> Result<Vec<Record>,
         return spanning(group, at, arrow).map(|record| vec![record]);
     }
     let is_side = |line: &&Line| aside::may_be_data(line) && arrows(line).is_empty();
-    let mut records: Vec<Record> = Vec::new();
+    let mut records: Vec<TableRow> = Vec::new();
     for (at, places) in pointed {
         let line = &group[at];
         let mut cells = scan::around(&line.text, &places);
@@ -57,13 +57,13 @@ pub(super) fn records(group: &[Line], arrows: Arrows<'_>) -> Result<Vec<Record>,
         for (cell, side) in cells.iter_mut().zip([above, below]) {
             *cell = side.map_or(*cell, |side| side.text.trim());
         }
-        records.push(Record::new(above.unwrap_or(line).number..=below.unwrap_or(line).last, &cells));
+        records.push(TableRow::new(above.unwrap_or(line).number..=below.unwrap_or(line).last, &cells));
     }
     Ok(records)
 }
 
 /// The case of a group with one arrow.
-fn spanning(group: &[Line], at: usize, arrow: &Range<usize>) -> Result<Record, Flaw> {
+fn spanning(group: &[Line], at: usize, arrow: &Range<usize>) -> Result<TableRow, Flaw> {
     let line = &group[at];
     let (left, right) = (&line.text[..arrow.start], &line.text[arrow.end..]);
     let (has_left, has_right) = (!left.trim().is_empty(), !right.trim().is_empty());
@@ -80,7 +80,7 @@ fn spanning(group: &[Line], at: usize, arrow: &Range<usize>) -> Result<Record, F
     let (above, below) = (&group[start..at], &group[at + 1..end]);
     let lines = group[start].number..=group[end - 1].last;
     if above.is_empty() && below.is_empty() {
-        return Ok(Record::new(lines, &[left.trim(), right.trim()]));
+        return Ok(TableRow::new(lines, &[left.trim(), right.trim()]));
     }
     let gutter = scan::width(left)..scan::width(&line.text[..arrow.end]);
     let is_stacked =
@@ -90,7 +90,7 @@ fn spanning(group: &[Line], at: usize, arrow: &Range<usize>) -> Result<Record, F
         let sides =
             [0..gutter.start, gutter.end..usize::MAX].map(|side| side_by_side::picture(&group[start..end], &side));
         if sides.iter().all(|side| !side.is_empty()) {
-            return Ok(Record { lines, cells: sides.into() });
+            return Ok(TableRow { lines, cells: sides.into() });
         }
     }
     if has_right && !below.is_empty() && (has_left || !cells::is_value(right)) {
@@ -99,5 +99,5 @@ fn spanning(group: &[Line], at: usize, arrow: &Range<usize>) -> Result<Record, F
     let texts = |lines: &'_ [Line]| lines.iter().map(|line| line.text.clone()).collect_vec();
     let input = texts(above).into_iter().chain(has_left.then(|| left.trim_end().to_owned())).join("\n");
     let output = has_right.then(|| right.trim().to_owned()).into_iter().chain(texts(below)).join("\n");
-    Ok(Record { lines, cells: vec![input, output] })
+    Ok(TableRow { lines, cells: vec![input, output] })
 }

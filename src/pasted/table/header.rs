@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Flaw, Line, Meaning, Record, aside, cells, scan, words};
+use super::{Flaw, Line, Meaning, TableRow, aside, cells, scan, words};
 
 /// Removes the header and its repeats, and returns them.
-pub(super) fn take(records: &mut Vec<Record>, lines: &[Line]) -> Result<Vec<Record>, Flaw> {
+pub(super) fn take(records: &mut Vec<TableRow>, lines: &[Line]) -> Result<Vec<TableRow>, Flaw> {
     let first = &records[0];
     let truth = |name: &String| words::truth(name).filter(|_| words::names_only_a_truth(name));
-    let has_truth = |record: &Record| words::truth(record.cell(1)).is_some();
+    let has_truth = |record: &TableRow| words::truth(record.cell(1)).is_some();
     if first.cells.iter().filter_map(truth).unique().count() == 2 && !records[1..].iter().any(has_truth) {
         return Err(first.flaw("truthy and falsy cases stand side by side; put one list below the other"));
     }
@@ -16,11 +16,11 @@ pub(super) fn take(records: &mut Vec<Record>, lines: &[Line]) -> Result<Vec<Reco
         aside::is_underlined(lines, *first.lines.end()) && !first.cells.iter().any(|cell| cells::is_value(cell));
     let is_headed = is_underlined || is_header(&first.cells) || has_names_over_values(records);
     let mut headers = Vec::from_iter(is_headed.then(|| records.remove(0)));
-    let is_repeat = |record: &mut Record| headers.first().is_some_and(|header| header.cells == record.cells);
+    let is_repeat = |record: &mut TableRow| headers.first().is_some_and(|header| header.cells == record.cells);
     let repeats = records.extract_if(.., is_repeat).collect_vec();
     headers.extend(repeats);
     let is_other =
-        |record: &&Record| record.cells.iter().all(|name| meaning(name).is_some()) && is_header(&record.cells);
+        |record: &&TableRow| record.cells.iter().all(|name| meaning(name).is_some()) && is_header(&record.cells);
     let other = records.iter().find(is_other);
     other.map_or(Ok(headers), |other| Err(other.flaw("a new header starts here; read each table on its own")))
 }
@@ -72,7 +72,7 @@ fn is_name(cell: &str) -> bool {
 }
 
 /// A header of unknown words shows by the values below it, by what it says, or by its capitals.
-fn has_names_over_values(records: &[Record]) -> bool {
+fn has_names_over_values(records: &[TableRow]) -> bool {
     let [first, others @ ..] = records else { return false };
     let over_values = |&at: &usize| {
         let below = || others.iter().map(|other| other.cell(at));

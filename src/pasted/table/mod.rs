@@ -17,14 +17,14 @@ use super::{aside, cells, scan};
 use crate::text::{Flaw, count};
 
 #[derive(Clone)]
-pub(super) struct Record {
+pub(super) struct TableRow {
     pub(super) lines: RangeInclusive<usize>,
     pub(super) cells: Vec<String>,
 }
 
-impl Record {
-    pub(super) fn new(lines: RangeInclusive<usize>, cells: &[&str]) -> Record {
-        Record { lines, cells: cells.iter().map(|&cell| cell.to_owned()).collect() }
+impl TableRow {
+    pub(super) fn new(lines: RangeInclusive<usize>, cells: &[&str]) -> TableRow {
+        TableRow { lines, cells: cells.iter().map(|&cell| cell.to_owned()).collect() }
     }
 
     pub(super) fn flaw(&self, cause: impl Into<String>) -> Flaw {
@@ -38,7 +38,7 @@ impl Record {
 }
 
 /// There is at least one record.
-pub(super) fn sheet(layout: &'static str, mut records: Vec<Record>, block: &Block) -> Result<Sheet, Flaw> {
+pub(super) fn sheet(layout: &'static str, mut records: Vec<TableRow>, block: &Block) -> Result<Sheet, Flaw> {
     let headers = header::take(&mut records, &block.lines)?;
     let header = headers.first();
     let Some(first) = records.first() else { return Err(headers[0].flaw("there is a header, but no case below it")) };

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::header::{is_formula, meaning};
 
-use super::{Choices, Doubt, Flaw, Liberty, Meaning, Record, cells, words};
+use super::{Choices, Doubt, Flaw, Liberty, Meaning, TableRow, cells, words};
 
 /// Of one table among several side by side.
 const MOST_COLUMNS: usize = 6;
@@ -16,7 +16,7 @@ pub(super) struct CaseColumns {
 }
 
 /// The columns of each case in a row. There are several where the header repeats itself.
-pub(super) fn of(header: Option<&Record>, records: &[Record], choices: &Choices) -> Result<Vec<CaseColumns>, Flaw> {
+pub(super) fn of(header: Option<&TableRow>, records: &[TableRow], choices: &Choices) -> Result<Vec<CaseColumns>, Flaw> {
     let top = header.unwrap_or(&records[0]);
     let width = top.cells.len();
     let names = (0..width).map(|at| header.map_or("", |header| header.cell(at))).collect_vec();
@@ -69,6 +69,6 @@ pub(in crate::pasted) fn period(names: &[String]) -> Option<usize> {
     (2..=(names.len() / 2).min(MOST_COLUMNS)).find(|&period| names.chunks(period).all_equal())
 }
 
-fn counts_up(at: usize, records: &[Record]) -> bool {
+fn counts_up(at: usize, records: &[TableRow]) -> bool {
     records.iter().zip(1..).all(|(record, number)| record.cell(at).trim_matches(['#', '.']) == number.to_string())
 }

@@ -15,7 +15,7 @@ const GUTTER: usize = 6;
 const RULE: usize = 3;
 
 /// A title, and then a line for each row in view.
-type Panel = Vec<String>;
+type TitledColumn = Vec<String>;
 
 fn width(line: &str) -> usize {
     strip_str(line).map(str::width).sum()
@@ -32,8 +32,9 @@ impl Diff<'_> {
         {
             return None;
         }
-        let mut panels: Vec<Panel> = vec![vec![paint(EXPECTED.bold(), expected)], vec![paint(ACTUAL.bold(), actual)]];
-        let mut marks: Panel = vec![paint(STRONG, "differences")];
+        let mut panels: Vec<TitledColumn> =
+            vec![vec![paint(EXPECTED.bold(), expected)], vec![paint(ACTUAL.bold(), actual)]];
+        let mut marks: TitledColumn = vec![paint(STRONG, "differences")];
         for (expected, actual) in self.expected.iter().zip(&self.actual).skip(top).take(MOST_ROWS) {
             let (expected, actual) = (self.cells(expected), self.cells(actual));
             let change = self.change(&expected, &actual);
@@ -45,7 +46,7 @@ impl Diff<'_> {
             let rows = lines(input).skip(top).take(MOST_ROWS).map(|row| self.cells(row).concat());
             panels.insert(0, [self.input_title(input)].into_iter().chain(rows).collect());
         }
-        let widest = |panel: &Panel| panel.iter().map(|line| width(line)).max().unwrap_or(0);
+        let widest = |panel: &TitledColumn| panel.iter().map(|line| width(line)).max().unwrap_or(0);
         let mut widths = panels.iter().map(widest).collect_vec();
         let used = GUTTER + widths.iter().map(|width| width + RULE).sum::<usize>() - RULE;
         if used > self.room || self.left() > 0 || widths.iter().any(|&width| width > MOST_CELLS) {

@@ -12,7 +12,7 @@ use similar::{DiffOp, DiffTag};
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, STRONG, escape, paint};
-use crate::input::Form;
+use crate::input::InputContent;
 use crate::text::{count, lines};
 
 /// Longer texts are folded to this many rows, and wider ones to this many cells.
@@ -48,7 +48,7 @@ struct Change {
 }
 
 impl<'a> Diff<'a> {
-    pub(super) fn new([expected, actual]: &'a [Vec<u8>; 2], form: &Form, room: usize) -> Diff<'a> {
+    pub(super) fn new([expected, actual]: &'a [Vec<u8>; 2], form: &InputContent, room: usize) -> Diff<'a> {
         let (expected, actual): (Vec<&[u8]>, Vec<&[u8]>) = (lines(expected).collect(), lines(actual).collect());
         let row = expected.iter().zip(&actual).take_while(|(expected, actual)| expected == actual).count();
         let cells = |rows: &[&'a [u8]]| escape::cells(rows.get(row).copied().unwrap_or_default());
@@ -56,7 +56,7 @@ impl<'a> Diff<'a> {
         let diff = Diff {
             expected,
             actual,
-            is_board: matches!(form, Form::Board(_)),
+            is_board: matches!(form, InputContent::Board(_)),
             first: (row, column),
             pairs: Vec::new(),
             room,

@@ -1,6 +1,6 @@
 use super::*;
 
-fn within(room: usize, form: &Form, input: Option<&[u8]>, expected: &[u8], actual: &[u8]) -> String {
+fn within(room: usize, form: &InputContent, input: Option<&[u8]>, expected: &[u8], actual: &[u8]) -> String {
     let texts = [expected.to_vec(), actual.to_vec()];
     let diff = Diff::new(&texts, form, room);
     anstream::adapter::strip_str(&(diff.show(input, ["expected", "actual"]) + &diff.summary())).to_string()
@@ -8,13 +8,17 @@ fn within(room: usize, form: &Form, input: Option<&[u8]>, expected: &[u8], actua
 
 /// With no room to set anything side by side.
 fn shown(expected: &[u8], actual: &[u8]) -> String {
-    within(0, &Form::Board(crate::input::grid::Grid::of("a")), None, expected, actual)
+    within(0, &InputContent::Board(crate::input::grid::Grid::of("a")), None, expected, actual)
 }
 
 #[test]
 fn as_much_stands_side_by_side_as_fits() {
     let first_lines = |room| {
-        within(room, &Form::Text, Some(b"ab\n"), b"abc\n", b"ac\n").lines().take(3).collect::<Vec<_>>().join("\n")
+        within(room, &InputContent::Text, Some(b"ab\n"), b"abc\n", b"ac\n")
+            .lines()
+            .take(3)
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     assert!(first_lines(54).starts_with(
         "      input (1 line) │ expected │ actual │ differences\n    1 ab             │ abc      │ ac     │ .^\n"
@@ -27,7 +31,7 @@ fn as_much_stands_side_by_side_as_fits() {
 #[test]
 fn lines_that_were_added_or_lost_get_the_line_diff() {
     for actual in [&b"a\nc\nd\ne\n"[..], b"b\nc\nd\ne\nf\n"] {
-        assert!(within(100, &Form::Text, None, b"a\nb\nc\nd\ne\n", actual).starts_with("  output (- expected"));
+        assert!(within(100, &InputContent::Text, None, b"a\nb\nc\nd\ne\n", actual).starts_with("  output (- expected"));
     }
 }
 
@@ -36,7 +40,8 @@ fn no_line_is_wider_than_its_room() {
     let row = ["日本語\x1b".repeat(3), "\n".to_owned()].concat();
     let (expected, actual) = (row.repeat(90), row.repeat(89) + "日x\n");
     for room in 50..130 {
-        let shown = within(room, &Form::Text, Some(expected.as_bytes()), expected.as_bytes(), actual.as_bytes());
+        let shown =
+            within(room, &InputContent::Text, Some(expected.as_bytes()), expected.as_bytes(), actual.as_bytes());
         assert!(shown.lines().all(|line| line.width() <= room) && shown.contains("日x"), "{shown}");
     }
 }

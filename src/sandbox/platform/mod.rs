@@ -29,7 +29,7 @@ pub(crate) enum Policy {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Work {
+pub(crate) enum CageUse {
     Running,
     Building,
 }

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use rustix::process::Pid;
 
-use super::{Exec, Policy, Usage, Work};
+use super::{CageUse, Exec, Policy, Usage};
 
 #[derive(Clone)]
 pub(crate) struct Guards {
@@ -35,7 +35,7 @@ impl Guards {
         true
     }
 
-    pub(crate) fn walls(&self, _work: Work, _readable: &[PathBuf], _writable: &Path) -> anyhow::Result<Walls> {
+    pub(crate) fn walls(&self, _use: CageUse, _readable: &[PathBuf], _writable: &Path) -> anyhow::Result<Walls> {
         Ok(Walls)
     }
 }

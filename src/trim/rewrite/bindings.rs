@@ -1,6 +1,6 @@
 //! Makes bindings and constants cheaper: inlined, reused, borrowed once, or sharing a `let`.
 
-use super::code::{Code, Level, Span};
+use super::code::{Level, Span, Tokens};
 use super::edit::Edit;
 use super::format::{names_in, respell};
 use super::scope::{binding, captured, has_effect, keeps_value, uses, variables};
@@ -13,16 +13,16 @@ struct Statement {
     whole: Span,
     annotation: Span,
     /// One, or one for each part of `let(a,b)=(1,2)`.
-    bindings: Vec<Binding>,
+    bindings: Vec<LetBinding>,
 }
 
-struct Binding {
+struct LetBinding {
     pattern: Span,
     value: Span,
 }
 
 impl Statement {
-    fn read(code: &Code, at: usize) -> Option<Self> {
+    fn read(code: &Tokens, at: usize) -> Option<Self> {
         if !matches!(code.at(at), "let" | "const" | "static") || !code.starts_statement(at) {
             return None;
         }
@@ -38,12 +38,12 @@ impl Statement {
         (code.at(equals) == "=" && code.at(end) == ";").then(|| Self {
             whole: at..end + 1,
             annotation: colon + 1..equals,
-            bindings: parts.into_iter().map(|(pattern, value)| Binding { pattern, value }).collect(),
+            bindings: parts.into_iter().map(|(pattern, value)| LetBinding { pattern, value }).collect(),
         })
     }
 
     /// The statement with one binding gone.
-    fn without(&self, code: &Code, binding: &Binding) -> Edit {
+    fn without(&self, code: &Tokens, binding: &LetBinding) -> Edit {
         let with_comma = |span: &Span| match code.at(span.end) {
             "," => span.start..span.end + 1,
             _ => span.start - 1..span.end,
@@ -54,13 +54,13 @@ impl Statement {
         }
     }
 
-    fn rest_of_block(&self, code: &Code) -> Span {
+    fn rest_of_block(&self, code: &Tokens) -> Span {
         self.whole.end..code.block(self.whole.start).end
     }
 }
 
 /// What `edit` makes of each plain name that the statement at `at` binds.
-fn each_name(code: &Code, at: usize, edit: impl Fn(&Statement, &Binding, &str) -> Option<Edit>) -> Vec<Edit> {
+fn each_name(code: &Tokens, at: usize, edit: impl Fn(&Statement, &LetBinding, &str) -> Option<Edit>) -> Vec<Edit> {
     let Some(statement) = Statement::read(code, at) else {
         return Vec::new();
     };
@@ -71,7 +71,7 @@ fn each_name(code: &Code, at: usize, edit: impl Fn(&Statement, &Binding, &str) -
     edits.collect()
 }
 
-pub(super) fn inline(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn inline(code: &Tokens, at: usize) -> Vec<Edit> {
     each_name(code, at, |statement, binding, name| {
         let (value, rest) = (binding.value.clone(), statement.rest_of_block(code));
         let mut places = uses(code, name, rest.clone());
@@ -107,7 +107,7 @@ pub(super) fn inline(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// Replaces one mention of `name`, unless it is in a format string that cannot take the value.
-pub(super) fn substitute(code: &Code, at: usize, name: &str, value: &str, level: Level) -> Option<Edit> {
+pub(super) fn substitute(code: &Tokens, at: usize, name: &str, value: &str, level: Level) -> Option<Edit> {
     if code.at(at) == name {
         Some(Edit::default().and_value(code, at..at + 1, value, level))
     } else if value.chars().all(char::is_alphabetic) {
@@ -120,8 +120,8 @@ pub(super) fn substitute(code: &Code, at: usize, name: &str, value: &str, level:
 }
 
 /// A binding's name where its value is next spelled out again.
-pub(super) fn reuse(code: &Code, at: usize) -> Vec<Edit> {
-    each_name(code, at, |statement, Binding { pattern, value }, name| {
+pub(super) fn reuse(code: &Tokens, at: usize) -> Vec<Edit> {
+    each_name(code, at, |statement, LetBinding { pattern, value }, name| {
         let rest = statement.rest_of_block(code);
         let level = code.loosest(value.clone());
         let mut places = rest.clone().map(|at| at..at + value.len());
@@ -136,7 +136,7 @@ pub(super) fn reuse(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// `|a|{let mut b=a;…}` as `|mut b|{…}`.
-pub(super) fn parameter(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn parameter(code: &Tokens, at: usize) -> Vec<Edit> {
     each_name(code, at, |statement, copy, name| {
         let (parameter, body) = (binding(code, copy.value.clone())?, code.parent(at)?);
         let is_only_copied = uses(code, code.at(parameter), code.inside(body)) == [copy.value.start];
@@ -148,8 +148,8 @@ pub(super) fn parameter(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// `let mut v=e;f(&mut v)` as `let v=&mut e;f(v)`.
-pub(super) fn borrow(code: &Code, at: usize) -> Vec<Edit> {
-    each_name(code, at, |statement, Binding { pattern, value }, name| {
+pub(super) fn borrow(code: &Tokens, at: usize) -> Vec<Edit> {
+    each_name(code, at, |statement, LetBinding { pattern, value }, name| {
         let rest = (pattern.len() == 2).then(|| statement.rest_of_block(code))?;
         let loans = uses(code, name, rest).into_iter().filter_map(|at| {
             let start = at - 1 - usize::from(code.before(at) == "mut");
@@ -162,10 +162,10 @@ pub(super) fn borrow(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// The source with `let(mut a,mut b)=(…)` as `let(mut a,b)=&mut(…)`. Up to edition 2021 a `mut` there takes a copy.
-pub(super) fn borrow_tuple(code: &Code, at: usize) -> Option<String> {
+pub(super) fn borrow_tuple(code: &Tokens, at: usize) -> Option<String> {
     let statement = Statement::read(code, at).filter(|statement| statement.bindings.len() > 1)?;
     let rest = statement.rest_of_block(code);
-    let cheapest = |Binding { pattern, .. }: &Binding| {
+    let cheapest = |LetBinding { pattern, .. }: &LetBinding| {
         let name = code.at(pattern.end - 1);
         let is_bare = |&at: &usize| code.at(at) == name && code.level(at + 1) != Some(Level::Postfix);
         let stars = Vec::from_iter(uses(code, name, rest.clone()).into_iter().filter(is_bare));
@@ -180,7 +180,7 @@ pub(super) fn borrow_tuple(code: &Code, at: usize) -> Option<String> {
 }
 
 /// `let a=1;let b=2;` as `let(a,b)=(1,2);`. A constant value may come from further down.
-pub(super) fn share(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn share(code: &Tokens, at: usize) -> Option<Edit> {
     let plain = |at| Statement::read(code, at).filter(|next| code.at(at) == "let" && next.annotation.is_empty());
     let first = plain(at)?;
     let independent = |next: &Statement| {
@@ -190,14 +190,14 @@ pub(super) fn share(code: &Code, at: usize) -> Option<Edit> {
             let mut words = span.clone().flat_map(|at| names_in(code, at).into_iter().chain([code.at(at)]));
             words.any(|word| names.contains(word))
         };
-        let constant = |binding: &Binding| variables(code, binding.value.clone()).is_empty();
+        let constant = |binding: &LetBinding| variables(code, binding.value.clone()).is_empty();
         match earlier.end == first.whole.end {
             true => first.bindings.iter().all(|binding| !mentioned(&binding.pattern, &own)),
             false => next.bindings.iter().all(|binding| constant(binding) && !mentioned(&binding.pattern, &earlier)),
         }
     };
     let next = code.onward(first.whole.end).filter_map(plain).take(LOOKAHEAD).find(independent)?;
-    let list = |part: fn(&Binding) -> &Span| {
+    let list = |part: fn(&LetBinding) -> &Span| {
         let both = first.bindings.iter().chain(&next.bindings);
         both.map(|binding| code.text(part(binding).clone())).collect::<Vec<_>>().join(",")
     };

@@ -43,12 +43,12 @@ struct Word {
 }
 
 /// Tokens in which the `<>` of generics and the bars of a closure are brackets too.
-pub(crate) struct Code {
+pub(crate) struct Tokens {
     words: Vec<Word>,
     pub(super) edition: u16,
 }
 
-impl Code {
+impl Tokens {
     pub(crate) fn read(source: &str, edition: u16) -> Option<Self> {
         let words = Vec::new();
         let mut code = Self { words, edition };

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::code::{Code, Level, Span};
+use super::code::{Level, Span, Tokens};
 use super::spacing::glue;
 
 /// How many tokens on each side of a change count as its surroundings.
@@ -28,7 +28,7 @@ impl Edit {
     }
 
     /// Also replaces `span` with an expression, in parentheses if it is too loose for its place.
-    pub(super) fn and_value(self, code: &Code, span: Span, value: &str, level: Level) -> Self {
+    pub(super) fn and_value(self, code: &Tokens, span: Span, value: &str, level: Level) -> Self {
         match level == Level::Postfix || code.fits(span.clone(), level) {
             true => self.and(span, &[value]),
             false => self.and(span, &["(", value, ")"]),
@@ -47,7 +47,7 @@ impl Edit {
     }
 
     /// The text of `span` after this edit, which must lie within it.
-    pub(super) fn render(&self, code: &Code, span: Span) -> String {
+    pub(super) fn render(&self, code: &Tokens, span: Span) -> String {
         let mut pieces = Vec::new();
         let mut next = span.start;
         for (old, new) in &self.splices {
@@ -59,7 +59,7 @@ impl Edit {
     }
 
     /// The bytes that it saves, or 0 if it saves none or overlaps itself.
-    pub(crate) fn saving(&self, code: &Code) -> usize {
+    pub(crate) fn saving(&self, code: &Tokens) -> usize {
         if !self.splices.is_sorted_by(|a, b| a.0.end <= b.0.start) {
             return 0;
         }
@@ -74,7 +74,7 @@ impl Edit {
     }
 
     /// Stays the same while only distant parts of the source change.
-    pub(crate) fn fingerprint(&self, code: &Code) -> u64 {
+    pub(crate) fn fingerprint(&self, code: &Tokens) -> u64 {
         let mut hasher = DefaultHasher::new();
         for (old, new) in &self.splices {
             let around = old.start.saturating_sub(SURROUNDINGS)..old.end + SURROUNDINGS;
@@ -84,7 +84,7 @@ impl Edit {
     }
 }
 
-impl Code {
+impl Tokens {
     /// The edits, first come first served, that neither overlap nor touch. Two that touch often
     /// each count on what the other removes, as with the two pairs in `((a+b))*c`.
     pub(crate) fn compatible(&self, mut edits: Vec<Edit>) -> Vec<Edit> {

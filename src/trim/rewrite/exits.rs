@@ -3,7 +3,7 @@
 
 use std::iter::successors;
 
-use super::code::{Code, Level};
+use super::code::{Level, Tokens};
 
 /// The most tokens of a block's head that are looked through, inner brackets counting as one.
 const HEAD: usize = 200;
@@ -16,7 +16,7 @@ pub(super) enum Body {
 }
 
 /// The body that ends as soon as the block around this token does, if one does.
-pub(super) fn ends_with(code: &Code, mut at: usize) -> Option<Body> {
+pub(super) fn ends_with(code: &Tokens, mut at: usize) -> Option<Body> {
     loop {
         let Some(open) = code.parent(at) else { return Some(Body::Function) };
         let back = |&at: &usize| Some(code.partner(at.checked_sub(1)?)).filter(|&start| start < at);
@@ -35,7 +35,7 @@ pub(super) fn ends_with(code: &Code, mut at: usize) -> Option<Body> {
     }
 }
 
-pub(super) fn after_branches(code: &Code, mut open: usize) -> usize {
+pub(super) fn after_branches(code: &Tokens, mut open: usize) -> usize {
     while code.at(code.partner(open) + 1) == "else" {
         open = code.until(code.partner(open) + 1, &["{"]);
     }
@@ -43,6 +43,6 @@ pub(super) fn after_branches(code: &Code, mut open: usize) -> usize {
 }
 
 /// Whether nothing is left of the block from this token on.
-pub(super) fn is_last(code: &Code, at: usize) -> bool {
+pub(super) fn is_last(code: &Tokens, at: usize) -> bool {
     matches!([code.at(at), code.at(at + 1)], ["}" | "", _] | [";", "}" | ""])
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::code::Code;
+use super::code::Tokens;
 
 /// The byte ranges between the braces of a format string. Any other token has none.
-pub(super) fn fields(code: &Code, at: usize) -> Vec<Range<usize>> {
+pub(super) fn fields(code: &Tokens, at: usize) -> Vec<Range<usize>> {
     let text = code.at(at);
     let in_macro = code.parent(at).is_some_and(|open| code.before(open) == "!" && code.at(open) == "(");
     let mut fields = Vec::new();
@@ -21,7 +21,7 @@ pub(super) fn fields(code: &Code, at: usize) -> Vec<Range<usize>> {
 }
 
 /// The byte ranges of the names that a format string captures, as in `{name:width$}`.
-fn captures(code: &Code, at: usize) -> Vec<Range<usize>> {
+fn captures(code: &Tokens, at: usize) -> Vec<Range<usize>> {
     let text = code.at(at);
     let is_mark = |mark: char| mark != '_' && !mark.is_alphanumeric();
     let mut names = Vec::new();
@@ -39,12 +39,12 @@ fn captures(code: &Code, at: usize) -> Vec<Range<usize>> {
     names
 }
 
-pub(super) fn names_in(code: &Code, at: usize) -> Vec<&str> {
+pub(super) fn names_in(code: &Tokens, at: usize) -> Vec<&str> {
     captures(code, at).into_iter().map(|name| &code.at(at)[name]).collect()
 }
 
 /// A token that is the name `old`, or a format string that captures it, with `new` in its place.
-pub(super) fn respell(code: &Code, at: usize, old: &str, new: &str) -> String {
+pub(super) fn respell(code: &Tokens, at: usize, old: &str, new: &str) -> String {
     let mut text = code.at(at).to_owned();
     if text == old {
         return new.to_owned();

@@ -4,13 +4,13 @@
 
 use itertools::Itertools;
 
-use super::code::{Code, Level, Span};
+use super::code::{Level, Span, Tokens};
 use super::edit::Edit;
 use super::exits::after_branches;
 use super::rule::ends;
 use super::scope::{binder, binding};
 use super::shortest::{NAME, shortest};
-use super::values::{Evaluation, Range, Stop, literal, range_of};
+use super::values::{Evaluation, NoValue, Range, literal, range_of};
 use crate::lang::rust::Arithmetic;
 use crate::trim::referee::{Legal, Referee};
 
@@ -20,19 +20,19 @@ const FAR: i128 = 5000;
 const ANY: Range = i64::MIN as i128..=i64::MAX as i128;
 
 /// With `legal`, the ranges are those of the hole's inputs, and otherwise those that the code shows.
-pub(super) fn formula(code: &Code, whole: Span, referee: &dyn Referee, legal: Option<&Legal>) -> Option<Edit> {
+pub(super) fn formula(code: &Tokens, whole: Span, referee: &dyn Referee, legal: Option<&Legal>) -> Option<Edit> {
     let edit = |text: &str| {
-        let level = Code::read(text, code.edition).map(|new| new.loosest(0..new.len()))?;
+        let level = Tokens::read(text, code.edition).map(|new| new.loosest(0..new.len()))?;
         Some(Edit::default().and_value(code, whole.clone(), text, level))
     };
     let edits = subjects(code, whole.clone()).filter_map(|subject| {
         let (words, name) = (code.words(subject.clone()).collect_vec(), code.text(subject.clone()));
         let result = |value| Evaluation { code, subject: &words, value, steps: &ANY, counts: &ANY }.of(whole.clone());
         let types = |text: &str| referee.types(&code.with(&[edit(&Arithmetic::asking(&name, text))?]));
-        let known = (result(0) != Err(Stop::Unread)).then(|| types(&code.text(whole.clone())))??;
+        let known = (result(0) != Err(NoValue::Unread)).then(|| types(&code.text(whole.clone())))??;
         let from = known[0].trim_start_matches('&');
         let all = range_of(from)?;
-        let panics = |value| result(value) == Err(Stop::Panics);
+        let panics = |value| result(value) == Err(NoValue::Panics);
         let values = match legal {
             Some(legal) => given(code, subject.clone(), whole.clone(), from, legal)?,
             None => (shown(code, subject.clone(), &all).filter(|range| range.end() - range.start() < FAR))
@@ -40,7 +40,7 @@ pub(super) fn formula(code: &Code, whole: Span, referee: &dyn Referee, legal: Op
                 .collect(),
         };
         let rows = values.into_iter().map(|value| result(value).map(|result| [value, result]));
-        let rows: Vec<_> = rows.filter(|row| *row != Err(Stop::Panics)).try_collect().ok()?;
+        let rows: Vec<_> = rows.filter(|row| *row != Err(NoValue::Panics)).try_collect().ok()?;
         let operand = if code.loosest(subject) < Level::Prefix { format!("({name})") } else { name.clone() };
         let texts = spellings(&rows, &operand, &known, code.text(whole.clone()).len(), referee).into_iter().unique();
         let mut edits = texts.sorted_by_key(String::len).filter_map(|text| Some((edit(&text)?, text)));
@@ -73,7 +73,7 @@ fn spellings(
 }
 
 /// The `match`, `if` chain, table or run of `||` at a token.
-pub(super) fn choice(code: &Code, at: usize) -> Option<Span> {
+pub(super) fn choice(code: &Tokens, at: usize) -> Option<Span> {
     let is_table = || code.at(code.partner(at) + 1) == "[" && !code.follows_operand(at);
     let whole = match code.at(at) {
         "if" if code.before(at) == "else" => return None,
@@ -87,7 +87,7 @@ pub(super) fn choice(code: &Code, at: usize) -> Option<Span> {
 }
 
 /// What it may choose by: its first variable, its first remainder, or all of its index.
-fn subjects(code: &Code, whole: Span) -> impl Iterator<Item = Span> {
+fn subjects(code: &Tokens, whole: Span) -> impl Iterator<Item = Span> {
     let is_variable = |&at: &usize| code.is_name(at) && code.at(at + 1) != "!" && literal(code.at(at)).is_none();
     let variable = whole.clone().find(is_variable).and_then(|at| Some(at..*ends("X", code, at).first()?));
     let remainder = whole.clone().find(|&at| code.at(at) == "%").map(|at| code.operands(at).0.start..at + 2);
@@ -99,7 +99,7 @@ fn subjects(code: &Code, whole: Span) -> impl Iterator<Item = Span> {
 }
 
 /// The range of `x%k`, of a name for one, or of the variable of a constant range.
-fn shown(code: &Code, subject: Span, all: &Range) -> Option<Range> {
+fn shown(code: &Tokens, subject: Span, all: &Range) -> Option<Range> {
     let remainder = |span: Span| {
         let is_one = code.at(span.end - 2) == "%" && code.loosest(span.clone()) == Level::Product;
         let most = literal(code.before(span.end)).filter(|_| is_one)? - 1;
@@ -124,7 +124,7 @@ fn shown(code: &Code, subject: Span, all: &Range) -> Option<Range> {
 }
 
 /// A right answer does not panic, so a table's ends bound its subject, unless that is scaled or folded first.
-fn survivors(code: &Code, subject: Span, whole: Span, all: &Range, panics: impl Fn(i128) -> bool) -> Option<Range> {
+fn survivors(code: &Tokens, subject: Span, whole: Span, all: &Range, panics: impl Fn(i128) -> bool) -> Option<Range> {
     let (least, most) = (*all.start().max(&-FAR), *all.end().min(&FAR));
     let may_reach_far = whole.filter(|at| !subject.contains(at)).any(|at| {
         matches!(code.level(at), Some(Level::Product | Level::Shift | Level::BitAnd))
@@ -135,7 +135,7 @@ fn survivors(code: &Code, subject: Span, whole: Span, all: &Range, panics: impl 
 }
 
 /// The legal values of a parameter, or the marks and whatever else the source may store among them.
-fn given(code: &Code, subject: Span, whole: Span, from: &str, legal: &Legal) -> Option<Vec<i128>> {
+fn given(code: &Tokens, subject: Span, whole: Span, from: &str, legal: &Legal) -> Option<Vec<i128>> {
     let opens = binding(code, subject).filter(|&at| code.before(at) != "mut").and_then(|at| binder(code, at));
     if opens == Some(0) {
         return legal.arguments.clone();

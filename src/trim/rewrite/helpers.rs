@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::bindings::substitute;
-use super::code::{Code, Level, Span};
+use super::code::{Level, Span, Tokens};
 use super::edit::Edit;
 use super::scope::{captured, uses};
 
@@ -18,7 +18,7 @@ struct Helper {
     calls: Vec<usize>,
 }
 
-fn helper(code: &Code, at: usize) -> Option<Helper> {
+fn helper(code: &Tokens, at: usize) -> Option<Helper> {
     let (open, body, end) = match [code.at(at), code.at(at + 2), code.at(at + 3)] {
         _ if !code.starts_statement(at) || code.at(at + 1) == "main" => return None,
         ["fn", "(", _] => {
@@ -47,11 +47,11 @@ fn helper(code: &Code, at: usize) -> Option<Helper> {
 }
 
 /// A parameter without its type.
-fn pattern(code: &Code, parameter: &Span) -> Span {
+fn pattern(code: &Tokens, parameter: &Span) -> Span {
     parameter.start..code.until(parameter.start, &[":", ","])
 }
 
-pub(super) fn inline(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn inline(code: &Tokens, at: usize) -> Option<Edit> {
     let Helper { whole, parameters, body, calls } = helper(code, at)?;
     let [call] = calls[..] else {
         // With no `main`, the function that nothing calls is the solution.
@@ -84,7 +84,7 @@ pub(super) fn inline(code: &Code, at: usize) -> Option<Edit> {
 }
 
 /// Writes an argument in place of its parameter, if it is simple or needed only once.
-fn pass(code: &Code, parameter: Span, argument: Span, body: Span) -> Option<Edit> {
+fn pass(code: &Tokens, parameter: Span, argument: Span, body: Span) -> Option<Edit> {
     let name = (parameter.len() == 1).then(|| code.at(parameter.start))?;
     let places = uses(code, name, body.clone());
     let lent = argument.clone().find(|&at| !matches!(code.at(at), "&" | "mut"))?..argument.end;
@@ -103,7 +103,7 @@ fn pass(code: &Code, parameter: Span, argument: Span, body: Span) -> Option<Edit
 
 /// A `fn` as a closure, with and without its types: in the one function that calls it or, if it
 /// is the solution, bare at the end.
-pub(super) fn closure(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn closure(code: &Tokens, at: usize) -> Vec<Edit> {
     let Some(helper) = helper(code, at).filter(|_| code.at(at) == "fn") else {
         return Vec::new();
     };

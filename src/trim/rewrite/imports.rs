@@ -1,6 +1,6 @@
 //! Adds a `use` where it pays, and drops one where it does not.
 
-use super::code::{Code, Span};
+use super::code::{Span, Tokens};
 use super::edit::Edit;
 
 /// The most segments of a path that are worth importing from.
@@ -8,7 +8,7 @@ const SEGMENTS: usize = 3;
 /// The most names of one `use` that are spelled out. Each costs a scan of the source.
 const LEAVES: usize = 16;
 
-pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn shorten(code: &Tokens, at: usize) -> Vec<Edit> {
     if code.at(at) == "use" {
         return replace(code, at);
     }
@@ -30,7 +30,7 @@ pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// A one-letter name for `usize`, the only long type that golf cannot avoid.
-pub(super) fn alias(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn alias(code: &Tokens, at: usize) -> Option<Edit> {
     if at > 0 {
         return None;
     }
@@ -43,7 +43,7 @@ pub(super) fn alias(code: &Code, at: usize) -> Option<Edit> {
 }
 
 /// Everywhere outside a `use` that a path begins with the tokens of `path`.
-fn places(code: &Code, path: Span) -> impl Iterator<Item = Span> {
+fn places(code: &Tokens, path: Span) -> impl Iterator<Item = Span> {
     let length = path.len();
     (0..code.len()).map(move |at| at..at + length).filter(move |place| {
         let imported = code.parent(place.start).is_some_and(|open| code.before(open) == "::" && code.at(open) == "{");
@@ -53,12 +53,12 @@ fn places(code: &Code, path: Span) -> impl Iterator<Item = Span> {
     })
 }
 
-fn strip(code: &Code, path: Span) -> Edit {
+fn strip(code: &Tokens, path: Span) -> Edit {
     Edit::merge(places(code, path).map(|place| Edit::new(place, &[])))
 }
 
 /// A `use` dropped, spelled out wherever it served, or turned into a `*`.
-fn replace(code: &Code, at: usize) -> Vec<Edit> {
+fn replace(code: &Tokens, at: usize) -> Vec<Edit> {
     let end = code.until(at, &[";"]);
     let last = code.partner(end - 1);
     if code.before(last) != "::" || last < at + 3 {

@@ -1,6 +1,6 @@
 //! Goes through the items of a list, where an index only serves to fetch them.
 
-use super::code::{Code, Level, Span};
+use super::code::{Level, Span, Tokens};
 use super::edit::Edit;
 use super::scope::{binder, uses};
 
@@ -8,7 +8,7 @@ use super::scope::{binder, uses};
 const CONSUMING: [&str; 7] = ["map", "flat_map", "filter_map", "fold", "all", "any", "for_each"];
 
 /// `0..a.len()` as `a.iter()`, `a.iter().zip(b)` or `a.windows(2)`.
-pub(super) fn items(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn items(code: &Tokens, at: usize) -> Vec<Edit> {
     let Some((range, pattern, body)) = over_indexes(code, at) else { return Vec::new() };
     let (list, index) = (code.at(at + 2), code.at(pattern));
     let is_plain = |fetch: &Span| uses(code, code.at(fetch.start), body.clone()).contains(&fetch.start);
@@ -59,7 +59,7 @@ pub(super) fn items(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// A range up to the length of a list, or to one less, then the name of its index, and where that is used.
-fn over_indexes(code: &Code, at: usize) -> Option<(Span, usize, Span)> {
+fn over_indexes(code: &Tokens, at: usize) -> Option<(Span, usize, Span)> {
     code.words(at + 1..at + 7).eq(["..", code.at(at + 2), ".", "len", "(", ")"]).then_some(())?;
     let end = if code.words(at + 7..at + 9).eq(["-", "1"]) { at + 9 } else { at + 7 };
     let (method, close) = (code.at(end + 2), code.partner(end + 3));

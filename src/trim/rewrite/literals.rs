@@ -1,10 +1,10 @@
 //! Shorter spellings of the same number or text.
 
-use super::code::Code;
+use super::code::Tokens;
 use super::edit::Edit;
 use crate::lang::rust::tokens::TokenKind;
 
-pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn shorten(code: &Tokens, at: usize) -> Vec<Edit> {
     if !code.is(at, TokenKind::Literal) {
         return Vec::new();
     }
@@ -28,7 +28,7 @@ pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// Works out `'0' as u8` and `48+1`.
-fn fold(code: &Code, at: usize) -> Option<Edit> {
+fn fold(code: &Tokens, at: usize) -> Option<Edit> {
     let (left, right) = (code.at(at), code.at(at + 2));
     let value = match code.at(at + 1) {
         "as" if right != "char" => character(left)?.into(),
@@ -42,7 +42,7 @@ fn fold(code: &Code, at: usize) -> Option<Edit> {
 }
 
 /// Reads the text as bytes, so that the characters that it is tested against become numbers.
-pub(super) fn bytes(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn bytes(code: &Tokens, at: usize) -> Option<Edit> {
     let respell = |at| {
         let tested =
             [code.before(at), code.at(at + 1)].iter().any(|word| matches!(*word, "==" | "!=" | "=" | "=>" | "|"));

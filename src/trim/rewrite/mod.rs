@@ -30,19 +30,19 @@ mod values;
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-pub(crate) use code::Code;
+pub(crate) use code::Tokens;
 pub(crate) use edit::Edit;
-use rule::Rule;
+use rule::RewriteRule;
 pub(crate) use shortest::MOST_ROWS;
 
 use super::referee::Referee;
 
 /// The source with only its comments and needless whitespace removed, if it lexes.
 pub(crate) fn compact(source: &str, edition: u16) -> Option<String> {
-    Code::read(source, edition).map(|code| code.with(&[]))
+    Tokens::read(source, edition).map(|code| code.with(&[]))
 }
 
-type Whole = fn(&Code) -> Option<String>;
+type Whole = fn(&Tokens) -> Option<String>;
 
 /// Rewrites of a whole source that a newer edition refuses, so that it is then built under an older one.
 pub(crate) const OLDER: [(&str, Whole); 2] = [
@@ -89,7 +89,7 @@ impl Basis {
 }
 
 /// Proposes the edits that begin at one token.
-type Finder<'a> = Box<dyn Fn(&Code, usize) -> Vec<Edit> + 'a>;
+type Finder<'a> = Box<dyn Fn(&Tokens, usize) -> Vec<Edit> + 'a>;
 
 pub(crate) struct Rewrite<'a> {
     pub(crate) name: &'static str,
@@ -100,7 +100,7 @@ pub(crate) struct Rewrite<'a> {
 
 impl Rewrite<'_> {
     /// The edits that begin at a token and save something.
-    pub(crate) fn edits(&self, code: &Code, at: usize) -> impl Iterator<Item = Edit> {
+    pub(crate) fn edits(&self, code: &Tokens, at: usize) -> impl Iterator<Item = Edit> {
         let edits = self.finders.iter().flat_map(move |find| find(code, at));
         edits.filter(|edit| edit.saving(code) > 0)
     }
@@ -112,7 +112,7 @@ pub(crate) fn formulas(referee: &dyn Referee) -> [Rewrite<'_>; 2] {
         [("formulas", Basis::Table, None), ("formulas for the legal inputs", Basis::LegalTable, Some(referee.legal()))];
     ranges.map(|(name, basis, legal)| {
         let barren = RefCell::new(HashSet::new());
-        let find = move |code: &Code, at| {
+        let find = move |code: &Tokens, at| {
             let whole =
                 formulas::choice(code, at).filter(|whole| !barren.borrow().contains(&code.text(whole.clone())))?;
             let edit = formulas::formula(code, whole.clone(), referee, legal.as_ref());
@@ -163,7 +163,7 @@ pub(crate) fn table() -> Vec<Rewrite<'static>> {
     table
 }
 
-fn finder<'a, Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Code, usize) -> Edits + 'a) -> Finder<'a> {
+fn finder<'a, Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Tokens, usize) -> Edits + 'a) -> Finder<'a> {
     Box::new(move |code, at| find(code, at).into_iter().collect())
 }
 
@@ -175,8 +175,8 @@ fn sections() -> impl Iterator<Item = (Stage, Basis, &'static str, Finder<'stati
         let (heading, name) = lines.next().and_then(|line| line.split_once(": ")).unwrap_or_default();
         let (stage, mark) = heading.split_once(", ").unwrap_or((heading, ""));
         let basis = if mark == "hunted" { Basis::Inputs } else { Basis::Meaning };
-        let rules: Vec<_> = lines.flat_map(|line| Rule::read(line, head).expect(line)).collect();
-        let each = move |code: &Code, at| -> Vec<_> {
+        let rules: Vec<_> = lines.flat_map(|line| RewriteRule::read(line, head).expect(line)).collect();
+        let each = move |code: &Tokens, at| -> Vec<_> {
             let edits = rules.iter().filter_map(|rule| rule.edit(code, at));
             edits.flat_map(|edit| if mark == "tidied" { tidy::stages(code, edit) } else { vec![edit] }).collect()
         };
@@ -185,7 +185,7 @@ fn sections() -> impl Iterator<Item = (Stage, Basis, &'static str, Finder<'stati
             "guess" => (Stage::Guess, basis, name, finder(each)),
             "last" => (Stage::Last, basis, name, finder(each)),
             "everywhere" => {
-                let all = move |code: &Code| {
+                let all = move |code: &Tokens| {
                     Edit::merge(code.compatible((0..code.len()).flat_map(|at| each(code, at)).collect()))
                 };
                 (Stage::Guess, basis, name, finder(move |code, at| (at == 0).then(|| all(code))))

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::code::{Code, Span};
+use super::code::{Span, Tokens};
 use super::edit::Edit;
 use super::format::{names_in, respell};
 use crate::lang::rust::tokens::TokenKind;
@@ -27,7 +27,7 @@ enum Declared {
     Item,
 }
 
-pub(super) fn shorten(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn shorten(code: &Tokens, at: usize) -> Vec<Edit> {
     if at > 0 {
         return Vec::new();
     }
@@ -91,7 +91,7 @@ fn spell(name: &str, reach: Span, taken: &mut HashMap<String, Vec<Span>>) -> Opt
     Some(short)
 }
 
-fn declared(code: &Code, at: usize) -> Option<Declared> {
+fn declared(code: &Tokens, at: usize) -> Option<Declared> {
     let (name, next) = (code.at(at), code.at(at + 1));
     let named = code.is_name(at) || code.is(at, TokenKind::Lifetime);
     if !named || RESERVED.split(' ').any(|word| word == name) {

@@ -1,13 +1,13 @@
 //! Punctuation and types that the compiler can do without.
 
-use super::code::{Code, Level};
+use super::code::{Level, Tokens};
 use super::edit::Edit;
 use super::exits::{Body, ends_with};
 use super::literals::integer;
 use super::scope::binder;
 use crate::lang::rust::tokens::TokenKind;
 
-pub(super) fn punctuation(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn punctuation(code: &Tokens, at: usize) -> Option<Edit> {
     let needless = match code.at(at) {
         "(" => return parentheses(code, at),
         "{" => return braces(code, at),
@@ -25,18 +25,18 @@ pub(super) fn punctuation(code: &Code, at: usize) -> Option<Edit> {
     needless.then(|| Edit::new(at..at + 1, &[]))
 }
 
-fn ends_let(code: &Code, semicolon: usize) -> bool {
+fn ends_let(code: &Tokens, semicolon: usize) -> bool {
     let earlier = code.outermost(code.block(semicolon).start..semicolon);
     let marks = earlier.filter(|&at| code.at(at) == ";" || code.at(at) == "let" && code.starts_statement(at));
     marks.last().is_some_and(|at| code.at(at) == "let")
 }
 
-fn unwrap(code: &Code, open: usize, end: &str) -> Edit {
+fn unwrap(code: &Tokens, open: usize, end: &str) -> Edit {
     let close = code.partner(open);
     Edit::new(open..open + 1, &[]).and(close..close + 1, &[end])
 }
 
-fn parentheses(code: &Code, open: usize) -> Option<Edit> {
+fn parentheses(code: &Tokens, open: usize) -> Option<Edit> {
     let inside = code.inside(open);
     let (close, level) = (inside.end, code.loosest(inside.clone()));
     let tuple = inside.is_empty() || code.until(inside.start, &[","]) < close;
@@ -50,7 +50,7 @@ fn parentheses(code: &Code, open: usize) -> Option<Edit> {
     (fits && !tuple && !cast && !code.follows_operand(open)).then(|| unwrap(code, open, ""))
 }
 
-fn braces(code: &Code, open: usize) -> Option<Edit> {
+fn braces(code: &Tokens, open: usize) -> Option<Edit> {
     let inside = code.inside(open);
     let (close, next) = (inside.end, code.at(inside.end + 1));
     if code.starts_statement(open) {
@@ -78,7 +78,7 @@ fn braces(code: &Code, open: usize) -> Option<Edit> {
 }
 
 /// Drops the type of a binding, a closure or a call, or else leaves its arguments to inference.
-pub(super) fn types(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn types(code: &Tokens, at: usize) -> Vec<Edit> {
     let end = match code.at(at) {
         ":" if binder(code, at).is_some() => code.until(at, &["=", ",", ";"]),
         "::" if code.at(at + 1) == "<" => code.partner(at + 1) + 1,

@@ -1,11 +1,11 @@
 //! Shorter comparisons, ranges and logic.
 
-use super::code::{Code, Level};
+use super::code::{Level, Tokens};
 use super::edit::Edit;
 use super::literals::{character, integer};
 
 /// Trades `<=` for `<`, `..=` for `..` and so on, either way, moving the bound to make up for it.
-pub(super) fn bound(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn bound(code: &Tokens, at: usize) -> Option<Edit> {
     let (operator, shift) = match code.at(at) {
         "<=" => ("<", 1),
         "..=" => ("..", 1),
@@ -32,7 +32,7 @@ pub(super) fn bound(code: &Code, at: usize) -> Option<Edit> {
 }
 
 /// `==0` as `<1`, and `!=0` as `>0`.
-pub(super) fn zero(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn zero(code: &Tokens, at: usize) -> Option<Edit> {
     let pieces = match code.at(at) {
         "==" => ["<", "1"],
         "!=" => [">", "0"],
@@ -42,7 +42,7 @@ pub(super) fn zero(code: &Code, at: usize) -> Option<Edit> {
 }
 
 /// `==` and `!=` with a character as `<` or `>`, which holds if the others all lie on one side of it.
-pub(super) fn mark(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn mark(code: &Tokens, at: usize) -> Vec<Edit> {
     // The wrong side would end a loop early, and the tests might not notice.
     if !matches!(code.at(at), "==" | "!=") || code.operands(at).1.len() != 1 || ends_loop(code, at) {
         return Vec::new();
@@ -59,7 +59,7 @@ pub(super) fn mark(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// Whether a comparison is in the condition of a `while`, or of an `if` that leaves.
-fn ends_loop(code: &Code, mut at: usize) -> bool {
+fn ends_loop(code: &Tokens, mut at: usize) -> bool {
     while let Some(open) = code.parent(at).filter(|&open| code.at(open) == "(") {
         at = open;
     }
@@ -70,7 +70,7 @@ fn ends_loop(code: &Code, mut at: usize) -> bool {
 }
 
 /// `&&` as `&` and `||` as `|`, where the operands bind tightly enough and the second can do no harm.
-pub(super) fn eager(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn eager(code: &Tokens, at: usize) -> Option<Edit> {
     let (operator, level) = match code.level(at)? {
         Level::And => ("&", Level::BitAnd),
         Level::Or => ("|", Level::BitOr),
@@ -87,7 +87,7 @@ pub(super) fn eager(code: &Code, at: usize) -> Option<Edit> {
 }
 
 /// Moves a `!` into its parentheses: `!(a<b||c)` as `a>=b&&!c`.
-pub(super) fn negation(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn negation(code: &Tokens, at: usize) -> Option<Edit> {
     if code.at(at) != "!" || code.at(at + 1) != "(" || code.follows_operand(at) {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::code::Code;
+use super::code::Tokens;
 use super::edit::Edit;
 use super::exits::{Body, ends_with, is_last};
 use super::format::fields;
@@ -10,7 +10,7 @@ use super::scope::uses;
 use super::tidy;
 
 /// `"{}",x` as `"{x}"`, and `"{}",'a'` as `"a"`.
-pub(super) fn capture_argument(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn capture_argument(code: &Tokens, at: usize) -> Option<Edit> {
     let text = code.at(at);
     let positional = fields(code, at).into_iter().filter(|field| text[field.start..].starts_with([':', '}']));
     let commas = std::iter::successors(Some(at + 1), |comma| Some(code.until(comma + 1, &[","])));
@@ -29,7 +29,7 @@ pub(super) fn capture_argument(code: &Code, at: usize) -> Option<Edit> {
 }
 
 /// A `print!` and the next, of plain text, as one.
-pub(super) fn join(code: &Code, at: usize) -> Option<Edit> {
+pub(super) fn join(code: &Tokens, at: usize) -> Option<Edit> {
     let next = code.partner(at + 2) + 2;
     let is_pair = code.words(at..at + 3).eq(["print", "!", "("])
         && code.words(next - 1..next + 3).eq([";", "print", "!", "("])
@@ -41,7 +41,7 @@ pub(super) fn join(code: &Code, at: usize) -> Option<Edit> {
 }
 
 /// [`unbuffer`], where the string is sure to be printed once, and nothing else is printed.
-pub(super) fn unbuffer_alone(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn unbuffer_alone(code: &Tokens, at: usize) -> Vec<Edit> {
     let edits = unbuffer(code, at);
     let is_alone = || {
         let prints = |&at: &usize| matches!(code.at(at), "print" | "println" | "stdout" | "return" | "?" | "exit");
@@ -54,7 +54,7 @@ pub(super) fn unbuffer_alone(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// Prints the pieces of a string as they come, where it is only built up to be printed.
-pub(super) fn unbuffer(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn unbuffer(code: &Tokens, at: usize) -> Vec<Edit> {
     let name = code.at(at + 2);
     if !code.words(at..at + 10).eq(["let", "mut", name, "=", "String", "::", "new", "(", ")", ";"]) {
         return Vec::new();
@@ -79,7 +79,7 @@ pub(super) fn unbuffer(code: &Code, at: usize) -> Vec<Edit> {
 }
 
 /// `println!` as `print!`, with the newline in the string or, as the last may go, without it.
-pub(super) fn print(code: &Code, at: usize) -> Vec<Edit> {
+pub(super) fn print(code: &Tokens, at: usize) -> Vec<Edit> {
     if code.at(at) != "println" || code.at(at + 1) != "!" {
         return Vec::new();
     }

@@ -1,6 +1,6 @@
 //! Matches one line of `rules.txt`, whose head describes the notation.
 
-use super::code::{Code, Level, Span};
+use super::code::{Level, Span, Tokens};
 use super::edit::Edit;
 use super::exits::{Body, ends_with};
 use super::literals::integer;
@@ -15,25 +15,25 @@ const SMALL: i128 = 1000;
 /// What each token of a pattern matched.
 type Matched = Vec<Span>;
 
-pub(super) struct Rule {
-    pattern: Code,
-    template: Code,
+pub(super) struct RewriteRule {
+    pattern: Tokens,
+    template: Tokens,
 }
 
-impl Rule {
+impl RewriteRule {
     /// One for each choice of the line's `$` words, which `head` defines.
     pub(super) fn read(line: &str, head: &str) -> Option<Vec<Self>> {
         let (pattern, template) = line.split_once("~>")?;
         let mut words = head.lines().filter(|line| line.starts_with('$')).filter_map(|line| line.split_once(" = "));
         let Some((word, choices)) = words.find(|(word, _)| line.contains(word)) else {
-            return Some(vec![Self { pattern: Code::read(pattern, 2024)?, template: Code::read(template, 2024)? }]);
+            return Some(vec![Self { pattern: Tokens::read(pattern, 2024)?, template: Tokens::read(template, 2024)? }]);
         };
         let choices = choices.split(" , ").map(|choice| choice.split_once(" ~> ").unwrap_or((choice, choice)));
         let lines = choices.map(|(old, new)| pattern.replace(word, old) + "~>" + &template.replace(word, new));
         Some(lines.map(|line| Self::read(&line, head)).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
-    pub(super) fn edit(&self, code: &Code, start: usize) -> Option<Edit> {
+    pub(super) fn edit(&self, code: &Tokens, start: usize) -> Option<Edit> {
         let mut matched = Vec::new();
         let end = self.match_from(code, start, &mut matched)?;
         let [old, new] = [&self.pattern, &self.template].map(|side| side.loosest(0..side.len()));
@@ -42,7 +42,7 @@ impl Rule {
         }
         // A use of a variable whose `let` is gone fails to compile, unless it finds an earlier one of that name.
         let mentions =
-            |side: &Code, span: Span, at: usize| side.words(span).filter(|&word| word == side.at(at)).count();
+            |side: &Tokens, span: Span, at: usize| side.words(span).filter(|&word| word == side.at(at)).count();
         if self.pattern.words(0..2).eq(["let", "mut"])
             && mentions(code, 0..start, start + 2) > 0
             && mentions(code, start..end, start + 2) > mentions(&self.pattern, 0..self.pattern.len(), 2)
@@ -68,7 +68,7 @@ impl Rule {
     }
 
     /// Whether each placeholder's tokens hold together, both where they are and where they go.
-    fn keeps_grouping(&self, code: &Code, matched: &Matched) -> bool {
+    fn keeps_grouping(&self, code: &Tokens, matched: &Matched) -> bool {
         [&self.pattern, &self.template].into_iter().all(|side| {
             (0..side.len()).all(|at| match self.capture(side.at(at), matched) {
                 Some(span) => code.loosest(span.clone()) == Level::Postfix || side.fits(at..at + 1, code.loosest(span)),
@@ -78,9 +78,9 @@ impl Rule {
     }
 
     /// Whether every jump and every `else` in and around the match still goes where it went.
-    fn keeps_flow(&self, code: &Code, matched: &Matched) -> bool {
+    fn keeps_flow(&self, code: &Tokens, matched: &Matched) -> bool {
         let span = matched[0].start..matched[matched.len() - 1].end;
-        let has = |side: &Code, word: &str| side.words(0..side.len()).any(|other| other == word);
+        let has = |side: &Tokens, word: &str| side.words(0..side.len()).any(|other| other == word);
         let drops = |jump: &str, body: Body| {
             !has(&self.pattern, jump) || code.starts_statement(span.start) && ends_with(code, span.start) == Some(body)
         };
@@ -100,7 +100,7 @@ impl Rule {
     }
 
     /// Where the rest of the pattern ends. It recurses once for each token of the pattern.
-    fn match_from(&self, code: &Code, at: usize, matched: &mut Matched) -> Option<usize> {
+    fn match_from(&self, code: &Tokens, at: usize, matched: &mut Matched) -> Option<usize> {
         let word = self.pattern.at(matched.len());
         let ends = if word.is_empty() {
             return Some(at);
@@ -126,7 +126,7 @@ fn is_placeholder(word: &str) -> bool {
 }
 
 /// Every place where a placeholder that begins at `start` could end, the likeliest first.
-pub(super) fn ends(placeholder: &str, code: &Code, start: usize) -> Vec<usize> {
+pub(super) fn ends(placeholder: &str, code: &Tokens, start: usize) -> Vec<usize> {
     if matches!(placeholder, "R" | "S") {
         return vec![code.until(start, &[])];
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::iter::successors;
 
-use super::code::{Code, Level, Span};
+use super::code::{Level, Span, Tokens};
 use super::format::names_in;
 use crate::lang::rust::tokens::TokenKind;
 
@@ -15,7 +15,7 @@ const CHANGING: &str = "swap sort sort_by sort_by_key sort_unstable reverse fill
     get_mut last_mut copy_from_slice";
 
 /// The `let`, `for` or opening bar whose pattern holds the token at `at`.
-pub(super) fn binder(code: &Code, at: usize) -> Option<usize> {
+pub(super) fn binder(code: &Tokens, at: usize) -> Option<usize> {
     let in_pattern = |at| {
         let punctuation = matches!(code.at(at), "mut" | "ref" | "&" | "," | ":" | "(" | ")" | "[" | "]");
         punctuation || code.is_name(at) || matches!(code.at(at), "<" | ">") && code.partner(at) != at
@@ -26,7 +26,7 @@ pub(super) fn binder(code: &Code, at: usize) -> Option<usize> {
 }
 
 /// The name in a pattern that a variable refers to. None if an arm of a `match` may have bound it since.
-pub(super) fn binding(code: &Code, variable: Span) -> Option<usize> {
+pub(super) fn binding(code: &Tokens, variable: Span) -> Option<usize> {
     let at = (variable.len() == 1).then_some(variable.start)?;
     let mut earlier = (0..at).rev().filter(|&other| code.at(other) == code.at(at));
     let is_in_arm = |other| {
@@ -37,7 +37,7 @@ pub(super) fn binding(code: &Code, variable: Span) -> Option<usize> {
 }
 
 /// Where the names of a binder can be seen.
-fn scope(code: &Code, binder: usize) -> Span {
+fn scope(code: &Tokens, binder: usize) -> Span {
     match code.at(binder) {
         "|" => binder..code.until(binder, &[",", ";"]),
         "let" if code.starts_statement(binder) => code.until(binder, &[";"])..code.block(binder).end,
@@ -46,12 +46,12 @@ fn scope(code: &Code, binder: usize) -> Span {
 }
 
 /// Whether the token is a name in its own right, and not a field, a method, a macro or a path.
-fn is_variable(code: &Code, at: usize) -> bool {
+fn is_variable(code: &Tokens, at: usize) -> bool {
     code.is_name(at) && !matches!(code.before(at), "." | "::") && !matches!(code.at(at + 1), "!" | "::")
 }
 
 /// The tokens that mention a variable, format strings included.
-fn mentions(code: &Code, name: &str, span: Span) -> impl Iterator<Item = usize> {
+fn mentions(code: &Tokens, name: &str, span: Span) -> impl Iterator<Item = usize> {
     span.filter(move |&at| match code.is(at, TokenKind::Literal) {
         true => names_in(code, at).contains(&name),
         false => code.at(at) == name && is_variable(code, at),
@@ -59,7 +59,7 @@ fn mentions(code: &Code, name: &str, span: Span) -> impl Iterator<Item = usize> 
 }
 
 /// The mentions that no binding within `span` shadows.
-pub(super) fn uses(code: &Code, name: &str, span: Span) -> Vec<usize> {
+pub(super) fn uses(code: &Tokens, name: &str, span: Span) -> Vec<usize> {
     let mut shadows: Vec<Span> = Vec::new();
     let mut uses = Vec::new();
     for at in mentions(code, name, span) {
@@ -75,7 +75,7 @@ pub(super) fn uses(code: &Code, name: &str, span: Span) -> Vec<usize> {
 }
 
 /// Whether a name in `value` would mean something else at `place`, being bound again since `start`.
-pub(super) fn captured(code: &Code, value: Span, start: usize, place: usize) -> bool {
+pub(super) fn captured(code: &Tokens, value: Span, start: usize, place: usize) -> bool {
     let names = variables(code, value);
     let rebound = (start..place).filter(|&at| names.contains(code.at(at)));
     rebound.filter_map(|at| binder(code, at)).any(|binder| scope(code, binder).contains(&place))
@@ -83,7 +83,7 @@ pub(super) fn captured(code: &Code, value: Span, start: usize, place: usize) -> 
 
 /// Whether an expression seems to have the same value after `gap` as before it. Moving one that
 /// does not could lower a loop bound unnoticed, as in `let n=v.len();v.pop();for _ in 0..n`.
-pub(super) fn keeps_value(code: &Code, value: Span, gap: Span) -> bool {
+pub(super) fn keeps_value(code: &Tokens, value: Span, gap: Span) -> bool {
     let names = variables(code, value.clone());
     let is_length = code.text(value.clone()).ends_with(".len()");
     // A loop that is under way comes round again, so all of it lies in between.
@@ -104,12 +104,12 @@ pub(super) fn keeps_value(code: &Code, value: Span, gap: Span) -> bool {
     !changed && !captured(code, value, gap.start, gap.end)
 }
 
-fn calls(code: &Code, dot: usize, methods: &str) -> bool {
+fn calls(code: &Tokens, dot: usize, methods: &str) -> bool {
     code.at(dot) == "." && methods.split(' ').any(|name| name == code.at(dot + 1))
 }
 
 /// Whether an expression seems to change something, so that it matters when and how often it runs.
-pub(super) fn has_effect(code: &Code, mut value: Span) -> bool {
+pub(super) fn has_effect(code: &Tokens, mut value: Span) -> bool {
     let acts = |at| match code.at(at) {
         "mut" | "print" | "println" => true,
         "=" => binder(code, at).is_none(),
@@ -118,6 +118,6 @@ pub(super) fn has_effect(code: &Code, mut value: Span) -> bool {
     value.any(|at| calls(code, at, RESIZING) || calls(code, at, CHANGING) || acts(at))
 }
 
-pub(super) fn variables(code: &Code, span: Span) -> HashSet<&str> {
+pub(super) fn variables(code: &Tokens, span: Span) -> HashSet<&str> {
     span.filter(|&at| is_variable(code, at)).map(|at| code.at(at)).collect()
 }

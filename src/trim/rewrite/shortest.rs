@@ -1,8 +1,8 @@
 //! Asks the formula search for a table, and takes only a formula in which no step overflows.
 
-use super::code::Code;
+use super::code::Tokens;
 use super::values::{Evaluation, Range, range_of};
-use crate::formula::{self, CHECKED_RUST, Formula, Goal, Halt, Review, Row, Sides, Task, Type};
+use crate::formula::{self, CHECKED_RUST, EarlyEnd, Formula, Goal, GoalFreedom, ResultType, Review, Row, Task};
 use crate::trim::referee::Referee;
 
 pub(super) const NAME: &str = "q";
@@ -39,8 +39,8 @@ pub(super) fn shortest(
         integer: Some(&integer.replace("size", "64")),
         rows: &Vec::from_iter(rows.iter().map(row)),
         names: &[NAME],
-        results: &[if to == "bool" { Type::Bool } else { Type::Integer }],
-        sides: Sides::Fixed,
+        results: &[if to == "bool" { ResultType::Bool } else { ResultType::Integer }],
+        sides: GoalFreedom::Fixed,
         operators: &OPERATORS.split(' ').map(String::from).collect::<Vec<_>>(),
         literals: None,
         shorter_than,
@@ -51,11 +51,11 @@ pub(super) fn shortest(
     Some(is_searched.then(|| formula::search(&task, &Checked { rows, steps, counts, referee }).best)??.0.text)
 }
 
-impl formula::Referee for Checked<'_> {
+impl formula::FormulaReferee for Checked<'_> {
     type Proof = ();
 
-    fn rule(&self, formula: &Formula) -> Result<Review<()>, Halt> {
-        let Some(code) = &Code::read(&formula.text, 2024) else { return Ok(Review::Fails) };
+    fn rule(&self, formula: &Formula) -> Result<Review<()>, EarlyEnd> {
+        let Some(code) = &Tokens::read(&formula.text, 2024) else { return Ok(Review::Fails) };
         let trial = |value| Evaluation { code, subject: &[NAME], value, steps: &self.steps, counts: &self.counts };
         let holds = self.rows.iter().all(|&[value, result]| trial(value).of(0..code.len()) == Ok(result));
         Ok(if holds { Review::Passes(()) } else { Review::Fails })

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use proptest::prelude::*;
 
-use super::values::{Evaluation, Stop};
-use super::{Code, OLDER, Rewrite, compact, table};
+use super::values::{Evaluation, NoValue};
+use super::{OLDER, Rewrite, Tokens, compact, table};
 
 thread_local!(static TABLE: Vec<Rewrite<'static>> = table());
 
@@ -82,7 +82,7 @@ items for indexes: (0..a.len()).filter(|&i|a[i]>0).last() ~>
 "#;
 
 fn rewritten(name: &str, source: &str) -> String {
-    let code = Code::read(source, 2024).unwrap();
+    let code = Tokens::read(source, 2024).unwrap();
     let mut edits: Vec<_> = TABLE.with(|table| {
         let rewrite = table.iter().find(|rewrite| rewrite.name == name).unwrap();
         (0..code.len()).flat_map(|at| rewrite.edits(&code, at)).collect()
@@ -112,11 +112,11 @@ fn a_choice_is_worked_out_or_left_alone() {
         ("[4;9][a]", "? ? ? ?"),
         ("(a<<7)/128", "0 1 ? ?"),
     ] {
-        let (code, steps) = (&Code::read(source, 2024).unwrap(), &(-1..=255));
+        let (code, steps) = (&Tokens::read(source, 2024).unwrap(), &(-1..=255));
         let result = |value| match (Evaluation { code, subject: &["a"], value, steps, counts: steps }).of(0..code.len())
         {
             Ok(result) => result.to_string(),
-            Err(stop) => if stop == Stop::Panics { "!" } else { "?" }.into(),
+            Err(stop) => if stop == NoValue::Panics { "!" } else { "?" }.into(),
         };
         assert_eq!([0, 1, 2, 3].map(result).join(" "), expected, "{source}");
     }
@@ -124,7 +124,7 @@ fn a_choice_is_worked_out_or_left_alone() {
 
 #[test]
 fn a_tuple_is_borrowed_and_its_busy_names_are_copied() {
-    let code = Code::read("let(mut a,mut b,mut c)=(0,0,v);a+=a*a*a;b+=c[0]", 2024).unwrap();
+    let code = Tokens::read("let(mut a,mut b,mut c)=(0,0,v);a+=a*a*a;b+=c[0]", 2024).unwrap();
     assert_eq!(OLDER[0].1(&code).unwrap(), "let(mut a,b,c)=&mut(0,0,v);a+=a*a*a;*b+=c[0]");
 }
 
@@ -143,7 +143,7 @@ fn letters_are_shared_once_they_run_out() {
 fn deep_nesting_needs_no_stack() {
     let source = "({".repeat(50_000) + &"})".repeat(50_000);
     assert_eq!(compact(&source, 2024).unwrap(), source);
-    let code = Code::read(&source, 2024).unwrap();
+    let code = Tokens::read(&source, 2024).unwrap();
     assert!(table().iter().any(|rewrite| rewrite.edits(&code, 0).count() == 1));
 }
 
@@ -165,7 +165,7 @@ proptest! {
 
     #[test]
     fn any_edit_of_any_tokens_is_shorter(source in soup()) {
-        let code = Code::read(&source, 2024).unwrap();
+        let code = Tokens::read(&source, 2024).unwrap();
         let length = code.with(&[]).len();
         TABLE.with(|table| table.iter().for_each(|rewrite| {
             for edit in (0..code.len()).flat_map(|at| rewrite.edits(&code, at)) {

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::code::{Code, Level, Span};
+use super::code::{Level, Span, Tokens};
 use super::literals::{character, number};
 
 pub(super) type Range = RangeInclusive<i128>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stop {
+pub(super) enum NoValue {
     Panics,
     /// It holds something else, or a value that its type cannot.
     Unread,
@@ -33,7 +33,7 @@ pub(super) fn literal(text: &str) -> Option<i128> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Evaluation<'a> {
-    pub(super) code: &'a Code,
+    pub(super) code: &'a Tokens,
     pub(super) subject: &'a [&'a str],
     pub(super) value: i128,
     /// What every step must stay within, and those that may have another type: in a shift's count, a comparison or a cast.
@@ -42,19 +42,19 @@ pub(super) struct Evaluation<'a> {
 }
 
 impl Evaluation<'_> {
-    pub(super) fn of(self, span: Span) -> Result<i128, Stop> {
-        self.unbounded(span)?.filter(|value| self.steps.contains(value)).ok_or(Stop::Unread)
+    pub(super) fn of(self, span: Span) -> Result<i128, NoValue> {
+        self.unbounded(span)?.filter(|value| self.steps.contains(value)).ok_or(NoValue::Unread)
     }
 
-    fn unbounded(self, span: Span) -> Result<Option<i128>, Stop> {
+    fn unbounded(self, span: Span) -> Result<Option<i128>, NoValue> {
         let (code, first, level) = (self.code, span.start, self.code.loosest(span.clone()));
-        let last = code.partner(span.clone().last().ok_or(Stop::Unread)?);
+        let last = code.partner(span.clone().last().ok_or(NoValue::Unread)?);
         let brace = code.until(first, &["{"]);
         Ok(match (code.at(first), code.at(last)) {
             _ if code.words(span.clone()).eq(self.subject.iter().copied()) => Some(self.value),
             _ if level < Level::Prefix => {
                 let at = code.outermost(span.clone()).filter(|&at| code.level(at) == Some(level)).last();
-                return self.binary(span, at.ok_or(Stop::Unread)?);
+                return self.binary(span, at.ok_or(NoValue::Unread)?);
             }
             ("(" | "{", _) if last == first => Some(self.of(code.inside(first))?),
             (text, _) if last == first => literal(text),
@@ -67,22 +67,22 @@ impl Evaluation<'_> {
                 let comma = code.until(last + 1, &[","]);
                 Some(self.fits(self.of(last + 1..comma)?, comma + 1..span.end - 1)?.into())
             }
-            ("todo" | "panic" | "unreachable", "(") => return Err(Stop::Panics),
+            ("todo" | "panic" | "unreachable", "(") => return Err(NoValue::Panics),
             (text, "[") if last == code.partner(first) + 1 => {
-                let index = usize::try_from(self.of(code.inside(last))?).map_err(|_| Stop::Panics)?;
+                let index = usize::try_from(self.of(code.inside(last))?).map_err(|_| NoValue::Panics)?;
                 match text.strip_prefix("b\"").and_then(|text| text.strip_suffix('"')) {
                     Some(bytes) if !bytes.contains('\\') => {
-                        Some((*bytes.as_bytes().get(index).ok_or(Stop::Panics)?).into())
+                        Some((*bytes.as_bytes().get(index).ok_or(NoValue::Panics)?).into())
                     }
                     _ if text != "[" || code.until(first + 1, &[";"]) + 1 < last => None,
-                    _ => Some(self.of(code.list(first).get(index).ok_or(Stop::Panics)?.clone())?),
+                    _ => Some(self.of(code.list(first).get(index).ok_or(NoValue::Panics)?.clone())?),
                 }
             }
             _ => None,
         })
     }
 
-    fn binary(self, span: Span, at: usize) -> Result<Option<i128>, Stop> {
+    fn binary(self, span: Span, at: usize) -> Result<Option<i128>, NoValue> {
         let (operator, apart) = (self.code.at(at), Evaluation { steps: self.counts, ..self });
         let sides = if matches!(self.code.level(at), Some(Level::Compare | Level::Cast)) { apart } else { self };
         let left = sides.of(span.start..at)?;
@@ -118,7 +118,7 @@ impl Evaluation<'_> {
         })
     }
 
-    fn arms(self, value: i128, start: usize) -> Result<i128, Stop> {
+    fn arms(self, value: i128, start: usize) -> Result<i128, NoValue> {
         let (code, arrow) = (self.code, self.code.until(start, &["=>"]));
         let end = if code.at(arrow + 1) == "{" { code.partner(arrow + 1) + 1 } else { code.until(arrow, &[","]) };
         match self.fits(value, start..arrow)? {
@@ -127,7 +127,7 @@ impl Evaluation<'_> {
         }
     }
 
-    fn fits(self, value: i128, pattern: Span) -> Result<bool, Stop> {
+    fn fits(self, value: i128, pattern: Span) -> Result<bool, NoValue> {
         let at = self.code.until(pattern.start, &["|", "=>"]);
         let dots = self.code.until(pattern.start, &["..=", "|", "=>"]);
         // A name in a pattern is a new variable, whatever it is called.

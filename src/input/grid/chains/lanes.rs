@@ -12,7 +12,7 @@ use crate::input::grid::rules::Rules;
 use crate::input::grid::{DIAGONAL, Grid, ORTHOGONAL, Offset, Point, Size};
 
 #[derive(Clone, Copy, Debug)]
-enum Heading {
+enum LaneDirection {
     Rows,
     Columns,
     Diagonals,
@@ -30,7 +30,7 @@ enum Ends {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lanes {
-    heading: Heading,
+    heading: LaneDirection,
     /// From one lane to the next, the gap of one cell included.
     period: usize,
     /// Where in two periods the first cell lies.
@@ -42,12 +42,12 @@ pub(crate) struct Lanes {
 impl Lanes {
     /// The densest lanes for these steps, every way round.
     pub(crate) fn densest(reach: &[Offset]) -> Vec<Lanes> {
-        let ways: &[(Heading, usize)] = if reach == ORTHOGONAL {
-            &[(Heading::Diagonals, 3)]
+        let ways: &[(LaneDirection, usize)] = if reach == ORTHOGONAL {
+            &[(LaneDirection::Diagonals, 3)]
         } else if reach == DIAGONAL {
-            &[(Heading::Rows, 3), (Heading::Columns, 3)]
+            &[(LaneDirection::Rows, 3), (LaneDirection::Columns, 3)]
         } else {
-            &[(Heading::Diagonals, 2), (Heading::Rows, 2)]
+            &[(LaneDirection::Diagonals, 2), (LaneDirection::Rows, 2)]
         };
         let all = iproduct!([1, 0, 5], ways, [Ends::Together, Ends::Apart], Mirror::ALL);
         all.map(|(phase, &(heading, period), ends, mirror)| Lanes { heading, period, phase, ends, mirror }).collect()
@@ -68,7 +68,7 @@ impl Lanes {
         if dice.one_in(2) {
             return lanes;
         }
-        let heading = dice.pick(&[Heading::Rows, Heading::Columns, Heading::Diagonals]);
+        let heading = dice.pick(&[LaneDirection::Rows, LaneDirection::Columns, LaneDirection::Diagonals]);
         Lanes { heading, period: dice.between(2, 4), ..lanes }
     }
 
@@ -86,13 +86,13 @@ impl Lanes {
     }
 
     /// The walker takes the step of least rank: in the earliest lane, not into the gap, and onward.
-    fn ranks(self, size: Size) -> Grid<walk::Rank> {
+    fn ranks(self, size: Size) -> Grid<walk::StepRank> {
         Grid::from_fn(size, |Point { row, column }| {
             let (rows_below, columns_beyond) = (size.rows - 1 - row, size.columns - 1 - column);
             let from_edge = match self.heading {
-                Heading::Rows => column,
-                Heading::Columns => row,
-                Heading::Diagonals => column.min(rows_below),
+                LaneDirection::Rows => column,
+                LaneDirection::Columns => row,
+                LaneDirection::Diagonals => column.min(rows_below),
             };
             let (row, column) = match self.ends {
                 Ends::Apart => (row, column),
@@ -101,9 +101,9 @@ impl Lanes {
                 Ends::Together => (rows_below, columns_beyond),
             };
             let (across, along) = match self.heading {
-                Heading::Rows => (row, column as isize),
-                Heading::Columns => (column, row as isize),
-                Heading::Diagonals => (row + column, column as isize - row as isize),
+                LaneDirection::Rows => (row, column as isize),
+                LaneDirection::Columns => (column, row as isize),
+                LaneDirection::Diagonals => (row + column, column as isize - row as isize),
             };
             let (lane, within) = ((across + self.phase) / self.period, (across + self.phase) % self.period);
             (1 + lane, within == self.period - 1, if lane % 2 == 0 { along } else { -along })

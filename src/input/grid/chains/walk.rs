@@ -26,13 +26,13 @@ struct Footstep {
     open: u32,
 }
 
-pub(crate) type Rank = (usize, bool, isize);
+pub(crate) type StepRank = (usize, bool, isize);
 
 /// How the walker chooses among free steps.
 enum Steering {
     FirstFree,
     HugWalls,
-    LeastRank(Grid<Rank>),
+    LeastRank(Grid<StepRank>),
 }
 
 impl Steering {
@@ -53,7 +53,7 @@ impl Steering {
 }
 
 /// A chain from the first cell, which takes the free step of least rank.
-pub(crate) fn by_rank(ranks: Grid<Rank>, reach: &[Offset]) -> impl Iterator<Item = Point> {
+pub(crate) fn by_rank(ranks: Grid<StepRank>, reach: &[Offset]) -> impl Iterator<Item = Point> {
     let links = [Stride { mark: 0, reach: reach.to_vec() }];
     // With one link there is nothing to leave to chance.
     let path = walk(ranks.size(), ORIGIN, &Steering::LeastRank(ranks), &links, usize::MAX, &mut Dice::new(0, 0));

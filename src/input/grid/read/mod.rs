@@ -28,9 +28,9 @@ pub(crate) fn every_way(text: &[u8], rules: &Rules) -> Vec<Grid> {
     found.into_inner()
 }
 
-type Check<'a> = &'a dyn Fn(&Grid) -> Result<(), Flaw>;
+type BoardCheck<'a> = &'a dyn Fn(&Grid) -> Result<(), Flaw>;
 
-fn read_with(text: &[u8], rules: &Rules, check: Check<'_>) -> Result<Grid, Flaw> {
+fn read_with(text: &[u8], rules: &Rules, check: BoardCheck<'_>) -> Result<Grid, Flaw> {
     let holds = |marks: &[u8]| text.iter().any(|byte| marks.contains(byte));
     // A board spells zero one way, so beside a `.` or a `0` a space is no cell.
     let space_is_cell = rules.marks.contains(&b' ') || rules.has_zero && !holds(b".0");
@@ -85,7 +85,7 @@ fn peel(text: &[u8], is_blank: fn(&[u8]) -> bool) -> (usize, &[u8]) {
 struct RowReader<'a> {
     marks: [Option<u8>; 256],
     rules: &'a Rules,
-    check: Check<'a>,
+    check: BoardCheck<'a>,
 }
 
 impl RowReader<'_> {

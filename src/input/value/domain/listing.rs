@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use super::schema::{Draft, Meaning, Schema, Series, has};
+use super::schema::{Draft, ScaleUnit, Schema, Series, has};
 use super::shape::{Names, Property};
 use crate::input::census;
 
@@ -36,7 +36,7 @@ impl Lister {
     ) -> Option<Vec<(Draft, Names<'a>)>> {
         let mut all = Vec::new();
         match schema {
-            Schema::Number(scale) if matches!(scale.meaning, Meaning::Float(..)) => return None,
+            Schema::Number(scale) if matches!(scale.meaning, ScaleUnit::Float(..)) => return None,
             Schema::Number(scale) => {
                 let Some([least, most]) = scale.ends(names) else { return Some(Vec::new()) };
                 let settled = |step: usize| {

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::draw::{Aim, Drawer, Stream, Style, TinyDrafts, aims, mutate, room_for, turn};
+use super::draw::{Aim, DrawStyle, Drawer, Stream, TinyDrafts, aims, mutate, room_for, turn};
 use super::guess::{MOST_DOUBLINGS, NEAR_THE_CASES, doublings, guess, widened};
 use super::listing::every_draft;
-use super::schema::{Constants, Draft, Fit, Schema, convert, landmarks};
+use super::schema::{Constants, Constraint, Draft, Schema, convert, landmarks};
 use super::shape::Shape;
 use super::{measure, shrink};
 use crate::input::census::Census;
@@ -29,7 +29,7 @@ pub(crate) struct Typed {
     cases: Vec<(usize, Draft)>,
     /// Each landmark length, at each depth.
     aims: Vec<Aim>,
-    guess: Option<Guess>,
+    guess: Option<GuessedInputs>,
     /// So many inputs in four get the properties that all the cases have, which `legal` may demand.
     quarters_like_cases: usize,
     tiny: OnceLock<TinyDrafts>,
@@ -37,7 +37,7 @@ pub(crate) struct Typed {
 }
 
 /// What is kept when the shapes are only a guess.
-struct Guess {
+struct GuessedInputs {
     cases: Vec<Vec<Value>>,
     constants: Constants,
     /// The guess after each doubling. There are none if it has nothing to widen.
@@ -56,7 +56,7 @@ impl Typed {
         let shapes = guess(&lists)?;
         let count = if widened(&lists, MOST_DOUBLINGS)? == shapes { 0 } else { MOST_DOUBLINGS };
         let (typed, wider) = (Typed::of(&shapes, &cases, &constants)?, (0..count).map(|_| OnceLock::new()).collect());
-        Ok(Typed { guess: Some(Guess { cases, constants, wider }), ..typed })
+        Ok(Typed { guess: Some(GuessedInputs { cases, constants, wider }), ..typed })
     }
 
     fn of(shapes: &[Shape], cases: &[Vec<Value>], constants: &Constants) -> Result<Typed, String> {
@@ -72,7 +72,7 @@ impl Typed {
 
     /// The guess after so many doublings, if there is one.
     fn wider(&self, doublings: u32) -> Option<&Typed> {
-        let Guess { cases, constants, wider } = self.guess.as_ref()?;
+        let GuessedInputs { cases, constants, wider } = self.guess.as_ref()?;
         let shapes = || widened(&cases.iter().map(Vec::as_slice).collect_vec(), doublings).ok();
         wider
             .get(doublings.checked_sub(1)? as usize)?
@@ -101,7 +101,8 @@ impl Typed {
     }
 
     fn fit(&self, draft: Draft, dice: &mut Dice) -> Option<Draft> {
-        self.schema.fit(draft, if dice.below(4) < self.quarters_like_cases { Fit::Cases } else { Fit::Shapes })
+        self.schema
+            .fit(draft, if dice.below(4) < self.quarters_like_cases { Constraint::Cases } else { Constraint::Shapes })
     }
 
     /// None once the stream has run dry.
@@ -116,7 +117,7 @@ impl Typed {
                     (_, 0) => (Aim::Any, room.min(12), index / 2),
                     _ => (Aim::Full, 1, index / 2),
                 };
-                Drawer::new(aim, dice).arguments(schema, room, Some(Style::Landmark(landmark as usize)))
+                Drawer::new(aim, dice).arguments(schema, room, Some(DrawStyle::Landmark(landmark as usize)))
             }
             Stream::Lengths => {
                 Drawer::new(*self.aims.get(usize::try_from(index).ok()?)?, dice).arguments(schema, room, None)
@@ -179,7 +180,7 @@ impl Domain for Typed {
 
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
         let admits = |typed: &&Typed| {
-            typed.draft(input).is_some_and(|draft| typed.schema.fit(draft.clone(), Fit::Shapes) == Some(draft))
+            typed.draft(input).is_some_and(|draft| typed.schema.fit(draft.clone(), Constraint::Shapes) == Some(draft))
         };
         let mut guesses = std::iter::once(self).chain((1..).map_while(|doublings| self.wider(doublings)));
         guesses.find(admits).unwrap_or(self).shrink_by(input, fails, |shrinker| shrink::passes(shrinker, effort))

@@ -10,7 +10,7 @@ use super::{MOST_DEPTH, MOST_DIGITS, Value};
 
 /// The choices on which the writers of literals differ.
 #[derive(Clone, Copy)]
-pub(crate) struct Dialect {
+pub(crate) struct LiteralSyntax {
     /// What a word without quotes stands for, if anything.
     pub(crate) word: fn(&str) -> Option<Value>,
     pub(crate) backslash: Backslash,
@@ -18,10 +18,10 @@ pub(crate) struct Dialect {
 
 /// The value of a text that is one literal and nothing else.
 pub(crate) fn read(text: &str) -> Option<Value> {
-    read_as(text, Dialect { word, backslash: Backslash::Escapes })
+    read_as(text, LiteralSyntax { word, backslash: Backslash::Escapes })
 }
 
-pub(crate) fn read_as(text: &str, dialect: Dialect) -> Option<Value> {
+pub(crate) fn read_as(text: &str, dialect: LiteralSyntax) -> Option<Value> {
     let mut reader = LiteralReader { rest: text, dialect };
     let value = reader.value(0)?;
     reader.rest.trim_start().is_empty().then_some(value)
@@ -52,7 +52,7 @@ fn number(word: &str) -> Option<Value> {
 
 struct LiteralReader<'a> {
     rest: &'a str,
-    dialect: Dialect,
+    dialect: LiteralSyntax,
 }
 
 impl<'a> LiteralReader<'a> {

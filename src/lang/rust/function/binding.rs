@@ -1,7 +1,7 @@
 //! What a harness must know of a Rust answer.
 
 use super::signature::Signature;
-use crate::lang::rust::shape::Shape;
+use crate::lang::rust::shape::Outline;
 use crate::lang::rust::wrapped::closure_last;
 use crate::lang::{Code, Overflow};
 
@@ -22,7 +22,7 @@ impl Binding {
         let source = settings.encoding.unwrap_or_default().text(&source.code).unwrap_or_default();
         let signature: Option<Signature> = settings.signature.as_deref().and_then(|written| written.parse().ok());
         let block = |name: &str| format!("{{\n{{}}\n{}{name}}}", if name.is_empty() { "" } else { ";" });
-        let bind = match (&signature, Shape::of(&source).functions().first()) {
+        let bind = match (&signature, Outline::of(&source).functions().first()) {
             (Some(plain), _) if plain.groups.len() == 1 => {
                 format!("let answer: {} = {};", plain.pointer(), block(name))
             }

@@ -69,7 +69,7 @@ type Uses = [u8; NUMBERS.len()];
 
 /// Choices for the first few parameters.
 #[derive(Default)]
-struct List {
+struct PartialGuess {
     types: Vec<Type>,
     arguments: Vec<Option<usize>>,
     /// Of the shapes alone.
@@ -198,7 +198,7 @@ impl Guesser {
 
     /// The likeliest lists of parameters, from one choice for each.
     pub(super) fn lists(&self, choices: &[Vec<Choice>]) -> Vec<(Cost, Vec<Type>)> {
-        let mut lists = vec![List::default()];
+        let mut lists = vec![PartialGuess::default()];
         for options in choices {
             let mut longer = Vec::new();
             for choice in options {
@@ -212,7 +212,7 @@ impl Guesser {
                 }
             }
             longer.sort_by_key(|entry| entry.0);
-            let longer = longer.into_iter().map(|(_, list, choice, uses)| List {
+            let longer = longer.into_iter().map(|(_, list, choice, uses)| PartialGuess {
                 types: [&list.types[..], &[choice.filled()]].concat(),
                 arguments: list.arguments.iter().copied().chain([choice.argument]).sorted().collect(),
                 cost: list.cost + choice.cost,

@@ -7,13 +7,13 @@ const MOST_DEPTH: usize = 12;
 
 /// Names, numbers and punctuation, without lifetimes and the modules of a path.
 #[derive(PartialEq)]
-pub(super) struct Words<'a> {
+pub(super) struct TypeTokens<'a> {
     /// The next word is the last.
     rest: Vec<&'a str>,
 }
 
-impl<'a> Words<'a> {
-    pub(super) fn new(text: &'a str) -> Words<'a> {
+impl<'a> TypeTokens<'a> {
+    pub(super) fn new(text: &'a str) -> TypeTokens<'a> {
         let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '\'';
         let (mut words, mut text) = (Vec::new(), text.trim_start());
         while let Some(first) = text.chars().next() {
@@ -33,7 +33,7 @@ impl<'a> Words<'a> {
             }
         }
         words.reverse();
-        Words { rest: words }
+        TypeTokens { rest: words }
     }
 
     pub(super) fn peek(&self) -> &'a str {
@@ -45,7 +45,7 @@ impl<'a> Words<'a> {
     }
 
     /// The first of these words that the others do not have in its place.
-    pub(super) fn first_difference(&self, other: &Words<'_>) -> &'a str {
+    pub(super) fn first_difference(&self, other: &TypeTokens<'_>) -> &'a str {
         let mut others = other.rest.iter().rev();
         self.rest.iter().rev().find(|word| others.next() != Some(word)).copied().unwrap_or_default()
     }
@@ -129,7 +129,7 @@ impl<'a> Words<'a> {
 }
 
 pub(super) fn read(text: &str) -> Type {
-    Words::new(text).read()
+    TypeTokens::new(text).read()
 }
 
 #[cfg(test)]

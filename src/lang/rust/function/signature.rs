@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::read::Words;
+use super::read::TypeTokens;
 use super::types::{Holder, Holding, MUTABLE, NUMBERS, Type, names};
 use crate::lang::Note;
 
@@ -173,7 +173,7 @@ impl FromStr for Signature {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Signature, String> {
-        let mut words = Words::new(written);
+        let mut words = TypeTokens::new(written);
         let mut signature = Signature { groups: Vec::new(), result: Type::UNIT };
         let mut is_function = words.take("fn");
         while is_function && words.take("(") {
@@ -184,13 +184,13 @@ impl FromStr for Signature {
             }
         }
         // Reading is lenient, so what was read must say all that was written.
-        let says_it = |shown: String| Words::new(&shown) == Words::new(written);
+        let says_it = |shown: String| TypeTokens::new(&shown) == TypeTokens::new(written);
         let is_pointer = signature.groups.len() == 1 && says_it(signature.pointer());
         let is_whole = is_pointer || says_it(signature.to_string()) || says_it(format!("{signature}->()"));
         if is_whole && !signature.groups.is_empty() && written.len() <= LONGEST {
             return Ok(signature);
         }
-        let part = match Words::new(written).first_difference(&Words::new(&signature.to_string())) {
+        let part = match TypeTokens::new(written).first_difference(&TypeTokens::new(&signature.to_string())) {
             _ if written.len() > LONGEST => format!("it is longer than {LONGEST} bytes"),
             "" => "it ends too soon".to_owned(),
             word => format!("`{word}` is not known there"),

@@ -31,7 +31,7 @@ pub(crate) enum Place {
 }
 
 struct Writer<'a> {
-    literals: template::Formats<'a>,
+    literals: template::LiteralFormats<'a>,
     typed: Vec<(Regex, &'a str)>,
 }
 
@@ -45,7 +45,7 @@ pub(super) fn written(
 ) -> Option<String> {
     let typed =
         typed.iter().filter_map(|[pattern, format]| Some((regex(&format!("^(?:{pattern})$")).ok()?, &**format)));
-    let writer = Writer { literals: template::Formats { usual: formats, way: None }, typed: typed.collect() };
+    let writer = Writer { literals: template::LiteralFormats { usual: formats, way: None }, typed: typed.collect() };
     let callee = name.filter(|_| formats["named"].is_empty()).unwrap_or(&formats["callee"]);
     let lines = subject.examples.iter().map(|example| writer.line(subject, example, types, callee));
     Some(lines.collect::<Option<Vec<_>>>()?.join("\n"))

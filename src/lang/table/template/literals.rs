@@ -45,7 +45,7 @@ pub(in crate::lang::table) fn check(key: &str) -> Result<(), String> {
     keys().contains(&key).then_some(()).ok_or_else(|| format!("`{key}` is no literal; they are {}", keys().join(", ")))
 }
 
-pub(in crate::lang::table) struct Formats<'a> {
+pub(in crate::lang::table) struct LiteralFormats<'a> {
     pub(in crate::lang::table) usual: &'a BTreeMap<String, String>,
     pub(in crate::lang::table) way: Option<&'a BTreeMap<String, String>>,
 }
@@ -53,7 +53,7 @@ pub(in crate::lang::table) struct Formats<'a> {
 /// The error is the key that the language has no format for.
 type Written = Result<String, &'static str>;
 
-impl Formats<'_> {
+impl LiteralFormats<'_> {
     pub(super) fn call(&self, numbers: &[(&str, usize)], groups: &[&[Value]]) -> Written {
         let argument = |value| self.fill("argument", &self.value(value)?);
         let groups = groups.iter().map(|group| self.join("group", "between", group.iter().map(argument)));

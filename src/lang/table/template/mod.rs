@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::input::value::{Value, kind::Kind};
 use crate::lang::Kinds;
 use crate::lang::drivers::protocol::Call;
-pub(super) use literals::{Formats, check as check_literal};
+pub(super) use literals::{LiteralFormats, check as check_literal};
 pub(super) use load::load;
 pub(super) use source::unnamed_in;
 
@@ -66,7 +66,7 @@ impl Template {
     /// One line of code, which makes the call and replies, or only replies that it cannot be made.
     pub(in crate::lang) fn line(&self, call: &Call<'_>, flags: u8) -> String {
         let way = call.entry.checked_sub(1).and_then(|way| self.ways.get(way));
-        let formats = Formats { usual: &self.literals, way };
+        let formats = LiteralFormats { usual: &self.literals, way };
         let numbers =
             [("{way}", call.entry), ("{flags}", flags.into()), ("{most}", call.most_items.unwrap_or(MOST_ITEMS))];
         let line = formats.call(&numbers, call.groups).unwrap_or_else(|kind| {

@@ -34,7 +34,7 @@ impl Template {
 
     fn function_by(&self, code: &[u8], outline: String) -> Option<Function> {
         let found = |pattern: &str| match regex(pattern) {
-            Ok(regex) if !pattern.is_empty() => regex.captures_iter(&outline).map(Found::of).collect_vec(),
+            Ok(regex) if !pattern.is_empty() => regex.captures_iter(&outline).map(GroupMatch::of).collect_vec(),
             _ => Vec::new(),
         };
         let definitions = found(&self.definition);
@@ -49,7 +49,7 @@ impl Template {
         }
         // Each is taken to reach as far as the next.
         let ends = definitions.iter().skip(1).map(|next| next.whole.start).chain([code.len()]);
-        let define = |(definition, end): (&Found, usize)| Definition {
+        let define = |(definition, end): (&GroupMatch, usize)| Definition {
             name: code[definition.part.clone().unwrap_or_default()].to_str_lossy().into_owned(),
             uses: NAME
                 .find_iter(&code[definition.whole.start..end].to_str_lossy())
@@ -65,21 +65,24 @@ impl Template {
 
 /// What stands before the last match of a pattern's group at the top level, that match, and what follows it.
 pub(in crate::lang::table) fn unnamed_in<'a>(code: &'a str, pattern: &str) -> Option<[&'a str; 3]> {
-    let it =
-        regex(pattern).ok()?.captures_iter(&outline(code.as_bytes(), "")).filter_map(|it| Found::of(it).part).last()?;
+    let it = regex(pattern)
+        .ok()?
+        .captures_iter(&outline(code.as_bytes(), ""))
+        .filter_map(|it| GroupMatch::of(it).part)
+        .last()?;
     Some([code.get(..it.start)?, code.get(it.clone())?, code.get(it.end..)?])
 }
 
 /// A match, and the first of its groups that took part.
-struct Found {
+struct GroupMatch {
     whole: std::ops::Range<usize>,
     part: Option<std::ops::Range<usize>>,
 }
 
-impl Found {
-    fn of(captures: Captures<'_>) -> Found {
+impl GroupMatch {
+    fn of(captures: Captures<'_>) -> GroupMatch {
         let mut ranges = captures.iter().flatten().map(|group| group.range());
-        Found { whole: ranges.next().unwrap_or_default(), part: ranges.next() }
+        GroupMatch { whole: ranges.next().unwrap_or_default(), part: ranges.next() }
     }
 }
 

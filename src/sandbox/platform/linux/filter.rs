@@ -12,7 +12,7 @@ use seccompiler::{
     sock_filter,
 };
 
-use crate::sandbox::platform::Work;
+use crate::sandbox::platform::CageUse;
 
 /// Calls from this number up are newer than these lists, or belong to the x32 ABI.
 const FIRST_UNKNOWN: u32 = 463;
@@ -72,7 +72,7 @@ pub(super) enum Signals {
     Open,
 }
 
-pub(super) fn program(work: Work, signals: Signals) -> Result<BpfProgram> {
+pub(super) fn program(work: CageUse, signals: Signals) -> Result<BpfProgram> {
     let mut denied: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
     // With no conditions, the call is always denied.
     let mut deny = |call: c_long, all_of: &[(u8, SeccompCmpOp, u64)]| -> Result<()> {
@@ -103,7 +103,7 @@ pub(super) fn program(work: Work, signals: Signals) -> Result<BpfProgram> {
     deny(libc::SYS_sched_setaffinity, &[(0, Ne, 0)])?;
     let harmless = [libc::TCGETS, libc::TIOCGWINSZ, libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
     deny(libc::SYS_ioctl, &harmless.map(|request| (1, Ne, u64::from(request as u32))))?;
-    if work == Work::Running {
+    if work == CageUse::Running {
         ONLY_TO_BUILD.iter().chain(OLD[1]).try_for_each(|&call| deny(call, &[]))?;
         // It can take any amount of the disk at once, whatever the limit on a file's size.
         deny(libc::SYS_fallocate, &[])?;

@@ -20,7 +20,7 @@ use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_de
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs};
 use seccompiler::BpfProgram;
 
-use super::{Policy, Work};
+use super::{CageUse, Policy};
 pub(crate) use census::{strays, usage};
 use filter::Signals;
 pub(crate) use machine::{has_killed_for_memory, note_the_start, tasks_in_all, tasks_left_in_group};
@@ -48,7 +48,7 @@ impl Guards {
         let landlock = Landlock::find()?;
         let signals =
             if landlock.as_ref().is_some_and(Landlock::scopes_signals) { Signals::Scoped } else { Signals::Open };
-        let filters = [Work::Running, Work::Building].map(|work| filter::program(work, signals).map(Arc::new));
+        let filters = [CageUse::Running, CageUse::Building].map(|work| filter::program(work, signals).map(Arc::new));
         let filters = match filters {
             [Ok(running), Ok(building)] if filter::can_be_applied(&running)? => Some([running, building]),
             _ => None,
@@ -74,7 +74,7 @@ impl Guards {
     }
 
     /// Within them the system and `readable` can be read, and one folder written.
-    pub(crate) fn walls(&self, work: Work, readable: &[PathBuf], writable: &Path) -> Result<Walls> {
+    pub(crate) fn walls(&self, work: CageUse, readable: &[PathBuf], writable: &Path) -> Result<Walls> {
         let ruleset = self.landlock.as_ref().map(|landlock| landlock.ruleset(work, readable, writable)).transpose()?;
         let filter = self.filters.as_ref().map(|filters| filters[work as usize].clone());
         Ok(Walls { drops_privileges: self.is_on, ruleset, filter })

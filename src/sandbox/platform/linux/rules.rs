@@ -9,7 +9,7 @@ use landlock::{ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAtt
 use rustix::fs::{FileType, Mode, OFlags, fstat, open};
 use rustix::io::Errno;
 
-use crate::sandbox::platform::Work;
+use crate::sandbox::platform::CageUse;
 
 /// The newest version whose rights are used.
 const NEWEST: i32 = 6;
@@ -77,14 +77,14 @@ impl Landlock {
         AccessFs::from_all(self.abi).contains(AccessFs::Refer)
     }
 
-    pub(super) fn ruleset(&self, work: Work, readable: &[PathBuf], writable: &Path) -> Result<OwnedFd> {
+    pub(super) fn ruleset(&self, work: CageUse, readable: &[PathBuf], writable: &Path) -> Result<OwnedFd> {
         let (all, scopes) = (AccessFs::from_all(self.abi), Scope::from_all(self.abi));
         let ruleset = Ruleset::default().handle_access(all)?;
         let mut ruleset = if scopes.is_empty() { ruleset } else { ruleset.scope(scopes)? }.create()?;
         // A link in the scratch folder could lead caddie astray as it clears that away.
         let unwanted = AccessFs::MakeSym | AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;
         let to_write =
-            [(writable, if work == Work::Running { all & !unwanted } else { all }), (Path::new("/dev/null"), all)];
+            [(writable, if work == CageUse::Running { all & !unwanted } else { all }), (Path::new("/dev/null"), all)];
         let to_read = self.system.iter().chain(readable).map(|path| (path.as_path(), AccessFs::from_read(self.abi)));
         for (path, rights) in to_read.chain(to_write) {
             if let Some(rule) = self.rule(path, rights).context("cannot set up the sandbox")? {

@@ -15,7 +15,7 @@ use arrangement::{Arrangement, echo};
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 pub(crate) use schedule::{Stream, aims, turn};
-pub(crate) use style::{Drawn, Style};
+pub(crate) use style::{DrawStyle, Drawn};
 pub(crate) use tiny::TinyDrafts;
 
 /// How lengths are chosen.
@@ -30,7 +30,7 @@ pub(crate) enum Aim {
 
 /// Which series are equally long.
 #[derive(Clone, Copy, PartialEq)]
-enum Agreement {
+enum EqualLengths {
     None,
     /// Those that lie equally deep: lists of one length, matrices of one size.
     ByDepth,
@@ -41,7 +41,7 @@ enum Agreement {
 pub(crate) struct Drawer<'d> {
     dice: &'d mut Dice,
     aim: Aim,
-    agreement: Agreement,
+    agreement: EqualLengths,
     /// The length agreed on at each depth.
     agreed: Vec<Option<usize>>,
     names: Names<'d>,
@@ -58,14 +58,14 @@ pub(crate) fn room_for(dice: &mut Dice) -> usize {
 
 impl<'d> Drawer<'d> {
     pub(crate) fn new(aim: Aim, dice: &'d mut Dice) -> Drawer<'d> {
-        let agreement = dice.pick(&[Agreement::None, Agreement::None, Agreement::ByDepth, Agreement::All]);
-        let agreement = if let Aim::Landmark(..) = aim { Agreement::None } else { agreement };
+        let agreement = dice.pick(&[EqualLengths::None, EqualLengths::None, EqualLengths::ByDepth, EqualLengths::All]);
+        let agreement = if let Aim::Landmark(..) = aim { EqualLengths::None } else { agreement };
         let (agreed, names, drawn) = Default::default();
         Drawer { dice, aim, agreement, agreed, names, drawn, items_left: MOST_ITEMS }
     }
 
     /// A whole input. `focus` is the style of one argument, chosen by chance.
-    pub(crate) fn arguments(mut self, schema: &'d Schema, room: usize, focus: Option<Style>) -> Draft {
+    pub(crate) fn arguments(mut self, schema: &'d Schema, room: usize, focus: Option<DrawStyle>) -> Draft {
         let mut order: Vec<(usize, &'d Schema)> = schema.parts().enumerate().collect();
         let mut arguments = vec![Draft::Many(Vec::new()); order.len()];
         self.dice.shuffle(&mut order);
@@ -87,7 +87,7 @@ impl<'d> Drawer<'d> {
                 (style, arrangement) = (None, None);
             }
             style = focus.filter(|_| focused == Some(at)).or(style);
-            let fresh = if part.scale().is_some() { Style::for_argument } else { Style::for_items };
+            let fresh = if part.scale().is_some() { DrawStyle::for_argument } else { DrawStyle::for_items };
             let style = *style.get_or_insert_with(|| fresh(self.dice));
             arguments[at] = self.draft(part, style, room * (2 * part.depth()).saturating_sub(1).max(1), 0, None);
             if let (Schema::Series(series), Draft::Many(items)) = (part, &mut arguments[at]) {
@@ -106,7 +106,7 @@ impl<'d> Drawer<'d> {
     fn graph(&mut self, series: &'d Series, vertices: usize, schema: &Schema, arguments: &mut [Draft]) -> Draft {
         let scales = series.item.parts().take(2).filter_map(Schema::scale);
         let first = scales.map(|scale| scale.origin.clone()).min().unwrap_or_default();
-        let (edges, style) = (graph::edges(vertices, self.dice), Style::for_items(self.dice));
+        let (edges, style) = (graph::edges(vertices, self.dice), DrawStyle::for_items(self.dice));
         let lone = schema
             .parts()
             .zip(arguments)
@@ -130,11 +130,18 @@ impl<'d> Drawer<'d> {
 
     /// A part of an input, to put into another.
     pub(crate) fn part(mut self, schema: &'d Schema, room: usize) -> Draft {
-        let style = Style::for_items(self.dice);
+        let style = DrawStyle::for_items(self.dice);
         self.draft(schema, style, room, 0, None)
     }
 
-    fn draft(&mut self, schema: &'d Schema, style: Style, room: usize, depth: usize, length: Option<usize>) -> Draft {
+    fn draft(
+        &mut self,
+        schema: &'d Schema,
+        style: DrawStyle,
+        room: usize,
+        depth: usize,
+        length: Option<usize>,
+    ) -> Draft {
         self.items_left = self.items_left.saturating_sub(1);
         match schema {
             Schema::Number(scale) => {
@@ -142,7 +149,8 @@ impl<'d> Drawer<'d> {
                 let is_size = scale.bounds.as_ref().is_some_and(|bounds| bounds.name.is_some())
                     && depth == 0
                     && self.dice.one_in(2);
-                let mut number = if is_size { Style::Small(room) } else { style }.draw(scale, &self.drawn, self.dice);
+                let mut number =
+                    if is_size { DrawStyle::Small(room) } else { style }.draw(scale, &self.drawn, self.dice);
                 scale.settle(&mut number, &mut self.names);
                 self.drawn.numbers.push(number.clone());
                 Draft::Number(number)
@@ -157,7 +165,7 @@ impl<'d> Drawer<'d> {
         }
     }
 
-    fn items(&mut self, series: &'d Series, style: Style, length: usize, room: usize, depth: usize) -> Vec<Draft> {
+    fn items(&mut self, series: &'d Series, style: DrawStyle, length: usize, room: usize, depth: usize) -> Vec<Draft> {
         if let Some(regex) = series.regex.as_ref().filter(|_| !self.dice.one_in(3)) {
             return matching(regex, length, self.dice);
         }
@@ -177,11 +185,11 @@ impl<'d> Drawer<'d> {
     }
 
     fn length(&mut self, series: &'d Series, room: usize, depth: usize) -> usize {
-        let slot = if self.agreement == Agreement::All { 0 } else { depth };
+        let slot = if self.agreement == EqualLengths::All { 0 } else { depth };
         if self.agreed.len() <= slot {
             self.agreed.resize(slot + 1, None);
         }
-        let agreed = self.agreed[slot].filter(|_| self.agreement != Agreement::None);
+        let agreed = self.agreed[slot].filter(|_| self.agreement != EqualLengths::None);
         let wanted = agreed.unwrap_or_else(|| self.free_length(series, room, depth));
         let length = series.settle(wanted, &mut self.names).unwrap_or(series.least);
         // A number has asked for far more than there is room for. `fit` refuses what is left undrawn.
@@ -196,7 +204,7 @@ impl<'d> Drawer<'d> {
 
     fn free_length(&mut self, series: &'d Series, room: usize, depth: usize) -> usize {
         // A list of lists leaves room for its items, unless it is a thin one.
-        let is_thin = self.agreement != Agreement::All && series.bounds.is_none() && self.dice.one_in(6);
+        let is_thin = self.agreement != EqualLengths::All && series.bounds.is_none() && self.dice.one_in(6);
         let share = match &series.item {
             Schema::Series(inner) if inner.most <= 3 => room / inner.most.max(1),
             item if item.depth() == 0 || is_thin => room,

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::One;
 
-use super::{Aim, Arrangement, Drawer, Drawn, Style};
+use super::{Aim, Arrangement, DrawStyle, Drawer, Drawn};
 use crate::input::dice::Dice;
 use crate::input::value::domain::schema::{Draft, Scale, Schema, Series, transposed};
 use crate::input::value::domain::shape::ten_to;
@@ -59,7 +59,7 @@ fn changed(scale: &Scale, number: &BigInt, other: &Draft, dice: &mut Dice) -> Bi
         _ => None,
     };
     let changed = changed.filter(|changed| scale.contains(changed));
-    changed.unwrap_or_else(|| Style::for_argument(dice).draw(scale, &Drawn::default(), dice))
+    changed.unwrap_or_else(|| DrawStyle::for_argument(dice).draw(scale, &Drawn::default(), dice))
 }
 
 /// A stretch of a list: mostly one item or a few, sometimes much of it.

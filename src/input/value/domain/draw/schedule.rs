@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Aim, Style};
+use super::{Aim, DrawStyle};
 use crate::input::value::domain::schema::{LONG, Schema};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,15 +15,15 @@ pub(crate) enum Stream {
     /// What takes the turns of a stream that has run dry.
     Small,
     /// Fresh, with room for so many numbers, and filling it.
-    Full(usize, Style),
+    Full(usize, DrawStyle),
 }
 
 /// A slow solution sees little more than these, so they differ as much as they can.
 const OPENING: [Stream; 12] = {
-    use {Stream::*, Style::*};
+    use {DrawStyle::*, Stream::*};
     [
         Tiny,
-        Full(4, Style::Small(9)),
+        Full(4, DrawStyle::Small(9)),
         Numbers,
         Full(16, Uniform),
         Tiny,
@@ -32,7 +32,7 @@ const OPENING: [Stream; 12] = {
         Full(40, AnySize),
         Tiny,
         Numbers,
-        Full(2, Style::Small(99)),
+        Full(2, DrawStyle::Small(99)),
         Full(130, Uniform),
     ]
 };

@@ -8,7 +8,7 @@ use crate::input::dice::Dice;
 use crate::input::value::domain::schema::Scale;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Style {
+pub(crate) enum DrawStyle {
     /// Within so many steps of the simplest.
     Small(usize),
     Uniform,
@@ -36,12 +36,12 @@ pub(crate) enum Style {
     Mixed,
 }
 
-const FRESH: [Style; 11] = {
-    use Style::*;
+const FRESH: [DrawStyle; 11] = {
+    use DrawStyle::*;
     [Small(3), Small(12), Uniform, Uniform, AnySize, AnySize, Ends, Landmarks, Constants, Round, Special]
 };
-const FOR_ITEMS: [Style; 14] = {
-    use Style::*;
+const FOR_ITEMS: [DrawStyle; 14] = {
+    use DrawStyle::*;
     [
         Small(1),
         Small(2),
@@ -59,8 +59,8 @@ const FOR_ITEMS: [Style; 14] = {
         Mixed,
     ]
 };
-const FOR_ARGUMENTS: [Style; 6] = {
-    use Style::*;
+const FOR_ARGUMENTS: [DrawStyle; 6] = {
+    use DrawStyle::*;
     [Small(40), Small(1000), High, Related, Related, Related]
 };
 
@@ -71,12 +71,12 @@ pub(crate) struct Drawn {
     pub(crate) lengths: Vec<usize>,
 }
 
-impl Style {
-    pub(crate) fn for_items(dice: &mut Dice) -> Style {
+impl DrawStyle {
+    pub(crate) fn for_items(dice: &mut Dice) -> DrawStyle {
         if dice.one_in(3) { dice.pick(&FRESH) } else { dice.pick(&FOR_ITEMS) }
     }
 
-    pub(crate) fn for_argument(dice: &mut Dice) -> Style {
+    pub(crate) fn for_argument(dice: &mut Dice) -> DrawStyle {
         if dice.one_in(3) { dice.pick(&FOR_ARGUMENTS) } else { dice.pick(&FRESH) }
     }
 
@@ -89,23 +89,23 @@ impl Style {
     fn offer(self, scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
         let earlier = &drawn.numbers;
         Some(match self {
-            Style::Small(reach) => {
+            DrawStyle::Small(reach) => {
                 let grain = grain(scale, dice);
                 within(scale, &scale.origin, &(scale.unit() * reach), grain, dice)
             }
-            Style::Uniform => uniform(scale, dice),
-            Style::AnySize => any_size(scale, dice),
-            Style::Ends => dice.pick(&[&scale.least, &scale.most, &scale.most, &scale.origin]).clone(),
-            Style::High => {
+            DrawStyle::Uniform => uniform(scale, dice),
+            DrawStyle::AnySize => any_size(scale, dice),
+            DrawStyle::Ends => dice.pick(&[&scale.least, &scale.most, &scale.most, &scale.origin]).clone(),
+            DrawStyle::High => {
                 let reach = if dice.one_in(2) { scale.unit() * 3 } else { (&scale.most - &scale.least) / 8 };
                 within(scale, &scale.most, &reach, grain(scale, dice), dice)
             }
-            Style::Landmarks => dice.choose(&scale.landmarks)?.clone(),
-            Style::Landmark(index) if earlier.is_empty() || dice.one_in(2) => {
+            DrawStyle::Landmarks => dice.choose(&scale.landmarks)?.clone(),
+            DrawStyle::Landmark(index) if earlier.is_empty() || dice.one_in(2) => {
                 scale.landmarks.get(index % scale.landmarks.len().max(1))?.clone()
             }
-            Style::Landmark(_) => Style::Small(3).offer(scale, drawn, dice)?,
-            Style::Constants if scale.is_numeric() && dice.one_in(3) => {
+            DrawStyle::Landmark(_) => DrawStyle::Small(3).offer(scale, drawn, dice)?,
+            DrawStyle::Constants if scale.is_numeric() && dice.one_in(3) => {
                 let factor = if dice.one_in(3) {
                     dice.choose(&scale.constants)? / scale.unit()
                 } else {
@@ -113,27 +113,27 @@ impl Style {
                 };
                 dice.choose(&scale.constants)? * factor
             }
-            Style::Constants => dice.choose(&scale.constants)?.clone(),
-            Style::Special if scale.is_numeric() => {
+            DrawStyle::Constants => dice.choose(&scale.constants)?.clone(),
+            DrawStyle::Special if scale.is_numeric() => {
                 let size = often_large(scale, dice) / scale.unit();
                 let nudge = dice.pick(&[0, 0, 0, 0, 1, -1]);
                 (special::near(&size.abs(), dice) + nudge) * size.signum() * scale.unit()
             }
-            Style::Round if scale.is_numeric() => {
+            DrawStyle::Round if scale.is_numeric() => {
                 let size = often_large(scale, dice) / scale.unit();
                 let (base, places) =
                     dice.pick(&[(10, size.bits() * 3 / 10), (10, size.bits() * 3 / 10), (2, size.bits())]);
                 let step = BigInt::from(base).pow(dice.between(1, (places as usize).saturating_sub(1)) as u32);
                 size / &step * step * scale.unit()
             }
-            Style::Special | Style::Round => dice.choose(&scale.landmarks)?.clone(),
-            Style::Few(count) if earlier.len() >= count => earlier[dice.below(count)].clone(),
-            Style::Sparse(odds) if !earlier.is_empty() && !dice.one_in(odds) => earlier[0].clone(),
-            Style::Walk if let Some(last) = earlier.last() => {
+            DrawStyle::Special | DrawStyle::Round => dice.choose(&scale.landmarks)?.clone(),
+            DrawStyle::Few(count) if earlier.len() >= count => earlier[dice.below(count)].clone(),
+            DrawStyle::Sparse(odds) if !earlier.is_empty() && !dice.one_in(odds) => earlier[0].clone(),
+            DrawStyle::Walk if let Some(last) = earlier.last() => {
                 within(scale, last, &(scale.unit() * 2), grain(scale, dice), dice)
             }
-            Style::Related if !(earlier.is_empty() && drawn.lengths.is_empty()) => related(scale, drawn, dice)?,
-            Style::Few(_) | Style::Sparse(_) | Style::Walk | Style::Related | Style::Mixed => {
+            DrawStyle::Related if !(earlier.is_empty() && drawn.lengths.is_empty()) => related(scale, drawn, dice)?,
+            DrawStyle::Few(_) | DrawStyle::Sparse(_) | DrawStyle::Walk | DrawStyle::Related | DrawStyle::Mixed => {
                 dice.pick(&FRESH).offer(scale, drawn, dice)?
             }
         })

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::{Aim, Drawer};
 use crate::input::dice::Dice;
-use crate::input::value::domain::schema::{Draft, Fit, Schema};
+use crate::input::value::domain::schema::{Constraint, Draft, Schema};
 
 /// So many are listed, which is enough for the share that they have of a quick hunt.
 const MOST: usize = 1500;
@@ -23,9 +23,9 @@ impl TinyDrafts {
         let drawn = |number: u64| {
             Drawer::new(Aim::Any, &mut Dice::new(0, number)).arguments(schema, 1 + number as usize / 8, None)
         };
-        let others = (0..500).filter_map(|number| schema.fit(drawn(number), Fit::Shapes)).take(40);
+        let others = (0..500).filter_map(|number| schema.fit(drawn(number), Constraint::Shapes)).take(40);
         let simplest =
-            schema.fit(schema.blank(), Fit::Shapes).or_else(|| others.min_by_key(|draft| cost(schema, draft)));
+            schema.fit(schema.blank(), Constraint::Shapes).or_else(|| others.min_by_key(|draft| cost(schema, draft)));
         let mut waiting: BinaryHeap<_> =
             simplest.into_iter().map(|draft| Reverse((cost(schema, &draft), 0, draft))).collect();
         let (mut drafts, mut seen, mut work) = (Vec::new(), HashSet::new(), 0);
@@ -35,7 +35,7 @@ impl TinyDrafts {
             let size = draft.size();
             for place in 0..size.min(MOST_WORK.saturating_sub(work) / size) {
                 work += size;
-                let next = grown(schema, &draft, place).and_then(|next| schema.fit(next, Fit::Shapes));
+                let next = grown(schema, &draft, place).and_then(|next| schema.fit(next, Constraint::Shapes));
                 if let Some(next) = next.filter(|next| seen.insert(next.clone())) {
                     waiting.push(Reverse((cost(schema, &next), seen.len(), next)));
                 }

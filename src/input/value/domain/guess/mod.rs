@@ -13,7 +13,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::shape::{Alphabet, Bounds, CLASSES, Layout, MOST_NESTING, Property, Shape};
+use super::shape::{Alphabet, Bounds, CLASSES, MOST_NESTING, Property, Shape, TextLayout};
 use crate::input::value::Value;
 
 /// For so many inputs a guess stays as it is. It then reaches twice as far each time that their count doubles.
@@ -162,29 +162,29 @@ fn text(samples: &[&Value], texts: &[&str], depth: usize) -> Option<Shape> {
     if are_names && texts.len() >= 3 * distinct {
         return None;
     }
-    several_texts(samples, Layout::Board, depth)
+    several_texts(samples, TextLayout::Board, depth)
         .or_else(|| format::shared(texts).map(|regex| Shape::Like(regex.into())))
-        .or_else(|| several_texts(samples, Layout::Words, depth))
+        .or_else(|| several_texts(samples, TextLayout::Words, depth))
         .or_else(|| Some(Shape::Text(lengths(texts.iter().map(|text| text.chars().count()), depth), alphabet(texts)?)))
 }
 
-fn several_texts(samples: &[&Value], layout: Layout, depth: usize) -> Option<Shape> {
+fn several_texts(samples: &[&Value], layout: TextLayout, depth: usize) -> Option<Shape> {
     let groups = all(samples, |value| layout.split(value))?;
     let (texts, width) = (groups.concat(), |text: &&str| text.chars().count());
     let several = groups.iter().filter(|group| group.len() > 1).count();
     let is_even = groups.iter().all(|group| group.iter().map(width).all_equal());
     let alphabet = alphabet(&texts)?;
     let fits = match layout {
-        Layout::Words => several > 0 && alphabet.position('\n').is_none(),
-        Layout::Board => several > 0 && is_even,
-        Layout::Rows => several > 1 && is_even && texts.iter().any(|text| width(text) > 1),
+        TextLayout::Words => several > 0 && alphabet.position('\n').is_none(),
+        TextLayout::Board => several > 0 && is_even,
+        TextLayout::Rows => several > 1 && is_even && texts.iter().any(|text| width(text) > 1),
     };
     if !fits || texts.contains(&"") {
         return None;
     }
     let heights = groups.iter().map(Vec::len);
     let (height, width) = match layout {
-        Layout::Words => (lengths(heights, depth + 1), lengths(texts.iter().map(width), depth + 1)),
+        TextLayout::Words => (lengths(heights, depth + 1), lengths(texts.iter().map(width), depth + 1)),
         _ => sides(&groups.iter().map(|group| (group.len(), group.first().map(width))).collect_vec(), depth),
     };
     Some(Shape::Texts(layout, height, width, alphabet))
@@ -235,7 +235,7 @@ fn list(samples: &[&Value], lists: &[&[Value]], depth: usize) -> Option<Shape> {
         let part = |at| shape(&lists.iter().map(|list| &list[at]).collect_vec(), depth + 1);
         return Some(Shape::Tuple((0..lists[0].len()).map(part).collect()));
     }
-    if let Some(rectangle) = several_texts(samples, Layout::Rows, depth).or_else(|| matrix(lists, &items, depth)) {
+    if let Some(rectangle) = several_texts(samples, TextLayout::Rows, depth).or_else(|| matrix(lists, &items, depth)) {
         return Some(rectangle);
     }
     Some(Shape::List(lengths(lists.iter().map(|list| list.len()), depth), Box::new(shape(&items, depth + 1))))

@@ -10,7 +10,7 @@ use num_traits::{One, Signed, Zero};
 use super::{CEILINGS, ENOUGH};
 use crate::input::value::Value;
 use crate::input::value::domain::shape::bounds::{DAYS, MAX, MIN, MINUS, PLUS};
-use crate::input::value::domain::shape::{Bound, Bounds, Layout, Shape};
+use crate::input::value::domain::shape::{Bound, Bounds, Shape, TextLayout};
 
 /// The first numbers and lengths can bound others, and get these names.
 const NAMES: [&str; 8] = ["n", "m", "k", "j", "i", "h", "g", "f"];
@@ -27,7 +27,7 @@ enum Role {
     Item,
 }
 
-struct Range<'a> {
+struct SeenRange<'a> {
     bounds: &'a mut Bounds,
     role: Role,
     /// Its values, each with the number of its case, in order.
@@ -46,13 +46,14 @@ pub(super) fn widen_and_relate(shapes: &mut [Shape], columns: &[Vec<&Value>], fa
     for at in 0..ranges.len() {
         let (earlier, [range, ..]) = ranges.split_at_mut(at) else { return };
         range.widen(factor, lone_numbers);
-        let is_in_each_case = |range: &&mut Range<'_>| range.role != Role::Item && range.seen.len() == columns[0].len();
+        let is_in_each_case =
+            |range: &&mut SeenRange<'_>| range.role != Role::Item && range.seen.len() == columns[0].len();
         range.relate(&mut earlier.iter_mut().filter(is_in_each_case).take(NAMES.len()).collect_vec());
     }
 }
 
 /// Three numbers that are always a year, a month and a day, in any order, stay a date.
-fn keep_date(ranges: &mut [Range<'_>]) -> bool {
+fn keep_date(ranges: &mut [SeenRange<'_>]) -> bool {
     let is_within = |at: usize, ends: [u32; 2]| {
         let [least, most] = ends.map(BigInt::from);
         ranges[at].role == Role::Number && ranges[at].seen.iter().all(|seen| (&least..=&most).contains(&&seen.1))
@@ -78,14 +79,14 @@ fn keep_date(ranges: &mut [Range<'_>]) -> bool {
 }
 
 /// `role` is that of a number here. Lengths inside a list are left alone.
-fn gather<'a>(shape: &'a mut Shape, samples: &[(usize, &Value)], role: Role, ranges: &mut Vec<Range<'a>>) {
+fn gather<'a>(shape: &'a mut Shape, samples: &[(usize, &Value)], role: Role, ranges: &mut Vec<SeenRange<'a>>) {
     fn items<'v>(samples: &[(usize, &'v Value)]) -> Vec<(usize, &'v Value)> {
         samples.iter().flat_map(|&(case, list)| repeat(case).zip(list.items().unwrap_or_default())).collect()
     }
     let mut add = |bounds: &'a mut Bounds, own: Role, measure: &dyn Fn(&Value) -> Option<BigInt>| {
         let seen = samples.iter().filter_map(|&(case, sample)| Some((case, measure(sample)?))).collect_vec();
         if !seen.is_empty() && (role == Role::Number || own == role) {
-            ranges.push(Range { bounds, role: own, seen });
+            ranges.push(SeenRange { bounds, role: own, seen });
         }
     };
     let length = |value: &Value| Some(value.parts().len().into());
@@ -101,7 +102,7 @@ fn gather<'a>(shape: &'a mut Shape, samples: &[(usize, &Value)], role: Role, ran
             add(width, Role::Side, &|value| length(value.items()?.first()?));
             gather(item, &items(&items(samples)), Role::Item, ranges);
         }
-        Shape::Texts(layout @ (Layout::Board | Layout::Rows), height, width, _) => {
+        Shape::Texts(layout @ (TextLayout::Board | TextLayout::Rows), height, width, _) => {
             add(height, Role::Side, &|value| Some(layout.split(value)?.len().into()));
             add(width, Role::Side, &|value| Some(layout.split(value)?.first()?.chars().count().into()));
         }
@@ -116,7 +117,7 @@ fn gather<'a>(shape: &'a mut Shape, samples: &[(usize, &Value)], role: Role, ran
     }
 }
 
-impl Range<'_> {
+impl SeenRange<'_> {
     fn largest(&self) -> BigInt {
         self.seen.iter().map(|(_, number)| number.abs()).max().unwrap_or_default()
     }
@@ -145,7 +146,7 @@ impl Range<'_> {
     }
 
     /// What all the cases show of it beside an earlier range, and the sign of the narrowest gap between them.
-    fn tie(&self, other: &Range<'_>) -> Option<(Ordering, Sign)> {
+    fn tie(&self, other: &SeenRange<'_>) -> Option<(Ordering, Sign)> {
         let gaps = self.seen.iter().map(|(case, number)| number - &other.seen[*case].1);
         let (least, most) = gaps.minmax().into_option()?;
         let cases = self.seen.iter().map(|seen| seen.0).dedup().count();
@@ -168,11 +169,11 @@ impl Range<'_> {
         }
     }
 
-    fn relate(&mut self, earlier: &mut [&mut Range<'_>]) {
+    fn relate(&mut self, earlier: &mut [&mut SeenRange<'_>]) {
         let (largest, Bounds { least, most, .. }) = (self.largest(), self.bounds.clone());
         let (mut lows, mut highs, mut is_near, mut starts_as_high) = (Vec::new(), Vec::new(), false, false);
         // What equals an earlier range adds nothing to it.
-        let is_copy = |range: &Range<'_>| range.bounds.has_formula() && range.bounds.least == range.bounds.most;
+        let is_copy = |range: &SeenRange<'_>| range.bounds.has_formula() && range.bounds.least == range.bounds.most;
         for (other, name) in earlier.iter_mut().zip(NAMES).filter(|(other, _)| least != most && !is_copy(other)) {
             let Some((order, gap)) = self.tie(other) else { continue };
             let name = Bound::Name(other.bounds.name.get_or_insert(name.to_owned()).clone());

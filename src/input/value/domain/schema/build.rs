@@ -3,9 +3,9 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Scale, Schema, Series, Spelling};
+use super::{Scale, Schema, Series, SeriesKind};
 use crate::input::value::Value;
-use crate::input::value::domain::shape::{Bounds, Layout, MOST_LENGTH, Names, Scope, Shape};
+use crate::input::value::domain::shape::{Bounds, MOST_LENGTH, Names, Scope, Shape, TextLayout};
 
 /// How much longer than the shortest a text is drawn, if `*` or `+` leaves that open.
 const OPEN_LENGTH: usize = 200;
@@ -25,10 +25,10 @@ pub(super) fn arguments(shapes: &[Shape]) -> Result<Schema, String> {
 
 fn of<'a>(shape: &'a Shape, ranges: &mut Ranges<'a>) -> Result<Schema, String> {
     let text = |lengths, alphabet, ranges: &mut Ranges<'a>| {
-        series(Spelling::Text, lengths, ranges, |_| Ok(Scale::of_letters(alphabet).into()))
+        series(SeriesKind::Text, lengths, ranges, |_| Ok(Scale::of_letters(alphabet).into()))
     };
     let list =
-        |lengths, item, ranges: &mut Ranges<'a>| series(Spelling::List, lengths, ranges, |ranges| of(item, ranges));
+        |lengths, item, ranges: &mut Ranges<'a>| series(SeriesKind::List, lengths, ranges, |ranges| of(item, ranges));
     Ok(match shape {
         Shape::Int(bounds) => Scale::of_ints(range(bounds, Scope::Item, ranges)?, if_named(bounds)).into(),
         Shape::Float(range) => Scale::of_floats(range).into(),
@@ -39,20 +39,20 @@ fn of<'a>(shape: &'a Shape, ranges: &mut Ranges<'a>) -> Result<Schema, String> {
             let part = |ranges: &mut Ranges<'a>| {
                 let text = text(lengths, alphabet, ranges)?;
                 let least = text.least.max(layout.separator().map_or(0, |_| 1));
-                Ok(Series { is_row: *layout != Layout::Words, least, ..text }.into())
+                Ok(Series { is_row: *layout != TextLayout::Words, least, ..text }.into())
             };
-            series(Spelling::Texts(*layout), count, ranges, part)?.into()
+            series(SeriesKind::Texts(*layout), count, ranges, part)?.into()
         }
         Shape::List(lengths, item) => list(lengths, item, ranges)?.into(),
         Shape::Matrix(height, width, item) => {
             let row = |ranges: &mut Ranges<'a>| Ok(Series { is_row: true, ..list(width, item, ranges)? }.into());
-            series(Spelling::List, height, ranges, row)?.into()
+            series(SeriesKind::List, height, ranges, row)?.into()
         }
         Shape::Tuple(parts) => Schema::Tuple(parts.iter().map(|part| of(part, ranges)).collect::<Result<_, _>>()?),
         Shape::Like(regex) => {
             let least = regex.to_go([]).unwrap_or(0);
             let lengths = [least, regex.longest.unwrap_or(least + OPEN_LENGTH)];
-            let text = Series::new(Spelling::Text, lengths, Scale::of_letters(&regex.alphabet).into());
+            let text = Series::new(SeriesKind::Text, lengths, Scale::of_letters(&regex.alphabet).into());
             Series { regex: Some(regex.clone()), ..text }.into()
         }
         Shape::With(rules, shape) => match of(shape, ranges)? {
@@ -63,7 +63,7 @@ fn of<'a>(shape: &'a Shape, ranges: &mut Ranges<'a>) -> Result<Schema, String> {
 }
 
 fn series<'a>(
-    spelling: Spelling,
+    spelling: SeriesKind,
     lengths: &'a Bounds,
     ranges: &mut Ranges<'a>,
     item: impl FnOnce(&mut Ranges<'a>) -> Result<Schema, String>,

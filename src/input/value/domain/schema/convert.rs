@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Draft, Schema, Series, Spelling};
+use super::{Draft, Schema, Series, SeriesKind};
 use crate::input::value::Value;
 
 /// None if the values are of other types or have other characters. They may be out of range.
@@ -16,11 +16,11 @@ pub(crate) fn drafts(schema: &Schema, values: &[Value]) -> Option<Draft> {
 fn draft(schema: &Schema, value: &Value) -> Option<Draft> {
     match schema {
         Schema::Number(scale) => scale.of_value(value).map(Draft::Number),
-        Schema::Series(series) if series.spelling == Spelling::Text => {
+        Schema::Series(series) if series.spelling == SeriesKind::Text => {
             letters(series, value.as_text()?).map(Draft::Many)
         }
         Schema::Series(series)
-            if let (Spelling::Texts(layout), Schema::Series(text)) = (series.spelling, &series.item) =>
+            if let (SeriesKind::Texts(layout), Schema::Series(text)) = (series.spelling, &series.item) =>
         {
             let texts = layout.split(value)?.into_iter().map(|part| letters(text, part).map(Draft::Many));
             texts.collect::<Option<_>>().map(Draft::Many)
@@ -46,11 +46,11 @@ pub(crate) fn values(schema: &Schema, draft: &Draft) -> Option<Vec<Value>> {
 fn value(schema: &Schema, draft: &Draft) -> Option<Value> {
     match schema {
         Schema::Number(scale) => scale.value(draft.number()?),
-        Schema::Series(series) if series.spelling == Spelling::Text => {
+        Schema::Series(series) if series.spelling == SeriesKind::Text => {
             let scale = series.item.scale()?;
             draft.items().iter().map(|item| scale.letter(item.number()?)).collect::<Option<_>>().map(Value::Text)
         }
-        Schema::Series(series) if let Spelling::Texts(layout) = series.spelling => {
+        Schema::Series(series) if let SeriesKind::Texts(layout) = series.spelling => {
             let texts = values(schema, draft)?;
             Some(match layout.separator() {
                 Some(separator) => Value::Text(texts.iter().filter_map(Value::as_text).join(&separator.to_string())),

@@ -8,18 +8,18 @@ use crate::input::value::domain::shape::{MOST_ITEMS, Names, Property, Regex};
 
 /// What a draft is made to satisfy.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fit {
+pub(crate) enum Constraint {
     Shapes,
     /// The shapes, and the properties that all the cases have.
     Cases,
 }
 
-pub(super) fn fit(schema: &Schema, mut draft: Draft, fit: Fit) -> Option<Draft> {
+pub(super) fn fit(schema: &Schema, mut draft: Draft, fit: Constraint) -> Option<Draft> {
     Fitter { fit, names: Names::default(), items_left: MOST_ITEMS + 1 }.part(schema, &mut draft, None).map(|()| draft)
 }
 
 struct Fitter<'a> {
-    fit: Fit,
+    fit: Constraint,
     names: Names<'a>,
     items_left: usize,
 }
@@ -45,7 +45,7 @@ impl<'a> Fitter<'a> {
 
     fn series(&mut self, series: &'a Series, items: &mut Vec<Draft>, width: Option<usize>) -> Option<()> {
         let (scale, before, items_left) = (series.item.scale(), self.names.count(), self.items_left);
-        if self.fit == Fit::Cases {
+        if self.fit == Constraint::Cases {
             series.properties.iter().for_each(|&property| impose(property, items, scale));
         }
         let mut length = series.settle(width.unwrap_or(items.len()), &mut self.names)?;

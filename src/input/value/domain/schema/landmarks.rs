@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Constants, Draft, Meaning, Scale, Schema, Series, bracket_pairs, convert, has};
+use super::{Constants, Draft, Scale, ScaleUnit, Schema, Series, bracket_pairs, convert, has};
 use crate::input::value::domain::draw::special;
 use crate::input::value::domain::shape::{MOST_ITEMS, Numeral, Property, ten_to};
 
@@ -45,9 +45,9 @@ fn mark_scale(scale: &mut Scale, constants: &Constants) {
     let named = legal(&mut named.flat_map(around).flat_map(signed));
     let ends = [&scale.most, &scale.least, &scale.origin].map(BigInt::clone).into_iter().flat_map(around);
     let others: Vec<BigInt> = match &scale.meaning {
-        Meaning::Letter(_) => "azAZ09 \n".chars().filter_map(|end| scale.of_letter(end)).flat_map(around).collect(),
-        Meaning::Choice(_) => Vec::new(),
-        Meaning::Int | Meaning::Float(..) => {
+        ScaleUnit::Letter(_) => "azAZ09 \n".chars().filter_map(|end| scale.of_letter(end)).flat_map(around).collect(),
+        ScaleUnit::Choice(_) => Vec::new(),
+        ScaleUnit::Int | ScaleUnit::Float(..) => {
             let bits = scale.most.bits().max(scale.least.bits()).min(130) as u32;
             let powers = (1..=bits).flat_map(|power| [BigInt::from(2).pow(power), ten_to(power)]);
             let powers = powers.filter(|power| power.bits() <= bits.into()).sorted();

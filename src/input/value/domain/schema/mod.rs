@@ -13,11 +13,11 @@ mod series;
 use super::shape::{Bounds, Shape};
 pub(crate) use constants::Constants;
 pub(crate) use draft::{Draft, transposed};
-pub(crate) use fit::Fit;
+pub(crate) use fit::Constraint;
 pub(crate) use impose::{bracket_pairs, has, impose, replace_repeats};
 pub(crate) use landmarks::LONG;
-pub(crate) use scale::{Meaning, Scale};
-pub(crate) use series::{Series, Spelling};
+pub(crate) use scale::{Scale, ScaleUnit};
+pub(crate) use series::{Series, SeriesKind};
 
 pub(crate) enum Schema {
     Number(Box<Scale>),
@@ -98,7 +98,7 @@ impl Schema {
 
     /// The first argument that may be the edges of a graph: a list of pairs of integers, perhaps each with a weight.
     pub(crate) fn edges(&self) -> Option<(usize, &Series)> {
-        let is_int = |part: &Schema| part.scale().is_some_and(|scale| matches!(scale.meaning, Meaning::Int));
+        let is_int = |part: &Schema| part.scale().is_some_and(|scale| matches!(scale.meaning, ScaleUnit::Int));
         let is_edge = |item: &Schema| {
             let ends = item.series().map_or((item.inner().len(), item.inner().len()), |list| (list.least, list.most));
             matches!(ends, (2, 2) | (3, 3)) && item.parts().take(2).all(is_int)
@@ -107,7 +107,7 @@ impl Schema {
     }
 
     /// The nearest legal draft, unless it would be too large or a range has nothing in it.
-    pub(crate) fn fit(&self, draft: Draft, fit: Fit) -> Option<Draft> {
+    pub(crate) fn fit(&self, draft: Draft, fit: Constraint) -> Option<Draft> {
         fit::fit(self, draft, fit)
     }
 }

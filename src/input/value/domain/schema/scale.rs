@@ -11,7 +11,7 @@ use crate::input::value::domain::shape::{Alphabet, Bounds, Names, Numeral, Scope
 /// A float has this many decimal places, or more if an end of its range needs them.
 const PLACES: u32 = 6;
 
-pub(crate) enum Meaning {
+pub(crate) enum ScaleUnit {
     Int,
     /// A count of so many decimal places. Short decimals survive being printed and read in any language.
     Float(u32, RangeInclusive<f64>),
@@ -21,7 +21,7 @@ pub(crate) enum Meaning {
 }
 
 pub(crate) struct Scale {
-    pub(crate) meaning: Meaning,
+    pub(crate) meaning: ScaleUnit,
     pub(crate) least: BigInt,
     pub(crate) most: BigInt,
     /// Only if they have or use a name. In one input they may leave less than `least` and `most` do.
@@ -37,14 +37,14 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    fn new(meaning: Meaning, least: BigInt, most: BigInt) -> Scale {
+    fn new(meaning: ScaleUnit, least: BigInt, most: BigInt) -> Scale {
         let origin = BigInt::ZERO.min(most.clone()).max(least.clone());
         let grains = vec![BigInt::one()];
         Scale { meaning, least, most, bounds: None, origin, grains, constants: Vec::new(), landmarks: Vec::new() }
     }
 
     pub(crate) fn of_ints([least, most]: [BigInt; 2], bounds: Option<Bounds>) -> Scale {
-        Scale { bounds, ..Scale::new(Meaning::Int, least, most) }
+        Scale { bounds, ..Scale::new(ScaleUnit::Int, least, most) }
     }
 
     pub(crate) fn of_floats(range: &RangeInclusive<f64>) -> Scale {
@@ -54,19 +54,19 @@ impl Scale {
         let grains = [1, 2, 4, 10, 100, 1000].map(|parts| &unit / parts).into_iter().chain([BigInt::one()]).collect();
         Scale {
             grains,
-            ..Scale::new(Meaning::Float(places, range.clone()), ends[0].scaled(places), ends[1].scaled(places))
+            ..Scale::new(ScaleUnit::Float(places, range.clone()), ends[0].scaled(places), ends[1].scaled(places))
         }
     }
 
     pub(crate) fn of_letters(alphabet: &Alphabet) -> Scale {
         let origin = ['a', 'A', '0', '.'].into_iter().find_map(|plain| alphabet.position(plain)).unwrap_or(0).into();
         let last = alphabet.letters().len() - 1;
-        Scale { origin, ..Scale::new(Meaning::Letter(alphabet.clone()), BigInt::ZERO, last.into()) }
+        Scale { origin, ..Scale::new(ScaleUnit::Letter(alphabet.clone()), BigInt::ZERO, last.into()) }
     }
 
     pub(crate) fn of_choices(choices: Vec<Value>) -> Scale {
         let last = choices.len() - 1;
-        Scale::new(Meaning::Choice(choices), BigInt::ZERO, last.into())
+        Scale::new(ScaleUnit::Choice(choices), BigInt::ZERO, last.into())
     }
 
     pub(crate) fn unit(&self) -> &BigInt {
@@ -75,7 +75,7 @@ impl Scale {
 
     /// Whether arithmetic on its numbers means anything.
     pub(crate) fn is_numeric(&self) -> bool {
-        matches!(self.meaning, Meaning::Int | Meaning::Float(..))
+        matches!(self.meaning, ScaleUnit::Int | ScaleUnit::Float(..))
     }
 
     pub(crate) fn contains(&self, number: &BigInt) -> bool {
@@ -134,41 +134,41 @@ impl Scale {
 
     pub(crate) fn of_numeral(&self, numeral: &Numeral) -> Option<BigInt> {
         match &self.meaning {
-            Meaning::Int => numeral.whole().ok(),
-            Meaning::Float(places, _) => Some(numeral.scaled(*places)),
-            Meaning::Letter(_) => self.of_letter(char::from_u32(numeral.whole().ok()?.to_u32()?)?),
-            Meaning::Choice(_) => None,
+            ScaleUnit::Int => numeral.whole().ok(),
+            ScaleUnit::Float(places, _) => Some(numeral.scaled(*places)),
+            ScaleUnit::Letter(_) => self.of_letter(char::from_u32(numeral.whole().ok()?.to_u32()?)?),
+            ScaleUnit::Choice(_) => None,
         }
     }
 
     pub(crate) fn of_letter(&self, letter: char) -> Option<BigInt> {
-        let Meaning::Letter(alphabet) = &self.meaning else { return None };
+        let ScaleUnit::Letter(alphabet) = &self.meaning else { return None };
         alphabet.position(letter).map(BigInt::from)
     }
 
     pub(crate) fn letter(&self, number: &BigInt) -> Option<char> {
-        let Meaning::Letter(alphabet) = &self.meaning else { return None };
+        let ScaleUnit::Letter(alphabet) = &self.meaning else { return None };
         alphabet.letters().get(number.to_usize()?).copied()
     }
 
     pub(crate) fn of_value(&self, value: &Value) -> Option<BigInt> {
         match (&self.meaning, value) {
-            (Meaning::Int, Value::Int(number)) => Some(number.clone()),
-            (Meaning::Float(..), _) => self.of_numeral(&Numeral::of_float(value.as_float()?)?),
-            (Meaning::Choice(choices), _) => choices.iter().position(|choice| choice == value).map(BigInt::from),
+            (ScaleUnit::Int, Value::Int(number)) => Some(number.clone()),
+            (ScaleUnit::Float(..), _) => self.of_numeral(&Numeral::of_float(value.as_float()?)?),
+            (ScaleUnit::Choice(choices), _) => choices.iter().position(|choice| choice == value).map(BigInt::from),
             _ => None,
         }
     }
 
     pub(crate) fn value(&self, number: &BigInt) -> Option<Value> {
         match &self.meaning {
-            Meaning::Int => Some(Value::Int(number.clone())),
-            Meaning::Float(places, range) => {
+            ScaleUnit::Int => Some(Value::Int(number.clone())),
+            ScaleUnit::Float(places, range) => {
                 let float: f64 = format!("{number}e-{places}").parse().ok()?;
                 Some(Value::Float(float.clamp(*range.start(), *range.end())))
             }
-            Meaning::Letter(_) => self.letter(number).map(Value::text),
-            Meaning::Choice(choices) => choices.get(number.to_usize()?).cloned(),
+            ScaleUnit::Letter(_) => self.letter(number).map(Value::text),
+            ScaleUnit::Choice(choices) => choices.get(number.to_usize()?).cloned(),
         }
     }
 }

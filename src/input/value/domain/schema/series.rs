@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use super::{Draft, Schema};
-use crate::input::value::domain::shape::{Bounds, Layout, Names, Property, Regex, Scope};
+use crate::input::value::domain::shape::{Bounds, Names, Property, Regex, Scope, TextLayout};
 
 pub(crate) struct Series {
     /// The lengths that it can have in any input.
@@ -14,7 +14,7 @@ pub(crate) struct Series {
     /// Only if they have or use a name.
     pub(crate) bounds: Option<Bounds>,
     pub(crate) item: Schema,
-    pub(crate) spelling: Spelling,
+    pub(crate) spelling: SeriesKind,
     /// Whether it is a row of a rectangle, and so as long as the others.
     pub(crate) is_row: bool,
     pub(crate) regex: Option<Arc<Regex>>,
@@ -28,14 +28,14 @@ pub(crate) struct Series {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Spelling {
+pub(crate) enum SeriesKind {
     List,
     Text,
-    Texts(Layout),
+    Texts(TextLayout),
 }
 
 impl Series {
-    pub(super) fn new(spelling: Spelling, [least, most]: [usize; 2], item: Schema) -> Series {
+    pub(super) fn new(spelling: SeriesKind, [least, most]: [usize; 2], item: Schema) -> Series {
         let (bounds, regex, rules, properties, landmarks, phrases) = Default::default();
         Series { least, most, bounds, item, spelling, is_row: false, regex, rules, properties, landmarks, phrases }
     }

@@ -21,7 +21,7 @@ pub(crate) const CLASSES: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'
 pub(crate) struct Alphabet(Vec<char>);
 
 #[derive(Clone, Copy)]
-enum Token {
+enum AlphabetToken {
     Dash,
     Letter(char),
 }
@@ -55,15 +55,17 @@ impl Alphabet {
         let (mut rest, mut letters) = (&tokens[..], Vec::new());
         while let [token, after @ ..] = rest {
             rest = match (*token, after) {
-                (Token::Letter(first), [Token::Dash, Token::Letter(last), after @ ..]) if is_range(first, *last)? => {
+                (AlphabetToken::Letter(first), [AlphabetToken::Dash, AlphabetToken::Letter(last), after @ ..])
+                    if is_range(first, *last)? =>
+                {
                     letters.extend(first..=*last);
                     after
                 }
-                (Token::Letter(letter), _) => {
+                (AlphabetToken::Letter(letter), _) => {
                     letters.push(letter);
                     after
                 }
-                (Token::Dash, _) => {
+                (AlphabetToken::Dash, _) => {
                     letters.push('-');
                     after
                 }
@@ -76,16 +78,16 @@ impl Alphabet {
     }
 }
 
-fn tokens(set: &str) -> Result<Vec<Token>, String> {
+fn tokens(set: &str) -> Result<Vec<AlphabetToken>, String> {
     let (mut letters, mut tokens) = (set.chars(), Vec::new());
     while let Some(letter) = letters.next() {
         tokens.push(match letter {
-            '-' => Token::Dash,
-            '\\' if letters.as_str().starts_with(char::is_alphanumeric) => Token::Letter(
+            '-' => AlphabetToken::Dash,
+            '\\' if letters.as_str().starts_with(char::is_alphanumeric) => AlphabetToken::Letter(
                 loose::escape(&mut letters).ok_or("that is not an escape, as \\n, \\t, \\r and \\u{e9} are")?,
             ),
-            '\\' => Token::Letter(letters.next().unwrap_or('\\')),
-            _ => Token::Letter(letter),
+            '\\' => AlphabetToken::Letter(letters.next().unwrap_or('\\')),
+            _ => AlphabetToken::Letter(letter),
         });
     }
     Ok(tokens)

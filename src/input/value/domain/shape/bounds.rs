@@ -15,24 +15,24 @@ type Apply = fn(&BigInt, &BigInt) -> Option<BigInt>;
 
 /// A sign, how tightly it binds, and what it does. Those that bind tightest are written as calls.
 #[derive(Debug)]
-pub(crate) struct Operator(pub(super) &'static str, pub(super) u8, Apply);
+pub(crate) struct BoundOperator(pub(super) &'static str, pub(super) u8, Apply);
 
 pub(super) const CALL: u8 = 4;
-pub(crate) const PLUS: &Operator = &Operator("+", 1, |one, other| Some(one + other));
-pub(crate) const MINUS: &Operator = &Operator("-", 1, |one, other| Some(one - other));
-pub(crate) const MIN: &Operator = &Operator("min", CALL, |one, other| Some(one.min(other).clone()));
-pub(crate) const MAX: &Operator = &Operator("max", CALL, |one, other| Some(one.max(other).clone()));
-pub(crate) const DAYS: &Operator = &Operator("days", CALL, days_of_month);
-const TIMES: &Operator = &Operator("*", 2, |one, other| Some(one * other));
-const OVER: &Operator = &Operator("/", 2, BigInt::checked_div);
-pub(super) const OPERATORS: [&Operator; 9] =
-    [PLUS, MINUS, &Operator("**", 3, power), &Operator("^", 3, power), TIMES, OVER, MIN, MAX, DAYS];
+pub(crate) const PLUS: &BoundOperator = &BoundOperator("+", 1, |one, other| Some(one + other));
+pub(crate) const MINUS: &BoundOperator = &BoundOperator("-", 1, |one, other| Some(one - other));
+pub(crate) const MIN: &BoundOperator = &BoundOperator("min", CALL, |one, other| Some(one.min(other).clone()));
+pub(crate) const MAX: &BoundOperator = &BoundOperator("max", CALL, |one, other| Some(one.max(other).clone()));
+pub(crate) const DAYS: &BoundOperator = &BoundOperator("days", CALL, days_of_month);
+const TIMES: &BoundOperator = &BoundOperator("*", 2, |one, other| Some(one * other));
+const OVER: &BoundOperator = &BoundOperator("/", 2, BigInt::checked_div);
+pub(super) const OPERATORS: [&BoundOperator; 9] =
+    [PLUS, MINUS, &BoundOperator("**", 3, power), &BoundOperator("^", 3, power), TIMES, OVER, MIN, MAX, DAYS];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Bound {
     Number(BigInt),
     Name(String),
-    Formula(&'static Operator, Box<[Bound; 2]>),
+    Formula(&'static BoundOperator, Box<[Bound; 2]>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,13 +43,13 @@ pub(crate) struct Bounds {
     pub(crate) most: Bound,
 }
 
-impl PartialEq for Operator {
-    fn eq(&self, other: &Operator) -> bool {
+impl PartialEq for BoundOperator {
+    fn eq(&self, other: &BoundOperator) -> bool {
         self.0 == other.0
     }
 }
 
-impl Operator {
+impl BoundOperator {
     pub(crate) fn of(&'static self, one: Bound, other: Bound) -> Bound {
         Bound::Formula(self, Box::new([one, other]))
     }
@@ -136,8 +136,8 @@ impl fmt::Display for Bound {
         match self {
             Bound::Number(number) => number.fmt(out),
             Bound::Name(name) => name.fmt(out),
-            Bound::Formula(Operator(name, CALL, _), sides) => write!(out, "{name}({},{})", sides[0], sides[1]),
-            Bound::Formula(Operator(sign, level, _), sides) => {
+            Bound::Formula(BoundOperator(name, CALL, _), sides) => write!(out, "{name}({},{})", sides[0], sides[1]),
+            Bound::Formula(BoundOperator(sign, level, _), sides) => {
                 let is_negation = *sign == "-" && sides[0].number().is_some_and(Zero::is_zero);
                 let left = if is_negation { String::new() } else { side(&sides[0], *level) };
                 write!(out, "{left}{sign}{}", side(&sides[1], level + 1))

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::bounds::{CALL, MINUS, OPERATORS};
 use super::{
-    Alphabet, Bound, Bounds, Layout, MOST_ITEMS, MOST_LENGTH, Names, Numeral, Property, Regex, Shape, numeral,
+    Alphabet, Bound, Bounds, MOST_ITEMS, MOST_LENGTH, Names, Numeral, Property, Regex, Shape, TextLayout, numeral,
 };
 use crate::input::value::{Value, json};
 
@@ -40,9 +40,9 @@ const KINDS: [(&[&str], &str, Read); 18] = [
     (&["balanced"], "balanced string 0..20 of ()[]", |parser| parser.with(Property::Balanced)),
     (&["symmetric"], "symmetric matrix n=1..9 n of int 0..9", |parser| parser.with(Property::Symmetric)),
     (&["loopless"], "loopless matrix n=1..9 n of int 0..1", |parser| parser.with(Property::ZeroDiagonal)),
-    (&["words"], "words 1..6 1..9 of a-z", |parser| parser.texts(Layout::Words)),
-    (&["board"], "board 1..9 1..9 of \"#.\"", |parser| parser.texts(Layout::Board)),
-    (&["rows"], "rows 1..9 1..9 of \"#.\"", |parser| parser.texts(Layout::Rows)),
+    (&["words"], "words 1..6 1..9 of a-z", |parser| parser.texts(TextLayout::Words)),
+    (&["board"], "board 1..9 1..9 of \"#.\"", |parser| parser.texts(TextLayout::Board)),
+    (&["rows"], "rows 1..9 1..9 of \"#.\"", |parser| parser.texts(TextLayout::Rows)),
     (&["tuple"], "tuple (int 1..9, bool)", |parser| parser.tuple()),
     (&["one"], "one of [\"left\",\"right\"]", |parser| parser.choices()),
 ];
@@ -264,7 +264,7 @@ impl<'a> Parser<'a> {
         Alphabet::from_word(self.take_until(|next| next.is_whitespace() || (is_in_tuple && ",)".contains(next))))
     }
 
-    fn texts(&mut self, layout: Layout) -> Result<Shape, String> {
+    fn texts(&mut self, layout: TextLayout) -> Result<Shape, String> {
         let (count, lengths, alphabet) = (self.lengths()?, self.second_lengths()?, self.alphabet()?);
         match layout.separator() {
             Some(_) if lengths.least == Bound::Number(0.into()) => {

@@ -35,7 +35,7 @@ pub(crate) enum Shape {
     OneOf(Vec<Value>),
     Text(Bounds, Alphabet),
     /// How many texts, and how long each is.
-    Texts(Layout, Bounds, Bounds, Alphabet),
+    Texts(TextLayout, Bounds, Bounds, Alphabet),
     List(Bounds, Box<Shape>),
     Matrix(Bounds, Bounds, Box<Shape>),
     Tuple(Vec<Shape>),
@@ -46,7 +46,7 @@ pub(crate) enum Shape {
 
 /// How several texts make one value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Layout {
+pub(crate) enum TextLayout {
     /// One text, with a space between each word and the next.
     Words,
     /// One text, of equally long lines.
@@ -55,12 +55,12 @@ pub(crate) enum Layout {
     Rows,
 }
 
-impl Layout {
+impl TextLayout {
     pub(crate) fn separator(self) -> Option<char> {
         match self {
-            Layout::Words => Some(' '),
-            Layout::Board => Some('\n'),
-            Layout::Rows => None,
+            TextLayout::Words => Some(' '),
+            TextLayout::Board => Some('\n'),
+            TextLayout::Rows => None,
         }
     }
 
@@ -74,9 +74,9 @@ impl Layout {
 
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Layout::Words => "words",
-            Layout::Board => "board",
-            Layout::Rows => "rows",
+            TextLayout::Words => "words",
+            TextLayout::Board => "board",
+            TextLayout::Rows => "rows",
         }
     }
 }

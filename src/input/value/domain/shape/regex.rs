@@ -18,11 +18,11 @@ pub(crate) struct Regex {
     pub(crate) alphabet: Alphabet,
     /// In bytes. None if there is no end to them.
     pub(crate) longest: Option<usize>,
-    states: Vec<State>,
+    states: Vec<RegexState>,
 }
 
 #[derive(Debug, PartialEq)]
-struct State {
+struct RegexState {
     /// Each letter that may come next, and the state that it leads to.
     steps: Vec<(usize, usize)>,
     /// The fewest letters that complete a match.
@@ -131,9 +131,9 @@ impl Regex {
                 })
             };
             let steps = onward.into_iter().map(|(letter, set)| (letter, number(set))).collect();
-            states.push(State { steps, to_go: if set.contains(&0) { 0 } else { MOST_WORK } });
+            states.push(RegexState { steps, to_go: if set.contains(&0) { 0 } else { MOST_WORK } });
         }
-        let shorten = |states: &mut [State], at: usize| {
+        let shorten = |states: &mut [RegexState], at: usize| {
             let to_go = states[at].steps.iter().map(|step| states[step.1].to_go + 1).fold(states[at].to_go, usize::min);
             std::mem::replace(&mut states[at].to_go, to_go) > to_go
         };

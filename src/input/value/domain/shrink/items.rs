@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{ValueShrinker, offer};
-use crate::input::shrink::Care;
+use crate::input::shrink::Persistence;
 use crate::input::value::domain::schema::{Draft, Scale, Schema, Series};
 
 /// Pairs of items are dropped only from lists this short.
@@ -61,7 +61,7 @@ fn remove(items: &mut Vec<Draft>, stretch: &Range<usize>) {
     items.drain(stretch.start.min(items.len())..stretch.end.min(items.len()));
 }
 
-pub(super) fn cut(shrinker: &mut ValueShrinker<'_>, care: Care) {
+pub(super) fn cut(shrinker: &mut ValueShrinker<'_>, care: Persistence) {
     let has_indices = shrinker.drafts.schema.parts().any(|part| part.scale().is_some_and(Scale::is_numeric));
     on_each_list(shrinker, |shrinker, place, found| {
         let (series, length, _) = found[place];

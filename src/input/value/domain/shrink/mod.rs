@@ -6,11 +6,11 @@ mod numbers;
 use num_bigint::BigInt;
 
 use super::draw::{Aim, Drawer};
-use super::schema::{Draft, Fit, Schema, convert};
+use super::schema::{Constraint, Draft, Schema, convert};
 use super::typed::Typed;
 use crate::input::Input;
 use crate::input::dice::Dice;
-use crate::input::shrink::{Care, Drafts};
+use crate::input::shrink::{Drafts, Persistence};
 
 type ValueShrinker<'a> = crate::input::shrink::Shrinker<'a, Typed>;
 
@@ -51,15 +51,15 @@ impl Drafts for Typed {
 /// `effort` is how many fresh drafts may pass in a row.
 pub(super) fn passes(shrinker: &mut ValueShrinker<'_>, effort: usize) {
     let (typed, dice) = (shrinker.drafts, &mut Dice::new(0, 0));
-    items::cut(shrinker, Care::Rough);
-    numbers::clear(shrinker, Care::Rough);
+    items::cut(shrinker, Persistence::Rough);
+    numbers::clear(shrinker, Persistence::Rough);
     (0..effort as u64 / 2).any(|index| shrinker.offer(|_| typed.tiny(index)));
     while shrinker.gains(edit) || shrinker.gains(edit_pairs) || (0..effort).any(|_| offer_fresh(shrinker, dice)) {}
 }
 
 fn edit(shrinker: &mut ValueShrinker<'_>) {
-    items::cut(shrinker, Care::Thorough);
-    numbers::clear(shrinker, Care::Thorough);
+    items::cut(shrinker, Persistence::Thorough);
+    numbers::clear(shrinker, Persistence::Thorough);
     numbers::lower(shrinker);
 }
 
@@ -72,7 +72,7 @@ fn edit_pairs(shrinker: &mut ValueShrinker<'_>) {
 /// Edits cannot cross from one cause of failure to a smaller one, but a fresh draft can.
 fn offer_fresh(shrinker: &mut ValueShrinker<'_>, dice: &mut Dice) -> bool {
     let (schema, room) = (&shrinker.drafts.schema, dice.between(1, shrinker.weight.ranks.len().min(200)));
-    let fit = dice.pick(&[Fit::Shapes, Fit::Cases]);
+    let fit = dice.pick(&[Constraint::Shapes, Constraint::Cases]);
     shrinker.offer(|_| schema.fit(Drawer::new(Aim::Any, dice).arguments(schema, room, None), fit))
 }
 
@@ -84,5 +84,5 @@ fn offer(shrinker: &mut ValueShrinker<'_>, change: impl Fn(&Schema, &mut Draft))
         change(schema, &mut draft);
         draft
     };
-    [Fit::Shapes, Fit::Cases].into_iter().any(|fit| shrinker.offer(|best| schema.fit(changed(best), fit)))
+    [Constraint::Shapes, Constraint::Cases].into_iter().any(|fit| shrinker.offer(|best| schema.fit(changed(best), fit)))
 }

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::{ValueShrinker, offer};
-use crate::input::shrink::{Care, equals_then_each};
+use crate::input::shrink::{Persistence, equals_then_each};
 use crate::input::value::domain::schema::{Draft, Scale};
 
 /// Every pair is tried only among this many numbers; among more, only neighbours.
@@ -43,7 +43,7 @@ fn offer_numbers(
 }
 
 /// From the front, so that what must stay comes last.
-pub(super) fn clear(shrinker: &mut ValueShrinker<'_>, care: Care) {
+pub(super) fn clear(shrinker: &mut ValueShrinker<'_>, care: Persistence) {
     let count = |shrinker: &ValueShrinker<'_>| unsettled(shrinker).len();
     shrinker.cut(care, count, |shrinker, run| {
         let places = unsettled(shrinker);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::super::shape::{Alphabet, Bounds, Layout, Names, Scope, Shape};
+use super::super::shape::{Alphabet, Bounds, Names, Scope, Shape, TextLayout};
 use crate::input::value::Value;
 
 pub(super) fn admits(shapes: &[Shape], values: &[Value]) -> bool {
@@ -43,7 +43,7 @@ impl<'a> Admitter<'a> {
             (Shape::Like(regex), Value::Text(text)) => regex.matches(text),
             (Shape::Texts(layout, count, lengths, alphabet), _) => layout.split(value).is_some_and(|texts| {
                 self.list(count, &texts, |admitter, text| admitter.text(lengths, alphabet, text))
-                    && (*layout == Layout::Words || texts.iter().map(|text| text.chars().count()).all_equal())
+                    && (*layout == TextLayout::Words || texts.iter().map(|text| text.chars().count()).all_equal())
             }),
             (Shape::List(lengths, item), Value::List(items)) => {
                 self.list(lengths, items, |admitter, value| admitter.value(item, value))

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::function::{Callee, Signature};
-use super::shape::Outline;
+use super::outline::Outline;
 use super::wrapped::Wrapped;
 use crate::lang::settings::CodeSettings;
 use crate::lang::{Demands, Note, Overflow, Reading, Refusal};

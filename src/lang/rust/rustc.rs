@@ -8,8 +8,8 @@ use bstr::ByteSlice;
 use super::arithmetic::Arithmetic;
 use super::function::Callee;
 use super::messages::{self, blame, hidden_dependency, is_the_sources_fault, is_trick, refusal};
+use super::outline::Outline;
 use super::recipe::{Recipe, wrap_together};
-use super::shape::Outline;
 use super::toolchain::Toolchain;
 use super::wrapped::Wrapped;
 use super::{fast, object, tricks};
@@ -54,8 +54,8 @@ pub(crate) struct Rustc {
 }
 
 /// Unoptimised is quickest to a verdict. But wrapping stands for `rustc -O`, whose optimiser `unsafe` code may notice.
-fn first_level(shape: &Outline, recipe: &Recipe) -> Optimisation {
-    if recipe.overflow == Overflow::Wrap && shape.is_unsafe { Optimisation::Full } else { Optimisation::None }
+fn first_level(outline: &Outline, recipe: &Recipe) -> Optimisation {
+    if recipe.overflow == Overflow::Wrap && outline.is_unsafe { Optimisation::Full } else { Optimisation::None }
 }
 
 fn build_of(mut driven: Driven, source: &str, recipe: &Recipe) -> Build {
@@ -115,15 +115,15 @@ impl Rustc {
     pub(super) fn build(
         self: &Arc<Self>,
         source: &str,
-        shape: &Outline,
+        outline: &Outline,
         recipes: &[Recipe],
     ) -> Result<Result<Vec<Build>, Refusal>> {
         let built = match recipes[0].callee {
-            Some(_) => self.functions(source, shape, recipes)?,
-            None => self.program(source, shape, &recipes[0])?.map(|build| vec![build]),
+            Some(_) => self.functions(source, outline, recipes)?,
+            None => self.program(source, outline, &recipes[0])?.map(|build| vec![build]),
         };
         match built {
-            Err(refusal) if !shape.uses_ffi && !is_the_sources_fault(&refusal) => {
+            Err(refusal) if !outline.uses_ffi && !is_the_sources_fault(&refusal) => {
                 bail!("rustc cannot build here: {}", refusal.diagnostics[0].message)
             }
             built => Ok(built),
@@ -133,18 +133,18 @@ impl Rustc {
     fn functions(
         self: &Arc<Self>,
         source: &str,
-        shape: &Outline,
+        outline: &Outline,
         recipes: &[Recipe],
     ) -> Result<Result<Vec<Build>, Refusal>> {
-        let (driver, level) = (self.driver(source)?, first_level(shape, &recipes[0]));
-        let together = match self.link(&wrap_together(recipes, source), shape, &recipes[0], level, driver.clone())? {
+        let (driver, level) = (self.driver(source)?, first_level(outline, &recipes[0]));
+        let together = match self.link(&wrap_together(recipes, source), outline, &recipes[0], level, driver.clone())? {
             Ok(launch) => launch,
             Err(refusal) => return Ok(Err(refusal)),
         };
         let build = |(number, recipe): (usize, &Recipe)| {
             let mut launch = together.clone();
             launch.environment.push((SIGNATURE_VARIABLE.into(), number.to_string().into()));
-            let binary = Binary { launch, speed: self.speed(source, shape, recipe, driver.clone()) };
+            let binary = Binary { launch, speed: self.speed(source, outline, recipe, driver.clone()) };
             let (driven, greeting) = Driven::function(binary, self.builder.limits.time)?;
             ensure!(!greeting.entries.is_empty(), "the program around the function does not start");
             Ok(Build { function: Some(Arc::new(greeting)), ..build_of(driven, source, recipe) })
@@ -152,13 +152,14 @@ impl Rustc {
         recipes.iter().enumerate().map(build).collect::<Result<_>>().map(Ok)
     }
 
-    fn program(self: &Arc<Self>, source: &str, shape: &Outline, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
+    fn program(self: &Arc<Self>, source: &str, outline: &Outline, recipe: &Recipe) -> Result<Result<Build, Refusal>> {
         let linked = |worker: Extra, ways| -> Result<_> {
-            let built = self.link(&recipe.wrap(source), shape, recipe, first_level(shape, recipe), worker.clone())?;
-            let binary = built.map(|launch| Binary { launch, speed: self.speed(source, shape, recipe, worker) });
+            let built =
+                self.link(&recipe.wrap(source), outline, recipe, first_level(outline, recipe), worker.clone())?;
+            let binary = built.map(|launch| Binary { launch, speed: self.speed(source, outline, recipe, worker) });
             Ok(binary.map(|binary| build_of(Driven::linked(binary, ways, self.builder.limits.time), source, recipe)))
         };
-        let ways = if shape.uses_ffi { fast::WAYS_WITH_FFI } else { fast::ALL_WAYS };
+        let ways = if outline.uses_ffi { fast::WAYS_WITH_FFI } else { fast::ALL_WAYS };
         match self.worker()?.map(|worker| linked(worker, ways)) {
             Some(Ok(built)) if built.as_ref().err().is_none_or(is_the_sources_fault) => Ok(built),
             // The worker must never be why a source fails to link.
@@ -167,18 +168,18 @@ impl Rustc {
     }
 
     /// How to optimise what was first built without.
-    fn speed(self: &Arc<Self>, source: &str, shape: &Outline, recipe: &Recipe, extra: Extra) -> Option<Speed> {
+    fn speed(self: &Arc<Self>, source: &str, outline: &Outline, recipe: &Recipe, extra: Extra) -> Option<Speed> {
         let (is_needed, last_resort) =
-            (first_level(shape, recipe) == Optimisation::None, shape.is_unsafe.then_some(self.builder.limits.time));
-        let (rustc, wrapped, shape, recipe) = (self.clone(), recipe.wrap(source), shape.clone(), recipe.clone());
-        let optimise = move || Ok(rustc.link(&wrapped, &shape, &recipe, Optimisation::Full, extra.clone())?.ok());
+            (first_level(outline, recipe) == Optimisation::None, outline.is_unsafe.then_some(self.builder.limits.time));
+        let (rustc, wrapped, outline, recipe) = (self.clone(), recipe.wrap(source), outline.clone(), recipe.clone());
+        let optimise = move || Ok(rustc.link(&wrapped, &outline, &recipe, Optimisation::Full, extra.clone())?.ok());
         is_needed.then(|| Speed::new(Box::new(optimise), last_resort))
     }
 
     fn link(
         &self,
         wrapped: &Wrapped,
-        shape: &Outline,
+        outline: &Outline,
         recipe: &Recipe,
         level: Optimisation,
         Extra(mut flags, beside): Extra,
@@ -189,7 +190,7 @@ impl Rustc {
             format!("-Copt-level={}", level as u8),
             format!("-Coverflow-checks={checks}"),
             // With them std checks its own unsafe code, which takes time and which safe code cannot fail.
-            format!("-Cdebug-assertions={}", checks && shape.needs_assertions),
+            format!("-Cdebug-assertions={}", checks && outline.needs_assertions),
             "-Ccodegen-units=1".to_owned(),
             "-Cstrip=symbols".to_owned(),
         ]);

@@ -10,9 +10,9 @@ use itertools::Itertools;
 
 use super::checker::Checker;
 use super::function::{Callees, Signature, stands_for_main};
+use super::outline::Outline;
 use super::recipe::{EDITIONS, Recipe, at_fault, is_rust_type};
 use super::rustc::Rustc;
-use super::shape::Outline;
 use super::tricks;
 use crate::lang::{Build, Builds, Code, Demands, InputForm, Note, Overflow, Refusal};
 use crate::text::position;
@@ -24,7 +24,7 @@ const LINTS_OF_TYPES: [&str; 2] = ["overflowing_literals", "arithmetic_overflow"
 
 pub(in crate::lang) struct RustBuilds {
     checker: Checker,
-    shape: Outline,
+    outline: Outline,
     is_program: bool,
     /// The signature that the settings give.
     given: Option<Signature>,
@@ -81,7 +81,7 @@ impl Builds for RustBuilds {
 
     fn advice(&self) -> Option<&'static str> {
         let advice = "a solution gets no arguments and a fixed file name, so that no bytes can hide in them";
-        (self.shape.reads_its_name && self.demands.input != InputForm::Values).then_some(advice)
+        (self.outline.reads_its_name && self.demands.input != InputForm::Values).then_some(advice)
     }
 
     fn next(&mut self) -> Result<Option<Build>> {
@@ -105,10 +105,10 @@ impl RustBuilds {
             Err(refusal) => ((String::new(), None), Some(refusal)),
         };
         let is_open = |edition: &u16| solution.settings.edition.is_none_or(|given| given == *edition);
-        let shape = Outline::of(&source);
+        let outline = Outline::of(&source);
         RustBuilds {
-            is_program: shape.functions().first().is_none_or(|name| stands_for_main(&source, name.as_deref())),
-            shape,
+            is_program: outline.functions().first().is_none_or(|name| stands_for_main(&source, name.as_deref())),
+            outline,
             checker: Checker { rustc, source, edition: EDITIONS[0].1, checked: 0, refusal },
             given,
             overflow: solution.settings.overflow,
@@ -130,7 +130,7 @@ impl RustBuilds {
                 let Some(edition) = self.editions.pop_front() else { break };
                 (self.checker.edition, self.attempts) = (edition, 0);
                 if !self.is_program {
-                    self.callees = Some(Callees::new(self.shape.functions(), self.given.clone(), &self.demands));
+                    self.callees = Some(Callees::new(self.outline.functions(), self.given.clone(), &self.demands));
                     continue;
                 }
             }
@@ -181,9 +181,10 @@ impl RustBuilds {
     }
 
     fn build(&self, recipes: &[Recipe]) -> Result<Result<Vec<Build>, Refusal>> {
-        let mut built = self.checker.rustc.build(&self.checker.source, &self.shape, recipes)?;
+        let mut built = self.checker.rustc.build(&self.checker.source, &self.outline, recipes)?;
         // Each build greets with its own function alone.
-        for Build { function, reading, .. } in built.iter_mut().flatten().filter(|_| self.shape.functions().len() > 1) {
+        for Build { function, reading, .. } in built.iter_mut().flatten().filter(|_| self.outline.functions().len() > 1)
+        {
             let name = function.as_ref().and_then(|greeting| greeting.entries.first()).map(|entry| &entry.name);
             reading.notes.extend(name.filter(|name| !name.is_empty()).map(|name| Note::Words(format!("calls {name}"))));
         }

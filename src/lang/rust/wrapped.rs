@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::shape::closure_start;
+use super::outline::closure_start;
 use super::tokens::lex;
 use crate::lang::Diagnostic;
 

@@ -1,7 +1,7 @@
 //! What a harness must know of a Rust answer.
 
 use super::signature::Signature;
-use crate::lang::rust::shape::Outline;
+use crate::lang::rust::outline::Outline;
 use crate::lang::rust::wrapped::closure_last;
 use crate::lang::{Code, Overflow};
 

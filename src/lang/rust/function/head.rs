@@ -3,7 +3,7 @@
 use super::read::read;
 use super::signature::Signature;
 use super::types::{REFERENCE, Type};
-use crate::lang::rust::shape::{closure_start, is_path};
+use crate::lang::rust::outline::{closure_start, is_path};
 use crate::lang::rust::tokens::{Token, TokenKind, lex};
 
 /// A function with more is refused, since each multiplies the search.

@@ -31,7 +31,7 @@ keys! {
             rows: RangeInclusive<usize> = "N..M", sides;
             /// With --marks: the least and the most columns
             columns: RangeInclusive<usize> = "N..M", sides;
-            /// exact, trim, tokens, unordered, truthy, decision or one-sided [default: exact]
+            /// exact, trim, tokens, unordered, indices, truthy, decision or one-sided [default: exact]
             compare: Compare = "HOW", |value| one_of(value, &COMPARISONS, COMPARISONS_LISTED);
             /// How far numbers may differ, absolutely or relatively
             tolerance: f64 = "NUMBER", tolerance;
@@ -65,6 +65,8 @@ pub(crate) enum Compare {
     Tokens,
     /// A list's items, or a text's lines, in any order.
     Unordered,
+    /// As `Exact`, or with every integer one less or one more throughout.
+    Indices,
     /// The language's own idea of true and false.
     Truthy,
     /// That, or its opposite, or any two distinct values used throughout.
@@ -124,16 +126,18 @@ pub(crate) struct Unverified {
     pub(crate) note: Option<String>,
 }
 
-const COMPARISONS: [(&str, Compare); 7] = [
+const COMPARISONS: [(&str, Compare); 8] = [
     ("exact", Compare::Exact),
     ("trim", Compare::Trim),
     ("tokens", Compare::Tokens),
     ("unordered", Compare::Unordered),
+    ("indices", Compare::Indices),
     ("truthy", Compare::Truthy),
     ("decision", Compare::Decision),
     ("one-sided", Compare::OneSided),
 ];
-const COMPARISONS_LISTED: &str = "`exact`, `trim`, `tokens`, `unordered`, `truthy`, `decision` or `one-sided`";
+const COMPARISONS_LISTED: &str =
+    "`exact`, `trim`, `tokens`, `unordered`, `indices`, `truthy`, `decision` or `one-sided`";
 
 impl Compare {
     pub(crate) fn name(self) -> &'static str {

@@ -19,8 +19,10 @@ pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, job
         Some(format!("it would pass as `{signature}`, {why}; if not, give --signature '{signature}'"))
     };
     let rule = || {
-        let rule = judgement.would_pass_with?;
-        Some(format!("it passes the cases with {rule}; give that if the challenge allows it"))
+        let may_help = !chosen.results.is_clean() && chosen.results.count(Verdict::Timeout) == 0;
+        let pair = || may_help.then(|| Rule::pair_that_would_pass(judge, chosen, jobs))?;
+        let flags = judgement.would_pass_with.map(|rule| rule.to_string()).or_else(pair)?;
+        Some(format!("it passes the cases with {flags}; give that if the challenge allows it"))
     };
     let relative = || {
         let language = chosen.solution.post.is_none().then(|| passing_relative(judge, chosen, jobs))??.language?;

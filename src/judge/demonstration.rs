@@ -78,7 +78,8 @@ impl Judge {
         let working = harnesses.into_iter().map(works).find_map(Result::transpose).transpose()?;
         // Where the result is not the case's as it stands, an example would mislead. So would a curried Rust
         // function's, as that is asked for all its arguments at once.
-        let is_direct = convention.listing == Listing::One && runnable.id.sides == Sides::Truthy;
+        let is_direct =
+            convention.listing == Listing::One && runnable.id.sides == Sides::Truthy && runnable.id.offset == 0;
         let exemplary = cases.iter().filter(|_| is_direct && !subject.description.contains("impl Fn"));
         Ok(Demonstration {
             call: exemplary.filter_map(|case| call(runnable, case)).find(|call| call.concat().len() < MOST_QUOTED),

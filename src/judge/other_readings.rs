@@ -31,6 +31,9 @@ pub(super) fn under_other_readings(
     let has_same_inputs = |other: &Judge| {
         judge.hole.cases.iter().all(|case| other.hole.cases.iter().any(|theirs| theirs.input == case.input))
     };
+    // The text's own second version of its tests is no excuse.
+    let is_other_version =
+        |other: &Judge| judge.hole.cases.iter().all(|case| other.hole.cases.iter().all(|it| it.line != case.line));
     let has_looped = first.is_some_and(|chosen| chosen.results.count(Verdict::Timeout) > 0);
     let limit = judge.time_limit(plan);
     let mut meant = None;
@@ -40,7 +43,7 @@ pub(super) fn under_other_readings(
         if tests.is_looser && passes_at_a_glance(other, solution, jobs) {
             return Ok(Some(Ruling::Withheld(NoVerdict::LooserReading(tests.clone()))));
         }
-        let may_be_meant = !tests.is_looser && (!is_near_miss || has_same_inputs(other));
+        let may_be_meant = !tests.is_looser && (!is_near_miss || has_same_inputs(other) || is_other_version(other));
         if !may_be_meant || has_looped && !passes_at_a_glance(other, solution, jobs) {
             continue;
         }

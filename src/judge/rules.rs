@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::advice::passes_at_a_glance;
-use super::compare::{Comparison, Sequence};
+use super::compare::{Comparison, Sequence, may_be_indices};
 use super::reading::Chosen;
 use super::run::{Miss, Runnable, Terms};
 use super::{Failure, Judge};
@@ -21,7 +21,7 @@ pub(crate) enum Rule {
 }
 
 /// The strictest first.
-const RULES: [Rule; 11] = [
+const RULES: [Rule; 12] = [
     Rule::Compare(Compare::Trim),
     Rule::Compare(Compare::Tokens),
     Rule::Tolerance(1e-9),
@@ -32,6 +32,7 @@ const RULES: [Rule; 11] = [
     Rule::Compare(Compare::Decision),
     Rule::Compare(Compare::OneSided),
     Rule::Sequence,
+    Rule::Compare(Compare::Indices),
     Rule::Compare(Compare::Unordered),
 ];
 
@@ -67,17 +68,35 @@ impl Rule {
                 let is_looser = before.is_none_or(|before| before != how && self.covers(Rule::Compare(before)));
                 // Any two cases are passed by two values of an answer's own.
                 let has_sides = cases.has_two_results() && (how == Compare::Truthy || hole.cases.len() > 2);
-                if how.is_by_truth() { is_looser && has_sides } else { before.is_none() }
+                let fits = how != Compare::Indices || hole.cases.iter().all(|case| may_be_indices(case));
+                if how.is_by_truth() { is_looser && has_sides } else { before.is_none() && fits }
             }
             Rule::Tolerance(most) => {
                 settings.tolerance.replace(most).is_none()
                     && hole.cases.iter().any(|case| case.expected.text().contains(&b'.'))
             }
-            Rule::Sequence => {
-                settings.sequence.replace(true).is_none() && Sequence::of(hole).is_some_and(|it| it.is_evident())
-            }
+            Rule::Sequence => settings.sequence.replace(true).is_none() && Sequence::of(hole).is_some(),
         };
         (suits && hole.puzzle().is_none() && hole.checker.is_none()).then_some(ruled)
+    }
+
+    /// The flags under which a solution would pass, where it needs a tolerance and one more: another reading of the
+    /// tests, or another comparison.
+    pub(super) fn pair_that_would_pass(judge: &Judge, chosen: &Chosen, jobs: usize) -> Option<String> {
+        let readings = judge.others.iter().filter_map(|other| {
+            Some((format!("--reading {}", other.hole.pasted.as_ref()?.number), other.hole.clone()))
+        });
+        let comparisons = [Compare::Trim, Compare::Unordered].map(Rule::Compare).into_iter();
+        let comparisons = comparisons.filter_map(|rule| Some((rule.to_string(), rule.applied_to(&judge.hole)?)));
+        readings.chain(comparisons).find_map(|(flag, hole)| {
+            let passes = |rule: &Rule| {
+                let ruled =
+                    rule.applied_to(&hole).map(|hole| Judge::new(hole.of_cases_alone(), judge.languages.clone()));
+                ruled.is_some_and(|ruled| passes_at_a_glance(&ruled, &chosen.solution, jobs))
+            };
+            let loosest_first = RULES.into_iter().rev().filter(|rule| matches!(rule, Rule::Tolerance(_)));
+            loosest_first.take_while(passes).last().map(|rule| format!("{flag} {rule}"))
+        })
     }
 
     /// The strictest under which a solution would pass the cases. `failure` is on the first that it fails.
@@ -89,7 +108,12 @@ impl Rule {
             // A try costs as much as the verdict did, so there must be a sign that it may help.
             let may_help = match rule {
                 Rule::Sequence if results.is_near_miss() => false,
-                Rule::Sequence => miss != Some(Miss::OtherValue) || gives_another_term(failure, &hole),
+                Rule::Sequence => Sequence::of(&hole).is_some_and(|sequence| match miss {
+                    Some(Miss::OtherValue) => sequence
+                        .neighbour(&failure.input)
+                        .is_none_or(|term| term.to_string().as_bytes() == failure.actual),
+                    _ => sequence.is_evident(),
+                }),
                 _ if failure.ran.was_stopped() || failure.lack().is_some() => false,
                 Rule::Compare(Compare::Decision | Compare::OneSided)
                     if results.nearness().share() < MOST_FOR_A_DECISION =>
@@ -104,16 +128,12 @@ impl Rule {
     }
 }
 
-/// Whether the result on which it fails is the term that it would give if it counted otherwise than the cases.
-fn gives_another_term(failure: &Failure, hole: &Hole) -> bool {
-    let place = hole.cases.iter().position(|case| case.input == failure.input).unwrap_or(0);
-    let other = if Sequence::of(hole).is_some_and(|it| it.start == 0) { place.checked_sub(1) } else { Some(place + 1) };
-    let term = other.and_then(|other| hole.cases.get(other)?.expected.value());
-    term.is_none_or(|term| term.to_string().as_bytes() == failure.actual)
-}
-
 /// Whether the run that failed is right under another comparison.
 fn is_taken_under(hole: &Hole, runnable: &Runnable, Failure { input, right, ran, .. }: &Failure) -> bool {
     let terms = Terms { comparison: Arc::new(Comparison::new(hole, None)), ..runnable.terms.clone() };
-    matches!(Runnable { terms, ..runnable.clone() }.accepts(input, right, &ran.stdout, ran.end), Ok(true))
+    let mut ruled = Runnable { terms, ..runnable.clone() };
+    ruled.terms.comparison.offsets().iter().any(|&offset| {
+        ruled.id.offset = offset;
+        matches!(ruled.accepts(input, right, &ran.stdout, ran.end), Ok(true))
+    })
 }

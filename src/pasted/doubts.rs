@@ -54,11 +54,20 @@ pub(super) enum Liberty {
     /// A unit, or what follows a word and a colon.
     Tails,
     Listed,
+    Words,
+    ResultNumbers,
     ResultsFirst,
 }
 
 /// These are so seldom meant that nobody need be asked about them.
-pub(super) const REMOTE: [Liberty; 4] = [Liberty::InputWorking, Liberty::Tails, Liberty::Listed, Liberty::ResultsFirst];
+pub(super) const REMOTE: [Liberty; 6] = [
+    Liberty::Words,
+    Liberty::ResultNumbers,
+    Liberty::InputWorking,
+    Liberty::Tails,
+    Liberty::Listed,
+    Liberty::ResultsFirst,
+];
 
 impl Liberty {
     pub(super) fn words(self) -> &'static str {
@@ -69,6 +78,8 @@ impl Liberty {
             Liberty::Working => "dropping the working before each result",
             Liberty::ResultNotes | Liberty::Tails => "dropping what follows each result",
             Liberty::Listed => "taking several results as alternatives",
+            Liberty::Words => "taking texts as lists of words",
+            Liberty::ResultNumbers => "taking each result as its numbers",
             Liberty::ResultsFirst => "but taking the left side as the result",
         }
     }
@@ -86,6 +97,11 @@ impl Choices {
     pub(super) fn takes(&self, doubt: Doubt) -> bool {
         self.met.borrow_mut().insert(doubt);
         self.taken.contains(&doubt)
+    }
+
+    /// Whether an earlier step has taken the less likely way.
+    pub(super) fn has_taken(&self, doubt: Doubt) -> bool {
+        self.taken.contains(&doubt) && self.met.borrow().contains(&doubt)
     }
 
     pub(super) fn is_sure(&self) -> bool {

@@ -58,6 +58,15 @@ pub(super) fn sorts(lines: &[&str]) -> Vec<Sort> {
             _ => {}
         }
     }
+    // The rows under a label may have any words, so a heading among them needs more than a word such as `test`.
+    let mut is_labelled = false;
+    for (line, sort) in lines.iter().zip(&mut sorts) {
+        let is_sure = line.contains([':', '#', '*']) || words::meaning(line).is_some();
+        if is_labelled && *sort == Sort::Heading && !is_sure {
+            *sort = Sort::Data;
+        }
+        is_labelled = *sort != Sort::Blank && layouts::label_on(line).map_or(is_labelled, str::is_empty);
+    }
     sorts
 }
 

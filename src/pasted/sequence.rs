@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::page::Page;
 use super::prose::Rank;
-use super::{Pasted, PastedCase, Readings, aside, cells, signs, words};
+use super::{Outputs, Pasted, PastedCase, Readings, aside, cells, signs, words};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::text::Flaw;
@@ -22,7 +22,10 @@ pub(super) fn read(page: &Page<'_>) -> Readings {
         readings.retain(|reading| reading.cases.iter().all(is_indexed));
         if readings.is_empty() { Err(flaw) } else { Ok(readings) }
     });
-    indexed.or_else(|flaw| Ok(page.with_the_rest_named(vec![numbered(listed(page).ok_or(flaw)?)], &[])))
+    // Cases that say whether a number is in the sequence are not its terms.
+    let has_terms = indexed.as_ref().is_ok_and(|readings| readings[0].outputs == Outputs::Values);
+    let terms = (!has_terms).then(|| listed(page)).flatten();
+    terms.map_or(indexed, |terms| Ok(page.with_the_rest_named(vec![numbered(terms)], &[])))
 }
 
 /// Names `--sequence` if the text lists terms. The flaw stays if the tests have other cases.

@@ -4,6 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::diff::{ACTUAL, EXPECTED};
 use super::{FAINT, STRONG, escape, paint};
+use crate::input::Expected;
 use crate::judge::{Difference, Failure, Spot};
 use crate::text::count;
 
@@ -55,7 +56,8 @@ impl LabelledLines {
     }
 
     pub(super) fn results(&mut self, failure: &Failure, [expected_label, actual_label]: [&str; 2]) {
-        let expected = failure.right.text();
+        let has_alternatives = matches!(&failure.right, Expected::Values(values) if values.len() > 1);
+        let expected = if has_alternatives { failure.right.text() } else { failure.expected.as_slice().into() };
         let Some(Difference::Values(taken, Spot { offsets, path, why, is_evident, .. })) = &failure.difference else {
             return self.plain(expected_label, expected.trim_ascii_end());
         };

@@ -344,6 +344,62 @@ fn every_order_is_tried_under_the_likeliest_types() {
 }
 
 #[test]
+fn indices_may_count_from_0_or_from_1_only_under_that_rule() {
+    let (cases, from_0) =
+        ("[4,9] -> 2\n[8,1,2] -> 1\n[1,2,3,9] -> 4\n", "|v:Vec<u8>|(0..v.len()).max_by_key(|&i|v[i])");
+    check(cases, from_0, "").exits(1).says("it passes the cases with --compare indices");
+    check(cases, from_0, "--compare indices").exits(0).says("results count from 0");
+    let unsteady = "|v:Vec<u8>|(0..v.len()).max_by_key(|&i|v[i]).unwrap()+v.len()/4";
+    check(cases, unsteady, "--compare indices").exits(1).says("expected  3\n").says("actual    4\n");
+    let course = with(cases, from_0);
+    course.write("from_1.rs", "|v:Vec<u8>|(1..=v.len()).max_by_key(|&i|v[i-1])");
+    for (answer, reference) in [("a.rs", "from_1.rs"), ("from_1.rs", "a.rs")] {
+        let hunt = "--inputs 'list 1..5 of int 0..9' --compare indices";
+        course.caddie(&format!("check {answer} --cases t.cases --reference {reference} {hunt}")).exits(0);
+    }
+    check("[4,9] -> 13\n[8] -> 8\n", "|v:Vec<u8>|v.iter().sum::<u8>()-1", "").exits(1).never_says("indices");
+}
+
+#[test]
+fn an_index_that_is_shifted_is_named_without_the_first_terms() {
+    check("10 -> 110\n20 -> 420\n31 -> 992\n", "|n:u32|(n+1)*(n+2)", "").exits(1).says("with --sequence");
+}
+
+#[test]
+fn a_tolerance_is_named_together_with_a_reading_or_a_comparison() {
+    let course = Course::none();
+    course.write("t.txt", "1 -> 57.2958°\n2 -> 114.5916°\n").write("a.rs", "|r:f64|r.to_degrees()");
+    course.caddie("check a.rs --cases t.txt").exits(1).says("with --reading 2 --tolerance 1e-6;");
+    course.caddie("check a.rs --cases t.txt --reading 2 --tolerance 1e-6").exits(0);
+    let both = "with --compare unordered --tolerance 1e-4";
+    check("1 -> [0.3333,1]\n2 -> [0.6667,2]\n", "|n:f64|[n,n/3.]", "").exits(1).says(both);
+}
+
+#[test]
+fn the_second_version_of_the_tests_holds_even_after_a_near_miss() {
+    let course = Course::none();
+    let table = |start: usize| (start..).zip([0, 0, 0, 1, 1, 1, 1, 5]).map(|(n, term)| format!("{n} -> {term}\n"));
+    let [first, second] = [1, 0].map(|start| table(start).collect::<String>());
+    course.write("t.txt", format!("Test cases (1-indexed):\n{first}\nTest cases (0-indexed):\n{second}"));
+    course.write("a.rs", "|n:usize|[0,0,0,1,1,1,1,5,5][n]").caddie("check a.rs --cases t.txt").exits(0);
+}
+
+#[test]
+fn a_signature_may_give_six_arguments_in_any_order() {
+    let (cases, source) =
+        ("1, 2, 3, 4, 5, 6 -> 123456\n", "|c:u32,a:u32,b:u32,d,f:u32,e|[a,b,c,d,e,f].iter().fold(0,|n,d|n*10+d)");
+    for pin in ["f(c,a,b,d,f,e)", "arguments in the order 3 1 2 4 6 5"] {
+        check(cases, source, &format!("--signature '{pin}'")).exits(0);
+    }
+}
+
+#[test]
+fn a_function_that_prints_nearly_the_right_text_is_shown_by_what_it_prints() {
+    let source = r#"|n:usize|{println!("{} ","ab\nc".repeat(n));7}"#;
+    check("1 -> \"ab\\nc\"\n2 -> \"ab\\ncab\\nc\"\n", source, "").exits(1).says("with --compare trim");
+}
+
+#[test]
 fn an_endless_list_may_open_with_a_bracket() {
     let course = Course::none();
     course.write("t.txt", "3, 6, 9, 12, 15, 18\n");

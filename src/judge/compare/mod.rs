@@ -2,6 +2,7 @@
 
 mod conform;
 mod constant;
+mod indices;
 mod looser;
 mod numbers;
 mod printed;
@@ -17,6 +18,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 pub(super) use conform::{Coercion, Spelling};
+pub(super) use indices::{may_be_indices, shifted};
 pub(super) use looser::{Looser, Withdrawn};
 pub(super) use numbers::Rounding;
 use numbers::Tolerance;
@@ -202,6 +204,11 @@ impl Comparison {
     pub(super) fn is_yes_or_no(&self) -> bool {
         let is_boolean = |side: &Expected| matches!(side.value(), Some(Value::Bool(_)));
         self.sides.as_ref().is_some_and(|sides| self.is_by_truth() || sides.iter().all(is_boolean))
+    }
+
+    /// What a solution may add to each integer of its results.
+    pub(super) fn offsets(&self) -> &'static [i8] {
+        if self.slack.how == Compare::Indices { &[0, -1, 1] } else { &[0] }
     }
 
     pub(super) fn lets_sides_be_chosen(&self) -> bool {

@@ -37,6 +37,11 @@ impl Sequence {
         index(input)?.checked_sub(self.start)
     }
 
+    /// The term that an answer gives for this input if it counts otherwise than the cases, where that is known.
+    pub(in crate::judge) fn neighbour(&self, input: &Input) -> Option<&Value> {
+        self.terms.get(&self.place(input)?.checked_add_signed(if self.start == 0 { -1 } else { 1 })?)
+    }
+
     /// Whether the cases hold enough of its first terms to show that they are a sequence.
     pub(in crate::judge) fn is_evident(&self) -> bool {
         (0..FIRST_TERMS).all(|place| self.terms.contains_key(&place))

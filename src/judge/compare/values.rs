@@ -70,7 +70,8 @@ fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
         }
         (Value::Text(wanted), Value::Text(found)) => {
             // Within a list, a final newline is free only after rows.
-            let is_strict = slack.how == Compare::Exact && !wanted.contains('\n') && found.contains('\n');
+            let is_exact = matches!(slack.how, Compare::Exact | Compare::Indices);
+            let is_strict = is_exact && !wanted.contains('\n') && found.contains('\n');
             let [like, unlike] = if is_strict {
                 [wanted, found].map(|text| text.clone().into_bytes())
             } else {

@@ -90,7 +90,7 @@ impl Candidates {
         let pin = settings.signature.clone().filter(|pin| !is_rust_type(pin));
         Candidates {
             zeros,
-            offer,
+            offer: offer.pinned_by(pin.as_deref()),
             inputs: hole.inputs.clone(),
             has_small_results: sample::has_small_results(hole),
             pin,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::candidates::Candidate;
 use super::convention::{Channel, Style};
@@ -146,13 +146,13 @@ impl Screening {
         Ok(())
     }
 
-    /// How it has done so far, for each place that its result may be in and each way to say yes and no.
+    /// How it has done so far, for each place that its result may be in, each way to say yes and no, and to count.
     pub(super) fn results(&self) -> Result<Vec<CaseResults>> {
         let mut all = Vec::new();
         for reading in &self.candidate.readings {
-            for sides in self.sides(reading) {
+            for (sides, &offset) in iproduct!(self.sides(reading), reading.terms.comparison.offsets()) {
                 let mut runnable = reading.clone();
-                runnable.id.sides = sides;
+                (runnable.id.sides, runnable.id.offset) = (sides, offset);
                 all.push(self.results_of(runnable)?);
             }
         }

@@ -54,6 +54,7 @@ impl Runnable {
             false => notes.extend(convention.notes(self.entry())),
         }
         notes.extend(self.function_among_several().map(|name| format!("calls {name}")));
+        notes.extend((self.id.offset != 0).then(|| format!("results count from {}", self.id.offset.max(0))));
         match &self.id.sides {
             Sides::Truthy => {}
             Sides::Opposite => notes.push("truthy and falsy swapped".to_owned()),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::mem::discriminant;
 
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::Runnable;
@@ -60,13 +61,16 @@ impl Mark {
 
     pub(in crate::judge) fn of(runnable: &Runnable, failure: &Failure) -> Mark {
         let Failure { verdict, expected, actual, ran, right, .. } = failure;
-        let same = expected.iter().zip(actual).filter(|(expected, actual)| expected == actual).count();
+        // A stray space in a text must not shift all that follows it.
+        let [expected, actual] = [expected, actual].map(|text| text.replace(" ", ""));
+        let same = expected.iter().zip(&actual).filter(|(expected, actual)| expected == actual).count();
+        let is_text = right.value().is_none_or(|value| value.as_text().is_some());
         Mark {
             verdict: *verdict,
             overflowed: *verdict != Verdict::Timeout && runnable.build.program.overflowed(ran),
             miss: Some(Miss::of(failure)),
             is_null: matches!(failure.difference, Some(Difference::Values(Value::Null, _))),
-            wrong_bytes: if right.value().is_some() { 0 } else { expected.len().max(actual.len()) - same },
+            wrong_bytes: if is_text { expected.len().max(actual.len()) - same } else { 0 },
         }
     }
 }

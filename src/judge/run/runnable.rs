@@ -11,7 +11,9 @@ use super::result::UsualEnd;
 use crate::course::{Case, Hole};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Extent, Rounding, Sides, Spelling, Withdrawn};
+use crate::judge::compare::{
+    Actual, Coercion, Comparison, Difference, Extent, Rounding, Sides, Spelling, Withdrawn, shifted,
+};
 use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply};
@@ -40,6 +42,8 @@ pub(in crate::judge) struct ReadingId {
     pub(in crate::judge) zero: Option<Zero>,
     pub(in crate::judge) convention: Convention,
     pub(in crate::judge) sides: Sides,
+    /// What it adds to each index in its results.
+    pub(in crate::judge) offset: i8,
     pub(in crate::judge) withdrawn: Withdrawn,
     /// Whether it calls a function of the file other than the likeliest.
     pub(in crate::judge) is_other_function: bool,
@@ -216,7 +220,7 @@ impl Runnable {
     ) -> Result<Option<Difference>> {
         let right = match (right, self.id.zero) {
             (Expected::Text(text), Some(zero)) if zero != Zero::Dot => &Expected::Text(zero.spell(text)),
-            _ => right,
+            _ => &shifted(right, self.id.offset),
         };
         let (comparison, coercion) = (&self.terms.comparison, self.coercion());
         match self.id.convention.listing {
@@ -243,6 +247,7 @@ impl Runnable {
         let actual = term.as_ref().unwrap_or(actual);
         match (self.terms.comparison.answer(actual, self.coercion(), &self.id.sides, spelling)?, self.id.zero) {
             (Expected::Text(text), Some(zero)) => Some(Expected::Text(text.replace([zero.mark()], "."))),
+            (right, _) if self.id.offset != 0 => Some(shifted(&right, -self.id.offset).into_owned()),
             (right, _) => Some(right),
         }
     }
@@ -346,7 +351,10 @@ impl Runnable {
             calls: Vec::from_iter(self.written(input)),
             ..Failure::of(verdict, input, right, self.noting_loss(ran))
         };
-        let Expected::Text(text) = right else { return Failure { actual: b"null".to_vec(), ..failure } };
+        let Expected::Text(text) = right else {
+            let expected = shifted(right, self.id.offset).value().map(Value::to_string).unwrap_or_default().into();
+            return Failure { expected, actual: b"null".to_vec(), ..failure };
+        };
         let given = self
             .request(input, State::Kept)
             .filter(|_| !self.is_function())

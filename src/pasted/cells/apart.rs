@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{COMMA, Cell, Choices, Doubt, Gap, column, lists, literal, named, scan, words};
+use super::{COMMA, Cell, Choices, Doubt, Gap, column, lists, literal, named, parts, scan, words};
 
 /// More values than this, without brackets, are a list or a text.
 const MOST_ARGUMENTS: usize = 4;
@@ -27,7 +27,13 @@ pub(super) fn columns<'a>(cells: &[Cell<'a>], name: Option<&str>, choices: &Choi
     let unnamed = cells.iter().map(|cell| cell.with(named::without_name(cell.text))).collect_vec();
     let cells = if unnamed.iter().all(|cell| literal::is_value(cell.text)) { &unnamed } else { cells };
     let are_values = |columns: &Columns<'_>| columns.iter().flatten().all(|cell| literal::is_value(cell.text));
-    match cut(cells, name) {
+    let numbers = || transposed(&parts::numbers(cells)?).filter(|columns| columns.len() <= MOST_ARGUMENTS);
+    let is_text = cells.iter().any(|cell| !literal::is_value(cell.text));
+    let division = match cut(cells, name) {
+        Some(Division::Likely(columns)) => Some(Division::Likely(columns)),
+        other => is_text.then(numbers).flatten().or_else(|| short_lists(cells)).map(Division::Possible).or(other),
+    };
+    match division {
         // The judge itself offers an answer its arguments in one list, or a list spread out.
         Some(Division::Likely(columns)) if are_values(&columns) || !choices.takes(Doubt::Arguments) => columns,
         Some(Division::Possible(columns)) if choices.takes(Doubt::Arguments) => columns,
@@ -110,6 +116,16 @@ fn tuples<'a>(cells: &[Cell<'a>]) -> Option<Columns<'a>> {
         (are_literals && (least..=MOST_ARGUMENTS).contains(&items.len())).then_some(items)
     };
     transposed(&cells.iter().map(items).collect::<Option<Vec<_>>>()?)
+}
+
+/// `[a, b]` in each of several cases may be two arguments.
+fn short_lists<'a>(cells: &[Cell<'a>]) -> Option<Columns<'a>> {
+    let items = |cell: &Cell<'a>| {
+        let (inner, rest) = scan::bracketed(cell.text.trim())?;
+        rest.is_empty().then(|| cell.pieces(scan::split(inner, COMMA)))
+    };
+    let columns = transposed(&cells.iter().map(items).collect::<Option<Vec<_>>>()?)?;
+    (cells.len() > 3 && (2..=MOST_ARGUMENTS).contains(&columns.len())).then_some(columns)
 }
 
 /// A text with commas, spaces or lines of its own, and a value before or after it in every case.

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::{Cell, Choices, Doubt, Flaw, Side, Value, literal, scan, words};
+use super::{Cell, Choices, Doubt, Flaw, Liberty, Side, Value, literal, parts, scan, words};
 use crate::input::value::MOST_DEPTH;
 use crate::input::value::loose::closers;
 
@@ -35,12 +35,28 @@ pub(super) fn read(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Result<
         };
         return Ok(cells.iter().map(|cell| value(cell).unwrap_or_else(|| Value::text(cell.text.trim()))).collect());
     }
+    if let Some(lists) = in_parts(cells, side, choices) {
+        return Ok(lists);
+    }
     let text = |cell: &Cell<'_>| if is_drawn { cell.text.to_owned() } else { literal::unquoted(cell.text.trim()) };
     let texts = cells.iter().map(text).collect_vec();
     let spelled_out = texts.iter().map(|text| with_characters(text)).collect_vec();
     let are_escapes = !spelled_out.iter().any(|text| text.contains('\\'));
     let is_spelled_out = spelled_out != texts && are_escapes != choices.takes(Doubt::Escapes);
     Ok(if is_spelled_out { spelled_out } else { texts }.into_iter().map(Value::Text).collect())
+}
+
+/// Cutting a text may be the challenge's work, so these readings are looser. Results are words only if inputs are.
+fn in_parts(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Option<Vec<Value>> {
+    let [as_words, as_numbers] = [Liberty::Words, Liberty::ResultNumbers].map(Doubt::Loose);
+    let are_words = || if side == Side::Inputs { choices.takes(as_words) } else { choices.has_taken(as_words) };
+    if let Some(rows) = parts::words(cells).filter(|_| are_words()) {
+        return Some(rows.into_iter().map(|row| Value::List(row.into_iter().map(Value::text).collect())).collect());
+    }
+    let rows = parts::numbers(cells).filter(|_| side == Side::Results && choices.takes(as_numbers))?;
+    rows.iter()
+        .map(|row| row.iter().map(|cell| literal::number(cell.text)).collect::<Option<_>>().map(Value::List))
+        .collect()
 }
 
 /// A text with a quote at each end, whose writer did not escape those between.

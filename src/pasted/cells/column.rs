@@ -4,6 +4,9 @@ use itertools::Itertools;
 
 use super::{Cell, Choices, Doubt, Flaw, Side, Value, bare, lists, literal, scan, words};
 
+/// A number with so many digits, all 0 or 1, may be a row of bits.
+const LEAST_BITS: usize = 12;
+
 pub(super) fn read(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Result<Vec<Value>, Flaw> {
     let (empty, full): (Vec<Cell<'_>>, Vec<_>) = cells.iter().partition(|cell| words::is_empty(cell.text));
     let has_empty_string = empty.iter().any(|cell| cell.text.to_lowercase().contains("string"));
@@ -39,6 +42,7 @@ fn may_be_text(cell: &Cell<'_>, side: Side) -> bool {
     let text = cell.text.trim();
     match literal::read_one(text) {
         Some(Value::List(_)) => !text.contains(char::is_alphanumeric) && text != "[]",
+        Some(Value::Int(_)) if text.len() >= LEAST_BITS && text.bytes().all(|digit| digit <= b'1') => true,
         Some(number @ (Value::Int(_) | Value::Float(_))) => number.to_string() != text && text.is_ascii(),
         Some(_) => false,
         None => text.contains('\n') || side == Side::Inputs && !literal::is_digits(text),

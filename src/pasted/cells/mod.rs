@@ -8,6 +8,7 @@ mod lists;
 mod literal;
 mod named;
 mod notes;
+mod parts;
 mod results;
 
 pub(super) use self::arguments::arguments;

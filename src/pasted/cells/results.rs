@@ -141,7 +141,9 @@ fn listed<'a>(rows: &[Vec<Cell<'a>>]) -> Option<Vec<Vec<Cell<'a>>>> {
     [Gap::Line, Gap::Sign(";"), Gap::Sign(" / "), COMMA].into_iter().find_map(|gap| {
         let pieces = |cell: &Cell<'a>| cell.pieces(scan::split(cell.text, gap));
         let listed = rows.iter().map(|row| row.iter().flat_map(pieces).collect_vec()).collect_vec();
-        let is_result = |text| literal::is_literal(text) || gap != Gap::Line && !text.contains(' ');
+        let is_result = |text| {
+            literal::is_literal(text) || literal::notation(text).is_some() || gap != Gap::Line && !text.contains(' ')
+        };
         let is_ragged = listed.iter().any(|row| row.len() == 1) && listed.concat().len() > rows.concat().len();
         (is_ragged && listed.iter().flatten().all(|cell| is_result(cell.text))).then_some(listed)
     })

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Gap, RawCase, Sheet, cells, scan, words};
+use super::{Gap, RawCase, Sheet, aside, cells, scan, words};
 
 pub(super) const SENTENCES: &str = "in sentences";
 
@@ -13,7 +13,8 @@ pub(in crate::pasted) fn read(lines: &[&str]) -> Option<Sheet> {
     (found.len() > 1 && is_alike).then(|| Sheet::new(SENTENCES, found.into_iter().map(|(_, case)| case).collect()))
 }
 
-/// The words that lead to the result, and the case.
+/// What all the sentences must share, and the case. That is the words that lead to the result, and whatever is neither
+/// a word nor a literal, as it may be an input.
 fn case(text: &str, line: usize) -> Option<(Vec<String>, RawCase)> {
     let text = text.replace('`', "");
     let tokens = scan::split(&text, Gap::Sign(" ")).into_iter().map(|token| token.trim_end_matches([',', '.', ';']));
@@ -22,6 +23,8 @@ fn case(text: &str, line: usize) -> Option<(Vec<String>, RawCase)> {
     let [inputs @ .., last_input, result] = &values[..] else { return None };
     let link = tokens[last_input + 1..*result].join(" ");
     let inputs = inputs.iter().chain([last_input]).map(|&at| tokens[at].to_owned()).collect();
+    let odd = tokens.iter().filter(|token| !aside::is_word(token) && !cells::is_literal(token));
+    let shared = words::of(&link).into_iter().chain(odd.map(|&token| token.to_owned())).collect();
     (result + 1 == tokens.len() && words::has_any(words::LINK, &link))
-        .then(|| (words::of(&link), RawCase { lines: line..=line, inputs, output: tokens[*result].to_owned() }))
+        .then(|| (shared, RawCase { lines: line..=line, inputs, output: tokens[*result].to_owned() }))
 }

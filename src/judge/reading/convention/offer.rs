@@ -3,6 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::form::Form;
+use super::wording::order_in;
 use super::{Channel, Convention, Listing, Style};
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
@@ -19,6 +20,8 @@ pub(in crate::judge) struct Offer {
     samples: Vec<Vec<Value>>,
     /// None if the cases differ in how many they have.
     count: Option<usize>,
+    /// The order of the arguments that a `signature` names.
+    pinned_order: Vec<usize>,
 }
 
 /// A choice, and how unlikely it is.
@@ -26,7 +29,11 @@ type Costed<T> = (usize, T);
 
 impl Offer {
     pub(in crate::judge) fn new(samples: Vec<Vec<Value>>) -> Offer {
-        Offer { count: samples.iter().map(Vec::len).all_equal_value().ok(), samples }
+        Offer { count: samples.iter().map(Vec::len).all_equal_value().ok(), samples, pinned_order: Vec::new() }
+    }
+
+    pub(in crate::judge) fn pinned_by(self, signature: Option<&str>) -> Offer {
+        Offer { pinned_order: signature.map(order_in).unwrap_or_default(), ..self }
     }
 
     fn column(&self, argument: usize) -> Vec<&Value> {
@@ -91,7 +98,12 @@ impl Offer {
             (0..count).permutations(count).collect()
         } else {
             let turned = |by: usize| (0..count).map(|at| (at + by) % count).collect();
-            vec![turned(0), (0..count).rev().collect(), turned(1), turned(count - 1)]
+            let pinned = Some(self.pinned_order.clone()).filter(|order| order.iter().copied().sorted().eq(0..count));
+            [turned(0), (0..count).rev().collect(), turned(1), turned(count - 1)]
+                .into_iter()
+                .chain(pinned)
+                .unique()
+                .collect()
         };
         orders.into_iter().enumerate().map(|(at, order)| (usize::from(at > 0), order)).collect()
     }

@@ -5,6 +5,23 @@ use itertools::Itertools;
 use super::{Channel, Convention, Form, Listing, Style};
 use crate::lang::drivers::protocol::Entry;
 
+/// The arguments that a signature names, in its order: by their letters in a call, or by their numbers in words.
+pub(super) fn order_in(signature: &str) -> Vec<usize> {
+    if let Some((_, numbers)) = signature.split_once("in the order") {
+        return numbers
+            .split([' ', ','])
+            .skip(1)
+            .map_while(|word| word.parse::<usize>().ok()?.checked_sub(1))
+            .collect();
+    }
+    let call = signature.split_once('(').map_or("", |(_, rest)| rest.split("->").next().unwrap_or(rest));
+    let argument = |word: &str| match word.as_bytes() {
+        [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
+        _ => word.strip_prefix('a')?.parse().ok(),
+    };
+    call.split(|found: char| !found.is_alphanumeric()).filter_map(argument).unique().collect()
+}
+
 impl Convention {
     /// As the call would be written, with these for its parameters.
     pub(in crate::judge) fn written(&self, name: &str, parameters: &[String]) -> String {

@@ -8,7 +8,7 @@ use super::{Judge, Judgement, Verdict};
 use crate::course::Solution;
 
 /// The time limit for a try that can only give advice.
-const GLANCE: Duration = Duration::from_secs(1);
+pub(super) const GLANCE: Duration = Duration::from_secs(1);
 
 pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, jobs: usize) {
     let finding = judgement.finding.as_ref();

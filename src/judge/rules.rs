@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::advice::passes_at_a_glance;
+use super::advice::{GLANCE, passes_at_a_glance};
 use super::compare::{Comparison, Sequence, may_be_indices};
 use super::reading::Chosen;
 use super::run::{Miss, Runnable, Terms};
@@ -110,8 +110,8 @@ impl Rule {
                 Rule::Sequence if results.is_near_miss() => false,
                 Rule::Sequence => Sequence::of(&hole).is_some_and(|sequence| match miss {
                     Some(Miss::OtherValue) => sequence
-                        .neighbour(&failure.input)
-                        .is_none_or(|term| term.to_string().as_bytes() == failure.actual),
+                        .counted_otherwise(&failure.input)
+                        .is_some_and(|input| matches!(results.runnable.play(&input, &failure.right, GLANCE), Ok(None))),
                     _ => sequence.is_evident(),
                 }),
                 _ if failure.ran.was_stopped() || failure.lack().is_some() => false,

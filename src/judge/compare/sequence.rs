@@ -37,9 +37,9 @@ impl Sequence {
         index(input)?.checked_sub(self.start)
     }
 
-    /// The term that an answer gives for this input if it counts otherwise than the cases, where that is known.
-    pub(in crate::judge) fn neighbour(&self, input: &Input) -> Option<&Value> {
-        self.terms.get(&self.place(input)?.checked_add_signed(if self.start == 0 { -1 } else { 1 })?)
+    /// What an answer must be given for this input's term, if it counts otherwise than the cases.
+    pub(in crate::judge) fn counted_otherwise(&self, input: &Input) -> Option<Input> {
+        Some(Input::values(vec![Value::int(self.place(input)? + 1 - self.start)]))
     }
 
     /// Whether the cases hold enough of its first terms to show that they are a sequence.

@@ -11,6 +11,8 @@ pub(crate) struct Habits {
     pub(crate) empty_lists_are_true: bool,
     /// A program reads its input as literals, so that a text such as `120` needs its quotes.
     pub(crate) evaluates_input: bool,
+    /// A program reads a value up to a blank line, so that such a line may part its arguments.
+    pub(crate) reads_to_a_blank_line: bool,
     /// A function gets all its arguments at once, so a curried call would only repeat the plain one.
     pub(crate) calls_once: bool,
     /// A board or a text is given with its final newline, in whatever form the signature says.

@@ -96,6 +96,9 @@ impl Coercion {
             (_, Value::List(likes)) if scalars_are_lists && likes.len() == 1 && depth(actual) < depth(like) => {
                 Some(Value::List(vec![self.conform(actual, &likes[0])]))
             }
+            (Value::List(items), Value::Int(_) | Value::Float(_) | Value::Bool(_)) if scalars_are_lists => {
+                items.iter().exactly_one().ok().map(|only| self.conform(only, like))
+            }
             (Value::List(items), Value::List(likes)) => {
                 let each = |(at, item): (usize, &Value)| {
                     likes.get(at).or(likes.last()).map_or_else(|| item.clone(), |like| self.conform(item, like))

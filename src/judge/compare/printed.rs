@@ -38,16 +38,19 @@ pub(super) fn values(output: &[u8], like: &Value, withdrawn: Withdrawn) -> Vec<V
     let item = |word: &str| {
         literal(word.trim()).filter(|read| !is_of_texts || read.items().is_some()).unwrap_or_else(|| Value::text(word))
     };
-    let words = |text: &str| {
-        Value::List(text.split([' ', '\t', '\n', ',']).filter(|word| !word.is_empty()).map(item).collect())
-    };
+    let is_gap = |mark: char| " \t\n,".contains(mark) || !is_of_texts && "_;|".contains(mark);
+    let words = |text: &str| Value::List(text.split(is_gap).filter(|word| !word.is_empty()).map(item).collect());
     let spaced = Value::List(text.split_whitespace().map(item).collect());
     let by_line = |read: &dyn Fn(&str) -> Value| Value::List(output.to_str_lossy().lines().map(read).collect());
     let row = |line: &str| literal(line.trim()).filter(|read| read.items().is_some()).unwrap_or_else(|| words(line));
     let (lines, spaced, words) =
         ((Looser::Lines, by_line(&item)), (Looser::Words, spaced), (Looser::Words, words(&text)));
     let loose = match likes.iter().any(|like| like.items().is_some()) {
-        true => vec![(Looser::Words, by_line(&row)), lines],
+        true => {
+            let in_a_row = literal(&format!("[{text}]")).filter(|_| text.contains([')', ']']));
+            let in_a_row = in_a_row.unwrap_or_else(|| Value::List(text.split_whitespace().map(row).collect()));
+            vec![(Looser::Words, by_line(&row)), lines, (Looser::Words, in_a_row)]
+        }
         false if is_of_texts && text.contains('\n') => vec![lines, spaced, words, (Looser::Characters, whole.clone())],
         false if is_of_texts => vec![spaced, lines, words, (Looser::Characters, whole.clone())],
         false => vec![words, lines],

@@ -209,7 +209,7 @@ impl Candidates {
                 }
                 calls.into_iter().pad_using(1, |_| Convention::plain_call()).collect()
             }
-            (None, Inputs::Values) => self.offer.runs(),
+            (None, Inputs::Values) => self.offer.runs(build.habits),
             (None, _) => vec![Convention::default()],
         }
     }

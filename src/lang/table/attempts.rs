@@ -72,8 +72,9 @@ impl Builds for Attempts {
             let plain = Duration::from_secs(language.slack.into());
             // A warm program has had its slow start, but a function may be compiled anew for each call.
             let warm = if form == SourceForm::Function { plain } else { Duration::ZERO };
-            let is_unparsed = self.is_unparsed && !is_fallback && language.build.is_empty();
-            let parse_errors = if is_unparsed { language.parse_errors.clone() } else { Vec::new() };
+            let may_be_unparsed =
+                self.is_unparsed && !is_fallback && language.build.is_empty() || language.driver.is_none();
+            let parse_errors = if may_be_unparsed { language.parse_errors.clone() } else { Vec::new() };
             let with_habits = |build: Build| {
                 let inner = build.program;
                 let program = if plain.is_zero() { inner } else { Arc::new(WithSlack { inner, plain, warm }) };

@@ -46,6 +46,7 @@ pub(in crate::judge) enum Style {
     Text,
     Lines,
     UnendedLines,
+    Paragraphs,
     OneLine,
     CommaLine,
     CommandLine,
@@ -87,10 +88,8 @@ pub(in crate::judge) enum Ending {
 
 impl Style {
     pub(in crate::judge) fn is_call(self) -> bool {
-        !matches!(
-            self,
-            Style::Text | Style::Lines | Style::UnendedLines | Style::OneLine | Style::CommaLine | Style::CommandLine
-        )
+        use Style::*;
+        !matches!(self, Text | Lines | UnendedLines | Paragraphs | OneLine | CommaLine | CommandLine)
     }
 
     pub(in crate::judge) fn is_curried(self) -> bool {
@@ -218,6 +217,7 @@ impl Convention {
                 return fits.then(|| Request { arguments, ..Request::default() });
             }
             Style::UnendedLines => words().join("\n"),
+            Style::Paragraphs => words().map(|word| word + "\n\n").collect(),
             Style::OneLine => words().join(" ") + "\n",
             Style::CommaLine => words().join(",") + "\n",
             _ => words().map(|word| word + "\n").collect(),

@@ -7,21 +7,23 @@ use super::wording::order_in;
 use super::{Channel, Convention, Listing, Style};
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
-use crate::lang::Kinds;
 use crate::lang::drivers::protocol::Entry;
+use crate::lang::{Habits, Kinds};
 
 /// A wrong answer is tried under this many, so they bound the wait for its verdict.
 const MOST_CALLS: usize = 1500;
 const MOST_RUNS: usize = 48;
 const MOST_MIXES: usize = 64;
+/// The cost of a program's fifth order of arguments, and of those after it: more than that of any style.
+const LAST_ORDERS: usize = 4;
 
 /// The arguments of some cases.
 pub(in crate::judge) struct Offer {
     samples: Vec<Vec<Value>>,
     /// None if the cases differ in how many they have.
     count: Option<usize>,
-    /// The order of the arguments that a `signature` names.
-    pinned_order: Vec<usize>,
+    /// The arguments that a `signature` names, in its order. Then none of the ways is left out.
+    pinned_order: Option<Vec<usize>>,
 }
 
 /// A choice, and how unlikely it is.
@@ -29,11 +31,11 @@ type Costed<T> = (usize, T);
 
 impl Offer {
     pub(in crate::judge) fn new(samples: Vec<Vec<Value>>) -> Offer {
-        Offer { count: samples.iter().map(Vec::len).all_equal_value().ok(), samples, pinned_order: Vec::new() }
+        Offer { count: samples.iter().map(Vec::len).all_equal_value().ok(), samples, pinned_order: None }
     }
 
     pub(in crate::judge) fn pinned_by(self, signature: Option<&str>) -> Offer {
-        Offer { pinned_order: signature.map(order_in).unwrap_or_default(), ..self }
+        Offer { pinned_order: signature.map(order_in), ..self }
     }
 
     fn column(&self, argument: usize) -> Vec<&Value> {
@@ -92,20 +94,18 @@ impl Offer {
         mixes.into_iter().map(|mix| (cost(&mix), mix)).collect()
     }
 
-    fn orders(&self) -> Vec<Costed<Vec<usize>>> {
+    /// Each costs one more than the last, up to `dearest`.
+    fn orders(&self, dearest: usize) -> Vec<Costed<Vec<usize>>> {
         let count = self.count.unwrap_or(0);
-        let orders: Vec<Vec<usize>> = if count <= 5 {
-            (0..count).permutations(count).collect()
-        } else {
-            let turned = |by: usize| (0..count).map(|at| (at + by) % count).collect();
-            let pinned = Some(self.pinned_order.clone()).filter(|order| order.iter().copied().sorted().eq(0..count));
-            [turned(0), (0..count).rev().collect(), turned(1), turned(count - 1)]
-                .into_iter()
-                .chain(pinned)
-                .unique()
-                .collect()
+        let orders: Vec<Vec<usize>> = match &self.pinned_order {
+            Some(pinned) if pinned.iter().copied().sorted().eq(0..count) => vec![pinned.clone()],
+            _ if count <= 5 => (0..count).permutations(count).collect(),
+            _ => {
+                let turned = |by: usize| (0..count).map(|at| (at + by) % count).collect();
+                vec![turned(0), (0..count).rev().collect(), turned(1), turned(count - 1)]
+            }
         };
-        orders.into_iter().enumerate().map(|(at, order)| (usize::from(at > 0), order)).collect()
+        orders.into_iter().enumerate().map(|(at, order)| (at.min(dearest), order)).collect()
     }
 
     fn combine(
@@ -114,7 +114,9 @@ impl Offer {
         mixes: Vec<Costed<Vec<Form>>>,
         most: usize,
     ) -> Vec<Convention> {
-        let orders = self.orders();
+        // A program has few tries, which its orders must not use up.
+        let orders = self.orders(if most == MOST_RUNS { LAST_ORDERS } else { 1 });
+        let most = if self.pinned_order.is_some() { usize::MAX } else { most };
         let all =
             iproduct!(&ways, &mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0).take(most);
         all.map(|(&(_, (entry, style)), (_, mix), (_, order))| Convention {
@@ -152,6 +154,8 @@ impl Offer {
             _ => styles.extend([(1, Style::Curried, 1), (2, Style::InOneList, 1)]),
         }
         styles.extend(self.spread_count().map(|first| (count.min(2) + 1, Style::ListSpread, first)));
+        // A number or a text has a list among its forms, which only a function of any number of parameters can take so.
+        styles.extend((count == 1 && self.spread_count().is_none()).then_some((4, Style::ListSpread, usize::MAX)));
         styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
         let fitting =
             iproduct!(entries.iter().enumerate(), styles).filter(|((_, entry), (_, _, first))| entry.takes(*first));
@@ -160,13 +164,14 @@ impl Offer {
         self.combine(ways.collect(), self.mixes(Form::for_functions), MOST_CALLS)
     }
 
-    pub(in crate::judge) fn runs(&self) -> Vec<Convention> {
+    pub(in crate::judge) fn runs(&self, habits: Habits) -> Vec<Convention> {
         let mut styles = vec![(0, Style::Lines)];
         if self.count != Some(0) {
             styles.extend([(1, Style::CommandLine), (2, Style::UnendedLines)]);
         }
         if self.count.is_none_or(|count| count > 1) {
             styles.extend([(2, Style::OneLine), (3, Style::CommaLine)]);
+            styles.extend(habits.reads_to_a_blank_line.then_some((0, Style::Paragraphs)));
         }
         let mut mixes = Vec::from_iter(self.mixes(Form::for_programs).into_iter().map(|(cost, mix)| (cost / 3, mix)));
         if self.count == Some(1) {

@@ -43,6 +43,7 @@ impl Convention {
         let call = match self.style {
             Style::Text | Style::Lines => self.written("stdin", &parameters),
             Style::UnendedLines => self.written("stdin-unended", &parameters),
+            Style::Paragraphs => self.written("stdin-apart", &parameters),
             Style::OneLine => self.written("stdin-line", &parameters),
             Style::CommaLine => self.written("stdin-commas", &parameters),
             Style::CommandLine => self.written("argv", &parameters),
@@ -79,6 +80,7 @@ impl Convention {
             Style::Lines if self.parameters.is_empty() => "",
             Style::Lines => "reads stdin",
             Style::UnendedLines => "reads stdin without a final newline",
+            Style::Paragraphs => "reads stdin with a blank line after each argument",
             Style::OneLine => "reads one line",
             Style::CommaLine => "reads one line with commas",
             Style::CommandLine => "takes command-line arguments",

@@ -32,6 +32,7 @@ enum Way { plain, then_length, length_first, range, pointer_alone, linked };
 enum class Kind { number, text, list, length, end };
 struct Value { Kind kind; string token{}; vector<Value> items{}; };
 struct Unfit {};
+constexpr size_t ROOM = 4096;
 
 // What the call in hand was given pointers to, and how many items are there.
 vector<std::pair<void *, size_t>> blocks;
@@ -72,7 +73,7 @@ template <class Type> Type as(const Value &value) {
         if (value.kind == Kind::end && !blocks.empty()) return static_cast<Item *>(blocks.back().first) + blocks.back().second;
         vector<Value> items = items_of<Item>(value);
         // Zeros follow, which end a text and are room for a result.
-        auto *start = static_cast<Item *>(calloc(items.size() * 4 + 4096, sizeof(Item)));
+        auto *start = static_cast<Item *>(calloc(items.size() * 4 + ROOM, sizeof(Item)));
         for (size_t at = 0; at < items.size(); at++) new (start + at) Item(as<Item>(items[at]));
         blocks.push_back({start, items.size()});
         return start;
@@ -120,13 +121,18 @@ template <class Type> string returned(const Type &result) {
     else return json(result) + ",null";
 }
 
-// A last parameter that is given no value is where the result is left.
+// A last parameter that is given no value is where the result is left. A pointer there is taken to get as many
+// items as the first argument has, or says.
 template <class Call, class... Held> string attempt(const vector<Value> &given) {
     size_t at = 0;
     auto next = [&]<class Type>(Types<Type>) -> Type {
         if (at++ < given.size()) return as<Type>(given[at - 1]);
-        if constexpr (std::is_pointer_v<Type>) return as<Type>({Kind::list});
-        else return {};
+        if constexpr (std::is_pointer_v<Type>) {
+            const size_t length = given.empty() ? 0 : given[0].kind == Kind::number ? atol(given[0].token.c_str()) : given[0].items.size();
+            Type room = as<Type>({Kind::list});
+            blocks.back().second = length <= ROOM ? length : 0;
+            return room;
+        } else return {};
     };
     std::tuple<Held...> held{next(Types<Held>{})...};
     string result = "null,null", left;

@@ -29,11 +29,12 @@ function call(flags::Int, most::Int, @nospecialize(groups))
     catch error
         # Julia takes seconds to word this one, which every wrong way of calling brings about.
         said = error isa MethodError ? "MethodError: `$(error.f)` does not take these types" : sprint(showerror, error)
-        "{\"error\":$(json(said))}"
+        "{\"error\":$(json(first(split(said, '\n'))))}"
     end)
 end
 
-answer = Base.include(Module(), "main.jl")
+module Answer end
+answer = Base.include(Answer, "main.jl")
 # What every call needs is compiled now, so that the first is not taken for slow.
 foreach(line -> json(eval(Meta.parse(line))), ["tuple([1,-2],0.5)", "[[\"a\\U0000000a\"]]"])
 reply(answer isa Union{Function,Type} ? "{\"entries\":[{}]}" : "{}")

@@ -1,6 +1,7 @@
 //! Work on several cores.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::Builder;
 
 use anyhow::Result;

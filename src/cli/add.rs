@@ -8,9 +8,8 @@ use super::flags::Flags;
 use super::session::{Session, Status};
 use crate::course::settings::HoleSettings;
 use crate::course::write;
-use crate::judge;
-use crate::report;
 use crate::report::escape;
+use crate::{judge, report};
 
 #[derive(clap::Args)]
 pub(super) struct Add {

@@ -6,8 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::options::{Format, Targets, seconds};
 use super::session::{self, Session, Status};
-use crate::course::Solution;
-use crate::course::{Hole, write};
+use crate::course::{Hole, Solution, write};
 use crate::judge::{Event, Finding, Judge, Origin, Outcome, Plan, Ruling};
 use crate::lang::build::cache::CacheKey;
 use crate::report::progress::Bar;

@@ -7,11 +7,10 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, Parser, ValueEnum};
 
 use super::flags::Flags;
-use crate::course::Settings;
 use crate::course::open::HoleFlags;
 use crate::course::select::Selector;
 use crate::course::settings::HoleSettings;
-use crate::course::{Limit, Sizes};
+use crate::course::{Limit, Settings, Sizes};
 use crate::sandbox::{Limits, Policy};
 
 #[derive(Clone, Parser)]

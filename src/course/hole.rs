@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::Solution;
 use super::cases::Case;
 use super::settings::{HoleSettings, RankBy};
-use super::{board_guess, solution, typed_file};
+use super::{Solution, board_guess, solution, typed_file};
 use crate::input::grid::read;
 use crate::input::grid::rules::Rules;
 use crate::input::value::Value;

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::Settings;
 use super::open::{HoleFlags, open};
 use super::posts::{self, Posts};
 use super::solution::{self, Listed};
-use super::{Course, Hole, file, walk};
+use super::{Course, Hole, Settings, file, walk};
 use crate::post::fetch::ThreadParts;
 
 #[derive(Clone, Default)]

@@ -12,8 +12,7 @@ use itertools::Itertools;
 use rustix::fs::{AtFlags, CWD, linkat};
 use tempfile::NamedTempFile;
 
-use super::Solution;
-use super::{Course, EMBEDDED, Hole, Inputs, case_file, typed_file, walk};
+use super::{Course, EMBEDDED, Hole, Inputs, Solution, case_file, typed_file, walk};
 use crate::input::{Expected, Input};
 use crate::puzzles;
 use crate::sandbox::interrupt;

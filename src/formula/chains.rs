@@ -5,7 +5,8 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 
 use super::ResultType;
-use super::arithmetic::{Operation, Operation::*};
+use super::arithmetic::Operation;
+use super::arithmetic::Operation::*;
 use super::expression::Expression::Number;
 use super::packing::Mould;
 use super::step::{Operand, Step};

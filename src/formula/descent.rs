@@ -5,7 +5,8 @@
 //! length. Then one look-up settles it if each row wants one value, and otherwise the sieve does.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::Itertools;
 

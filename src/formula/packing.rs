@@ -5,7 +5,8 @@ use std::ops::BitOr;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::arithmetic::{Counts, Operation, Operation::*};
+use super::arithmetic::Operation::*;
+use super::arithmetic::{Counts, Operation};
 use super::bank::Bank;
 use super::expression::Expression::{self, Digits, Number, Parameter};
 use super::language::{Dialect, Operator};

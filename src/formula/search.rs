@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 use std::iter::repeat;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::{Itertools, iproduct};
 

@@ -1,6 +1,7 @@
 //! An operator with one operand known, and a hole for the other.
 
-use super::arithmetic::{OnOverflow, Operands, Operation::*};
+use super::arithmetic::Operation::*;
+use super::arithmetic::{OnOverflow, Operands};
 use super::bank::Bank;
 use super::expression::Expression;
 use super::language::Operator;

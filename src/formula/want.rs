@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use multiversion::multiversion;
 
-use super::arithmetic::{Counts, Numbers, OnOverflow, Operands, Operation, Operation::*, two_to};
+use super::arithmetic::Operation::*;
+use super::arithmetic::{Counts, Numbers, OnOverflow, Operands, Operation, two_to};
 
 /// Far enough from 1 that the rounding of a few more steps does not reach it.
 const NEARLY_ONE: f64 = 1.0 - 1e-9;

@@ -36,9 +36,8 @@ use reading::{Chooser, Chosen};
 pub(crate) use round::{Event, Outcome, Round, SharedRun, rank};
 use run::CaseResults;
 
-use crate::course::Hole;
-use crate::course::Solution;
 use crate::course::settings::Forbidden;
+use crate::course::{Hole, Solution};
 use crate::input::{Expected, Input};
 use crate::lang::{Languages, Refusal};
 use crate::sandbox::interrupt;

@@ -3,8 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Judgement, Mishap, Ruling, Verdict};
-use crate::course::Solution;
-use crate::course::TestsReading;
+use crate::course::{Solution, TestsReading};
 use crate::lang::{Languages, Missing};
 
 /// Of a line of an error, so many characters are quoted.

@@ -9,8 +9,7 @@ use super::oracle::{OwnReference, Predicate, Question, Reference, chosen_or_faul
 use super::reading::Chooser;
 use super::run::{Cases, Terms};
 use super::{Difference, Failure, Finding, Judge, Origin, Verdict};
-use crate::course::Solution;
-use crate::course::{self, Case, Hole};
+use crate::course::{self, Case, Hole, Solution};
 use crate::input::Expected;
 use crate::puzzles::Puzzle;
 use crate::sandbox::{End, Ran};

@@ -8,9 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::failure::failed;
 use super::{BAD, FAINT, GOOD, STRONG, WARNING, escape, paint};
-use crate::course::Solution;
 use crate::course::settings::{HoleSettings, RankBy};
-use crate::course::{Hole, Inputs};
+use crate::course::{Hole, Inputs, Solution};
 use crate::input::value::domain::Shape;
 use crate::input::value::span::ValueLimits;
 use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Suspicion, Verdict};

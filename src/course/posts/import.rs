@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Posts, join::join};
+use super::Posts;
+use super::join::join;
 use crate::course::settings::Unverified;
 use crate::course::{Course, Settings, Solution, write};
 use crate::post::fetch::{Address, ThreadParts};

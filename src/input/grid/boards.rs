@@ -17,7 +17,8 @@ use crate::input::{Ask, Domain, Expected, Fails, Input};
 
 /// The first boards: one of each sort, for a solution that has time for only a few.
 const OPENING: &[(Pattern, SizeClass)] = {
-    use {Pattern::*, SizeClass::*};
+    use Pattern::*;
+    use SizeClass::*;
     &[
         (Scatter, Medium),
         (Walk, Medium),

@@ -5,12 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::input::{Domain, Expected, Input};
-use crate::judge::oracle::Predicate;
-use crate::judge::oracle::{Reference, Solved};
+use crate::judge::oracle::{Predicate, Reference, Solved};
 use crate::judge::reading::convention::Listing;
-use crate::judge::run::Cases;
-use crate::judge::run::Runnable;
-use crate::judge::run::{BatchChecker, Halt, Scan};
+use crate::judge::run::{BatchChecker, Cases, Halt, Runnable, Scan};
 use crate::judge::{Difference, Failure, Mishap, Suspicion, Verdict};
 use crate::lang::build::cache::Cache;
 

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::fault::{MOST_OUTPUT, does_not_build, fault};
-use crate::course::Hole;
-use crate::course::Solution;
+use crate::course::{Hole, Solution};
 use crate::input::dice::Dice;
 use crate::input::value::domain::{Typed, guess};
 use crate::input::{Domain, Fails, Input, Tried, shrink};

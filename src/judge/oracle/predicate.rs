@@ -6,9 +6,8 @@ use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 
 use super::fault::{Fault, MOST_OUTPUT, chosen_or_fault, fault};
-use crate::course::Solution;
 use crate::course::settings::{Compare, HoleSettings};
-use crate::course::{Case, Hole, Inputs};
+use crate::course::{Case, Hole, Inputs, Solution};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::Comparison;

@@ -6,8 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::fault::{Fault, MOST_OUTPUT, fault};
-use crate::course::Case;
-use crate::course::Solution;
+use crate::course::{Case, Solution};
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Rounding, Sides, Spelling};
 use crate::judge::reading::sample::{rounding, spread};

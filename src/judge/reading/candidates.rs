@@ -8,8 +8,7 @@ use itertools::{Itertools, iproduct};
 
 use super::convention::{Channel, Convention, Ending, Listing, Offer, for_a_sequence};
 use super::sample;
-use crate::course::Solution;
-use crate::course::{Hole, Inputs};
+use crate::course::{Hole, Inputs, Solution};
 use crate::input::Input;
 use crate::judge::run::{Endless, ReadingId, Runnable, Terms, Unhurried};
 use crate::judge::{Judgement, NoVerdict, Ruling};

@@ -20,9 +20,8 @@ pub(crate) use watch::{Standing, WatchHistory};
 
 use super::oracle::{LEAST_VOTERS, drawn};
 use super::{Finding, Judge, Judgement, NoVerdict, Plan, Ruling, other_readings};
-use crate::course::Listed;
-use crate::course::Solution;
 use crate::course::select::Selection;
+use crate::course::{Listed, Solution};
 use crate::lang::Languages;
 use crate::lang::table::BUILT_IN;
 use crate::parallel;

@@ -13,11 +13,10 @@ use super::recipe::{Recipe, wrap_together};
 use super::toolchain::Toolchain;
 use super::wrapped::Wrapped;
 use super::{fast, object, tricks};
-use crate::lang::Habits;
 use crate::lang::build::{Builder, Built, Job};
 use crate::lang::run::binary::{Binary, Speed};
 use crate::lang::run::warm::Driven;
-use crate::lang::{Build, Diagnostic, InputForm, Overflow, Refusal};
+use crate::lang::{Build, Diagnostic, Habits, InputForm, Overflow, Refusal};
 use crate::sandbox::{Files, Launch, interrupt};
 
 const CANARY: &str = include_str!("templates/canary.rs");

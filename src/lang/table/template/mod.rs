@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use itertools::{Itertools, iproduct};
 use serde::Deserialize;
 
-use crate::input::value::{Value, kind::Kind};
+use crate::input::value::Value;
+use crate::input::value::kind::Kind;
 use crate::lang::Kinds;
 use crate::lang::drivers::protocol::Call;
 pub(super) use literals::{LiteralFormats, check as check_literal};

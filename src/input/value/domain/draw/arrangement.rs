@@ -28,7 +28,8 @@ pub(crate) enum Arrangement {
 impl Arrangement {
     /// One that suits the series, or none.
     pub(crate) fn any(series: &Series, dice: &mut Dice) -> Option<Arrangement> {
-        use {Arrangement as A, Property::*};
+        use Arrangement as A;
+        use Property::*;
         let has_pairs =
             series.item.scale().is_some_and(|scale| scale.of_letter('(').or(scale.of_letter('[')).is_some());
         Some(match dice.below(16) {

@@ -20,7 +20,8 @@ pub(crate) enum Stream {
 
 /// A slow solution sees little more than these, so they differ as much as they can.
 const OPENING: [Stream; 12] = {
-    use {DrawStyle::*, Stream::*};
+    use DrawStyle::*;
+    use Stream::*;
     [
         Tiny,
         Full(4, DrawStyle::Small(9)),

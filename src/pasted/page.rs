@@ -116,7 +116,8 @@ impl<'a> Page<'a> {
 
     /// Reads the longest run of the section's blocks that leaves out nothing like its cases.
     fn read_section(&self, section: &Section) -> Result<Found, Flaw> {
-        let is_title = |text| (aside::is_title(text) || prose::is_name(text)) && layouts::label_on(text).is_none();
+        let is_named = |text| prose::is_name(text) || words::leaves_the_result_open(text);
+        let is_title = |text| (aside::is_title(text) || is_named(text)) && layouts::label_on(text).is_none();
         let is_break = |&at: &usize| !DATA.contains(&self.sorts[at]) || is_title(self.lines[at]);
         let Range { start, end } = section.lines;
         let blocks = [start].into_iter().chain((start..end).filter(is_break)).chain([end]).tuple_windows();

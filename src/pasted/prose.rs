@@ -100,11 +100,11 @@ fn sort_of(text: &str) -> Sort {
     let has_value = is_brief && (spoken < 6 || cells::is_value(rest)) || name.contains('`') && spoken < 5;
     let is_call = tokens[0].contains('(') && !name.starts_with('(') && name.contains(") = ");
     let is_title = is_marked && name != "Test" && (is_short || is_lead || words::meaning(start).is_some());
+    let is_result_heading = words::result_in(text).is_some() || words::leaves_the_result_open(text);
     match layouts::label_on(text) {
         Some(value) if aside::is_wordy(value) && words::speaks_of_golf(value) && spoken > 3 => Sort::Topic,
         Some(_) => Sort::Data,
-        _ if is_call || signs::is_spelled_arrow(text) || words::result_in(text).is_some() => Sort::Data,
-        _ if words::leaves_the_result_open(text) => Sort::Data,
+        _ if is_call || signs::is_spelled_arrow(text) || is_result_heading => Sort::Data,
         _ if words::truth(name).is_some() && (is_lead || spoken < 6 && !name.ends_with('.')) => Sort::Data,
         _ if layouts::input_in_title(name).is_some() || has_value || cells::starts_with_value(name) => Sort::Data,
         _ if (is_lead || is_short) && tokens.len() <= 12 && words::names_a_version(name) => Sort::Version,

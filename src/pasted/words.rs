@@ -159,7 +159,7 @@ pub(super) fn leaves_the_result_open(heading: &str) -> bool {
 pub(super) fn result_in(heading: &str) -> Option<&str> {
     let name = heading.trim().trim_start_matches(['#', '*', ' ']).trim_end_matches("**");
     let (start, result) = name.strip_suffix(':').unwrap_or(name).rsplit_once(' ')?;
-    let start = start.to_lowercase();
+    let (start, result) = (start.to_lowercase(), result.trim_matches('`'));
     let subject = GIVING.split('|').find_map(|phrase| start.strip_suffix(phrase))?;
     let is_words = subject.chars().all(|it| it.is_alphabetic() || it == ' ') && !subject.ends_with(char::is_alphabetic);
     let is_result = !result.is_empty() && (of(result).is_empty() || !is_plain_heading(result, ""));

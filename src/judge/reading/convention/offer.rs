@@ -10,12 +10,16 @@ use crate::input::value::kind::Kind;
 use crate::lang::drivers::protocol::Entry;
 use crate::lang::{Habits, Kinds};
 
-/// A wrong answer is tried under this many, so they bound the wait for its verdict.
-const MOST_CALLS: usize = 1500;
-const MOST_RUNS: usize = 48;
 const MOST_MIXES: usize = 64;
-/// The cost of a program's fifth order of arguments, and of those after it: more than that of any style.
-const LAST_ORDERS: usize = 4;
+const CALLS: Reach = Reach { most: 1500, dearest_order: 1 };
+/// A program has few tries, which its orders must not use up. So most of them cost more than any style.
+const RUNS: Reach = Reach { most: 48, dearest_order: 4 };
+
+struct Reach {
+    /// A wrong answer is tried under this many, so they bound the wait for its verdict.
+    most: usize,
+    dearest_order: usize,
+}
 
 /// The arguments of some cases.
 pub(in crate::judge) struct Offer {
@@ -35,7 +39,8 @@ impl Offer {
     }
 
     pub(in crate::judge) fn pinned_by(self, signature: Option<&str>) -> Offer {
-        Offer { pinned_order: signature.map(order_in), ..self }
+        let is_whole = |order: &Vec<usize>| order.iter().copied().sorted().eq(0..self.count.unwrap_or(0));
+        Offer { pinned_order: signature.map(order_in).filter(is_whole), ..self }
     }
 
     fn column(&self, argument: usize) -> Vec<&Value> {
@@ -98,7 +103,7 @@ impl Offer {
     fn orders(&self, dearest: usize) -> Vec<Costed<Vec<usize>>> {
         let count = self.count.unwrap_or(0);
         let orders: Vec<Vec<usize>> = match &self.pinned_order {
-            Some(pinned) if pinned.iter().copied().sorted().eq(0..count) => vec![pinned.clone()],
+            Some(pinned) => vec![pinned.clone()],
             _ if count <= 5 => (0..count).permutations(count).collect(),
             _ => {
                 let turned = |by: usize| (0..count).map(|at| (at + by) % count).collect();
@@ -112,10 +117,9 @@ impl Offer {
         &self,
         ways: Vec<Costed<(usize, Style)>>,
         mixes: Vec<Costed<Vec<Form>>>,
-        most: usize,
+        Reach { most, dearest_order }: Reach,
     ) -> Vec<Convention> {
-        // A program has few tries, which its orders must not use up.
-        let orders = self.orders(if most == MOST_RUNS { LAST_ORDERS } else { 1 });
+        let orders = self.orders(dearest_order);
         let most = if self.pinned_order.is_some() { usize::MAX } else { most };
         let all =
             iproduct!(&ways, &mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0).take(most);
@@ -143,7 +147,7 @@ impl Offer {
         let Some(count) = self.count else {
             let styles = iproduct!(0..entries.len(), [(0, Style::Spread), (1, Style::InOneList)]);
             let ways = styles.map(|(entry, (cost, style))| (cost, (entry, style))).collect();
-            return self.combine(ways, self.mixes(Form::for_functions), MOST_CALLS);
+            return self.combine(ways, self.mixes(Form::for_functions), CALLS);
         };
         // Each style's cost, and the arguments of its first call.
         let mut styles = vec![(0, Style::Spread, count), (5, Style::ThenEmptyCall, count)];
@@ -161,7 +165,7 @@ impl Offer {
             iproduct!(entries.iter().enumerate(), styles).filter(|((_, entry), (_, _, first))| entry.takes(*first));
         let ways = fitting
             .map(|((at, entry), (cost, style, _))| (cost + 3 * usize::from(!entry.note.is_empty()), (at, style)));
-        self.combine(ways.collect(), self.mixes(Form::for_functions), MOST_CALLS)
+        self.combine(ways.collect(), self.mixes(Form::for_functions), CALLS)
     }
 
     pub(in crate::judge) fn runs(&self, habits: Habits) -> Vec<Convention> {
@@ -177,7 +181,7 @@ impl Offer {
         if self.count == Some(1) {
             mixes.extend(self.forms(0, Form::seldom_for_programs()).into_iter().map(|(form, _)| (3, vec![form])));
         }
-        self.combine(styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect(), mixes, MOST_RUNS)
+        self.combine(styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect(), mixes, RUNS)
     }
 }
 

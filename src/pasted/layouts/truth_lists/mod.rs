@@ -19,7 +19,14 @@ pub(super) fn under_results(block: &Block) -> Cut {
     let result = |(at, line): (usize, &Line)| Some((at, words::result_in(&line.text)?.to_owned()));
     let headings = block.joined.iter().enumerate().filter_map(result).collect_vec();
     let are_several = !headings.iter().map(|(_, result)| result).all_equal();
-    let lists = lists(&block.joined, headings, |_| "").filter(|_| are_several);
+    // The headings may only sort lines that are whole cases.
+    let is_whole =
+        |line: &Line, result: &str| signs::has_arrow(&line.text) || line.text.ends_with(&format!(" {result}"));
+    let has_whole_cases = |list: &List<'_>| {
+        list.judged().iter().filter(|line| aside::may_be_data(line)).all(|line| is_whole(line, &list.result))
+    };
+    let lists =
+        lists(&block.joined, headings, |_| "").filter(|lists| are_several && !lists.iter().all(has_whole_cases));
     Ok(lists.and_then(|lists| items::sheet(LISTS[1], lists, block)))
 }
 
@@ -78,7 +85,8 @@ impl List<'_> {
     /// Its lines down to a heading such as `Undefined:`, whose inputs no answer is held to.
     fn judged(&self) -> &[Line] {
         let leaves_open = |(above, line): (&Line, &Line)| {
-            (above.is_blank() || is_marked(&line.text)) && words::leaves_the_result_open(&line.text)
+            let may_be_a_word = !line.text.contains(' ') && !line.text.starts_with("Un");
+            (above.is_blank() && !may_be_a_word || is_marked(&line.text)) && words::leaves_the_result_open(&line.text)
         };
         &self.lines[..self.lines.iter().tuple_windows().position(leaves_open).map_or(self.lines.len(), |at| at + 1)]
     }

@@ -9,13 +9,13 @@ use crate::course::Solution;
 
 /// Where there is a reference, it settles the reading: the first in which it gives every case's result.
 pub(super) fn by_the_reference(judge: &Judge, jobs: usize) -> Option<&Judge> {
-    let agrees = |judge: &&Judge| {
-        judge
-            .prepare(jobs)
-            .is_ok_and(|prepared| (0..judge.hole.cases.len()).all(|case| prepared.dispute(case).is_none()))
-    };
-    (judge.hole.reference.is_some() && !judge.others.is_empty() && !agrees(&judge))
-        .then(|| judge.plain_others().find(agrees))?
+    let is_unsettled = judge.hole.reference.is_some() && !judge.others.is_empty() && !suits_the_reference(judge, jobs);
+    let other = is_unsettled.then(|| judge.plain_others().find(|other| suits_the_reference(other, jobs)))??;
+    Some(judge.succeeded_by(other.hole.clone()))
+}
+
+fn suits_the_reference(judge: &Judge, jobs: usize) -> bool {
+    judge.prepare(jobs).is_ok_and(|prepared| (0..judge.hole.cases.len()).all(|case| prepared.dispute(case).is_none()))
 }
 
 /// The ruling under a later reading of the tests, for a solution that fails the first. None if the first stands.
@@ -35,17 +35,26 @@ pub(super) fn under_other_readings(
     let is_other_version =
         |other: &Judge| judge.hole.cases.iter().all(|case| other.hole.cases.iter().all(|it| it.line != case.line));
     let has_looped = first.is_some_and(|chosen| chosen.results.count(Verdict::Timeout) > 0);
+    let has_reference = judge.hole.reference.is_some();
     let limit = judge.time_limit(plan);
     let mut meant = None;
-    for (at, other) in judge.others.iter().enumerate().filter(|_| judge.hole.reference.is_none()) {
+    for (at, other) in judge.others.iter().enumerate() {
         let Some(tests) = &other.hole.pasted else { continue };
         tracing::info!("reading {} of the tests: {}", tests.number, tests.summary);
-        if tests.is_looser && passes_at_a_glance(other, solution, jobs) {
+        let passes_the_cases = || {
+            let alone = Judge::new(other.hole.clone().of_cases_alone(), other.languages.clone());
+            passes_at_a_glance(&alone, solution, jobs)
+        };
+        if tests.is_looser && passes_the_cases() {
             return Ok(Some(Ruling::Withheld(NoVerdict::LooserReading(tests.clone()))));
         }
         let may_be_meant = !tests.is_looser && (!is_near_miss || has_same_inputs(other) || is_other_version(other));
-        if !may_be_meant || has_looped && !passes_at_a_glance(other, solution, jobs) {
+        if !may_be_meant || (has_looped || has_reference) && !passes_the_cases() {
             continue;
+        }
+        if has_reference && !suits_the_reference(other, jobs) {
+            let why = format!("it takes the tests as {}, and the reference does not", tests.summary);
+            return Ok(Some(Ruling::Withheld(NoVerdict::Because(why + "; give one that does, or none"))));
         }
         // After a near miss only a pass counts, so the nearest call is not looked for.
         let chosen = match is_near_miss {

@@ -385,6 +385,22 @@ fn the_second_version_of_the_tests_holds_even_after_a_near_miss() {
 }
 
 #[test]
+fn an_answer_may_read_the_tests_otherwise_than_its_reference() {
+    let course = Course::none();
+    course.write("t.txt", "[1,2] -> 5\n[2,2] -> 6\n[5,1] -> 7\n[0,9] -> 18\n");
+    course.write("list.rs", "|v:Vec<i32>|v[0]+2*v[1]").write("curried.rs", "|b:i32|move|a:i32|a+2*b");
+    let said = course.caddie("hunt curried.rs --cases t.txt --reference list.rs --boards 200");
+    said.exits(0).says("--reading 2").says("4 cases and 200");
+    course.write("t.txt", "1/2 -> 3\n7/3 -> 10\n").write("pair.rs", "|a:u32,b:u32|a+b");
+    course.write("text.rs", "|s:&str|s.split('/').map(|n|n.parse::<u32>().unwrap()).sum::<u32>()");
+    for (answer, reference) in [("pair.rs", "text.rs"), ("text.rs", "pair.rs")] {
+        let said = course.caddie(&format!("check {answer} --cases t.txt --reference {reference}"));
+        said.exits(2).says("and the reference does not");
+    }
+    course.write("wrong.rs", "|a:u32,b:u32|a*b").caddie("check wrong.rs --cases t.txt --reference pair.rs").exits(1);
+}
+
+#[test]
 fn a_signature_may_give_six_arguments_in_any_order() {
     let (cases, source) =
         ("1, 2, 3, 4, 5, 6 -> 123456\n", "|c:u32,a:u32,b:u32,d,f:u32,e|[a,b,c,d,e,f].iter().fold(0,|n,d|n*10+d)");

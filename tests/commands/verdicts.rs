@@ -401,6 +401,13 @@ fn an_answer_may_read_the_tests_otherwise_than_its_reference() {
 }
 
 #[test]
+fn a_reference_that_prints_a_row_a_line_may_print_only_one() {
+    let course = with("2 -> [[2],[2]]\n3 -> [[3],[3],[3]]\n", "|n:usize|vec![[n];n]");
+    course.write("rows.rs", r#"|n:usize|for _ in 0..n{println!("[{n}]")}"#);
+    course.caddie("check a.rs --cases t.cases --reference rows.rs --inputs 'int 1..4'").exits(0);
+}
+
+#[test]
 fn a_signature_may_give_six_arguments_in_any_order() {
     let (cases, source) =
         ("1, 2, 3, 4, 5, 6 -> 123456\n", "|c:u32,a:u32,b:u32,d,f:u32,e|[a,b,c,d,e,f].iter().fold(0,|n,d|n*10+d)");

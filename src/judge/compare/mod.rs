@@ -86,6 +86,8 @@ pub(super) struct Comparison {
     cases_by_side: [usize; 2],
     /// The fullest result of the cases, if they are all of one sort.
     example: Option<Value>,
+    /// Whether each is a list of lists, so that a lone printed `[1]` is one row.
+    has_rows: bool,
     inputs: Inputs,
     pub(super) sequence: Option<Sequence>,
 }
@@ -181,6 +183,7 @@ impl Comparison {
             sides,
             cases_by_side,
             example: example.cloned(),
+            has_rows: results().all(is_rows),
             inputs: hole.inputs.clone(),
             sequence,
         }
@@ -339,12 +342,16 @@ impl Comparison {
             return spelling.pick(actual.texts(coercion)).map(|text| Expected::Text(with_final_newline(&text)));
         }
         let like = self.example.as_ref().unwrap_or(&Value::Null);
-        let given = actual.values(like, coercion).into_iter().next()?;
+        let given = actual.values(like, coercion).into_iter().find_or_first(|value| self.has_rows && is_rows(value))?;
         let text = like.as_text().and_then(|_| spelling.pick(coercion.texts(&given)));
         let value = text.map_or_else(|| coercion.conform(&given, like), Value::Text);
         let is_lost = value == Value::Null && *like != Value::Null || has_no_json(&value);
         (!is_lost).then(|| Expected::Values(vec![value]))
     }
+}
+
+fn is_rows(value: &Value) -> bool {
+    value.items().is_some_and(|rows| rows.iter().all(|row| row.items().is_some()))
 }
 
 /// A driver sends such a value, NaN for one, as an object with the key `$`.

@@ -401,10 +401,20 @@ fn an_answer_may_read_the_tests_otherwise_than_its_reference() {
 }
 
 #[test]
-fn a_reference_that_prints_a_row_a_line_may_print_only_one() {
+fn the_rows_that_a_reference_prints_are_read_as_the_cases_have_them() {
     let course = with("2 -> [[2],[2]]\n3 -> [[3],[3],[3]]\n", "|n:usize|vec![[n];n]");
     course.write("rows.rs", r#"|n:usize|for _ in 0..n{println!("[{n}]")}"#);
     course.caddie("check a.rs --cases t.cases --reference rows.rs --inputs 'int 1..4'").exits(0);
+    course.write("t.cases", "2 -> [[2,0],[2,0]]\n").write("a.rs", "|n:usize|vec![[n,0];n]");
+    course.write("rows.rs", r#"|n:usize|for _ in 0..n{print!("{n},0 ")}"#);
+    course.caddie("check a.rs --cases t.cases --reference rows.rs --inputs 'int 1..4'").exits(0);
+}
+
+#[test]
+#[ignore = "needs R"]
+fn a_lone_number_from_a_reference_in_r_may_be_a_list() {
+    let course = with("2 -> [1,2]\n3 -> [1,2,3]\n", "|n:u8|1..=n");
+    course.write("r.r", "\\(n)1:n").caddie("check a.rs --cases t.cases --reference r.r --inputs 'int 1..4'").exits(0);
 }
 
 #[test]

@@ -93,7 +93,12 @@ impl Coercion {
                 let form = if has_rows { Looser::Lines } else { Looser::Characters };
                 self.convert(&Value::List(items), like).filter(|_| self.withdrawn.allows(form))
             }
-            (_, Value::List(likes)) if scalars_are_lists && likes.len() == 1 && depth(actual) < depth(like) => {
+            (_, Value::List(likes))
+                if scalars_are_lists
+                    && !likes.is_empty()
+                    && depth(actual) < depth(like)
+                    && (likes.len() == 1 || actual.items().is_none()) =>
+            {
                 Some(Value::List(vec![self.conform(actual, &likes[0])]))
             }
             (Value::List(items), Value::Int(_) | Value::Float(_) | Value::Bool(_)) if scalars_are_lists => {

@@ -12,6 +12,7 @@ mod tests;
 mod text;
 mod values;
 
+use std::collections::HashSet;
 use std::mem::discriminant;
 
 use anyhow::Result;
@@ -86,8 +87,8 @@ pub(super) struct Comparison {
     cases_by_side: [usize; 2],
     /// The fullest result of the cases, if they are all of one sort.
     example: Option<Value>,
-    /// Whether each is a list of lists, so that a lone printed `[1]` is one row.
-    has_rows: bool,
+    /// If each is a list of lists, the lengths of those. They show how to read what a reference prints.
+    widths: Option<HashSet<usize>>,
     inputs: Inputs,
     pub(super) sequence: Option<Sequence>,
 }
@@ -183,7 +184,7 @@ impl Comparison {
             sides,
             cases_by_side,
             example: example.cloned(),
-            has_rows: results().all(is_rows),
+            widths: results().map(widths).collect::<Option<Vec<_>>>().map(|all| all.into_iter().flatten().collect()),
             inputs: hole.inputs.clone(),
             sequence,
         }
@@ -342,7 +343,11 @@ impl Comparison {
             return spelling.pick(actual.texts(coercion)).map(|text| Expected::Text(with_final_newline(&text)));
         }
         let like = self.example.as_ref().unwrap_or(&Value::Null);
-        let given = actual.values(like, coercion).into_iter().find_or_first(|value| self.has_rows && is_rows(value))?;
+        let unlikeness = |value: &Value| {
+            let (known, own) = (self.widths.as_ref()?, widths(value));
+            Some((own.is_none(), known.len() == 1 && own.is_some_and(|own| !own.is_subset(known))))
+        };
+        let given = actual.values(like, coercion).into_iter().min_by_key(unlikeness)?;
         let text = like.as_text().and_then(|_| spelling.pick(coercion.texts(&given)));
         let value = text.map_or_else(|| coercion.conform(&given, like), Value::Text);
         let is_lost = value == Value::Null && *like != Value::Null || has_no_json(&value);
@@ -350,8 +355,9 @@ impl Comparison {
     }
 }
 
-fn is_rows(value: &Value) -> bool {
-    value.items().is_some_and(|rows| rows.iter().all(|row| row.items().is_some()))
+/// The lengths of its rows, if it is a list of lists.
+fn widths(value: &Value) -> Option<HashSet<usize>> {
+    value.items()?.iter().map(|row| row.items().map(<[Value]>::len)).collect()
 }
 
 /// A driver sends such a value, NaN for one, as an object with the key `$`.

@@ -39,8 +39,9 @@ fn under(hole: &Hole, reading: Pasted, number: usize, name: &Path) -> Result<Hol
     if reading.outputs == Outputs::Truths {
         hole.settings.compare.get_or_insert(Compare::Truthy);
     }
-    let (is_looser, is_slight) = (reading.latitude == Latitude::Looser, reading.is_slight);
-    hole.pasted = Some(TestsReading { number, summary: reading.summary(), is_looser, is_slight });
+    let Pasted { is_slight, is_other_version, .. } = reading;
+    let is_looser = reading.latitude == Latitude::Looser;
+    hole.pasted = Some(TestsReading { number, summary: reading.summary(), is_looser, is_slight, is_other_version });
     let case = |PastedCase { line, input, expected }| {
         Arc::new(Case { name: format!("line {line}"), path: name.to_owned(), line: Some(line), input, expected })
     };

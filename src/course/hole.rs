@@ -84,6 +84,8 @@ pub(crate) struct TestsReading {
     pub(crate) is_looser: bool,
     /// Whether it is a few lines among prose, and the user has not said that they are the tests.
     pub(crate) is_slight: bool,
+    /// It has other lines than the first reading, as the text gives its tests twice.
+    pub(crate) is_other_version: bool,
 }
 
 impl Hole {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::reading::Chosen;
 use super::rules::Rule;
-use super::{Judge, Judgement, Verdict};
-use crate::course::Solution;
+use super::{Judge, Judgement};
+use crate::course::{Hole, Solution};
 
 /// The time limit for a try that can only give advice.
 pub(super) const GLANCE: Duration = Duration::from_secs(1);
@@ -19,8 +19,7 @@ pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, job
         Some(format!("it would pass as `{signature}`, {why}; if not, give --signature '{signature}'"))
     };
     let rule = || {
-        let may_help = !chosen.results.is_clean() && chosen.results.count(Verdict::Timeout) == 0;
-        let pair = || may_help.then(|| Rule::pair_that_would_pass(judge, chosen, jobs))?;
+        let pair = || chosen.results.fails_in_time().then(|| Rule::pair_that_would_pass(judge, chosen, jobs))?;
         let flags = judgement.would_pass_with.map(|rule| rule.to_string()).or_else(pair)?;
         Some(format!("it passes the cases with {flags}; give that if the challenge allows it"))
     };
@@ -36,9 +35,14 @@ pub(super) fn passes_at_a_glance(judge: &Judge, solution: &Solution, jobs: usize
     judge.languages.lacks(&solution.code()).is_none() && matches!(judge.passing(solution, time, jobs), Ok(Some(_)))
 }
 
+/// As `passes_at_a_glance`, on another hole's cases. Its reference is not built.
+pub(super) fn passes_the_cases_of(hole: Hole, judge: &Judge, solution: &Solution, jobs: usize) -> bool {
+    passes_at_a_glance(&Judge::new(hole.of_cases_alone(), judge.languages.clone()), solution, jobs)
+}
+
 /// The source in a related language in which it passes the cases. That is no excuse, as a slip in one version may be
 /// right in another.
 pub(super) fn passing_relative(judge: &Judge, chosen: &Chosen, jobs: usize) -> Option<Solution> {
-    let is_worth_a_try = !chosen.results.is_clean() && chosen.results.count(Verdict::Timeout) == 0;
+    let is_worth_a_try = chosen.results.fails_in_time();
     chosen.solution.relatives().find(|relative| is_worth_a_try && passes_at_a_glance(judge, relative, jobs))
 }

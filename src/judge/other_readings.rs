@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::advice::passes_at_a_glance;
+use super::advice::{passes_at_a_glance, passes_the_cases_of};
 use super::reading::Chosen;
 use super::{Judge, NoVerdict, Plan, Ruling, Verdict};
 use crate::course::Solution;
@@ -32,8 +32,8 @@ pub(super) fn under_other_readings(
         judge.hole.cases.iter().all(|case| other.hole.cases.iter().any(|theirs| theirs.input == case.input))
     };
     // The text's own second version of its tests is no excuse.
-    let is_other_version =
-        |other: &Judge| judge.hole.cases.iter().all(|case| other.hole.cases.iter().all(|it| it.line != case.line));
+    let is_a_version = |judge: &Judge| judge.hole.pasted.as_ref().is_some_and(|tests| tests.is_other_version);
+    let is_other_version = |other: &Judge| is_a_version(judge) || is_a_version(other);
     let has_looped = first.is_some_and(|chosen| chosen.results.count(Verdict::Timeout) > 0);
     let has_reference = judge.hole.reference.is_some();
     let limit = judge.time_limit(plan);
@@ -41,9 +41,9 @@ pub(super) fn under_other_readings(
     for (at, other) in judge.others.iter().enumerate() {
         let Some(tests) = &other.hole.pasted else { continue };
         tracing::info!("reading {} of the tests: {}", tests.number, tests.summary);
-        let passes_the_cases = || {
-            let alone = Judge::new(other.hole.clone().of_cases_alone(), other.languages.clone());
-            passes_at_a_glance(&alone, solution, jobs)
+        let passes_the_cases = || match has_reference {
+            true => passes_the_cases_of(other.hole.clone(), judge, solution, jobs),
+            false => passes_at_a_glance(other, solution, jobs),
         };
         if tests.is_looser && passes_the_cases() {
             return Ok(Some(Ruling::Withheld(NoVerdict::LooserReading(tests.clone()))));

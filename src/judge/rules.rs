@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::advice::{GLANCE, passes_at_a_glance};
+use super::advice::{GLANCE, passes_the_cases_of};
 use super::compare::{Comparison, Sequence, may_be_indices};
 use super::reading::Chosen;
 use super::run::{Miss, Runnable, Terms};
@@ -90,9 +90,7 @@ impl Rule {
         let comparisons = comparisons.filter_map(|rule| Some((rule.to_string(), rule.applied_to(&judge.hole)?)));
         readings.chain(comparisons).find_map(|(flag, hole)| {
             let passes = |rule: &Rule| {
-                let ruled =
-                    rule.applied_to(&hole).map(|hole| Judge::new(hole.of_cases_alone(), judge.languages.clone()));
-                ruled.is_some_and(|ruled| passes_at_a_glance(&ruled, &chosen.solution, jobs))
+                rule.applied_to(&hole).is_some_and(|ruled| passes_the_cases_of(ruled, judge, &chosen.solution, jobs))
             };
             let loosest_first = RULES.into_iter().rev().filter(|rule| matches!(rule, Rule::Tolerance(_)));
             loosest_first.take_while(passes).last().map(|rule| format!("{flag} {rule}"))
@@ -122,8 +120,8 @@ impl Rule {
                 }
                 _ => is_taken_under(&hole, &results.runnable, failure),
             };
-            let hole = Hole { cases: results.cases.to_vec(), ..hole.of_cases_alone() };
-            may_help && passes_at_a_glance(&Judge::new(hole, judge.languages.clone()), &chosen.solution, jobs)
+            may_help
+                && passes_the_cases_of(Hole { cases: results.cases.to_vec(), ..hole }, judge, &chosen.solution, jobs)
         })
     }
 }

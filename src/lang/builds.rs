@@ -61,7 +61,7 @@ pub(crate) struct Build {
     /// What there is to call. None for a program.
     pub(crate) function: Option<Arc<Greeting>>,
     pub(crate) habits: Habits,
-    /// How its interpreter would say that it does not parse. None if a driver has parsed it.
+    /// How its interpreter would say that it does not parse. Empty if a driver has parsed it.
     pub(crate) parse_errors: Vec<String>,
 }
 

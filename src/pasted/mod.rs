@@ -60,7 +60,7 @@ pub(crate) struct Pasted {
     layout: &'static str,
     liberties: Vec<Liberty>,
     /// Whether it has other lines than the first reading, as the text gives its tests twice.
-    is_other_version: bool,
+    pub(crate) is_other_version: bool,
     /// The lines that hold the cases, and the others that are not blank.
     used: Vec<usize>,
     skipped: Vec<(usize, Skip)>,

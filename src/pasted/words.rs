@@ -77,6 +77,10 @@ pub(super) fn has_any(list: &str, text: &str) -> bool {
     of(text).iter().any(|word| has(list, word))
 }
 
+fn has_only(lists: &[&str], text: &str) -> bool {
+    of(text).iter().all(|word| lists.iter().any(|list| has(list, word)))
+}
+
 /// The runs of letters, in lower case. Long texts name nothing, so their start is enough.
 pub(super) fn of(text: &str) -> Vec<String> {
     let words = text.split(|found: char| !found.is_alphabetic()).filter(|word| !word.is_empty());
@@ -142,9 +146,7 @@ pub(super) fn is_unspecified(cell: &str) -> bool {
 
 /// Whether it has only words that any heading might.
 fn is_plain_heading(text: &str, own: &str) -> bool {
-    of(text)
-        .iter()
-        .all(|word| [own, FILLER, JOINING, NEGATION, INPUT, OUTPUT, TITLE].iter().any(|list| has(list, word)))
+    has_only(&[own, FILLER, JOINING, NEGATION, INPUT, OUTPUT, TITLE], text)
 }
 
 /// A heading such as `Undefined:` or `Don't care (too large)`.
@@ -195,7 +197,7 @@ pub(super) fn truth(heading: &str) -> Option<bool> {
 /// Whether a heading has a truth and no word that is not known, as `Truthy test cases` has.
 pub(super) fn names_only_a_truth(heading: &str) -> bool {
     let lists = [TRUTHY, FALSY, FILLER, NEGATION, INPUT, OUTPUT, NOTE, TITLE];
-    truth(heading).is_some() && of(heading).iter().all(|word| lists.iter().any(|list| has(list, word)))
+    truth(heading).is_some() && has_only(&lists, heading)
 }
 
 /// Whether one heading denies the other, as `Not prime` and `Unbalanced` do.

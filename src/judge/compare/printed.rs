@@ -47,7 +47,7 @@ pub(super) fn values(output: &[u8], like: &Value, withdrawn: Withdrawn) -> Vec<V
         ((Looser::Lines, by_line(&item)), (Looser::Words, spaced), (Looser::Words, words(&text)));
     let loose = match likes.iter().any(|like| like.items().is_some()) {
         true => {
-            let in_a_row = literal(&format!("[{text}]")).filter(|_| text.contains([')', ']']));
+            let in_a_row = text.contains([')', ']']).then(|| literal(&format!("[{text}]"))).flatten();
             let in_a_row = in_a_row.unwrap_or_else(|| Value::List(text.split_whitespace().map(row).collect()));
             vec![(Looser::Words, by_line(&row)), lines, (Looser::Words, in_a_row)]
         }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::convention::Listing;
 use super::screen::{Pace, Screening};
 use crate::judge::run::{ReadingId, Runnable};
+use crate::sandbox::Lack;
 
 /// The first few tries that seem to loop are given longer. After so many, the budget is spent.
 pub(super) const PATIENCE: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(100)];
@@ -35,14 +36,15 @@ impl Budget {
         (self.overruns, self.spent) = (self.overruns.min(MOST_OVERRUNS - LATE_OVERRUNS), Duration::ZERO);
     }
 
-    pub(super) fn charge(&mut self, screening: &Screening) {
+    /// `lack` is what the screening used up.
+    pub(super) fn charge(&mut self, screening: &Screening, lack: Option<Lack>) {
         let caller = screening.candidate.caller();
-        match screening.has_overrun() {
-            true if caller.build.program.starts_slowly() => self.overruns += SLOW_OVERRUN,
-            true => self.overruns += 1,
-            false => self.spent += screening.cost(),
+        match lack {
+            Some(Lack::Time) if caller.build.program.starts_slowly() => self.overruns += SLOW_OVERRUN,
+            Some(Lack::Time) => self.overruns += 1,
+            _ => self.spent += screening.cost(),
         }
-        if screening.lack().is_some() {
+        if lack.is_some() {
             self.stuck.get_or_insert_with(|| caller.id.clone());
         }
     }

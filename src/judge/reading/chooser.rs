@@ -214,7 +214,7 @@ impl Chooser {
             self.has_printed = true;
             self.waiting.retain(|later| !later.candidate.is_for_silent_programs());
         }
-        self.budget.charge(&screening);
+        self.budget.charge(&screening, lack);
         match (pace, lack) {
             // A plain run has more.
             (Pace::Brief(_), Some(Lack::Stack)) if self.cut_short.len() < FEW_OVERRUNS => {

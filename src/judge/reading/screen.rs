@@ -72,7 +72,7 @@ impl Screening {
         self.runs.len() >= count || self.has_overrun()
     }
 
-    pub(super) fn has_overrun(&self) -> bool {
+    fn has_overrun(&self) -> bool {
         self.runs.last().is_some_and(|ran| ran.as_ref().is_some_and(|ran| ran.end == End::OutOfTime))
     }
 

@@ -61,18 +61,22 @@ impl Mark {
 
     pub(in crate::judge) fn of(runnable: &Runnable, failure: &Failure) -> Mark {
         let Failure { verdict, expected, actual, ran, right, .. } = failure;
-        // A stray space in a text must not shift all that follows it.
-        let [expected, actual] = [expected, actual].map(|text| text.replace(" ", ""));
-        let same = expected.iter().zip(&actual).filter(|(expected, actual)| expected == actual).count();
         let is_text = right.value().is_none_or(|value| value.as_text().is_some());
         Mark {
             verdict: *verdict,
             overflowed: *verdict != Verdict::Timeout && runnable.build.program.overflowed(ran),
             miss: Some(Miss::of(failure)),
             is_null: matches!(failure.difference, Some(Difference::Values(Value::Null, _))),
-            wrong_bytes: if is_text { expected.len().max(actual.len()) - same } else { 0 },
+            wrong_bytes: if is_text { wrong_bytes(expected, actual) } else { 0 },
         }
     }
+}
+
+/// Spaces are left out, so that a stray one does not shift all that follows it.
+fn wrong_bytes(expected: &[u8], actual: &[u8]) -> usize {
+    let [expected, actual] = [expected, actual].map(|text| text.replace(" ", ""));
+    let same = expected.iter().zip(&actual).filter(|(expected, actual)| expected == actual).count();
+    expected.len().max(actual.len()) - same
 }
 
 /// The one order of readings. Less is nearer.

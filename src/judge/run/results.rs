@@ -45,6 +45,11 @@ impl CaseResults {
         self.failed().next().is_none()
     }
 
+    /// Whether it fails a case, and runs out of time on none, so that another try is worth its wait.
+    pub(in crate::judge) fn fails_in_time(&self) -> bool {
+        !self.is_clean() && self.count(Verdict::Timeout) == 0
+    }
+
     pub(in crate::judge) fn nearness(&self) -> Nearness {
         Nearness::of(&self.marks, self.cases.len(), self.runnable.is_plain())
     }

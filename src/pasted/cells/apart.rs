@@ -28,10 +28,10 @@ pub(super) fn columns<'a>(cells: &[Cell<'a>], name: Option<&str>, choices: &Choi
     let cells = if unnamed.iter().all(|cell| literal::is_value(cell.text)) { &unnamed } else { cells };
     let are_values = |columns: &Columns<'_>| columns.iter().flatten().all(|cell| literal::is_value(cell.text));
     let numbers = || transposed(&parts::numbers(cells)?).filter(|columns| columns.len() <= MOST_ARGUMENTS);
-    let is_text = cells.iter().any(|cell| !literal::is_value(cell.text));
+    let is_text = || cells.iter().any(|cell| !literal::is_value(cell.text));
     let division = match cut(cells, name) {
-        Some(Division::Likely(columns)) => Some(Division::Likely(columns)),
-        other => is_text.then(numbers).flatten().or_else(|| short_lists(cells)).map(Division::Possible).or(other),
+        likely @ Some(Division::Likely(_)) => likely,
+        other => is_text().then(numbers).flatten().or_else(|| short_lists(cells)).map(Division::Possible).or(other),
     };
     match division {
         // The judge itself offers an answer its arguments in one list, or a list spread out.

@@ -53,7 +53,7 @@ fn in_parts(cells: &[Cell<'_>], side: Side, choices: &Choices) -> Option<Vec<Val
     if let Some(rows) = parts::words(cells).filter(|_| are_words()) {
         return Some(rows.into_iter().map(|row| Value::List(row.into_iter().map(Value::text).collect())).collect());
     }
-    let rows = parts::numbers(cells).filter(|_| side == Side::Results && choices.takes(as_numbers))?;
+    let rows = (side == Side::Results).then(|| parts::numbers(cells))?.filter(|_| choices.takes(as_numbers))?;
     rows.iter()
         .map(|row| row.iter().map(|cell| literal::number(cell.text)).collect::<Option<_>>().map(Value::List))
         .collect()

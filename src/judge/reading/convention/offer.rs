@@ -157,9 +157,12 @@ impl Offer {
             1 => {}
             _ => styles.extend([(1, Style::Curried, 1), (2, Style::InOneList, 1)]),
         }
-        styles.extend(self.spread_count().map(|first| (count.min(2) + 1, Style::ListSpread, first)));
-        // A number or a text has a list among its forms, which only a function of any number of parameters can take so.
-        styles.extend((count == 1 && self.spread_count().is_none()).then_some((4, Style::ListSpread, usize::MAX)));
+        match self.spread_count() {
+            Some(first) => styles.push((count.min(2) + 1, Style::ListSpread, first)),
+            // A number or a text has a list among its forms, which takes a function of any number of parameters.
+            None if count == 1 => styles.push((4, Style::ListSpread, usize::MAX)),
+            None => {}
+        }
         styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
         let fitting =
             iproduct!(entries.iter().enumerate(), styles).filter(|((_, entry), (_, _, first))| entry.takes(*first));

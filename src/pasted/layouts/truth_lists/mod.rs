@@ -6,7 +6,9 @@ use itertools::Itertools;
 
 use super::{Block, Cut, Line, Meaning, aside, cells, scan, signs, words};
 
-pub(in crate::pasted) const LISTS: [&str; 2] = ["listed as truthy or falsy", "listed under their results"];
+const TRUTHS: &str = "listed as truthy or falsy";
+const RESULTS: &str = "listed under their results";
+pub(in crate::pasted) const LISTS: [&str; 2] = [TRUTHS, RESULTS];
 
 /// A heading, and the lines below it.
 pub(super) struct List<'a> {
@@ -27,7 +29,7 @@ pub(super) fn under_results(block: &Block) -> Cut {
     };
     let lists =
         lists(&block.joined, headings, |_| "").filter(|lists| are_several && !lists.iter().all(has_whole_cases));
-    Ok(lists.and_then(|lists| items::sheet(LISTS[1], lists, block)))
+    Ok(lists.and_then(|lists| items::sheet(RESULTS, lists, block)))
 }
 
 /// None with a value above the first heading, or none below some other, as the headings are then results.
@@ -78,7 +80,7 @@ pub(super) fn under_truths(block: &Block) -> Cut {
     if let Some(line) = other.or_else(|| lists.iter().flat_map(List::judged).find(is_third)) {
         return Err(line.flaw("may start a third sort of case; drop it if they belong above, or else drop them"));
     }
-    Ok(items::sheet(LISTS[0], lists, block))
+    Ok(items::sheet(TRUTHS, lists, block))
 }
 
 impl List<'_> {

@@ -1,5 +1,6 @@
 //! Rust functions on typed holes.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::support::*;
@@ -149,6 +150,16 @@ fn texts_are_strings_characters_or_bytes() {
     let stars = [("|n|(1..=n).map(|i|vec![42;i])", "fn(usize)->impl Iterator<Item=Vec<u8>>")];
     assert_passes_as("2 -> \"*\\n**\"\n", &stars);
     assert_passes_as("\"é\" -> \"É\"\n\"😀\" -> \"😀\"\n", &[("|c|c.to_uppercase()", "fn(char)->impl Display")]);
+}
+
+#[test]
+fn a_character_that_needs_an_escape_survives_at_any_place_in_a_text() {
+    let mut cases = String::new();
+    for (special, at) in ['"', '\\', '\n', '\t', '\u{1}', '\u{1f}', 'é', '🙂'].into_iter().cartesian_product(0..18) {
+        let text = format!("{}{special}{}.", "!".repeat(at), "]".repeat(17 - at));
+        cases += &format!("{} -> {}\n", Value::from(&*text), Value::from(String::from_iter(text.chars().rev())));
+    }
+    assert_passes_as(&cases, &[("|s:&str|s.chars().rev().collect::<String>()", "fn(&str)->String")]);
 }
 
 #[test]

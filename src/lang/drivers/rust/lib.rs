@@ -18,9 +18,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub use arguments::{Argument, Loans};
 pub use json::Json;
-use json::{close, digits, labelled, parse, write_text};
+use json::{Request, close, labelled, write_text};
 pub use results::{AsItems, AsOption, AsOther, AsOutput, AsText, way};
-use results::{Output, WANTED_ITEMS, truth};
+use results::{WANTED_ITEMS, truth};
 
 const RECORD: &str = "\0\x1e";
 const MARK: &str = "CADDIE_MARK";
@@ -132,16 +132,12 @@ impl Entry {
                 return;
             }
             record.truncate(mark.len());
-            self.write(&self.reply(parse(&mut line.as_str()), call), &mut record);
+            self.reply(Request::parse(&line), call, &mut record);
         }
     }
 
-    fn reply(&self, request: Json, call: &Invoke) -> Json {
-        let mut request: Vec<Json> = request.into_items();
-        let wanted: Option<usize> = request.get(3).and_then(digits).and_then(|count| count.parse().ok());
-        WANTED_ITEMS.store(wanted.unwrap_or(usize::MAX), Relaxed);
-        let mut arguments: Vec<Json> = request.remove(2).into_items().into_iter().flat_map(Json::into_items).collect();
-        let flags: u8 = digits(&request[1]).and_then(|flags| flags.parse().ok()).unwrap_or(0);
+    fn reply(&self, Request { flags, mut arguments, wanted_items }: Request, call: &Invoke, out: &mut String) {
+        WANTED_ITEMS.store(wanted_items.unwrap_or(usize::MAX), Relaxed);
         let given: usize = arguments.len();
         // A variable that the source has not paid for must hold its result, so nothing else may then stand for one.
         let has_blank: bool = given == self.least && given < self.most;
@@ -150,20 +146,24 @@ impl Entry {
         let mut loans: Loans = Loans { owners: Vec::new(), changing: Vec::new(), is_lasting: self.may_keep_loans };
         let result: Json = match catch_unwind(AssertUnwindSafe(|| call(&arguments, &mut loans))) {
             Ok(Some(result)) => arguments.get(given).and_then(|blank| loans.after(blank)).unwrap_or(result),
-            Ok(None) => return labelled("unfit", &format!("the arguments do not fit {}", self.signature)),
-            Err(panic) => return labelled("error", &self.failure(&*panic)),
+            Ok(None) => {
+                return self.write(&labelled("unfit", &format!("the arguments do not fit {}", self.signature)), out);
+            }
+            Err(panic) => return self.write(&labelled("error", &self.failure(&*panic)), out),
         };
-        let truth: Json = truth(&result).map_or(Json::Null, |truth| i8::from(truth).json());
-        let mut reply: Vec<Json> = vec![result, truth];
+        out.push('[');
+        self.write(&result, out);
+        out.push_str(truth(&result).map_or(",null", |truth| if truth { ",1" } else { ",0" }));
         if flags & REPORT_ARGUMENTS != 0 && !has_blank {
             for argument in &mut arguments {
                 if let Some(changed) = loans.after(argument) {
                     *argument = changed;
                 }
             }
-            reply.push(Json::List(arguments));
+            out.push(',');
+            self.write(&Json::List(arguments), out);
         }
-        Json::List(reply)
+        out.push(']');
     }
 
     fn failure(&self, panic: &(dyn Any + Send)) -> String {

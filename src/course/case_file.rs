@@ -1,6 +1,6 @@
 //! The text of a case file: a free note, `=== input`, the input, `=== output`, the output.
 
-use crate::text::{Flaw, lines, with_final_newline};
+use crate::text::{Flaw, decode, lines, with_final_newline};
 
 const INPUT: &str = "=== input";
 const OUTPUT: &str = "=== output";
@@ -44,13 +44,13 @@ pub(crate) fn split(text: &[u8]) -> Result<Sections<'_>, Flaw> {
     }
 }
 
-/// The file for a case, or None if it would not read back the same.
-pub(crate) fn join(note: &str, input: &[u8], output: &[u8]) -> Option<Vec<u8>> {
+/// The file for a case, if it would read back the same.
+pub(crate) fn join(note: &str, input: &[u8], output: &[u8]) -> Result<Vec<u8>, &'static str> {
     let output = with_final_newline(output);
     let text = [format!("{note}\n{INPUT}\n").as_bytes(), input, OUTPUT.as_bytes(), b"\n", &output].concat();
-    let decoded = crate::text::decode(&text).ok()?;
-    let read = split(&decoded).ok()?;
-    (read.input == input && read.output == output).then_some(text)
+    let reads_back = |text: Vec<u8>| split(&text).is_ok_and(|read| read.input == input && read.output == output);
+    let refusal = "a case file cannot hold this text as it is; save it as NAME.in and NAME.out";
+    if decode(&text).is_ok_and(reads_back) { Ok(text) } else { Err(refusal) }
 }
 
 #[cfg(test)]
@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn an_input_that_holds_a_heading_is_not_written() {
-        assert_eq!(join("note", b"=== output\n", b"1\n"), None);
+        assert!(join("note", b"=== output\n", b"1\n").is_err());
     }
 
     proptest! {

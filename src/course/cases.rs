@@ -1,15 +1,15 @@
 //! Reading the cases of a hole from its files.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
 use super::file::{File, Sizes, extension};
-use super::{case_file, typed_file};
+use super::{Hole, case_file, typed_file};
 use crate::input::{Expected, Input};
-use crate::text::{Flaw, decode_lines};
+use crate::pasted::PastedCase;
 
 /// So many bad lines mean that the file is of another kind.
 const MOST_FLAWS: usize = 20;
@@ -25,6 +25,11 @@ pub(crate) struct Case {
 }
 
 impl Case {
+    /// One of the many that a file holds. Its name is `prefix` and its line.
+    pub(super) fn on_a_line(prefix: &str, path: &Path, PastedCase { line, input, expected }: PastedCase) -> Arc<Case> {
+        Arc::new(Case { name: format!("{prefix}{line}"), path: path.to_owned(), line: Some(line), input, expected })
+    }
+
     /// An input that a hunt has found.
     pub(crate) fn unsaved(input: Input, expected: Expected) -> Case {
         Case { name: String::new(), path: "a hunted input".into(), line: None, input, expected }
@@ -44,17 +49,8 @@ impl Case {
     }
 }
 
-/// The input that a decoded text stands for.
-type ReadInput<'a> = &'a dyn Fn(&[u8]) -> Result<Input, Flaw>;
-
-/// The cases, smallest first, and the name of each that cannot be read, with the reason.
-pub(super) fn read(
-    files: &[File],
-    reader: ReadInput<'_>,
-    sizes: Sizes,
-    warnings: &mut Vec<String>,
-) -> (Vec<Arc<Case>>, Vec<(String, String)>) {
-    let (mut cases, mut bad_cases) = (Vec::new(), Vec::new());
+/// Gives the hole the cases in these files, smallest first, and those that cannot be read.
+pub(super) fn read(hole: &mut Hole, files: &[File], sizes: Sizes, warnings: &mut Vec<String>) {
     let by_name: HashMap<(String, String), &File> =
         files.iter().map(|file| ((file.stem(), extension(&file.path)), file)).collect();
     // `hunt` names a trial of its own.
@@ -63,14 +59,17 @@ pub(super) fn read(
         let beside = |ending: &str| by_name.get(&(file.stem(), ending.to_owned())).copied();
         let path = file.path.display();
         let read = match extension(&file.path).as_str() {
-            "case" => single(reader, file, sizes),
+            "case" => single(hole, file, sizes),
             "cases" => {
-                many(file, sizes, &mut cases, &mut bad_cases);
+                match file.text(sizes.case) {
+                    Ok(text) => many(hole, file, &text),
+                    Err(error) => hole.bad_cases.push((file.stem(), format!("{error:#}"))),
+                }
                 continue;
             }
             "in" => match (beside("out"), beside("ans")) {
                 (Some(_), Some(_)) => Err(anyhow!("{path}: it has both a `.out` and a `.ans` beside it; keep one")),
-                (Some(output), _) | (_, Some(output)) => pair(reader, file, output, sizes),
+                (Some(output), _) | (_, Some(output)) => pair(hole, file, output, sizes),
                 _ => Err(anyhow!("{path}: it has no output beside it; add `{0}.out` or `{0}.ans`", file.stem())),
             },
             "out" | "ans" if beside("in").is_some() => continue,
@@ -81,59 +80,42 @@ pub(super) fn read(
                 continue;
             }
         };
-        let name = if taken.insert(file.stem()) { file.stem() } else { file.relative.to_string_lossy().into_owned() };
+        let (name, path) = (file.claim_name(&mut taken), file.path.clone());
         match read {
-            Ok((input, expected)) => {
-                cases.push(Arc::new(Case { name, path: file.path.clone(), line: None, input, expected }))
-            }
-            Err(error) => bad_cases.push((name, format!("{error:#}"))),
+            Ok((input, expected)) => hole.cases.push(Arc::new(Case { name, path, line: None, input, expected })),
+            Err(error) => hole.bad_cases.push((name, format!("{error:#}"))),
         }
     }
-    cases.sort_by_key(|case| (case.is_extreme(), case.input.text.len()));
-    (cases, bad_cases)
+    hole.cases.sort_by_key(|case| (case.is_extreme(), case.input.text.len()));
 }
 
 /// Adds each line of a `.cases` file to the cases, or to the bad ones.
-fn many(file: &File, sizes: Sizes, cases: &mut Vec<Arc<Case>>, bad_cases: &mut Vec<(String, String)>) {
-    let (stem, path) = (file.stem(), &file.path);
-    let text =
-        decoded(file, sizes).map_err(|error| bad_cases.push((stem.clone(), format!("{error:#}")))).unwrap_or_default();
-    let mut flaws = 0;
-    for read in typed_file::read(&text) {
+fn many(hole: &mut Hole, file: &File, text: &[u8]) {
+    let (prefix, too_many) = (file.stem() + ":", hole.bad_cases.len() + MOST_FLAWS);
+    for read in typed_file::read(text) {
         match read {
-            Ok((line, input, expected)) => cases.push(Arc::new(Case {
-                name: format!("{stem}:{line}"),
-                path: path.clone(),
-                line: Some(line),
-                input,
-                expected,
-            })),
+            Ok(case) => hole.cases.push(Case::on_a_line(&prefix, &file.path, case)),
             Err(flaw) => {
-                bad_cases.push((format!("{stem}:{}", flaw.line), flaw.in_file(path.display()).to_string()));
-                flaws += 1;
+                hole.bad_cases.push((format!("{prefix}{}", flaw.line), flaw.in_file(file.path.display()).to_string()))
             }
         }
-        if flaws == MOST_FLAWS {
+        if hole.bad_cases.len() == too_many {
             return;
         }
     }
 }
 
-fn decoded(file: &File, sizes: Sizes) -> Result<Vec<u8>> {
-    decode_lines(&file.read(sizes.case)?).map_err(|flaw| flaw.in_file(file.path.display()))
-}
-
-fn single(reader: ReadInput<'_>, file: &File, sizes: Sizes) -> Result<(Input, Expected)> {
-    let text = decoded(file, sizes)?;
+fn single(hole: &Hole, file: &File, sizes: Sizes) -> Result<(Input, Expected)> {
+    let text = file.text(sizes.case)?;
     let sections = case_file::split(&text).map_err(|flaw| flaw.in_file(file.path.display()))?;
     sizes.board.check(sections.input.len(), &file.path)?;
-    let board = reader(sections.input).map_err(|flaw| flaw.below(sections.above).in_file(file.path.display()))?;
+    let board = hole.input(sections.input).map_err(|flaw| flaw.below(sections.above).in_file(file.path.display()))?;
     Ok((board, Expected::Text(sections.output.to_vec())))
 }
 
-fn pair(reader: ReadInput<'_>, input: &File, output: &File, sizes: Sizes) -> Result<(Input, Expected)> {
-    let text = decoded(input, sizes)?;
+fn pair(hole: &Hole, input: &File, output: &File, sizes: Sizes) -> Result<(Input, Expected)> {
+    let text = input.text(sizes.case)?;
     sizes.board.check(text.len(), &input.path)?;
-    let board = reader(&text).map_err(|flaw| flaw.in_file(input.path.display()))?;
-    Ok((board, Expected::Text(decoded(output, sizes)?)))
+    let board = hole.input(&text).map_err(|flaw| flaw.in_file(input.path.display()))?;
+    Ok((board, Expected::Text(output.text(sizes.case)?)))
 }

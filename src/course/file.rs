@@ -1,12 +1,13 @@
 //! A file of a course, and the limits on how much of one is read.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::walk;
-use crate::text::amount;
+use super::{EMBEDDED, walk};
+use crate::text::{amount, decode_lines};
 
 /// The most bytes that each sort of file may have.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +32,7 @@ impl Limit {
     }
 
     /// Stops one byte past the limit, so that an endless input is refused too.
-    pub(crate) fn read(self, reader: impl Read, name: &Path) -> Result<Vec<u8>> {
+    fn read(self, reader: impl Read, name: &Path) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let outcome = reader.take(self.bytes.saturating_add(1)).read_to_end(&mut bytes);
         outcome.with_context(|| format!("{}: cannot read it", name.display()))?;
@@ -62,10 +63,12 @@ impl File {
         found.into_iter().filter_map(|found| found.map_err(|warning| warnings.push(warning)).ok()).map(file).collect()
     }
 
-    /// The embedded file, if it is under `folder`.
-    pub(super) fn embedded(folder: &Path, path: &Path, bytes: &'static [u8]) -> Option<File> {
-        let relative = path.strip_prefix(folder).ok()?.to_owned();
-        Some(File { path: path.to_owned(), relative, embedded: Some(bytes) })
+    pub(super) fn embedded_under(folder: &Path) -> Vec<File> {
+        let file = |&(path, bytes): &(&str, &'static [u8])| {
+            let relative = Path::new(path).strip_prefix(folder).ok()?.to_owned();
+            Some(File { path: path.into(), relative, embedded: Some(bytes) })
+        };
+        EMBEDDED.iter().filter_map(file).collect()
     }
 
     pub(super) fn read(&self, limit: Limit) -> Result<Vec<u8>> {
@@ -73,6 +76,15 @@ impl File {
             Some(bytes) => limit.read(bytes, &self.path),
             None => limit.read_file(&self.path),
         }
+    }
+
+    pub(super) fn text(&self, limit: Limit) -> Result<Vec<u8>> {
+        decode_lines(&self.read(limit)?).map_err(|flaw| flaw.in_file(self.path.display()))
+    }
+
+    /// Its stem, or with its extension too if that name is taken.
+    pub(super) fn claim_name(&self, taken: &mut HashSet<String>) -> String {
+        if taken.insert(self.stem()) { self.stem() } else { self.relative.to_string_lossy().into_owned() }
     }
 
     /// The relative path without its extension.

@@ -11,7 +11,7 @@ use super::open::{HoleFlags, settle_form};
 use super::settings::Compare;
 use super::{Case, Course, Hole, TestsReading, import, posts};
 use crate::input::{Expected, Input};
-use crate::pasted::{Latitude, Outputs, Pasted, PastedCase};
+use crate::pasted::{Latitude, Outputs, Pasted};
 use crate::text::decode_lines;
 
 /// The hole under the first reading of the file that suits it, with the later ones unless `--reading` has chosen.
@@ -42,10 +42,8 @@ fn under(hole: &Hole, reading: Pasted, number: usize, name: &Path) -> Result<Hol
     let Pasted { is_slight, is_other_version, .. } = reading;
     let is_looser = reading.latitude == Latitude::Looser;
     hole.pasted = Some(TestsReading { number, summary: reading.summary(), is_looser, is_slight, is_other_version });
-    let case = |PastedCase { line, input, expected }| {
-        Arc::new(Case { name: format!("line {line}"), path: name.to_owned(), line: Some(line), input, expected })
-    };
-    hole.cases = reading.cases.into_iter().map(case).sorted_by_key(|case| case.input.text.len()).collect();
+    hole.cases = reading.cases.into_iter().map(|case| Case::on_a_line("line ", name, case)).collect();
+    hole.cases.sort_by_key(|case| case.input.text.len());
     settle_form(hole)
 }
 

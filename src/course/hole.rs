@@ -132,10 +132,8 @@ impl Hole {
 
     /// Changes when anything does that decides which inputs are legal, or what their answers are.
     pub(crate) fn identity(&self) -> String {
-        solution::digest(format!(
-            "{:?}",
-            (self.puzzle().map(|puzzle| puzzle.name), &self.settings, Vec::from_iter(self.programs()))
-        ))
+        let (puzzle, programs) = (self.puzzle().map(|puzzle| puzzle.name), Vec::from_iter(self.programs()));
+        solution::digest(format!("{:?}", (puzzle, &self.settings, programs)))
     }
 
     /// Changes when anything does that a verdict rests on.
@@ -161,11 +159,8 @@ impl Hole {
     /// The legal values of each argument: as given, or else as the cases suggest.
     pub(crate) fn shapes(&self) -> Result<Vec<Shape>> {
         let cases = || Vec::from_iter(self.cases.iter().filter_map(|case| case.input.arguments()));
-        let guessed = || {
-            guess(&cases())
-                .map_err(|cause| anyhow!("{}: cannot guess the legal inputs, as {cause}; give `inputs`", self.place()))
-        };
-        self.settings.inputs.clone().map_or_else(guessed, Ok)
+        let refuse = |cause| anyhow!("{}: cannot guess the legal inputs, as {cause}; give `inputs`", self.place());
+        self.settings.inputs.clone().map_or_else(|| guess(&cases()).map_err(refuse), Ok)
     }
 
     /// Whether inputs can be drawn, if only on a guess.
@@ -193,12 +188,15 @@ impl Hole {
         self.no_hunt().or(self.needs_a_guess().then_some(guess))
     }
 
+    pub(crate) fn takes_nothing(&self) -> bool {
+        self.cases.iter().all(|case| case.input.text.is_empty())
+    }
+
     /// Why a watch, which guesses the legal inputs and needs no reference, runs the cases only, if it does.
     pub(crate) fn no_watched_hunt(&self) -> Option<&'static str> {
-        let takes_nothing = self.cases.iter().all(|case| case.input.text.is_empty());
         match self.inputs {
             Inputs::Values if self.needs_a_guess() && self.shapes().is_err() => Some("no `inputs` say which are legal"),
-            _ if takes_nothing && self.generator.is_none() => Some("there is no input"),
+            _ if self.takes_nothing() && self.generator.is_none() => Some("there is no input"),
             _ => (!self.has_legal_inputs()).then_some("neither `marks` nor a `generator` says which inputs are legal"),
         }
     }
@@ -228,19 +226,14 @@ impl Hole {
 
     /// With no cases every solution would pass, so that is an error.
     pub(super) fn require_cases(&self) -> Result<()> {
+        let name = &self.name;
         let advice = match (&self.folder, &self.reference) {
             (None, _) => "write one a line, as in `[1,2], 3 -> 6`".to_owned(),
-            (_, Some(_)) => format!("add a `.case` file, or run `caddie add {} NAME`", self.name),
-            _ => format!(
-                "add a `.case` or `.cases` file, or paste a challenge's tests into `caddie import {}`",
-                self.name
-            ),
+            (_, Some(_)) => format!("add a `.case` file, or run `caddie add {name} NAME`"),
+            _ => format!("add a `.case` or `.cases` file, or paste a challenge's tests into `caddie import {name}`"),
         };
-        ensure!(
-            !self.cases.is_empty() || !self.bad_cases.is_empty() || self.draws_its_cases(),
-            "{}: no cases found; {advice}",
-            self.place()
-        );
+        let has_cases = !self.cases.is_empty() || !self.bad_cases.is_empty() || self.draws_its_cases();
+        ensure!(has_cases, "{}: no cases found; {advice}", self.place());
         Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! Pasted cases as the cases of a hole: reading them in the form that it takes, and saving them in it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -8,13 +7,12 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::file::extension;
-
 use super::posts::Answers;
 use super::{Course, Hole, Inputs, case_file, typed_file, write};
 use crate::input::grid::read as board;
 use crate::input::{Expected, Input};
 use crate::pasted::{self, Outputs, Pasted, PastedCase, TextKind, Wanted};
-use crate::text::{Flaw, decode, decode_lines, position};
+use crate::text::{Flaw, decode, decode_lines, utf8};
 
 /// The name of a file of imported cases starts so.
 const STEM: &str = "imported";
@@ -27,12 +25,13 @@ const TRUTHY: &str = "compare = \"truthy\"\n";
 
 /// The readings of a file or a question, the likeliest first, in the form that the hole takes.
 pub(crate) fn readings(saved: &[u8], name: &Path, hole: &Hole) -> Result<Vec<Pasted>> {
+    let pasted = |kind| pasted::read(utf8(&decode_lines(saved)?, typed_file::NOT_UTF8)?, kind, wanted(hole));
     let read = || {
-        let readings = match extension(name).to_ascii_lowercase().as_str() {
+        let readings = match extension(name).as_str() {
             "cases" => vec![of_cases_file(&decode_lines(saved)?, hole)?],
             "case" => vec![of_case_file(&decode(saved)?, hole)?],
-            "csv" | "tsv" => pasted::read(&as_text(saved)?, TextKind::Spreadsheet, wanted(hole))?,
-            _ => pasted::read(&as_text(saved)?, TextKind::Page, wanted(hole))?,
+            "csv" | "tsv" => pasted(TextKind::Spreadsheet)?,
+            _ => pasted(TextKind::Page)?,
         };
         let on_boards = |mut reading: Pasted| {
             let mut cases = reading.cases.iter_mut().filter(|_| hole.inputs.rules().is_some());
@@ -77,22 +76,12 @@ fn excerpt(text: &[u8]) -> String {
     start + if marks.next().is_some() { "…" } else { "" }
 }
 
-fn as_text(saved: &[u8]) -> Result<String, Flaw> {
-    String::from_utf8(decode_lines(saved)?).map_err(|error| {
-        let (line, _) = position(error.as_bytes(), error.utf8_error().valid_up_to());
-        Flaw::new(line, "it is not UTF-8; save it as UTF-8")
-    })
-}
-
 /// It is read strictly, as it would be in a course.
 fn of_cases_file(text: &[u8], hole: &Hole) -> Result<Pasted, Flaw> {
-    let case = |(line, input, expected)| PastedCase { line, input, expected };
-    let cases: Vec<_> = typed_file::read(text).map_ok(case).try_collect()?;
-    match cases.first() {
-        None => Err(Flaw::new(1, "there are no cases")),
-        Some(first) if wanted(hole) == Wanted::Texts => {
-            Err(Flaw::new(first.line, "these are values, but the hole takes text"))
-        }
+    let cases: Vec<_> = typed_file::read(text).try_collect()?;
+    match (cases.first(), wanted(hole)) {
+        (None, _) => Err(Flaw::new(1, "there are no cases")),
+        (Some(first), Wanted::Texts) => Err(Flaw::new(first.line, "these are values, but the hole takes text")),
         _ => Ok(Pasted::new("in a `.cases` file", cases)),
     }
 }
@@ -126,10 +115,8 @@ fn as_board(case: &mut PastedCase, hole: &Hole) -> Result<(), Flaw> {
     if let Some((puzzle, grid)) = hole.puzzle().zip(case.input.grid()) {
         let right = Expected::Text((puzzle.solve)(grid));
         if case.expected != right && !hole.tidied(&case.expected).contains(&right) {
-            return Err(Flaw::new(
-                line,
-                format!("this case's result is not the one that {} has for its board", hole.name),
-            ));
+            let cause = format!("this case's result is not the one that {} has for its board", hole.name);
+            return Err(Flaw::new(line, cause));
         }
         case.expected = right;
     } else if let Some(rules) = hole.inputs.rules().filter(|_| is_matrix(&case.expected.text()))
@@ -154,29 +141,25 @@ pub(crate) struct Saved {
 
 /// Saves the cases that no earlier import did, under names that are free. `source` is what they were read from.
 pub(crate) fn save(course: &Course, hole: &Hole, pasted: &Pasted, source: &Path, answers: &Answers) -> Result<Saved> {
-    let unsaved = unsaved(hole, &pasted.cases).map_err(|flaw| flaw.in_file(source.display()))?;
-    let folder = write::hole_folder(course, "cases", &hole.name);
-    let mut files = files(&folder, &unsaved).map_err(|flaw| flaw.in_file(source.display()))?;
+    let folder = course.folder("cases", &hole.name);
+    let files = unsaved(hole, &pasted.cases).and_then(|unsaved| files(&folder, &unsaved));
+    let files = files.map_err(|flaw| flaw.in_file(source.display()))?;
     files.iter().try_for_each(|(path, bytes)| course.sizes.case.check(bytes.len(), path))?;
     let cases = files.iter().map(|(path, _)| path.clone()).collect();
     let is_new = hole.reference.is_none() && hole.cases.is_empty() && hole.bad_cases.is_empty();
     let settings = Some(folder.join("hole.toml")).filter(|path| is_new && !path.exists());
     let compare = if pasted.outputs == Outputs::Truths { TRUTHY } else { "" };
     let sequence = if wanted(hole) == Wanted::Sequence { SEQUENCE } else { "" };
-    // The settings go first, so that no case is ever judged without them.
-    files.splice(
-        ..0,
-        settings.clone().map(|path| (path, [sequence, compare, SETTINGS, &answers.unverified].concat().into_bytes())),
-    );
-    files.splice(..0, answers.files.iter().cloned());
-    write::create_all(&files, &write::hole_folder(course, "golf", &hole.name))?;
+    let keys = [sequence, compare, SETTINGS, &answers.unverified].concat().into_bytes();
+    // The settings go before the cases, so that none is ever judged without them.
+    let all = [answers.files.clone(), Vec::from_iter(settings.clone().zip(Some(keys))), files].concat();
+    write::create_all(&all, &course.folder("golf", &hole.name))?;
     Ok(Saved { cases, settings })
 }
 
 /// The cases that no earlier import holds. One that contradicts a case of the hole is a flaw.
 fn unsaved<'a>(hole: &Hole, cases: &'a [PastedCase]) -> Result<Vec<&'a PastedCase>, Flaw> {
-    let mut known: HashMap<_, Vec<_>> = HashMap::new();
-    hole.cases.iter().for_each(|case| known.entry(&case.input.text).or_default().push(case));
+    let known = hole.cases.iter().into_group_map_by(|case| &case.input.text);
     let mut unsaved = Vec::new();
     for case in cases {
         let twins = known.get(&case.input.text).map_or(&[][..], Vec::as_slice);
@@ -192,18 +175,15 @@ fn unsaved<'a>(hole: &Hole, cases: &'a [PastedCase]) -> Result<Vec<&'a PastedCas
 /// One `.cases` file for values, or a `.case` file for each text.
 fn files(folder: &Path, cases: &[&PastedCase]) -> Result<Vec<(PathBuf, Vec<u8>)>, Flaw> {
     let is_free = |path: &PathBuf| path.symlink_metadata().is_err() && !path.with_extension("in").exists();
-    let numbered = |first: usize, ending: &'static str| {
-        (first..).map(move |number| folder.join(format!("{STEM}-{number}.{ending}")))
-    };
+    let numbered = |first: usize, ending| (first..).map(move |number| folder.join(format!("{STEM}-{number}.{ending}")));
     if cases.iter().any(|case| case.input.arguments().is_some()) {
         let paths = [folder.join(format!("{STEM}.cases"))].into_iter().chain(numbered(2, "cases")).filter(is_free);
         let lines = cases.iter().flat_map(|case| typed_file::line(&case.input, &case.expected));
         return Ok(paths.zip([format!("# {NOTE}\n").bytes().chain(lines).collect()]).collect());
     }
     let file = |(case, path): (&&PastedCase, PathBuf)| {
-        let cause = "a case file cannot hold this text as it is; save it as NAME.in and NAME.out";
         let text = case_file::join(NOTE, &case.input.text, &case.expected.text());
-        Ok((path, text.ok_or_else(|| Flaw::new(case.line, cause))?))
+        Ok((path, text.map_err(|cause| Flaw::new(case.line, cause))?))
     };
     cases.iter().zip(numbered(1, "case").filter(is_free)).map(file).collect()
 }

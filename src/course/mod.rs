@@ -21,8 +21,9 @@ pub(crate) mod write;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 pub(crate) use cases::Case;
 use file::File;
@@ -33,9 +34,8 @@ pub(crate) use solution::{Listed, Solution};
 pub(crate) use solution_settings::Settings;
 
 use crate::lang::rust;
-use crate::lang::table::{BUILT_IN, Table};
+use crate::lang::table::{BUILT_IN, Language, Table};
 use crate::puzzles::{self, PUZZLES};
-use crate::text::source::Source;
 use crate::text::suggestion;
 
 /// `cases/` and `golf/` as they were when caddie was built.
@@ -55,20 +55,14 @@ pub(crate) struct Course {
 impl Course {
     /// The course that is named, or the nearest at or above the working folder, or the built-in one.
     pub(crate) fn find(named: Option<&Path>, sizes: Sizes) -> Result<Course> {
-        if let Some(root) = named {
-            ensure!(
-                root.join("cases").is_dir(),
-                "{}: not a course, as it has no `cases` folder; `caddie init` writes one",
-                root.display()
-            );
-            return Course::at(Some(root.to_owned()), sizes);
-        }
-        let here = std::env::current_dir().context("cannot tell the working folder")?;
-        let levels = here.ancestors().position(is_course);
-        Course::at(levels.map(|levels| std::iter::repeat_n("..", levels).collect()), sizes)
-    }
-
-    fn at(root: Option<PathBuf>, sizes: Sizes) -> Result<Course> {
+        let root = if let Some(root) = named {
+            let lack = "not a course, as it has no `cases` folder; `caddie init` writes one";
+            ensure!(root.join("cases").is_dir(), "{}: {lack}", root.display());
+            Some(root.to_owned())
+        } else {
+            let here = std::env::current_dir().context("cannot tell the working folder")?;
+            here.ancestors().position(is_course).map(|levels| std::iter::repeat_n("..", levels).collect())
+        };
         let table = match root.as_ref().map(|root| root.join("golf").join(LANGUAGES)).filter(|path| path.is_file()) {
             Some(path) => BUILT_IN
                 .with(&sizes.source.read_file(&path)?, path.parent().unwrap_or(&path))
@@ -101,46 +95,41 @@ impl Course {
         let name = name.trim_end_matches('/');
         let mut names = self.hole_names();
         names.extend(PUZZLES.iter().map(|puzzle| puzzle.name.to_owned()));
-        if !names.contains(name) {
-            bail!("there is no hole `{name}`; {}", suggestion(name, &Vec::from_iter(names.iter().map(String::as_str))));
-        }
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        ensure!(names.contains(&name), "there is no hole `{name}`; {}", suggestion(name, &names));
         Ok(name.to_owned())
     }
 
-    /// A hole's folder and its files. This is the one place that tells disk from embedded.
-    fn case_files(&self, hole: &str, warnings: &mut Vec<String>) -> (PathBuf, Vec<File>) {
-        let folder = self.root.clone().unwrap_or_default().join("cases").join(hole);
-        let files = if self.root.is_some() { File::all_under(&folder, warnings) } else { embedded_files(&folder) };
-        (folder, files)
+    /// A hole's folder under `cases` or `golf`, in this course or else in the working folder.
+    fn folder(&self, part: &str, hole: &str) -> PathBuf {
+        self.root.clone().unwrap_or_default().join(part).join(hole)
+    }
+
+    /// This is the one place that tells disk from embedded.
+    fn files_under(&self, folder: &Path, warnings: &mut Vec<String>) -> Vec<File> {
+        if self.root.is_some() { File::all_under(folder, warnings) } else { File::embedded_under(folder) }
+    }
+
+    /// The row of that name. Rust has none.
+    fn language(&self, name: &str) -> Result<Option<Arc<Language>>, String> {
+        if name.eq_ignore_ascii_case("rust") { Ok(None) } else { self.table.named(name).map(Some) }
+    }
+
+    fn knows(&self, extension: &str) -> bool {
+        extension == rust::EXTENSION || self.table.by_extension(extension).is_some()
     }
 
     /// For code that caddie writes itself: a solution in a language, with no source yet.
     pub(crate) fn blank_solution(&self, stem: &str, language: &str) -> Option<Solution> {
-        let row = if language.eq_ignore_ascii_case("rust") { None } else { Some(self.table.named(language).ok()?) };
-        let extension = row.as_ref().and_then(|row| row.extension()).unwrap_or(rust::EXTENSION).to_owned();
-        Some(Solution {
-            path: Path::new(stem).with_extension(&extension),
-            extension,
-            language: row,
-            source: Source::new(b"", Default::default()).ok()?,
-            settings: Settings::default(),
-            base: PathBuf::new(),
-            post: None,
-        })
+        let language = self.language(language).ok()?;
+        let extension = language.as_ref().and_then(|row| row.extension()).unwrap_or(rust::EXTENSION).to_owned();
+        Some(Solution { path: Path::new(stem).with_extension(&extension), extension, language, ..Solution::default() })
     }
 
     fn trust(&self, solution: &Path) -> Trust {
         let folder = solution.parent().unwrap_or(solution);
         self.below("golf", folder).map_or(Trust::Stranger, |_| Trust::Course)
     }
-
-    fn reader(&self) -> solution::SolutionReader<'_> {
-        solution::SolutionReader { table: &self.table, limit: self.sizes.source }
-    }
-}
-
-fn embedded_files(folder: &Path) -> Vec<File> {
-    EMBEDDED.iter().filter_map(|&(path, bytes)| File::embedded(folder, Path::new(path), bytes)).collect()
 }
 
 /// Git keeps no empty folder, so `golf/` may be missing if `cases/` is clearly ours.

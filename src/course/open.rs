@@ -49,67 +49,64 @@ impl HoleFlags {
 pub(crate) fn open(course: &Course, name: Option<&str>, flags: &HoleFlags, warnings: &mut Vec<String>) -> Result<Hole> {
     let name = name.map(|name| course.known(name)).transpose()?;
     let puzzle = name.as_deref().and_then(puzzles::named);
-    let (folder, mut files) = name.as_ref().map(|name| course.case_files(name, warnings)).unzip();
-    let (base, files) = (folder.clone().unwrap_or_default(), files.get_or_insert_default());
-    let stored = stored_settings(course, name.as_deref().unwrap_or_default(), files)?;
+    let folder = name.as_ref().map(|name| course.folder("cases", name));
+    let mut files = folder.as_ref().map(|folder| course.files_under(folder, warnings)).unwrap_or_default();
+    let stored = stored_settings(course, name.as_deref().unwrap_or_default(), &files)?;
+    let stored_in = folder.clone().unwrap_or_default().join("hole.toml");
+    files.retain(|file| file.path != stored_in);
 
-    let mut own_files = vec![base.join("hole.toml")];
     let mut program = |key: &str, file: fn(&HoleSettings) -> &Option<String>| -> Result<Option<Solution>> {
-        let listed = file(&stored).as_ref().map(|file| base.join(file));
-        own_files.extend(
-            listed
-                .iter()
-                .flat_map(|path| [path.clone(), path.with_extension("toml"), path.with_added_extension("toml")]),
-        );
-        let (path, from) = match (file(&flags.settings), listed) {
-            (Some(given), _) => (PathBuf::from(given), format!("--{key}")),
-            (_, Some(listed)) => (listed, format!("{}: the {key}", base.join("hole.toml").display())),
+        let listed = folder.as_ref().zip(file(&stored).as_ref()).map(|(folder, file)| folder.join(file));
+        if let Some(path) = &listed {
+            let own = [path.clone(), path.with_extension("toml"), path.with_added_extension("toml")];
+            files.retain(|file| !own.contains(&file.path));
+        }
+        let mut read = |path: &Path, trust| solution::read(course, path, trust, &Settings::default(), warnings);
+        let program = match (file(&flags.settings).as_deref().map(Path::new), listed) {
+            (Some(path), _) => {
+                let posted = posts::solution(course, path);
+                posted.unwrap_or_else(|| read(path, course.trust(path))).context(format!("--{key}"))
+            }
+            (_, Some(path)) => read(&path, Trust::Course).context(format!("{}: the {key}", stored_in.display())),
             _ => return Ok(None),
         };
-        let trust = if file(&flags.settings).is_some() { course.trust(&path) } else { Trust::Course };
-        let posted = file(&flags.settings).as_ref().and_then(|_| posts::solution(course, &path));
-        let read = || solution::read(&path, trust, &Settings::default(), &course.reader(), warnings);
-        posted.unwrap_or_else(read).map(Some).context(from)
+        program.map(Some)
     };
     let own_reference = program("reference", |hole| &hole.reference)?.map(|own| ReferenceSource::Own(Box::new(own)));
+    let name = name.or_else(|| Some(flags.file()?.to_string_lossy().into_owned()));
     let mut hole = Hole {
         reference: own_reference.or(puzzle.map(ReferenceSource::BuiltIn)),
         generator: program("generator", |hole| &hole.generator)?,
         legal: program("legal", |hole| &hole.legal)?,
         checker: program("checker", |hole| &hole.checker)?,
-        name: name
-            .or_else(|| Some(flags.file()?.to_string_lossy().into_owned()))
-            .or(flags.settings.reference.clone())
-            .unwrap_or_default(),
+        name: name.or(flags.settings.reference.clone()).unwrap_or_default(),
+        settings: flags.settings.clone().or(stored),
         folder,
         ..Hole::default()
     };
-    hole.settings = flags.settings.clone().or(stored);
     hole.inputs = puzzle.map(|puzzle| (puzzle.rules)()).or(hole.settings.rules()).map_or(Inputs::Text, Inputs::Boards);
-    files.retain(|file| !own_files.contains(&file.path));
     match (&flags.cases, &flags.output) {
         (Some(path), _) => return given::cases(course, hole, path, flags),
         (_, Some(path)) => hole.cases = vec![given::output(course, path)?],
-        _ => (hole.cases, hole.bad_cases) = cases::read(files, &|text| hole.input(text), course.sizes, warnings),
+        _ => cases::read(&mut hole, &files, course.sizes, warnings),
     }
     settle_form(hole)
 }
 
 /// A built-in hole's own file only says how to score it, and a course need not hold a copy.
 fn stored_settings(course: &Course, name: &str, files: &[File]) -> Result<HoleSettings> {
-    let (is_built_in, embedded) =
-        (puzzles::named(name).is_some(), super::embedded_files(&Path::new("cases").join(name)));
-    let mut all = files.iter().chain(embedded.iter().filter(|_| is_built_in));
-    let Some(file) = all.find(|file| file.relative == Path::new("hole.toml")) else {
+    let is_built_in = puzzles::named(name).is_some();
+    let embedded = if is_built_in { File::embedded_under(&Path::new("cases").join(name)) } else { Vec::new() };
+    let Some(file) = files.iter().chain(&embedded).find(|file| file.relative == Path::new("hole.toml")) else {
         return Ok(HoleSettings::default());
     };
-    let path = file.path.display();
-    let stored = HoleSettings::read_whole(&file.read(course.sizes.source)?).map_err(|flaw| flaw.in_file(&path))?;
+    let stored =
+        HoleSettings::read_whole(&file.read(course.sizes.source)?).map_err(|flaw| flaw.in_file(file.path.display()))?;
+    let others = HoleSettings { unverified: None, rank_by: None, forbid: None, ..stored.clone() };
     ensure!(
-        !is_built_in
-            || HoleSettings { unverified: None, rank_by: None, forbid: None, ..stored.clone() }
-                == HoleSettings::default(),
-        "{path}: `{name}` is built in and takes no key but `unverified`, `rank-by` and `forbid`; rename the folder to make it your own"
+        !is_built_in || others == HoleSettings::default(),
+        "{}: `{name}` is built in and takes no key but `unverified`, `rank-by` and `forbid`; rename the folder to make it your own",
+        file.path.display()
     );
     Ok(stored)
 }

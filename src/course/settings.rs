@@ -18,13 +18,13 @@ keys! {
     HoleSettings {
         "The hole" {
             /// A solution that is trusted, in any language
-            reference: String = "FILE", path;
+            reference: String = "FILE", scalar;
             /// The legal values of one argument, such as 'list 1..20 of int -9..9'; repeat it for each
             inputs: Vec<Shape> = "SHAPE...", inputs;
             /// A function of the input, which is falsy if that is not legal
-            legal: String = "FILE", path;
+            legal: String = "FILE", scalar;
             /// A program that prints an input for a seed and a size
-            generator: String = "FILE", path;
+            generator: String = "FILE", scalar;
             /// If inputs are rectangles of characters: those that may occur, the blank one first
             marks: Vec<u8> = "MARKS", marks;
             /// With --marks: the least and the most rows
@@ -36,7 +36,7 @@ keys! {
             /// How far numbers may differ, absolutely or relatively
             tolerance: f64 = "NUMBER", tolerance;
             /// A function of the input, the expected result and the actual one, which is truthy if that is right
-            checker: String = "FILE", path;
+            checker: String = "FILE", scalar;
             /// The cases are the terms of a sequence: an answer gives the nth, the first n, or all
             sequence: bool = "", truth;
             /// Whether a function must work when it is called again [default: true]
@@ -48,7 +48,7 @@ keys! {
         }
         "" {
             /// Answers that cannot be run here, for the leaderboard
-            unverified: Vec<Unverified> = "", |value: &Value| value.clone().try_into().map(Some).map_err(|error: toml::de::Error| error.message().to_owned());
+            unverified: Vec<Unverified> = "", unverified;
         }
     }
 }
@@ -75,7 +75,24 @@ pub(crate) enum Compare {
     OneSided,
 }
 
+const COMPARISONS: [(&str, Compare); 8] = [
+    ("exact", Compare::Exact),
+    ("trim", Compare::Trim),
+    ("tokens", Compare::Tokens),
+    ("unordered", Compare::Unordered),
+    ("indices", Compare::Indices),
+    ("truthy", Compare::Truthy),
+    ("decision", Compare::Decision),
+    ("one-sided", Compare::OneSided),
+];
+const COMPARISONS_LISTED: &str =
+    "`exact`, `trim`, `tokens`, `unordered`, `indices`, `truthy`, `decision` or `one-sided`";
+
 impl Compare {
+    pub(crate) fn name(self) -> &'static str {
+        COMPARISONS.iter().find(|(_, how)| *how == self).map_or("", |(name, _)| name)
+    }
+
     /// Whether all that counts is yes or no.
     pub(crate) fn is_by_truth(self) -> bool {
         matches!(self, Compare::Truthy | Compare::Decision | Compare::OneSided)
@@ -126,25 +143,6 @@ pub(crate) struct Unverified {
     pub(crate) note: Option<String>,
 }
 
-const COMPARISONS: [(&str, Compare); 8] = [
-    ("exact", Compare::Exact),
-    ("trim", Compare::Trim),
-    ("tokens", Compare::Tokens),
-    ("unordered", Compare::Unordered),
-    ("indices", Compare::Indices),
-    ("truthy", Compare::Truthy),
-    ("decision", Compare::Decision),
-    ("one-sided", Compare::OneSided),
-];
-const COMPARISONS_LISTED: &str =
-    "`exact`, `trim`, `tokens`, `unordered`, `indices`, `truthy`, `decision` or `one-sided`";
-
-impl Compare {
-    pub(crate) fn name(self) -> &'static str {
-        COMPARISONS.iter().find(|(_, how)| *how == self).map_or("", |(name, _)| name)
-    }
-}
-
 impl HoleSettings {
     /// As `read`, and puts the line on keys that do not go together.
     pub(super) fn read_whole(saved: &[u8]) -> Result<HoleSettings, Flaw> {
@@ -172,57 +170,47 @@ impl HoleSettings {
     }
 }
 
-fn path(value: &Value) -> Result<Option<String>, String> {
-    scalar(value).map(Some)
+fn unverified(value: &Value) -> Result<Vec<Unverified>, String> {
+    value.clone().try_into().map_err(|error: toml::de::Error| error.message().to_owned())
 }
 
-fn inputs(value: &Value) -> Result<Option<Vec<Shape>>, String> {
-    let shape = |value: &Value| {
-        scalar(value).and_then(|written| written.parse().map_err(|cause| format!("in `{written}`, {cause}")))
-    };
+fn inputs(value: &Value) -> Result<Vec<Shape>, String> {
+    let shape = |written: String| written.parse().map_err(|cause| format!("in `{written}`, {cause}"));
     let written = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    let shapes: Vec<Shape> = written.iter().map(shape).try_collect()?;
-    domain::check(&shapes).map(|()| Some(shapes))
+    let shapes: Vec<Shape> = written.iter().map(|value| scalar(value).and_then(shape)).try_collect()?;
+    domain::check(&shapes).map(|()| shapes)
 }
 
-fn forbid(value: &Value) -> Result<Option<Forbidden>, String> {
+fn forbid(value: &Value) -> Result<Forbidden, String> {
     let written = scalar(value)?;
-    match Regex::new(&written) {
-        Err(error) => Err(format!("`{written}` is no regular expression: {error}; write a sign such as + as `[+]`")),
-        Ok(regex) if regex.is_match("") && regex.is_match("\u{e000}") => {
-            Err(format!("`{written}` matches every source"))
-        }
-        Ok(regex) => Ok(Some(Forbidden(regex))),
-    }
+    let regex = Regex::new(&written)
+        .map_err(|error| format!("`{written}` is no regular expression: {error}; write a sign such as + as `[+]`"))?;
+    let matches_all = regex.is_match("") && regex.is_match("\u{e000}");
+    if matches_all { Err(format!("`{written}` matches every source")) } else { Ok(Forbidden(regex)) }
 }
 
-fn tolerance(value: &Value) -> Result<Option<f64>, String> {
-    let number = value
-        .as_float()
-        .or_else(|| scalar(value).ok()?.parse().ok())
-        .filter(|number| number.is_finite() && *number >= 0.0);
-    number.map(Some).ok_or_else(|| "give a number that is 0 or more, such as 1e-6".to_owned())
+fn tolerance(value: &Value) -> Result<f64, String> {
+    let number = value.as_float().or_else(|| scalar(value).ok()?.parse().ok());
+    let number = number.filter(|number| number.is_finite() && *number >= 0.0);
+    number.ok_or_else(|| "give a number that is 0 or more, such as 1e-6".to_owned())
 }
 
-fn marks(value: &Value) -> Result<Option<Vec<u8>>, String> {
+fn marks(value: &Value) -> Result<Vec<u8>, String> {
     let written = scalar(value)?;
     if written.is_empty() || !written.bytes().all(|mark| matches!(mark, b' '..=b'~')) {
         return Err("give one or more printable ASCII characters".to_owned());
     }
-    Ok(Some(written.bytes().unique().collect()))
+    Ok(written.bytes().unique().collect())
 }
 
-fn sides(value: &Value) -> Result<Option<RangeInclusive<usize>>, String> {
-    let side = |value: &Value| scalar(value).ok()?.parse::<usize>().ok();
-    let bounds = match value.as_array().map(Vec::as_slice) {
-        Some([least, most]) => side(least).zip(side(most)),
-        _ => match scalar(value).unwrap_or_default().split_once("..") {
-            Some((least, most)) => least.parse().ok().zip(most.parse().ok()),
-            None => side(value).zip(side(value)),
-        },
+fn sides(value: &Value) -> Result<RangeInclusive<usize>, String> {
+    let written = match value.as_array().map(Vec::as_slice) {
+        Some([least, most]) => [least, most].map(|side| scalar(side).unwrap_or_default()).join(".."),
+        _ => scalar(value).unwrap_or_default(),
     };
-    match bounds {
-        Some((least, most)) if 1 <= least && least <= most && most <= LONGEST_SIDE => Ok(Some(least..=most)),
+    let (least, most) = written.split_once("..").unwrap_or((&written, &written));
+    match (least.parse(), most.parse()) {
+        (Ok(least), Ok(most)) if 1 <= least && least <= most && most <= LONGEST_SIDE => Ok(least..=most),
         _ => Err(format!("give the least and the most, as in [1, 12], from 1 to {LONGEST_SIDE}")),
     }
 }

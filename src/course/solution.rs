@@ -1,21 +1,26 @@
 //! Reading a solution and its settings.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
-use super::Settings;
-use super::file::{File, Limit, extension};
+use super::file::{File, extension};
+use super::{Course, Settings};
 use crate::lang::rust;
 use crate::lang::settings::{Code, Words};
-use crate::lang::table::{Language, Table};
+use crate::lang::table::Language;
 use crate::post::PostFacts;
 use crate::text::keys::Keys;
 use crate::text::source::Source;
 
-#[derive(Clone, Debug)]
+/// For a source whose extension says nothing.
+pub(super) const UNKNOWN_LANGUAGE: &str =
+    "caddie does not know how to run it; name its --language, or give a command, as in --command 'zig run {}'";
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Solution {
     pub(crate) path: PathBuf,
     pub(crate) extension: String,
@@ -86,17 +91,6 @@ pub(super) fn digest(value: impl std::hash::Hash) -> String {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value).to_string()
 }
 
-pub(super) struct SolutionReader<'a> {
-    pub(super) table: &'a Table,
-    pub(super) limit: Limit,
-}
-
-impl SolutionReader<'_> {
-    pub(super) fn knows(&self, extension: &str) -> bool {
-        extension == rust::EXTENSION || self.table.by_extension(extension).is_some()
-    }
-}
-
 /// `a.py.toml`, which wins, and `a.toml`.
 pub(super) fn settings_files(path: &Path) -> impl Iterator<Item = PathBuf> {
     [path.with_added_extension("toml"), path.with_extension("toml")].into_iter().dedup().filter(|file| file.is_file())
@@ -104,19 +98,18 @@ pub(super) fn settings_files(path: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Flags come before the settings files. The path `-` is stdin.
 pub(super) fn read(
+    course: &Course,
     path: &Path,
     trust: Trust,
     flags: &Settings,
-    reader: &SolutionReader<'_>,
     warnings: &mut Vec<String>,
 ) -> Result<Solution> {
     let name = path.display();
-    let is_stdin = path == Path::new("-");
-    let saved = reader.limit.read_file(path)?;
+    let saved = course.sizes.source.read_file(path)?;
     let mut settings = flags.clone();
     let mut files = Vec::new();
-    for beside in settings_files(path).filter(|_| !is_stdin) {
-        let text = reader.limit.read_file(&beside)?;
+    for beside in settings_files(path).filter(|_| path != Path::new("-")) {
+        let text = course.sizes.source.read_file(&beside)?;
         let mut stored = Settings::read(&text).map_err(|flaw| flaw.in_file(beside.display()))?;
         if trust == Trust::Stranger && (stored.command.is_some() || stored.build.is_some()) {
             (stored.command, stored.build) = (None, None);
@@ -134,40 +127,29 @@ pub(super) fn read(
         placed.unwrap_or_else(|| anyhow!("{name}: --{key}: {cause}"))
     };
     let mut extension = extension(path);
-    let language = match settings.language.as_deref() {
-        Some(rust) if rust.eq_ignore_ascii_case("rust") => None,
-        Some(given) => {
-            Some(reader.table.named(given).map_err(|cause| refuse("language", |it| it.language.is_some(), &cause))?)
-        }
-        None => {
-            let advice = "name its --language, or give a command, as in --command 'zig run {}'";
-            ensure!(
-                reader.knows(&extension) || settings.command.is_some(),
-                "{name}: caddie does not know how to run it; {advice}"
-            );
-            reader.table.by_extension(&extension)
-        }
+    let language = if let Some(given) = &settings.language {
+        let row = course.language(given).map_err(|cause| refuse("language", |it| it.language.is_some(), &cause))?;
+        extension = row.as_ref().map_or(Some(rust::EXTENSION), |row| row.extension()).unwrap_or(&extension).to_owned();
+        row
+    } else {
+        ensure!(course.knows(&extension) || settings.command.is_some(), "{name}: {UNKNOWN_LANGUAGE}");
+        course.table.by_extension(&extension)
     };
-    if settings.language.is_some() {
-        extension =
-            language.as_ref().map_or(Some(rust::EXTENSION), |row| row.extension()).unwrap_or(&extension).to_owned();
-    }
-    ensure!(
-        settings.build.is_none() || settings.command.is_some() || language.is_some(),
-        refuse("build", |it| it.build.is_some(), "it needs a `command` beside it")
-    );
+    let can_be_run = settings.build.is_none() || settings.command.is_some() || language.is_some();
+    ensure!(can_be_run, refuse("build", |it| it.build.is_some(), "it needs a `command` beside it"));
     for flag in settings.flags.iter().flat_map(|flags| &flags.0) {
-        let row = language.as_ref().filter(|_| settings.command.is_none());
-        let none =
-            || Err("Rust takes none, but has `edition` and `overflow`; with a `command`, put them in that".to_owned());
-        row.map_or_else(none, |row| row.check_flag(flag))
-            .map_err(|cause| refuse("flags", |it| it.flags.is_some(), &cause))?;
+        let checked = match &language {
+            Some(row) if settings.command.is_none() => row.check_flag(flag),
+            _ => Err("Rust takes none, but has `edition` and `overflow`; with a `command`, put them in that".into()),
+        };
+        checked.map_err(|cause| refuse("flags", |it| it.flags.is_some(), &cause))?;
     }
     let from_flags = flags.command.is_some() || flags.build.is_some();
     let base = path.parent().filter(|_| !from_flags).unwrap_or(Path::new("")).to_owned();
     let page = language.as_ref().and_then(|row| row.code_page.as_ref()?.parse().ok());
     settings.encoding = settings.encoding.or(page.filter(|&page| Source::new(&saved, page).is_ok()));
-    let source = Source::new(&saved, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.in_file(&name))?;
+    let source =
+        Source::new(&saved, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.in_file(path.display()))?;
     Ok(Solution { path: path.to_owned(), extension, language, source, settings, base, post: None })
 }
 
@@ -177,51 +159,38 @@ fn shared_settings(path: &Path, file: &Path, stored: &Settings) -> Option<String
     if file != path.with_extension("toml") || is_credit_only {
         return None;
     }
-    let entries =
-        Path::new(".").join(path).parent()?.read_dir().ok()?.flatten().map(|entry| PathBuf::from(entry.file_name()));
+    let names = Path::new(".").join(path).parent()?.read_dir().ok()?.flatten().map(|entry| entry.file_name().into());
     let is_source = |other: &PathBuf| {
         other.file_stem() == path.file_stem() && !matches!(extension(other).as_str(), "toml" | "md" | "")
     };
-    let sources: Vec<String> = entries.filter(is_source).map(|other| other.display().to_string()).sorted().collect();
-    let advice = || format!("for one alone, name it `{}.toml`", sources[0]);
-    (sources.len() > 1)
-        .then(|| format!("{}: it applies to {} alike; {}", file.display(), sources.join(" and "), advice()))
+    let sources = names.filter(is_source).map(|other| other.display().to_string()).sorted().collect_vec();
+    let ([first, _, ..], all) = (&sources[..], sources.join(" and ")) else { return None };
+    Some(format!("{}: it applies to {all} alike; for one alone, name it `{first}.toml`", file.display()))
 }
 
 /// The solutions under a folder, each with its name.
 pub(super) fn find(
+    course: &Course,
     folder: &Path,
     flags: &Settings,
-    reader: &SolutionReader<'_>,
     warnings: &mut Vec<String>,
 ) -> Vec<(String, PathBuf)> {
-    let (settings, mut files): (Vec<File>, Vec<File>) =
+    let (settings, files): (Vec<File>, Vec<File>) =
         File::all_under(folder, warnings).into_iter().partition(|file| extension(&file.path) == "toml");
-    files.retain(|file| {
-        let has_settings = || flags.language.is_some() || settings_files(&file.path).next().is_some();
-        let runs =
-            reader.knows(&extension(&file.path)) || !file.is_document() && (flags.command.is_some() || has_settings());
-        if !runs && !file.is_document() {
-            warnings.push(format!(
-                "{}: skipped, as its language is unknown; give it a `language` or a `command`",
-                file.path.display()
-            ));
-        }
-        runs
-    });
+    let is_told = |path: &Path| flags.command.is_some() || flags.language.is_some() || settings_files(path).count() > 0;
+    let runs = |file: &File| course.knows(&extension(&file.path)) || !file.is_document() && is_told(&file.path);
+    let (mut sources, others): (Vec<File>, Vec<File>) = files.into_iter().partition(runs);
+    let mut skip = |file: &File, why: &str| warnings.push(format!("{}: skipped, as {why}", file.path.display()));
+    for other in others.iter().filter(|file| !file.is_document()) {
+        skip(other, "its language is unknown; give it a `language` or a `command`");
+    }
     // Of `a.py` and `a.rs`, the Rust one is plain `a`. `reference` names trials of its own.
-    files.sort_by_key(|file| (file.stem(), extension(&file.path) != rust::EXTENSION));
-    let mut taken = std::collections::HashSet::from(["reference".to_owned()]);
-    let name = |file: File| {
-        let name = if taken.insert(file.stem()) { file.stem() } else { file.relative.to_string_lossy().into_owned() };
-        (name, file.path)
-    };
-    let whole: std::collections::HashSet<PathBuf> = files.iter().map(|file| file.relative.clone()).collect();
-    let found = files.into_iter().map(name).collect();
-    for stray in
-        settings.iter().filter(|file| !taken.contains(&file.stem()) && !whole.contains(Path::new(&file.stem())))
-    {
-        warnings.push(format!("{}: skipped, as no solution beside it has that name", stray.path.display()));
+    sources.sort_by_key(|file| (file.stem(), extension(&file.path) != rust::EXTENSION));
+    let mut taken = HashSet::from(["reference".to_owned()]);
+    let found = sources.iter().map(|file| (file.claim_name(&mut taken), file.path.clone())).collect();
+    taken.extend(sources.iter().map(|file| file.relative.to_string_lossy().into_owned()));
+    for stray in settings.iter().filter(|file| !taken.contains(&file.stem())) {
+        skip(stray, "no solution beside it has that name");
     }
     found
 }

@@ -5,7 +5,7 @@ use toml::Value;
 use crate::lang::rust::{EDITIONS, check_signature};
 use crate::lang::settings::{CodeSettings, Overflow, Words};
 use crate::puzzles::Zero;
-use crate::text::keys::{keys, one_of, parsed, prose, scalar, truth};
+use crate::text::keys::{keys, one_of, prose, scalar, truth};
 use crate::text::source::Encoding;
 
 keys! {
@@ -29,7 +29,7 @@ keys! {
             /// How to compile it first, such as 'cc {} -o main'
             build: Words = "WORDS", words;
             /// A one-byte code page to score in [default: UTF-8]
-            encoding: Encoding = "PAGE", parsed;
+            encoding: Encoding = "PAGE", |value| scalar(value)?.parse::<Encoding>();
             /// Whether the input's last row ends with a newline [default: true]
             final_newline: bool = "BOOL", truth;
         }
@@ -55,17 +55,15 @@ impl Settings {
     }
 
     /// What a build has detected.
-    pub(crate) fn detected(
-        CodeSettings { language, flags, signature, edition, overflow, .. }: CodeSettings,
-    ) -> Settings {
+    pub(crate) fn detected(code: CodeSettings) -> Settings {
+        let CodeSettings { language, flags, signature, edition, overflow, .. } = code;
         Settings { language, flags, signature, edition, overflow, ..Settings::default() }
     }
 }
 
 /// A Rust type must be one of those listed. Any other pin only picks among readings, and so carries no code.
-fn signature(value: &Value) -> Result<Option<String>, String> {
-    let written = scalar(value)?;
-    check_signature(&written).map(|()| Some(written))
+fn signature(value: &Value) -> Result<String, String> {
+    scalar(value).and_then(|written| check_signature(&written).map(|()| written))
 }
 
 const ZEROS: [(&str, Zero); 5] =
@@ -73,17 +71,14 @@ const ZEROS: [(&str, Zero); 5] =
 const OVERFLOWS: [(&str, Overflow); 2] = [("panic", Overflow::Panic), ("wrap", Overflow::Wrap)];
 
 fn flags(value: &Value) -> Result<Option<Words>, String> {
-    if value.as_str() == Some("") || value.as_array().is_some_and(Vec::is_empty) { Ok(None) } else { words(value) }
+    let is_empty = value.as_str() == Some("") || value.as_array().is_some_and(Vec::is_empty);
+    if is_empty { Ok(None) } else { words(value).map(Some) }
 }
 
-fn words(value: &Value) -> Result<Option<Words>, String> {
+fn words(value: &Value) -> Result<Words, String> {
     let words = match value {
         Value::Array(words) => words.iter().map(scalar).collect::<Result<_, _>>()?,
         _ => shlex::split(&scalar(value)?).ok_or("a quote is never closed")?,
     };
-    if words.is_empty() {
-        Err("it is empty; give a program, as in `ruby {}`".to_owned())
-    } else {
-        Ok(Some(Words(words)))
-    }
+    if words.is_empty() { Err("it is empty; give a program, as in `ruby {}`".to_owned()) } else { Ok(Words(words)) }
 }

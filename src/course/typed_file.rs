@@ -2,21 +2,18 @@
 
 use crate::input::value::json::sequence;
 use crate::input::{Expected, Input};
+use crate::pasted::PastedCase;
 use crate::text::{Flaw, lines};
 
 const ARROW: &str = "->";
 const EXAMPLE: &str = "a case is written `[1,2], \"ab\" -> 3`";
+pub(super) const NOT_UTF8: &str = "it is not UTF-8; save it as UTF-8";
 
-/// Each case of a decoded text with its line, or what is wrong with that line.
-pub(super) fn read(text: &[u8]) -> impl Iterator<Item = Result<(usize, Input, Expected), Flaw>> {
+/// Each case of a decoded text, or what is wrong with its line.
+pub(super) fn read(text: &[u8]) -> impl Iterator<Item = Result<PastedCase, Flaw>> {
     let numbered = (1..).zip(lines(text).map(<[u8]>::trim_ascii));
-    numbered.filter(|(_, line)| !line.is_empty() && !line.starts_with(b"#")).map(|(number, line)| {
-        case(line).map(|(input, expected)| (number, input, expected)).map_err(|cause| Flaw::new(number, cause))
-    })
-}
-
-fn utf8(text: &[u8]) -> Result<&str, String> {
-    str::from_utf8(text).map_err(|_| "it is not UTF-8; save it as UTF-8".to_owned())
+    let written = numbered.filter(|(_, text)| !text.is_empty() && !text.starts_with(b"#"));
+    written.map(|(line, text)| case(line, text).map_err(|cause| Flaw::new(line, cause)))
 }
 
 fn leading_arguments(text: &str) -> Result<(Input, &str), String> {
@@ -25,28 +22,25 @@ fn leading_arguments(text: &str) -> Result<(Input, &str), String> {
     Ok((Input::values(values), rest))
 }
 
-fn case(line: &[u8]) -> Result<(Input, Expected), String> {
-    let (input, rest) =
-        leading_arguments(utf8(line)?).map_err(|cause| format!("in the arguments, {cause}; {EXAMPLE}"))?;
+fn case(line: usize, text: &[u8]) -> Result<PastedCase, String> {
+    let text = str::from_utf8(text).or(Err(NOT_UTF8))?;
+    let (input, rest) = leading_arguments(text).map_err(|cause| format!("in the arguments, {cause}; {EXAMPLE}"))?;
     let rest =
         rest.strip_prefix(ARROW).ok_or_else(|| format!("expected `,` or `{ARROW}` after an argument; {EXAMPLE}"))?;
     match sequence(rest, '|').map_err(|cause| format!("in the result, {cause}"))? {
-        (results, "") => Ok((input, Expected::Values(results))),
+        (results, "") => Ok(PastedCase { line, input, expected: Expected::Values(results) }),
         _ => {
-            Err("expected `|` or the end of the line after a result; a note needs a line of its own, after `#`"
-                .to_owned())
+            Err("expected `|` or the end of the line after a result; a note needs a line of its own, after `#`".into())
         }
     }
 }
 
 /// What stands left of the arrow, given alone.
 pub(super) fn arguments(text: &[u8]) -> Result<Input, Flaw> {
-    let read = |text| match leading_arguments(utf8(text)?)? {
-        (input, "") => Ok(input),
-        _ => Err("expected `,` or the end after an argument".to_owned()),
-    };
-    read(text.trim_ascii())
-        .map_err(|cause| Flaw::new(1, format!("{cause}; give the arguments alone, as in `[1,2], \"ab\"`")))
+    let flaw = |cause: &str| Flaw::new(1, format!("{cause}; give the arguments alone, as in `[1,2], \"ab\"`"));
+    let text = str::from_utf8(text.trim_ascii()).map_err(|_| flaw(NOT_UTF8))?;
+    let (input, rest) = leading_arguments(text).map_err(|cause| flaw(&cause))?;
+    if rest.is_empty() { Ok(input) } else { Err(flaw("expected `,` or the end after an argument")) }
 }
 
 pub(crate) fn line(input: &Input, expected: &Expected) -> Vec<u8> {
@@ -61,11 +55,8 @@ mod tests {
     fn what_is_read_is_written_back_the_same() {
         let text = "[1,2], \"a -> b\" -> 6\n-1 -> \"ab\" | \"b|a\"\n-> 1.5\n";
         let cases: Vec<_> = read(format!("# A note.\n\n{text}").as_bytes()).map(Result::unwrap).collect();
-        assert_eq!(
-            Vec::from_iter(cases.iter().flat_map(|(_, input, expected)| line(input, expected))),
-            text.as_bytes()
-        );
-        assert_eq!(Vec::from_iter(cases.iter().map(|case| case.0)), [3, 4, 5]);
+        assert_eq!(Vec::from_iter(cases.iter().flat_map(|case| line(&case.input, &case.expected))), text.as_bytes());
+        assert_eq!(Vec::from_iter(cases.iter().map(|case| case.line)), [3, 4, 5]);
     }
 
     #[test]

@@ -18,6 +18,7 @@ use crate::puzzles;
 use crate::sandbox::interrupt;
 use crate::text::source::Source;
 
+pub(crate) const NOT_SAVED: &str = "with --cases nothing is saved; `caddie import` makes a hole of them";
 const ATTRIBUTES: &[u8] = b"cases/** -text\ngolf/** -text\n";
 const DRAFT: &str = ".caddie-draft";
 const STARTER: [(&str, &str, &str); 4] = [
@@ -56,12 +57,10 @@ fn create_from_unnamed(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Returns false, having changed nothing, if the file exists.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     let exists = |error: &io::Error| error.kind() == ErrorKind::AlreadyExists && path.symlink_metadata().is_ok();
-    let outcome = match create_from_unnamed(path, bytes) {
-        Err(error) if !exists(&error) => {
-            staged(path, bytes).and_then(|file| Ok(file.persist_noclobber(path).map(drop)?))
-        }
-        outcome => outcome,
-    };
+    let mut outcome = create_from_unnamed(path, bytes);
+    if outcome.as_ref().is_err_and(|error| !exists(error)) {
+        outcome = staged(path, bytes).and_then(|file| Ok(file.persist_noclobber(path).map(drop)?));
+    }
     match outcome {
         Err(error) if exists(&error) => Ok(false),
         outcome => outcome.map(|()| true).with_context(|| format!("{}: cannot write it", path.display())),
@@ -116,10 +115,9 @@ fn create_folder(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
 }
 
 /// Whether one part of a path is a name that caddie would find again.
-pub(crate) fn is_plain(part: &str) -> bool {
-    !part.is_empty()
-        && !walk::is_clutter(part)
-        && !part.contains(|found: char| found.is_control() || "/\\".contains(found))
+fn is_plain(part: &str) -> bool {
+    let is_odd = |found: char| found.is_control() || "/\\".contains(found);
+    !part.is_empty() && !walk::is_clutter(part) && !part.contains(is_odd)
 }
 
 /// Where a case of this name would go, if that is inside the hole's folder.
@@ -127,12 +125,10 @@ pub(crate) fn case_path(course: &Course, hole: &Hole, name: &str) -> Result<Path
     course.root()?;
     let ending = if let Inputs::Values = hole.inputs { ".cases" } else { ".case" };
     let name = name.strip_suffix(ending).unwrap_or(name);
-    let home = hole.folder.as_ref().context("with --cases nothing is saved; `caddie import` makes a hole of them")?;
+    let home = hole.folder.as_ref().context(NOT_SAVED)?;
     let folder = home.display();
-    ensure!(
-        name.split('/').all(is_plain),
-        "`{name}` is no name for a case: it must stay inside {folder}, and not be hidden"
-    );
+    let stays_inside = name.split('/').all(is_plain);
+    ensure!(stays_inside, "`{name}` is no name for a case: it must stay inside {folder}, and not be hidden");
     let path = home.join(format!("{name}{ending}"));
     if let Ok(real_folder) = home.canonicalize() {
         let real = path.ancestors().skip(1).find_map(|above| above.canonicalize().ok());
@@ -145,11 +141,9 @@ pub(crate) fn case_path(course: &Course, hole: &Hole, name: &str) -> Result<Path
 pub(crate) fn save_case(course: &Course, path: &Path, note: &str, input: &Input, expected: &Expected) -> Result<bool> {
     let text = match expected {
         Expected::Text(output) => case_file::join(note, &input.text, output),
-        Expected::Values(_) => Some([format!("# {note}\n").into_bytes(), typed_file::line(input, expected)].concat()),
+        Expected::Values(_) => Ok([format!("# {note}\n").into_bytes(), typed_file::line(input, expected)].concat()),
     };
-    let text = text.ok_or_else(|| {
-        anyhow!("{}: a case file cannot hold this text as it is; save it as NAME.in and NAME.out", path.display())
-    })?;
+    let text = text.map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
     course.sizes.case.check(text.len(), path)?;
     Ok(!path.with_extension("in").exists() && create(path, &text)?)
 }
@@ -159,26 +153,20 @@ pub(crate) fn check_hole_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-/// A hole's folder under `cases` or `golf`, in this course or else in the working folder.
-pub(super) fn hole_folder(course: &Course, part: &str, name: &str) -> PathBuf {
-    course.root.clone().unwrap_or_default().join(part).join(name)
-}
-
 /// Starts a hole of one's own.
 pub(crate) fn new_hole(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
     check_hole_name(name)?;
     ensure!(puzzles::named(name).is_none(), "`{name}` is a built-in hole; pick another name");
-    let mut files =
-        STARTER.map(|(part, file, text)| (hole_folder(course, part, name).join(file), text.into())).to_vec();
+    let mut files = STARTER.map(|(part, file, text)| (course.folder(part, name).join(file), text.into())).to_vec();
     let paths = files.iter().map(|(path, _)| path.clone()).collect();
     // The cases come last, so a run that was killed left at most the first answer, which is kept.
     let first = files.pop().filter(|(path, bytes)| fs::read(path).ok().as_ref() != Some(bytes));
     for part in ["cases"].into_iter().chain(first.as_ref().map(|_| "golf")) {
-        let folder = hole_folder(course, part, name);
+        let folder = course.folder(part, name);
         ensure!(!folder.exists(), "{}: it exists already, and caddie never overwrites", folder.display());
     }
     files.splice(..0, first);
-    create_all(&files, &hole_folder(course, "golf", name)).map(|()| paths)
+    create_all(&files, &course.folder("golf", name)).map(|()| paths)
 }
 
 /// Writes the built-in holes. Returns how many files it wrote, and how many were there already.
@@ -197,22 +185,16 @@ pub(crate) fn replace(solution: &Solution, bytes: &[u8]) -> Result<PathBuf> {
     let cannot = || format!("{}: cannot write it", path.display());
     let real = path.canonicalize().with_context(cannot)?;
     let original = fs::read(&real).with_context(cannot)?;
-    let now = Source::new(&original, solution.settings.encoding.unwrap_or_default());
-    ensure!(
-        now.as_ref() == Ok(&solution.source),
-        "{}: it was edited meanwhile, so it is left as it is",
-        path.display()
-    );
-    let backups = (1..).map(|number| {
-        path.with_added_extension(if number == 1 { "orig".to_owned() } else { format!("{number}.orig") })
-    });
-    for backup in backups {
-        if create(&backup, &original)? {
-            let file = staged(&real, bytes).with_context(cannot)?;
-            file.as_file().set_permissions(real.metadata()?.permissions())?;
-            file.persist(&real).with_context(cannot)?;
-            return Ok(backup);
-        }
+    let is_same =
+        Source::new(&original, solution.settings.encoding.unwrap_or_default()).as_ref() == Ok(&solution.source);
+    ensure!(is_same, "{}: it was edited meanwhile, so it is left as it is", path.display());
+    let (mut backup, mut number) = (path.with_added_extension("orig"), 1);
+    while !create(&backup, &original)? {
+        number += 1;
+        backup = path.with_added_extension(format!("{number}.orig"));
     }
-    Err(anyhow!(cannot()))
+    let file = staged(&real, bytes).with_context(cannot)?;
+    file.as_file().set_permissions(real.metadata()?.permissions())?;
+    file.persist(&real).with_context(cannot)?;
+    Ok(backup)
 }

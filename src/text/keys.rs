@@ -1,11 +1,10 @@
 //! Settings. Each is declared once, as a key of a TOML file and a flag of the same name.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
 use toml::{Spanned, Value};
 
-use super::{Flaw, decode_lines, is_fence, lines, position, suggestion};
+use super::{Flaw, decode_lines, is_fence, lines, position, suggestion, utf8};
 
 pub(crate) struct Key<S> {
     pub(crate) field: &'static str,
@@ -33,8 +32,27 @@ pub(crate) trait Keys: Default + 'static {
 
     /// Calls `visit` with each key that the file has, and puts the line on whatever it objects to.
     fn each(saved: &[u8], mut visit: impl FnMut(&Key<Self>, &Value) -> Result<(), String>) -> Result<(), Flaw> {
-        let names: Vec<String> = Self::KEYS.iter().map(Key::name).collect();
-        each(saved, &names, |at, value| visit(&Self::KEYS[at], value))
+        let table: BTreeMap<Spanned<String>, Value> = toml(saved)?;
+        let text = unfenced(saved)?;
+        let mut seen = Vec::new();
+        for (written, value) in &table {
+            let name = written.get_ref().to_lowercase().replace('_', "-");
+            let outcome = match Self::KEYS.iter().find(|key| key.name() == name) {
+                _ if seen.contains(&name) => Err(format!("`{name}` is given twice")),
+                Some(key) => visit(key, value).map_err(|cause| format!("`{name}`: {cause}")),
+                None if ["bytes", "chars", "score"].contains(&&*name) => {
+                    Err(format!("unknown key `{written}`; a score is always counted, and never stored"))
+                }
+                None => {
+                    let names: Vec<String> = Self::KEYS.iter().map(Key::name).collect();
+                    let advice = suggestion(&name, &Vec::from_iter(names.iter().map(String::as_str)));
+                    Err(format!("unknown key `{written}`; {advice}"))
+                }
+            };
+            outcome.map_err(|cause| Flaw::new(position(&text, written.span().start).0, cause))?;
+            seen.push(name);
+        }
+        Ok(())
     }
 
     /// Puts the line of the key `name` on an objection to it, if the file has that key.
@@ -43,7 +61,8 @@ pub(crate) trait Keys: Default + 'static {
     }
 }
 
-/// Declares a struct of settings. Each has its help, its type, the name of its value and its reader.
+/// Declares a struct of settings. Each has its help, its type, the name of its value and its reader, which gives
+/// that type or an `Option` of it.
 macro_rules! keys {
     ($(#[$about:meta])* $name:ident {
         $($heading:literal { $(#[doc = $help:literal] $field:ident: $type:ty = $value:literal, $read:expr;)* })*
@@ -58,7 +77,7 @@ macro_rules! keys {
             const KEYS: &[$crate::text::keys::Key<$name>] = &[$($($crate::text::keys::Key {
                 field: stringify!($field),
                 help: [$heading, $value, $help],
-                set: |settings, value| $read(value).map(|read: Option<$type>| settings.$field = read),
+                set: |settings, value| $read(value).map(|read| settings.$field = read.into()),
             },)*)*];
 
             fn or(self, other: $name) -> $name {
@@ -77,41 +96,14 @@ pub(crate) fn unfenced(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
 /// The one reader of TOML files.
 pub(crate) fn toml<T: serde::de::DeserializeOwned>(saved: &[u8]) -> Result<T, Flaw> {
     let bytes = unfenced(saved)?;
-    let line = |offset: usize| position(&bytes, offset).0;
-    let text = str::from_utf8(&bytes)
-        .map_err(|error| Flaw::new(line(error.valid_up_to()), "the file is not UTF-8; save it as UTF-8"))?;
+    let text = utf8(&bytes, "the file is not UTF-8; save it as UTF-8")?;
     // Text copied from a web page has no-break spaces. Two spaces keep the offsets as they are.
     let parsed = toml::from_str(text).or_else(|_: toml::de::Error| toml::from_str(&text.replace('\u{a0}', "  ")));
     parsed.map_err(|error: toml::de::Error| {
         let hint = if text.contains(['“', '‘']) { "; use straight quotes" } else { "" };
         let cause = format!("not valid TOML: {}{hint}", error.message().trim());
-        Flaw::new(line(error.span().map_or(0, |span| span.start)), cause)
+        Flaw::new(position(&bytes, error.span().map_or(0, |span| span.start)).0, cause)
     })
-}
-
-/// Calls `set` with the place of each key among `names`, and puts the line on whatever it objects to.
-fn each(saved: &[u8], names: &[String], mut set: impl FnMut(usize, &Value) -> Result<(), String>) -> Result<(), Flaw> {
-    let table: BTreeMap<Spanned<String>, Value> = toml(saved)?;
-    let text = unfenced(saved)?;
-    let line = |offset: usize| position(&text, offset).0;
-    let mut seen = Vec::new();
-    for (written, value) in &table {
-        let key = written.get_ref().to_lowercase().replace('_', "-");
-        let outcome = if seen.contains(&key) {
-            Err(format!("`{key}` is given twice"))
-        } else if let Some(at) = names.iter().position(|name| *name == key) {
-            set(at, value).map_err(|cause| format!("`{key}`: {cause}"))
-        } else {
-            let advice = match key.as_str() {
-                "bytes" | "chars" | "score" => "a score is always counted, and never stored".to_owned(),
-                _ => suggestion(&key, &Vec::from_iter(names.iter().map(String::as_str))),
-            };
-            Err(format!("unknown key `{written}`; {advice}"))
-        };
-        outcome.map_err(|cause| Flaw::new(line(written.span().start), cause))?;
-        seen.push(key);
-    }
-    Ok(())
 }
 
 /// A single value as text, so that `edition = 2021` and `edition = "2021"` are alike.
@@ -124,22 +116,18 @@ pub(crate) fn scalar(value: &Value) -> Result<String, String> {
     }
 }
 
-pub(crate) fn parsed<T: FromStr<Err = String>>(value: &Value) -> Result<Option<T>, String> {
-    scalar(value)?.parse().map(Some)
-}
-
 /// An empty text is no setting.
 pub(crate) fn prose(value: &Value) -> Result<Option<String>, String> {
     scalar(value).map(|text| Some(text).filter(|text| !text.is_empty()))
 }
 
 /// One of some words, in either case. `listed` names them for the error.
-pub(crate) fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)], listed: &str) -> Result<Option<T>, String> {
+pub(crate) fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)], listed: &str) -> Result<T, String> {
     let written = scalar(value)?;
     let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(&written));
-    found.map(|&(_, choice)| Some(choice)).ok_or_else(|| format!("`{written}` is not {listed}"))
+    found.map(|&(_, choice)| choice).ok_or_else(|| format!("`{written}` is not {listed}"))
 }
 
-pub(crate) fn truth(value: &Value) -> Result<Option<bool>, String> {
+pub(crate) fn truth(value: &Value) -> Result<bool, String> {
     one_of(value, &[("true", true), ("false", false)], "`true` or `false`")
 }

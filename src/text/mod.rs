@@ -48,6 +48,11 @@ pub(crate) fn decode_lines(saved: &[u8]) -> Result<Vec<u8>, Flaw> {
     decode(saved).map(|text| if text.contains(&b'\n') { text } else { text.replace("\r", "\n") })
 }
 
+/// `cause` goes with the line of the first stray byte.
+pub(crate) fn utf8<'a>(text: &'a [u8], cause: &str) -> Result<&'a str, Flaw> {
+    str::from_utf8(text).map_err(|error| Flaw::new(position(text, error.valid_up_to()).0, cause))
+}
+
 pub(crate) fn without_final_newline(text: &[u8]) -> &[u8] {
     text.strip_suffix(b"\n").unwrap_or(text)
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::pages::CodePage;
 use super::{Flaw, decode, position, without_final_newline};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Source {
     /// As it was saved, to be shown and edited.
     pub(crate) code: Vec<u8>,

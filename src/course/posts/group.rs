@@ -1,13 +1,14 @@
 //! Posts with their hole, ready for the judge.
 
+use anyhow::Result;
+use itertools::Itertools;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
-
+use super::Posts;
 use crate::course::open::HoleFlags;
 use crate::course::select::Group;
-use crate::course::{Hole, Listed, Solution};
+use crate::course::{Course, Hole, Listed, Settings, Solution};
 use crate::post::{Agreement, Company, PostFacts};
 use crate::text::count;
 
@@ -19,63 +20,60 @@ pub(crate) struct ThreadFacts {
     pub(crate) question_file: Option<PathBuf>,
 }
 
-/// An answer that never reaches the judge.
+/// An answer that never reaches the judge, or gets no verdict from it.
+#[derive(Clone)]
 pub(crate) struct Unrun {
     pub(crate) path: PathBuf,
     pub(crate) facts: Arc<PostFacts>,
     pub(crate) why: String,
 }
 
-/// Each post as a solution, or with the reason that it is none.
-pub(in crate::course) struct Joined {
-    pub(super) answers: Vec<(PathBuf, Arc<PostFacts>, Result<Solution, String>)>,
-    pub(super) question_file: Option<PathBuf>,
-    pub(super) company: Company,
+impl Unrun {
+    /// None unless the solution is an answer of a thread.
+    pub(crate) fn of(solution: &Solution, why: String) -> Option<Unrun> {
+        let facts = solution.post.clone().filter(|facts| facts.company == Company::Thread)?;
+        Some(Unrun { path: solution.path.clone(), facts, why })
+    }
 }
 
-impl Joined {
-    /// One post that cannot be run is an error. In a thread it is only unverified.
-    pub(in crate::course) fn group(
-        &self,
-        flags: &HoleFlags,
-        mut open: impl FnMut(&HoleFlags) -> Result<Hole>,
-    ) -> Result<Group> {
-        let mut hole = open(flags).or_else(|refusal| self.as_sequence(flags, open).ok_or(refusal))?;
-        hole.thread = self.thread(|solution| solution.as_ref().err().cloned());
+impl Posts {
+    /// One post that cannot be run is an error. In a thread it is only unverified, and the hole is told of it.
+    pub(in crate::course) fn listed(&self, course: &Course, flags: &Settings, hole: &mut Hole) -> Vec<Listed> {
+        let (solutions, unrun): (Vec<_>, Vec<_>) = self.joined(course, flags).partition_result();
+        hole.thread = self.thread(&unrun);
         hole.other_readings.iter_mut().for_each(|other| other.thread.clone_from(&hole.thread));
-        let listed = |(path, facts, solution): &(PathBuf, Arc<PostFacts>, Result<Solution, String>)| Listed {
-            name: path.to_string_lossy().into_owned(),
-            path: path.clone(),
-            solution: solution.clone().map_err(|why| format!("{}: {why}{}", path.display(), counted(facts))),
-        };
-        let solutions =
-            self.answers.iter().map(listed).filter(|listed| listed.solution.is_ok() || hole.thread.is_none());
-        Ok(Group { solutions: solutions.collect(), hole })
+        let listed = |path: PathBuf, solution| Listed { name: path.to_string_lossy().into_owned(), path, solution };
+        let mut all = solutions.into_iter().map(|solution| listed(solution.path.clone(), Ok(solution))).collect_vec();
+        for Unrun { path, facts, why } in unrun.into_iter().filter(|_| hole.thread.is_none()) {
+            all.push(listed(path.clone(), Err(format!("{}: {why}{}", path.display(), counted(&facts)))));
+        }
+        all
     }
 
     /// A thread with no cases can still be counted.
-    pub(in crate::course) fn counted_only(&self) -> Option<Group> {
-        let thread =
-            self.thread(|solution| Some(solution.clone().err().unwrap_or_else(|| "there are no cases".to_owned())))?;
-        let hole = Hole { name: "the thread".to_owned(), thread: Some(thread), ..Hole::default() };
-        Some(Group { hole, solutions: Vec::new() })
+    pub(in crate::course) fn counted_only(&self, course: &Course, flags: &Settings) -> Option<Group> {
+        let for_lack_of_cases = |solution| Unrun::of(&solution, "there are no cases".to_owned());
+        let unrun = self.joined(course, flags).filter_map(|joined| joined.map_or_else(Some, for_lack_of_cases));
+        let thread = Some(self.thread(&unrun.collect_vec())?);
+        Some(Group { hole: Hole { name: "the thread".to_owned(), thread, ..Hole::default() }, solutions: Vec::new() })
     }
 
     /// A question that has no cases may list the terms of a sequence.
-    fn as_sequence(&self, flags: &HoleFlags, mut open: impl FnMut(&HoleFlags) -> Result<Hole>) -> Option<Hole> {
-        let mut flags = Some(flags.clone()).filter(|flags| self.company == Company::Thread && flags.cases.is_some())?;
+    pub(in crate::course) fn as_sequence(
+        &self,
+        flags: &HoleFlags,
+        open: impl FnOnce(&HoleFlags) -> Result<Hole>,
+    ) -> Option<Hole> {
+        let mut flags = (self.company() == Company::Thread && flags.cases.is_some()).then(|| flags.clone())?;
         flags.settings.sequence.get_or_insert(true);
         let mut hole = open(&flags).ok()?;
         hole.understood.push("the tests are taken as the terms of a sequence, as with --sequence".to_owned());
         Some(hole)
     }
 
-    fn thread(&self, why_unrun: impl Fn(&Result<Solution, String>) -> Option<String>) -> Option<ThreadFacts> {
-        let unrun = self.answers.iter().filter_map(|(path, facts, solution)| {
-            Some(Unrun { path: path.clone(), facts: facts.clone(), why: why_unrun(solution)? })
-        });
-        (self.company == Company::Thread)
-            .then(|| ThreadFacts { unrun: unrun.collect(), question_file: self.question_file.clone() })
+    fn thread(&self, unrun: &[Unrun]) -> Option<ThreadFacts> {
+        let facts = || ThreadFacts { unrun: unrun.into(), question_file: self.question_file.clone() };
+        (self.company() == Company::Thread).then(facts)
     }
 }
 

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Posts;
-use super::join::join;
+use super::{Posts, Unrun};
 use crate::course::settings::Unverified;
 use crate::course::{Course, Settings, Solution, write};
 use crate::post::fetch::{Address, ThreadParts};
@@ -27,7 +26,7 @@ pub(crate) struct Answers {
 impl Answers {
     /// For a thread that came without its question.
     pub(crate) fn save_alone(&self, course: &Course, hole: &str) -> Result<()> {
-        let settings = write::hole_folder(course, "cases", hole).join("hole.toml");
+        let settings = course.folder("cases", hole).join("hole.toml");
         let settings = (!settings.exists()).then(|| (settings, self.unverified.clone().into_bytes()));
         write::create_all(&Vec::from_iter(self.files.iter().cloned().chain(settings)), &self.folder)
     }
@@ -47,18 +46,18 @@ pub(crate) fn import(course: &Course, hole: &str, target: &Path) -> Result<(Opti
         let mut posts = Posts::default();
         posts.add_file(target, thread, None).map(|()| posts)?
     };
-    let folder = write::hole_folder(course, "golf", hole);
+    let folder = course.folder("golf", hole);
     let (mut files, mut unverified, mut runnable) = (Vec::new(), Vec::new(), 0);
-    for (place, (path, post)) in (1..).zip(&posts.posts) {
-        match join(course, path, post, &Settings::default(), posts.company()) {
-            (_, Ok(solution)) => {
+    for ((place, (_, post)), joined) in (1..).zip(&posts.posts).zip(posts.joined(course, &Settings::default())) {
+        match joined {
+            Ok(solution) => {
                 let key = solution.language.as_ref().map_or("rust", |row| &row.key);
                 let path = folder.join(format!("{key}-{}.{}", post.id.unwrap_or(place), solution.extension));
                 let code = [&solution.source.code[..], b"\n"].concat();
                 files.extend([(path.with_added_extension("toml"), settings(&solution)?), (path, code)]);
                 runnable += 1;
             }
-            (facts, Err(why)) => unverified.extend(listed(&facts, &why.to_string())),
+            Err(Unrun { facts, why, .. }) => unverified.extend(listed(&facts, &why)),
         }
     }
     // A file of that name with other bytes stays in the list, and so stops the import.

@@ -1,12 +1,10 @@
 //! Joining a post to its row of the table of languages.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
-
+use super::Unrun;
 use crate::course::{Course, Settings, Solution};
-use crate::lang::rust;
 use crate::lang::settings::Words;
 use crate::lang::table::Headed;
 use crate::post::{Answer, Company, Counting, Post, PostFacts};
@@ -21,7 +19,7 @@ pub(super) fn join(
     post: &Post,
     flags: &Settings,
     company: Company,
-) -> (Arc<PostFacts>, Result<Solution>) {
+) -> Result<Solution, Unrun> {
     let limit = usize::try_from(course.sizes.source.bytes).unwrap_or(usize::MAX);
     let named = Some(post.heading.language.clone()).filter(|name| !name.is_empty());
     let language = named.or_else(|| post.implied_language(limit)).unwrap_or_default();
@@ -60,51 +58,36 @@ pub(super) fn join(
         ..Settings::default()
     };
     let (address, author, count) = (post.address.clone(), post.author.clone(), answer.count.clone());
-    let facts = Arc::new(PostFacts {
-        language,
-        address,
-        author,
-        count,
-        company,
-        on_input_or_output: post.on_input_or_output(),
-    });
-    (facts.clone(), runnable(course, path, facts, answer, headed, flags.clone().or(settings)))
+    let on_input_or_output = post.on_input_or_output();
+    let facts = Arc::new(PostFacts { language, address, author, count, company, on_input_or_output });
+    match runnable(course, &facts.language, answer, headed, flags.clone().or(settings)) {
+        Ok(solution) => Ok(Solution { path: path.to_owned(), post: Some(facts), ..solution }),
+        Err(why) => Err(Unrun { path: path.to_owned(), facts, why }),
+    }
 }
 
+/// `named` is the language as the post has it.
 fn runnable(
     course: &Course,
-    path: &Path,
-    facts: Arc<PostFacts>,
+    named: &str,
     answer: Answer,
     headed: Option<Headed>,
     settings: Settings,
-) -> Result<Solution> {
+) -> Result<Solution, String> {
     let (key, extension, doubt) = match (headed, &settings.language) {
         (Some(Headed { key, extension, doubt, .. }), _) => (Some(key), extension, doubt),
         (None, given) if given.is_some() || settings.command.is_some() => (given.clone(), "txt".to_owned(), None),
-        _ if !facts.language.is_empty() => bail!("caddie cannot run {}", facts.language),
-        _ => {
-            bail!(answer.code.err().unwrap_or_else(|| "no heading names its language; give its --language".to_owned()))
-        }
+        _ if !named.is_empty() => return Err(format!("caddie cannot run {named}")),
+        _ => return answer.code.and(Err("no heading names its language; give its --language".to_owned())),
     };
-    let code = answer.code.map_err(anyhow::Error::msg)?;
-    course.sizes.source.check(code.len(), Path::new("its code"))?;
-    let row = key.filter(|_| extension != rust::EXTENSION).map(|key| course.table.named(&key));
-    let language = row.transpose().map_err(anyhow::Error::msg)?;
+    let code = answer.code?;
+    course.sizes.source.check(code.len(), Path::new("its code")).map_err(|error| error.to_string())?;
+    let language = key.map_or(Ok(None), |key| course.language(&key))?;
     for flag in settings.flags.iter().flat_map(|flags| &flags.0) {
-        let row = language.as_ref().with_context(|| format!("`{flag}` is not a flag that it may be given"))?;
-        row.check_flag(flag).map_err(anyhow::Error::msg)?;
+        language.as_ref().ok_or_else(|| format!("`{flag}` is not a flag that it may be given"))?.check_flag(flag)?;
     }
-    let source = Source::exact(code, settings.encoding.unwrap_or_default()).map_err(|flaw| anyhow!(flaw.cause))?;
+    let source = Source::exact(code, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.cause)?;
     let doubt = settings.doubt.clone().or(answer.doubt).or(doubt);
     let settings = Settings { doubt, needs_sandbox: Some(true), ..settings };
-    Ok(Solution {
-        path: path.to_owned(),
-        extension,
-        language,
-        source,
-        settings,
-        base: PathBuf::new(),
-        post: Some(facts),
-    })
+    Ok(Solution { extension, language, source, settings, ..Solution::default() })
 }

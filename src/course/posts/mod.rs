@@ -9,13 +9,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use group::Joined;
 pub(crate) use group::{ThreadFacts, Unrun};
 pub(crate) use import::{Answers, import};
 use join::join;
 
 use super::file::{extension, name_of};
-use super::solution::settings_files;
+use super::solution::{UNKNOWN_LANGUAGE, settings_files};
 use super::{Course, Settings, Solution};
 use crate::lang::build::cache;
 use crate::post::fetch::{Address, ThreadParts};
@@ -60,7 +59,7 @@ pub(super) fn is_named(course: &Course, target: &Path, flags: &Settings) -> bool
     if !file.exists() {
         return written.contains("://") || Link::is_one(&written) || Address::read(&written).is_some();
     }
-    let is_other = course.reader().knows(&extension) || matches!(&*extension, "toml" | "case" | "cases");
+    let is_other = course.knows(&extension) || matches!(&*extension, "toml" | "case" | "cases");
     file.is_file() && !is_other && (!is_told || EXTENSIONS.contains(&&*extension))
 }
 
@@ -89,11 +88,9 @@ impl Posts {
         }
         let mut seen = HashSet::new();
         all.posts.retain(|(path, post)| seen.insert(post.id.ok_or_else(|| path.clone())));
-        ensure!(
-            all.posts.len() <= MOST_ANSWERS,
-            "{}: a thread may have at most {MOST_ANSWERS} answers",
-            targets[0].display()
-        );
+        if all.posts.len() > MOST_ANSWERS {
+            bail!("{}: a thread may have at most {MOST_ANSWERS} answers", targets[0].display());
+        }
         Ok(all)
     }
 
@@ -117,11 +114,8 @@ impl Posts {
         let numbered = |number: u64| PathBuf::from(format!("{}#{number}", name.display()));
         let (before, is_alone) = (self.posts.len(), thread.posts.len() == 1 && number.is_none());
         self.pages.extend(thread.posts.iter().any(|post| post.id.is_some()).then_some(thread.has_more));
-        self.add(
-            name,
-            thread,
-            |at, post| if is_alone { file.to_owned() } else { numbered(post.id.unwrap_or(at as u64 + 1)) },
-        );
+        let path = |at, post: &Post| if is_alone { file.to_owned() } else { numbered(post.id.unwrap_or(at)) };
+        self.add(name, thread, path);
         if let Some(number) = number {
             let wanted = self.posts.drain(before..).find(|(path, _)| *path == numbered(number));
             self.posts.push(wanted.with_context(|| format!("{}: it has no answer {number}", name.display()))?);
@@ -129,29 +123,23 @@ impl Posts {
         Ok(())
     }
 
-    fn add(&mut self, name: &Path, thread: post::Thread, path: impl Fn(usize, &Post) -> PathBuf) {
+    /// `path` is given a post's place, from 1.
+    fn add(&mut self, name: &Path, thread: post::Thread, path: impl Fn(u64, &Post) -> PathBuf) {
         self.question = self.question.take().or(thread.question.map(|text| (name.to_owned(), text.into_bytes())));
-        self.posts.extend(thread.posts.into_iter().enumerate().map(|(at, post)| (path(at, &post), post)));
+        self.posts.extend((1..).zip(thread.posts).map(|(at, post)| (path(at, &post), post)));
     }
 
     pub(super) fn warning(&self) -> Option<String> {
-        let lacks_the_last = !self.pages.is_empty() && self.pages.iter().all(|&has_more| has_more);
-        lacks_the_last.then(|| {
-            "the API has more pages of answers than these; name them too, or give the thread's link".to_owned()
-        })
+        let warning = "the API has more pages of answers than these; name them too, or give the thread's link";
+        (!self.pages.is_empty() && self.pages.iter().all(|&has_more| has_more)).then(|| warning.to_owned())
     }
 
     fn company(&self) -> Company {
         if self.posts.len() > 1 { Company::Thread } else { Company::Alone }
     }
 
-    pub(super) fn joined(self, course: &Course, flags: &Settings) -> Joined {
-        let company = self.company();
-        let answer = |(path, post): (PathBuf, Post)| {
-            let (facts, solution) = join(course, &path, &post, flags, company);
-            (path, facts, solution.map_err(|why| format!("{why:#}")))
-        };
-        Joined { answers: self.posts.into_iter().map(answer).collect(), question_file: self.question_file, company }
+    fn joined(&self, course: &Course, flags: &Settings) -> impl Iterator<Item = Result<Solution, Unrun>> {
+        self.posts.iter().map(|(path, post)| join(course, path, post, flags, self.company()))
     }
 }
 
@@ -162,16 +150,16 @@ pub(super) fn solution(course: &Course, target: &Path) -> Option<Result<Solution
         let [(path, post)] = &posts[..] else {
             bail!("{}: name one of its answers, with its number after a #", target.display())
         };
-        join(course, path, post, &Settings::default(), Company::Alone).1.with_context(|| path.display().to_string())
+        join(course, path, post, &Settings::default(), Company::Alone)
+            .map_err(|unrun| anyhow!("{}: {}", path.display(), unrun.why))
     };
     is_named(course, target, &Settings::default()).then(read)
 }
 
 fn read_file(course: &Course, file: &Path) -> Result<post::Thread> {
     let read = post::Thread::read(&course.sizes.case.read_file(file)?);
-    read.map_err(
-        |flaw| if is_like_a_post(file) { flaw.in_file(name_of(file).display()) } else { anyhow!(no_post(file)) },
-    )
+    ensure!(read.is_ok() || is_like_a_post(file), no_post(file));
+    read.map_err(|flaw| flaw.in_file(name_of(file).display()))
 }
 
 fn is_like_a_post(file: &Path) -> bool {
@@ -180,12 +168,11 @@ fn is_like_a_post(file: &Path) -> bool {
 
 fn no_post(file: &Path) -> String {
     let (name, heading) = (file.display(), "a heading such as `Python 3, 45 bytes`");
-    let advice = "name its --language, or give a command, as in --command 'zig run {}'";
     if file == Path::new("-") {
         format!("a source on stdin needs --language, as in `--language python`, and a post needs {heading}")
     } else if is_like_a_post(file) {
         format!("{name}: it has no code under {heading}; if it is all code, name its --language")
     } else {
-        format!("{name}: caddie does not know how to run it; {advice}")
+        format!("{name}: {UNKNOWN_LANGUAGE}")
     }
 }

@@ -31,6 +31,10 @@ impl Answer {
         Answer { code, count, flags: Vec::new(), linked_language: None, doubt: None }
     }
 
+    fn without_code(why: &str, claim: Option<&Claim>) -> Answer {
+        Answer::new(Err(why.to_owned()), Count { claim: claim.cloned(), ..Count::default() })
+    }
+
     /// Whether the page has each of its characters, and it was counted so.
     pub(crate) fn is_counted_in(&self, page: Encoding) -> bool {
         let text = self.code.as_ref().ok().and_then(|code| str::from_utf8(code).ok()).unwrap_or_default();
@@ -46,11 +50,9 @@ impl Post {
         let as_run = |flags: &[String]| flags.iter().filter_map(|flag| as_run(flag)).map(str::to_owned).collect_vec();
         let commands = listings.commands.drain(..).take(MOST_LINKS);
         links.extend(commands.map(|command| Link { flags: as_run(&command.flags), ..command }));
-        let mut answer =
-            self.as_claimed(&listings, scale).or_else(|| self.nearest(&listings, &links, scale)).unwrap_or_else(|| {
-                let why = broken.first().map_or("the post has no code", String::as_str);
-                Answer::new(Err(why.to_owned()), Count { claim: chief.cloned(), ..Count::default() })
-            });
+        let found = self.as_claimed(&listings, scale).or_else(|| self.nearest(&listings, &links, scale));
+        let why_none = broken.first().map_or("the post has no code", String::as_str);
+        let mut answer = found.unwrap_or_else(|| Answer::without_code(why_none, chief));
         if let Some(unit) = count::uncounted(&self.heading.language).filter(|_| scale == Counting::Unknown) {
             answer.count = Count::unchecked(chief, &format!("it is in {unit}"));
         }
@@ -75,16 +77,14 @@ impl Post {
 
     /// The code page that it is counted in, if it says so as `caddie post` does.
     pub(crate) fn named_page(&self) -> Option<Encoding> {
-        let mut prose = self.blocks.iter().filter(|block| block.kind != BlockKind::Code);
-        prose.find_map(|block| pattern!(format!(r"{COUNTED_IN} ([\w-]+)")).captures(&block.text)?[1].parse().ok())
+        self.prose().find_map(|text| pattern!(format!(r"{COUNTED_IN} ([\w-]+)")).captures(text)?[1].parse().ok())
     }
 
     pub(crate) fn on_input_or_output(&self) -> Option<String> {
         let words = pattern!(
             r"(?i)\b(?:(?:in|out)puts?|takes|expects|passed|return(?:s|ed)|print(?:s|ed)|arguments?|parameters?|stdin|unary|indexed)\b"
         );
-        let prose = self.blocks.iter().filter(|block| block.kind != BlockKind::Code);
-        let mut sentences = prose.flat_map(|block| block.text.lines()).flat_map(|line| line.split(". "));
+        let mut sentences = self.prose().flat_map(str::lines).flat_map(|line| line.split(". "));
         let sentence = sentences.find(|sentence| words.is_match(sentence))?;
         Some(sentence.trim().chars().take(MOST_QUOTED).collect())
     }
@@ -112,15 +112,13 @@ impl Post {
         };
         // Many languages read Latin-1 too, and a golfer may have meant either.
         let is_latin = str::from_utf8(&code).is_ok_and(|text| text.chars().all(|found| found <= 'ÿ'));
-        if count.agreement == Agreement::Differs && is_latin && claim.unit == chief.unit {
-            let note = Some(format!("its claim of {claim} holds in Latin-1"));
-            let doubt = Some("it may be meant for --encoding latin1".to_owned());
-            return Some(Answer {
-                doubt,
-                ..Answer::new(Ok(code), Count { agreement: Agreement::Unchecked, note, ..count })
-            });
+        let mut answer = Answer::new(Ok(code), count);
+        if answer.count.agreement == Agreement::Differs && is_latin && claim.unit == chief.unit {
+            answer.count.agreement = Agreement::Unchecked;
+            answer.count.note = Some(format!("its claim of {claim} holds in Latin-1"));
+            answer.doubt = Some("it may be meant for --encoding latin1".to_owned());
         }
-        Some(Answer::new(Ok(code), count))
+        Some(answer)
     }
 
     /// A count is said to differ only where this is surely the code that it was made for.
@@ -130,8 +128,7 @@ impl Post {
         let code = listings.nearest(length)?;
         let unchecked = |why: &str| Answer::new(Ok(code.to_vec()), Count::unchecked(chief, why));
         if is_notation(code) {
-            let why = "its code is shown only as a dump, or as keys".to_owned();
-            return Some(Answer::new(Err(why), Count { claim: chief.cloned(), ..Count::default() }));
+            return Some(Answer::without_code("its code is shown only as a dump, or as keys", chief));
         }
         if let Some((chief, (added, flags))) = chief.zip(length.and_then(|length| self.paid_flags(code, length, links)))
         {
@@ -158,10 +155,14 @@ impl Post {
         addresses.unique().take(MOST_LINKS).map(move |address| Link::read(address, limit))
     }
 
+    fn prose(&self) -> impl Iterator<Item = &str> {
+        self.blocks.iter().filter(|block| block.kind != BlockKind::Code).map(|block| &*block.text)
+    }
+
     fn mentioned_flags(&self) -> impl Iterator<Item = Vec<String>> {
-        let prose = self.blocks.iter().filter(|block| block.kind != BlockKind::Code && block.text.contains('-'));
-        let lines = prose.filter(|block| pattern!(r"(?i)flag|switch|option|\+ ?\d|run with").is_match(&block.text));
-        let flags = lines.flat_map(|block| pattern!(r"(?:^|[ `(])(-0?[A-Za-z]\w*)").captures_iter(&block.text));
+        let speaks_of_flags = |text: &&str| pattern!(r"(?i)flag|switch|option|\+ ?\d|run with").is_match(text);
+        let lines = self.prose().filter(|text| text.contains('-')).filter(speaks_of_flags);
+        let flags = lines.flat_map(|text| pattern!(r"(?:^|[ `(])(-0?[A-Za-z]\w*)").captures_iter(text));
         flags.map(|found| vec![found[1].to_owned()])
     }
 

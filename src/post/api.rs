@@ -1,6 +1,7 @@
 //! The replies of Stack Exchange's API.
 
 use serde::Deserialize;
+use serde_json::error::Category;
 
 use super::{PagePart, Post, Thread, markup};
 use crate::text::Flaw;
@@ -37,13 +38,9 @@ pub(super) fn read(text: &str) -> Result<Thread, Flaw> {
     } else {
         serde_json::Deserializer::from_str(text).into_iter().collect()
     };
-    let replies: Vec<ApiReply> = replies.map_err(|error| {
-        let cause = if error.is_eof() {
-            "the JSON is cut off".to_owned()
-        } else {
-            format!("this is not the API's JSON: {error}")
-        };
-        Flaw::new(error.line(), cause)
+    let replies: Vec<ApiReply> = replies.map_err(|error| match error.classify() {
+        Category::Eof => Flaw::new(error.line(), "the JSON is cut off"),
+        _ => Flaw::new(error.line(), format!("this is not the API's JSON: {error}")),
     })?;
     let mut thread = Thread { has_more: replies.iter().all(|reply| reply.has_more), ..Thread::default() };
     replies.into_iter().try_for_each(|reply| reply.add_to(&mut thread)).map_err(|cause| Flaw::new(1, cause))?;
@@ -75,10 +72,9 @@ impl ApiReply {
         if let Some(refusal) = self.refusal() {
             return Err(refusal);
         }
+        let is_question = self.question_id.is_some() && self.link.as_ref().is_none_or(|link| !link.contains('#'));
         match (self.blocks(), self.answer_id) {
-            (Some(blocks), None)
-                if self.question_id.is_some() && self.link.as_ref().is_none_or(|link| !link.contains('#')) =>
-            {
+            (Some(blocks), None) if is_question => {
                 thread.question.get_or_insert_with(|| markup::fenced(&blocks));
             }
             (Some(blocks), id) => {

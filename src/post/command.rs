@@ -9,10 +9,6 @@ pub(super) fn read(block: &str, language: &str) -> Option<Link> {
         pattern!(r"(?m)(?:^|[$|] *)(([a-z]+)[\d.]*)((?: +-[^\s']+(?: ?'.?')?)*) *'([^']{2,})'((?: +\w+=\S*)*)(?:\s|$)");
     let found = command.captures_iter(block).find(|found| found[2].ends_with(&name))?;
     let flags = found[3].split_whitespace().chain(found[5].split_whitespace());
-    Some(Link {
-        language: found[1].to_owned(),
-        flags: flags.map(str::to_owned).collect(),
-        code: found[4].into(),
-        has_harness: false,
-    })
+    let flags = flags.map(str::to_owned).collect();
+    Some(Link { language: found[1].to_owned(), flags, code: found[4].into(), has_harness: false })
 }

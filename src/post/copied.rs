@@ -63,11 +63,9 @@ impl<'a> Lines<'a> {
         // Prose may follow the first code with no blank line, and be too short to tell.
         let first = self.first_code();
         let is_whole = |start: usize, end: usize| is_code(end - 1) && (Some(start) == first || !is_code(end));
-        let mut runs = starts
-            .filter_map(|start| Some((start, self.end(start, length)?)))
-            .filter(|&(start, end)| is_whole(start, end));
-        let (start, end) =
-            runs.next().or_else(|| self.first_line().and_then(|start| Some((start, self.end(start, length)?))))?;
+        let run_from = |start: usize| Some((start, self.end(start, length)?));
+        let whole = starts.filter_map(run_from).find(|&(start, end)| is_whole(start, end));
+        let (start, end) = whole.or_else(|| run_from(self.first_line()?))?;
         Some(self.lines[start..end].join("\n"))
     }
 

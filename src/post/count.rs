@@ -63,39 +63,33 @@ impl Count {
         let (length, characters) = (claim.and_then(Claim::length), characters(code));
         let in_characters = claim.is_some_and(|claim| claim.unit == Unit::Characters);
         let is_utf8 = length == Some(code.len()) && !in_characters || characters == code.len();
+        let claims_characters = length.is_some_and(|length| length.abs_diff(characters) < length.abs_diff(code.len()));
         let (bytes, mut note) = match scale {
-            Counting::Page(page) if !is_utf8 => match code.chars().find(|&found| page.byte(found).is_none()) {
+            _ if is_utf8 => (code.len(), None),
+            Counting::Page(page) => match code.chars().find(|&found| page.byte(found).is_none()) {
                 Some(stray) => {
                     return Count::unchecked(claim, &format!("{stray:?} is not in {}'s code page", page.name()));
                 }
                 None => (characters, None),
             },
-            Counting::Unknown
-                if !is_utf8
-                    && length.is_some_and(|length| length.abs_diff(characters) < length.abs_diff(code.len())) =>
-            {
-                (characters, Some("counted at one byte a character".to_owned()))
-            }
+            Counting::Unknown if claims_characters => (characters, Some("counted at one byte a character".to_owned())),
             _ => (code.len(), None),
         };
+        let (counted, noun) = if in_characters { (characters, "character") } else { (bytes, "byte") };
         let agreement = match (claim, length) {
-            (Some(claim), Some(length)) if length == if in_characters { characters } else { bytes } => {
+            (Some(claim), Some(length)) if length == counted => {
                 let added = || format!("its claim of {claim} adds {} to the code", claim.added);
                 note = note.or_else(|| (claim.added > 0).then(added));
                 Agreement::Confirmed
             }
             (Some(claim), Some(length)) => {
-                let has = count(
-                    if in_characters { characters } else { bytes },
-                    if in_characters { "character" } else { "byte" },
-                );
                 let added = if claim.added > 0 { format!(", {length} of them code") } else { String::new() };
                 let how = match code.find_iter("\n").count() {
                     _ if length == characters => " in UTF-8; the claim is its characters",
                     newlines if newlines > 1 && length == bytes + newlines => "; the claim takes each newline for two",
                     _ => "",
                 };
-                note = Some(format!("it claims {claim}{added}, but has {has}{how}"));
+                note = Some(format!("it claims {claim}{added}, but has {}{how}", count(counted, noun)));
                 Agreement::Differs
             }
             _ => {

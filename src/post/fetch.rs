@@ -61,10 +61,8 @@ impl Address {
             LinkTarget::Answer(id) => (format!("answers/{id}"), None),
         };
         while replies.last().is_none_or(|reply: &ApiReply| reply.has_more) {
-            ensure!(
-                replies.len() < MOST_PAGES,
-                "it has more than the {MOST_PAGES} pages of answers that the API gives"
-            );
+            let has_room = replies.len() < MOST_PAGES;
+            ensure!(has_room, "it has more than the {MOST_PAGES} pages of answers that the API gives");
             // In this order a new answer or an edit does not move others from page to page.
             let page = format!("&pagesize=100&page={}&sort=creation&order=asc", replies.len() + 1);
             replies.push(client.get(&route, &page)?);
@@ -114,10 +112,8 @@ impl<'a> Client<'a> {
     fn get(&self, route: &str, query: &str) -> Result<ApiReply> {
         let url = format!("{}{VERSION}/{route}?site={}&filter=withbody{query}", self.api, self.site);
         let (file, backoff) = (self.file(&url), self.file(&self.api));
-        let is_fresh = changed(&file).is_some_and(|time| time.elapsed().is_ok_and(|age| age < KEPT_FOR));
-        if let Some(reply) =
-            fs::read(&file).ok().filter(|_| is_fresh).and_then(|kept| serde_json::from_slice(&kept).ok())
-        {
+        let kept = age(&file).filter(|&age| age < KEPT_FOR).and_then(|_| fs::read(&file).ok());
+        if let Some(reply) = kept.and_then(|kept| serde_json::from_slice(&kept).ok()) {
             return Ok(reply);
         }
         // The time of that file is when the last `backoff` ends, so that it holds for the next command too.
@@ -148,10 +144,8 @@ impl<'a> Client<'a> {
 
     /// Writes a file whole, and clears away those that have had their hour.
     fn keep(&self, path: &Path, bytes: &[u8], time: SystemTime) -> Result<()> {
-        let is_stale =
-            |path: &PathBuf| changed(path).is_some_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR));
         let kept = fs::read_dir(self.cache).into_iter().flatten().flatten().map(|entry| entry.path());
-        kept.filter(is_stale).for_each(|path| drop(fs::remove_file(path)));
+        kept.filter(|path| age(path) > Some(KEPT_FOR)).for_each(|path| drop(fs::remove_file(path)));
         let write = || -> std::io::Result<()> {
             fs::create_dir_all(self.cache)?;
             let mut file = tempfile::NamedTempFile::new_in(self.cache)?;
@@ -165,4 +159,8 @@ impl<'a> Client<'a> {
 
 fn changed(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|facts| facts.modified()).ok()
+}
+
+fn age(path: &Path) -> Option<Duration> {
+    changed(path)?.elapsed().ok()
 }

@@ -10,14 +10,9 @@ use super::{BlockKind, Claim, Link, PagePart, Post, command};
 #[derive(Default)]
 pub(super) struct Listings {
     /// The likeliest first.
-    texts: Vec<CodeText>,
+    texts: Vec<(Certainty, Vec<u8>)>,
     /// The command lines that some of them were found in.
     pub(super) commands: Vec<Link>,
-}
-
-struct CodeText {
-    code: Vec<u8>,
-    trust: Certainty,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,10 +33,8 @@ impl Listings {
         let linked = || links.iter().map(|link| &link.code).filter(|code| !code.is_empty());
         let mut all = Listings::default();
         // A page cannot show every character, and a link can hold it.
-        all.add(
-            Certainty::Fragment,
-            linked().filter(|code| !code.is_utf8() || code.iter().any(|&byte| byte < b' ' && byte != b'\n')),
-        );
+        let is_unshown = |code: &&Vec<u8>| !code.is_utf8() || code.iter().any(|&byte| byte < b' ' && byte != b'\n');
+        all.add(Certainty::Fragment, linked().filter(is_unshown));
         for code in post.blocks.iter().filter_map(code_of) {
             let inside = command::read(code, &post.heading.language);
             all.add(if inside.is_some() { Certainty::Fragment } else { Certainty::Marked }, [code]);
@@ -55,20 +48,15 @@ impl Listings {
         }
         all.add(Certainty::Marked, linked());
         let mut blocks = of_kind(BlockKind::Code);
-        if let Some(first) =
-            blocks.next().filter(|first| !lengths.iter().any(|&length| is_near(first.as_bytes(), length)))
-        {
+        let is_far = |code: &&str| !lengths.iter().any(|&length| is_near(code.as_bytes(), length));
+        if let Some(first) = blocks.next().filter(is_far) {
             // It may hold a test or an explanation too, or have its imports apart.
             let explained =
                 first.split_once('\n').filter(|(line, rest)| rest.contains("  ") && rest.len() > 3 * line.len());
             all.add(Certainty::Fragment, first.split("\n\n").chain(explained.map(|(line, _)| line)));
-            let imports = blocks
-                .next()
-                .filter(|next| ["import ", "using ", "use ", "#i"].iter().any(|word| next.starts_with(word)));
-            all.add(
-                Certainty::Fragment,
-                imports.into_iter().flat_map(|imports| ["", "\n"].map(|gap| [imports, first].join(gap))),
-            );
+            if let Some(imports) = blocks.next().filter(|next| pattern!("^(?:import |using |use |#i)").is_match(next)) {
+                all.add(Certainty::Fragment, ["", "\n"].map(|gap| [imports, first].join(gap)));
+            }
         }
         if all.texts.is_empty() {
             all.add(Certainty::Fragment, post.blocks.iter().flat_map(|block| &block.spans));
@@ -77,14 +65,14 @@ impl Listings {
         all
     }
 
-    fn add(&mut self, trust: Certainty, texts: impl IntoIterator<Item: AsRef<[u8]>>) {
-        self.texts.extend(texts.into_iter().map(|text| CodeText { code: text.as_ref().to_vec(), trust }));
+    fn add(&mut self, certainty: Certainty, texts: impl IntoIterator<Item: AsRef<[u8]>>) {
+        self.texts.extend(texts.into_iter().map(|text| (certainty, text.as_ref().to_vec())));
     }
 
     /// The first that has this length, in bytes or else in characters.
     pub(super) fn of_length(&self, length: usize) -> Option<Vec<u8>> {
-        self.texts.iter().filter(|listing| listing.code.len() >= length).find_map(|listing| {
-            let forms = forms(&listing.code);
+        self.texts.iter().filter(|(_, code)| code.len() >= length).find_map(|(_, code)| {
+            let forms = forms(code);
             let in_bytes = forms.iter().find(|form| form.len() == length);
             in_bytes.or_else(|| forms.iter().find(|form| characters(form) == length)).cloned()
         })
@@ -92,16 +80,18 @@ impl Listings {
 
     /// Where none has the claimed length: the first that all but has it, or else the first.
     pub(super) fn nearest(&self, length: Option<usize>) -> Option<&[u8]> {
-        let mut wholes =
-            self.texts.iter().filter(|listing| listing.trust != Certainty::Fragment).map(|listing| &listing.code[..]);
-        wholes.clone().find(|code| length.is_some_and(|length| is_near(code, length))).or(wholes.next())
+        self.wholes().find(|code| length.is_some_and(|length| is_near(code, length))).or(self.wholes().next())
     }
 
     /// How many blocks and links hold this code, and whether nothing else may be the code.
     pub(super) fn witnesses(&self, code: &[u8]) -> (usize, bool) {
-        let wholes = || self.texts.iter().filter(|listing| listing.trust != Certainty::Fragment);
-        let same = wholes().filter(|listing| listing.trust == Certainty::Marked && listing.code == code).count();
-        (same, same == wholes().count())
+        let same =
+            self.texts.iter().filter(|(certainty, text)| *certainty == Certainty::Marked && text == code).count();
+        (same, same == self.wholes().count())
+    }
+
+    fn wholes(&self) -> impl Iterator<Item = &[u8]> {
+        self.texts.iter().filter(|(certainty, _)| *certainty != Certainty::Fragment).map(|(_, code)| &code[..])
     }
 }
 

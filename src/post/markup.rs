@@ -38,9 +38,8 @@ pub(super) fn html(text: &str) -> MarkedUpPage {
 
 pub(super) fn markdown(text: &str) -> Vec<PagePart> {
     let (mut blocks, mut events, mut depth) = (Vec::new(), Vec::new(), 0);
-    for (event, range) in
-        Parser::new_ext(text, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES).into_offset_iter()
-    {
+    let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES;
+    for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
         depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
         events.push(event);
         if depth == 0 {

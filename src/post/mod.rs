@@ -55,9 +55,8 @@ impl Post {
     }
 
     pub(crate) fn has_code(&self) -> bool {
-        self.blocks
-            .iter()
-            .any(|block| block.kind == BlockKind::Code || block.links.iter().any(|link| Link::is_one(link)))
+        let links_to_code = |block: &PagePart| block.links.iter().any(|link| Link::is_one(link));
+        self.blocks.iter().any(|block| block.kind == BlockKind::Code || links_to_code(block))
     }
 }
 

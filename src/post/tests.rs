@@ -75,12 +75,8 @@ fn a_post_is_the_same_in_every_form() {
         "Python 3, 12 bytes\n\nGracias a Ana por los dos bytes.\n\nlambda n:n<2\n\nEs muy corto.",
         r##"{"items": [{"answer_id": 1, "body_markdown": "# Python 3, 12 bytes\r\n\r\n    lambda n:n&lt;2"}]}"##,
     ] {
-        let read = answer(post, Counting::Utf8);
-        assert_eq!(
-            (read.code.as_deref(), read.count.agreement),
-            (Ok(&b"lambda n:n<2"[..]), Agreement::Confirmed),
-            "{post}"
-        );
+        let Answer { code, count, .. } = answer(post, Counting::Utf8);
+        assert_eq!((code.as_deref(), count.agreement), (Ok(&b"lambda n:n<2"[..]), Agreement::Confirmed), "{post}");
     }
 }
 
@@ -108,19 +104,14 @@ fn flags_that_a_score_pays_for_are_found_in_the_link_or_the_prose() {
 
 #[test]
 fn a_command_line_gives_its_code_and_flags() {
+    use Agreement::*;
     for (heading, shown, code, flags, agreement) in [
-        ("Perl, 9 bytes", "perl -lpe '$_*=2'", "$_*=2", "-lpe", Agreement::Confirmed),
-        ("Perl 5, 7 bytes", "$ echo 4 | perl -E'say 2*9'\n    18", "say 2*9", "-E", Agreement::Confirmed),
-        (
-            "GNU sed, 7 bytes",
-            "s/a+/b/\n\nRun it so:\n\n    sed -E 's/a+/b/' file",
-            "s/a+/b/",
-            "-E",
-            Agreement::Confirmed,
-        ),
-        ("awk", "gawk '$0*=2' RS=,\n\nIt prints:\n\n    8", "$0*=2", "RS=,", Agreement::Unchecked),
-        ("Bash + sed, 12 bytes", "sed 's/a/b/'", "sed 's/a/b/'", "", Agreement::Confirmed),
-        ("Bash, 16 bytes", "bash -c 'echo 1'", "bash -c 'echo 1'", "", Agreement::Confirmed),
+        ("Perl, 9 bytes", "perl -lpe '$_*=2'", "$_*=2", "-lpe", Confirmed),
+        ("Perl 5, 7 bytes", "$ echo 4 | perl -E'say 2*9'\n    18", "say 2*9", "-E", Confirmed),
+        ("GNU sed, 7 bytes", "s/a+/b/\n\nRun it so:\n\n    sed -E 's/a+/b/' file", "s/a+/b/", "-E", Confirmed),
+        ("awk", "gawk '$0*=2' RS=,\n\nIt prints:\n\n    8", "$0*=2", "RS=,", Unchecked),
+        ("Bash + sed, 12 bytes", "sed 's/a/b/'", "sed 's/a/b/'", "", Confirmed),
+        ("Bash, 16 bytes", "bash -c 'echo 1'", "bash -c 'echo 1'", "", Confirmed),
     ] {
         let read = answer(&format!("# {heading}\n\n    {shown}\n"), Counting::Utf8);
         assert_eq!((read.code.unwrap(), &*read.flags.join(" "), read.count.agreement), (code.into(), flags, agreement));
@@ -198,10 +189,8 @@ fn a_thread_is_parted_at_its_headings_and_not_at_prose() {
         <div data-answerid=9><div class=js-post-body><h1>MATLAB, 7</h1></div></div></html>";
     for text in [copied, page] {
         let thread = Thread::read(text.as_bytes()).unwrap();
-        assert_eq!(
-            thread.posts.iter().map(|post| &post.heading.language).collect_vec(),
-            ["Ruby", "TI-Basic", "MATLAB"]
-        );
+        let languages = thread.posts.iter().map(|post| &post.heading.language).collect_vec();
+        assert_eq!(languages, ["Ruby", "TI-Basic", "MATLAB"]);
         assert!(thread.question.is_some_and(|question| question.contains("\n1 -> 2\n") && !question.contains("Ruby")));
     }
     assert_eq!(Thread::read(page.as_bytes()).unwrap().posts[0].address.as_deref(), Some("https://a.example/a/7"));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::heading::{BYTES, Evidence, Heading};
 use super::{BlockKind, PagePart, Post, api, copied, markup};
-use crate::text::{Flaw, decode_lines, position};
+use crate::text::{Flaw, decode_lines, utf8};
 
 /// No heading is longer, struck scores and all.
 const LONGEST_HEADING: usize = 300;
@@ -25,8 +25,7 @@ impl Thread {
     /// Reads the API's JSON, HTML, Markdown, copied text or a bare link, whichever it is.
     pub(crate) fn read(saved: &[u8]) -> Result<Thread, Flaw> {
         let text = decode_lines(saved)?;
-        let stray = |at: usize| Flaw::new(position(&text, at).0, "this is not UTF-8; save the post as UTF-8");
-        let text = str::from_utf8(&text).map_err(|error| stray(error.valid_up_to()))?;
+        let text = utf8(&text, "this is not UTF-8; save the post as UTF-8")?;
         if is_json(text) {
             return api::read(text);
         }

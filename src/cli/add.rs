@@ -28,24 +28,13 @@ impl Add {
         let hole = session.hole(&self.hole, &self.settings)?;
         let path = write::case_path(&session.course, &hole, &self.name)?;
         let board = session.input(&hole, self.file.as_deref())?;
-        let aside = if hole.covers(&board) {
-            ""
-        } else {
-            "; solutions are not tested on it, as it is larger or smaller than the hole allows"
-        };
+        let aside = "; solutions are not tested on it, as it is larger or smaller than the hole allows";
+        let aside = if hole.covers(&board) { "" } else { aside };
         let answer = judge::solve(hole, &board, || session.languages())?;
-        let is_new = write::save_case(
-            &session.course,
-            &path,
-            "Added with `caddie add`; the output is the reference's.",
-            &board,
-            &answer,
-        )?;
-        ensure!(
-            is_new,
-            "{}: a case of that name exists already, and caddie never overwrites; pick another name",
-            path.display()
-        );
+        let note = "Added with `caddie add`; the output is the reference's.";
+        let is_new = write::save_case(&session.course, &path, note, &board, &answer)?;
+        let taken = "a case of that name exists already, and caddie never overwrites; pick another name";
+        ensure!(is_new, "{}: {taken}", path.display());
         report::print(&format!("saved {}{aside}\n", escape::path(&path))).map(|()| Status::Pass)
     }
 }

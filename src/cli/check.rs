@@ -34,12 +34,6 @@ impl Check {
             return watch::run(session, &selector, plan);
         }
         let round = session.round(&selector)?;
-        let events = round.play(
-            session.jobs,
-            session.jobs,
-            &|judge, solution, jobs| judge.judge(solution, plan.as_ref(), jobs),
-            &|event| session.tell(event, Some(self.format)),
-        )?;
-        session::finish(&events, self.format)
+        session::finish(&session.play(&round, plan.as_ref(), Some(self.format))?, self.format)
     }
 }

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use clap::{ArgAction, CommandFactory, FromArgMatches};
+use clap::{ArgAction, CommandFactory, FromArgMatches, Parser};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use super::options::Options;
-use super::session::{Session, Status};
+use super::session::{self, Session, Status};
 use crate::course::Listed;
 use crate::course::select::Selector;
 use crate::judge::round::trials::{Detail, TrialResult, Trials};
@@ -19,22 +19,17 @@ use crate::sandbox::interrupt;
 
 pub(crate) fn run(root: &Path) -> ExitCode {
     let (mut arguments, filters) = arguments();
-    match trials(root, &arguments) {
-        Ok(mut trials) => {
-            if filters.len() > 1 {
-                let is_match =
-                    |name: &str, filter: &String| if arguments.exact { name == filter } else { name.contains(filter) };
-                trials.retain(|trial| filters.iter().any(|filter| is_match(trial.name(), filter)));
-                arguments.filter = None;
-            }
-            let status = libtest_mimic::run(&arguments, trials).exit_code();
-            if interrupt::is_raised() { Status::Trouble.into() } else { status }
-        }
-        Err(error) => {
-            report::error(&format!("{error:#}"));
-            Status::Trouble.into()
-        }
+    let mut trials = match trials(root, &arguments) {
+        Ok(trials) => trials,
+        Err(error) => return session::trouble(error).into(),
+    };
+    if filters.len() > 1 {
+        let fits = |name: &str, filter: &String| if arguments.exact { name == filter } else { name.contains(filter) };
+        trials.retain(|trial| filters.iter().any(|filter| fits(trial.name(), filter)));
+        arguments.filter = None;
     }
+    let status = libtest_mimic::run(&arguments, trials).exit_code();
+    if interrupt::is_raised() { Status::Trouble.into() } else { status }
 }
 
 /// libtest-mimic takes one filter and `--nocapture`, but libtest takes several, and `--no-capture`.
@@ -53,15 +48,11 @@ fn is_under_nextest() -> bool {
 /// Reads the course. It compiles nothing, but for a hole's own reference when cargo-nextest wants the list.
 fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     let here = std::env::current_dir().unwrap_or_default();
-    let mut options = Options::defaults();
+    let mut options = Options::parse_from(["caddie"]);
     let root = root.strip_prefix(here).unwrap_or(root);
     options.course = Some(root.to_owned());
     let is_here = ["", "."].map(Path::new).contains(&root);
-    let flags = if is_here {
-        String::new()
-    } else {
-        format!(" --course {}", escape::word(root.as_os_str().as_encoded_bytes()))
-    };
+    let flags = if is_here { String::new() } else { format!(" --course {}", escape::word(root)) };
     let session = Session::new(&options, flags)?;
     // cargo-nextest runs each trial as a process, and gives them all one id.
     let shared = std::env::var("NEXTEST_RUN_ID").ok().map(|name| SharedRun { name });
@@ -70,24 +61,20 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     // A filter would hide a failing trial, and a hole that cannot be read has no trials to name.
     ensure!(round.bad_holes.is_empty(), "{}", round.bad_holes.join("\n"));
 
-    let failing = |name: String, why: String| trial(name, move || Err(anyhow!(why)));
     let mut trials: Vec<Trial> = Vec::new();
     for (mut judge, solutions) in round.groups {
         judge.shared = shared.clone();
         let judge = Arc::new(judge);
-        let hole = &judge.hole;
-        trials.extend(
-            hole.bad_cases.iter().map(|(case, why)| failing(format!("{}::reference::{case}", hole.name), why.clone())),
-        );
-        for (index, case) in hole.cases.iter().enumerate().filter(|_| hole.reference.is_some()) {
+        let of_the_reference = |case: &str| format!("{}::reference::{case}", judge.hole.name);
+        for (case, why) in judge.hole.bad_cases.clone() {
+            trials.push(trial(of_the_reference(&case), move || Err(anyhow!(why))));
+        }
+        for (index, case) in judge.hole.cases.iter().enumerate().filter(|_| judge.hole.reference.is_some()) {
             let (judge, jobs) = (judge.clone(), session.jobs);
-            let dispute = move || {
-                Ok(judge
-                    .prepare(jobs)?
-                    .dispute(index)
-                    .map_or(Ok(Completion::Completed), |finding| Err(failure::dispute(&judge, finding).into())))
-            };
-            trials.push(trial(format!("{}::reference::{}", hole.name, case.name), dispute));
+            trials.push(trial(of_the_reference(&case.name), move || match judge.prepare(jobs)?.dispute(index) {
+                Some(finding) => Ok(Err(failure::dispute(&judge, finding).into())),
+                None => Ok(Ok(Completion::Completed)),
+            }));
         }
         for listed in solutions {
             trials.extend(trials_of(&session, &judge, listed, arguments));
@@ -116,11 +103,9 @@ fn trials_of(session: &Session, judge: &Arc<Judge>, listed: Listed, arguments: &
     }
     let shared = Arc::new(listed.solution.map(|solution| Trials::new(judge.clone(), solution, session.jobs)));
     let (hole, detail) = (&judge.hole, if arguments.filter.is_some() { Detail::Each } else { Detail::Smallest });
-    let is_disputed = |case: usize| {
-        arguments.list
-            && is_under_nextest()
-            && judge.prepare(session.jobs).is_ok_and(|hole| hole.dispute(case).is_some())
-    };
+    let lists_for_nextest = arguments.list && is_under_nextest();
+    let is_disputed =
+        |case| lists_for_nextest && judge.prepare(session.jobs).is_ok_and(|hole| hole.dispute(case).is_some());
     let each = |(name, case): (&str, Option<usize>)| {
         let (shared, flags) = (shared.clone(), session.flags.clone());
         let test = move || {

@@ -1,7 +1,5 @@
 //! Settings as flags, and flags as the words of a command again.
 
-use std::ffi::OsStr;
-
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, Error, FromArgMatches};
@@ -29,9 +27,8 @@ impl<S: Keys> Args for Flags<S> {
             // One whose value has no name is a switch.
             let flag = if value.is_empty() { flag.num_args(0).default_missing_value("true") } else { flag };
             let action = if is_a_list(key) { ArgAction::Append } else { ArgAction::Set };
-            flag.value_name(value.trim_end_matches('.'))
-                .action(action)
-                .allow_hyphen_values(matches!(key.field, "flags" | "forbid"))
+            let may_start_with_a_dash = matches!(key.field, "flags" | "forbid");
+            flag.value_name(value.trim_end_matches('.')).action(action).allow_hyphen_values(may_start_with_a_dash)
         }))
     }
 
@@ -47,15 +44,14 @@ impl<S: Keys> FromArgMatches for Flags<S> {
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), Error> {
-        S::KEYS.iter().filter(is_a_flag).try_for_each(|key| {
-            let Some(given) = matches.get_many::<String>(key.field) else { return Ok(()) };
+        for key in S::KEYS.iter().filter(is_a_flag) {
+            let Some(given) = matches.get_many::<String>(key.field) else { continue };
             let mut given: Vec<Value> = given.map(|word| word.as_str().into()).collect();
             let value = if is_a_list(key) { given.into() } else { given.remove(0) };
-            let refuse = |cause: String| {
-                Error::raw(ErrorKind::InvalidValue, escape::text(&format!("--{}: {cause}", key.name())) + "\n")
-            };
-            (key.set)(&mut self.0, &value).map_err(refuse)
-        })
+            let said = |cause: String| escape::text(&format!("--{}: {cause}", key.name())) + "\n";
+            (key.set)(&mut self.0, &value).map_err(|cause| Error::raw(ErrorKind::InvalidValue, said(cause)))?;
+        }
+        Ok(())
     }
 }
 
@@ -68,7 +64,7 @@ pub(super) fn to_repeat(command: &Command, matches: &ArgMatches) -> String {
     let is_given = |flag: &&Arg| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
     let words = |flag: &Arg| {
         let name = format!(" --{}", flag.get_long().unwrap_or_default());
-        let each = |value: &OsStr| format!("{name} {}", escape::word(value.as_encoded_bytes()));
+        let each = |value| format!("{name} {}", escape::word(value));
         if flag.get_num_args().is_none_or(|count| count.takes_values()) && flag.get_action().takes_values() {
             matches.get_raw(flag.get_id().as_str()).into_iter().flatten().map(each).collect()
         } else {

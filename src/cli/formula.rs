@@ -51,12 +51,10 @@ fn literals(written: &str) -> Result<Literals, String> {
         None => number(part).map(|most| if parts.len() == 1 { 0 } else { most }..=most),
     };
     let ranges: Option<Vec<_>> = parts.iter().map(|part| range(part).filter(|range| !range.is_empty())).collect();
-    let all = ranges.map(|ranges| ranges.into_iter().flatten().take(MOST_LITERALS + 1).collect_vec());
-    let all =
-        all.filter(|all| all.len() <= MOST_LITERALS).map(|all| Literals(all.into_iter().sorted().dedup().collect()));
-    all.ok_or(format!(
-        "give the largest, such as 99, or a list such as 1..9,100, of up to {MOST_LITERALS} numbers with no sign"
-    ))
+    let all = ranges.map(|ranges| ranges.into_iter().flatten().take(MOST_LITERALS + 1).sorted().collect_vec());
+    let all = all.filter(|all| all.len() <= MOST_LITERALS).map(|all| Literals(all.into_iter().dedup().collect()));
+    let forms = "the largest, such as 99, or a list such as 1..9,100";
+    all.ok_or(format!("give {forms}, of up to {MOST_LITERALS} numbers with no sign"))
 }
 
 /// Signs may be run together, and then the longest is meant.

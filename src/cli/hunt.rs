@@ -37,51 +37,33 @@ impl Hunt {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         let selector = self.targets.selector();
         if self.save {
-            ensure!(
-                selector.hole_flags.file().is_none(),
-                "with --cases nothing is saved; `caddie import` makes a hole of them"
-            );
+            ensure!(selector.hole_flags.file().is_none(), write::NOT_SAVED);
             session.course.root()?;
         }
         let mut round = session.round(&selector)?;
         round.vote = Some(self.plan());
-        let events = round.play(
-            session.jobs,
-            1,
-            &|judge, solution, jobs| {
-                if round.holds_a_vote(judge) {
-                    judge.judge(solution, None, jobs)
-                } else {
-                    self.hunt(judge, solution, jobs)
-                }
-            },
-            &|event| match event {
-                Event::Hole(judge) => {
-                    self.announce(&judge.hole, judge.hole.no_hunt().filter(|_| !round.holds_a_vote(judge)))
-                }
-                Event::Judged(outcome) if self.save => {
-                    session.tell(event, Some(self.format)).and_then(|()| save(session, outcome))
-                }
-                _ => session.tell(event, Some(self.format)),
-            },
-        )?;
+        let play = |judge: &Judge, solution: &Solution, jobs| {
+            if round.holds_a_vote(judge) { judge.judge(solution, None, jobs) } else { self.hunt(judge, solution, jobs) }
+        };
+        let events = round.play(session.jobs, 1, &play, &|event| {
+            if let Event::Hole(judge) = event {
+                return self.announce(&judge.hole, judge.hole.no_hunt().filter(|_| !round.holds_a_vote(judge)));
+            }
+            session.tell(event, Some(self.format))?;
+            event.outcome().filter(|_| self.save).map_or(Ok(()), |outcome| save(session, outcome))
+        })?;
         let status = session::finish(&events, self.format)?;
-        let was_hunted =
-            |event: &Event<'_>| matches!(event, Event::Judged(outcome) if outcome.judgement.hunt.is_some());
-        ensure!(status != Status::Pass || events.iter().any(was_hunted), "nothing was hunted; name a --reference");
+        let was_hunted = events.iter().filter_map(Event::outcome).any(|outcome| outcome.judgement.hunt.is_some());
+        ensure!(status != Status::Pass || was_hunted, "nothing was hunted; name a --reference");
         Ok(status)
     }
 
     fn announce(&self, hole: &Hole, no_hunt: Option<&str>) -> Result<()> {
-        if self.format == Format::Text {
-            report::print(&verdict::heading(hole, no_hunt))?;
-        }
         let is_guessed = hole.needs_a_guess() && no_hunt.is_none();
         let guess = is_guessed.then(|| verdict::guess(hole)).flatten().unwrap_or_default();
-        if self.format == Format::Text {
-            report::print(&guess)?
-        } else {
-            report::aside(&guess)
+        match self.format {
+            Format::Text => report::print(&(verdict::heading(hole, no_hunt) + &guess))?,
+            Format::Json => report::aside(&guess),
         }
         Ok(())
     }
@@ -106,7 +88,7 @@ fn save(session: &Session, outcome: &Outcome<'_>) -> Result<()> {
     let Some(Finding { failure, origin, .. }) = &outcome.judgement.finding else { return Ok(()) };
     let hole = &outcome.judge.hole;
     if let Some(case) = hole.cases.iter().find(|case| case.input == failure.input) {
-        report::aside(&format!("that input is a case already: {}\n", escape::text(&case.place())));
+        report::remark(&format!("that input is a case already: {}", case.place()));
         return Ok(());
     }
     let name = format!("hunt-{}", &CacheKey::new("case").with(&failure.input.text).hex()[..8]);

@@ -6,8 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::session::Status;
 use crate::course::write;
-use crate::report;
-use crate::report::escape;
+use crate::report::{self, escape};
 use crate::text::count;
 
 #[derive(clap::Args)]
@@ -22,11 +21,7 @@ impl Init {
         let (written, kept) = write::init(root)?;
         ensure!(written > 0, "{}: it is a course already, and caddie never overwrites", root.display());
         let kept = if kept > 0 { format!(", and left {} that existed", count(kept, "file")) } else { String::new() };
-        report::print(&format!(
-            "wrote {} in {}{kept}; run `caddie check` there\n",
-            count(written, "file"),
-            escape::path(root)
-        ))?;
-        Ok(Status::Pass)
+        let (written, root) = (count(written, "file"), escape::path(root));
+        report::print(&format!("wrote {written} in {root}{kept}; run `caddie check` there\n")).map(|()| Status::Pass)
     }
 }

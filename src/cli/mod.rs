@@ -78,15 +78,9 @@ pub(crate) fn main() -> ExitCode {
     let matches = command.get_matches_mut();
     let line = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     line.options.choose_colour();
-    let flags = matches
-        .subcommand()
-        .and_then(|(name, given)| Some(flags::to_repeat(command.find_subcommand(name)?, given)))
-        .unwrap_or_default();
-    let status = run(line, flags).unwrap_or_else(|error| {
-        report::error(&format!("{error:#}"));
-        Status::Trouble
-    });
-    status.into()
+    let subcommand = matches.subcommand().and_then(|(name, given)| Some((command.find_subcommand(name)?, given)));
+    let flags = subcommand.map(|(subcommand, given)| flags::to_repeat(subcommand, given)).unwrap_or_default();
+    run(line, flags).unwrap_or_else(session::trouble).into()
 }
 
 fn run(line: Arguments, flags: String) -> Result<Status> {

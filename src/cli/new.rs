@@ -4,8 +4,7 @@ use anyhow::Result;
 
 use super::session::{Session, Status};
 use crate::course::write;
-use crate::report;
-use crate::report::escape;
+use crate::report::{self, escape};
 
 #[derive(clap::Args)]
 pub(super) struct New {
@@ -15,14 +14,11 @@ pub(super) struct New {
 
 impl New {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        let written: String = write::new_hole(&session.course, &self.hole)?
-            .iter()
-            .map(|path| format!("wrote {}\n", escape::path(path)))
-            .collect();
-        let hole = escape::word(self.hole.as_bytes());
-        report::print(&format!(
-            "{written}`caddie check {hole}` works now; edit these files to make the puzzle yours\n"
-        ))?;
+        for path in write::new_hole(&session.course, &self.hole)? {
+            report::print(&format!("wrote {}\n", escape::path(&path)))?;
+        }
+        let hole = escape::word(&self.hole);
+        report::print(&format!("`caddie check {hole}` works now; edit these files to make the puzzle yours\n"))?;
         Ok(Status::Pass)
     }
 }

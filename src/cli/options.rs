@@ -13,7 +13,7 @@ use crate::course::settings::HoleSettings;
 use crate::course::{Limit, Settings, Sizes};
 use crate::sandbox::{Limits, Policy};
 
-#[derive(Clone, Parser)]
+#[derive(Parser)]
 #[command(next_help_heading = "Everywhere")]
 pub(super) struct Options {
     /// The course [default: the nearest at or above here, or else the built-in holes]
@@ -27,7 +27,7 @@ pub(super) struct Options {
     jobs: Option<NonZeroU16>,
     /// Show on stderr each way of calling the answer that was tried, and why it was dropped
     #[arg(long, global = true)]
-    explain: bool,
+    pub(super) explain: bool,
     /// Refuse to run unless the whole sandbox is available
     #[arg(long, global = true, conflicts_with = "no_sandbox")]
     require_sandbox: bool,
@@ -62,10 +62,6 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn defaults() -> Options {
-        Options::parse_from(["caddie"])
-    }
-
     pub(super) fn choose_colour(&self) {
         match self.color {
             ColorChoice::Auto => anstream::ColorChoice::Auto,
@@ -73,12 +69,6 @@ impl Options {
             ColorChoice::Never => anstream::ColorChoice::Never,
         }
         .write_global();
-    }
-
-    pub(super) fn start_explaining(&self) {
-        if self.explain {
-            crate::report::explain::start();
-        }
     }
 
     pub(super) fn jobs(&self) -> usize {
@@ -122,9 +112,8 @@ fn size(written: &str) -> Result<u64, String> {
     let (digits, unit) = upper.split_at(upper.find(|found: char| !found.is_ascii_digit()).unwrap_or(upper.len()));
     let power = ["", "K", "M", "G"].iter().position(|known| *known == unit.trim().trim_end_matches(['B', 'I']));
     let bytes = digits.parse::<u64>().ok().zip(power).and_then(|(number, power)| number.checked_mul(1 << (10 * power)));
-    bytes
-        .filter(|bytes| (1..1 << 50).contains(bytes))
-        .ok_or_else(|| "give a whole size, such as 900, 64KB, 512MB or 2GB".to_owned())
+    let bytes = bytes.filter(|bytes| (1..1 << 50).contains(bytes));
+    bytes.ok_or_else(|| "give a whole size, such as 900, 64KB, 512MB or 2GB".to_owned())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -159,12 +148,8 @@ pub(super) struct SettingFlags {
 
 impl SettingFlags {
     pub(super) fn selector(&self, targets: Vec<PathBuf>) -> Selector {
-        Selector {
-            targets,
-            hole: self.hole.hole.clone(),
-            flags: self.settings.0.clone(),
-            hole_flags: self.hole.flags(),
-        }
+        let (hole, flags) = (self.hole.hole.clone(), self.settings.0.clone());
+        Selector { targets, hole, flags, hole_flags: self.hole.flags() }
     }
 }
 
@@ -188,12 +173,7 @@ pub(super) struct HoleChoice {
 
 impl HoleChoice {
     pub(super) fn flags(&self) -> HoleFlags {
-        HoleFlags {
-            settings: self.hole_settings.0.clone(),
-            cases: self.cases.clone(),
-            reading: self.reading,
-            output: self.output.clone(),
-            ..HoleFlags::default()
-        }
+        let (cases, output, settings) = (self.cases.clone(), self.output.clone(), self.hole_settings.0.clone());
+        HoleFlags { settings, cases, reading: self.reading, output, ..HoleFlags::default() }
     }
 }

@@ -29,9 +29,7 @@ impl PostCommand {
         let round = session.round(&self.settings.selector(vec![self.path.clone()]))?;
         let solutions: usize = round.groups.iter().map(|(_, solutions)| solutions.len()).sum();
         ensure!(solutions <= 1, "{}: it holds {solutions} solutions; name one to post", self.path.display());
-        let plan = (!self.no_hunt).then_some(Plan::QUICK);
-        let play = |judge: &crate::judge::Judge, solution: &_, jobs| judge.judge(solution, plan.as_ref(), jobs);
-        let events = round.play(session.jobs, 1, &play, &|event| session.tell(event, None))?;
+        let events = session.play(&round, (!self.no_hunt).then_some(&Plan::QUICK), None)?;
         let status = session::status(&events)?;
         let judged = events.iter().find_map(Event::outcome);
         judged.inspect(|outcome| report::aside(&verdict::outcome(outcome, &session.flags)));
@@ -46,7 +44,7 @@ impl PostCommand {
         match held {
             0 if self.harness => bail!("{}: {lack}; --explain shows what it tried", self.path.display()),
             0 => report::warning(&format!("{lack}, so a link holds the code alone")),
-            _ if held < all => report::aside(&format!("the harness holds {held} of the {}\n", count(all, "case"))),
+            _ if held < all => report::remark(&format!("the harness holds {held} of the {}", count(all, "case"))),
             _ => {}
         }
         if self.harness {
@@ -54,10 +52,7 @@ impl PostCommand {
             report::print_data(&script.unwrap_or_else(|| [shown.harness.program(), b"\n".to_vec()].concat()))?;
         } else {
             if shown.harness.site.is_none() {
-                report::aside(&format!(
-                    "there is no link, as Attempt This Online has no {}\n",
-                    report::escape::text(&outcome.language())
-                ));
+                report::remark(&format!("there is no link, as Attempt This Online has no {}", outcome.language()));
             }
             let earlier = outcome.judge.earlier_scores(outcome.solution, session.jobs)?;
             report::print_data(report::post::post(outcome, &shown, &earlier).as_bytes())?;

@@ -63,16 +63,14 @@ impl Run {
     /// Where it is from, and its bytes.
     fn input(&self, session: &Session, hole: Option<&Hole>) -> Result<(&Path, Vec<u8>)> {
         let (limit, given) = (session.course.sizes.board, self.input.as_deref().map(Path::new));
-        let cases = hole.map_or(&[][..], |hole| &hole.cases);
+        let takes_nothing = hole.is_some_and(|hole| !hole.cases.is_empty() && hole.takes_nothing());
         Ok(match given.filter(|&given| given != Path::new("-")) {
             Some(file) if file.is_file() => {
                 report::aside(&format!("the input is read from the file {}\n", escape::path(file)));
                 (file, limit.read_file(file)?)
             }
             Some(text) => (Path::new("the input"), text.as_os_str().as_encoded_bytes().to_vec()),
-            None if !cases.is_empty() && cases.iter().all(|case| case.input.text.is_empty()) => {
-                (Path::new(""), Vec::new())
-            }
+            None if takes_nothing => (Path::new(""), Vec::new()),
             None => (Path::new("stdin"), limit.read_file(Path::new("-"))?),
         })
     }

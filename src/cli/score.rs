@@ -3,12 +3,10 @@
 use anyhow::Result;
 
 use super::options::Targets;
-use super::session;
-use super::session::{Session, Status};
+use super::session::{self, Session, Status};
 use crate::judge::{Plan, rank};
-use crate::report;
 use crate::report::leaderboard::{self, Layout};
-use crate::report::{json, thread};
+use crate::report::{self, json, thread};
 use crate::sandbox::interrupt;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -35,13 +33,7 @@ impl Score {
         let mut round = session.round(&self.targets.selector())?;
         let has_thread = round.groups.iter().any(|(judge, _)| judge.hole.thread.is_some());
         round.vote = (has_thread && !self.no_hunt).then_some(Plan::VOTE);
-        let plan = (!self.no_hunt).then_some(&Plan::QUICK);
-        let mut events = round.play(
-            session.jobs,
-            session.jobs,
-            &|judge, solution, jobs| judge.judge(solution, plan, jobs),
-            &|event| session.tell(event, None),
-        )?;
+        let mut events = session.play(&round, (!self.no_hunt).then_some(&Plan::QUICK), None)?;
         rank::confirm_leaders(&mut events, session.jobs, &|trouble| drop(session.tell(trouble, None)));
         // Half a leaderboard would rank wrongly.
         interrupt::check()?;

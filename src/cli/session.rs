@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 
 use super::flags::Flags;
@@ -14,10 +14,10 @@ use crate::course::select::{Selection, Selector, select};
 use crate::course::settings::HoleSettings;
 use crate::course::{Course, Hole, name_of};
 use crate::input::Input;
-use crate::judge::{Event, NoVerdict, Round, Verdict, rank};
+use crate::judge::{Event, NoVerdict, Plan, Round, Verdict, rank};
 use crate::lang::Languages;
 use crate::report::progress::AnswersBar;
-use crate::report::{self, escape, failure, json, thread, verdict};
+use crate::report::{self, explain, failure, json, thread, verdict};
 use crate::sandbox::{Limits, Policy, interrupt};
 use crate::text::{decode_lines, with_final_newline};
 
@@ -47,24 +47,19 @@ pub(super) struct Session {
     /// The flags that a command must repeat to get the same verdict.
     pub(super) flags: String,
     pub(super) limits: Limits,
-    options: Options,
+    policy: Policy,
     answers: AnswersBar,
     languages: Mutex<Option<Arc<Languages>>>,
 }
 
 impl Session {
     pub(super) fn new(options: &Options, flags: String) -> Result<Session> {
-        options.start_explaining();
+        if options.explain {
+            explain::start();
+        }
         let course = Course::find(options.course.as_deref(), options.sizes())?;
-        Ok(Session {
-            course,
-            jobs: options.jobs(),
-            flags,
-            options: options.clone(),
-            answers: AnswersBar::default(),
-            limits: options.limits(),
-            languages: Mutex::default(),
-        })
+        let (jobs, limits, policy) = (options.jobs(), options.limits(), options.policy());
+        Ok(Session { course, jobs, flags, limits, policy, answers: AnswersBar::default(), languages: Mutex::default() })
     }
 
     /// Opened late, so that Ctrl-C still ends a wait for stdin.
@@ -72,7 +67,7 @@ impl Session {
         if let Some(open) = &*self.languages.lock() {
             return Ok(open.clone());
         }
-        let opened = Languages::open(self.limits, self.options.policy(), report::warning)?;
+        let opened = Languages::open(self.limits, self.policy, report::warning)?;
         report::missing_guards(&opened.missing_guards());
         Ok(self.languages.lock().insert(opened).clone())
     }
@@ -90,9 +85,19 @@ impl Session {
         selection.warnings.iter().for_each(|warning| report::warning(warning));
         let languages = self.languages_for(&selection)?;
         let round = Round::new(selection, &languages);
-        let understood = round.groups.iter().flat_map(|(judge, _)| &judge.hole.understood);
-        understood.for_each(|line| report::aside(&format!("{}\n", escape::text(line))));
+        round.groups.iter().flat_map(|(judge, _)| &judge.hole.understood).for_each(|line| report::remark(line));
         Ok(round)
+    }
+
+    /// Judges each solution, as many at once as there are cores, and tells of it.
+    pub(super) fn play<'a>(
+        &self,
+        round: &'a Round,
+        plan: Option<&Plan>,
+        format: Option<Format>,
+    ) -> Result<Vec<Event<'a>>> {
+        let tell = |event: &Event<'_>| self.tell(event, format);
+        round.play(self.jobs, self.jobs, &|judge, solution, jobs| judge.judge(solution, plan, jobs), &tell)
     }
 
     /// A post is a stranger's code, so it runs without every guard only if that was asked for.
@@ -100,19 +105,15 @@ impl Session {
         let languages = self.languages()?;
         let missing = languages.missing_guards().join(" and ");
         ensure!(
-            missing.is_empty() || self.options.policy() == Policy::Off || !selection.has_posts(),
+            missing.is_empty() || self.policy == Policy::Off || !selection.has_posts(),
             "a post's code runs only in the sandbox, and this system lacks {missing}; read the code, and give --no-sandbox"
         );
         Ok(languages)
     }
 
     pub(super) fn hole(&self, name: &str, Flags(settings): &Flags<HoleSettings>) -> Result<Hole> {
-        open(
-            &self.course,
-            Some(name),
-            &HoleFlags { settings: settings.clone(), ..HoleFlags::default() },
-            &mut Vec::new(),
-        )
+        let flags = HoleFlags { settings: settings.clone(), ..HoleFlags::default() };
+        open(&self.course, Some(name), &flags, &mut Vec::new())
     }
 
     /// An input from a file or from stdin.
@@ -139,7 +140,7 @@ impl Session {
             Event::Unjudged(solution, why) => report::error(&verdict::not_judged(solution, why)),
             Event::Hole(judge) if is_text => report::print(&verdict::heading(&judge.hole, judge.hole.no_quick_hunt()))?,
             Event::Judged(outcome) if is_text => report::print(&verdict::outcome(outcome, &self.flags))?,
-            Event::Settled(said) => report::aside(&format!("{}\n", escape::text(said))),
+            Event::Settled(said) => report::remark(said),
             Event::Working(what, done, all) => self.answers.show(what, *done, *all),
             Event::Hole(_) | Event::Judged(_) => {}
         }
@@ -152,6 +153,12 @@ pub(super) fn input_of(hole: &Hole, name: &Path, saved: &[u8]) -> Result<Input> 
     input.map_err(|flaw| flaw.in_file(name.display()))
 }
 
+/// Says what kept a command from its job.
+pub(super) fn trouble(error: anyhow::Error) -> Status {
+    report::error(&format!("{error:#}"));
+    Status::Trouble
+}
+
 /// Ends `check` or `hunt`.
 pub(super) fn finish(events: &[Event<'_>], format: Format) -> Result<Status> {
     if format == Format::Json {
@@ -161,11 +168,11 @@ pub(super) fn finish(events: &[Event<'_>], format: Format) -> Result<Status> {
 }
 
 pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
+    let is_unverified = |event: &Event<'_>| !thread::unjudged(event).is_empty();
     let each = |event: &Event<'_>| match event {
-        Event::Unjudged(..) if !thread::unjudged(event).is_empty() => None,
-        Event::Hole(_) | Event::Settled(_) | Event::Working(..) | Event::Unjudged(.., NoVerdict::NotInstalled(_)) => {
-            None
-        }
+        Event::Unjudged(.., NoVerdict::NotInstalled(_)) => None,
+        Event::Unjudged(..) if is_unverified(event) => None,
+        Event::Hole(_) | Event::Settled(_) | Event::Working(..) => None,
         Event::Problem(_) | Event::Dispute(..) | Event::Unjudged(..) => Some(Status::Trouble),
         Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Pass => Some(Status::Pass),
         Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Suspect => Some(Status::Suspect),
@@ -175,11 +182,7 @@ pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
     if !matches!(worst, Some(Status::Wrong | Status::Suspect)) {
         interrupt::check()?;
     }
-    let has_answers = events.iter().any(|event| !thread::unjudged(event).is_empty());
-    ensure!(worst.is_some() || !has_answers, "no answer could be judged");
-    ensure!(
-        worst.is_some(),
-        "nothing to run: name a solution, as in `caddie check my.rs --hole min-bombs`, or put one in golf/<hole>/"
-    );
-    Ok(worst.unwrap_or(Status::Trouble))
+    ensure!(worst.is_some() || !events.iter().any(is_unverified), "no answer could be judged");
+    let advice = "name a solution, as in `caddie check my.rs --hole min-bombs`, or put one in golf/<hole>/";
+    worst.with_context(|| format!("nothing to run: {advice}"))
 }

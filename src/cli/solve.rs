@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
 use super::flags::Flags;
 use super::session::{Session, Status};
@@ -26,10 +26,8 @@ pub(super) struct Solve {
 impl Solve {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         let hole = session.hole(&self.hole, &self.settings)?;
-        let steps = self
-            .steps
-            .then(|| hole.puzzle().and_then(|puzzle| puzzle.steps).context("--steps is for chain-reaction only"))
-            .transpose()?;
+        let steps = hole.puzzle().and_then(|puzzle| puzzle.steps).filter(|_| self.steps);
+        ensure!(steps.is_some() || !self.steps, "--steps is for chain-reaction only");
         let board = session.input(&hole, self.file.as_deref())?;
         let Some((steps, grid)) = steps.zip(board.grid()) else {
             let answer = judge::solve(hole, &board, || session.languages())?;

@@ -10,8 +10,7 @@ use super::options::{SettingFlags, seconds};
 use super::session::{Session, Status};
 use crate::course::write;
 use crate::judge::Outcome;
-use crate::report;
-use crate::report::{escape, progress, verdict};
+use crate::report::{self, escape, progress, verdict};
 use crate::trim::{Effort, Trimmed, trim};
 
 #[derive(clap::Args)]
@@ -40,12 +39,8 @@ impl TrimCommand {
         }
         let solution = solutions[0].solution.as_ref().map_err(|why| anyhow!("{why}"))?;
         let fresh_seed = RandomState::new().hash_one(()) >> 32;
-        let effort = Effort {
-            time: self.seconds,
-            jobs: session.jobs,
-            fresh_seed,
-            progress: &|step| report::aside(&progress::step(step)),
-        };
+        let progress = &|step: &_| report::aside(&progress::step(step));
+        let effort = Effort { time: self.seconds, jobs: session.jobs, fresh_seed, progress };
         let (source, judgement, account) = match trim(judge, solution, &effort)? {
             Trimmed::Done(source, judgement, account) => (source, judgement, account),
             Trimmed::Refused(judgement) => {

@@ -1,8 +1,9 @@
 //! Lays a page out for a terminal. Pages keep to headings, paragraphs, lists with `-`, tables and fenced code.
 
-use anstyle::Style;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
+
+use crate::report::{FAINT, STRONG, paint};
 
 const WIDTH: usize = 80;
 /// A table whose last column would start further right than this has its cells one under another.
@@ -20,17 +21,13 @@ pub(super) fn lay_out(markdown: &str) -> String {
 
 /// In the style of clap's own headings.
 pub(super) fn heading(text: &str) -> String {
-    paint(Style::new().bold().underline(), text)
-}
-
-fn paint(style: Style, text: &str) -> String {
-    format!("{style}{text}{style:#}")
+    paint(STRONG.underline(), text)
 }
 
 fn block(text: &str) -> String {
     match text.split_once(' ') {
-        Some(("#", title)) => format!("{}\n{}", paint(Style::new().bold(), title), "=".repeat(title.width())),
-        Some(("##", title)) => format!("{}\n{}", paint(Style::new().bold(), title), "-".repeat(title.width())),
+        Some(("#", title)) => format!("{}\n{}", paint(STRONG, title), "=".repeat(title.width())),
+        Some(("##", title)) => format!("{}\n{}", paint(STRONG, title), "-".repeat(title.width())),
         Some(("###", title)) => heading(&format!("{title}:")),
         Some(("-", items)) => items.split("\n- ").map(|item| wrap("  - ", item)).join("\n"),
         Some(("|", _)) => table(text),
@@ -48,11 +45,7 @@ fn table(text: &str) -> String {
     if last_starts > LAST_COLUMN_BY && last_starts + widest(last) > WIDTH {
         let cell = |(at, cell): (usize, &String)| wrap(if at == 0 { "  " } else { "      " }, cell);
         let stacked = |row: &Vec<String>| row.iter().enumerate().map(cell).join("\n");
-        return format!(
-            "  {}\n{}",
-            paint(Style::new().dimmed(), &rows[0].join(" / ")),
-            rows[1..].iter().map(stacked).join("\n")
-        );
+        return format!("  {}\n{}", paint(FAINT, rows[0].join(" / ")), rows[1..].iter().map(stacked).join("\n"));
     }
     let aligned = |row: &Vec<String>| {
         let lead: String = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
@@ -78,11 +71,7 @@ fn wrap(lead: &str, text: &str) -> String {
 /// Code between backticks is one word if it fits in `room`, so that it can be copied.
 fn words(text: &str, room: usize) -> impl Iterator<Item = String> {
     text.split_whitespace().map(String::from).coalesce(move |word, next| {
-        let is_in_code = word.matches('`').count() % 2 == 1;
-        if is_in_code && word.width() + 1 + next.width() <= room {
-            Ok(format!("{word} {next}"))
-        } else {
-            Err((word, next))
-        }
+        let stays_joined = word.matches('`').count() % 2 == 1 && word.width() + 1 + next.width() <= room;
+        if stays_joined { Ok(format!("{word} {next}")) } else { Err((word, next)) }
     })
 }

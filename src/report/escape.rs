@@ -1,5 +1,6 @@
 //! Keeping users' text as text, on a terminal and in a command.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 /// Whether a character would move the cursor, reorder text, or not show at all.
@@ -42,13 +43,14 @@ pub(super) fn unicode(bytes: &[u8]) -> String {
 }
 
 /// On one line, and no longer than this.
-pub(super) fn clipped(bytes: &[u8], most: usize) -> String {
-    let mut cells = cells(bytes);
+pub(super) fn clipped(text: impl AsRef<[u8]>, most: usize) -> String {
+    let mut cells = cells(text.as_ref());
     cells.by_ref().take(most).collect::<String>() + if cells.next().is_some() { "…" } else { "" }
 }
 
 /// One word of a shell command.
-pub(crate) fn word(bytes: &[u8]) -> String {
+pub(crate) fn word(word: impl AsRef<OsStr>) -> String {
+    let bytes = word.as_ref().as_encoded_bytes();
     let is_plain = |character: char| character.is_alphanumeric() || "-_./=:,+@%".contains(character);
     match str::from_utf8(bytes) {
         Ok(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
@@ -64,7 +66,7 @@ mod tests {
     #[test]
     fn nothing_of_the_users_acts_on_its_reader() {
         assert_eq!(lines(b"a\x1b[2J\0\xff\r\n\xe2\x80\xaeb"), "a\\x1b[2J\\0\\xff\\r\n\\u{202e}b");
-        let words = ["é/a.rs", "it's $(a)", "a\n'b", ""].map(|text| word(text.as_bytes()));
+        let words = ["é/a.rs", "it's $(a)", "a\n'b", ""].map(word);
         assert_eq!(words, ["é/a.rs", "'it'\\''s $(a)'", "$'a\\n\\'b'", "''"]);
     }
 }

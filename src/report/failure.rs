@@ -12,11 +12,8 @@ use crate::text::{count, runs};
 const MOST_FIRST_INPUT: usize = 24;
 const MOST_VOTERS: usize = 3;
 
-pub(super) fn failed(
-    judge: &Judge,
-    judgement: &Judgement,
-    Finding { failure, origin, shrunk_from, suspicion }: &Finding,
-) -> String {
+pub(super) fn failed(judge: &Judge, judgement: &Judgement, finding: &Finding) -> String {
+    let Finding { failure, origin, shrunk_from, suspicion } = finding;
     let (noun, key) = judge.hole.inputs.words();
     let mut out = match (origin, &judgement.hunt) {
         (Origin::Case(path), _) => format!("  fails {}", escape::text(path)),
@@ -48,38 +45,34 @@ pub(super) fn failed(
     if failure.is_erratic {
         out += "  its result for this input varies from run to run, and must be right every time\n";
     }
-    let named = |Ballots { agreeing, voters }: &Ballots| {
-        let names = agreeing.iter().take(MOST_VOTERS).map(|path| escape::path(path)).join(", ");
-        format!(
-            "{} of {voters} answers ({names}{})",
-            agreeing.len(),
-            if agreeing.len() > MOST_VOTERS { ", …" } else { "" }
-        )
-    };
-    out += &match suspicion {
-        Some(Suspicion::Endless) => {
-            "  note: it is quick on similar inputs, so it seems to loop forever; raise --time-limit to be sure\n"
-                .to_owned()
-        }
-        Some(Suspicion::Outvoted(ballots)) => {
-            format!("  note: there is no reference; the expected result is that of {}\n", named(ballots))
-        }
-        Some(Suspicion::ReferenceOutvoted(ballots)) => {
-            format!("  note: the reference is outvoted, as {} give this result\n", named(ballots))
-        }
-        Some(Suspicion::SlightTests(number)) => {
-            format!(
-                "  note: it passes none of these few lines, which may be no tests; if they are, give --reading {number}\n"
-            )
-        }
-        Some(Suspicion::Changed) => {
-            "  note: expected is what the last version that passed gives; if that one is wrong, add this as a case\n"
-                .to_owned()
-        }
-        Some(Suspicion::Guessed) | None => String::new(),
-    };
+    out.extend(suspicion.as_ref().and_then(grounds).map(|grounds| format!("  note: {grounds}\n")));
     out.extend(judgement.advice.iter().map(|advice| format!("  note: {}\n", escape::text(advice))));
     out
+}
+
+/// Why it is only suspect, unless that is said elsewhere.
+fn grounds(suspicion: &Suspicion) -> Option<String> {
+    let named = |Ballots { agreeing, voters }: &Ballots| {
+        let names = agreeing.iter().take(MOST_VOTERS).map(|path| escape::path(path)).join(", ");
+        let more = if agreeing.len() > MOST_VOTERS { ", …" } else { "" };
+        format!("{} of {voters} answers ({names}{more})", agreeing.len())
+    };
+    Some(match suspicion {
+        Suspicion::Endless => {
+            "it is quick on similar inputs, so it seems to loop forever; raise --time-limit to be sure".to_owned()
+        }
+        Suspicion::Outvoted(votes) => format!("there is no reference; the expected result is that of {}", named(votes)),
+        Suspicion::ReferenceOutvoted(votes) => {
+            format!("the reference is outvoted, as {} give this result", named(votes))
+        }
+        Suspicion::SlightTests(number) => {
+            format!("it passes none of these few lines, which may be no tests; if they are, give --reading {number}")
+        }
+        Suspicion::Changed => {
+            "expected is what the last version that passed gives; if that one is wrong, add this as a case".to_owned()
+        }
+        Suspicion::Guessed => return None,
+    })
 }
 
 /// On one line, with as many names as fit.
@@ -94,11 +87,9 @@ fn also_failed(names: &[String]) -> String {
         used += name.len() + 2;
         used <= room()
     };
-    let shown = names.iter().map(|name| escape::text(name)).take_while(fits).collect_vec();
-    format!(
-        "{head}: {}\n",
-        shown.iter().map(String::as_str).chain((shown.len() < names.len()).then_some("…")).join(", ")
-    )
+    let mut shown = names.iter().map(|name| escape::text(name)).take_while(fits).collect_vec();
+    shown.extend((shown.len() < names.len()).then(|| "…".to_owned()));
+    format!("{head}: {}\n", shown.join(", "))
 }
 
 /// The input or the call, and how the result differs.

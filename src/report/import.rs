@@ -20,17 +20,12 @@ pub(crate) fn imported(hole: &Hole, pasted: &Pasted, others: usize, saved: &Save
     let mut understood = pasted.understood().into_iter().map(|line| escape::text(&line));
     let mut report = Vec::from_iter(understood.next());
     report.extend(pasted.cases.iter().take(MOST_CASES).map(case));
-    report.extend(
-        pasted
-            .cases
-            .get(MOST_CASES..)
-            .filter(|rest| !rest.is_empty())
-            .map(|rest| format!("      and {}", count(rest.len(), "other"))),
-    );
+    let unshown = pasted.cases.len().saturating_sub(MOST_CASES);
+    report.extend((unshown > 0).then(|| format!("      and {}", count(unshown, "other"))));
     report.extend(understood);
-    report.extend(
-        (others > 0).then(|| format!("passed over {}; --reading 0 lists them", count(others, "other reading"))),
-    );
+    if others > 0 {
+        report.push(format!("passed over {}; --reading 0 lists them", count(others, "other reading")));
+    }
     report.push(match &saved.cases[..] {
         [] => format!("saved nothing, as {} has these cases already", escape::text(&hole.name)),
         [only] => format!("saved {}", escape::path(only)),
@@ -46,7 +41,7 @@ pub(crate) fn imported(hole: &Hole, pasted: &Pasted, others: usize, saved: &Save
     if hole.settings.sequence == Some(true) && saved.settings.is_none() {
         report.push("these are judged as terms only if the hole's hole.toml has sequence = true".to_owned());
     }
-    report.push(format!("judge an answer with `caddie check FILE --hole {}`", escape::word(hole.name.as_bytes())));
+    report.push(format!("judge an answer with `caddie check FILE --hole {}`", escape::word(&hole.name)));
     report.join("\n") + "\n"
 }
 

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
-use serde_json::Number;
+use serde_json::{Number, Value, json};
 
 use super::escape::{is_invisible, unicode};
-use super::thread::{self, Unjudged};
-use super::verdict;
+use super::{thread, verdict};
+use crate::course::posts::Unrun;
 use crate::course::settings::Unverified;
 use crate::judge::rank::RankedOutcome;
 use crate::judge::{self, Event, Finding, Judge, Mishap, NoVerdict, Origin, Outcome, Suspicion};
@@ -18,7 +18,7 @@ use crate::post::{Agreement, Count, PostFacts};
 struct Report<'a> {
     version: u32,
     solutions: Vec<SolutionJson<'a>>,
-    ignored: Vec<Ignored<'a>>,
+    ignored: Vec<Value>,
     errors: Vec<String>,
     unverified: Vec<ListedScore<'a>>,
     settled: Vec<&'a str>,
@@ -28,61 +28,35 @@ struct Report<'a> {
 #[derive(Default, Serialize)]
 struct ListedScore<'a> {
     hole: &'a str,
-    path: Option<Cow<'a, str>>,
-    language: &'a str,
+    path: Option<String>,
+    language: String,
     bytes: Option<usize>,
     chars: Option<usize>,
-    #[serde(flatten)]
-    claim: ClaimJson,
-    author: Option<&'a str>,
-    source: Option<&'a str>,
-    note: Option<&'a str>,
+    claimed: Option<Number>,
+    count: Option<Agreement>,
+    author: Option<String>,
+    source: Option<String>,
+    note: Option<String>,
     why: String,
 }
 
-#[derive(Default, Serialize)]
-struct ClaimJson {
-    claimed: Option<Number>,
-    count: Option<Agreement>,
-}
-
-impl ClaimJson {
-    fn of(PostFacts { count, .. }: &PostFacts) -> ClaimJson {
-        // By way of its digits, so that a whole score has no `.0`.
-        let claimed = count.claim.as_ref().and_then(|claim| claim.score.to_string().parse().ok());
-        ClaimJson { claimed, count: Some(count.agreement) }
-    }
+/// By way of its digits, so that a whole score has no `.0`.
+fn claimed(count: &Count) -> Option<Number> {
+    count.claim.as_ref()?.score.to_string().parse().ok()
 }
 
 impl<'a> ListedScore<'a> {
-    fn score(hole: &'a str, Unverified { language, bytes, author, source, note }: &'a Unverified) -> ListedScore<'a> {
-        let [author, source, note] = [author, source, note].map(Option::as_deref);
+    fn score(hole: &'a str, Unverified { language, bytes, author, source, note }: Unverified) -> ListedScore<'a> {
         let why = "its hole only lists it".to_owned();
-        ListedScore { hole, language, bytes: Some(*bytes), author, source, note, why, ..ListedScore::default() }
+        ListedScore { hole, language, bytes: Some(bytes), author, source, note, why, ..ListedScore::default() }
     }
 
-    fn answer(hole: &'a str, Unjudged { path, facts, why }: Unjudged<'a>) -> ListedScore<'a> {
-        let [author, source, note] = [&facts.author, &facts.address, &facts.count.note].map(Option::as_deref);
-        let (path, Count { bytes, chars, .. }) = (Some(path.to_string_lossy()), facts.count.clone());
-        ListedScore {
-            hole,
-            path,
-            language: &facts.language,
-            bytes,
-            chars,
-            claim: ClaimJson::of(facts),
-            author,
-            source,
-            note,
-            why,
-        }
+    fn answer(hole: &'a str, Unrun { path, facts, why }: Unrun) -> ListedScore<'a> {
+        let PostFacts { language, address: source, author, count, .. } = PostFacts::clone(&facts);
+        let (path, claimed) = (Some(path.to_string_lossy().into_owned()), claimed(&count));
+        let Count { bytes, chars, agreement, note, .. } = count;
+        ListedScore { hole, path, language, bytes, chars, claimed, count: Some(agreement), author, source, note, why }
     }
-}
-
-#[derive(Serialize)]
-struct Ignored<'a> {
-    path: Cow<'a, str>,
-    reason: String,
 }
 
 #[derive(Serialize)]
@@ -91,8 +65,8 @@ struct SolutionJson<'a> {
     path: Cow<'a, str>,
     bytes: usize,
     chars: usize,
-    #[serde(flatten)]
-    claim: ClaimJson,
+    claimed: Option<Number>,
+    count: Option<Agreement>,
     verdict: &'static str,
     boards: u64,
     failure: Option<FailureJson>,
@@ -152,18 +126,18 @@ pub(crate) fn report(events: &[Event<'_>], board: &[RankedOutcome<'_>]) -> anyho
         match event {
             Event::Unjudged(..) if !unjudged.is_empty() => {}
             Event::Problem(why) => report.errors.push(why.clone()),
-            Event::Dispute(_, finding) => report
-                .errors
-                .extend(case(&finding.origin).map(|case| case + ": the case's output disagrees with the reference")),
+            Event::Dispute(_, finding) => {
+                let said = |case: String| case + ": the case's output disagrees with the reference";
+                report.errors.extend(case(&finding.origin).map(said));
+            }
             Event::Unjudged(solution, NoVerdict::NotInstalled(why)) => {
-                report.ignored.push(Ignored { path: solution.path.to_string_lossy(), reason: why.to_string() })
+                report.ignored.push(json!({"path": solution.path.to_string_lossy(), "reason": why.to_string()}))
             }
             Event::Unjudged(solution, why) => report.errors.push(verdict::not_judged(solution, why)),
             Event::Hole(Judge { hole, .. }) => {
-                report.unverified.extend(
-                    hole.settings.unverified.iter().flatten().map(|score| ListedScore::score(&hole.name, score)),
-                );
                 name = &hole.name;
+                let listed = hole.settings.unverified.iter().flatten().cloned();
+                report.unverified.extend(listed.map(|score| ListedScore::score(name, score)));
             }
             Event::Settled(said) => report.settled.push(said),
             Event::Judged(_) | Event::Working(..) => {}
@@ -218,7 +192,8 @@ fn solution<'a>(line: &RankedOutcome<'a>) -> SolutionJson<'a> {
         path: solution.path.to_string_lossy(),
         bytes: solution.source.bytes,
         chars: solution.source.chars,
-        claim: solution.post.as_deref().map(ClaimJson::of).unwrap_or_default(),
+        claimed: solution.post.as_ref().and_then(|post| claimed(&post.count)),
+        count: solution.post.as_ref().map(|post| post.count.agreement),
         verdict: judgement.verdict().name(),
         boards: judgement.boards(),
         failure: failure.or(refusal),

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use anstream::adapter::strip_str;
 use bstr::ByteSlice;
 use itertools::Itertools;
-use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, STRONG, escape, markdown, paint, thread, verdict};
+use super::{FAINT, STRONG, escape, markdown, paint, thread, verdict, width};
 use crate::course::Hole;
 use crate::course::settings::{RankBy, Unverified};
 use crate::input::grid::Grid;
@@ -45,16 +43,18 @@ pub(super) enum Column {
 /// One line of the leaderboard. All is plain text.
 pub(super) struct Placing {
     pub(super) cells: Vec<String>,
-    pub(super) notes: String,
-    /// It ends the notes.
+    pub(super) notes: Vec<String>,
+    /// These end the notes.
+    pub(super) author: Option<String>,
     pub(super) link: Option<String>,
     pub(super) verdict: Option<Verdict>,
 }
 
 impl Placing {
     fn escaped(&self, columns: usize, text: fn(&str) -> String, link: fn(&str) -> String) -> Vec<String> {
-        let notes = Some(text(&self.notes)).filter(|notes| !notes.is_empty());
-        let notes = notes.into_iter().chain(self.link.as_deref().map(link)).join(", ");
+        let notes = self.notes.iter().cloned().chain(self.author.iter().map(|name| format!("by {name}"))).join(", ");
+        let notes =
+            (!notes.is_empty()).then(|| text(&notes)).into_iter().chain(self.link.as_deref().map(link)).join(", ");
         self.cells[..columns].iter().map(|cell| text(cell)).chain([notes]).collect()
     }
 }
@@ -73,11 +73,11 @@ impl Layout {
         let rows =
             placings.map(|placing| (placing.escaped(columns.len(), escape::text, escape::text), placing.verdict));
         let rows = [(headings, None)].into_iter().chain(rows).collect_vec();
-        let widths = (0..columns.len()).map(|at| rows.iter().map(|(cells, _)| cells[at].width()).max()).collect_vec();
+        let widths = (0..columns.len()).map(|at| rows.iter().map(|(cells, _)| width(&cells[at])).max()).collect_vec();
         let line = |(mut cells, verdict): (Vec<String>, Option<Verdict>)| {
             cells[VERDICT] = verdict.map_or_else(|| cells[VERDICT].clone(), verdict::label);
-            let padded = |((cell, column), width): ((&String, &Column), &Option<usize>)| {
-                let gap = " ".repeat(width.unwrap_or(0) - strip_str(cell).to_string().width());
+            let padded = |((cell, column), most): ((&String, &Column), &Option<usize>)| {
+                let gap = " ".repeat(most.unwrap_or(0) - width(cell));
                 if let Column::Number(_) = column { format!("  {gap}{cell}") } else { format!("  {cell}{gap}") }
             };
             let line = cells.iter().zip(columns).zip(&widths).map(padded).join("") + "  " + &cells[columns.len()];
@@ -109,14 +109,12 @@ pub(super) fn title(hole: &Hole) -> String {
 /// In a few words.
 pub(super) fn why_it_failed(Outcome { judgement, .. }: &Outcome<'_>) -> Option<String> {
     if let Some(refusal) = &judgement.refusal {
-        return Some(escape::clipped(
-            refusal.diagnostics.first()?.message.lines().find(|line| !line.ends_with("failed:"))?.as_bytes(),
-            60,
-        ));
+        let message = refusal.diagnostics.first()?.message.lines().find(|line| !line.ends_with("failed:"))?;
+        return Some(escape::clipped(message, 60));
     }
     let finding = judgement.finding.as_ref()?;
     let (failure, case) = (&finding.failure, judgement.cases_failed.first());
-    let brief = |text: &[u8]| escape::clipped(&text.trim_ascii_end().replace("\n", "/"), 24);
+    let brief = |text: &[u8]| escape::clipped(text.trim_ascii_end().replace("\n", "/"), 24);
     let place = match (failure.input.grid().map(Grid::size), case) {
         (_, Some(case)) if failure.input.arguments().is_none() && matches!(finding.origin, Origin::Case(_)) => {
             format!("case {case}")
@@ -140,50 +138,42 @@ pub(super) fn place(line: &RankedOutcome<'_>, hole: &[RankedOutcome<'_>]) -> Str
     line.rank.map_or("-".to_owned(), |rank| format!("{}{rank}", if is_tie { "=" } else { "" }))
 }
 
-/// `bar` draws a score in a mark.
-fn judged(
-    line: &RankedOutcome<'_>,
-    hole: &[RankedOutcome<'_>],
-    folder: &Path,
-    bar: impl Fn(&str, usize) -> String,
-) -> Placing {
-    let Outcome { solution, judgement, .. } = line.outcome;
-    let (settings, language) = (&solution.settings, line.outcome.language());
-    let has_rivals = hole.iter().any(|other| other.outcome.language() != language);
-    let mut notes = Vec::from_iter(why_it_failed(line.outcome));
-    notes.extend(verdict::thinness(line.outcome));
-    notes.extend((line.is_best_in_language && has_rivals).then(|| format!("best in {language}")));
-    notes.extend(verdict::notes(solution, judgement));
-    notes.extend(settings.build.iter().map(|build| format!("build: {build}")));
-    notes.extend(settings.command.iter().map(|command| format!("command: {command}")));
-    notes.extend(settings.author.iter().map(|author| format!("by {author}")));
-    let cells = vec![
-        place(line, hole),
-        solution.path.strip_prefix(folder).unwrap_or(&solution.path).to_string_lossy().into_owned(),
-        language,
-        judgement.verdict().name().to_owned(),
-        solution.source.bytes.to_string(),
-        solution.source.chars.to_string(),
-        line.rank.map_or(String::new(), |_| format!("+{}", line.score() - hole[0].score())),
-        bar(if line.rank.is_some() { "█" } else { "░" }, line.score()),
-    ];
-    Placing { cells, notes: notes.join(", "), link: settings.source.clone(), verdict: Some(judgement.verdict()) }
-}
-
-fn placings(hole: &[RankedOutcome<'_>]) -> Vec<Placing> {
-    let shares = |folder: &&Path| hole.iter().all(|line| line.outcome.solution.path.starts_with(folder));
-    let folder = hole[0].outcome.solution.path.ancestors().skip(1).find(shares).unwrap_or(Path::new(""));
-    let listed = hole[0].outcome.judge.hole.settings.unverified.iter().flatten().sorted_by_key(|score| score.bytes);
-    let longest =
-        hole.iter().map(RankedOutcome::score).chain(listed.clone().map(|score| score.bytes)).fold(1, usize::max);
-    let bar = |mark: &str, bytes: usize| mark.repeat((bytes * BAR).div_ceil(longest));
-    let unverified = |Unverified { language, bytes, author, source, note }: &Unverified| Placing {
-        cells: ["", "", language, "unverified", &bytes.to_string(), "", "", &bar("░", *bytes)]
-            .map(str::to_owned)
-            .into(),
-        notes: note.iter().cloned().chain(author.iter().map(|author| format!("by {author}"))).join(", "),
-        link: source.clone(),
-        verdict: None,
-    };
-    hole.iter().map(|line| judged(line, hole, folder, bar)).chain(listed.map(unverified)).collect()
+/// The solutions of a hole, and then the scores that it only lists.
+fn placings(lines: &[RankedOutcome<'_>]) -> Vec<Placing> {
+    let Outcome { judge, solution: leader, .. } = lines[0].outcome;
+    let shares = |folder: &&Path| lines.iter().all(|line| line.outcome.solution.path.starts_with(folder));
+    let folder = leader.path.ancestors().skip(1).find(shares).unwrap_or(Path::new(""));
+    let listed = judge.hole.settings.unverified.iter().flatten().sorted_by_key(|score| score.bytes);
+    let scores = lines.iter().map(RankedOutcome::score).chain(listed.clone().map(|score| score.bytes));
+    let longest = scores.fold(1, usize::max);
+    let bar = |mark: &str, score: usize| mark.repeat((score * BAR).div_ceil(longest));
+    let mut placings = Vec::new();
+    for line in lines {
+        let Outcome { solution, judgement, .. } = line.outcome;
+        let (settings, language, verdict) = (&solution.settings, line.outcome.language(), judgement.verdict());
+        let has_rivals = lines.iter().any(|other| other.outcome.language() != language);
+        let mut notes = Vec::from_iter(why_it_failed(line.outcome));
+        notes.extend(verdict::thinness(line.outcome));
+        notes.extend((line.is_best_in_language && has_rivals).then(|| format!("best in {language}")));
+        notes.extend(verdict::notes(solution, judgement));
+        notes.extend(settings.build.iter().map(|build| format!("build: {build}")));
+        notes.extend(settings.command.iter().map(|command| format!("command: {command}")));
+        let cells = vec![
+            place(line, lines),
+            solution.path.strip_prefix(folder).unwrap_or(&solution.path).to_string_lossy().into_owned(),
+            language,
+            verdict.name().to_owned(),
+            solution.source.bytes.to_string(),
+            solution.source.chars.to_string(),
+            line.rank.map_or(String::new(), |_| format!("+{}", line.score() - lines[0].score())),
+            bar(if line.rank.is_some() { "█" } else { "░" }, line.score()),
+        ];
+        let (author, link) = (settings.author.clone(), settings.source.clone());
+        placings.push(Placing { cells, notes, author, link, verdict: Some(verdict) });
+    }
+    for Unverified { language, bytes, author, source: link, note } in listed.cloned() {
+        let cells = ["", "", &language, "unverified", &bytes.to_string(), "", "", &bar("░", bytes)].map(str::to_owned);
+        placings.push(Placing { cells: cells.into(), notes: Vec::from_iter(note), author, link, verdict: None });
+    }
+    placings
 }

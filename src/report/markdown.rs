@@ -18,14 +18,13 @@ fn escaped(text: &str) -> String {
 
 pub(super) fn text(plain: &str) -> String {
     let word = |word: &str| {
+        if !is_live(word) {
+            return escaped(word);
+        }
         // Nothing is live in a code span, but one cannot hold these three.
         let runs = word.chars().chunk_by(|found| "`|\\".contains(*found));
-        let run = |(is_awkward, run): (bool, String)| if is_awkward { escaped(&run) } else { format!("`{run}`") };
-        if is_live(word) {
-            runs.into_iter().map(|(is_awkward, found)| run((is_awkward, found.collect()))).collect()
-        } else {
-            escaped(word)
-        }
+        let runs = runs.into_iter().map(|(is_awkward, run)| (is_awkward, String::from_iter(run)));
+        runs.map(|(is_awkward, run)| if is_awkward { escaped(&run) } else { format!("`{run}`") }).collect()
     };
     escape::text(plain).split(' ').map(word).join(" ")
 }
@@ -38,10 +37,7 @@ pub(super) fn code(plain: &str) -> String {
 
 /// A link if it is a web address, and else text.
 pub(super) fn link(address: &str) -> String {
-    if !["https://", "http://"]
-        .iter()
-        .any(|scheme| address.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme)))
-    {
+    if !matches!(address.to_ascii_lowercase().split_once("://"), Some(("http" | "https", _))) {
         return text(address);
     }
     let encoded = |byte: u8| match byte {

@@ -21,14 +21,16 @@ pub(crate) mod watch;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use unicode_width::UnicodeWidthStr;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-const STRONG: Style = Style::new().bold();
-const FAINT: Style = Style::new().dimmed();
+pub(crate) const STRONG: Style = Style::new().bold();
+pub(crate) const FAINT: Style = Style::new().dimmed();
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
@@ -37,8 +39,13 @@ fn room() -> usize {
     console::Term::stdout().size_checked().map_or(100, |(_, columns)| columns.into())
 }
 
-fn paint(style: Style, text: impl std::fmt::Display) -> String {
+pub(crate) fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
+}
+
+/// The columns that a text takes, painted or not.
+fn width(text: &str) -> usize {
+    strip_str(text).map(str::width).sum()
 }
 
 /// A closed pipe is no error: the reader has seen enough, and the exit status still counts.
@@ -71,6 +78,11 @@ pub(crate) fn print_data(data: &[u8]) -> Result<()> {
 /// Prints to stderr. If that fails there is nowhere left to say so.
 pub(crate) fn aside(text: &str) {
     let _ = anstream::stderr().lock().write_all(text.as_bytes());
+}
+
+/// One line on stderr, which may hold users' text.
+pub(crate) fn remark(line: &str) {
+    aside(&(escape::text(line) + "\n"));
 }
 
 pub(crate) fn error(message: &str) {

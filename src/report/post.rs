@@ -20,10 +20,8 @@ pub(crate) fn post(outcome: &Outcome<'_>, shown: &Demonstration, earlier: &[usiz
     let heading = format!("# {}{flags}, {struck}{score}{bytes}", markdown::text(&language));
 
     let text = code.settings.encoding.unwrap_or_default().shown(&code.source.code);
-    let highlight = code
-        .language
-        .as_ref()
-        .map_or(if language == "Rust" { "rust" } else { "" }, |row| row.extension().unwrap_or_default());
+    let rowless = if language == "Rust" { "rust" } else { "" };
+    let highlight = code.language.as_ref().map_or(rowless, |row| row.extension().unwrap_or_default());
     let highlight = highlight.replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
     let link = address(shown).map(|address| format!("[Attempt This Online!]({address})"));
     [heading, code_block(&text, &highlight), usage(outcome, shown)].into_iter().chain(link).join("\n\n") + "\n"
@@ -51,11 +49,8 @@ fn usage(Outcome { solution, judgement, .. }: &Outcome<'_>, shown: &Demonstratio
     let example = |[call, result]: &[String; 2]| {
         // What a program is given starts with a word for where.
         let (place, given) = call.split_once(' ').filter(|_| !shown.is_function).unwrap_or(("", call));
-        format!(
-            " For example, {} gives {}.",
-            format!("{place} {}", markdown::code(given)).trim(),
-            markdown::code(result)
-        )
+        let given = format!("{place} {}", markdown::code(given));
+        format!(" For example, {} gives {}.", given.trim(), markdown::code(result))
     };
     format!("{kind}{how}.") + &shown.call.iter().map(example).join("")
 }

@@ -1,6 +1,7 @@
 //! What a run printed besides its result, and how it ended.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::{FAINT, escape, paint};
 use crate::judge::{Mishap, Shown};
@@ -30,11 +31,8 @@ fn names_an_error(line: &[u8]) -> bool {
 pub(super) fn stderr(stderr: &[u8]) -> String {
     // The first frame says where it happened.
     let frame = lines(stderr).position(|line| is_noise(line) && line.contains_str("ain."));
-    let said: Vec<&[u8]> = lines(stderr)
-        .enumerate()
-        .filter(|&(at, line)| !is_noise(line) || Some(at) == frame)
-        .map(|(_, line)| line)
-        .collect();
+    let kept = lines(stderr).enumerate().filter(|&(at, line)| !is_noise(line) || Some(at) == frame);
+    let said = kept.map(|(_, line)| line).collect_vec();
     excerpt("stderr:", &said, said.iter().rposition(|line| names_an_error(line)))
 }
 
@@ -63,12 +61,10 @@ pub(crate) fn ending(mishap: Option<&Mishap>, ran: &Ran, limits: Limits) -> Stri
         End::OutOfOutput => format!(" of {} (--output-limit)", amount(ran.stdout.len() as u64)),
         _ => String::new(),
     };
-    let hint = ran.hint.as_ref().map(|hint| format!("  note: {}\n", escape::clipped(hint.as_bytes(), 300)));
+    let hint = ran.hint.as_ref().map(|hint| format!("  note: {}\n", escape::clipped(hint, 300)));
     let end = match mishap {
-        Some(Mishap::Error(why)) => format!("  it failed: {}\n", escape::clipped(why.as_bytes(), 400)),
-        Some(Mishap::Unfit(why)) => {
-            format!("  it cannot take this input: {}\n", escape::clipped(why.as_bytes(), 400))
-        }
+        Some(Mishap::Error(why)) => format!("  it failed: {}\n", escape::clipped(why, 400)),
+        Some(Mishap::Unfit(why)) => format!("  it cannot take this input: {}\n", escape::clipped(why, 400)),
         None if ran.end == End::Exit(0) => String::new(),
         None => format!("  it {}{limit}\n", ran.end),
     };
@@ -77,14 +73,9 @@ pub(crate) fn ending(mishap: Option<&Mishap>, ran: &Ran, limits: Limits) -> Stri
 
 /// For `caddie run`: how it was called, and all that it printed besides its result.
 pub(crate) fn whole(Shown { call, notes, printed, ran, .. }: &Shown) -> String {
-    let said = call
-        .iter()
-        .cloned()
-        .chain(notes.iter().map(Note::to_string))
-        .map(|said| escape::clipped(said.as_bytes(), 200))
-        .collect::<Vec<_>>()
-        .join(", ");
-    let heading = Some(said).filter(|said| !said.is_empty()).map(|said| paint(FAINT, said) + "\n");
+    let said = call.iter().cloned().chain(notes.iter().map(Note::to_string));
+    let said = said.map(|said| escape::clipped(said, 200)).join(", ");
+    let heading = (!said.is_empty()).then(|| paint(FAINT, said) + "\n");
     let all = [printed, &ran.stderr].map(|text| escape::lines(&with_final_newline(text)));
     heading.unwrap_or_default() + &all.concat()
 }

@@ -5,13 +5,13 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::leaderboard::{Column, Layout, Placing, place, title, why_it_failed};
-use super::verdict;
+use super::{WARNING, escape, paint, verdict};
 use crate::course::Hole;
 use crate::course::posts::Unrun;
 use crate::course::settings::RankBy;
 use crate::judge::rank::RankedOutcome;
 use crate::judge::{Event, Verdict};
-use crate::post::{Agreement, Company, PostFacts};
+use crate::post::{Agreement, PostFacts};
 use crate::text::count;
 
 /// The score comes last.
@@ -23,32 +23,21 @@ const OVERALL: [Column; 5] = [
     Column::Number("claimed"),
 ];
 
-/// An answer of a thread that has no verdict.
-pub(crate) struct Unjudged<'a> {
-    pub(super) path: &'a Path,
-    pub(super) facts: &'a PostFacts,
-    pub(super) why: String,
-}
-
-pub(crate) fn unjudged<'a>(event: &'a Event<'a>) -> Vec<Unjudged<'a>> {
+/// The answers of a thread that an event leaves without a verdict.
+pub(crate) fn unjudged(event: &Event<'_>) -> Vec<Unrun> {
     match event {
-        Event::Hole(judge) => {
-            let unrun = judge.hole.thread.iter().flat_map(|thread| thread.unrun.iter());
-            unrun.map(|Unrun { path, facts, why }| Unjudged { path, facts, why: why.clone() }).collect()
-        }
-        Event::Unjudged(solution, why) => {
-            let facts = solution.post.iter().filter(|facts| facts.company == Company::Thread);
-            facts.map(|facts| Unjudged { path: &solution.path, facts, why: why.to_string() }).collect()
-        }
+        Event::Hole(judge) => judge.hole.thread.iter().flat_map(|thread| thread.unrun.to_vec()).collect(),
+        Event::Unjudged(solution, why) => Vec::from_iter(Unrun::of(solution, why.to_string())),
         _ => Vec::new(),
     }
 }
 
-/// The lines of `check` and `hunt` for the answers that an event leaves without a verdict.
+/// The lines of `check` and `hunt` for them.
 pub(crate) fn unverified(event: &Event<'_>) -> String {
-    let line = |Unjudged { path, facts, why }: Unjudged<'_>| {
+    let line = |Unrun { path, facts, why }| {
         let counted = facts.count.bytes.map(|bytes| count(bytes, "byte")).into_iter().chain(facts.count.note.clone());
-        verdict::unverified(path, &counted.chain([why]).join(", "))
+        let said = escape::text(&counted.chain([why]).join(", "));
+        format!("{}  {}  {said}\n", paint(WARNING, "unverified"), escape::path(&path))
     };
     unjudged(event).into_iter().map(line).collect()
 }
@@ -82,7 +71,7 @@ impl<'a> Entrant<'a> {
         }
     }
 
-    fn unjudged(Unjudged { path, facts, why }: Unjudged<'a>, unit: RankBy) -> Entrant<'a> {
+    fn unjudged(Unrun { path, facts, why }: &'a Unrun, unit: RankBy) -> Entrant<'a> {
         let why = why.lines().next().map(str::to_owned);
         Entrant {
             rank: String::new(),
@@ -112,7 +101,6 @@ impl<'a> Entrant<'a> {
     fn placing(&self, notes: &[String]) -> Placing {
         let path = self.path.to_string_lossy();
         let number = path.rsplit(['#', '/']).next().filter(|last| last.parse::<u64>().is_ok());
-        let author = self.facts.and_then(|facts| facts.author.as_ref()).map(|author| format!("by {author}"));
         let cells = vec![
             self.rank.clone(),
             number.unwrap_or(&path).to_owned(),
@@ -121,8 +109,8 @@ impl<'a> Entrant<'a> {
             self.claimed().map(|score| score.to_string()).unwrap_or_default(),
             self.counted.map(|counted| counted.to_string()).unwrap_or_default(),
         ];
-        let notes = notes.iter().cloned().chain(author).join(", ");
-        Placing { cells, notes, link: self.facts.and_then(|facts| facts.address.clone()), verdict: self.verdict }
+        let (author, link) = self.facts.map(|facts| (facts.author.clone(), facts.address.clone())).unwrap_or_default();
+        Placing { cells, notes: notes.to_vec(), author, link, verdict: self.verdict }
     }
 }
 
@@ -131,16 +119,14 @@ pub(super) fn leaderboard(hole: &Hole, events: &[Event<'_>], lines: &[RankedOutc
     let by_score = |one: &Entrant<'_>, other: &Entrant<'_>| one.score().total_cmp(&other.score());
     let unit = hole.rank_by();
     let columns = [&OVERALL[..], &[Column::Number(unit.name())]].concat();
-    let unverified = events.iter().flat_map(unjudged).map(|answer| Entrant::unjudged(answer, unit)).sorted_by(by_score);
+    let unrun = events.iter().flat_map(unjudged).collect_vec();
+    let unverified = unrun.iter().map(|answer| Entrant::unjudged(answer, unit)).sorted_by(by_score);
     let all = lines.iter().map(|line| Entrant::judged(line, lines)).chain(unverified).collect_vec();
     let standing = all.iter().filter(|answer| answer.is_standing).sorted_by(|one, other| by_score(one, other));
     let best = standing.unique_by(|answer| answer.family()).map(|answer| answer.placing(&[]));
-    layout.table(
-        &format!("{}: {}", title(hole), summary(&all)),
-        &columns,
-        all.iter().map(|answer| answer.placing(&answer.notes)),
-    ) + "\n"
-        + &layout.table("The shortest in each language", &columns, best)
+    let overall = all.iter().map(|answer| answer.placing(&answer.notes));
+    let overall = layout.table(&format!("{}: {}", title(hole), summary(&all)), &columns, overall);
+    overall + "\n" + &layout.table("The shortest in each language", &columns, best)
 }
 
 /// How each answer of a thread failed, in full.
@@ -156,8 +142,6 @@ fn summary(all: &[Entrant<'_>]) -> String {
     let verdicts = verdicts.unique().map(|verdict| format!("{} {verdict}", tally[verdict])).join(", ");
     let [confirmed, differ, unchecked] = [Agreement::Confirmed, Agreement::Differs, Agreement::Unchecked]
         .map(|kind| all.iter().filter_map(|answer| answer.facts).filter(|facts| facts.count.agreement == kind).count());
-    format!(
-        "{} ({verdicts}); counts: {confirmed} confirmed, {differ} not as claimed, {unchecked} unchecked",
-        count(all.len(), "answer")
-    )
+    let answers = count(all.len(), "answer");
+    format!("{answers} ({verdicts}); counts: {confirmed} confirmed, {differ} not as claimed, {unchecked} unchecked")
 }

@@ -2,11 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::diff::{ACTUAL, EXPECTED};
+use super::diff::{ACTUAL, EXPECTED, not_shown};
 use super::{FAINT, STRONG, escape, paint};
 use crate::input::Expected;
 use crate::judge::{Difference, Failure, Spot};
-use crate::text::count;
 
 /// A longer value is shown around its first difference.
 const MOST_CELLS: usize = 100;
@@ -47,10 +46,7 @@ impl LabelledLines {
         }
         earlier.iter().take(MOST_CALLS).for_each(|call| self.plain("after", call.as_bytes()));
         if earlier.len() > MOST_CALLS {
-            self.out += &format!(
-                "            {}\n",
-                paint(FAINT, format_args!("⋮ {} not shown", count(earlier.len() - MOST_CALLS, "call")))
-            );
+            self.out += &format!("            {}\n", not_shown(earlier.len() - MOST_CALLS, "call"));
         }
         self.plain(if last.ends_with(')') { "call" } else { "given" }, last.as_bytes());
     }
@@ -64,20 +60,14 @@ impl LabelledLines {
         let width = expected_label.len().max(actual_label.len()).max(8);
         let (expected, _) = self.window(expected.trim_ascii_end(), offsets[0]);
         let (actual, before) = self.window(taken.to_string().as_bytes(), offsets[1]);
-        self.out +=
-            &format!("  {}  {}\n", paint(STRONG, format_args!("{expected_label:width$}")), paint(EXPECTED, expected));
-        self.out += &format!("  {}  {}\n", paint(STRONG, format_args!("{actual_label:width$}")), paint(ACTUAL, actual));
-        if *is_evident {
-            return;
+        for (label, value) in [(expected_label, paint(EXPECTED, expected)), (actual_label, paint(ACTUAL, actual))] {
+            self.out += &format!("  {}  {value}\n", paint(STRONG, format_args!("{label:width$}")));
         }
-        let place = if path.is_empty() { String::new() } else { format!("at {path}, ") };
-        self.out += &format!(
-            "{:indent$}{} {}\n",
-            "",
-            paint(ACTUAL, "^"),
-            escape::text(&(place + why)),
-            indent = width + 4 + before
-        );
+        if !is_evident {
+            let place = if path.is_empty() { String::new() } else { format!("at {path}, ") };
+            let indent = " ".repeat(width + 4 + before);
+            self.out += &format!("{indent}{} {}\n", paint(ACTUAL, "^"), escape::text(&(place + why)));
+        }
     }
 
     pub(super) fn finish(self) -> String {

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use bstr::ByteSlice;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -12,7 +11,7 @@ use crate::course::settings::{HoleSettings, RankBy};
 use crate::course::{Hole, Inputs, Solution};
 use crate::input::value::domain::Shape;
 use crate::input::value::span::ValueLimits;
-use crate::judge::{HuntStats, Judge, Judgement, NoVerdict, Origin, Outcome, Plan, Suspicion, Verdict};
+use crate::judge::{Judgement, NoVerdict, Origin, Outcome, Plan, Suspicion, Verdict};
 use crate::lang::{Diagnostic, Note, Refusal};
 use crate::puzzles::Zero;
 use crate::text::{count, lines};
@@ -33,29 +32,19 @@ pub(crate) fn heading(hole: &Hole, no_hunt: Option<&str>) -> String {
 
 /// The guess at a hole's legal inputs, as keys and as flags.
 pub(crate) fn guess(hole: &Hole) -> Option<String> {
-    let (keys, flags) = match hole.guessed_boards() {
-        Some(HoleSettings { marks, rows, columns, .. }) => {
-            let marks = marks?;
-            let [rows, columns] = [rows?, columns?].map(|sides| format!("{}..{}", sides.start(), sides.end()));
-            let key = toml::Value::from(&*marks.to_str_lossy());
-            (
-                format!("marks = {key}\n  rows = \"{rows}\"\n  columns = \"{columns}\""),
-                format!(" --marks={} --rows {rows} --columns {columns}", escape::word(&marks)),
-            )
-        }
-        None => {
-            let shapes = hole.shapes().ok()?;
-            let written: Vec<String> = shapes.iter().map(Shape::to_string).collect();
-            let key = toml::Value::from(written.clone()).to_string();
-            let flags: String =
-                written.iter().map(|shape| format!(" --inputs {}", escape::word(shape.as_bytes()))).collect();
-            (format!("inputs = {}", escape::text(&key)), flags)
-        }
+    let (keys, flags) = if let Some(HoleSettings { marks, rows, columns, .. }) = hole.guessed_boards() {
+        let marks = String::from_utf8(marks?).ok()?;
+        let [rows, columns] = [rows?, columns?].map(|sides| format!("{}..{}", sides.start(), sides.end()));
+        let keys = format!("marks = {}\n  rows = \"{rows}\"\n  columns = \"{columns}\"", toml::Value::from(&*marks));
+        (keys, format!(" --marks={} --rows {rows} --columns {columns}", escape::word(marks)))
+    } else {
+        let shapes = hole.shapes().ok()?.iter().map(Shape::to_string).collect_vec();
+        let flags = shapes.iter().map(|shape| format!(" --inputs {}", escape::word(shape))).collect();
+        (format!("inputs = {}", escape::text(&toml::Value::from(shapes).to_string())), flags)
     };
     let widens = if let Inputs::Values = hole.inputs { ", which widens in a long hunt" } else { "" };
-    Some(format!(
-        "the legal inputs are a guess{widens}; to correct that, edit this line for hole.toml, or these flags:\n  {keys}\n {flags}\n"
-    ))
+    let advice = "to correct that, edit this line for hole.toml, or these flags";
+    Some(format!("the legal inputs are a guess{widens}; {advice}:\n  {keys}\n {flags}\n"))
 }
 
 pub(crate) fn not_judged(solution: &Solution, why: &NoVerdict) -> String {
@@ -64,10 +53,6 @@ pub(crate) fn not_judged(solution: &Solution, why: &NoVerdict) -> String {
 
 pub(crate) fn ignored(path: &Path, why: impl std::fmt::Display) -> String {
     format!("{}  {}: {}\n", paint(WARNING, "ignored"), escape::path(path), escape::text(&why.to_string()))
-}
-
-pub(super) fn unverified(path: &Path, facts: &str) -> String {
-    format!("{}  {}  {}\n", paint(WARNING, "unverified"), escape::path(path), escape::text(facts))
 }
 
 pub(super) fn label(verdict: Verdict) -> String {
@@ -97,20 +82,15 @@ pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
     } else if let Some(finding) = &judgement.finding {
         out += &failed(judge, judgement, finding);
     } else {
-        let thin = thinness(outcome).map(|_| {
-            format!(
-                "      {}: the hunt tried few inputs, or no large ones; run `caddie hunt` for longer before you trust it\n",
-                paint(WARNING, "thin pass")
-            )
-        });
-        return out + &format!("      {}\n", paint(FAINT, tried(&judge.hole, judgement))) + &thin.unwrap_or_default();
+        out += &format!("      {}\n", paint(FAINT, tried(&judge.hole, judgement)));
+        let advice = "the hunt tried few inputs, or no large ones; run `caddie hunt` for longer before you trust it";
+        out.extend(thinness(outcome).map(|_| format!("      {}: {advice}\n", paint(WARNING, "thin pass"))));
+        return out;
     }
     // Neither a vote nor an earlier version can be had again from one answer.
-    let suspicion = judgement.finding.as_ref().and_then(|finding| finding.suspicion.as_ref());
-    if let Some(Suspicion::Outvoted(_) | Suspicion::Changed) = suspicion {
-        out
-    } else {
-        out + &repeat(judge, solution, judgement, flags)
+    match judgement.finding.as_ref().and_then(|finding| finding.suspicion.as_ref()) {
+        Some(Suspicion::Outvoted(_) | Suspicion::Changed) => out,
+        _ => out + &repeat(outcome, flags),
     }
 }
 
@@ -148,30 +128,15 @@ pub(crate) fn tried(hole: &Hole, judgement: &Judgement) -> String {
     if judgement.cases_not_run > 0 {
         cases += &format!(" (too slow for {})", count(judgement.cases_not_run, "very large one"));
     }
-    let noun = hole.inputs.words().0;
-    let Some(HuntStats {
-        boards,
-        seed,
-        largest,
-        spans,
-        backed_off_to,
-        short_of,
-        was_interrupted,
-        is_guess,
-        distinct,
-        is_complete,
-        ..
-    }) = &judgement.hunt
-    else {
-        return format!("{cases}, no hunt");
-    };
-    if *is_complete {
-        return format!("{cases} and all {}", count(*boards, &format!("legal {noun}")));
+    let Some(hunt) = &judgement.hunt else { return format!("{cases}, no hunt") };
+    let (noun, boards, (largest, size)) = (hole.inputs.words().0, hunt.boards, hunt.largest);
+    if hunt.is_complete {
+        return format!("{cases} and all {}", count(boards, &format!("legal {noun}")));
     }
-    let unit = if largest.1.is_some() { "cell" } else { "character" };
-    let range = match (largest.1, &spans[..]) {
-        (Some(size), _) => format!(" up to {} ({}×{})", count(largest.0, unit), size.rows, size.columns),
-        (_, []) => format!(" of up to {}", count(largest.0, unit)),
+    let unit = if size.is_some() { "cell" } else { "character" };
+    let range = match (size, &hunt.spans[..]) {
+        (Some(size), _) => format!(" up to {} ({}×{})", count(largest, unit), size.rows, size.columns),
+        (_, []) => format!(" of up to {}", count(largest, unit)),
         (_, [only]) => only.to_string(),
         (_, several) => {
             let ranged = several.iter().map(ValueLimits::to_string).zip(1..).filter(|(span, _)| !span.is_empty());
@@ -180,26 +145,23 @@ pub(crate) fn tried(hole: &Hole, judgement: &Judgement) -> String {
             Some(named.join("; ")).filter(|all| !all.is_empty()).map(|all| format!(" ({all})")).unwrap_or_default()
         }
     };
-    let mut line = format!("{cases} and {}{range}, seed {seed}", count(*boards, noun));
-    line.extend(
-        distinct
-            .filter(|&few| few < boards - boards / 4)
-            .map(|few| format!("; {} among them", count(few, &format!("different {noun}")))),
-    );
-    line.extend(short_of.map(|wanted| format!("; time ran out before the planned {}", count(wanted, noun))));
-    line.extend(backed_off_to.map(|cells| match hole.inputs {
+    let mut line = format!("{cases} and {}{range}, seed {}", count(boards, noun), hunt.seed);
+    let few = hunt.distinct.filter(|&few| few < boards - boards / 4);
+    line.extend(few.map(|few| format!("; {} among them", count(few, &format!("different {noun}")))));
+    line.extend(hunt.short_of.map(|wanted| format!("; time ran out before the planned {}", count(wanted, noun))));
+    line.extend(hunt.backed_off_to.map(|cells| match hole.inputs {
         Inputs::Values => "; slow on large inputs, so the hunt backed off to smaller ones".to_owned(),
         _ => format!("; slow on large {noun}s, so the hunt backed off to {}", count(cells, unit)),
     }));
-    line.extend(is_guess.then_some("; the legal inputs are a guess"));
-    line + if *was_interrupted { "; interrupted" } else { "" }
+    line.extend(hunt.is_guess.then_some("; the legal inputs are a guess"));
+    line + if hunt.was_interrupted { "; interrupted" } else { "" }
 }
 
 fn refused(solution: &Solution, refusal: &Refusal) -> String {
     let mut out = String::new();
     for error in refusal.diagnostics.iter().take(MOST_ERRORS) {
         let message = error.line(&solution.path);
-        let mut message = message.lines().take(20).map(|line| format!("  {}\n", escape::clipped(line.as_bytes(), 400)));
+        let mut message = message.lines().take(20).map(|line| format!("  {}\n", escape::clipped(line, 400)));
         out.extend(message.next());
         out.extend(excerpt(solution, error));
         out.extend(message);
@@ -218,17 +180,13 @@ fn excerpt(solution: &Solution, error: &Diagnostic) -> Option<String> {
 }
 
 /// The command that shows the same failure again.
-pub(crate) fn repeat(judge: &Judge, solution: &Solution, judgement: &Judgement, flags: &str) -> String {
-    let path = &solution.path;
-    let path = if path.as_os_str().as_encoded_bytes().starts_with(b"-") && path != Path::new("-") {
-        &Path::new(".").join(path)
-    } else {
-        path
-    };
-    let hole = judge.hole.folder.as_ref().map(|_| format!(" --hole {}", escape::word(judge.hole.name.as_bytes())));
+fn repeat(Outcome { judge, solution, judgement }: &Outcome<'_>, flags: &str) -> String {
+    let is_like_a_flag = solution.path.to_string_lossy().starts_with('-') && solution.path != Path::new("-");
+    let path = escape::word(Path::new(if is_like_a_flag { "." } else { "" }).join(&solution.path));
+    let hole = judge.hole.folder.as_ref().map(|_| format!(" --hole {}", escape::word(&judge.hole.name)));
     let question = judge.hole.thread.as_ref().and_then(|thread| thread.question_file.as_ref());
-    let hole = hole.or(question.map(|file| format!(" --cases {}", escape::word(file.as_os_str().as_encoded_bytes()))));
-    let target = format!("{}{}{flags}", escape::word(path.as_os_str().as_encoded_bytes()), hole.unwrap_or_default());
+    let hole = hole.or(question.map(|file| format!(" --cases {}", escape::word(file))));
+    let target = format!("{path}{}{flags}", hole.unwrap_or_default());
     let seed = judgement.hunt.as_ref().map_or(Plan::SEED, |stats| stats.seed);
     let command = match judgement.finding.as_ref().map(|finding| (&finding.origin, &finding.shrunk_from)) {
         Some((Origin::Hunt(number), _)) => format!("hunt {target} --seed {seed} --boards {number}"),

@@ -24,18 +24,19 @@ use crate::sandbox::interrupt;
 type Stamps = BTreeMap<PathBuf, String>;
 
 fn stamps(selection: &Selection) -> Stamps {
-    let of_group = |Group { hole, solutions }: &Group| {
+    let mut stamps = Stamps::new();
+    for Group { hole, solutions } in &selection.groups {
         let hole = hole.stamp();
-        Vec::from_iter(solutions.iter().map(|listed| (listed.path.clone(), format!("{hole} {}", listed.stamp()))))
-    };
-    selection.groups.iter().flat_map(of_group).collect()
+        stamps.extend(solutions.iter().map(|listed| (listed.path.clone(), format!("{hole} {}", listed.stamp()))));
+    }
+    stamps
 }
 
 pub(super) fn run(session: &Session, selector: &Selector, plan: Option<Plan<'_>>) -> Result<Status> {
     let mut named: Vec<PathBuf> = selector.targets.iter().chain(selector.hole_flags.file()).cloned().collect();
     ensure!(!named.contains(&"-".into()), "--watch needs files; stdin cannot be saved again");
     named.extend(session.course.root().into_iter().flat_map(|root| [root.join("cases"), root.join("golf")]));
-    let mut listener = Listener { session, selector, saves: Saves::of(named)?, said: Vec::new() };
+    let mut listener = Listener { session, selector, saves: Saves::of(named, Vec::new())?, said: Vec::new() };
     let watch = Watch { session, plan, history: Mutex::default(), judged: Mutex::default(), guesses: Mutex::default() };
     let mut next = Some(listener.take(select(&session.course, selector)?)?);
     while let Some(selection) = next {
@@ -132,9 +133,8 @@ impl Watch<'_> {
             }
             Event::Judged(outcome) => {
                 self.session.tell(event, Some(Format::Text))?;
-                self.judged.lock().extend(
-                    now.get_key_value(&outcome.solution.path).map(|(path, stamp)| (path.clone(), stamp.clone())),
-                );
+                let path = &outcome.solution.path;
+                self.judged.lock().extend(now.get(path).map(|stamp| (path.clone(), stamp.clone())));
                 report::print(&watch::standing(outcome, self.history.lock().record(outcome, course, *jobs)?))
             }
             _ => self.session.tell(event, Some(Format::Text)),

@@ -36,39 +36,29 @@ fn folders<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Folders {
     let mut folders = Folders::new();
     for path in paths.filter_map(|path| std::path::absolute(path).ok()) {
         let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-        let above = std::iter::successors(Some(path.clone()), follow)
-            .take(MOST_LINKS)
-            .filter_map(|step| step.parent().map(Path::to_owned));
-        let wanted = if path.is_dir() {
-            vec![(path, RecursiveMode::Recursive)]
+        let steps = std::iter::successors(Some(path.clone()), follow).take(MOST_LINKS);
+        let (wanted, mode) = if path.is_dir() {
+            (vec![path], RecursiveMode::Recursive)
         } else {
-            above.map(|folder| (folder, RecursiveMode::NonRecursive)).collect()
+            (steps.filter_map(|step| step.parent().map(Path::to_owned)).collect(), RecursiveMode::NonRecursive)
         };
-        for (folder, mode) in wanted {
-            let Ok((real, facts)) = folder.canonicalize().and_then(|real| Ok((real, folder.metadata()?))) else {
-                continue;
-            };
-            if mode == RecursiveMode::Recursive || !folders.contains_key(&real) {
+        for folder in wanted {
+            if let (Ok(real), Ok(facts)) = (folder.canonicalize(), folder.metadata())
+                && (mode == RecursiveMode::Recursive || !folders.contains_key(&real))
+            {
                 folders.insert(real, (mode, facts.ino()));
             }
         }
     }
-    let deep: Vec<PathBuf> = folders
-        .iter()
-        .filter(|(_, (mode, _))| *mode == RecursiveMode::Recursive)
-        .map(|(folder, _)| folder.clone())
-        .collect();
-    folders.retain(|folder, _| !deep.iter().any(|above| folder != above && folder.starts_with(above)));
+    let mut deep = folders.clone();
+    deep.retain(|_, (mode, _)| *mode == RecursiveMode::Recursive);
+    folders.retain(|folder, _| !deep.keys().any(|above| folder != above && folder.starts_with(above)));
     folders
 }
 
 impl Saves {
     /// Of these files, and of all in these folders.
-    pub(super) fn of(named: Vec<PathBuf>) -> Result<Saves> {
-        Saves::watch(named, Vec::new())
-    }
-
-    fn watch(named: Vec<PathBuf>, found: Vec<PathBuf>) -> Result<Saves> {
+    pub(super) fn of(named: Vec<PathBuf>, found: Vec<PathBuf>) -> Result<Saves> {
         let (sender, changes) = mpsc::channel();
         let mut watcher = notify::recommended_watcher(sender).context("cannot watch for saves")?;
         let mut folders = folders(named.iter().chain(&found));
@@ -86,7 +76,7 @@ impl Saves {
     pub(super) fn also(&mut self, found: Vec<PathBuf>) -> Result<()> {
         self.found = found;
         if self.has_moved() {
-            *self = Saves { is_behind: true, ..Saves::watch(self.named.clone(), self.found.clone())? };
+            *self = Saves { is_behind: true, ..Saves::of(self.named.clone(), self.found.clone())? };
         }
         Ok(())
     }
@@ -98,14 +88,12 @@ impl Saves {
     /// Waits for a change. False means that it is time to stop.
     pub(super) fn wait(&mut self) -> Result<bool> {
         for spell in (1..).take_while(|_| !interrupt::is_raised() && !report::reader_left()) {
-            let has_changed = self
-                .changes
-                .recv_timeout(SETTLE)
-                .is_ok_and(|change| !change.is_ok_and(|change| change.kind.is_access()));
+            let heard = self.changes.recv_timeout(SETTLE);
+            let has_changed = heard.is_ok_and(|change| !change.is_ok_and(|change| change.kind.is_access()));
             if has_changed || self.is_behind || spell % QUIET_SPELLS == 0 && self.has_moved() {
                 std::thread::sleep(SETTLE);
                 // A new folder may have the old one's inode, so the watches are always laid anew.
-                *self = Saves::watch(self.named.clone(), self.found.clone())?;
+                *self = Saves::of(self.named.clone(), self.found.clone())?;
                 return Ok(true);
             }
         }

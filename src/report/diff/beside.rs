@@ -1,11 +1,9 @@
 //! The input and the two outputs side by side, so that a picture stays one.
 
-use anstream::adapter::strip_str;
 use itertools::Itertools;
-use unicode_width::UnicodeWidthStr;
 
 use super::{ACTUAL, Diff, EXPECTED, MOST_CELLS, fold, painted};
-use crate::report::{FAINT, STRONG, paint};
+use crate::report::{FAINT, STRONG, paint, width};
 use crate::text::lines;
 
 /// Taller outputs are shown around their first difference.
@@ -16,10 +14,6 @@ const RULE: usize = 3;
 
 /// A title, and then a line for each row in view.
 type TitledColumn = Vec<String>;
-
-fn width(line: &str) -> usize {
-    strip_str(line).map(str::width).sum()
-}
 
 impl Diff<'_> {
     /// The input, if it is wanted, and the outputs. None if they do not fit, or their rows do not stand level.
@@ -69,7 +63,7 @@ impl Diff<'_> {
             format!("{} {cells}", paint(FAINT, format_args!("{number:>5}"))).trim_end().to_owned() + "\n"
         };
         let level = |at: usize| panels.iter().map(|panel| panel.get(at).map_or("", String::as_str)).collect_vec();
-        let mut out = line("", level(0)) + &fold(top, "row");
+        let mut out = line("", level(0)) + &fold(top);
         for at in 1..=(height - top).min(MOST_ROWS) {
             out += &line(&(top + at).to_string(), level(at));
             if let Some(marks) = marks.get(at).filter(|marks| !has_room && !marks.is_empty()) {
@@ -77,6 +71,6 @@ impl Diff<'_> {
                 out += &line("", [vec![""; panels.len() - 1], vec![&marks]].concat());
             }
         }
-        Some(out + &fold(height.saturating_sub(top + MOST_ROWS), "row"))
+        Some(out + &fold(height.saturating_sub(top + MOST_ROWS)))
     }
 }

@@ -53,15 +53,9 @@ impl<'a> Diff<'a> {
         let row = expected.iter().zip(&actual).take_while(|(expected, actual)| expected == actual).count();
         let cells = |rows: &[&'a [u8]]| escape::cells(rows.get(row).copied().unwrap_or_default());
         let column = cells(&expected).zip(cells(&actual)).take_while(|(expected, actual)| expected == actual).count();
-        let diff = Diff {
-            expected,
-            actual,
-            is_board: matches!(form, InputContent::Board(_)),
-            first: (row, column),
-            pairs: Vec::new(),
-            room,
-            deadline: Instant::now() + Duration::from_millis(200),
-        };
+        let (is_board, first) = (matches!(form, InputContent::Board(_)), (row, column));
+        let deadline = Instant::now() + Duration::from_millis(200);
+        let diff = Diff { expected, actual, is_board, first, pairs: Vec::new(), room, deadline };
         Diff { pairs: diff.paired(), ..diff }
     }
 
@@ -78,11 +72,8 @@ impl<'a> Diff<'a> {
     }
 
     fn cells(&self, row: &[u8]) -> Vec<String> {
-        let plain = if self.is_board {
-            0
-        } else {
-            escape::cells(row.trim_ascii_end()).take(self.left() + MOST_CELLS + 1).count()
-        };
+        let unmarked = if self.is_board { &[] } else { row.trim_ascii_end() };
+        let plain = escape::cells(unmarked).take(self.left() + MOST_CELLS + 1).count();
         let show =
             |(column, cell): (usize, String)| if cell == " " && column >= plain { "·".to_owned() } else { cell };
         escape::cells(row).enumerate().skip(self.left()).take(MOST_CELLS + 1).map(show).collect()
@@ -108,9 +99,9 @@ impl<'a> Diff<'a> {
     pub(super) fn input(&self, input: &[u8]) -> String {
         let rows = lines(input).count();
         let top = self.first.0.saturating_sub(MOST_ROWS / 2).min(rows.saturating_sub(MOST_ROWS));
-        let mut out = format!("  {}\n{}", self.input_title(input), fold(top, "row"));
+        let mut out = format!("  {}\n{}", self.input_title(input), fold(top));
         out.extend(lines(input).enumerate().skip(top).take(MOST_ROWS).map(|(row, bytes)| self.plain(row, bytes)));
-        out + &fold(rows.saturating_sub(top + MOST_ROWS), "row")
+        out + &fold(rows.saturating_sub(top + MOST_ROWS))
     }
 
     /// One algorithm on one type: `similar`'s own helpers compile every algorithm for each, which slows the build.
@@ -142,12 +133,8 @@ impl<'a> Diff<'a> {
     }
 
     fn interleaved(&self, [expected, actual]: [&str; 2]) -> String {
-        let mut out = format!(
-            "  {} ({}, {})\n",
-            paint(STRONG, "output"),
-            paint(EXPECTED, format!("- {expected}")),
-            paint(ACTUAL, format!("+ {actual}"))
-        );
+        let (expected, actual) = (paint(EXPECTED, format!("- {expected}")), paint(ACTUAL, format!("+ {actual}")));
+        let mut out = format!("  {} ({expected}, {actual})\n", paint(STRONG, "output"));
         let pairs = &self.pairs;
         let (mut changes, mut folded) = (0, 0);
         for (at, pair) in pairs.iter().enumerate() {
@@ -157,7 +144,7 @@ impl<'a> Diff<'a> {
                 folded += 1;
                 continue;
             }
-            out += &fold(std::mem::take(&mut folded), "row");
+            out += &fold(std::mem::take(&mut folded));
             out += &match self.same(pair) {
                 Some(row) => self.plain(row, self.expected[row]),
                 None => {
@@ -166,7 +153,7 @@ impl<'a> Diff<'a> {
                 }
             };
         }
-        out + &fold(folded, "row")
+        out + &fold(folded)
     }
 
     fn change(&self, expected: &[String], actual: &[String]) -> Change {
@@ -234,10 +221,11 @@ fn painted(cells: &[String], style: impl Fn(usize) -> Option<Style>) -> String {
     runs.map(|run| paint(style(run[0]).unwrap_or_default(), cells[run[0]..run[0] + run.len()].concat())).collect()
 }
 
-fn fold(hidden: usize, noun: &str) -> String {
-    if hidden == 0 {
-        String::new()
-    } else {
-        format!("      {}\n", paint(FAINT, format_args!("⋮ {} not shown", count(hidden, noun))))
-    }
+/// The line that stands for so many hidden rows, if there are any.
+fn fold(rows: usize) -> String {
+    if rows == 0 { String::new() } else { format!("      {}\n", not_shown(rows, "row")) }
+}
+
+pub(super) fn not_shown(hidden: usize, noun: &str) -> String {
+    paint(FAINT, format_args!("⋮ {} not shown", count(hidden, noun)))
 }

@@ -13,13 +13,8 @@ fn shown(expected: &[u8], actual: &[u8]) -> String {
 
 #[test]
 fn as_much_stands_side_by_side_as_fits() {
-    let first_lines = |room| {
-        within(room, &InputContent::Text, Some(b"ab\n"), b"abc\n", b"ac\n")
-            .lines()
-            .take(3)
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
+    let shown = |room| within(room, &InputContent::Text, Some(b"ab\n"), b"abc\n", b"ac\n");
+    let first_lines = |room| Vec::from_iter(shown(room).lines().take(3)).join("\n");
     assert!(first_lines(54).starts_with(
         "      input (1 line) │ expected │ actual │ differences\n    1 ab             │ abc      │ ac     │ .^\n"
     ));

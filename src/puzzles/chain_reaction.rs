@@ -27,7 +27,7 @@ fn rules() -> Rules {
 
 fn solve(board: &Grid) -> Vec<u8> {
     let mut land = board.clone();
-    let mut wave = active_bombs(board);
+    let mut wave: Vec<Point> = board.find(ACTIVE).collect();
     while !wave.is_empty() {
         wave = go_off(&wave, board, &mut land);
     }
@@ -36,17 +36,13 @@ fn solve(board: &Grid) -> Vec<u8> {
 
 fn steps(board: &Grid) -> Steps<'_> {
     let mut land = board.clone();
-    let mut wave = active_bombs(board);
+    let mut wave: Vec<Point> = board.find(ACTIVE).collect();
     Box::new(std::iter::from_fn(move || {
         (!wave.is_empty()).then(|| {
             wave = go_off(&wave, board, &mut land);
             land.clone()
         })
     }))
-}
-
-fn active_bombs(board: &Grid) -> Vec<Point> {
-    board.find(ACTIVE).collect()
 }
 
 /// Sets off one wave, and returns the next.

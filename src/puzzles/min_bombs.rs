@@ -54,11 +54,6 @@ pub(super) fn light_in_turn(board: &Grid, points: impl Iterator<Item = Point>) -
 fn check(board: &Grid) -> Result<(), Flaw> {
     let mut bombs = board.size().points().filter(|&at| board[at] != EMPTY);
     let kind = bombs.next().map(|at| board[at]);
-    match bombs.find(|&at| Some(board[at]) != kind) {
-        None => Ok(()),
-        Some(at) => Err(Flaw::new(
-            at.row + 1,
-            "the board has both `+` and `x` bombs; min-bombs takes one kind, min-bombs-mixed both",
-        )),
-    }
+    let Some(at) = bombs.find(|&at| Some(board[at]) != kind) else { return Ok(()) };
+    Err(Flaw::new(at.row + 1, "the board has both `+` and `x` bombs; min-bombs takes one kind, min-bombs-mixed both"))
 }

@@ -45,13 +45,8 @@ fn check(board: &Grid) -> Result<(), Flaw> {
     let Some(at) = board.size().points().find(|&at| board[at] != right_mark(board, at)) else {
         return Ok(());
     };
-    let count = |mark: u8| mark.saturating_sub(b'0');
-    let cause = format!(
-        "wrong number: column {} says {}, but the mines around it count {}",
-        at.column + 1,
-        count(board[at]),
-        count(right_mark(board, at)),
-    );
+    let [said, right] = [board[at], right_mark(board, at)].map(|mark| mark.saturating_sub(b'0'));
+    let cause = format!("wrong number: column {} says {said}, but the mines around it count {right}", at.column + 1);
     Err(Flaw::new(at.row + 1, cause))
 }
 

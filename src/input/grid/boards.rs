@@ -113,10 +113,8 @@ impl Boards {
 impl Domain for Boards {
     fn draw(&self, seed: u64, number: u64) -> Result<Input> {
         let usual = |number| self.finish(self.drawn(seed, number));
-        Ok(self
-            .census()
-            .and_then(|all| all.nth(seed, number, |number| Some(usual(number))))
-            .unwrap_or_else(|| usual(number)))
+        let listed = self.census().and_then(|all| all.nth(seed, number, |number| Some(usual(number))));
+        Ok(listed.unwrap_or_else(|| usual(number)))
     }
 
     fn count(&self) -> Option<u64> {

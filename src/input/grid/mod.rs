@@ -11,6 +11,8 @@ mod shrink;
 
 use std::ops::{Index, IndexMut};
 
+use itertools::Itertools;
+
 pub(crate) use boards::Boards;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,11 @@ impl Size {
         (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| Point { row, column }))
     }
 
+    /// The point that comes after so many.
+    fn point(self, place: usize) -> Point {
+        Point { row: place / self.columns, column: place % self.columns }
+    }
+
     /// The point at `offset` from `at`, unless that is past an edge.
     pub(crate) fn step(self, at: Point, (down, right): Offset) -> Option<Point> {
         let row = at.row.wrapping_add_signed(down);
@@ -72,20 +79,20 @@ impl Size {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Grid<T = u8> {
+pub(crate) struct Grid {
     size: Size,
-    cells: Vec<T>,
+    cells: Vec<u8>,
 }
 
-impl<T: Copy> Grid<T> {
-    pub(crate) fn filled(size: Size, value: T) -> Self {
-        Grid { size, cells: vec![value; size.cells()] }
+impl Grid {
+    pub(crate) fn filled(size: Size, mark: u8) -> Self {
+        Grid { size, cells: vec![mark; size.cells()] }
     }
 
-    pub(crate) fn from_fn(size: Size, mut value: impl FnMut(Point) -> T) -> Self {
+    pub(crate) fn from_fn(size: Size, mut mark: impl FnMut(Point) -> u8) -> Self {
         let mut cells = Vec::with_capacity(size.cells());
         for row in 0..size.rows {
-            cells.extend((0..size.columns).map(|column| value(Point { row, column })));
+            cells.extend((0..size.columns).map(|column| mark(Point { row, column })));
         }
         Grid { size, cells }
     }
@@ -94,21 +101,17 @@ impl<T: Copy> Grid<T> {
         self.size
     }
 
-    pub(crate) fn cells(&self) -> &[T] {
+    pub(crate) fn cells(&self) -> &[u8] {
         &self.cells
     }
 
-    pub(crate) fn row(&self, row: usize) -> &[T] {
+    pub(crate) fn row(&self, row: usize) -> &[u8] {
         &self.cells[row * self.size.columns..][..self.size.columns]
     }
-}
 
-impl Grid {
     /// Where a mark is, in reading order.
     pub(crate) fn find(&self, mark: u8) -> impl Iterator<Item = Point> {
-        let columns = self.size.columns;
-        let places = self.cells.iter().enumerate().filter(move |&(_, &cell)| cell == mark);
-        places.map(move |(at, _)| Point { row: at / columns, column: at % columns })
+        self.cells.iter().positions(move |&cell| cell == mark).map(|place| self.size.point(place))
     }
 
     /// The board as text, every row ended by a newline.
@@ -125,21 +128,20 @@ impl Grid {
     #[cfg(test)]
     pub(crate) fn of(rows: &str) -> Grid {
         let rows: Vec<&str> = rows.split_whitespace().collect();
-        let size = Size { rows: rows.len(), columns: rows[0].len() };
-        Grid::from_fn(size, |at| rows[at.row].as_bytes()[at.column])
+        Grid { size: Size { rows: rows.len(), columns: rows[0].len() }, cells: rows.concat().into() }
     }
 }
 
-impl<T> Index<Point> for Grid<T> {
-    type Output = T;
+impl Index<Point> for Grid {
+    type Output = u8;
 
-    fn index(&self, at: Point) -> &T {
+    fn index(&self, at: Point) -> &u8 {
         &self.cells[at.row * self.size.columns + at.column]
     }
 }
 
-impl<T> IndexMut<Point> for Grid<T> {
-    fn index_mut(&mut self, at: Point) -> &mut T {
+impl IndexMut<Point> for Grid {
+    fn index_mut(&mut self, at: Point) -> &mut u8 {
         &mut self.cells[at.row * self.size.columns + at.column]
     }
 }

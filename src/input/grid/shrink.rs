@@ -83,11 +83,8 @@ fn edit(shrinker: &mut BoardShrinker<'_>) {
 fn cut_and_clear(shrinker: &mut BoardShrinker<'_>, care: Persistence) {
     let cut_lines = |shrinker: &mut BoardShrinker<'_>| {
         shrinker.cut(care, |shrinker| shrinker.best.size().rows, |shrinker, rows| offer_without(shrinker, rows, 0..0));
-        shrinker.cut(
-            care,
-            |shrinker| shrinker.best.size().columns,
-            |shrinker, columns| offer_without(shrinker, 0..0, columns),
-        );
+        let width = |shrinker: &BoardShrinker<'_>| shrinker.best.size().columns;
+        shrinker.cut(care, width, |shrinker, columns| offer_without(shrinker, 0..0, columns));
     };
     let blank = shrinker.drafts.rules.blank();
     let clear = |shrinker: &mut BoardShrinker<'_>, run: Range<usize>| {
@@ -127,10 +124,8 @@ fn simplify_marks(shrinker: &mut BoardShrinker<'_>) {
     let palette = shrinker.drafts.rules.palette_of(&shrinker.best);
     for at in marks(shrinker) {
         let mark = shrinker.best[at];
-        palette[1..]
-            .iter()
-            .take_while(|&&simpler| simpler != mark)
-            .any(|&simpler| offer_marks(shrinker, [(at, simpler)]));
+        let mut simpler = palette[1..].iter().take_while(|&&simpler| simpler != mark);
+        simpler.any(|&simpler| offer_marks(shrinker, [(at, simpler)]));
     }
 }
 

@@ -47,11 +47,8 @@ fn onward(draft: &Grid, blank: u8, links: &[Trigger], from: Point, reach: &[Offs
         draft[to] == blank && !links.iter().any(is_reached)
     };
     let rank = |Point { row, column }: Point| {
-        (
-            row / BAND,
-            row % BAND == BAND - 1,
-            if (row / BAND).is_multiple_of(2) { column } else { size.columns - column },
-        )
+        let along = if (row / BAND).is_multiple_of(2) { column } else { size.columns - column };
+        (row / BAND, row % BAND == BAND - 1, along)
     };
     iproduct!(size.around(from, reach).filter(is_free), links.iter().copied())
         .filter(|&(to, (_, reach))| size.around(to, reach).all(|at| draft[at] == blank))
@@ -61,6 +58,8 @@ fn onward(draft: &Grid, blank: u8, links: &[Trigger], from: Point, reach: &[Offs
 
 #[cfg(test)]
 mod tests {
+    use bstr::ByteSlice;
+
     use super::*;
     use crate::input::grid::chains::network::Network;
     use crate::input::grid::{DIAGONAL, ORTHOGONAL};
@@ -73,12 +72,7 @@ mod tests {
             let components = Network::new(&board, &links).components();
             let is_chain =
                 components.iter().enumerate().all(|(depth, component)| component.size == 1 && component.depth == depth);
-            assert!(
-                is_chain && components.len() >= least,
-                "{}\n{}",
-                components.len(),
-                String::from_utf8_lossy(&board.text())
-            );
+            assert!(is_chain && components.len() >= least, "{}\n{}", components.len(), board.text().as_bstr());
         }
     }
 }

@@ -42,12 +42,10 @@ pub(crate) struct Lanes {
 impl Lanes {
     /// The densest lanes for these steps, every way round.
     pub(crate) fn densest(reach: &[Offset]) -> Vec<Lanes> {
-        let ways: &[(LaneDirection, usize)] = if reach == ORTHOGONAL {
-            &[(LaneDirection::Diagonals, 3)]
-        } else if reach == DIAGONAL {
-            &[(LaneDirection::Rows, 3), (LaneDirection::Columns, 3)]
-        } else {
-            &[(LaneDirection::Diagonals, 2), (LaneDirection::Rows, 2)]
+        let ways: &[(LaneDirection, usize)] = match reach {
+            ORTHOGONAL => &[(LaneDirection::Diagonals, 3)],
+            DIAGONAL => &[(LaneDirection::Rows, 3), (LaneDirection::Columns, 3)],
+            _ => &[(LaneDirection::Diagonals, 2), (LaneDirection::Rows, 2)],
         };
         let all = iproduct!([1, 0, 5], ways, [Ends::Together, Ends::Apart], Mirror::ALL);
         all.map(|(phase, &(heading, period), ends, mirror)| Lanes { heading, period, phase, ends, mirror }).collect()
@@ -78,7 +76,8 @@ impl Lanes {
         let corner = Point { row: lead, column: 0 };
         let start = size.around(corner, reach).find(|at| at.row < lead).unwrap_or(corner);
         let mut draft = Grid::filled(size, ground);
-        for at in walk::by_rank(self.ranks(Size { rows: size.rows - lead, ..size }), reach) {
+        let room = Size { rows: size.rows - lead, ..size };
+        for (at, _) in walk::by_rank(room, &|at| self.rank(room, at), reach) {
             draft[Point { row: at.row + lead, ..at }] = mark;
         }
         draft[start] = rules.fuse.unwrap_or(mark);
@@ -86,27 +85,25 @@ impl Lanes {
     }
 
     /// The walker takes the step of least rank: in the earliest lane, not into the gap, and onward.
-    fn ranks(self, size: Size) -> Grid<walk::StepRank> {
-        Grid::from_fn(size, |Point { row, column }| {
-            let (rows_below, columns_beyond) = (size.rows - 1 - row, size.columns - 1 - column);
-            let from_edge = match self.heading {
-                LaneDirection::Rows => column,
-                LaneDirection::Columns => row,
-                LaneDirection::Diagonals => column.min(rows_below),
-            };
-            let (row, column) = match self.ends {
-                Ends::Apart => (row, column),
-                // A diagonal step needs a way out that is two cells wide.
-                Ends::Together if from_edge < 2 => return (0, from_edge > 0, -((row + column) as isize)),
-                Ends::Together => (rows_below, columns_beyond),
-            };
-            let (across, along) = match self.heading {
-                LaneDirection::Rows => (row, column as isize),
-                LaneDirection::Columns => (column, row as isize),
-                LaneDirection::Diagonals => (row + column, column as isize - row as isize),
-            };
-            let (lane, within) = ((across + self.phase) / self.period, (across + self.phase) % self.period);
-            (1 + lane, within == self.period - 1, if lane % 2 == 0 { along } else { -along })
-        })
+    fn rank(self, size: Size, Point { row, column }: Point) -> walk::StepRank {
+        let (rows_below, columns_beyond) = (size.rows - 1 - row, size.columns - 1 - column);
+        let from_edge = match self.heading {
+            LaneDirection::Rows => column,
+            LaneDirection::Columns => row,
+            LaneDirection::Diagonals => column.min(rows_below),
+        };
+        let (row, column) = match self.ends {
+            Ends::Apart => (row, column),
+            // A diagonal step needs a way out that is two cells wide.
+            Ends::Together if from_edge < 2 => return (0, from_edge > 0, -((row + column) as isize)),
+            Ends::Together => (rows_below, columns_beyond),
+        };
+        let (across, along) = match self.heading {
+            LaneDirection::Rows => (row, column as isize),
+            LaneDirection::Columns => (column, row as isize),
+            LaneDirection::Diagonals => (row + column, column as isize - row as isize),
+        };
+        let (lane, within) = ((across + self.phase) / self.period, (across + self.phase) % self.period);
+        (1 + lane, within == self.period - 1, if lane % 2 == 0 { along } else { -along })
     }
 }

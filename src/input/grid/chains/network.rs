@@ -232,8 +232,7 @@ impl<'a> Network<'a> {
             while let Some(place) = waiting.pop() {
                 component.size += 1;
                 for (kind, steps) in steps.iter().enumerate() {
-                    let around = steps.iter().map(|&step| place.wrapping_add_signed(step));
-                    for from in around.filter(|&from| usize::from(self.kinds[from]) == kind) {
+                    for from in around(place, steps).filter(|&from| usize::from(self.kinds[from]) == kind) {
                         if let Some(upstream) = components.get_mut(component_of[from]) {
                             upstream.links_out += 1;
                             component.links_in += 1;
@@ -290,10 +289,8 @@ mod tests {
     #[test]
     fn components_come_upstream_first() {
         let components = Network::new(&Grid::of("x++x"), BOMBS).components();
-        let facts: Vec<_> = components
-            .iter()
-            .map(|component| (component.size, component.links_in, component.links_out, component.depth))
-            .collect();
+        let facts = |of: Component| (of.size, of.links_in, of.links_out, of.depth);
+        let facts: Vec<_> = components.into_iter().map(facts).collect();
         assert_eq!(facts, [(2, 0, 2, 0), (1, 1, 0, 1), (1, 1, 0, 1)]);
     }
 

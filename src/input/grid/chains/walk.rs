@@ -13,11 +13,10 @@ use crate::input::grid::layout::ORIGIN;
 use crate::input::grid::rules::Rules;
 use crate::input::grid::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size, Trigger};
 
-struct Stride {
-    mark: u8,
-    /// What the mark reaches, in the order that the walker prefers.
-    reach: Vec<Offset>,
-}
+/// What a mark reaches, in the order that the walker prefers.
+type Reach = Vec<Offset>;
+/// Each point of a chain, and which of the links stands there.
+type Path = Vec<(Point, usize)>;
 
 struct Footstep {
     at: usize,
@@ -29,15 +28,15 @@ struct Footstep {
 pub(crate) type StepRank = (usize, bool, isize);
 
 /// How the walker chooses among free steps.
-enum Steering {
+enum Steering<'a> {
     FirstFree,
     HugWalls,
-    LeastRank(Grid<StepRank>),
+    LeastRank(&'a dyn Fn(Point) -> StepRank),
 }
 
-impl Steering {
-    /// The index in `jumps` of the step to take, unless the first free one will do.
-    fn choose(&self, step: &Footstep, jumps: &[isize], flat: Flat, covers: &[u8]) -> Option<usize> {
+impl Steering<'_> {
+    /// The index in `jumps` of the step to take.
+    fn choose(&self, step: &Footstep, jumps: &[isize], flat: Flat, covers: &[u8]) -> usize {
         let free = around(step.at, jumps).enumerate().filter(|(bit, _)| step.open >> bit & 1 == 1);
         let chosen = match self {
             _ if step.open.count_ones() == 1 => None,
@@ -46,28 +45,27 @@ impl Steering {
             Steering::HugWalls => {
                 free.min_by_key(|&(_, to)| around(to, jumps).filter(|&at| covers[at] == 0).count().wrapping_sub(1))
             }
-            Steering::LeastRank(ranks) => free.min_by_key(|&(_, to)| ranks[flat.point(to)]),
+            Steering::LeastRank(rank) => free.min_by_key(|&(_, to)| rank(flat.point(to))),
         };
-        chosen.map(|(bit, _)| bit)
+        chosen.map_or(step.open.trailing_zeros() as usize, |(bit, _)| bit)
     }
 }
 
 /// A chain from the first cell, which takes the free step of least rank.
-pub(crate) fn by_rank(ranks: Grid<StepRank>, reach: &[Offset]) -> impl Iterator<Item = Point> {
-    let links = [Stride { mark: 0, reach: reach.to_vec() }];
+pub(super) fn by_rank(size: Size, rank: &dyn Fn(Point) -> StepRank, reach: &[Offset]) -> Path {
     // With one link there is nothing to leave to chance.
-    let path = walk(ranks.size(), ORIGIN, &Steering::LeastRank(ranks), &links, usize::MAX, &mut Dice::new(0, 0));
-    path.into_iter().map(|(at, _)| at)
+    walk(size, ORIGIN, Steering::LeastRank(rank), &[reach.to_vec()], usize::MAX, &mut Dice::new(0, 0))
 }
 
 pub(crate) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, dice: &mut Dice) -> Grid {
-    let (ground, links) = links(rules, palette, dice);
+    let (ground, links) = choices(rules, palette, dice);
+    let reaches = links.iter().map(|(_, reach)| preferred(reach, dice)).collect_vec();
     let longest = if dice.one_in(6) { dice.between(1, longest.min(size.cells())) } else { longest };
     let steering = if dice.one_in(2) { Steering::HugWalls } else { Steering::FirstFree };
-    let path = walk(size, spot(size, dice), &steering, &links, longest, dice);
+    let path = walk(size, spot(size, dice), steering, &reaches, longest, dice);
     let mut draft = Grid::filled(size, ground);
     for &(at, link) in &path {
-        draft[at] = links[link].mark;
+        draft[at] = links[link].0;
     }
     let end = if dice.one_in(4) { path.last() } else { path.first() };
     match (end, rules.fuse) {
@@ -82,8 +80,8 @@ pub(crate) fn draw(rules: &Rules, palette: &[u8], size: Size, longest: usize, di
 /// The mark around the path, and the one or two that it is made of.
 pub(crate) fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Trigger>) {
     let mut ground = palette[0];
-    let usable = |(mark, _): &(u8, &[Offset])| palette.contains(mark) && Some(*mark) != rules.fuse;
-    let mut choices: Vec<(u8, &[Offset])> = rules.reach.iter().copied().filter(usable).collect();
+    let usable = |(mark, _): &Trigger| palette.contains(mark) && Some(*mark) != rules.fuse;
+    let mut choices: Vec<Trigger> = rules.reach.iter().copied().filter(usable).collect();
     if choices.is_empty() {
         let mut marks = palette.to_vec();
         dice.shuffle(&mut marks);
@@ -99,37 +97,25 @@ pub(crate) fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Ve
     (ground, choices)
 }
 
-fn links(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Vec<Stride>) {
-    let (ground, choices) = choices(rules, palette, dice);
-    let link = |(mark, reach): (u8, &[Offset])| {
-        let mut reach = reach.to_vec();
-        dice.shuffle(&mut reach);
-        if dice.one_in(2) {
-            // To and fro along one line, before any step off it.
-            let back = reach.iter().position(|&offset| offset == (-reach[0].0, -reach[0].1));
-            reach.swap(1, back.unwrap_or(1));
-        }
-        Stride { mark, reach }
-    };
-    (ground, choices.into_iter().map(link).collect())
+fn preferred(reach: &[Offset], dice: &mut Dice) -> Reach {
+    let mut reach = reach.to_vec();
+    dice.shuffle(&mut reach);
+    if dice.one_in(2) {
+        // To and fro along one line, before any step off it.
+        let back = reach.iter().position(|&offset| offset == (-reach[0].0, -reach[0].1));
+        reach.swap(1, back.unwrap_or(1));
+    }
+    reach
 }
 
-fn walk(
-    size: Size,
-    start: Point,
-    steering: &Steering,
-    links: &[Stride],
-    longest: usize,
-    dice: &mut Dice,
-) -> Vec<(Point, usize)> {
+fn walk(size: Size, start: Point, steering: Steering<'_>, links: &[Reach], longest: usize, dice: &mut Dice) -> Path {
     let mut dead_ends = 6 + size.cells() / 8;
     let flat = Flat(size);
     // For each place, how many marks on the path are on it or reach it. The margin counts as covered.
     let mut covers = flat.lay_out(1, |_, row| row.fill(0));
-    let jumps =
-        Vec::from_iter(links.iter().map(|link| link.reach.iter().map(|&offset| flat.jump(offset)).collect_vec()));
+    let jumps = links.iter().map(|reach| reach.iter().map(|&offset| flat.jump(offset)).collect_vec()).collect_vec();
     let mut path: Vec<Footstep> = Vec::with_capacity(size.cells() / 2);
-    let mut best: Vec<(Point, usize)> = Vec::new();
+    let mut best = Path::new();
     // How much of `best` the path still begins with.
     let mut shared = 0;
     let mut next = Some(flat.place(start));
@@ -148,7 +134,7 @@ fn walk(
         let Some(step) = path.last_mut() else { return best };
         let jumps = &jumps[step.link];
         if step.open != 0 && length < longest {
-            let bit = steering.choose(step, jumps, flat, &covers).unwrap_or(step.open.trailing_zeros() as usize);
+            let bit = steering.choose(step, jumps, flat, &covers);
             step.open &= !(1 << bit);
             next = step.at.checked_add_signed(jumps[bit]);
             continue;

@@ -2,7 +2,7 @@
 //! means few marks instead: none, then one anywhere, then two, and so on.
 
 use crate::input::grid::rules::Rules;
-use crate::input::grid::{Grid, Point, Size};
+use crate::input::grid::{Grid, Size};
 
 /// The most boards of one size and palette that are worth listing.
 const MOST: u64 = 1 << 17;
@@ -73,7 +73,7 @@ impl TinyBoards {
         for (left, kind) in (1..=marks).rev().zip(kinds) {
             let cell = (0..block.size.cells()).rfind(|&cell| choose(cell, left) <= rest)?;
             rest -= choose(cell, left);
-            draft[Point { row: cell / block.size.columns, column: cell % block.size.columns }] = kind;
+            draft[block.size.point(cell)] = kind;
         }
         Some(draft)
     }

@@ -108,7 +108,7 @@ impl RowReader<'_> {
         if cells.is_empty() {
             return Err(Flaw::new(1, "the board is empty; it needs at least one cell"));
         }
-        let board = Grid::from_fn(size, |at| cells[at.row * size.columns + at.column]);
+        let board = Grid { size, cells };
         (self.check)(&board).map(|()| board)
     }
 

@@ -36,38 +36,27 @@ impl SearchStarts {
         marks.truncate(MARKS);
         // Full, a checkerboard, stripes either way, dots, and a net.
         let tiles = [0b1111, 0b1001, 0b0011, 0b0101, 0b0001, 0b0111];
-        let tiles = marks.iter().flat_map(|&mark| tiles.map(|bits| Fill::Tile(mark, bits)));
+        let tiles = iproduct!(&marks, tiles).map(|(&mark, bits)| Fill::Tile(mark, bits));
         let drawn = [Pattern::Scatter, Pattern::Regions, Pattern::Scatter, Pattern::Regions].map(Fill::Drawn);
         let anywhere: Vec<Fill> = drawn.into_iter().chain(tiles).chain([Fill::Tile(blank, 0)]).collect();
         let mut links = rules.reach.clone();
         if links.is_empty() {
-            links
-                .extend(marks.iter().take(2).flat_map(|&mark| [ORTHOGONAL, DIAGONAL, NEAR].map(|reach| (mark, reach))));
+            links.extend(iproduct!(marks.iter().copied().take(2), [ORTHOGONAL, DIAGONAL, NEAR]));
         }
         let chains_of = |link: Trigger| Lanes::densest(link.1).into_iter().map(move |lanes| Fill::Chain(lanes, link));
         let trees = links.iter().copied().map(Fill::Tree);
         let cascades = iproduct!(unlike_links(rules), Mirror::ALL).map(|(links, mirror)| Fill::Cascade(links, mirror));
         let linked: Vec<Fill> = links.iter().copied().flat_map(chains_of).chain(trees).chain(cascades).collect();
 
-        let cells = rules
-            .most_cells
-            .min(rules.rows.end() * rules.columns.end())
-            .min(MOST_SEARCHED)
-            .max(rules.smallest().cells());
-        let mut starts = Vec::new();
+        let most = rules.most_cells.min(rules.rows.end() * rules.columns.end());
+        let cells = most.min(MOST_SEARCHED).max(rules.smallest().cells());
         // A board's text has a newline for each row.
-        for cells in
-            LENGTHS.map(|length| length - length.isqrt() - 1).into_iter().filter(|&few| few < cells).chain([cells])
-        {
-            let square = fitted(rules, cells, cells.isqrt());
-            starts.extend(anywhere.iter().chain(&linked).map(|&fill| (square, fill)));
-        }
-        if let Some(&link) = links.first().filter(|_| cells <= uphill::MOST_CELLS) {
-            starts.push((fitted(rules, cells, cells.isqrt()), Fill::Uphill(link)));
-        }
-        for size in oblongs(rules, cells) {
-            starts.extend(anywhere.iter().map(|&fill| (size, fill)));
-        }
+        let fewer = LENGTHS.map(|length| length - length.isqrt() - 1).into_iter().filter(|&few| few < cells);
+        let square = |cells: usize| fitted(rules, cells, cells.isqrt());
+        let uphill = links.first().filter(|_| cells <= uphill::MOST_CELLS).map(|&link| Fill::Uphill(link));
+        let mut starts = iproduct!(fewer.chain([cells]).map(square), [&anywhere[..], &linked].concat()).collect_vec();
+        starts.extend(uphill.map(|fill| (square(cells), fill)));
+        starts.extend(iproduct!(oblongs(rules, cells), anywhere));
         SearchStarts(starts)
     }
 

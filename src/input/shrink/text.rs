@@ -54,11 +54,8 @@ pub(crate) fn shrink(text: &[u8], fails: &mut Fails<'_>) -> Result<()> {
         cut(shrinker, Piece::Character);
         lower_letters(shrinker);
     };
-    Texts.shrink_by(
-        &Input::text(text.to_vec()),
-        fails,
-        |shrinker| while shrinker.gains(by_words) || shrinker.gains(by_letters) {},
-    )
+    let passes = |shrinker: &mut TextShrinker<'_>| while shrinker.gains(by_words) || shrinker.gains(by_letters) {};
+    Texts.shrink_by(&Input::text(text.to_vec()), fails, passes)
 }
 
 /// The longest stretches of bytes that belong.
@@ -146,11 +143,10 @@ fn cut(shrinker: &mut TextShrinker<'_>, piece: Piece) {
     shrinker.cut(Persistence::Thorough, width, |shrinker, pieces| {
         let text = &shrinker.best;
         let cuts = piece.find(text).iter().map(|row| (piece.extent(text, row, pieces.clone()), "")).collect_vec();
-        let fewer = counts(text, cuts[0].0.start)
-            .into_iter()
-            .filter_map(|(span, number)| Some((span, number.checked_sub(pieces.len() as u64)?)));
-        offer(shrinker, cuts.clone()) || { fewer }
-            .any(|(span, fewer)| offer(shrinker, chain([(span, &*fewer.to_string())], cuts.clone())))
+        let counts = counts(text, cuts[0].0.start).into_iter();
+        let mut fewer = counts.filter_map(|(span, count)| Some((span, count.checked_sub(pieces.len() as u64)?)));
+        offer(shrinker, cuts.clone())
+            || fewer.any(|(span, count)| offer(shrinker, chain([(span, &*count.to_string())], cuts.clone())))
     });
 }
 
@@ -170,13 +166,8 @@ fn lower_numbers(shrinker: &mut TextShrinker<'_>) {
         if shrinker.is_spent() {
             return;
         }
-        let found = |text: &[u8]| {
-            numbers(text)
-                .enumerate()
-                .filter(|(at, _)| places.binary_search(at).is_ok())
-                .map(|(_, found)| found)
-                .collect_vec()
-        };
+        let wanted = |(number, at): (_, usize)| places.binary_search(&at).is_ok().then_some(number);
+        let found = |text: &[u8]| numbers(text).zip(0..).filter_map(wanted).collect_vec();
         let Some(&(_, most)) = found(&shrinker.best).first() else { continue };
         shrinker.slide(most.into(), |shrinker, steps| {
             let (spans, numbers): (Vec<Stretch>, Vec<u64>) = found(&shrinker.best).into_iter().unzip();
@@ -209,10 +200,8 @@ mod tests {
     use crate::input::shrink::last_to_fail;
 
     fn shrunk(text: &str, fails: impl Fn(&str) -> Option<bool>) -> String {
-        last_to_fail(
-            |input| fails(str::from_utf8(&input.text).unwrap()) == Some(true),
-            |fails| shrink(text.as_bytes(), fails),
-        )
+        let fails = |input: &Input| fails(str::from_utf8(&input.text).unwrap()) == Some(true);
+        last_to_fail(fails, |offer| shrink(text.as_bytes(), offer))
     }
 
     fn row(line: &str) -> Option<Vec<i64>> {

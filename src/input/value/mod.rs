@@ -96,6 +96,11 @@ impl Value {
         }
     }
 
+    /// Integers are compared exactly. What is no number is below every number.
+    fn is_below(&self, other: &Value) -> bool {
+        self.as_int().zip(other.as_int()).map_or_else(|| self.as_float() < other.as_float(), |(one, other)| one < other)
+    }
+
     pub(crate) fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }

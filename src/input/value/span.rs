@@ -29,15 +29,11 @@ impl ValueLimits {
     }
 
     fn widen_numbers(&mut self, value: &Value) {
-        let is_below = |one: &Value, other: &Value| match (one, other) {
-            (Value::Int(one), Value::Int(other)) => one < other,
-            _ => one.as_float() < other.as_float(),
-        };
         match (value, &mut self.numbers) {
             (Value::List(items), _) => items.iter().for_each(|item| self.widen_numbers(item)),
             (Value::Int(_) | Value::Float(_), None) => self.numbers = Some([value.clone(), value.clone()]),
-            (Value::Int(_) | Value::Float(_), Some([least, _])) if is_below(value, least) => least.clone_from(value),
-            (Value::Int(_) | Value::Float(_), Some([_, most])) if is_below(most, value) => most.clone_from(value),
+            (Value::Int(_) | Value::Float(_), Some([least, _])) if value.is_below(least) => least.clone_from(value),
+            (Value::Int(_) | Value::Float(_), Some([_, most])) if most.is_below(value) => most.clone_from(value),
             _ => {}
         }
     }
@@ -47,13 +43,11 @@ impl ValueLimits {
 impl fmt::Display for ValueLimits {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (lengths, noun) in [(self.items, "item"), (self.characters, "character")] {
-            let Some([least, most]) = lengths else { continue };
-            write!(
-                out,
-                " of {}{}",
-                if least < most { format!("{least} to ") } else { String::new() },
-                count(most, noun)
-            )?;
+            match lengths {
+                Some([least, most]) if least < most => write!(out, " of {least} to {}", count(most, noun))?,
+                Some([_, most]) => write!(out, " of {}", count(most, noun))?,
+                None => {}
+            }
         }
         let brief = |number: &Value| match number.to_string() {
             long if long.len() > MOST_DIGITS => {

@@ -12,7 +12,9 @@ const MOST_WORK: usize = 4_000_000;
 const MANY_STARTS: usize = 1000;
 const FAR_TO_GO: usize = 10;
 
-/// The first items of a list or a tuple, and the names that they have settled.
+/// A draft, and the names that it has settled.
+type Whole<'a> = (Draft, Names<'a>);
+/// The same for the first items of a list or a tuple.
 type Prefix<'a> = (Vec<Draft>, Names<'a>);
 
 pub(super) fn every_draft(schema: &Schema) -> Option<impl Iterator<Item = Draft>> {
@@ -28,12 +30,7 @@ impl Lister {
         self.work_left.checked_sub(work).map(|left| self.work_left = left)
     }
 
-    fn drafts<'a>(
-        &mut self,
-        schema: &'a Schema,
-        names: &Names<'a>,
-        width: Option<usize>,
-    ) -> Option<Vec<(Draft, Names<'a>)>> {
+    fn drafts<'a>(&mut self, schema: &'a Schema, names: &Names<'a>, width: Option<usize>) -> Option<Vec<Whole<'a>>> {
         let mut all = Vec::new();
         match schema {
             Schema::Number(scale) if matches!(scale.meaning, ScaleUnit::Float(..)) => return None,
@@ -46,13 +43,10 @@ impl Lister {
                 return (0..=(most - &least).to_usize().filter(|&span| span < census::MOST)?).map(settled).collect();
             }
             Schema::Tuple(parts) => {
-                all = parts
-                    .iter()
-                    .try_fold(vec![(Vec::new(), names.clone())], |starts, part| self.extend(starts, part, 1))?;
+                let empty = vec![(Vec::new(), names.clone())];
+                all = parts.iter().try_fold(empty, |starts, part| self.extend(starts, part, 1))?;
             }
-            Schema::Series(series) if series.regex.as_ref().is_some_and(|regex| regex.longest.is_none()) => {
-                return None;
-            }
+            Schema::Series(Series { regex: Some(regex), .. }) if regex.longest.is_none() => return None,
             Schema::Series(series) => {
                 let [least, most] = [0, usize::MAX].map(|end| width.or_else(|| series.settle(end, &mut names.clone())));
                 // The longest first, as they are the likeliest to be too many.

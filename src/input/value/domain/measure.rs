@@ -4,11 +4,8 @@ use itertools::Itertools;
 
 use crate::input::value::Value;
 
-/// How many measures `of` gives.
-pub(super) const COUNT: usize = 11;
-
 /// Only the order of measures matters, so a number is given by the bits of a float, which hold any size.
-pub(super) fn of(value: &Value) -> [i64; COUNT] {
+pub(super) fn of(value: &Value) -> [i64; 11] {
     let mut numbers = Vec::new();
     flatten(value, &mut numbers);
     let run = |goes_on: fn(&f64, &f64) -> bool| numbers.chunk_by(goes_on).map(<[f64]>::len).max().unwrap_or(0) as i64;

@@ -20,5 +20,5 @@ pub(crate) use typed::Typed;
 
 /// Whether the descriptions of all the arguments suit each other: each name is known, and no range is always empty.
 pub(crate) fn check(shapes: &[Shape]) -> Result<(), String> {
-    schema::Schema::of_arguments(shapes).map(drop)
+    schema::of_arguments(shapes).map(drop)
 }

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::draw::{Aim, DrawStyle, Drawer, Stream, TinyDrafts, aims, mutate, room_for, turn};
-use super::guess::{MOST_DOUBLINGS, NEAR_THE_CASES, doublings, guess, widened};
+use super::draw::{Aim, DrawStyle, Drawer, Stream, aims, mutate, room_for, tiny, turn};
+use super::guess::{MOST_DOUBLINGS, NEAR_THE_CASES, doublings, widened};
 use super::listing::every_draft;
-use super::schema::{Constants, Constraint, Draft, Schema, convert, landmarks};
+use super::schema::{Constants, Constraint, Draft, Schema, convert, fit, landmarks, of_arguments};
 use super::shape::Shape;
 use super::{measure, shrink};
 use crate::input::census::Census;
@@ -32,7 +32,7 @@ pub(crate) struct Typed {
     guess: Option<GuessedInputs>,
     /// So many inputs in four get the properties that all the cases have, which `legal` may demand.
     quarters_like_cases: usize,
-    tiny: OnceLock<TinyDrafts>,
+    tiny: OnceLock<Vec<Draft>>,
     census: OnceLock<Option<Census>>,
 }
 
@@ -52,15 +52,14 @@ impl Typed {
 
     /// With the shapes that the cases suggest, which widen as the hunt goes on.
     pub(crate) fn guessed(cases: Vec<Vec<Value>>, sources: &[&[u8]]) -> Result<Typed, String> {
-        let (lists, constants) = (cases.iter().map(Vec::as_slice).collect_vec(), Constants::mine(sources));
-        let shapes = guess(&lists)?;
-        let count = if widened(&lists, MOST_DOUBLINGS)? == shapes { 0 } else { MOST_DOUBLINGS };
+        let (shapes, constants) = (widened(&cases, 0)?, Constants::mine(sources));
+        let count = if widened(&cases, MOST_DOUBLINGS)? == shapes { 0 } else { MOST_DOUBLINGS };
         let (typed, wider) = (Typed::of(&shapes, &cases, &constants)?, (0..count).map(|_| OnceLock::new()).collect());
         Ok(Typed { guess: Some(GuessedInputs { cases, constants, wider }), ..typed })
     }
 
     fn of(shapes: &[Shape], cases: &[Vec<Value>], constants: &Constants) -> Result<Typed, String> {
-        let mut schema = Schema::of_arguments(shapes)?;
+        let mut schema = of_arguments(shapes)?;
         let drafts = cases.iter().filter_map(|case| convert::drafts(&schema, case));
         let cases = drafts.map(|draft| (draft.size(), draft)).sorted_by_key(|case| case.0).collect_vec();
         landmarks::mark(&mut schema, &cases.iter().map(|case| &case.1).collect_vec(), constants);
@@ -73,11 +72,8 @@ impl Typed {
     /// The guess after so many doublings, if there is one.
     fn wider(&self, doublings: u32) -> Option<&Typed> {
         let GuessedInputs { cases, constants, wider } = self.guess.as_ref()?;
-        let shapes = || widened(&cases.iter().map(Vec::as_slice).collect_vec(), doublings).ok();
-        wider
-            .get(doublings.checked_sub(1)? as usize)?
-            .get_or_init(|| Typed::of(&shapes()?, cases, constants).ok())
-            .as_ref()
+        let build = || Typed::of(&widened(cases, doublings).ok()?, cases, constants).ok();
+        wider.get(doublings.checked_sub(1)? as usize)?.get_or_init(build).as_ref()
     }
 
     fn census(&self) -> Option<&Census> {
@@ -97,12 +93,13 @@ impl Typed {
     }
 
     pub(super) fn tiny(&self, index: u64) -> Option<Draft> {
-        self.tiny.get_or_init(|| TinyDrafts::new(&self.schema)).nth(&self.schema, index)
+        let listed = self.tiny.get_or_init(|| tiny::drafts(&self.schema)).get(usize::try_from(index).ok()?);
+        listed.cloned().or_else(|| tiny::counted_on(&self.schema, index))
     }
 
     fn fit(&self, draft: Draft, dice: &mut Dice) -> Option<Draft> {
-        self.schema
-            .fit(draft, if dice.below(4) < self.quarters_like_cases { Constraint::Cases } else { Constraint::Shapes })
+        let constraint = if dice.below(4) < self.quarters_like_cases { Constraint::Cases } else { Constraint::Shapes };
+        fit(&self.schema, draft, constraint)
     }
 
     /// None once the stream has run dry.
@@ -180,7 +177,7 @@ impl Domain for Typed {
 
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
         let admits = |typed: &&Typed| {
-            typed.draft(input).is_some_and(|draft| typed.schema.fit(draft.clone(), Constraint::Shapes) == Some(draft))
+            typed.draft(input).is_some_and(|draft| fit(&typed.schema, draft.clone(), Constraint::Shapes) == Some(draft))
         };
         let mut guesses = std::iter::once(self).chain((1..).map_while(|doublings| self.wider(doublings)));
         guesses.find(admits).unwrap_or(self).shrink_by(input, fails, |shrinker| shrink::passes(shrinker, effort))
@@ -200,12 +197,11 @@ impl Domain for Typed {
 
     fn measure(&self, input: &Input, answer: Option<&Expected>) -> Vec<i64> {
         let of_answer = match answer {
-            None => [0; measure::COUNT],
-            Some(Expected::Values(values)) => measure::of(values.first().unwrap_or(&Value::Null)),
             Some(Expected::Text(text)) => {
                 let text = String::from_utf8_lossy(text);
                 measure::of(&Value::parse(text.trim()).unwrap_or_else(|_| Value::text(text)))
             }
+            _ => measure::of(answer.and_then(Expected::value).unwrap_or(&Value::Null)),
         };
         let arguments = input.arguments().unwrap_or_default();
         let of_arguments = (0..self.schema.parts().count().min(3))

@@ -21,10 +21,8 @@ pub(super) fn edges(vertices: usize, dice: &mut Dice) -> Vec<[usize; 2]> {
         3 | 4 if vertices > 1 => _ = edges.remove(dice.below(vertices - 1)),
         5 if vertices <= 12 => {
             let odds = dice.pick(&[2, 3, usize::MAX]);
-            edges = iproduct!(0..vertices, 0..vertices)
-                .filter(|(from, to)| from < to && !dice.one_in(odds))
-                .map_into()
-                .collect();
+            let pairs = iproduct!(0..vertices, 0..vertices).filter(|(from, to)| from < to);
+            edges = pairs.filter(|_| !dice.one_in(odds)).map_into().collect();
         }
         _ => {}
     }

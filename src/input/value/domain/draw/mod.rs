@@ -6,17 +6,17 @@ pub(super) mod mutate;
 mod schedule;
 pub(super) mod special;
 mod style;
-mod tiny;
+pub(super) mod tiny;
 
-use super::schema::{Draft, LONG, Schema, Series};
-use super::shape::{MOST_ITEMS, Names, Regex};
-use crate::input::dice::Dice;
-use arrangement::{Arrangement, echo};
 use itertools::Itertools;
 use num_traits::ToPrimitive;
+
+use super::schema::{Draft, LONG, Scale, Schema, Series};
+use super::shape::{MOST_ITEMS, MOST_NESTING, Names, Regex};
+use crate::input::dice::Dice;
+use arrangement::{Arrangement, echo};
 pub(crate) use schedule::{Stream, aims, turn};
 pub(crate) use style::{DrawStyle, Drawn};
-pub(crate) use tiny::TinyDrafts;
 
 /// How lengths are chosen.
 #[derive(Clone, Copy)]
@@ -42,8 +42,10 @@ pub(crate) struct Drawer<'d> {
     dice: &'d mut Dice,
     aim: Aim,
     agreement: EqualLengths,
-    /// The length agreed on at each depth.
-    agreed: Vec<Option<usize>>,
+    /// The length agreed on at each depth. A matrix is two deep.
+    agreed: [Option<usize>; 2 * MOST_NESTING],
+    /// That of the argument being drawn.
+    style: DrawStyle,
     names: Names<'d>,
     drawn: Drawn,
     /// Fixed lengths can multiply past any room.
@@ -61,7 +63,7 @@ impl<'d> Drawer<'d> {
         let agreement = dice.pick(&[EqualLengths::None, EqualLengths::None, EqualLengths::ByDepth, EqualLengths::All]);
         let agreement = if let Aim::Landmark(..) = aim { EqualLengths::None } else { agreement };
         let (agreed, names, drawn) = Default::default();
-        Drawer { dice, aim, agreement, agreed, names, drawn, items_left: MOST_ITEMS }
+        Drawer { dice, aim, agreement, agreed, style: DrawStyle::Mixed, names, drawn, items_left: MOST_ITEMS }
     }
 
     /// A whole input. `focus` is the style of one argument, chosen by chance.
@@ -88,8 +90,8 @@ impl<'d> Drawer<'d> {
             }
             style = focus.filter(|_| focused == Some(at)).or(style);
             let fresh = if part.scale().is_some() { DrawStyle::for_argument } else { DrawStyle::for_items };
-            let style = *style.get_or_insert_with(|| fresh(self.dice));
-            arguments[at] = self.draft(part, style, room * (2 * part.depth()).saturating_sub(1).max(1), 0, None);
+            self.style = *style.get_or_insert_with(|| fresh(self.dice));
+            arguments[at] = self.draft(part, room * (2 * part.depth()).saturating_sub(1).max(1), 0, None);
             if let (Schema::Series(series), Draft::Many(items)) = (part, &mut arguments[at]) {
                 arrangement = arrangement.or_else(|| Arrangement::any(series, self.dice));
                 arrangement.into_iter().for_each(|arrangement| arrangement.arrange(items, series, self.dice));
@@ -106,66 +108,53 @@ impl<'d> Drawer<'d> {
     fn graph(&mut self, series: &'d Series, vertices: usize, schema: &Schema, arguments: &mut [Draft]) -> Draft {
         let scales = series.item.parts().take(2).filter_map(Schema::scale);
         let first = scales.map(|scale| scale.origin.clone()).min().unwrap_or_default();
-        let (edges, style) = (graph::edges(vertices, self.dice), DrawStyle::for_items(self.dice));
-        let lone = schema
-            .parts()
-            .zip(arguments)
-            .filter_map(|(part, argument)| part.scale().filter(|scale| scale.is_numeric()).and(argument.number_mut()));
-        let mut lone = lone.collect_vec();
+        let edges = graph::edges(vertices, self.dice);
+        self.style = DrawStyle::for_items(self.dice);
+        let numeric = schema.parts().zip(arguments).filter(|(part, _)| part.scale().is_some_and(Scale::is_numeric));
+        let lone = numeric.filter_map(|(_, argument)| argument.number_mut()).collect_vec();
         let counting = self.dice.below(2 * lone.len()).saturating_sub(lone.len());
-        for (at, number) in lone.iter_mut().enumerate() {
+        for (at, number) in lone.into_iter().enumerate() {
             match self.dice.below(5) {
-                _ if at == counting => **number = vertices.into(),
-                0 => **number = edges.len().into(),
-                1 | 2 => **number = &first + self.dice.pick(&[0, vertices - 1]),
+                _ if at == counting => *number = vertices.into(),
+                0 => *number = edges.len().into(),
+                1 | 2 => *number = &first + self.dice.pick(&[0, vertices - 1]),
                 _ => {}
             }
         }
-        let mut edge = |ends: [usize; 2]| {
-            let weight = series.item.parts().nth(2).map(|part| self.draft(part, style, 1, 1, None));
+        let edge = |ends: [usize; 2]| {
+            let weight = series.item.parts().nth(2).map(|part| self.draft(part, 1, 1, None));
             Draft::Many(ends.map(|end| Draft::Number(&first + end)).into_iter().chain(weight).collect())
         };
-        Draft::Many(edges.into_iter().map(&mut edge).collect())
+        Draft::Many(edges.into_iter().map(edge).collect())
     }
 
     /// A part of an input, to put into another.
     pub(crate) fn part(mut self, schema: &'d Schema, room: usize) -> Draft {
-        let style = DrawStyle::for_items(self.dice);
-        self.draft(schema, style, room, 0, None)
+        self.style = DrawStyle::for_items(self.dice);
+        self.draft(schema, room, 0, None)
     }
 
-    fn draft(
-        &mut self,
-        schema: &'d Schema,
-        style: DrawStyle,
-        room: usize,
-        depth: usize,
-        length: Option<usize>,
-    ) -> Draft {
+    fn draft(&mut self, schema: &'d Schema, room: usize, depth: usize, length: Option<usize>) -> Draft {
         self.items_left = self.items_left.saturating_sub(1);
         match schema {
             Schema::Number(scale) => {
                 // A number with a name is often a size.
-                let is_size = scale.bounds.as_ref().is_some_and(|bounds| bounds.name.is_some())
-                    && depth == 0
-                    && self.dice.one_in(2);
-                let mut number =
-                    if is_size { DrawStyle::Small(room) } else { style }.draw(scale, &self.drawn, self.dice);
+                let is_size = depth == 0 && scale.bounds.as_ref().is_some_and(|bounds| bounds.name.is_some());
+                let style = if is_size && self.dice.one_in(2) { DrawStyle::Small(room) } else { self.style };
+                let mut number = style.draw(scale, &self.drawn, self.dice);
                 scale.settle(&mut number, &mut self.names);
                 self.drawn.numbers.push(number.clone());
                 Draft::Number(number)
             }
             Schema::Series(series) => {
                 let length = length.unwrap_or_else(|| self.length(series, room, depth));
-                Draft::Many(self.items(series, style, length, room / length.max(1), depth + 1))
+                Draft::Many(self.items(series, length, room / length.max(1), depth + 1))
             }
-            Schema::Tuple(parts) => {
-                Draft::Many(parts.iter().map(|part| self.draft(part, style, room, depth, None)).collect())
-            }
+            Schema::Tuple(parts) => Draft::Many(parts.iter().map(|part| self.draft(part, room, depth, None)).collect()),
         }
     }
 
-    fn items(&mut self, series: &'d Series, style: DrawStyle, length: usize, room: usize, depth: usize) -> Vec<Draft> {
+    fn items(&mut self, series: &'d Series, length: usize, room: usize, depth: usize) -> Vec<Draft> {
         if let Some(regex) = series.regex.as_ref().filter(|_| !self.dice.one_in(3)) {
             return matching(regex, length, self.dice);
         }
@@ -174,7 +163,7 @@ impl<'d> Drawer<'d> {
         let arrangement = inner.filter(|_| self.dice.one_in(2)).and_then(|inner| Arrangement::any(inner, self.dice));
         let mut items = Vec::with_capacity(length.min(self.items_left));
         while items.len() < length && self.items_left > 0 {
-            let (before, mut item) = (self.names.count(), self.draft(&series.item, style, room, depth, width));
+            let (before, mut item) = (self.names.count(), self.draft(&series.item, room, depth, width));
             self.names.end_item_since(before);
             if let (Some(arrangement), Some(inner), Draft::Many(inside)) = (arrangement, inner, &mut item) {
                 arrangement.arrange(inside, inner, self.dice);
@@ -186,9 +175,6 @@ impl<'d> Drawer<'d> {
 
     fn length(&mut self, series: &'d Series, room: usize, depth: usize) -> usize {
         let slot = if self.agreement == EqualLengths::All { 0 } else { depth };
-        if self.agreed.len() <= slot {
-            self.agreed.resize(slot + 1, None);
-        }
         let agreed = self.agreed[slot].filter(|_| self.agreement != EqualLengths::None);
         let wanted = agreed.unwrap_or_else(|| self.free_length(series, room, depth));
         let length = series.settle(wanted, &mut self.names).unwrap_or(series.least);
@@ -205,7 +191,7 @@ impl<'d> Drawer<'d> {
     fn free_length(&mut self, series: &'d Series, room: usize, depth: usize) -> usize {
         // A list of lists leaves room for its items, unless it is a thin one.
         let is_thin = self.agreement != EqualLengths::All && series.bounds.is_none() && self.dice.one_in(6);
-        let share = match &series.item {
+        let share = match &*series.item {
             Schema::Series(inner) if inner.most <= 3 => room / inner.most.max(1),
             item if item.depth() == 0 || is_thin => room,
             _ => room.isqrt(),
@@ -216,11 +202,8 @@ impl<'d> Drawer<'d> {
             Aim::Landmark(index, aimed) if aimed.is_none_or(|aimed| aimed == depth) => {
                 let landmark = series.landmarks.get(index).or(series.landmarks.last()).copied().unwrap_or(least);
                 // Nested lengths multiply.
-                if aimed.is_none() && depth + series.item.depth() > 0 {
-                    landmark.min(LONG.isqrt() * 3)
-                } else {
-                    landmark
-                }
+                let is_nested = aimed.is_none() && depth + series.item.depth() > 0;
+                if is_nested { landmark.min(LONG.isqrt() * 3) } else { landmark }
             }
             Aim::Landmark(..) => dice.between(1, 3),
             Aim::Full => most,

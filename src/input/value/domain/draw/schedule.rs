@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::{Aim, DrawStyle};
-use crate::input::value::domain::schema::{LONG, Schema};
+use crate::input::value::domain::schema::{LONG, Schema, Series};
+use DrawStyle::{AnySize, Few, Uniform};
+use Stream::*;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stream {
@@ -19,28 +21,21 @@ pub(crate) enum Stream {
 }
 
 /// A slow solution sees little more than these, so they differ as much as they can.
-const OPENING: [Stream; 12] = {
-    use DrawStyle::*;
-    use Stream::*;
-    [
-        Tiny,
-        Full(4, DrawStyle::Small(9)),
-        Numbers,
-        Full(16, Uniform),
-        Tiny,
-        Cases,
-        Full(7, Few(3)),
-        Full(40, AnySize),
-        Tiny,
-        Numbers,
-        Full(2, DrawStyle::Small(99)),
-        Full(130, Uniform),
-    ]
-};
-const ROUND: [Stream; 8] = {
-    use Stream::*;
-    [Tiny, Fresh, Numbers, Cases, Tiny, Lengths, Fresh, Fresh]
-};
+const OPENING: [Stream; 12] = [
+    Tiny,
+    Full(4, DrawStyle::Small(9)),
+    Numbers,
+    Full(16, Uniform),
+    Tiny,
+    Cases,
+    Full(7, Few(3)),
+    Full(40, AnySize),
+    Tiny,
+    Numbers,
+    Full(2, DrawStyle::Small(99)),
+    Full(130, Uniform),
+];
+const ROUND: [Stream; 8] = [Tiny, Fresh, Numbers, Cases, Tiny, Lengths, Fresh, Fresh];
 
 /// Which stream a number belongs to, and how many of that stream come before it.
 pub(crate) fn turn(number: u64) -> (Stream, u64) {
@@ -56,11 +51,9 @@ pub(crate) fn turn(number: u64) -> (Stream, u64) {
 
 /// Each landmark length for the outer lists, the inner ones and all, so a flat list gets it in three styles.
 pub(crate) fn aims(schema: &Schema) -> Vec<Aim> {
-    let most = |below: usize| {
-        let counts =
-            schema.all_series().into_iter().map(|series| series.landmarks.partition_point(|&length| length < below));
-        counts.max().unwrap_or(0)
-    };
+    let series = schema.all_series();
+    let count = |series: &Series, below: usize| series.landmarks.partition_point(|&length| length < below);
+    let most = |below: usize| series.iter().map(|series| count(series, below)).max().unwrap_or(0);
     let (short, all, deepest) = (most(LONG), most(usize::MAX), schema.depth().saturating_sub(1));
     let depths = [Some(0), Some(deepest), None];
     let short_aims = (0..short).flat_map(|index| depths.map(|depth| Aim::Landmark(index, depth)));

@@ -11,11 +11,9 @@ const MOST_PRIME_BITS: u64 = 128;
 /// A number with some property, about as large as `size` and seldom larger.
 pub(crate) fn near(size: &BigInt, dice: &mut Dice) -> BigInt {
     let grow = |step: &mut dyn FnMut(&BigInt) -> BigInt| {
-        let mut number = BigInt::one();
-        while let Some(next) = Some(step(&number)).filter(|next| next <= size) {
-            number = next;
-        }
-        number
+        let numbers =
+            std::iter::successors(Some(BigInt::one()), |number| Some(step(number)).filter(|next| next <= size));
+        numbers.last().unwrap_or_default()
     };
     match dice.below(10) {
         0 => size.sqrt().pow(2),

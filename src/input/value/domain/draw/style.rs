@@ -6,6 +6,7 @@ use num_traits::{One, Signed};
 use super::special;
 use crate::input::dice::Dice;
 use crate::input::value::domain::schema::Scale;
+use DrawStyle::*;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum DrawStyle {
@@ -36,33 +37,25 @@ pub(crate) enum DrawStyle {
     Mixed,
 }
 
-const FRESH: [DrawStyle; 11] = {
-    use DrawStyle::*;
-    [Small(3), Small(12), Uniform, Uniform, AnySize, AnySize, Ends, Landmarks, Constants, Round, Special]
-};
-const FOR_ITEMS: [DrawStyle; 14] = {
-    use DrawStyle::*;
-    [
-        Small(1),
-        Small(2),
-        Small(5),
-        Uniform,
-        High,
-        Few(2),
-        Few(3),
-        Few(5),
-        Sparse(4),
-        Sparse(16),
-        Walk,
-        Related,
-        Mixed,
-        Mixed,
-    ]
-};
-const FOR_ARGUMENTS: [DrawStyle; 6] = {
-    use DrawStyle::*;
-    [Small(40), Small(1000), High, Related, Related, Related]
-};
+const FRESH: [DrawStyle; 11] =
+    [Small(3), Small(12), Uniform, Uniform, AnySize, AnySize, Ends, Landmarks, Constants, Round, Special];
+const FOR_ITEMS: [DrawStyle; 14] = [
+    Small(1),
+    Small(2),
+    Small(5),
+    Uniform,
+    High,
+    Few(2),
+    Few(3),
+    Few(5),
+    Sparse(4),
+    Sparse(16),
+    Walk,
+    Related,
+    Mixed,
+    Mixed,
+];
+const FOR_ARGUMENTS: [DrawStyle; 6] = [Small(40), Small(1000), High, Related, Related, Related];
 
 /// What an input holds so far.
 #[derive(Default)]
@@ -89,53 +82,47 @@ impl DrawStyle {
     fn offer(self, scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
         let earlier = &drawn.numbers;
         Some(match self {
-            DrawStyle::Small(reach) => {
-                let grain = grain(scale, dice);
-                within(scale, &scale.origin, &(scale.unit() * reach), grain, dice)
-            }
-            DrawStyle::Uniform => uniform(scale, dice),
-            DrawStyle::AnySize => any_size(scale, dice),
-            DrawStyle::Ends => dice.pick(&[&scale.least, &scale.most, &scale.most, &scale.origin]).clone(),
-            DrawStyle::High => {
+            Small(reach) => within(scale, &scale.origin, &(scale.unit() * reach), grain(scale, dice), dice),
+            Uniform => uniform(scale, dice),
+            AnySize => any_size(scale, dice),
+            Ends => dice.pick(&[&scale.least, &scale.most, &scale.most, &scale.origin]).clone(),
+            High => {
                 let reach = if dice.one_in(2) { scale.unit() * 3 } else { (&scale.most - &scale.least) / 8 };
                 within(scale, &scale.most, &reach, grain(scale, dice), dice)
             }
-            DrawStyle::Landmarks => dice.choose(&scale.landmarks)?.clone(),
-            DrawStyle::Landmark(index) if earlier.is_empty() || dice.one_in(2) => {
+            Landmarks => dice.choose(&scale.landmarks)?.clone(),
+            Landmark(index) if earlier.is_empty() || dice.one_in(2) => {
                 scale.landmarks.get(index % scale.landmarks.len().max(1))?.clone()
             }
-            DrawStyle::Landmark(_) => DrawStyle::Small(3).offer(scale, drawn, dice)?,
-            DrawStyle::Constants if scale.is_numeric() && dice.one_in(3) => {
-                let factor = if dice.one_in(3) {
-                    dice.choose(&scale.constants)? / scale.unit()
-                } else {
-                    dice.between(2, 12).into()
+            Landmark(_) => Small(3).offer(scale, drawn, dice)?,
+            Constants if scale.is_numeric() && dice.one_in(3) => {
+                let factor = match dice.below(3) {
+                    0 => dice.choose(&scale.constants)? / scale.unit(),
+                    _ => dice.between(2, 12).into(),
                 };
                 dice.choose(&scale.constants)? * factor
             }
-            DrawStyle::Constants => dice.choose(&scale.constants)?.clone(),
-            DrawStyle::Special if scale.is_numeric() => {
+            Constants => dice.choose(&scale.constants)?.clone(),
+            Special if scale.is_numeric() => {
                 let size = often_large(scale, dice) / scale.unit();
                 let nudge = dice.pick(&[0, 0, 0, 0, 1, -1]);
                 (special::near(&size.abs(), dice) + nudge) * size.signum() * scale.unit()
             }
-            DrawStyle::Round if scale.is_numeric() => {
+            Round if scale.is_numeric() => {
                 let size = often_large(scale, dice) / scale.unit();
                 let (base, places) =
                     dice.pick(&[(10, size.bits() * 3 / 10), (10, size.bits() * 3 / 10), (2, size.bits())]);
                 let step = BigInt::from(base).pow(dice.between(1, (places as usize).saturating_sub(1)) as u32);
                 size / &step * step * scale.unit()
             }
-            DrawStyle::Special | DrawStyle::Round => dice.choose(&scale.landmarks)?.clone(),
-            DrawStyle::Few(count) if earlier.len() >= count => earlier[dice.below(count)].clone(),
-            DrawStyle::Sparse(odds) if !earlier.is_empty() && !dice.one_in(odds) => earlier[0].clone(),
-            DrawStyle::Walk if let Some(last) = earlier.last() => {
+            Special | Round => dice.choose(&scale.landmarks)?.clone(),
+            Few(count) if earlier.len() >= count => earlier[dice.below(count)].clone(),
+            Sparse(odds) if !earlier.is_empty() && !dice.one_in(odds) => earlier[0].clone(),
+            Walk if let Some(last) = earlier.last() => {
                 within(scale, last, &(scale.unit() * 2), grain(scale, dice), dice)
             }
-            DrawStyle::Related if !(earlier.is_empty() && drawn.lengths.is_empty()) => related(scale, drawn, dice)?,
-            DrawStyle::Few(_) | DrawStyle::Sparse(_) | DrawStyle::Walk | DrawStyle::Related | DrawStyle::Mixed => {
-                dice.pick(&FRESH).offer(scale, drawn, dice)?
-            }
+            Related if !(earlier.is_empty() && drawn.lengths.is_empty()) => related(scale, drawn, dice)?,
+            Few(_) | Sparse(_) | Walk | Related | Mixed => dice.pick(&FRESH).offer(scale, drawn, dice)?,
         })
     }
 }
@@ -186,9 +173,8 @@ fn related(scale: &Scale, drawn: &Drawn, dice: &mut Dice) -> Option<BigInt> {
         && let Some(&length) = dice.choose(&drawn.lengths).filter(|_| drawn.numbers.is_empty() || dice.one_in(3))
     {
         let (index, multiple) = (dice.below(length + 1), length * dice.between(2, 3));
-        return Some(
-            scale.unit() * dice.pick(&[index, index, index, length.saturating_sub(1), length, length + 1, multiple]),
-        );
+        let choices = [index, index, index, length.saturating_sub(1), length, length + 1, multiple];
+        return Some(scale.unit() * dice.pick(&choices));
     }
     let (one, other) = (dice.choose(&drawn.numbers)?, dice.choose(&drawn.numbers)?);
     Some(match dice.below(13) {

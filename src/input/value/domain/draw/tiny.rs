@@ -8,50 +8,39 @@ use num_traits::ToPrimitive;
 
 use super::{Aim, Drawer};
 use crate::input::dice::Dice;
-use crate::input::value::domain::schema::{Constraint, Draft, Schema};
+use crate::input::value::domain::schema::{Constraint, Draft, Schema, fit};
 
 /// So many are listed, which is enough for the share that they have of a quick hunt.
 const MOST: usize = 1500;
 /// Items copied in all, which ends the list early when even tiny drafts are large.
 const MOST_WORK: usize = 400_000;
 
-pub(crate) struct TinyDrafts(Vec<Draft>);
-
-impl TinyDrafts {
-    pub(crate) fn new(schema: &Schema) -> TinyDrafts {
-        // Where names or properties rule out the blank one, the smallest of some drawn ones stands in.
-        let drawn = |number: u64| {
-            Drawer::new(Aim::Any, &mut Dice::new(0, number)).arguments(schema, 1 + number as usize / 8, None)
-        };
-        let others = (0..500).filter_map(|number| schema.fit(drawn(number), Constraint::Shapes)).take(40);
-        let simplest =
-            schema.fit(schema.blank(), Constraint::Shapes).or_else(|| others.min_by_key(|draft| cost(schema, draft)));
-        let mut waiting: BinaryHeap<_> =
-            simplest.into_iter().map(|draft| Reverse((cost(schema, &draft), 0, draft))).collect();
-        let (mut drafts, mut seen, mut work) = (Vec::new(), HashSet::new(), 0);
-        while drafts.len() < MOST
-            && let Some(Reverse((_, _, draft))) = waiting.pop()
-        {
-            let size = draft.size();
-            for place in 0..size.min(MOST_WORK.saturating_sub(work) / size) {
-                work += size;
-                let next = grown(schema, &draft, place).and_then(|next| schema.fit(next, Constraint::Shapes));
-                if let Some(next) = next.filter(|next| seen.insert(next.clone())) {
-                    waiting.push(Reverse((cost(schema, &next), seen.len(), next)));
-                }
+pub(crate) fn drafts(schema: &Schema) -> Vec<Draft> {
+    let legal = |draft: Draft| fit(schema, draft, Constraint::Shapes);
+    // Where names or properties rule out the blank one, the smallest of some drawn ones stands in.
+    let drawn =
+        |number| Drawer::new(Aim::Any, &mut Dice::new(0, number)).arguments(schema, 1 + number as usize / 8, None);
+    let others = (0..500).map(drawn).filter_map(legal).take(40);
+    let simplest = legal(schema.blank()).or_else(|| others.min_by_key(|draft| cost(schema, draft)));
+    let mut waiting = BinaryHeap::from_iter(simplest.map(|draft| Reverse((cost(schema, &draft), 0, draft))));
+    let (mut drafts, mut seen, mut work) = (Vec::new(), HashSet::new(), 0);
+    while drafts.len() < MOST
+        && let Some(Reverse((_, _, draft))) = waiting.pop()
+    {
+        let size = draft.size();
+        for place in 0..size.min(MOST_WORK.saturating_sub(work) / size) {
+            work += size;
+            if let Some(next) = grown(schema, &draft, place).and_then(legal).filter(|next| seen.insert(next.clone())) {
+                waiting.push(Reverse((cost(schema, &next), seen.len(), next)));
             }
-            drafts.push(draft);
         }
-        TinyDrafts(drafts)
+        drafts.push(draft);
     }
-
-    pub(crate) fn nth(&self, schema: &Schema, index: u64) -> Option<Draft> {
-        self.0.get(usize::try_from(index).ok()?).cloned().or_else(|| counted_on(schema, index))
-    }
+    drafts
 }
 
 /// A lone number needs no list: the hunt counts on for as long as it lasts.
-fn counted_on(schema: &Schema, index: u64) -> Option<Draft> {
+pub(crate) fn counted_on(schema: &Schema, index: u64) -> Option<Draft> {
     let Schema::Tuple(parts) = schema else { return None };
     let [Schema::Number(scale)] = &parts[..] else { return None };
     let at = |steps: BigInt| Some(&scale.origin + steps * scale.stride()).filter(|number| scale.contains(number));
@@ -69,15 +58,11 @@ fn counted_on(schema: &Schema, index: u64) -> Option<Draft> {
 
 /// An item costs as much as a bit of a number, so `"z"` comes at about the time of `"abab"`. Ties go by the numbers.
 fn cost(schema: &Schema, draft: &Draft) -> (u64, u64) {
-    let (mut bits, mut ranks) = (0, 0);
-    schema.visit(draft, &mut |schema, part| {
-        bits += 1;
-        if let (Some(scale), Some(number)) = (schema.scale(), part.number()) {
-            let steps = (number - &scale.origin) / scale.stride();
-            bits += steps.bits();
-            ranks += (scale.rank(number) / scale.stride()).to_u64().unwrap_or(0);
-        }
-    });
+    let (mut bits, mut ranks) = (draft.size() as u64, 0);
+    for (scale, number) in schema.numbers(draft) {
+        bits += ((number - &scale.origin) / scale.stride()).bits();
+        ranks += (scale.rank(number) / scale.stride()).to_u64().unwrap_or(0);
+    }
     (bits, ranks)
 }
 

@@ -24,7 +24,7 @@ pub(super) fn shared(texts: &[&str]) -> Option<Regex> {
     let texts = texts.iter().copied().unique().collect_vec();
     let by_kind: Joins = |one, next| kind(one).is_some() && kind(one) == kind(next);
     let by_word: Joins = |one, next| kind(one).and(kind(next)).is_some();
-    let pattern = [by_kind, by_word].into_iter().find_map(|joins| pattern(&texts, joins))?;
+    let pattern = pattern(&texts, by_kind).or_else(|| pattern(&texts, by_word))?;
     let is_telling = texts.len() >= FEWEST_TEXTS && texts[0].contains(|letter| kind(letter).is_some());
     let regex = Regex::new(&pattern).ok().filter(|_| is_telling)?;
     let others = texts.iter().filter(|text| !regex.matches(text)).take(MOST_PARTS).map(|text| escaped(text));
@@ -89,11 +89,8 @@ fn letters(parts: &[&str]) -> Option<String> {
     };
     let used = CLASSES.iter().filter(|class| parts.concat().contains(|letter| class.contains(&letter)));
     let set = used.filter_map(|class| Some(format!("{}-{}", class.start(), last(class)?))).join("");
-    Some(if least == most {
-        repeated(&format!("[{set}]"), least, most)
-    } else {
-        repeated(&format!("[{set}]"), 1, most + 3)
-    })
+    let (least, most) = if least == most { (least, most) } else { (1, most + 3) };
+    Some(repeated(&format!("[{set}]"), least, most))
 }
 
 fn repeated(class: &str, least: usize, most: usize) -> String {

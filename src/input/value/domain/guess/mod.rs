@@ -40,7 +40,8 @@ pub(crate) fn guess(cases: &[&[Value]]) -> Result<Vec<Shape>, String> {
     widened(cases, 0)
 }
 
-pub(super) fn widened(cases: &[&[Value]], doublings: u32) -> Result<Vec<Shape>, String> {
+pub(super) fn widened(cases: &[impl AsRef<[Value]>], doublings: u32) -> Result<Vec<Shape>, String> {
+    let cases = cases.iter().map(AsRef::as_ref).collect_vec();
     let count = cases.first().ok_or("there are no cases")?.len();
     if cases.iter().any(|case| case.len() != count) {
         return Err("the cases differ in their number of arguments".into());
@@ -192,13 +193,10 @@ fn several_texts(samples: &[&Value], layout: TextLayout, depth: usize) -> Option
 
 /// The heights and widths of rectangles. One without rows has no width.
 fn sides(sizes: &[(usize, Option<usize>)], depth: usize) -> (Bounds, Bounds) {
-    let height = lengths(sizes.iter().map(|size| size.0), depth + 1);
     let width = lengths(sizes.iter().filter_map(|size| size.1), depth + 1);
-    if depth == 0 && width.least == width.most {
-        // A list of pairs is as long as any list.
-        return (lengths(sizes.iter().map(|size| size.0), depth), width);
-    }
-    (height, width)
+    // A list of pairs is as long as any list.
+    let height_depth = if depth == 0 && width.least == width.most { 0 } else { depth + 1 };
+    (lengths(sizes.iter().map(|size| size.0), height_depth), width)
 }
 
 /// The characters seen, and the rest of a class unless its few members come again and again, as `ACGT` do.
@@ -227,18 +225,15 @@ fn list(samples: &[&Value], lists: &[&[Value]], depth: usize) -> Option<Shape> {
     if items.is_empty() {
         return None;
     }
-    let has_fields = match lists.iter().map(|list| list.iter().map(kind).collect_vec()).all_equal_value() {
-        Ok(kinds) => !kinds.iter().all_equal() || (lists.len() >= ENOUGH && kinds.len() <= 4 && differ_in_size(lists)),
-        Err(_) => false,
-    };
-    if has_fields {
+    let kinds = lists.iter().map(|list| list.iter().map(kind).collect_vec()).all_equal_value();
+    if let Ok(kinds) = kinds
+        && (!kinds.iter().all_equal() || (lists.len() >= ENOUGH && kinds.len() <= 4 && differ_in_size(lists)))
+    {
         let part = |at| shape(&lists.iter().map(|list| &list[at]).collect_vec(), depth + 1);
         return Some(Shape::Tuple((0..lists[0].len()).map(part).collect()));
     }
-    if let Some(rectangle) = several_texts(samples, TextLayout::Rows, depth).or_else(|| matrix(lists, &items, depth)) {
-        return Some(rectangle);
-    }
-    Some(Shape::List(lengths(lists.iter().map(|list| list.len()), depth), Box::new(shape(&items, depth + 1))))
+    let plain = || Shape::List(lengths(lists.iter().map(|list| list.len()), depth), Box::new(shape(&items, depth + 1)));
+    Some(several_texts(samples, TextLayout::Rows, depth).or_else(|| matrix(lists, &items, depth)).unwrap_or_else(plain))
 }
 
 /// Whether the numbers at one place of equally long lists are far larger than those at another, as a year is.

@@ -3,9 +3,10 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::series::Lengths;
 use super::{Scale, Schema, Series, SeriesKind};
 use crate::input::value::Value;
-use crate::input::value::domain::shape::{Bounds, MOST_LENGTH, Names, Scope, Shape, TextLayout};
+use crate::input::value::domain::shape::{Alphabet, Bounds, MOST_LENGTH, Names, Scope, Shape, TextLayout};
 
 /// How much longer than the shortest a text is drawn, if `*` or `+` leaves that open.
 const OPEN_LENGTH: usize = 200;
@@ -13,7 +14,8 @@ const OPEN_LENGTH: usize = 200;
 /// The least and the most that each name can stand for.
 type Ranges<'a> = Names<'a, [BigInt; 2]>;
 
-pub(super) fn arguments(shapes: &[Shape]) -> Result<Schema, String> {
+/// A whole input: a tuple of its arguments.
+pub(crate) fn of_arguments(shapes: &[Shape]) -> Result<Schema, String> {
     let mut ranges = Ranges::default();
     let mut build = || {
         let argument = |shape| of(shape, &mut ranges).map_err(|cause| format!("in `{shape}`, {cause}"));
@@ -24,54 +26,48 @@ pub(super) fn arguments(shapes: &[Shape]) -> Result<Schema, String> {
 }
 
 fn of<'a>(shape: &'a Shape, ranges: &mut Ranges<'a>) -> Result<Schema, String> {
-    let text = |lengths, alphabet, ranges: &mut Ranges<'a>| {
-        series(SeriesKind::Text, lengths, ranges, |_| Ok(Scale::of_letters(alphabet).into()))
-    };
-    let list =
-        |lengths, item, ranges: &mut Ranges<'a>| series(SeriesKind::List, lengths, ranges, |ranges| of(item, ranges));
     Ok(match shape {
-        Shape::Int(bounds) => Scale::of_ints(range(bounds, Scope::Item, ranges)?, if_named(bounds)).into(),
-        Shape::Float(range) => Scale::of_floats(range).into(),
-        Shape::Bool => Scale::of_choices(vec![Value::Bool(false), Value::Bool(true)]).into(),
-        Shape::OneOf(choices) => Scale::of_choices(choices.clone()).into(),
-        Shape::Text(lengths, alphabet) => text(lengths, alphabet, ranges)?.into(),
-        Shape::Texts(layout, count, lengths, alphabet) => {
-            let part = |ranges: &mut Ranges<'a>| {
-                let text = text(lengths, alphabet, ranges)?;
-                let least = text.least.max(layout.separator().map_or(0, |_| 1));
-                Ok(Series { is_row: *layout != TextLayout::Words, least, ..text }.into())
-            };
-            series(SeriesKind::Texts(*layout), count, ranges, part)?.into()
+        Shape::Int(bounds) => Schema::Number(Scale::of_ints(range(bounds, Scope::Item, ranges)?, if_named(bounds))),
+        Shape::Float(range) => Schema::Number(Scale::of_floats(range)),
+        Shape::Bool => Schema::Number(Scale::of_choices(&[Value::Bool(false), Value::Bool(true)])),
+        Shape::OneOf(choices) => Schema::Number(Scale::of_choices(choices)),
+        Shape::Text(length, alphabet) => Schema::Series(text(lengths(length, ranges)?, alphabet)),
+        Shape::Texts(layout, count, length, alphabet) => {
+            let (count, text) = (lengths(count, ranges)?, text(lengths(length, ranges)?, alphabet));
+            let least = text.least.max(layout.separator().map_or(0, |_| 1));
+            let part = Schema::Series(Series { is_row: *layout != TextLayout::Words, least, ..text });
+            Schema::Series(Series::new(layout.separator().map_or(SeriesKind::List, SeriesKind::Joined), count, part))
         }
-        Shape::List(lengths, item) => list(lengths, item, ranges)?.into(),
+        Shape::List(length, item) => Schema::Series(list(length, item, ranges)?),
         Shape::Matrix(height, width, item) => {
-            let row = |ranges: &mut Ranges<'a>| Ok(Series { is_row: true, ..list(width, item, ranges)? }.into());
-            series(SeriesKind::List, height, ranges, row)?.into()
+            let (height, row) = (lengths(height, ranges)?, Series { is_row: true, ..list(width, item, ranges)? });
+            Schema::Series(Series::new(SeriesKind::List, height, Schema::Series(row)))
         }
         Shape::Tuple(parts) => Schema::Tuple(parts.iter().map(|part| of(part, ranges)).collect::<Result<_, _>>()?),
         Shape::Like(regex) => {
             let least = regex.to_go([]).unwrap_or(0);
-            let lengths = [least, regex.longest.unwrap_or(least + OPEN_LENGTH)];
-            let text = Series::new(SeriesKind::Text, lengths, Scale::of_letters(&regex.alphabet).into());
-            Series { regex: Some(regex.clone()), ..text }.into()
+            let lengths = ([least, regex.longest.unwrap_or(least + OPEN_LENGTH)], None);
+            Schema::Series(Series { regex: Some(regex.clone()), ..text(lengths, &regex.alphabet) })
         }
         Shape::With(rules, shape) => match of(shape, ranges)? {
-            Schema::Series(series) => Series { rules: rules.clone(), ..*series }.into(),
+            Schema::Series(series) => Schema::Series(Series { rules: rules.clone(), ..series }),
             other => other,
         },
     })
 }
 
-fn series<'a>(
-    spelling: SeriesKind,
-    lengths: &'a Bounds,
-    ranges: &mut Ranges<'a>,
-    item: impl FnOnce(&mut Ranges<'a>) -> Result<Schema, String>,
-) -> Result<Series, String> {
-    let ends = range(lengths, Scope::Input, ranges)?.map(|end| end.to_usize().unwrap_or(0));
-    let (before, item) = (ranges.count(), item(ranges)?);
+fn text(lengths: Lengths, alphabet: &Alphabet) -> Series {
+    Series::new(SeriesKind::Text, lengths, Schema::Number(Scale::of_letters(alphabet)))
+}
+
+fn list<'a>(length: &'a Bounds, item: &'a Shape, ranges: &mut Ranges<'a>) -> Result<Series, String> {
+    let (lengths, before, item) = (lengths(length, ranges)?, ranges.count(), of(item, ranges)?);
     ranges.end_item_since(before);
-    Ok(Series { bounds: if_named(lengths), ..Series::new(spelling, ends, item) })
+    Ok(Series::new(SeriesKind::List, lengths, item))
+}
+
+fn lengths<'a>(bounds: &'a Bounds, ranges: &mut Ranges<'a>) -> Result<Lengths, String> {
+    Ok((range(bounds, Scope::Input, ranges)?.map(|end| end.to_usize().unwrap_or(0)), if_named(bounds)))
 }
 
 fn if_named(bounds: &Bounds) -> Option<Bounds> {

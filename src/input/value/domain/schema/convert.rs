@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Draft, Schema, Series, SeriesKind};
 use crate::input::value::Value;
+use crate::input::value::domain::shape::split;
 
 /// None if the values are of other types or have other characters. They may be out of range.
 pub(crate) fn drafts(schema: &Schema, values: &[Value]) -> Option<Draft> {
@@ -19,11 +20,9 @@ fn draft(schema: &Schema, value: &Value) -> Option<Draft> {
         Schema::Series(series) if series.spelling == SeriesKind::Text => {
             letters(series, value.as_text()?).map(Draft::Many)
         }
-        Schema::Series(series)
-            if let (SeriesKind::Texts(layout), Schema::Series(text)) = (series.spelling, &series.item) =>
-        {
-            let texts = layout.split(value)?.into_iter().map(|part| letters(text, part).map(Draft::Many));
-            texts.collect::<Option<_>>().map(Draft::Many)
+        Schema::Series(Series { spelling: SeriesKind::Joined(separator), item, .. }) => {
+            let text = |part| letters(item.series()?, part).map(Draft::Many);
+            split(value.as_text()?, *separator).into_iter().map(text).collect::<Option<_>>().map(Draft::Many)
         }
         _ => drafts(schema, value.items()?),
     }
@@ -50,12 +49,8 @@ fn value(schema: &Schema, draft: &Draft) -> Option<Value> {
             let scale = series.item.scale()?;
             draft.items().iter().map(|item| scale.letter(item.number()?)).collect::<Option<_>>().map(Value::Text)
         }
-        Schema::Series(series) if let SeriesKind::Texts(layout) = series.spelling => {
-            let texts = values(schema, draft)?;
-            Some(match layout.separator() {
-                Some(separator) => Value::Text(texts.iter().filter_map(Value::as_text).join(&separator.to_string())),
-                None => Value::List(texts),
-            })
+        Schema::Series(Series { spelling: SeriesKind::Joined(separator), .. }) => {
+            Some(Value::Text(values(schema, draft)?.iter().filter_map(Value::as_text).join(&separator.to_string())))
         }
         _ => values(schema, draft).map(Value::List),
     }

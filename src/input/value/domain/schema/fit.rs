@@ -14,12 +14,14 @@ pub(crate) enum Constraint {
     Cases,
 }
 
-pub(super) fn fit(schema: &Schema, mut draft: Draft, fit: Constraint) -> Option<Draft> {
-    Fitter { fit, names: Names::default(), items_left: MOST_ITEMS + 1 }.part(schema, &mut draft, None).map(|()| draft)
+/// The nearest legal draft, unless it would be too large or a range has nothing in it.
+pub(crate) fn fit(schema: &Schema, mut draft: Draft, constraint: Constraint) -> Option<Draft> {
+    Fitter { constraint, names: Names::default(), items_left: MOST_ITEMS + 1 }.part(schema, &mut draft, None)?;
+    Some(draft)
 }
 
 struct Fitter<'a> {
-    fit: Constraint,
+    constraint: Constraint,
     names: Names<'a>,
     items_left: usize,
 }
@@ -45,7 +47,7 @@ impl<'a> Fitter<'a> {
 
     fn series(&mut self, series: &'a Series, items: &mut Vec<Draft>, width: Option<usize>) -> Option<()> {
         let (scale, before, items_left) = (series.item.scale(), self.names.count(), self.items_left);
-        if self.fit == Constraint::Cases {
+        if self.constraint == Constraint::Cases {
             series.properties.iter().for_each(|&property| impose(property, items, scale));
         }
         let mut length = series.settle(width.unwrap_or(items.len()), &mut self.names)?;
@@ -60,8 +62,8 @@ impl<'a> Fitter<'a> {
                 *items = matching(regex, items, scale.origin.to_usize()?);
                 return Some(());
             }
-            if let (Some(Property::Distinct), Some(ends)) =
-                (series.rules.first(), scale.and_then(|scale| scale.ends(&self.names)))
+            if series.rules.contains(&Property::Distinct)
+                && let Some(ends) = scale.and_then(|scale| scale.ends(&self.names))
             {
                 replace_repeats(items, ends);
             }
@@ -72,8 +74,8 @@ impl<'a> Fitter<'a> {
             // Items were dropped, and the others may rest on its length.
             self.names.forget_since(before);
             self.items_left = items_left;
-            length =
-                series.settle(width.unwrap_or(items.len()), &mut self.names).filter(|&length| length == items.len())?;
+            length = items.len();
+            series.settle(width.unwrap_or(length), &mut self.names).filter(|&settled| settled == length)?;
         }
     }
 

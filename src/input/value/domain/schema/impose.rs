@@ -47,10 +47,9 @@ pub(crate) fn replace_repeats(items: &mut [Draft], [least, most]: [BigInt; 2]) {
         items.iter_mut().filter_map(Draft::number_mut).filter(|number| !used.insert((**number).clone())).collect_vec();
     let after = |number: &BigInt| Some(if *number < most { number + 1 } else { least.clone() });
     let upwards = std::iter::successors(repeats.first().and_then(|first| after(first)), after).take(tries);
-    repeats
-        .into_iter()
-        .zip(upwards.filter(|number| used.insert(number.clone())))
-        .for_each(|(repeat, new)| *repeat = new);
+    for (repeat, new) in repeats.into_iter().zip(upwards.filter(|number| used.insert(number.clone()))) {
+        *repeat = new;
+    }
 }
 
 fn renumber(items: &mut [Draft], first: usize, scale: &Scale) {

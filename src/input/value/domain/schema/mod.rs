@@ -10,39 +10,25 @@ pub(super) mod landmarks;
 mod scale;
 mod series;
 
-use super::shape::{Bounds, Shape};
+use num_bigint::BigInt;
+
+use super::shape::Bounds;
+pub(crate) use build::of_arguments;
 pub(crate) use constants::Constants;
 pub(crate) use draft::{Draft, transposed};
-pub(crate) use fit::Constraint;
+pub(crate) use fit::{Constraint, fit};
 pub(crate) use impose::{bracket_pairs, has, impose, replace_repeats};
 pub(crate) use landmarks::LONG;
 pub(crate) use scale::{Scale, ScaleUnit};
 pub(crate) use series::{Series, SeriesKind};
 
 pub(crate) enum Schema {
-    Number(Box<Scale>),
-    Series(Box<Series>),
+    Number(Scale),
+    Series(Series),
     Tuple(Vec<Schema>),
 }
 
-impl From<Scale> for Schema {
-    fn from(scale: Scale) -> Schema {
-        Schema::Number(Box::new(scale))
-    }
-}
-
-impl From<Series> for Schema {
-    fn from(series: Series) -> Schema {
-        Schema::Series(Box::new(series))
-    }
-}
-
 impl Schema {
-    /// A whole input: a tuple of its arguments.
-    pub(crate) fn of_arguments(shapes: &[Shape]) -> Result<Schema, String> {
-        build::arguments(shapes)
-    }
-
     pub(crate) fn scale(&self) -> Option<&Scale> {
         if let Schema::Number(scale) = self { Some(scale) } else { None }
     }
@@ -54,7 +40,7 @@ impl Schema {
     fn inner(&self) -> &[Schema] {
         match self {
             Schema::Number(_) => &[],
-            Schema::Series(series) => std::slice::from_ref(&series.item),
+            Schema::Series(series) => std::slice::from_ref(&*series.item),
             Schema::Tuple(parts) => parts,
         }
     }
@@ -90,6 +76,13 @@ impl Schema {
         draft.list_mut().into_iter().flatten().zip(self.parts()).for_each(|(item, part)| part.visit_mut(item, visit));
     }
 
+    /// The numbers of a fitted draft, in reading order.
+    pub(crate) fn numbers<'d>(&self, draft: &'d Draft) -> Vec<(&Scale, &'d BigInt)> {
+        let mut numbers = Vec::new();
+        self.visit(draft, &mut |schema, part| numbers.extend(schema.scale().zip(part.number())));
+        numbers
+    }
+
     /// Whether a bound in it rests on a name.
     pub(crate) fn has_formula(&self) -> bool {
         let own = self.series().map(|series| &series.bounds).or(self.scale().map(|scale| &scale.bounds));
@@ -104,10 +97,5 @@ impl Schema {
             matches!(ends, (2, 2) | (3, 3)) && item.parts().take(2).all(is_int)
         };
         self.parts().enumerate().find_map(|(at, part)| Some((at, part.series().filter(|list| is_edge(&list.item))?)))
-    }
-
-    /// The nearest legal draft, unless it would be too large or a range has nothing in it.
-    pub(crate) fn fit(&self, draft: Draft, fit: Constraint) -> Option<Draft> {
-        fit::fit(self, draft, fit)
     }
 }

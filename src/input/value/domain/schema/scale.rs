@@ -49,13 +49,11 @@ impl Scale {
 
     pub(crate) fn of_floats(range: &RangeInclusive<f64>) -> Scale {
         let ends = [range.start(), range.end()].map(|&end| Numeral::of_float(end).unwrap_or(Numeral::of(0)));
-        let places = (ends[0].places().max(ends[1].places()) + 2).max(PLACES);
+        let places = (ends[0].places.max(ends[1].places) + 2).max(PLACES);
         let unit = ten_to(places);
         let grains = [1, 2, 4, 10, 100, 1000].map(|parts| &unit / parts).into_iter().chain([BigInt::one()]).collect();
-        Scale {
-            grains,
-            ..Scale::new(ScaleUnit::Float(places, range.clone()), ends[0].scaled(places), ends[1].scaled(places))
-        }
+        let [least, most] = ends.map(|end| end.scaled(places));
+        Scale { grains, ..Scale::new(ScaleUnit::Float(places, range.clone()), least, most) }
     }
 
     pub(crate) fn of_letters(alphabet: &Alphabet) -> Scale {
@@ -64,9 +62,8 @@ impl Scale {
         Scale { origin, ..Scale::new(ScaleUnit::Letter(alphabet.clone()), BigInt::ZERO, last.into()) }
     }
 
-    pub(crate) fn of_choices(choices: Vec<Value>) -> Scale {
-        let last = choices.len() - 1;
-        Scale::new(ScaleUnit::Choice(choices), BigInt::ZERO, last.into())
+    pub(crate) fn of_choices(choices: &[Value]) -> Scale {
+        Scale::new(ScaleUnit::Choice(choices.to_vec()), BigInt::ZERO, (choices.len() - 1).into())
     }
 
     pub(crate) fn unit(&self) -> &BigInt {

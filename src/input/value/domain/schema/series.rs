@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use super::{Draft, Schema};
-use crate::input::value::domain::shape::{Bounds, Names, Property, Regex, Scope, TextLayout};
+use crate::input::value::domain::shape::{Bounds, Names, Property, Regex, Scope};
 
 pub(crate) struct Series {
     /// The lengths that it can have in any input.
@@ -13,7 +13,7 @@ pub(crate) struct Series {
     pub(crate) most: usize,
     /// Only if they have or use a name.
     pub(crate) bounds: Option<Bounds>,
-    pub(crate) item: Schema,
+    pub(crate) item: Box<Schema>,
     pub(crate) spelling: SeriesKind,
     /// Whether it is a row of a rectangle, and so as long as the others.
     pub(crate) is_row: bool,
@@ -31,12 +31,16 @@ pub(crate) struct Series {
 pub(crate) enum SeriesKind {
     List,
     Text,
-    Texts(TextLayout),
+    /// One text, with this between its items.
+    Joined(char),
 }
 
+/// The least and the most of a series, and its bounds.
+pub(super) type Lengths = ([usize; 2], Option<Bounds>);
+
 impl Series {
-    pub(super) fn new(spelling: SeriesKind, [least, most]: [usize; 2], item: Schema) -> Series {
-        let (bounds, regex, rules, properties, landmarks, phrases) = Default::default();
+    pub(super) fn new(spelling: SeriesKind, ([least, most], bounds): Lengths, item: Schema) -> Series {
+        let (item, (regex, rules, properties, landmarks, phrases)) = (Box::new(item), Default::default());
         Series { least, most, bounds, item, spelling, is_row: false, regex, rules, properties, landmarks, phrases }
     }
 

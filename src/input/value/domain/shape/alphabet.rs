@@ -1,9 +1,12 @@
 //! A set of characters, spelled as in `a-zA-Z0-9` or `"a-z ,."`.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use crate::input::value::loose;
+use AlphabetToken::{Dash, Letter};
 
 const MOST_LETTERS: usize = 100_000;
 const NAMES: [(&str, &str); 6] = [
@@ -28,9 +31,7 @@ enum AlphabetToken {
 
 impl Alphabet {
     pub(crate) fn new(letters: impl IntoIterator<Item = char>) -> Option<Alphabet> {
-        let mut letters: Vec<char> = letters.into_iter().collect();
-        letters.sort_unstable();
-        letters.dedup();
+        let letters = letters.into_iter().sorted_unstable().dedup().collect_vec();
         (!letters.is_empty()).then_some(Alphabet(letters))
     }
 
@@ -54,22 +55,15 @@ impl Alphabet {
         let tokens = tokens(set)?;
         let (mut rest, mut letters) = (&tokens[..], Vec::new());
         while let [token, after @ ..] = rest {
-            rest = match (*token, after) {
-                (AlphabetToken::Letter(first), [AlphabetToken::Dash, AlphabetToken::Letter(last), after @ ..])
-                    if is_range(first, *last)? =>
-                {
+            rest = after;
+            match (*token, after) {
+                (Letter(first), [Dash, Letter(last), after @ ..]) if is_range(first, *last)? => {
                     letters.extend(first..=*last);
-                    after
+                    rest = after;
                 }
-                (AlphabetToken::Letter(letter), _) => {
-                    letters.push(letter);
-                    after
-                }
-                (AlphabetToken::Dash, _) => {
-                    letters.push('-');
-                    after
-                }
-            };
+                (Letter(letter), _) => letters.push(letter),
+                (Dash, _) => letters.push('-'),
+            }
             if letters.len() > MOST_LETTERS {
                 return Err("a set may have at most 100,000 characters".into());
             }
@@ -82,12 +76,12 @@ fn tokens(set: &str) -> Result<Vec<AlphabetToken>, String> {
     let (mut letters, mut tokens) = (set.chars(), Vec::new());
     while let Some(letter) = letters.next() {
         tokens.push(match letter {
-            '-' => AlphabetToken::Dash,
-            '\\' if letters.as_str().starts_with(char::is_alphanumeric) => AlphabetToken::Letter(
-                loose::escape(&mut letters).ok_or("that is not an escape, as \\n, \\t, \\r and \\u{e9} are")?,
-            ),
-            '\\' => AlphabetToken::Letter(letters.next().unwrap_or('\\')),
-            _ => AlphabetToken::Letter(letter),
+            '-' => Dash,
+            '\\' if letters.as_str().starts_with(char::is_alphanumeric) => {
+                Letter(loose::escape(&mut letters).ok_or("that is not an escape, as \\n, \\t, \\r and \\u{e9} are")?)
+            }
+            '\\' => Letter(letters.next().unwrap_or('\\')),
+            _ => Letter(letter),
         });
     }
     Ok(tokens)
@@ -114,26 +108,21 @@ fn is_range(first: char, last: char) -> Result<bool, String> {
 
 impl fmt::Display for Alphabet {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let show = |letter: char, out: &mut fmt::Formatter<'_>| match letter {
-            '-' => out.write_str("\\-"),
-            '\'' => out.write_char(letter),
-            '\0' => out.write_str("\\u{0}"),
-            _ => write!(out, "{}", letter.escape_debug()),
+        let shown = |letter: &char| match letter {
+            '-' => r"\-".to_owned(),
+            '\'' => letter.to_string(),
+            '\0' => r"\u{0}".to_owned(),
+            _ => letter.escape_debug().to_string(),
         };
         if self.0.iter().copied().eq(' '..='~') {
             return out.write_str("ascii");
         }
         let quote = if self.0.iter().all(char::is_ascii_alphanumeric) { "" } else { "\"" };
-        out.write_str(quote)?;
-        for run in self.0.chunk_by(|&one, &next| one as u32 + 1 == next as u32 && spans(one, next)) {
-            if let [first, _, .., last] = *run {
-                show(first, out)?;
-                out.write_char('-')?;
-                show(last, out)?;
-            } else {
-                run.iter().try_for_each(|&letter| show(letter, out))?;
-            }
-        }
-        out.write_str(quote)
+        let runs = self.0.chunk_by(|&one, &next| one as u32 + 1 == next as u32 && spans(one, next));
+        let runs = runs.map(|run| match run {
+            [first, _, .., last] => format!("{}-{}", shown(first), shown(last)),
+            _ => run.iter().map(shown).collect(),
+        });
+        write!(out, "{quote}{}{quote}", runs.format(""))
     }
 }

@@ -16,6 +16,7 @@ const MOST_BYTES: usize = 100_000;
 /// Numbers, names and brackets in one bound.
 const MOST_TERMS: usize = 40;
 
+const QUOTES: &[char] = &['"', '\''];
 const NO_DOTS: &str = "a range is written with `..`";
 const BACKWARDS: &str = "the range runs backwards";
 
@@ -55,19 +56,11 @@ impl FromStr for Shape {
             return Err("a description may have at most 100,000 bytes".into());
         }
         let mut parser = Parser { rest: text, example: "list 1..20 of int -9..9", depth: 0, tuples: 0, terms: 0 };
-        let shape = parser.shape().and_then(|shape| match parser.rest.trim() {
-            "" => Ok(shape),
-            _ => Err(format!(
-                "{} is left over: describe one argument at a time, and quote a set that has a space",
-                parser.next_shown()
-            )),
-        });
-        match shape {
-            Ok(shape) if shape.fewest_items() > MOST_ITEMS => {
-                Err("even its smallest value has more than the 250,000 items that an input may have".into())
-            }
-            other => other.map_err(|cause| format!("{cause}; an example is `{}`", parser.example)),
+        let shape = parser.argument().map_err(|cause| format!("{cause}; an example is `{}`", parser.example))?;
+        if shape.fewest_items() > MOST_ITEMS {
+            return Err("even its smallest value has more than the 250,000 items that an input may have".into());
         }
+        Ok(shape)
     }
 }
 
@@ -118,6 +111,16 @@ impl<'a> Parser<'a> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
     }
 
+    fn argument(&mut self) -> Result<Shape, String> {
+        let shape = self.shape()?;
+        let advice = "describe one argument at a time, and quote a set that has a space";
+        if self.rest.trim().is_empty() {
+            Ok(shape)
+        } else {
+            Err(format!("{} is left over: {advice}", self.next_shown()))
+        }
+    }
+
     fn shape(&mut self) -> Result<Shape, String> {
         let unknown = self.expected("int, float, bool, string, list, matrix, words, board, rows, tuple or one of");
         let word = self.word().to_ascii_lowercase();
@@ -137,9 +140,10 @@ impl<'a> Parser<'a> {
         self.shape().map(Box::new)
     }
 
-    fn numeral(&mut self) -> Result<Numeral, String> {
+    /// Moves past a numeral, as `read` takes it.
+    fn numeral(&mut self, read: fn(&str) -> numeral::ParsedNumeral<'_>) -> Result<Numeral, String> {
         let numeral;
-        (numeral, self.rest) = numeral::read(self.rest.trim_start())?.ok_or_else(|| self.expected("a number"))?;
+        (numeral, self.rest) = read(self.rest.trim_start())?.ok_or_else(|| self.expected("a number"))?;
         Ok(numeral)
     }
 
@@ -155,7 +159,7 @@ impl<'a> Parser<'a> {
 
     fn floats(&mut self) -> Result<Shape, String> {
         let (least, most) = self.range(|parser| match parser.word() {
-            "" => parser.numeral()?.float(),
+            "" => parser.numeral(numeral::read)?.float(),
             _ => Err("a float cannot have or use a name, as integers and lengths can".into()),
         })?;
         if least > most { Err(BACKWARDS.into()) } else { Ok(Shape::Float(least..=most)) }
@@ -206,11 +210,7 @@ impl<'a> Parser<'a> {
             _ if self.terms > MOST_TERMS => Err(format!("a bound may have at most {MOST_TERMS} terms")),
             "" if self.eat("-") => Ok(MINUS.of(Bound::Number(0.into()), self.formula(MINUS.1)?)),
             "" if self.eat("(") => inside(self, ")"),
-            "" => {
-                let numeral;
-                (numeral, self.rest) = numeral::literal(self.rest)?.ok_or(expected)?;
-                numeral.whole().map(Bound::Number)
-            }
+            "" => self.numeral(numeral::literal)?.whole().map(Bound::Number),
             "of" | "to" => Err(expected),
             _ if self.rest.starts_with('(') && self.eat("(") => {
                 let call =
@@ -243,22 +243,27 @@ impl<'a> Parser<'a> {
 
     fn regex(&mut self) -> Result<Shape, String> {
         self.example = r"text like /\d\d:[0-5]\d/";
+        let source = self.quoted(&['/']).ok_or("the expression goes between slashes, and one inside it is \\/")?;
+        Regex::new(source).map(|regex| Shape::Like(regex.into()))
+    }
+
+    /// What stands between one of these quotes and the next like it that has no backslash.
+    fn quoted(&mut self, quotes: &[char]) -> Option<&'a str> {
         let rest = self.rest.trim_start();
-        let length =
-            quoted_length(rest, b"/").ok_or("the expression goes between slashes, and one inside it is \\/")?;
-        self.rest = &rest[length..];
-        Regex::new(&rest[1..length - 1]).map(|regex| Shape::Like(regex.into()))
+        let (inside, mut is_escaped) = (rest.strip_prefix(quotes)?, false);
+        let length = inside.find(|letter| {
+            let closes = !is_escaped && rest.starts_with(letter);
+            is_escaped = !is_escaped && letter == '\\';
+            closes
+        })?;
+        self.rest = &inside[length + 1..];
+        Some(&inside[..length])
     }
 
     fn alphabet(&mut self) -> Result<Alphabet, String> {
         self.expect("of")?;
-        let rest = self.rest.trim_start();
-        if let Some(length) = quoted_length(rest, b"\"'") {
-            self.rest = &rest[length..];
-            return Alphabet::from_set(&rest[1..length - 1]);
-        }
-        if rest.starts_with(['"', '\'']) {
-            return Err("the quote is never closed".into());
+        if self.rest.trim_start().starts_with(QUOTES) {
+            return Alphabet::from_set(self.quoted(QUOTES).ok_or("the quote is never closed")?);
         }
         let is_in_tuple = self.tuples > 0;
         Alphabet::from_word(self.take_until(|next| next.is_whitespace() || (is_in_tuple && ",)".contains(next))))
@@ -302,19 +307,6 @@ impl<'a> Parser<'a> {
         match choices {
             Value::List(choices) if !choices.is_empty() => Ok(Shape::OneOf(choices)),
             _ => Err("there is nothing to choose from".into()),
-        }
-    }
-}
-
-/// The bytes of the quoted text that `text` starts with, quotes included.
-fn quoted_length(text: &str, quotes: &[u8]) -> Option<usize> {
-    let mut bytes = text.bytes().enumerate();
-    let (_, quote) = bytes.next().filter(|(_, first)| quotes.contains(first))?;
-    loop {
-        match bytes.next()? {
-            (_, b'\\') => _ = bytes.next(),
-            (at, byte) if byte == quote => return Some(at + 1),
-            _ => {}
         }
     }
 }

@@ -3,7 +3,6 @@
 mod alphabet;
 pub(super) mod bounds;
 mod grammar;
-mod names;
 pub(super) mod numeral;
 mod property;
 mod regex;
@@ -12,13 +11,13 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+
 use crate::input::value::Value;
 pub(crate) use alphabet::{Alphabet, CLASSES};
-pub(crate) use bounds::{Bound, Bounds};
+pub(crate) use bounds::{Bound, Bounds, Names, Scope};
 pub(crate) use grammar::MOST_NESTING;
-use itertools::Itertools;
-pub(crate) use names::{Names, Scope};
-use num_traits::ToPrimitive;
 pub(crate) use numeral::{Numeral, ten_to};
 pub(crate) use property::{BRACKETS, Property};
 pub(crate) use regex::Regex;
@@ -66,19 +65,15 @@ impl TextLayout {
 
     pub(crate) fn split(self, value: &Value) -> Option<Vec<&str>> {
         match self.separator() {
-            Some(_) if value.as_text()?.is_empty() => Some(Vec::new()),
-            Some(separator) => Some(value.as_text()?.split(separator).collect()),
+            Some(separator) => Some(split(value.as_text()?, separator)),
             None => value.items()?.iter().map(Value::as_text).collect(),
         }
     }
+}
 
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            TextLayout::Words => "words",
-            TextLayout::Board => "board",
-            TextLayout::Rows => "rows",
-        }
-    }
+/// An empty text has no parts.
+pub(crate) fn split(text: &str, separator: char) -> Vec<&str> {
+    if text.is_empty() { Vec::new() } else { text.split(separator).collect() }
 }
 
 impl Shape {
@@ -135,7 +130,7 @@ impl fmt::Display for Shape {
             Shape::OneOf(choices) => write!(out, "one of [{}]", choices.iter().format(",")),
             Shape::Text(lengths, alphabet) => write!(out, "string {lengths} of {alphabet}"),
             Shape::Texts(layout, count, lengths, alphabet) => {
-                write!(out, "{} {count} {lengths} of {alphabet}", layout.name())
+                write!(out, "{} {count} {lengths} of {alphabet}", format!("{layout:?}").to_lowercase())
             }
             Shape::List(lengths, item) => write!(out, "list {lengths} of {item}"),
             Shape::Like(regex) => write!(out, "text like /{}/", regex.source),

@@ -10,11 +10,11 @@ const TOO_LONG: &str = "a number may have at most 10,000 digits";
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Numeral {
     digits: BigInt,
-    places: u32,
+    pub(crate) places: u32,
 }
 
 /// A numeral and the text after it, if the text starts with one.
-type ParsedNumeral<'a> = Result<Option<(Numeral, &'a str)>, String>;
+pub(super) type ParsedNumeral<'a> = Result<Option<(Numeral, &'a str)>, String>;
 
 pub(crate) fn ten_to(power: u32) -> BigInt {
     BigInt::from(10).pow(power)
@@ -32,10 +32,6 @@ impl Numeral {
     /// In units of so many decimal places, cut off towards zero.
     pub(crate) fn scaled(&self, places: u32) -> BigInt {
         &self.digits * ten_to(places) / ten_to(self.places)
-    }
-
-    pub(crate) fn places(&self) -> u32 {
-        self.places
     }
 
     pub(crate) fn whole(&self) -> Result<BigInt, String> {

@@ -38,10 +38,7 @@ impl Property {
 
     /// For those with a word, and the items of a list or the characters of a text.
     pub(crate) fn holds_for(self, items: &[Value]) -> bool {
-        let is_in_order = |one: &&Value, next: &&Value| match (one, next) {
-            (Value::Int(one), Value::Int(next)) => one <= next,
-            _ => one.as_float() <= next.as_float(),
-        };
+        let is_in_order = |one: &&Value, next: &&Value| !next.is_below(one);
         let cell = |row: usize, column: usize| items[row].items()?.get(column);
         match self {
             Property::Ascending => items.iter().is_sorted_by(is_in_order),

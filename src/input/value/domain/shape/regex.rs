@@ -119,10 +119,9 @@ impl Regex {
             for &place in &set {
                 places.spend(places.all[place].0.len() * places.all[place].1.len())?;
                 let (letters, next) = &places.all[place];
-                letters
-                    .iter()
-                    .filter_map(|&letter| alphabet.position(letter))
-                    .for_each(|letter| onward.entry(letter).or_default().extend(next));
+                for letter in letters.iter().filter_map(|&letter| alphabet.position(letter)) {
+                    onward.entry(letter).or_default().extend(next);
+                }
             }
             let mut number = |set: Next| {
                 *numbers.entry(set).or_insert_with_key(|set| {

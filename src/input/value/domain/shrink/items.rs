@@ -22,8 +22,11 @@ enum CutThrough {
     Alike,
 }
 
-/// Each list of the best draft in reading order, with its length and its first item's.
-fn lists<'a>(shrinker: &ValueShrinker<'a>) -> Vec<(&'a Series, usize, usize)> {
+/// A list of the best draft, with its length and its first item's.
+type List<'a> = (&'a Series, usize, usize);
+
+/// In reading order.
+fn lists<'a>(shrinker: &ValueShrinker<'a>) -> Vec<List<'a>> {
     let mut lists = Vec::new();
     shrinker.drafts.schema.visit(&shrinker.best, &mut |schema, part| {
         let width = part.items().first().map_or(0, |row| row.items().len());
@@ -33,10 +36,7 @@ fn lists<'a>(shrinker: &ValueShrinker<'a>) -> Vec<(&'a Series, usize, usize)> {
 }
 
 /// Runs a pass at the place of each list that is not a rectangle's row.
-fn on_each_list(
-    shrinker: &mut ValueShrinker<'_>,
-    pass: impl Fn(&mut ValueShrinker<'_>, usize, &[(&Series, usize, usize)]),
-) {
+fn on_each_list(shrinker: &mut ValueShrinker<'_>, pass: impl Fn(&mut ValueShrinker<'_>, usize, &[List<'_>])) {
     let (mut place, mut found) = (0, lists(shrinker));
     while place < found.len() && !shrinker.is_spent() {
         if !found[place].0.is_row && shrinker.gains(|shrinker| pass(shrinker, place, &found)) {
@@ -73,21 +73,18 @@ pub(super) fn cut(shrinker: &mut ValueShrinker<'_>, care: Persistence) {
             (CutThrough::Columns, series.is_rectangle()),
         ];
         for (cut, _) in cuts.into_iter().filter(|cut| cut.1) {
-            let side = |shrinker: &ValueShrinker<'_>| {
-                lists(shrinker).get(place).map_or(0, |list| if cut == CutThrough::Columns { list.2 } else { list.1 })
-            };
-            shrinker.cut(care, side, |shrinker, stretch| offer_cut(shrinker, place, cut, side(shrinker), &stretch));
+            let side = |shrinker: &ValueShrinker<'_>| side(shrinker, place, cut);
+            shrinker.cut(care, side, |shrinker, stretch| offer_cut(shrinker, place, cut, &stretch));
         }
     });
 }
 
-fn offer_cut(
-    shrinker: &mut ValueShrinker<'_>,
-    place: usize,
-    cut: CutThrough,
-    length: usize,
-    stretch: &Range<usize>,
-) -> bool {
+fn side(shrinker: &ValueShrinker<'_>, place: usize, cut: CutThrough) -> usize {
+    lists(shrinker).get(place).map_or(0, |&(_, length, width)| if cut == CutThrough::Columns { width } else { length })
+}
+
+fn offer_cut(shrinker: &mut ValueShrinker<'_>, place: usize, cut: CutThrough, stretch: &Range<usize>) -> bool {
+    let length = side(shrinker, place, cut);
     offer(shrinker, |schema, draft| {
         change_lists(schema, draft, |at, items| match cut {
             CutThrough::Alike if items.len() == length => remove(items, stretch),

@@ -6,7 +6,7 @@ mod numbers;
 use num_bigint::BigInt;
 
 use super::draw::{Aim, Drawer};
-use super::schema::{Constraint, Draft, Schema, convert};
+use super::schema::{Constraint, Draft, Schema, convert, fit};
 use super::typed::Typed;
 use crate::input::Input;
 use crate::input::dice::Dice;
@@ -15,7 +15,7 @@ use crate::input::shrink::{Drafts, Persistence};
 type ValueShrinker<'a> = crate::input::shrink::Shrinker<'a, Typed>;
 
 /// The last field makes `[0,0,1]` smaller than `[1,0,0]`.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Weight {
     size: usize,
     fineness: usize,
@@ -36,15 +36,10 @@ impl Drafts for Typed {
     }
 
     fn weigh(&self, draft: &Draft) -> Weight {
-        let mut weight = Weight::default();
-        self.schema.visit(draft, &mut |schema, part| {
-            weight.size += 1;
-            if let (Some(scale), Some(number)) = (schema.scale(), part.number()) {
-                weight.fineness += scale.fineness(number);
-                weight.ranks.push(scale.rank(number));
-            }
-        });
-        Weight { total: weight.ranks.iter().sum(), ..weight }
+        let numbers = self.schema.numbers(draft);
+        let fineness = numbers.iter().map(|(scale, number)| scale.fineness(number)).sum();
+        let ranks: Vec<BigInt> = numbers.iter().map(|(scale, number)| scale.rank(number)).collect();
+        Weight { size: draft.size(), fineness, total: ranks.iter().sum(), ranks }
     }
 }
 
@@ -72,17 +67,17 @@ fn edit_pairs(shrinker: &mut ValueShrinker<'_>) {
 /// Edits cannot cross from one cause of failure to a smaller one, but a fresh draft can.
 fn offer_fresh(shrinker: &mut ValueShrinker<'_>, dice: &mut Dice) -> bool {
     let (schema, room) = (&shrinker.drafts.schema, dice.between(1, shrinker.weight.ranks.len().min(200)));
-    let fit = dice.pick(&[Constraint::Shapes, Constraint::Cases]);
-    shrinker.offer(|_| schema.fit(Drawer::new(Aim::Any, dice).arguments(schema, room, None), fit))
+    let constraint = dice.pick(&[Constraint::Shapes, Constraint::Cases]);
+    shrinker.offer(|_| fit(schema, Drawer::new(Aim::Any, dice).arguments(schema, room, None), constraint))
 }
 
 /// Tries a change to the best draft, as it is and then with the cases' properties, which `legal` may demand.
 fn offer(shrinker: &mut ValueShrinker<'_>, change: impl Fn(&Schema, &mut Draft)) -> bool {
     let schema = &shrinker.drafts.schema;
-    let changed = |best: &Draft| {
+    let changed = |best: &Draft, constraint| {
         let mut draft = best.clone();
         change(schema, &mut draft);
-        draft
+        fit(schema, draft, constraint)
     };
-    [Constraint::Shapes, Constraint::Cases].into_iter().any(|fit| shrinker.offer(|best| schema.fit(changed(best), fit)))
+    shrinker.offer(|best| changed(best, Constraint::Shapes)) || shrinker.offer(|best| changed(best, Constraint::Cases))
 }

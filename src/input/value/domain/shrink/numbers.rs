@@ -13,12 +13,7 @@ const FEW: usize = 16;
 
 /// Those of the best draft, in reading order.
 fn numbers<'a>(shrinker: &ValueShrinker<'a>) -> Vec<(&'a Scale, BigInt)> {
-    let mut numbers = Vec::new();
-    shrinker
-        .drafts
-        .schema
-        .visit(&shrinker.best, &mut |schema, part| numbers.extend(schema.scale().zip(part.number().cloned())));
-    numbers
+    shrinker.drafts.schema.numbers(&shrinker.best).into_iter().map(|(scale, number)| (scale, number.clone())).collect()
 }
 
 /// The places of the numbers that could be simpler.
@@ -96,10 +91,8 @@ fn slide_down(shrinker: &mut ValueShrinker<'_>, places: &[usize]) {
 pub(super) fn trade(shrinker: &mut ValueShrinker<'_>) {
     let count = shrinker.weight.ranks.len();
     let reach = if count <= FEW { FEW } else { 1 };
-    for pair in unsettled(shrinker)
-        .into_iter()
-        .flat_map(|first| (first + 1..count).take(reach).map(move |second| [first, second]))
-    {
+    let pairs_from = |first: usize| (first + 1..count).take(reach).map(move |second| [first, second]);
+    for pair in unsettled(shrinker).into_iter().flat_map(pairs_from) {
         let numbers = if shrinker.is_spent() { return } else { numbers(shrinker) };
         let [Some((scale, one)), Some((_, other))] = pair.map(|place| numbers.get(place)) else { continue };
         if offer_numbers(shrinker, &pair, |nth, _, _| [other, one][nth].clone()) {

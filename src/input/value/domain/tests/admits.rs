@@ -33,6 +33,10 @@ impl<'a> Admitter<'a> {
         self.list(lengths, &text.chars().collect_vec(), |_, &letter| alphabet.position(letter).is_some())
     }
 
+    fn items(&mut self, lengths: &'a Bounds, item: &'a Shape, list: &Value) -> bool {
+        list.items().is_some_and(|items| self.list(lengths, items, |admitter, value| admitter.value(item, value)))
+    }
+
     fn value(&mut self, shape: &'a Shape, value: &Value) -> bool {
         match (shape, value) {
             (Shape::Int(bounds), Value::Int(number)) => self.number(bounds, number.clone(), Scope::Item),
@@ -45,14 +49,9 @@ impl<'a> Admitter<'a> {
                 self.list(count, &texts, |admitter, text| admitter.text(lengths, alphabet, text))
                     && (*layout == TextLayout::Words || texts.iter().map(|text| text.chars().count()).all_equal())
             }),
-            (Shape::List(lengths, item), Value::List(items)) => {
-                self.list(lengths, items, |admitter, value| admitter.value(item, value))
-            }
+            (Shape::List(lengths, item), _) => self.items(lengths, item, value),
             (Shape::Matrix(height, width, item), Value::List(rows)) => {
-                let is_row = |admitter: &mut Self, row: &Value| {
-                    row.items()
-                        .is_some_and(|row| admitter.list(width, row, |admitter, value| admitter.value(item, value)))
-                };
+                let is_row = |admitter: &mut Self, row: &Value| admitter.items(width, item, row);
                 self.list(height, rows, is_row) && rows.iter().map(|row| row.items().map(<[Value]>::len)).all_equal()
             }
             (Shape::Tuple(parts), Value::List(items)) => self.all(parts, items),

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use itertools::{Itertools, iproduct};
 
+use super::super::shape::MOST_NESTING;
 use super::*;
 use crate::input::dice::Dice;
 use crate::input::{Expected, Tried};
@@ -37,9 +38,7 @@ fn nothing_illegal_is_drawn_mutated_or_offered() {
     for inputs in ODD_INPUTS {
         let (domain, shapes) =
             (typed(inputs, &["[[1,2],[3,4000]], 9", "\"(\", \"a\""], "x%12>'ab'*1e3"), shapes(inputs));
-        let check = |input: &Input| {
-            assert!(admits(&shapes, values(input)), "{inputs:?}: {}", shown(input));
-        };
+        let check = |input: &Input| assert!(admits(&shapes, values(input)), "{inputs:?}: {}", shown(input));
         let (mut dice, mut child) = (Dice::new(0, 0), domain.draw(2, 1).unwrap());
         let measures = domain.measure(&child, Some(&Expected::Text(b"12\n".to_vec()))).len();
         for number in (0..1000).chain(1_000_000..1_000_500) {
@@ -53,12 +52,10 @@ fn nothing_illegal_is_drawn_mutated_or_offered() {
         let mut fails = |input: &Input| {
             check(input);
             offers += 1;
-            Ok(if offers > 500 {
-                Tried::Stop
-            } else if offers % 40 == 0 {
-                Tried::Fails
-            } else {
-                Tried::Passes
+            Ok(match offers {
+                501.. => Tried::Stop,
+                _ if offers % 40 == 0 => Tried::Fails,
+                _ => Tried::Passes,
             })
         };
         domain.shrink(&child, 40, &mut fails).unwrap();
@@ -76,11 +73,15 @@ fn lengths_of_one_name_are_equal_across_arguments() {
 }
 
 #[test]
+fn the_deepest_description_can_be_drawn() {
+    let deepest = "matrix 1 1 of ".repeat(MOST_NESTING - 1) + "board 1 1..9 of a-z";
+    assert!(typed(&[&deepest], &[], "").draw(1, 1).is_ok());
+}
+
+#[test]
 fn check_tries_the_small_numbers_the_powers_and_the_constants() {
-    let drawn: HashSet<i128> = first_inputs(&typed(&["int 1..10^18"], &[], "n%86400or 7**9"))
-        .iter()
-        .map(|input| int(&values(input)[0]))
-        .collect();
+    let inputs = first_inputs(&typed(&["int 1..10^18"], &[], "n%86400or 7**9"));
+    let drawn: HashSet<i128> = inputs.iter().map(|input| int(&values(input)[0])).collect();
     let powers = (1..60).map(|power| 1 << power).chain((1..18).map(|power| 10_i128.pow(power)));
     let around = powers.chain([86400, 40_353_607, 999_999_937_i128.pow(2)]).flat_map(|number| number - 1..=number + 1);
     for number in (1..=1000).chain(around).chain([10_i128.pow(18)]) {
@@ -158,9 +159,8 @@ fn pairs_make_paths_stars_and_cycles_whether_or_not_a_name_bounds_them() {
         let drawn: HashSet<Vec<u8>> =
             (0..60_000).step_by(8).map(|number| domain.draw(1, number + 5).unwrap().text).collect();
         let is_drawn = |edges: fn(usize) -> Vec<[usize; 2]>| {
-            (5..12).any(|count| {
-                drawn.contains(format!("{count}, {}", format!("{:?}", edges(count)).replace(' ', "")).as_bytes())
-            })
+            let written = |count| format!("{count}, {}", format!("{:?}", edges(count)).replace(' ', ""));
+            (5..12).any(|count| drawn.contains(written(count).as_bytes()))
         };
         assert!(is_drawn(|count| (1..count).map(|to| [to - 1, to]).collect()));
         assert!(is_drawn(|count| (1..count).rev().map(|to| [to - 1, to]).collect()));

@@ -41,10 +41,8 @@ fn spellings_read_as_meant_and_read_back() {
 
 #[test]
 fn a_mistake_gets_its_cause() {
-    assert_eq!(
-        "int".parse::<Shape>().unwrap_err(),
-        "expected a number, but found the end; an example is `int 1..1000`"
-    );
+    let whole = "expected a number, but found the end; an example is `int 1..1000`";
+    assert_eq!("int".parse::<Shape>().unwrap_err(), whole);
     let deep = "list 1 of ".repeat(5000) + "bool";
     for (written, cause) in [
         ("", "expected int, float"),

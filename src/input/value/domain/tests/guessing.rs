@@ -15,7 +15,6 @@ fn guessed(cases: &str) -> Result<String, String> {
 
 #[test]
 fn a_guess_keeps_to_the_cases_and_reaches_past_their_sizes() {
-    let mut wrong = Vec::new();
     for (cases, expected) in [
         ("5; 8; 20", "int 1..30"),
         ("0; 1000", "int 0..2000"),
@@ -68,12 +67,8 @@ fn a_guess_keeps_to_the_cases_and_reaches_past_their_sizes() {
         ),
         (r##""#ff00aa"; "#123456"; "#0a0b0c""##, r"text like /\#[a-f0-9]{6}/"),
     ] {
-        let guess = guessed(cases).unwrap();
-        if guess != expected {
-            wrong.push(format!("{cases}: {guess}"));
-        }
+        assert_eq!(guessed(cases).unwrap(), expected, "{cases}");
     }
-    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
@@ -101,10 +96,8 @@ fn a_guess_widens_as_the_hunt_goes_on_and_shrinks_what_it_finds_there() {
     assert_eq!(numbers[..2000].iter().max(), Some(&100));
     assert_eq!((numbers.iter().unique().count(), domain.count()), (400, None));
     let fails = |input: &Input| int(&values(input)[0]) > 242;
-    assert_eq!(
-        last_to_fail(fails, |offer| domain.shrink(drawn.iter().rfind(|input| fails(input)).unwrap(), 40, offer)),
-        "243"
-    );
+    let start = drawn.iter().rfind(|input| fails(input)).unwrap();
+    assert_eq!(last_to_fail(fails, |offer| domain.shrink(start, 40, offer)), "243");
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod shrinking;
 
 use admits::admits;
 
+use super::shape::Property;
 use super::{Shape, Typed};
 use crate::input::value::Value;
 use crate::input::{Domain, Input};
@@ -48,11 +49,7 @@ fn ints(value: &Value) -> Vec<i128> {
 }
 
 fn is_balanced(value: &Value) -> bool {
-    let mut text = value.as_text().unwrap().to_owned();
-    while text.contains("()") || text.contains("[]") {
-        text = text.replace("()", "").replace("[]", "");
-    }
-    text.is_empty()
+    Property::Balanced.holds_for(&value.parts())
 }
 
 fn is_square(value: &Value) -> bool {

@@ -31,13 +31,14 @@ impl TrimCommand {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
         ensure!(self.path.is_file(), "{}: no such file; trim takes one solution", self.path.display());
         let round = session.round(&self.settings.selector(vec![self.path.clone()]))?;
-        let Some((judge, solutions)) = round.groups.first() else {
-            bail!("{}", round.bad_holes.concat());
+        ensure!(round.bad_holes.is_empty(), "{}", round.bad_holes.concat());
+        let Some((judge, [listed, ..])) = round.groups.first().map(|(judge, all)| (judge, &all[..])) else {
+            bail!("{}: it holds no answer that can be run", self.path.display());
         };
         if let Some((_, why)) = judge.hole.bad_cases.first() {
             bail!("{why}");
         }
-        let solution = solutions[0].solution.as_ref().map_err(|why| anyhow!("{why}"))?;
+        let solution = listed.solution.as_ref().map_err(|why| anyhow!("{why}"))?;
         let fresh_seed = RandomState::new().hash_one(()) >> 32;
         let progress = &|step: &_| report::aside(&progress::step(step));
         let effort = Effort { time: self.seconds, jobs: session.jobs, fresh_seed, progress };

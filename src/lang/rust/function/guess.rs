@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::read::read;
+use super::read::read_all;
 use super::shapes::{Cost, MOST_SHAPES, Shapes, boards};
 use super::types::{Holding, MUTABLE, NUMBERS, Type};
 use crate::input::value::kind::Kind;
@@ -21,31 +21,12 @@ const UNUSUAL_BOARD: Cost = 45;
 const UNLIKELY: Cost = 25;
 
 /// Results that rustc cannot infer, as of `collect`, `sum` and `parse`. The open places are for numbers.
-const RESULTS: &[&str] = &[
-    "_",
-    "String",
-    "Vec<_>",
-    "Vec<String>",
-    "Vec<&str>",
-    "Vec<char>",
-    "Vec<bool>",
-    "Vec<Vec<_>>",
-    "Vec<Vec<char>>",
-    "Vec<Vec<String>>",
-    "Vec<Vec<Vec<_>>>",
-    "(Vec<_>,Vec<_>)",
-    "(_,_)",
-    "[_;2]",
-    "(String,String)",
-    "bool",
-    "char",
-    "Option<_>",
-    "Option<String>",
-    "Option<Vec<_>>",
-    "impl Iterator<Item=_>",
-    "impl Iterator<Item=String>",
-    "impl Iterator<Item=Vec<_>>",
-];
+const RESULTS: &str = "_, String,
+    Vec<_>, Vec<String>, Vec<&str>, Vec<char>, Vec<bool>,
+    Vec<Vec<_>>, Vec<Vec<char>>, Vec<Vec<String>>, Vec<Vec<Vec<_>>>,
+    (Vec<_>,Vec<_>), (_,_), [_;2], (String,String), bool, char,
+    Option<_>, Option<String>, Option<Vec<_>>,
+    impl Iterator<Item=_>, impl Iterator<Item=String>, impl Iterator<Item=Vec<_>>";
 
 /// One way to give a parameter its value.
 #[derive(Clone, Debug)]
@@ -71,12 +52,14 @@ type Uses = [u8; NUMBERS.len()];
 #[derive(Default)]
 struct PartialGuess {
     types: Vec<Type>,
-    arguments: Vec<Option<usize>>,
+    /// Those of the hole that are taken, in order.
+    arguments: Vec<usize>,
     /// Of the shapes alone.
     cost: Cost,
     uses: Uses,
 }
 
+#[derive(Default)]
 pub(super) struct Guesser {
     kinds: Kinds,
     input: InputForm,
@@ -101,20 +84,9 @@ impl Guesser {
             _ => &[],
         };
         let in_one_list = (parameters < kinds.arguments.len()).then_some(kinds.arguments.len());
-        let lengths = kinds
-            .lengths
-            .iter()
-            .copied()
-            .chain(in_one_list)
-            .filter(|&length| length <= LONGEST_ARRAY)
-            .unique()
-            .collect();
-        Guesser {
-            kinds: kinds.clone(),
-            input: *input,
-            numbers: first.iter().copied().chain(NUMBERS).unique().collect(),
-            shapes: Shapes { lengths },
-        }
+        let lengths = kinds.lengths.iter().copied().chain(in_one_list).filter(|&length| length <= LONGEST_ARRAY);
+        let numbers = first.iter().copied().chain(NUMBERS).unique().collect();
+        Guesser { kinds: kinds.clone(), input: *input, numbers, shapes: Shapes { lengths: lengths.unique().collect() } }
     }
 
     /// What a result's `i32` may really be, as rustc settles on that type for want of any other.
@@ -129,44 +101,38 @@ impl Guesser {
 
     /// For each parameter, the ways to give it a value that agree with what is written of its type.
     pub(super) fn choices(&self, written: &[Type]) -> Vec<Vec<Choice>> {
-        let each = |(at, template): (usize, &Type)| {
-            let mut shapes = Vec::new();
-            for (cost, argument, kind) in self.sources(at, written.len()) {
-                let found = self.shapes.of(template, &kind).into_iter();
-                shapes.extend(found.map(|(more, shape)| Choice { cost: cost + more, shape, number: None, argument }));
+        written.iter().enumerate().map(|(at, template)| self.choices_for(template, at, written.len())).collect()
+    }
+
+    fn choices_for(&self, template: &Type, at: usize, count: usize) -> Vec<Choice> {
+        let choice = |(cost, shape), argument| Choice { cost, shape, number: None, argument };
+        let mut shapes = Vec::new();
+        for (cost, argument, kind) in self.sources(at, count) {
+            let found = self.shapes.of(template, &kind).into_iter();
+            shapes.extend(found.map(|(more, shape)| choice((cost + more, shape), argument)));
+        }
+        if let (InputForm::Text(size), false) = (self.input, template.is_complete()) {
+            shapes.iter_mut().for_each(|choice| choice.cost += UNUSUAL_BOARD);
+            shapes.extend(boards(size).map(|board| choice(board, Some(0))));
+        }
+        if count == self.kinds.arguments.len() + 1 && at + 1 == count {
+            // One parameter too many may be there to receive the result.
+            let target = if *template == Type::Open { &MUTABLE.of(Type::Open) } else { template };
+            shapes.extend(self.shapes.of(target, &self.kinds.result).into_iter().map(|found| choice(found, None)));
+        }
+        let shapes = shapes.into_iter().sorted_by_key(|choice| choice.cost);
+        let shapes = shapes.unique_by(|choice| (choice.shape.clone(), choice.argument)).collect_vec();
+        let kept = shapes.iter().map(|choice| &choice.shape).unique().take(MOST_SHAPES).collect_vec();
+        let mut choices = Vec::new();
+        for choice in shapes.iter().filter(|choice| kept.contains(&&choice.shape)) {
+            match choice.shape.is_complete() {
+                true => choices.push(choice.clone()),
+                false => choices.extend(self.numbers.iter().map(|&it| Choice { number: Some(it), ..choice.clone() })),
             }
-            if let (InputForm::Text(size), false) = (self.input, template.is_complete()) {
-                shapes.iter_mut().for_each(|choice| choice.cost += UNUSUAL_BOARD);
-                shapes.extend(boards(size).map(|(cost, shape)| Choice {
-                    cost,
-                    shape,
-                    number: None,
-                    argument: Some(0),
-                }));
-            }
-            if written.len() == self.kinds.arguments.len() + 1 && at + 1 == written.len() {
-                // One parameter too many may be there to receive the result.
-                let target = if *template == Type::Open { &MUTABLE.of(Type::Open) } else { template };
-                let found = self.shapes.of(target, &self.kinds.result).into_iter();
-                shapes.extend(found.map(|(cost, shape)| Choice { cost, shape, number: None, argument: None }));
-            }
-            let shapes = shapes.into_iter().sorted_by_key(|choice| choice.cost);
-            let shapes = shapes.unique_by(|choice| (choice.shape.clone(), choice.argument)).collect_vec();
-            let kept = shapes.iter().map(|choice| &choice.shape).unique().take(MOST_SHAPES).collect_vec();
-            let mut choices = Vec::new();
-            for choice in shapes.iter().filter(|choice| kept.contains(&&choice.shape)) {
-                if choice.shape.is_complete() {
-                    choices.push(choice.clone());
-                } else {
-                    choices
-                        .extend(self.numbers.iter().map(|&number| Choice { number: Some(number), ..choice.clone() }));
-                }
-            }
-            let cost = if template.is_complete() { OTHER_KIND } else { UNGUESSED };
-            choices.push(Choice { cost, shape: template.clone(), number: None, argument: None });
-            choices
-        };
-        written.iter().enumerate().map(each).collect()
+        }
+        let cost = if template.is_complete() { OTHER_KIND } else { UNGUESSED };
+        choices.push(choice((cost, template.clone()), None));
+        choices
     }
 
     /// The kinds that one of `count` parameters may be given, each with its cost and the argument that it uses up.
@@ -203,9 +169,8 @@ impl Guesser {
             let mut longer = Vec::new();
             for choice in options {
                 let rank = choice.number.and_then(|number| self.numbers.iter().position(|&other| other == number));
-                for list in
-                    lists.iter().filter(|list| choice.argument.is_none() || !list.arguments.contains(&choice.argument))
-                {
+                let is_free = |list: &&PartialGuess| choice.argument.is_none_or(|it| !list.arguments.contains(&it));
+                for list in lists.iter().filter(is_free) {
                     let mut uses = list.uses;
                     rank.into_iter().for_each(|rank| uses[rank] += 1);
                     longer.push((list.cost + choice.cost + self.cost_of_numbers(&uses), list, choice, uses));
@@ -214,7 +179,7 @@ impl Guesser {
             longer.sort_by_key(|entry| entry.0);
             let longer = longer.into_iter().map(|(_, list, choice, uses)| PartialGuess {
                 types: [&list.types[..], &[choice.filled()]].concat(),
-                arguments: list.arguments.iter().copied().chain([choice.argument]).sorted().collect(),
+                arguments: list.arguments.iter().copied().chain(choice.argument).sorted().collect(),
                 cost: list.cost + choice.cost,
                 uses,
             });
@@ -246,7 +211,7 @@ impl Guesser {
         let usual = [self.numbers[0], "usize", "i32", "u32", "u64", "u8", "f64"];
         let numbers = [first].into_iter().chain(own).chain(usual).unique().map(Type::Leaf).collect_vec();
         let mut results = Vec::new();
-        for shape in RESULTS.iter().map(|name| read(name)) {
+        for shape in read_all(RESULTS) {
             let is_likely = |result: &Type| !self.shapes.of(result, wanted).is_empty();
             // Left open, the numbers may still be inferred, or turn out to be something else.
             let filled = numbers.iter().map(|number| shape.fill(number)).chain([shape.clone()]).dedup();

@@ -132,6 +132,11 @@ pub(super) fn read(text: &str) -> Type {
     TypeTokens::new(text).read()
 }
 
+/// Types with commas between them.
+pub(super) fn read_all(text: &str) -> Vec<Type> {
+    TypeTokens::new(text).list(0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

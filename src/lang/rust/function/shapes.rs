@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::read::read;
+use super::read::read_all;
 use super::types::{Holding, MUTABLE, NUMBERS, REFERENCE, Type};
 use crate::input::grid::Size;
 use crate::input::value::kind::Kind;
@@ -15,19 +15,11 @@ pub(super) const MOST_SHAPES: usize = 96;
 const LONGEST_TUPLE: usize = 6;
 
 /// What may stand in each open place, likeliest first.
-const LISTS: &[&str] = &[
-    "Vec<_>",
-    "&[_]",
-    "&mut Vec<_>",
-    "&mut[_]",
-    "impl Iterator<Item=_>",
-    "impl Iterator<Item=&_>",
-    "&mut impl Iterator<Item=_>",
-    "&Vec<_>",
-];
-const INNER_LISTS: &[&str] = &["Vec<_>", "&[_]"];
-const TEXTS: &[&str] = &["&str", "String", "&mut String", "&mut str"];
-const INNER_TEXTS: &[&str] = &["&str", "String"];
+const LISTS: &str = "Vec<_>, &[_], &mut Vec<_>, &mut[_],
+    impl Iterator<Item=_>, impl Iterator<Item=&_>, &mut impl Iterator<Item=_>, &Vec<_>";
+const INNER_LISTS: &str = "Vec<_>, &[_]";
+const TEXTS: &str = "&str, String, &mut String, &mut str";
+const INNER_TEXTS: &str = "&str, String";
 
 /// What a board is usually taken as, likeliest first. `R`, `C` and `N` are its rows, columns and bytes.
 const BOARDS: &str = "&str, &[u8], String, Vec<u8>, [u8;N], &mut[u8], &mut[u8;N], &mut Vec<u8>, &mut String,
@@ -40,18 +32,17 @@ const BOARDS: &str = "&str, &[u8], String, Vec<u8>, [u8;N], &mut[u8], &mut[u8;N]
 /// Past this rank they are all as likely.
 const RAREST_BOARD: Cost = 20;
 
-/// Arrays are only for a hole whose boards have one size.
+/// Arrays are only for a hole whose boards have one size. Without their lengths they are read as open places.
 pub(super) fn boards(size: Option<Size>) -> impl Iterator<Item = (Cost, Type)> {
-    let sized = move |written: &str| match size {
-        Some(Size { rows, columns }) => {
-            let lengths = [("R", rows), ("C", columns), ("N", rows * (columns + 1))];
-            Some(
-                lengths.iter().fold(written.to_owned(), |text, (name, length)| text.replace(name, &length.to_string())),
-            )
-        }
-        None => (!written.contains(';')).then(|| written.to_owned()),
-    };
-    BOARDS.split(',').filter_map(sized).enumerate().map(|(rank, written)| (rank.min(RAREST_BOARD), read(&written)))
+    let lengths = size.map(|Size { rows, columns }| [("R", rows), ("C", columns), ("N", rows * (columns + 1))]);
+    let fill_in = |text: String, (name, length): (&str, usize)| text.replace(name, &length.to_string());
+    let boards = read_all(&lengths.into_iter().flatten().fold(BOARDS.to_owned(), fill_in));
+    boards.into_iter().filter(Type::is_complete).enumerate().map(|(rank, board)| (rank.min(RAREST_BOARD), board))
+}
+
+/// The types that are written, each costing a step more than the one before.
+fn ranked(written: &str, step: Cost) -> Vec<(Cost, Type)> {
+    (0..).step_by(step).zip(read_all(written)).collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +51,7 @@ enum Position {
     Inner,
 }
 
+#[derive(Default)]
 pub(super) struct Shapes {
     /// What an array or a tuple may have.
     pub(super) lengths: Vec<usize>,
@@ -86,9 +78,8 @@ impl Shapes {
             Type::Open => self.any_shapes(kind, place),
             Type::Leaf(name) => Vec::from_iter(holds(name, kind).then(|| (0, template.clone()))),
             Type::Holds(holder, inner) => {
-                inside(inner, if holder.holding == Holding::Pointer { Some(kind) } else { item }, &|shape| {
-                    holder.of(shape)
-                })
+                let held = if holder.holding == Holding::Pointer { Some(kind) } else { item };
+                inside(inner, held, &|shape| holder.of(shape))
             }
             Type::Array(inner, length) => inside(inner, item, &|shape| Type::Array(Box::new(shape), *length)),
             Type::Tuple(parts) if item != Some(&Kind::Any) && parts.iter().all_equal() && !parts.is_empty() => {
@@ -110,21 +101,16 @@ impl Shapes {
 
     fn any_shapes(&self, kind: &Kind, place: Position) -> Vec<(Cost, Type)> {
         let (texts, lists) = if place == Position::Outer { (TEXTS, LISTS) } else { (INNER_TEXTS, INNER_LISTS) };
-        let plain = |names: &[&str], step: Cost| {
-            names.iter().enumerate().map(move |(at, name)| (at * step, read(name))).collect_vec()
-        };
         let listed = |extra: Cost| {
-            let mut templates = plain(lists, 1);
+            let mut templates = ranked(lists, 1);
             for &length in &self.lengths {
                 let array = Type::Array(Box::new(Type::Open), length);
-                templates
-                    .extend((2..=LONGEST_TUPLE).contains(&length).then(|| (2, Type::Tuple(vec![Type::Open; length]))));
-                templates.extend(
-                    (place == Position::Outer)
-                        .then(|| [(6, MUTABLE.of(array.clone())), (7, REFERENCE.of(array.clone()))])
-                        .into_iter()
-                        .flatten(),
-                );
+                if (2..=LONGEST_TUPLE).contains(&length) {
+                    templates.push((2, Type::Tuple(vec![Type::Open; length])));
+                }
+                if place == Position::Outer {
+                    templates.extend([(6, MUTABLE.of(array.clone())), (7, REFERENCE.of(array.clone()))]);
+                }
                 templates.push((5, array));
             }
             let filled = templates.into_iter().flat_map(move |(cost, template)| {
@@ -133,15 +119,15 @@ impl Shapes {
             filled.collect_vec()
         };
         match (kind, place) {
-            (Kind::Int | Kind::Long | Kind::Big, Position::Outer) => plain(&["_", "&mut _", "bool"], 7),
-            (Kind::Int | Kind::Long | Kind::Big, Position::Inner) => plain(&["_", "bool"], 7),
-            (Kind::Float, _) => plain(&["f64", "f32"], 3),
-            (Kind::Bool, _) => plain(&["bool", "_"], 3),
-            (Kind::Char, _) => plain(&["char", "u8", "&str", "String"], 1),
-            (Kind::Text, _) => [plain(texts, 1), listed(1)].concat(),
-            (Kind::List(item), _) if **item == Kind::Char => [listed(0), plain(texts, 2)].concat(),
+            (Kind::Int | Kind::Long | Kind::Big, Position::Outer) => ranked("_, &mut _, bool", 7),
+            (Kind::Int | Kind::Long | Kind::Big, Position::Inner) => ranked("_, bool", 7),
+            (Kind::Float, _) => ranked("f64, f32", 3),
+            (Kind::Bool, _) => ranked("bool, _", 3),
+            (Kind::Char, _) => ranked("char, u8, &str, String", 1),
+            (Kind::Text, _) => [ranked(texts, 1), listed(1)].concat(),
+            (Kind::List(item), _) if **item == Kind::Char => [listed(0), ranked(texts, 2)].concat(),
             (Kind::List(_), _) => listed(0),
-            (Kind::Any, _) => plain(&["_", "&str", "char", "f64", "Vec<_>", "&[_]", "bool", "String", "Option<_>"], 1),
+            (Kind::Any, _) => ranked("_, &str, char, f64, Vec<_>, &[_], bool, String, Option<_>", 1),
         }
     }
 }

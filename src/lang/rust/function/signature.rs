@@ -15,7 +15,7 @@ const LONGEST: usize = 400;
 /// An index, a byte and a fraction: what may stand beside the numbers that a source is known to take.
 const USUAL_NUMBERS: [&str; 3] = ["usize", "u8", "f64"];
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Signature {
     /// The parameters of the function, and then of each function that the one before returns.
     pub(super) groups: Vec<Vec<Type>>,

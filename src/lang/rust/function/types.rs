@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 pub(super) const NUMBERS: [&str; 14] =
     ["i64", "usize", "i32", "u32", "i128", "u64", "f64", "u8", "u128", "u16", "i16", "i8", "isize", "f32"];
 /// The other types without a parameter: as they are shown, and as they are written in code.
@@ -58,9 +60,10 @@ const NAMED: [&Holder; 10] = [
     &holder("RangeInclusive<", ">", "std::ops::RangeInclusive<", Holding::Iterator),
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Type {
     /// `_`: left to rustc.
+    #[default]
     Open,
     Leaf(&'static str),
     Holds(&'static Holder, Box<Type>),
@@ -152,9 +155,8 @@ impl Type {
 
     /// As code. Every reference is `'static`, so that a result may borrow from an argument.
     pub(super) fn written(&self) -> String {
-        self.text(&|holder| holder.written, &|name| {
-            LEAVES.into_iter().find(|leaf| leaf.0 == name).map_or(name, |leaf| leaf.1)
-        })
+        let leaf = |name| LEAVES.into_iter().find(|leaf| leaf.0 == name).map_or(name, |leaf| leaf.1);
+        self.text(&|holder| holder.written, &leaf)
     }
 
     fn text(&self, before: &dyn Fn(&Holder) -> &'static str, leaf: &dyn Fn(&'static str) -> &'static str) -> String {
@@ -163,9 +165,7 @@ impl Type {
             Type::Leaf(name) => leaf(name).to_owned(),
             Type::Holds(holder, inner) => [before(holder), &inner.text(before, leaf), holder.shown.1].concat(),
             Type::Array(inner, length) => format!("[{};{length}]", inner.text(before, leaf)),
-            Type::Tuple(items) => {
-                format!("({})", items.iter().map(|item| item.text(before, leaf)).collect::<Vec<_>>().join(","))
-            }
+            Type::Tuple(items) => format!("({})", items.iter().map(|item| item.text(before, leaf)).join(",")),
         }
     }
 }

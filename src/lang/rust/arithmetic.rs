@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 
 const OPERATORS: [&str; 9] = ["Add", "Sub", "Mul", "Div", "Rem", "Shl", "Shr", "Not", "Neg"];
 const COMPARISONS: [&str; 4] = ["Lt", "Le", "Gt", "Ge"];
+const CASTS: [&str; 4] = ["(IntToInt);", "(IntToFloat);", "(FloatToInt);", "(FloatToFloat);"];
 /// Generic functions whose type argument decides how large a number can be.
 const GENERIC: [&str; 5] = ["::sum::<", "::product::<", "::parse::<", "::try_into(", "::try_from("];
 
@@ -89,9 +90,8 @@ impl Arithmetic {
         let mut locals = HashMap::new();
         for line in mir.lines().map(str::trim_start) {
             if line.starts_with("fn ") || line.starts_with("let ") {
-                let parts: Vec<&str> = line.split(") -> ").next().unwrap_or(line).split([' ', '(']).collect();
                 let mut local = "";
-                for part in parts {
+                for part in line.split(") -> ").next().unwrap_or(line).split([' ', '(']) {
                     if part.starts_with('_') && part.ends_with(':') {
                         local = part.trim_end_matches(':');
                         locals.remove(local);
@@ -109,10 +109,7 @@ impl Arithmetic {
 
     /// What this does more often than the other.
     fn beyond<'a>(&'a self, other: &'a Arithmetic) -> impl Iterator<Item = Deed> + 'a {
-        self.deeds
-            .iter()
-            .filter(|(deed, count)| other.deeds.get(deed).is_none_or(|fewer| fewer < count))
-            .map(|entry| *entry.0)
+        self.deeds.keys().copied().filter(|deed| self.deeds.get(deed) > other.deeds.get(deed))
     }
 
     /// Whether nothing has moved from one type to another since `before`, and no cast that cuts a value has gone.
@@ -139,9 +136,7 @@ fn deeds(target: &str, value: &str, locals: &HashMap<&str, Scalar>) -> [Option<D
     let (head, operands) = value.split_once('(').unwrap_or((value, ""));
     let (left, right) = operands.rsplit_once(", ").unwrap_or((operands, ""));
     let operand = || type_of(left).or_else(|| type_of(right));
-    let is_cast = ["IntToInt", "IntToFloat", "FloatToInt", "FloatToFloat"]
-        .iter()
-        .any(|cast| value.ends_with(&format!("({cast});")));
+    let is_cast = CASTS.iter().any(|cast| value.ends_with(cast));
     let is_operator = |name: &&str| [">", "<", "Assign"].iter().any(|end| head.contains(&format!(" as {name}{end}")));
     let deed = if let Some((from, to)) = value.rsplit_once(" as ").filter(|_| is_cast) {
         let cuts = type_of(from).zip(type_of(to)).is_none_or(|(from, to)| !to.holds(from));

@@ -1,11 +1,18 @@
 //! The names that Java wants: of its source file, and of the class to run.
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
 use itertools::Itertools;
+use regex_lite::Regex;
 
 use crate::sandbox::Files;
 
 const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
+/// A comment or a literal, which need not be closed, or a brace, or a word, which is the group.
+const TOKEN: &str = r#"(?sx) //[^\n]* | /\*.*?(?:\*/|$) | """.*?(?:"""|$) | "(?:\\.|[^"\\])*"? | '(?:\\.|[^'\\])*'?
+    | [{}] | ([\w$\xa1-\x{10ffff}]+)"#;
+static TOKENS: LazyLock<Regex> = LazyLock::new(|| Regex::new(TOKEN).expect("it is a fixed pattern"));
 
 /// The class to run among the files, of which the first is the source. As under `java X.java` it is the first at the
 /// top level, if that has a `main`. Or else it is the next that has one, and then the outermost of the nested ones.
@@ -42,31 +49,13 @@ fn classes_with_main(source: &str) -> Vec<&str> {
 
 /// The words outside comments and literals, each with the number of braces around it.
 fn words(source: &str) -> Vec<(usize, &str)> {
-    let is_letter = |found: char| found.is_alphanumeric() || "_$".contains(found);
-    let (mut depth, mut rest, mut words) = (0_usize, source, Vec::new());
-    while let Some(first) = rest.chars().next() {
-        let past =
-            |end: &str| rest[end.len().max(2)..].find(end).map_or(rest.len(), |at| at + end.len().max(2) + end.len());
-        let length = match first {
-            '/' if rest.starts_with("//") => past("\n"),
-            '/' if rest.starts_with("/*") => past("*/"),
-            '"' if rest.starts_with("\"\"\"") => past("\"\"\""),
-            '"' | '\'' => {
-                let mut escaped = true;
-                let ends = |found: char| {
-                    !std::mem::replace(&mut escaped, false) && {
-                        escaped = found == '\\';
-                        found == first
-                    }
-                };
-                rest.find(ends).map_or(rest.len(), |at| at + 1)
-            }
-            _ if is_letter(first) => rest.find(|found| !is_letter(found)).unwrap_or(rest.len()),
-            _ => first.len_utf8(),
-        };
-        depth = (depth + usize::from(first == '{')).saturating_sub(usize::from(first == '}'));
-        words.extend(is_letter(first).then(|| (depth, &rest[..length])));
-        rest = &rest[length..];
+    let (mut depth, mut words) = (0_usize, Vec::new());
+    for token in TOKENS.captures_iter(source) {
+        match &token[0] {
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            _ => words.extend(token.get(1).map(|word| (depth, word.as_str()))),
+        }
     }
     words
 }

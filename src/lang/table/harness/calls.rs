@@ -62,9 +62,8 @@ impl Writer<'_> {
         if subject.entry.is_none() {
             let words = example.request.arguments.iter().map(|word| text(word)).collect::<Option<Vec<_>>>()?;
             let input = text(str::from_utf8(&example.request.input).ok()?)?;
-            return Some(
-                self.with("case", &format!("{say}rerun({input}, {});", self.with("words", &words.join(", ")))),
-            );
+            let words = self.with("words", &words.join(", "));
+            return Some(self.with("case", &format!("{say}rerun({input}, {words});")));
         }
         let (lets, arguments) = self.arguments(&example.groups.concat(), types, subject.place)?;
         let mut arguments = arguments.into_iter();

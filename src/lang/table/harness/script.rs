@@ -12,10 +12,8 @@ fn quoted(bytes: &[u8]) -> String {
     let is_plain = |letter: char| letter == '\n' || !letter.is_control() && !"'\\".contains(letter);
     let octal = |bytes: &[u8]| bytes.iter().map(|byte| format!("\\0{byte:03o}")).join("");
     let letter = |it: char| if is_plain(it) { it.to_string() } else { octal(it.to_string().as_bytes()) };
-    format!(
-        "'{}'",
-        bytes.utf8_chunks().map(|it| it.valid().chars().map(letter).join("") + &octal(it.invalid())).join("")
-    )
+    let mut chunks = bytes.utf8_chunks().map(|it| it.valid().chars().map(letter).join("") + &octal(it.invalid()));
+    format!("'{}'", chunks.join(""))
 }
 
 /// For any machine, and for Attempt This Online, which has the code and knows how to run it.

@@ -104,9 +104,8 @@ impl LiteralFormats<'_> {
                 let units = letter.encode_utf16(&mut [0; 2]).to_vec();
                 inside.extend(units.iter().map(|unit| format.replace("{utf16}", &format!("{unit:04x}"))));
             } else {
-                inside += &format
-                    .replace("{}", &format!("{:08x}", u32::from(letter)))
-                    .replace("{hex}", &format!("{:x}", u32::from(letter)));
+                let code = u32::from(letter);
+                inside += &format.replace("{}", &format!("{code:08x}")).replace("{hex}", &format!("{code:x}"));
             }
         }
         self.fill(key, &inside)

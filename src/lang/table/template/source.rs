@@ -1,5 +1,6 @@
 //! Finding the function in a source, by a template's patterns.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -26,17 +27,12 @@ impl Template {
     pub(in crate::lang) fn function_in(&self, code: &[u8]) -> Option<Function> {
         // What looks like a comment after code may be in a literal, so that is the last thing to try.
         let line = if self.comment.is_empty() { String::new() } else { format!("(?m:^)(?:{})", self.comment) };
-        [&line, "", &self.comment]
-            .into_iter()
-            .dedup()
-            .find_map(|comment| self.function_by(code, outline(code, comment)))
+        let mut comments = [&line, "", &self.comment].into_iter().dedup();
+        comments.find_map(|comment| self.function_by(code, outline(code, comment)))
     }
 
     fn function_by(&self, code: &[u8], outline: String) -> Option<Function> {
-        let found = |pattern: &str| match regex(pattern) {
-            Ok(regex) if !pattern.is_empty() => regex.captures_iter(&outline).map(GroupMatch::of).collect_vec(),
-            _ => Vec::new(),
-        };
+        let found = |pattern: &str| matches(pattern, &outline);
         let definitions = found(&self.definition);
         let is_defined = |at: usize| definitions.iter().any(|definition| definition.whole.contains(&at));
         if let Some(it) = found(&self.unnamed).into_iter().filter_map(|it| it.part).rfind(|it| !is_defined(it.start)) {
@@ -49,12 +45,9 @@ impl Template {
         }
         // Each is taken to reach as far as the next.
         let ends = definitions.iter().skip(1).map(|next| next.whole.start).chain([code.len()]);
-        let define = |(definition, end): (&GroupMatch, usize)| Definition {
-            name: code[definition.part.clone().unwrap_or_default()].to_str_lossy().into_owned(),
-            uses: NAME
-                .find_iter(&code[definition.whole.start..end].to_str_lossy())
-                .map(|it| it.as_str().into())
-                .collect(),
+        let define = |(GroupMatch { whole, part }, end): (&GroupMatch, usize)| Definition {
+            name: code[part.clone().unwrap_or_default()].to_str_lossy().into_owned(),
+            uses: NAME.find_iter(&code[whole.start..end].to_str_lossy()).map(|it| it.as_str().into()).collect(),
         };
         let definitions = definitions.iter().zip(ends).map(define).collect_vec();
         let names = definitions.iter().map(|it| it.name.as_str()).filter(|name| !name.is_empty()).collect_vec();
@@ -65,25 +58,24 @@ impl Template {
 
 /// What stands before the last match of a pattern's group at the top level, that match, and what follows it.
 pub(in crate::lang::table) fn unnamed_in<'a>(code: &'a str, pattern: &str) -> Option<[&'a str; 3]> {
-    let it = regex(pattern)
-        .ok()?
-        .captures_iter(&outline(code.as_bytes(), ""))
-        .filter_map(|it| GroupMatch::of(it).part)
-        .last()?;
+    let it = matches(pattern, &outline(code.as_bytes(), "")).into_iter().rev().find_map(|it| it.part)?;
     Some([code.get(..it.start)?, code.get(it.clone())?, code.get(it.end..)?])
 }
 
 /// A match, and the first of its groups that took part.
 struct GroupMatch {
-    whole: std::ops::Range<usize>,
-    part: Option<std::ops::Range<usize>>,
+    whole: Range<usize>,
+    part: Option<Range<usize>>,
 }
 
-impl GroupMatch {
-    fn of(captures: Captures<'_>) -> GroupMatch {
+/// An empty pattern has none.
+fn matches(pattern: &str, outline: &str) -> Vec<GroupMatch> {
+    let Some(regex) = regex(pattern).ok().filter(|_| !pattern.is_empty()) else { return Vec::new() };
+    let group_match = |captures: Captures<'_>| {
         let mut ranges = captures.iter().flatten().map(|group| group.range());
         GroupMatch { whole: ranges.next().unwrap_or_default(), part: ranges.next() }
-    }
+    };
+    regex.captures_iter(outline).map(group_match).collect()
 }
 
 /// The top level of a source, byte for byte. Comments and the insides of brackets and quotes are spaces, and `~` stands

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::harness::HarnessFormats;
-use super::{Template, regex};
+use super::{Template, check_patterns, regex};
 use crate::lang::habits::Habits;
 use crate::sandbox::Files;
 
@@ -115,17 +115,16 @@ pub(in crate::lang) struct Trivial {
 }
 
 impl Language {
+    /// The one way in which a row is deserialised, as each other would be much more to compile.
+    pub(super) fn read(keys: toml::Value) -> Result<Language, toml::de::Error> {
+        keys.try_into()
+    }
+
     /// Its files are there, and its patterns can be read.
     pub(super) fn check_parts(&self) -> Result<(), String> {
-        let template = self.template.iter().map(|template| self.file(&template.file).map(drop));
-        template
-            .chain([self.companions().map(drop)])
-            .try_for_each(|found| found.map_err(|error| format!("{error:#}")))?;
-        self.flag_patterns
-            .iter()
-            .chain(&self.varies)
-            .chain(&self.buffers)
-            .try_for_each(|pattern| regex(pattern).map(drop))?;
+        let template = self.template.iter().try_for_each(|template| self.file(&template.file).map(drop));
+        template.and_then(|()| self.companions()).map_err(|error| format!("{error:#}"))?;
+        check_patterns(self.flag_patterns.iter().chain(&self.varies).chain(&self.buffers))?;
         self.harness.check()?;
         self.template.iter().try_for_each(|template| template.check())
     }

@@ -17,7 +17,7 @@ use itertools::Itertools;
 use regex_lite::Regex;
 use toml::Spanned;
 
-use crate::text::{Flaw, keys, position};
+use crate::text::{Flaw, keys, lines, position};
 pub(crate) use headings::Headed;
 pub(crate) use language::Language;
 pub(in crate::lang) use template::Template;
@@ -32,19 +32,12 @@ pub(crate) struct Table {
 
 pub(crate) static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
     let rows = include_bytes!(concat!(env!("OUT_DIR"), "/languages.toml"));
-    Table::default().with_sound(rows, Path::new("")).expect("any test finds a fault in it")
+    Table::default().with(rows, Path::new("")).expect("any test finds a fault in it")
 });
 
 impl Table {
     /// These rows, after those of a file in `folder`.
     pub(crate) fn with(&self, saved: &[u8], folder: &Path) -> Result<Table, Flaw> {
-        // Read as rows first, which puts a line on a key that is unknown or of the wrong type.
-        keys::toml::<BTreeMap<String, Language>>(saved)?;
-        self.with_sound(saved, folder)
-    }
-
-    /// As `with`, for rows whose keys are known to be right.
-    fn with_sound(&self, saved: &[u8], folder: &Path) -> Result<Table, Flaw> {
         let written: BTreeMap<Spanned<String>, toml::Table> = keys::toml(saved)?;
         let text = keys::unfenced(saved)?;
         let flaw = |key: &Spanned<String>, cause: String| {
@@ -52,7 +45,8 @@ impl Table {
         };
         let mut table = self.clone();
         for (key, row) in written.iter().sorted_by_key(|(key, _)| key.span().start) {
-            table.add(&key.get_ref().to_lowercase(), row.clone(), folder).map_err(|cause| flaw(key, cause))?;
+            let added = table.add(&key.get_ref().to_lowercase(), row.clone(), folder);
+            added.map_err(|cause| bad_key(&text).unwrap_or_else(|| flaw(key, cause)))?;
         }
         for key in written.keys() {
             let row = table.named(key.get_ref()).map_err(|cause| flaw(key, cause))?;
@@ -80,7 +74,7 @@ impl Table {
             written.entry(name).or_insert_with(|| value.clone());
         }
         written.entry("name").or_insert_with(|| key.into());
-        let row: Language = written.clone().try_into().map_err(|error: toml::de::Error| error.message().to_owned())?;
+        let row = Language::read(written.clone().into()).map_err(|error| error.message().to_owned())?;
         let row = Language { key: key.to_owned(), base: folder.to_owned(), ..row };
         check(&row)?;
         self.rows.retain(|old| old.key != key);
@@ -104,6 +98,19 @@ impl Table {
     pub(in crate::lang) fn rows(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.rows.iter()
     }
+}
+
+/// The first key that is unknown or of the wrong type. It follows the most lines that can be read as rows.
+fn bad_key(text: &[u8]) -> Option<Flaw> {
+    let (lines, mut sound) = (lines(text).collect_vec(), 0);
+    for count in 1..=lines.len() {
+        let Ok(rows) = keys::toml::<toml::Table>(&lines[..count].join(&b'\n')) else { continue };
+        match rows.into_iter().find_map(|(_, row)| Language::read(row).err()) {
+            Some(error) => return Some(Flaw::new(sound + 1, format!("not valid TOML: {}", error.message().trim()))),
+            None => sound = count,
+        }
+    }
+    None
 }
 
 fn check(row: &Language) -> Result<(), String> {
@@ -136,6 +143,10 @@ fn regex(pattern: &str) -> Result<Regex, String> {
     Regex::new(pattern).map_err(|error| format!("`{pattern}` is no regular expression: {error}"))
 }
 
+fn check_patterns<'a>(patterns: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+    patterns.into_iter().try_for_each(|pattern| regex(pattern).map(drop))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,31 +154,17 @@ mod tests {
     #[test]
     fn only_listed_flags_are_taken_alone_or_bundled() {
         let takes = |language: &str, flag: &str| BUILT_IN.named(language).unwrap().check_flag(flag).is_ok();
-        for flag in [
-            "-p",
-            "-lpa",
-            "-p0777",
-            "-0777p",
-            "-paF",
-            "-M5.010",
-            "-MList::Util=sum,max",
-            "-aF:",
-            "-F/x/",
-            "-plF\\t",
-            "-l40",
-            "-Mv5.10.0",
+        let taken = r"-p -lpa -p0777 -0777p -paF -M5.010 -MList::Util=sum,max -aF: -F/x/ -plF\t -l40 -Mv5.10.0";
+        taken.split(' ').for_each(|flag| assert!(takes("perl", flag), "{flag}"));
+        for (language, flags) in [
+            ("perl", "- p -e -pe -E -Fpap -F/x+/ -F:: -i.ok -Mconstant=a,7 -MList::Util=a;b"),
+            ("perl", ""),
+            ("c", "-Dx=1 -include"),
+            ("ruby", "-r./a"),
+            ("python", "-c"),
+            ("awk", "-va=1"),
         ] {
-            assert!(takes("perl", flag), "{flag}");
-        }
-        for flag in
-            ["-", "", "p", "-e", "-pe", "-E", "-Fpap", "-F/x+/", "-F::", "-i.ok", "-Mconstant=a,7", "-MList::Util=a;b"]
-        {
-            assert!(!takes("perl", flag), "{flag}");
-        }
-        for (language, flag) in
-            [("c", "-Dx=1"), ("c", "-include"), ("ruby", "-r./a"), ("python", "-c"), ("awk", "-va=1")]
-        {
-            assert!(!takes(language, flag), "{flag}");
+            flags.split(' ').for_each(|flag| assert!(!takes(language, flag), "{flag}"));
         }
     }
 
@@ -193,6 +190,7 @@ mod tests {
         for (rows, line, cause) in [
             ("\n[a]\nextensions = ['a']", 2, "needs a `command`"),
             ("[a]\ncommand = ['a']\ncomand = ['a']", 3, "unknown field `comand`"),
+            ("[a]\ncommand = [\n'a']\n[a.template]\n\nfile = 1", 6, "not valid TOML: invalid type: integer `1`"),
             ("[a]\ncommand = ['a']\n[b]\nlike = 'z'", 3, "no language `z`"),
             ("[a]\ncommand = ['a']\nfallbacks = ['z']", 1, "no language `z`"),
             ("[a]\ncommand = ['a']\nextensions = ['.a']", 1, "without its dot"),

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 use serde::Deserialize;
 
-use super::{Language, regex, template};
+use super::{Language, check_patterns, template};
 use crate::lang::Code;
 use crate::lang::drivers::protocol::Entry;
 pub(crate) use calls::{Example, Place};
@@ -26,8 +26,9 @@ static DEFAULTS: LazyLock<Formats> = LazyLock::new(|| {
     let given: Formats = toml::from_str(include_str!("defaults.toml")).expect("any post finds a fault in it");
     OPTIONAL.split(' ').map(|key| (key.to_owned(), String::new())).chain(given).collect()
 });
-static RUST: LazyLock<Language> =
-    LazyLock::new(|| toml::from_str(include_str!("rust.toml")).expect("any post finds a fault in it"));
+static RUST: LazyLock<Language> = LazyLock::new(|| {
+    toml::from_str(include_str!("rust.toml")).and_then(Language::read).expect("any post finds a fault in it")
+});
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{(\w*)\}").expect("it is a fixed pattern"));
 
 /// `caddie help harnesses` says what each key means.
@@ -74,9 +75,9 @@ fn fill(format: &str, value: impl Fn(&str) -> Option<String>) -> String {
 impl HarnessFormats {
     pub(super) fn check(&self) -> Result<(), String> {
         let mut all = self.ways.iter().chain(&self.tries).chain([&self.formats]).flatten();
-        self.typed.iter().try_for_each(|[pattern, _]| regex(pattern).map(drop))?;
+        check_patterns(self.typed.iter().map(|[pattern, _]| pattern))?;
         all.try_for_each(|(key, format)| match key.as_str() {
-            "when" | "source" | "unnamed" | "outside" => regex(format).map(drop),
+            "when" | "source" | "unnamed" | "outside" => check_patterns([format]),
             _ if DEFAULTS.contains_key(key) => Ok(()),
             _ => template::check_literal(key)
                 .map_err(|why| format!("{why}; and a harness has {}", DEFAULTS.keys().join(", "))),

@@ -47,9 +47,7 @@ pub(in crate::lang) struct Template {
 impl Template {
     pub(super) fn check(&self) -> Result<(), String> {
         self.ways.iter().chain([&self.literals]).flat_map(BTreeMap::keys).try_for_each(|key| literals::check(key))?;
-        [&self.comment, &self.unnamed, &self.definition, &self.ending]
-            .into_iter()
-            .try_for_each(|pattern| super::regex(pattern).map(drop))
+        super::check_patterns([&self.comment, &self.unnamed, &self.definition, &self.ending])
     }
 
     /// Without the ways whose `when` is part of no argument's kind, which would only repeat the usual calls.
@@ -71,10 +69,8 @@ impl Template {
         let numbers =
             [("{way}", call.entry), ("{flags}", flags.into()), ("{most}", call.most_items.unwrap_or(MOST_ITEMS))];
         let line = formats.call(&numbers, call.groups).unwrap_or_else(|kind| {
-            formats.reply(
-                &serde_json::json!({"unfit": format!("the language cannot write one of the arguments ({kind})")})
-                    .to_string(),
-            )
+            let why = format!("the language cannot write one of the arguments ({kind})");
+            formats.reply(&serde_json::json!({ "unfit": why }).to_string())
         });
         line + "\n"
     }

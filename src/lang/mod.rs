@@ -10,14 +10,15 @@ pub(crate) mod rust;
 pub(crate) mod settings;
 pub(crate) mod table;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use parking_lot::Mutex;
 
 use build::Builder;
 pub(crate) use build::diagnostic::{Diagnostic, Refusal};
 pub(crate) use build::tools::Missing;
-use build::trouble::Troubles;
 pub(crate) use builds::{Build, Builds, Demands, InputForm, Kinds, Reading};
 pub(crate) use habits::Habits;
 pub(crate) use note::Note;
@@ -33,7 +34,8 @@ const CACHE_BYTES: u64 = 256 << 20;
 pub(crate) struct Languages {
     builder: Arc<Builder>,
     pub(crate) rustc: Arc<Rustc>,
-    troubles: Troubles,
+    /// By the key of each row that has been tried.
+    troubles: Mutex<HashMap<String, Option<String>>>,
 }
 
 impl Languages {
@@ -49,7 +51,7 @@ impl Languages {
         interrupt::catch()?;
         let cache = build::cache::Cache::for_this_user("builds-1", CACHE_BYTES).telling(tell);
         let builder = Arc::new(Builder { limits, guards, cache, tools: build::tools::Tools::default() });
-        Ok(Arc::new(Languages { rustc: Arc::new(Rustc::new(builder.clone())), builder, troubles: Troubles::default() }))
+        Ok(Arc::new(Languages { rustc: Arc::new(Rustc::new(builder.clone())), builder, troubles: Mutex::default() }))
     }
 
     pub(crate) fn limits(&self) -> Limits {
@@ -65,21 +67,25 @@ impl Languages {
     pub(crate) fn builds(&self, solution: &Code, demands: Demands) -> Box<dyn Builds> {
         match rust::is_rust(solution) {
             true => Box::new(rust::RustBuilds::new(self.rustc.clone(), solution, demands)),
-            false => Box::new(table::attempts::Attempts::new(self.builder.clone(), solution, demands)),
+            false => Box::new(table::Attempts::new(self.builder.clone(), solution, demands)),
         }
     }
 
     /// Why no failure in this language says anything, if even a trivial right source fails. Each is tried once.
     pub(crate) fn trouble(&self, solution: &Code) -> Result<Option<String>> {
-        self.troubles.with(solution, &self.builder)
+        let is_by_its_row = solution.settings.command.is_none() && solution.settings.build.is_none();
+        let Some(language) = solution.language.as_ref().filter(|_| is_by_its_row) else { return Ok(None) };
+        let mut known = self.troubles.lock();
+        if !known.contains_key(&language.key) {
+            known.insert(language.key.clone(), build::trouble::with(language, solution, &self.builder)?);
+        }
+        Ok(known[&language.key].clone())
     }
 
     /// The program that the solution needs and the system lacks, if any. It builds nothing.
     pub(crate) fn lacks(&self, solution: &Code) -> Option<Missing> {
-        if rust::is_rust(solution) {
-            None
-        } else {
-            table::attempts::Attempts::new(self.builder.clone(), solution, Demands::default()).lacks()
-        }
+        let language = &table::with_own_commands(solution);
+        let commands = table::Commands { builder: &self.builder, solution, language };
+        if rust::is_rust(solution) { None } else { commands.lacks() }
     }
 }

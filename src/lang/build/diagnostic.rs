@@ -29,4 +29,49 @@ impl Refusal {
     pub(crate) fn outright(at: Option<(usize, usize)>, message: String) -> Refusal {
         Refusal { diagnostics: vec![Diagnostic { at, code: None, message }], is_outright: true }
     }
+
+    /// What its first diagnostic says.
+    pub(in crate::lang) fn cause(&self) -> &str {
+        self.diagnostics.first().map_or("", |first| &first.message)
+    }
+
+    /// The best is an outright one, or else the one with the fewest errors.
+    pub(in crate::lang) fn keep_if_better(self, best: &mut Option<Refusal>) {
+        let is_better = |best: &Refusal| !best.is_outright && self.diagnostics.len() < best.diagnostics.len();
+        if self.is_outright || best.as_ref().is_none_or(is_better) {
+            *best = Some(self);
+        }
+    }
+}
+
+/// What cuts a build short. It never leaves this room, where a refusal becomes a value again.
+pub(in crate::lang) enum Unbuilt {
+    Refused(Refusal),
+    /// A row's compiler or driver cannot read it, so it may be in a related language.
+    Unreadable(Refusal),
+    /// caddie could not do its job.
+    Error(anyhow::Error),
+}
+
+impl Unbuilt {
+    pub(in crate::lang) fn outright(message: impl Into<String>) -> Unbuilt {
+        Unbuilt::Refused(Refusal::outright(None, message.into()))
+    }
+
+    pub(in crate::lang) fn refusal(self) -> anyhow::Result<Refusal> {
+        match self {
+            Unbuilt::Refused(refusal) | Unbuilt::Unreadable(refusal) => Ok(refusal),
+            Unbuilt::Error(error) => Err(error),
+        }
+    }
+}
+
+impl<Error: Into<anyhow::Error>> From<Error> for Unbuilt {
+    fn from(error: Error) -> Unbuilt {
+        Unbuilt::Error(error.into())
+    }
+}
+
+pub(in crate::lang) fn unless_refused<T>(built: Result<T, Unbuilt>) -> anyhow::Result<Option<T>> {
+    built.map(Some).or_else(|unbuilt| unbuilt.refusal().map(|_| None))
 }

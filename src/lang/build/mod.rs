@@ -10,16 +10,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use bstr::{BString, ByteSlice};
 use postcard::to_stdvec as pack;
 use walkdir::WalkDir;
 
-use crate::lang::build::cache::{Cache, CacheKey, Made};
-use crate::lang::build::diagnostic::Refusal;
-use crate::lang::build::tools::{Tool, Tools};
 use crate::sandbox::{Allowance, Cage, End, Files, Folder, Guards, Launch, Limits, MOST_SCRATCH, is_anything_short};
 use crate::text::amount;
+use cache::{Cache, CacheKey, Made};
+use diagnostic::Unbuilt;
+use tools::{Tool, Tools};
 
 /// The most that a build may write, in one file or in all.
 const MOST_BUILT: u64 = 64 << 20;
@@ -33,6 +33,7 @@ pub(crate) struct Job<'a> {
     pub(crate) tool: &'a Tool,
     pub(crate) arguments: Vec<String>,
     pub(crate) inputs: Files,
+    pub(crate) owner: CodeOwner,
     /// Whether a failure with these messages would happen again, and so may be cached.
     pub(crate) failure_lasts: fn(&[u8]) -> bool,
 }
@@ -46,9 +47,9 @@ pub(crate) struct Built {
 }
 
 /// Whose code a build compiles.
-#[derive(Clone, Copy, PartialEq)]
-enum CodeOwner {
+pub(crate) enum CodeOwner {
     Golfer,
+    /// It may go unconfined where the guards would stop it.
     Caddie,
 }
 
@@ -62,37 +63,25 @@ pub(crate) struct Builder {
 
 impl Builder {
     /// A refusal here means that the build went past a limit. It is an error if the machine made it fail.
-    pub(crate) fn build(&self, job: &Job<'_>) -> Result<Result<Built, Refusal>> {
-        self.build_once(job, CodeOwner::Golfer)
-    }
-
-    /// As `build`, for caddie's own code alone, which may go unconfined where the guards would stop it.
-    pub(crate) fn build_own(&self, job: &Job<'_>) -> Result<Result<Built, Refusal>> {
-        self.build_once(job, CodeOwner::Caddie)
-    }
-
-    fn build_once(&self, job: &Job<'_>, author: CodeOwner) -> Result<Result<Built, Refusal>> {
+    pub(in crate::lang) fn build(&self, job: &Job<'_>) -> Result<Built, Unbuilt> {
         let lasts = |built: &Built| {
             built.succeeded || (job.failure_lasts)(&built.messages) && !is_anything_short(&std::env::temp_dir())
         };
         let conditions = (&job.arguments, self.guards.is_on(), self.limits.compile_time, self.limits.compile_memory);
         let key = CacheKey::new("built").with(&job.tool.identity).with(format!("{conditions:?}"));
         let key = job.inputs.iter().fold(key, |key, (name, bytes)| key.with(name).with(bytes));
-        let mut refusal = None;
+        let mut unbuilt = None;
         let packed = self.cache.get_or(key, || {
-            Ok(match self.build_afresh(job, author)?.map_err(|found| refusal = Some(found)) {
+            Ok(match self.build_afresh(job).map_err(|why| unbuilt = Some(why)) {
                 Ok(built) if lasts(&built) => Made::Lasting(pack(&built)?),
                 Ok(built) => Made::Passing(pack(&built)?),
                 Err(()) => Made::Passing(Vec::new()),
             })
         })?;
-        match refusal {
-            Some(refusal) => Ok(Err(refusal)),
-            None => postcard::from_bytes(&packed).map(Ok).context("a build could not be read back"),
-        }
+        unbuilt.map_or_else(|| Ok(postcard::from_bytes(&packed).context("a build could not be read back")?), Err)
     }
 
-    fn build_afresh(&self, job: &Job<'_>, author: CodeOwner) -> Result<Result<Built, Refusal>> {
+    fn build_afresh(&self, job: &Job<'_>) -> Result<Built, Unbuilt> {
         let folder = Folder::with(&job.inputs)?;
         let scratch = folder.path().join(".tmp");
         fs::create_dir(&scratch)?;
@@ -101,10 +90,11 @@ impl Builder {
         if self.guards.is_on() {
             environment.extend([("HOME".into(), scratch.clone().into()), ("CCACHE_DISABLE".into(), "1".into())]);
         }
-        let cage = match author {
+        let cage = match job.owner {
             CodeOwner::Caddie if !self.guards.let_files_move() => Cage::default(),
             _ => Cage::for_a_build(&self.guards, job.tool.readable.clone(), folder.path()),
         };
+        let (time, memory) = (self.limits.compile_time, amount(self.limits.compile_memory));
         let launch = Launch {
             program: job.tool.path.clone(),
             arguments: job.arguments.iter().map(|word| word.replace("{scratch}", ".tmp").into()).collect(),
@@ -116,24 +106,22 @@ impl Builder {
             file_size: Some(MOST_BUILT),
             stderr: MOST_MESSAGES,
         };
-        let ran = launch.run(&[], b"", Allowance::new(self.limits.compile_time, MOST_MESSAGES))?;
-        let past = |limit: String| Ok(Err(Refusal::outright(None, format!("the build went past {limit}"))));
+        let ran = launch.run(&[], b"", Allowance::new(time, MOST_MESSAGES))?;
+        let past = |limit: String| Err(Unbuilt::outright(format!("the build went past {limit}")));
         let too_much = || past(format!("the limit of {} on what it writes", amount(MOST_BUILT)));
         match ran.end {
-            End::OutOfTime => {
-                return past(format!("the limit of {:?} of CPU; --compile-time raises it", self.limits.compile_time));
-            }
-            End::OutOfMemory => {
-                return past(format!("the memory limit of {}; --compile-memory raises it", amount(launch.memory)));
-            }
+            End::OutOfTime => return past(format!("the limit of {time:?} of CPU; --compile-time raises it")),
+            End::OutOfMemory => return past(format!("the memory limit of {memory}; --compile-memory raises it")),
             End::TooManyProcesses => return past("the limit on processes".to_owned()),
             End::OutOfOutput | End::Signal(libc::SIGXFSZ) => return too_much(),
             _ if ran.complains_of(&["File size limit exceeded"]) => return too_much(),
-            End::Exit(1..) if !self.guards.let_files_move() && ran.complains_of(&["cross-device link"]) => bail!(
-                "`{}` moves a file between folders, which the sandbox cannot allow before Linux 5.19; \
+            End::Exit(1..) if !self.guards.let_files_move() && ran.complains_of(&["cross-device link"]) => {
+                Err(anyhow!(
+                    "`{}` moves a file between folders, which the sandbox cannot allow before Linux 5.19; \
                  use --no-sandbox for code that you trust",
-                job.tool.path.file_name().unwrap_or_default().display()
-            ),
+                    job.tool.path.file_name().unwrap_or_default().display()
+                ))?
+            }
             _ => {}
         }
         let (mut outputs, mut total) = (Vec::new(), 0);
@@ -150,7 +138,7 @@ impl Builder {
         }
         let succeeded = ran.end == End::Exit(0);
         let hint = ran.hint.filter(|_| !succeeded).map(|hint| format!("\nnote: {hint}")).unwrap_or_default();
-        Ok(Ok(Built { succeeded, messages: [ran.stdout, ran.stderr, hint.into_bytes()].concat(), outputs }))
+        Ok(Built { succeeded, messages: [ran.stdout, ran.stderr, hint.into_bytes()].concat(), outputs })
     }
 
     /// How to run a program from a folder of these files, with a tool or as `main`.
@@ -182,9 +170,8 @@ impl Builder {
     /// In the sandbox, nothing of the user's.
     fn environment(&self, tool: Option<&Tool>) -> Vec<(OsString, OsString)> {
         if !self.guards.is_on() {
-            return std::env::vars_os()
-                .filter(|(name, _)| name != "CADDIE_WORKER" && name != "RUST_BACKTRACE")
-                .collect();
+            let is_passed_on = |name: &OsString| name != "CADDIE_WORKER" && name != "RUST_BACKTRACE";
+            return std::env::vars_os().filter(|(name, _)| is_passed_on(name)).collect();
         }
         let own = tool.into_iter().flat_map(|tool| tool.search_path.iter().map(PathBuf::as_path));
         let search_path = std::env::join_paths(own.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new)));

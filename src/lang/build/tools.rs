@@ -1,7 +1,7 @@
 //! Finding compilers and interpreters, and the files that each must be allowed to read.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::MetadataExt;
@@ -61,9 +61,7 @@ impl Tool {
         self.also_read(program);
         self.search_path.extend(program.parent().map(Path::to_owned));
         let home = std::env::home_dir().unwrap_or_default();
-        for folder in
-            [program.to_owned(), program.canonicalize().unwrap_or_default()].iter().filter_map(|path| path.parent())
-        {
+        for folder in [program, &program.canonicalize().unwrap_or_default()].into_iter().filter_map(Path::parent) {
             // The home folder's own `bin` and `lib` hold the user's files.
             let Some(prefix) = folder.parent().filter(|prefix| !home.starts_with(prefix)) else { continue };
             let parts: &[&str] = match folder.file_name().and_then(|name| name.to_str()) {
@@ -75,14 +73,10 @@ impl Tool {
         }
         self.readable.extend(own_data(program).into_iter().flatten());
     }
-
-    /// The folder above the `bin` that really holds it.
-    pub(crate) fn prefix(&self) -> Option<PathBuf> {
-        prefix_of(&self.path)
-    }
 }
 
-fn prefix_of(program: &Path) -> Option<PathBuf> {
+/// The folder above the `bin` that really holds it.
+pub(crate) fn prefix_of(program: &Path) -> Option<PathBuf> {
     Some(program.canonicalize().ok()?.parent().filter(|folder| folder.ends_with("bin"))?.parent()?.to_owned())
 }
 
@@ -117,7 +111,7 @@ pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
 
 /// Puts a question to one of the user's own tools, unconfined, from an empty folder. Returns what
 /// it printed, as an error if it failed.
-pub(crate) fn ask(program: &Path, arguments: &[&str]) -> Result<Result<String, String>> {
+pub(crate) fn ask(program: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Result<String, String>> {
     let launch = Launch {
         program: program.to_owned(),
         arguments: arguments.iter().map(Into::into).collect(),
@@ -175,8 +169,8 @@ fn locate(found: PathBuf, question: &[String], cache: &Cache) -> Result<Option<T
     let chooses = |name: &str| name.ends_with("_VERSION") || name.ends_with("_ROOT") || name == "PATH";
     let variables = std::env::vars_os().filter(|(name, _)| chooses(&name.to_string_lossy())).sorted().collect_vec();
     let files = manager.into_iter().flat_map(|root| ["version", "versions"].map(|part| stamp(&root.join(part))));
-    let key =
-        CacheKey::new("located").with(stamp(&found)).with(format!("{:?}", (question, variables, files.collect_vec())));
+    let choice = (question, variables, files.collect_vec());
+    let key = CacheKey::new("located").with(stamp(&found)).with(format!("{choice:?}"));
     let real = PathBuf::from(OsString::from_vec(cache.get_or(key, asked)?));
     let real = if real.is_file() || real.as_os_str().is_empty() { Some(real) } else { real_program(&found, question)? };
     Ok(real.filter(|real| real.is_file()).map(Tool::at))
@@ -189,7 +183,7 @@ fn is_script(program: &Path) -> bool {
 
 /// None if it does not work.
 fn real_program(found: &Path, question: &[String]) -> Result<Option<PathBuf>> {
-    let Ok(said) = ask(found, &question.iter().map(String::as_str).collect_vec())? else { return Ok(None) };
+    let Ok(said) = ask(found, question)? else { return Ok(None) };
     // Java tells only its home, among its other properties.
     let java_home = said.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
     let real = java_home.map_or_else(|| PathBuf::from(&said), |home| Path::new(home).join("bin/java"));

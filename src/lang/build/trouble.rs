@@ -1,59 +1,43 @@
 //! Telling a broken installation from a wrong answer, by whether a trivial right source fails too.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use bstr::ByteSlice;
-use parking_lot::Mutex;
 
 use super::Builder;
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
 use crate::lang::drivers::protocol::{Call, Reply};
 use crate::lang::settings::CodeSettings;
-use crate::lang::table::attempts::Attempts;
-use crate::lang::{Builds, Code, Demands, InputForm, Kinds, Request};
+use crate::lang::table::{Attempts, Language};
+use crate::lang::{Builds, Code, Demands, InputForm, Kinds, Refusal, Request};
 use crate::text::source::{Encoding, Source};
 
-/// By the key of each row that has been tried.
-#[derive(Default)]
-pub(in crate::lang) struct Troubles(Mutex<HashMap<String, Option<String>>>);
-
-impl Troubles {
-    /// Why nothing in this source's language can be judged here, if that is so.
-    pub(in crate::lang) fn with(&self, code: &Code, builder: &Arc<Builder>) -> Result<Option<String>> {
-        let is_by_its_row = code.settings.command.is_none() && code.settings.build.is_none();
-        let Some(language) = code.language.as_ref().filter(|_| is_by_its_row) else { return Ok(None) };
-        let mut known = self.0.lock();
-        if let Some(trouble) = known.get(&language.key) {
-            return Ok(trouble.clone());
+/// Why nothing in this source's language can be judged here, if that is so.
+pub(in crate::lang) fn with(language: &Language, code: &Code, builder: &Arc<Builder>) -> Result<Option<String>> {
+    let Language { name, trivial, .. } = language;
+    let sources = [(&trivial.program, InputForm::Nothing), (&trivial.function, InputForm::Values)];
+    for (source, input) in sources.into_iter().filter(|(source, _)| !source.is_empty()) {
+        let trivial = Code {
+            path: format!("trivial.{}", code.extension).into(),
+            source: Source::new(source.as_bytes(), Encoding::default()).map_err(|it| it.in_file("trivial"))?,
+            settings: CodeSettings { language: Some(language.key.clone()), ..CodeSettings::default() },
+            ..code.clone()
+        };
+        if let Some(how) = failure(&trivial, input, builder)? {
+            let so = format!("{name} is not set up as caddie needs, or has too low a limit");
+            return Ok(Some(format!("even `{source}` fails here, so {so}: {how}")));
         }
-        let (program, function) = (&language.trivial.program, &language.trivial.function);
-        let mut trouble = None;
-        for (source, input) in [(program, InputForm::Nothing), (function, InputForm::Values)] {
-            if trouble.is_none() && !source.is_empty() {
-                let trivial = Code {
-                    path: format!("trivial.{}", code.extension).into(),
-                    source: Source::new(source.as_bytes(), Encoding::default()).map_err(|it| it.in_file("trivial"))?,
-                    settings: CodeSettings { language: Some(language.key.clone()), ..CodeSettings::default() },
-                    ..code.clone()
-                };
-                let name = &language.name;
-                trouble = failure(&trivial, input, builder)?
-                    .map(|how| format!("even `{source}` fails here, so {name} is not set up as caddie needs, or has too low a limit: {how}"));
-            }
-        }
-        Ok(known.entry(language.key.clone()).or_insert(trouble).clone())
     }
+    Ok(None)
 }
 
 fn failure(trivial: &Code, input: InputForm, builder: &Arc<Builder>) -> Result<Option<String>> {
     let kinds = Kinds { arguments: vec![vec![Kind::Int]], result: Kind::Int, ..Kinds::default() };
     let mut builds = Attempts::new(builder.clone(), trivial, Demands { input, kinds });
     let Some(build) = builds.next()? else {
-        let said = builds.refusal().and_then(|refusal| refusal.diagnostics.into_iter().next());
-        return Ok(Some(said.map(|said| said.message).unwrap_or_default()));
+        return Ok(Some(builds.refusal().as_ref().map_or("", Refusal::cause).to_owned()));
     };
     let one = [Value::Int(1.into())];
     let call = Call { groups: &[&one], ..Call::default() };

@@ -6,6 +6,7 @@ use cargo_metadata::diagnostic::{Diagnostic as Message, DiagnosticLevel};
 use super::tricks;
 use super::wrapped::Wrapped;
 use crate::lang::build::Built;
+use crate::lang::build::diagnostic::Unbuilt;
 use crate::lang::{Diagnostic, Refusal};
 
 /// The errors in rustc's output, at their places in the file that it compiled.
@@ -37,6 +38,11 @@ pub(super) fn is_the_sources_fault(refusal: &Refusal) -> bool {
     refusal.is_outright || !refusal.diagnostics.iter().all(is_the_systems)
 }
 
+/// A file that a build of this code has made, unless it failed.
+pub(super) fn output<'a>(built: &'a Built, name: &str, wrapped: &Wrapped) -> Result<&'a [u8], Unbuilt> {
+    built.output(name).filter(|_| built.succeeded).ok_or_else(|| Unbuilt::Refused(refusal(built, wrapped)))
+}
+
 pub(super) fn refusal(built: &Built, wrapped: &Wrapped) -> Refusal {
     let diagnostics: Vec<Diagnostic> = errors(&built.messages).into_iter().map(|error| wrapped.map(error)).collect();
     if diagnostics.is_empty() {
@@ -55,22 +61,18 @@ pub(super) fn is_trick(error: &Diagnostic) -> bool {
 
 /// A disguised trick that the sandbox stopped is still named as one.
 pub(super) fn blame(diagnostics: Vec<Diagnostic>) -> Refusal {
-    match diagnostics.iter().find(|error| is_trick(error)) {
-        Some(error) => Refusal::outright(
-            error.at,
-            tricks::refusal(&format!("it reaches outside itself with `include!`, `mod` or `env!` ({})", error.message)),
-        ),
-        None => Refusal { diagnostics, is_outright: false },
-    }
+    let Some(Diagnostic { at, message, .. }) = diagnostics.iter().find(|error| is_trick(error)) else {
+        return Refusal { diagnostics, is_outright: false };
+    };
+    let trick = format!("it reaches outside itself with `include!`, `mod` or `env!` ({message})");
+    Refusal::outright(*at, tricks::refusal(&trick))
 }
 
 /// What else rustc read, from its dependency file.
 pub(super) fn hidden_dependency(listing: &[u8]) -> Option<String> {
     listing.to_str_lossy().lines().find_map(|line| match line.strip_prefix("# env-dep:") {
         Some(variable) => Some(format!("`env!` reads the variable {}", variable.split('=').next().unwrap_or_default())),
-        None => line
-            .strip_suffix(':')
-            .filter(|&file| file != "main.rs")
-            .map(|file| format!("`include!` or `mod` reads {file}")),
+        None if line == "main.rs:" => None,
+        None => line.strip_suffix(':').map(|file| format!("`include!` or `mod` reads {file}")),
     })
 }

@@ -4,7 +4,6 @@
 //! `rustc.rs` links a function to its driver, and a program to the fast path's `worker/`.
 
 mod arithmetic;
-mod checker;
 mod fast;
 mod function;
 mod messages;

@@ -1,7 +1,5 @@
 //! How `worker/` becomes an object, and how that is linked into a solution.
 
-use crate::sandbox::Files;
-
 pub(super) const NAME: &str = "worker.o";
 pub(super) const HOST: &str = "x86_64-unknown-linux-gnu";
 pub(super) const FLAGS: [&str; 5] =
@@ -11,12 +9,8 @@ pub(super) const ROOT: &str = include_str!("worker/main.rs");
 macro_rules! parts {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("worker/", $name)))),*] };
 }
-const PARTS: &[(&str, &str)] =
+pub(super) const PARTS: &[(&str, &str)] =
     parts!["batch.rs", "children.rs", "heap.rs", "looping.rs", "protocol.rs", "snapshot.rs", "system.rs"];
-
-pub(super) fn parts() -> Files {
-    PARTS.iter().map(|&(name, code)| (name.to_owned(), code.into())).collect()
-}
 
 /// Links the object in, and routes to it each function that it has a `__wrap_` for.
 pub(super) fn link_flags() -> Vec<String> {

@@ -1,4 +1,4 @@
-//! What kind of thing a Rust source is: a program, a closure, or named functions.
+//! A Rust source, and what its tokens say of it: whether it is a program, a closure, or named functions.
 
 use super::tokens::{Token, TokenKind, lex};
 use crate::lang::drivers::helpers::{Definition, needed_by, without_helpers};
@@ -7,57 +7,40 @@ use crate::lang::drivers::helpers::{Definition, needed_by, without_helpers};
 const MOST_ITEMS: usize = 128;
 /// The functions that are tried. Each costs a search for its signature.
 const MOST_FUNCTIONS: usize = 3;
+const FFI: &[&str] = &["extern", "asm", "global_asm", "naked_asm", "no_mangle", "export_name", "link_section"];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum SourceKind {
-    Program,
-    Closure,
-    /// The functions that could be the solution, most likely first.
-    Named(Vec<String>),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Outline {
-    pub(crate) form: SourceKind,
-    /// It may call libc or the kernel itself, behind the back of the fastest path.
-    pub(crate) uses_ffi: bool,
-    /// It may have undefined behaviour, so optimising it may change what it prints.
-    pub(crate) is_unsafe: bool,
-    /// It would do something else without debug assertions.
-    pub(crate) needs_assertions: bool,
-    /// It asks for its own name or arguments, which are always the same.
-    pub(crate) reads_its_name: bool,
+#[derive(Default)]
+pub(super) struct Outline {
+    pub(super) source: String,
+    /// None at all if it does not lex. rustc will say what is wrong with it.
+    pub(super) tokens: Vec<Token>,
+    /// What there is to call, likeliest first. None stands for the closure, and a program has nothing.
+    pub(super) functions: Vec<Option<String>>,
 }
 
 impl Outline {
-    pub(crate) fn of(source: &str) -> Outline {
-        let Some(tokens) = lex(source) else {
-            // rustc will say what is wrong with it.
-            return Outline {
-                form: SourceKind::Program,
-                uses_ffi: true,
-                is_unsafe: true,
-                needs_assertions: true,
-                reads_its_name: false,
-            };
-        };
-        let has = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.text.as_str()));
-        Outline {
-            form: form(&tokens),
-            uses_ffi: has(&["extern", "asm", "global_asm", "naked_asm", "no_mangle", "export_name", "link_section"]),
-            is_unsafe: has(&["unsafe"]),
-            needs_assertions: has(&["unsafe"]) || tokens.iter().any(|token| token.text.starts_with("debug_assert")),
-            reads_its_name: has(&["args", "args_os", "current_exe"]) && has(&["env"]),
-        }
+    pub(super) fn of(source: &str) -> Outline {
+        let tokens = lex(source).unwrap_or_default();
+        Outline { source: source.to_owned(), functions: functions(&tokens), tokens }
     }
 
-    /// What there is to call, likeliest first. None stands for the closure, and a program has nothing.
-    pub(crate) fn functions(&self) -> Vec<Option<String>> {
-        match &self.form {
-            SourceKind::Program => Vec::new(),
-            SourceKind::Closure => vec![None],
-            SourceKind::Named(names) => names.iter().cloned().map(Some).collect(),
-        }
+    pub(super) fn mentions(&self, words: &[&str]) -> bool {
+        self.tokens.iter().any(|token| words.contains(&token.text.as_str()))
+    }
+
+    /// It may call libc or the kernel itself, behind the back of the fastest path.
+    pub(super) fn uses_ffi(&self) -> bool {
+        self.tokens.is_empty() || self.mentions(FFI)
+    }
+
+    /// It may have undefined behaviour, so optimising it may change what it prints.
+    pub(super) fn is_unsafe(&self) -> bool {
+        self.tokens.is_empty() || self.mentions(&["unsafe"])
+    }
+
+    /// It would do something else without debug assertions.
+    pub(super) fn needs_assertions(&self) -> bool {
+        self.is_unsafe() || self.tokens.iter().any(|token| token.text.starts_with("debug_assert"))
     }
 }
 
@@ -103,20 +86,20 @@ fn definition_end(tokens: &[Token], at: usize) -> Option<usize> {
     }
 }
 
-fn form(tokens: &[Token]) -> SourceKind {
+fn functions(tokens: &[Token]) -> Vec<Option<String>> {
     let text = |at: usize| tokens.get(at).map_or("", |token| token.text.as_str());
     let top: Vec<usize> = (0..tokens.len()).filter(|&at| tokens[at].depth == 0).collect();
     if top.iter().any(|&at| matches!(text(at), "fn" | "as") && text(at + 1) == "main") {
-        return SourceKind::Program;
+        return Vec::new();
     }
     if closure_start(tokens).is_some() {
-        return SourceKind::Closure;
+        return vec![None];
     }
     let starts =
         top.iter().filter(|&&at| matches!(text(at), "fn" | "let" | "mut" | "const" | "static")).take(MOST_ITEMS);
     let spans = Vec::from_iter(starts.filter_map(|&at| Some(at + 1..definition_end(tokens, at)?)));
     if spans.is_empty() || (0..tokens.len()).any(|at| text(at) == "fn" && text(at + 1) == "main") {
-        return SourceKind::Program;
+        return Vec::new();
     }
     let names = Vec::from_iter(spans.iter().map(|span| text(span.start)));
     // The last stands for all that is in no function.
@@ -130,7 +113,7 @@ fn form(tokens: &[Token]) -> SourceKind {
     if answers.is_empty() {
         answers = without_helpers(&names, &needed_by(&names, &definitions));
     }
-    SourceKind::Named(answers.into_iter().take(MOST_FUNCTIONS).map(str::to_owned).collect())
+    answers.into_iter().take(MOST_FUNCTIONS).map(|name| Some(name.to_owned())).collect()
 }
 
 #[cfg(test)]
@@ -139,23 +122,24 @@ mod tests {
 
     #[test]
     fn the_form_comes_from_tokens_and_not_from_text() {
-        let named = |names: &[&str]| SourceKind::Named(names.iter().map(|&name| name.to_owned()).collect());
-        for (source, form) in [
-            ("fn main(){}", SourceKind::Program),
-            ("fn f(){}use f as main;", SourceKind::Program),
-            ("|s|\"fn main(){}\"", SourceKind::Closure),
-            ("use std::*;fn g(){}move|s|1// fn main", SourceKind::Closure),
+        let named = |names: &[&str]| Vec::from_iter(names.iter().map(|&name| Some(name.to_owned())));
+        let (program, closure) = (Vec::new, || vec![None]);
+        for (source, functions) in [
+            ("fn main(){}", program()),
+            ("fn f(){}use f as main;", program()),
+            ("|s|\"fn main(){}\"", closure()),
+            ("use std::*;fn g(){}move|s|1// fn main", closure()),
             ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
             ("fn f(){g()}fn g(){f()}", named(&["f", "g"])),
-            ("use std::*;<[u8]>::reverse;", SourceKind::Closure),
+            ("use std::*;<[u8]>::reverse;", closure()),
             ("fn f(){}use std::cmp::max;", named(&["f"])),
-            ("f=|s|0;", SourceKind::Closure),
+            ("f=|s|0;", closure()),
             ("let mut f=|s|0;", named(&["f"])),
             ("const N:u8=1;let f:fn(u8)->Vec<u8>=|s|vec![N]", named(&["f"])),
-            ("#![allow(unused)]|s|0", SourceKind::Closure),
-            ("|s|0};fn x(){", SourceKind::Program),
+            ("#![allow(unused)]|s|0", closure()),
+            ("|s|0};fn x(){", program()),
         ] {
-            assert_eq!(Outline::of(source).form, form, "{source}");
+            assert_eq!(Outline::of(source).functions, functions, "{source}");
         }
     }
 }

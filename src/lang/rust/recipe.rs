@@ -1,12 +1,10 @@
 //! How a source becomes a program: its edition, its arithmetic, and what is called with which types.
 
-use std::collections::HashSet;
-
 use super::function::{Callee, Signature};
 use super::outline::Outline;
 use super::wrapped::Wrapped;
 use crate::lang::settings::CodeSettings;
-use crate::lang::{Demands, Note, Overflow, Reading, Refusal};
+use crate::lang::{Demands, Note, Overflow, Reading};
 
 /// Newest first: the order in which they are tried.
 pub(crate) const EDITIONS: [(&str, u16); 4] = [("2024", 2024), ("2021", 2021), ("2018", 2018), ("2015", 2015)];
@@ -34,27 +32,19 @@ pub(crate) fn check_signature(written: &str) -> Result<(), String> {
 }
 
 /// One program for recipes that differ only in their callees. If there are several, its errors keep their own lines.
-pub(super) fn wrap_together(recipes: &[Recipe], source: &str) -> Wrapped {
+pub(super) fn wrap_together(recipes: &[Recipe], outline: &Outline) -> Wrapped {
     if let [only] = recipes {
-        return only.wrap(source);
+        return only.wrap(outline);
     }
     let callees = recipes.iter().flat_map(|recipe| &recipe.callee).enumerate();
-    Wrapped::bare(
-        &(callees.fold(MAIN.to_owned(), |code, (number, callee)| callee.after(&code, number, source).code) + "}"),
-    )
-}
-
-/// The places among several recipes of those whose share of the program has an error. All shares are equally long.
-pub(super) fn at_fault(recipes: &[Recipe], source: &str, refusal: &Refusal) -> HashSet<usize> {
-    let share = (wrap_together(recipes, source).code.matches('\n').count() - 1) / recipes.len();
-    let lines = refusal.diagnostics.iter().filter_map(|error| error.at?.0.checked_sub(2));
-    lines.map(|line| line / share).filter(|&at| at < recipes.len()).collect()
+    let code = callees.fold(MAIN.to_owned(), |code, (number, callee)| callee.after(&code, number, outline).code);
+    Wrapped::bare(&(code + "}"))
 }
 
 impl Recipe {
     /// One under which the source has the types that these settings pin. A named function is looked for in the source.
     pub(crate) fn pinned(source: &str, settings: &CodeSettings, demands: &Demands) -> Recipe {
-        let function = Outline::of(source).functions().into_iter().next().flatten();
+        let function = Outline::of(source).functions.into_iter().next().flatten();
         let signature = settings.signature.as_deref().and_then(|written| written.parse().ok());
         Recipe {
             edition: settings.edition.unwrap_or(EDITIONS[0].1),
@@ -63,20 +53,22 @@ impl Recipe {
         }
     }
 
-    pub(super) fn wrap(&self, source: &str) -> Wrapped {
-        match (&self.callee, Outline::of(source).functions().first()) {
-            (Some(callee), _) => callee.after(MAIN, 0, source).followed_by("}"),
-            (None, Some(name)) => Wrapped::after(AS_MAIN[0], source, name.as_deref()).followed_by(AS_MAIN[1]),
-            (None, None) => Wrapped::bare(source),
+    pub(super) fn wrap(&self, outline: &Outline) -> Wrapped {
+        match (&self.callee, outline.functions.first()) {
+            (Some(callee), _) => callee.after(MAIN, 0, outline).followed_by("}"),
+            (None, Some(name)) => Wrapped::after(AS_MAIN[0], outline, name.as_deref()).followed_by(AS_MAIN[1]),
+            (None, None) => Wrapped::bare(&outline.source),
         }
     }
 
-    pub(super) fn reading(&self) -> Reading {
+    pub(super) fn reading(&self, outline: &Outline) -> Reading {
         let Recipe { edition, overflow, .. } = *self;
         let signature = self.callee.as_ref().map(Callee::shown);
         let mut notes = self.callee.as_ref().map(|callee| callee.signature.notes()).unwrap_or_default();
         notes.extend((edition != EDITIONS[0].1).then(|| Note::Words(format!("edition {edition}"))));
         notes.extend((overflow == Overflow::Wrap).then(|| Note::Words("overflow wraps (as under rustc -O)".into())));
+        let name = self.callee.as_ref().and_then(|callee| callee.function.as_ref());
+        notes.extend(name.filter(|_| outline.functions.len() > 1).map(|name| Note::Words(format!("calls {name}"))));
         let pinned =
             CodeSettings { signature, edition: Some(edition), overflow: Some(overflow), ..CodeSettings::default() };
         Reading { pinned, notes }

@@ -3,11 +3,10 @@
 //! This names the plain forms with their position. A form that a macro disguises is caught after
 //! the build, from rustc's list of the files and variables that it read.
 
-use super::tokens::{TokenKind, lex};
+use super::tokens::{Token, TokenKind};
 
 /// The byte offset of the first trick, and a sentence that names it.
-pub(crate) fn find(source: &str) -> Option<(usize, String)> {
-    let tokens = lex(source)?;
+pub(crate) fn find(tokens: &[Token]) -> Option<(usize, String)> {
     let text = |at: usize| tokens.get(at).map_or("", |token| token.text.as_str());
     let kind = |at: usize| tokens.get(at).map(|token| token.kind);
     let own_macros: Vec<&str> =
@@ -42,6 +41,7 @@ pub(crate) fn refusal(trick: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lang::rust::tokens::lex;
 
     #[test]
     fn a_trick_is_named() {
@@ -54,7 +54,7 @@ mod tests {
             ("#[path=\"a\"]mod a{}", "`#[path]`"),
             ("global_asm!(\".incbin \\\"a\\\"\")", "`.incbin`"),
         ] {
-            assert!(find(source).unwrap().1.contains(name), "{source}");
+            assert!(find(&lex(source).unwrap()).unwrap().1.contains(name), "{source}");
         }
     }
 
@@ -63,7 +63,7 @@ mod tests {
         for source in
             ["mod a{}", "file!=(1)", "\"include!(a)\"", "// env!(a)", "use std::env;", "macro_rules!env{()=>{}}env!()"]
         {
-            assert_eq!(find(source), None, "{source}");
+            assert_eq!(find(&lex(source).unwrap()), None, "{source}");
         }
     }
 }

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::outline::closure_start;
-use super::tokens::lex;
+use super::outline::{Outline, closure_start};
 use crate::lang::Diagnostic;
 
 const FILE: &str = "main.rs:";
@@ -24,10 +23,11 @@ impl Wrapped {
     }
 
     /// `before`, and then the inside of a block whose value is the function of this name, or else the closure.
-    pub(crate) fn after(before: &str, source: &str, function: Option<&str>) -> Wrapped {
+    pub(super) fn after(before: &str, outline: &Outline, function: Option<&str>) -> Wrapped {
+        let source = &outline.source;
         let (copies, value) = match function {
             Some(name) => (source.to_owned(), format!(";{name}")),
-            None => (closure_last(source).unwrap_or_else(|| source.to_owned()), String::new()),
+            None => (closure_last(outline).unwrap_or_else(|| source.to_owned()), String::new()),
         };
         let count = |text: &str| text.matches('\n').count() + 1;
         let lines = count(before)..count(before) + count(&copies);
@@ -48,15 +48,21 @@ impl Wrapped {
         self.lines.contains(&line).then(|| (line - self.lines.start) % self.line_count + 1)
     }
 
-    /// What a run said, as in `dbg!` or a panic, with the golfer's lines. The program may have held several copies of
-    /// all but this code's first line.
+    /// A program may hold several shares, each as long as all but this code's first line. For a line of the program,
+    /// this gives the number of its share, and its line in this code.
+    pub(super) fn shares(&self) -> impl Fn(usize) -> Option<(usize, usize)> + use<> {
+        let length = self.code.matches('\n').count().saturating_sub(1).max(1);
+        move |line| line.checked_sub(2).map(|above| (above / length, above % length + 2))
+    }
+
+    /// What a run said, as in `dbg!` or a panic, with the golfer's lines.
     pub(super) fn retell(&self, said: &[u8]) -> Vec<u8> {
-        let (share, mut parts) = (self.code.matches('\n').count().saturating_sub(1).max(1), said.split_str(FILE));
+        let (share_of, mut parts) = (self.shares(), said.split_str(FILE));
         let mut told = parts.next().unwrap_or_default().to_vec();
         for part in parts {
             let (digits, rest) = part.split_at(part.iter().take_while(|byte| byte.is_ascii_digit()).count());
-            let line = digits.to_str_lossy().parse::<usize>().ok().filter(|&line| line > 1);
-            let own = line.and_then(|line| self.own_line((line - 2) % share + 2)).map(|line| line.to_string());
+            let share = digits.to_str_lossy().parse().ok().and_then(&share_of);
+            let own = share.and_then(|(_, line)| self.own_line(line)).map(|line| line.to_string());
             told.extend([FILE.as_bytes(), own.as_ref().map_or(digits, String::as_bytes), rest].concat());
         }
         told
@@ -65,9 +71,8 @@ impl Wrapped {
 
 /// The source with its closure as the last thing in it, without a name or a `;`. If items follow the closure, that is
 /// the source without the closure and then the closure alone, so that everything keeps its column.
-pub(super) fn closure_last(source: &str) -> Option<String> {
-    let tokens = lex(source)?;
-    let first = closure_start(&tokens)?;
+pub(super) fn closure_last(Outline { source, tokens, .. }: &Outline) -> Option<String> {
+    let first = closure_start(tokens)?;
     let name = if first > 1 && tokens[first - 1].text == "=" { first - 2 } else { first };
     let semicolon = (first..tokens.len()).find(|&at| tokens[at].depth == 0 && tokens[at].text == ";");
     let closure = tokens[first].start..semicolon.map_or(source.len(), |at| tokens[at].start);
@@ -89,8 +94,8 @@ mod tests {
 
     #[test]
     fn a_closure_becomes_the_value_and_keeps_its_place() {
-        assert_eq!(closure_last("use a;f=|s|[0;1];//é").unwrap(), "use a;  |s|[0;1]    ");
-        let wrapped = Wrapped::after("{\n", "|s|\nb;use a;", None);
+        assert_eq!(closure_last(&Outline::of("use a;f=|s|[0;1];//é")).unwrap(), "use a;  |s|[0;1]    ");
+        let wrapped = Wrapped::after("{\n", &Outline::of("|s|\nb;use a;"), None);
         assert_eq!(wrapped.code, "{\n   \n  use a;\n|s|\nb       \n");
         let place = |line| wrapped.map(Diagnostic { at: Some((line, 3)), code: None, message: String::new() }).at;
         assert_eq!([3, 4, 5, 6].map(place), [(2, 3), (1, 3), (2, 3), (1, 1)].map(Some));

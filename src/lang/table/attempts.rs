@@ -3,22 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 
+use super::java::main_class;
+use super::language::Driver;
+use super::slack::WithSlack;
+use super::{Commands, Language, template};
 use crate::lang::build::Builder;
-use crate::lang::build::diagnostic::Refusal;
-use crate::lang::build::tools::Missing;
-use crate::lang::builds::{Build, Builds, Demands, Reading};
-use crate::lang::note::Note;
+use crate::lang::build::diagnostic::Unbuilt;
 use crate::lang::run::warm::Driven;
-use crate::lang::settings::{Code, CodeSettings, Words};
-use crate::lang::table::commands::{Commands, Unbuilt};
-use crate::lang::table::java::{main_class, public_class};
-use crate::lang::table::language::Language;
-use crate::lang::table::slack::WithSlack;
-use crate::lang::table::template;
-use crate::sandbox::Files;
+use crate::lang::settings::{CodeSettings, Words};
+use crate::lang::{Build, Builds, Code, Demands, InputForm, Note, Reading, Refusal};
 
 #[derive(Clone, Copy, PartialEq)]
 enum SourceForm {
@@ -26,13 +22,6 @@ enum SourceForm {
     /// A program under this one of the row's `silent-flags`.
     Flagged(usize),
     Function,
-}
-
-/// Why an attempt gave no build.
-enum Setback {
-    /// It does not compile or parse, so it may be in a related language.
-    Unreadable(Refusal),
-    Other(Refusal),
 }
 
 /// The attempts to build one source.
@@ -60,37 +49,17 @@ impl Builds for Attempts {
             if is_fallback && commands.lacks().is_some() {
                 continue;
             }
-            let built = match form {
-                SourceForm::Program => self.program(&commands)?,
-                SourceForm::Flagged(at) => self.flagged(&commands, &language.silent_flags[at])?,
-                SourceForm::Function if language.calling_driver().is_some() => self.function(&commands)?,
-                SourceForm::Function => template::load(&commands, &self.demands.kinds)?.map_err(Setback::Other),
+            let built = match (form, language.calling_driver()) {
+                (SourceForm::Program, _) => program(&commands),
+                (SourceForm::Flagged(at), _) => flagged(&commands, &language.silent_flags[at]),
+                (SourceForm::Function, Some(driver)) => function(&commands, driver, &self.demands),
+                (SourceForm::Function, None) => template::load(&commands, &self.demands.kinds),
             };
-            if let Ok(Build { function: Some(function), .. }) = &built {
-                self.left.retain(|(_, form)| !function.only_function && !matches!(form, SourceForm::Flagged(_)));
-            }
-            let plain = Duration::from_secs(language.slack.into());
-            // A warm program has had its slow start, but a function may be compiled anew for each call.
-            let warm = if form == SourceForm::Function { plain } else { Duration::ZERO };
-            let may_be_unparsed =
-                self.is_unparsed && !is_fallback && language.build.is_empty() || language.driver.is_none();
-            let parse_errors = if may_be_unparsed { language.parse_errors.clone() } else { Vec::new() };
-            let with_habits = |build: Build| {
-                let inner = build.program;
-                let program = if plain.is_zero() { inner } else { Arc::new(WithSlack { inner, plain, warm }) };
-                Build { program, habits: language.habits, parse_errors, ..build }
-            };
-            match built.map(with_habits) {
-                Ok(build) if is_fallback => {
-                    self.refusal = None;
-                    self.left.retain(|(other, _)| Arc::ptr_eq(other, &language));
-                    let pinned = CodeSettings { language: Some(language.key.clone()), ..CodeSettings::default() };
-                    let reading = Reading { pinned, notes: vec![Note::Language(language.name.clone())] };
-                    return Ok(Some(Build { reading, ..build }));
-                }
-                Ok(build) => return Ok(Some(build)),
-                Err(Setback::Other(refusal)) => self.refusal = Some(refusal),
-                Err(Setback::Unreadable(refusal)) => {
+            match built {
+                Ok(build) => return Ok(Some(self.accept(build, &language))),
+                Err(Unbuilt::Error(error)) => return Err(error),
+                Err(Unbuilt::Refused(refusal)) => self.refusal = Some(refusal),
+                Err(Unbuilt::Unreadable(refusal)) => {
                     self.is_unparsed = true;
                     self.refusal.get_or_insert(refusal);
                     self.left.retain(|(other, _)| !is_fallback || !Arc::ptr_eq(other, &language));
@@ -144,8 +113,28 @@ impl Attempts {
         planned
     }
 
-    pub(in crate::lang) fn lacks(&self) -> Option<Missing> {
-        self.commands(&self.language).lacks()
+    /// Gives a build what its row says of it, and drops the attempts that it rules out.
+    fn accept(&mut self, mut build: Build, language: &Arc<Language>) -> Build {
+        if let Some(function) = &build.function {
+            self.left.retain(|(_, form)| !function.only_function && !matches!(form, SourceForm::Flagged(_)));
+        }
+        let is_fallback = !Arc::ptr_eq(language, &self.language);
+        if is_fallback {
+            self.refusal = None;
+            self.left.retain(|(other, _)| Arc::ptr_eq(other, language));
+            let pinned = CodeSettings { language: Some(language.key.clone()), ..CodeSettings::default() };
+            build.reading = Reading { pinned, notes: vec![Note::Language(language.name.clone())] };
+        }
+        if language.slack > 0 {
+            let plain = Duration::from_secs(language.slack.into());
+            // A warm program has had its slow start, but a function may be compiled anew for each call.
+            let warm = if build.function.is_some() { plain } else { Duration::ZERO };
+            build.program = Arc::new(WithSlack { inner: build.program, plain, warm });
+        }
+        if self.is_unparsed && !is_fallback && language.build.is_empty() || language.driver.is_none() {
+            build.parse_errors.clone_from(&language.parse_errors);
+        }
+        Build { habits: language.habits, ..build }
     }
 
     fn commands<'a>(&'a self, language: &'a Language) -> Commands<'a> {
@@ -167,87 +156,58 @@ impl Attempts {
             _ if has_program_flag || !self.can_call(language) => &[SourceForm::Program],
             Some(name) => forms_by_entry_point(&self.solution.source.code, name),
             // A generator, which is given no arguments.
-            None if self.demands.input == crate::lang::InputForm::Nothing => &[SourceForm::Program],
+            None if self.demands.input == InputForm::Nothing => &[SourceForm::Program],
             None => &[SourceForm::Function, SourceForm::Program],
         };
         self.left.extend(forms.iter().rev().map(|&form| (language.clone(), form)));
     }
-
-    /// The source under a fixed name, so that the real one can carry nothing, and then what goes beside it.
-    fn files(&self, language: &Language) -> Result<Files> {
-        let Code { extension, source, .. } = &self.solution;
-        let is_plain = (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let name = match extension.as_str() {
-            "java" => format!("{}.java", public_class(&source.code.to_str_lossy()).unwrap_or("Main")),
-            _ => format!("main.{}", if is_plain { extension } else { "txt" }),
-        };
-        Ok([(name, self.commands(language).source().to_vec())].into_iter().chain(language.companions()?).collect())
-    }
-
-    fn program(&self, commands: &Commands<'_>) -> Result<Result<Build, Setback>> {
-        let language = commands.language;
-        let files = match commands.build(&language.build, self.files(language)?)? {
-            Ok(files) => files,
-            Err(unbuilt) => return Ok(Err(setback(unbuilt, &format!("`{}` failed", language.build[0])))),
-        };
-        if language.command.iter().any(|word| word == "{class}") && main_class(&files).is_none() {
-            return Ok(Err(Setback::Other(Refusal::outright(None, "no class has a `main` method".to_owned()))));
-        }
-        let plain = commands.launch(&language.command, &files)?;
-        let Some(driver) = language.driver.as_ref().filter(|driver| driver.warm && !commands.has_program_flag()) else {
-            return Ok(Ok(Build::program(plain, Reading::default())));
-        };
-        let driven = Driven::program(plain, commands.launch(&driver.command, &files)?, self.builder.limits.time);
-        Ok(Ok(Build::program(driven, Reading::default())))
-    }
-
-    fn flagged(&self, commands: &Commands<'_>, flag: &str) -> Result<Result<Build, Setback>> {
-        let mut solution = self.solution.clone();
-        solution.settings.flags.get_or_insert_with(|| Words(Vec::new())).0.push(flag.to_owned());
-        let pinned = CodeSettings { flags: solution.settings.flags.clone(), ..CodeSettings::default() };
-        let reading = Reading { pinned, notes: vec![Note::AddedFlag(flag.to_owned())] };
-        Ok(self.program(&Commands { solution: &solution, ..*commands })?.map(|build| Build { reading, ..build }))
-    }
-
-    fn function(&self, commands: &Commands<'_>) -> Result<Result<Build, Setback>> {
-        let language = commands.language;
-        let Some(driver) = &language.driver else { bail!("{} has no driver", language.name) };
-        let mut files = self.files(language)?;
-        let mut prepared = files.split_off(1);
-        for step in &driver.prepare {
-            prepared = match commands.build(step, prepared)? {
-                Ok(prepared) => prepared,
-                Err(Unbuilt::Failed(said)) => bail!("the driver for {} does not build:\n{said}", language.name),
-                Err(Unbuilt::PastLimit(refusal)) => {
-                    bail!("the driver for {} does not build: {}", language.name, refusal.diagnostics[0].message)
-                }
-            };
-        }
-        files.extend(prepared);
-        files.push(("kinds.json".to_owned(), self.demands.kinds.json().into_bytes()));
-        let files = match commands.build(&driver.build, files)? {
-            Ok(files) => files,
-            Err(unbuilt) => return Ok(Err(setback(unbuilt, "it does not compile as a function"))),
-        };
-        let (driven, greeting) = Driven::function(commands.launch(&driver.command, &files)?, self.builder.limits.time)?;
-        if greeting.entries.is_empty() {
-            let at = greeting.line.map(|line| (line.max(1), greeting.column.unwrap_or(1).max(1)));
-            let refusal = Refusal::outright(at, greeting.error.unwrap_or_else(|| "it defines no function".to_owned()));
-            return Ok(Err(if greeting.syntax { Setback::Unreadable(refusal) } else { Setback::Other(refusal) }));
-        }
-        Ok(Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, Reading::default()) }))
-    }
 }
 
-fn setback(unbuilt: Unbuilt, heading: &str) -> Setback {
-    match unbuilt {
-        Unbuilt::Failed(said) => Setback::Unreadable(Refusal::outright(None, format!("{heading}:\n{said}"))),
-        Unbuilt::PastLimit(refusal) => Setback::Other(refusal),
+fn program(commands: &Commands<'_>) -> Result<Build, Unbuilt> {
+    let Language { build, command, driver, .. } = commands.language;
+    let heading = format!("`{}` failed", build.first().map_or("", String::as_str));
+    let files = commands.build(build, commands.files()?, &heading)?;
+    if command.iter().any(|word| word == "{class}") && main_class(&files).is_none() {
+        return Err(Unbuilt::outright("no class has a `main` method"));
     }
+    let plain = commands.launch(command, &files)?;
+    let Some(driver) = driver.as_ref().filter(|driver| driver.warm && !commands.has_program_flag()) else {
+        return Ok(Build::program(plain, Reading::default()));
+    };
+    let driven = Driven::program(plain, commands.launch(&driver.command, &files)?, commands.builder.limits.time);
+    Ok(Build::program(driven, Reading::default()))
+}
+
+fn flagged(commands: &Commands<'_>, flag: &str) -> Result<Build, Unbuilt> {
+    let mut solution = commands.solution.clone();
+    solution.settings.flags.get_or_insert_with(|| Words(Vec::new())).0.push(flag.to_owned());
+    let pinned = CodeSettings { flags: solution.settings.flags.clone(), ..CodeSettings::default() };
+    let reading = Reading { pinned, notes: vec![Note::AddedFlag(flag.to_owned())] };
+    Ok(Build { reading, ..program(&Commands { solution: &solution, ..*commands })? })
+}
+
+fn function(commands: &Commands<'_>, driver: &Driver, demands: &Demands) -> Result<Build, Unbuilt> {
+    let mut files = commands.files()?;
+    let heading = format!("the driver for {} does not build", commands.language.name);
+    let prepared = driver.prepare.iter().try_fold(files.split_off(1), |own, step| commands.build(step, own, &heading));
+    files.extend(prepared.map_err(|unbuilt| match unbuilt {
+        Unbuilt::Refused(past_a_limit) => anyhow!("{heading}: {}", past_a_limit.cause()),
+        Unbuilt::Unreadable(said) => anyhow!("{}", said.cause()),
+        Unbuilt::Error(error) => error,
+    })?);
+    files.push(("kinds.json".to_owned(), demands.kinds.json().into_bytes()));
+    let files = commands.build(&driver.build, files, "it does not compile as a function")?;
+    let (driven, greeting) = Driven::function(commands.launch(&driver.command, &files)?, commands.builder.limits.time)?;
+    if greeting.entries.is_empty() {
+        let at = greeting.line.map(|line| (line.max(1), greeting.column.unwrap_or(1).max(1)));
+        let refusal = Refusal::outright(at, greeting.error.unwrap_or_else(|| "it defines no function".to_owned()));
+        return Err(if greeting.syntax { Unbuilt::Unreadable(refusal) } else { Unbuilt::Refused(refusal) });
+    }
+    Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, Reading::default()) })
 }
 
 /// The solution's row, or an empty one, with its `command` and `build` in place of the row's.
-pub(super) fn with_own_commands(solution: &Code) -> Language {
+pub(in crate::lang) fn with_own_commands(solution: &Code) -> Language {
     let CodeSettings { command, build, .. } = &solution.settings;
     let mut language = solution.language.as_deref().cloned().unwrap_or_default();
     if let Some(command) = command {

@@ -3,14 +3,13 @@
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use crate::lang::build::diagnostic::Refusal;
-use crate::lang::build::tools::{Missing, Tool};
-use crate::lang::build::{Builder, Job};
+use super::java::{main_class, public_class};
+use super::template::GUESSES;
+use super::{BUILT_IN, Language};
+use crate::lang::build::diagnostic::{Refusal, Unbuilt};
+use crate::lang::build::tools::{Missing, Tool, prefix_of};
+use crate::lang::build::{Builder, CodeOwner, Job};
 use crate::lang::settings::Code;
-use crate::lang::table::BUILT_IN;
-use crate::lang::table::java::main_class;
-use crate::lang::table::language::Language;
-use crate::lang::table::template::GUESSES;
 use crate::sandbox::{Files, Launch};
 
 /// Threads of a C program get as much each, so this is less than Rust's.
@@ -23,12 +22,6 @@ pub(in crate::lang) struct Commands<'a> {
     pub(in crate::lang) language: &'a Language,
 }
 
-pub(in crate::lang) enum Unbuilt {
-    /// The compiler said this.
-    Failed(String),
-    PastLimit(Refusal),
-}
-
 /// The bytes that were counted, or for a language with a code page of its own, their characters.
 pub(super) fn runnable_source<'a>(language: &Language, Code { source, .. }: &'a Code) -> &'a [u8] {
     if language.code_page.is_some() { &source.code } else { &source.counted }
@@ -37,6 +30,17 @@ pub(super) fn runnable_source<'a>(language: &Language, Code { source, .. }: &'a 
 impl<'a> Commands<'a> {
     pub(in crate::lang) fn source(&self) -> &'a [u8] {
         runnable_source(self.language, self.solution)
+    }
+
+    /// The source under a fixed name, so that the real one can carry nothing, and then what goes beside it.
+    pub(super) fn files(&self) -> Result<Files> {
+        let Code { extension, source, .. } = self.solution;
+        let is_plain = (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let name = match extension.as_str() {
+            "java" => format!("{}.java", public_class(&source.code.to_str_lossy()).unwrap_or("Main")),
+            _ => format!("main.{}", if is_plain { extension } else { "txt" }),
+        };
+        Ok([(name, self.source().to_vec())].into_iter().chain(self.language.companions()?).collect())
     }
 
     pub(in crate::lang) fn has_program_flag(&self) -> bool {
@@ -63,24 +67,22 @@ impl<'a> Commands<'a> {
         !path.starts_with('/') && (is_built || !files.is_empty() || path.starts_with("./main."))
     }
 
-    /// The files, and what the command makes of them.
-    pub(in crate::lang) fn build(&self, words: &[String], mut files: Files) -> Result<Result<Files, Unbuilt>> {
+    /// The files, and what the command makes of them. If it fails, what it said stands under the `heading`.
+    pub(super) fn build(&self, words: &[String], mut files: Files, heading: &str) -> Result<Files, Unbuilt> {
         if words.is_empty() {
-            return Ok(Ok(files));
+            return Ok(files);
         }
         let (tool, arguments) = self.resolve(words, &files)?;
-        let job =
-            Job { tool: &tool, arguments, inputs: files.clone(), failure_lasts: |said| said.contains_str(GUESSES) };
-        let built = match self.builder.build(&job)? {
-            Ok(built) => built,
-            Err(refusal) => return Ok(Err(Unbuilt::PastLimit(refusal))),
-        };
+        let failure_lasts = |said: &[u8]| said.contains_str(GUESSES);
+        let job = Job { tool: &tool, arguments, inputs: files.clone(), owner: CodeOwner::Golfer, failure_lasts };
+        let built = self.builder.build(&job)?;
         if !built.succeeded {
             let said = built.messages.replace(format!("{}:", files[0].0), format!("{}:", self.solution.path.display()));
-            return Ok(Err(Unbuilt::Failed(said.to_str_lossy().trim_end().to_owned())));
+            let message = format!("{heading}:\n{}", said.to_str_lossy().trim_end());
+            return Err(Unbuilt::Unreadable(Refusal::outright(None, message)));
         }
         files.extend(built.outputs.into_iter().map(|(name, bytes)| (name, bytes.into())));
-        Ok(Ok(files))
+        Ok(files)
     }
 
     pub(in crate::lang) fn launch(&self, words: &[String], files: &Files) -> Result<Launch> {
@@ -91,7 +93,7 @@ impl<'a> Commands<'a> {
         }
         launch.arguments = arguments.into_iter().map(Into::into).collect();
         for (name, value) in &self.language.environment {
-            let filled = if value == "{prefix}" { tool.prefix().map(Into::into) } else { Some(value.into()) };
+            let filled = if value == "{prefix}" { prefix_of(&tool.path).map(Into::into) } else { Some(value.into()) };
             launch.environment.extend(filled.map(|value| (name.into(), value)));
         }
         Ok(launch)
@@ -140,9 +142,9 @@ impl<'a> Commands<'a> {
     fn resolve(&self, words: &[String], files: &Files) -> Result<(Tool, Vec<String>)> {
         let mut words = words.iter().flat_map(|word| self.fill(word, files));
         let is_own = |word: &str| files.iter().any(|(name, _)| name == word.trim_start_matches("./"));
+        let Language { base, reads, .. } = self.language;
         let users = |word: &str| {
-            let path = std::path::absolute(self.language.base.join(word)).ok();
-            path.filter(|path| word.contains('/') && !is_own(word) && path.is_file())
+            std::path::absolute(base.join(word)).ok().filter(|it| word.contains('/') && !is_own(word) && it.is_file())
         };
         let program = words.next().unwrap_or_default();
         let mut tool = match users(&program) {
@@ -151,8 +153,7 @@ impl<'a> Commands<'a> {
             None if program.contains('/') => return Err(self.missing(&program).into()),
             None => self.find(&program)?,
         };
-        tool.readable
-            .extend(self.language.reads.iter().flat_map(|path| std::path::absolute(self.language.base.join(path))));
+        tool.readable.extend(reads.iter().flat_map(|path| std::path::absolute(base.join(path))));
         let mut arguments = Vec::new();
         for word in words {
             let path = match other_program(&word) {

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, LazyLock};
 
-use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::{Language, Table};
@@ -70,7 +69,7 @@ impl Language {
     fn ask_version(&self) -> Option<Vec<u32>> {
         let program = self.build.first().or(self.command.first()).filter(|_| !self.version.is_empty())?;
         let path = self.names_of(program).into_iter().find_map(on_path)?;
-        let said = ask(&path, &self.version.iter().map(String::as_str).collect_vec()).ok()?.ok()?;
+        let said = ask(&path, &self.version).ok()?.ok()?;
         words(&said).iter().find(|word| is_number(word) && word.contains('.')).map(|version| numbers(version))
     }
 }

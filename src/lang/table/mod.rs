@@ -1,6 +1,6 @@
 //! The table of languages: the files in `rows/`, and a course's own rows.
 
-pub(super) mod attempts;
+mod attempts;
 mod commands;
 pub(crate) mod harness;
 mod headings;
@@ -18,6 +18,8 @@ use regex_lite::Regex;
 use toml::Spanned;
 
 use crate::text::{Flaw, keys, lines, position};
+pub(super) use attempts::{Attempts, with_own_commands};
+pub(super) use commands::Commands;
 pub(crate) use headings::Headed;
 pub(crate) use language::Language;
 pub(in crate::lang) use template::Template;

@@ -20,25 +20,23 @@ impl Binding {
     /// `name` is empty for a closure.
     pub(in crate::lang) fn of(Code { source, settings, .. }: &Code, name: &str) -> Binding {
         let source = settings.encoding.unwrap_or_default().text(&source.code).unwrap_or_default();
+        let outline = Outline::of(&source);
         let signature: Option<Signature> = settings.signature.as_deref().and_then(|written| written.parse().ok());
         let block = |name: &str| format!("{{\n{{}}\n{}{name}}}", if name.is_empty() { "" } else { ";" });
-        let bind = match (&signature, Outline::of(&source).functions().first()) {
-            (Some(plain), _) if plain.groups.len() == 1 => {
-                format!("let answer: {} = {};", plain.pointer(), block(name))
-            }
+        let bind = match (&signature, outline.functions.first()) {
+            (Some(it), _) if it.groups.len() == 1 => format!("let answer: {} = {};", it.pointer(), block(name)),
             (Some(curried), _) => {
                 let (typed, groups) = (curried.typed().replace("unsafe ", ""), curried.names('a').concat());
                 let all = groups.replace("()", "").replace(")(", ",").replace(['(', ')'], "");
                 format!("let curried = ({typed})({}).0;\nlet answer = |{all}| curried{groups};", block(name))
             }
-            (None, function) => {
-                format!("let _ = ({})();", block(function.map_or("main", |it| it.as_deref().unwrap_or(""))))
-            }
+            (None, Some(function)) => format!("let _ = ({})();", block(function.as_deref().unwrap_or(""))),
+            (None, None) => format!("let _ = ({})();", block("main")),
         };
         let types = signature.iter().flat_map(|it| it.parameters().map(|each| it.in_code(each))).collect();
         let edition = settings.edition.filter(|&year| year > 2015).map(|year| format!("--edition={year}"));
         let options = edition.into_iter().chain((settings.overflow == Some(Overflow::Wrap)).then(|| "-O".to_owned()));
-        let closure = closure_last(&source).filter(|closure| name.is_empty() && *closure != source);
+        let closure = closure_last(&outline).filter(|closure| name.is_empty() && *closure != source);
         Binding { source, bind, types, closure, options: options.collect() }
     }
 }

@@ -3,18 +3,17 @@
 use super::read::read;
 use super::signature::Signature;
 use super::types::{REFERENCE, Type};
-use crate::lang::rust::outline::{closure_start, is_path};
-use crate::lang::rust::tokens::{Token, TokenKind, lex};
+use crate::lang::rust::outline::{Outline, closure_start, is_path};
+use crate::lang::rust::tokens::{Token, TokenKind};
 
 /// A function with more is refused, since each multiplies the search.
 const MOST_PARAMETERS: usize = 16;
 
 /// The signature as far as it is written, for the closure or else the function of this name. A path does not show
 /// its parameters, and is given all the `arguments`.
-pub(super) fn written(source: &str, function: Option<&str>, arguments: usize) -> Option<Signature> {
-    let tokens = lex(source)?;
+pub(super) fn written(Outline { tokens, .. }: &Outline, function: Option<&str>, arguments: usize) -> Option<Signature> {
     let groups = match function {
-        None => match &tokens[closure_start(&tokens)?..] {
+        None => match &tokens[closure_start(tokens)?..] {
             path if is_path(path) => vec![vec![Type::Open; arguments]],
             tokens => closure(tokens),
         },
@@ -35,9 +34,8 @@ pub(super) fn written(source: &str, function: Option<&str>, arguments: usize) ->
 }
 
 /// Whether the function takes nothing and reads stdin, so that it is run as a program is.
-pub(in crate::lang::rust) fn stands_for_main(source: &str, function: Option<&str>) -> bool {
-    lex(source).is_some_and(|tokens| tokens.iter().any(|token| token.text == "stdin"))
-        && written(source, function, 1).is_some_and(|signature| signature.groups == [[]])
+pub(in crate::lang::rust) fn stands_for_main(outline: &Outline, function: Option<&str>) -> bool {
+    outline.mentions(&["stdin"]) && written(outline, function, 1).is_some_and(|signature| signature.groups == [[]])
 }
 
 /// The first `wanted` that is in no further bracket, angle brackets included.
@@ -144,7 +142,7 @@ mod tests {
             ("fn f(a:u8)->impl Fn(&str)->u8{move|_|a}", Some("f"), "fn(u8)->impl Fn(&str)->_"),
             ("let f:fn(u8)->Vec<u8>=|n|vec![n];", Some("f"), "fn(_)->_"),
         ] {
-            assert_eq!(written(source, function, 2).unwrap().to_string(), shown, "{source}");
+            assert_eq!(written(&Outline::of(source), function, 2).unwrap().to_string(), shown, "{source}");
         }
     }
 }

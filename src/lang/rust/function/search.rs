@@ -29,14 +29,8 @@ const SAME_NESTING: Cost = 1;
 /// The shapes of one parameter for which each number is tried alone.
 const SHAPES_TO_NUMBER: usize = 3;
 
-/// What rustc says of a source under one signature.
-pub(super) enum Fit {
-    /// With the open places filled in.
-    Compiles(Signature),
-    /// It might, with fewer open places.
-    NeedsTypes(Vec<Diagnostic>),
-    Fails(Vec<Diagnostic>),
-}
+/// What rustc says of a source under one signature: that with its open places filled in, or the errors.
+pub(super) type Fit = Result<Signature, Vec<Diagnostic>>;
 
 /// Gives None if the source is refused whatever its type.
 pub(super) type TypeCheck<'a> = dyn FnMut(&[Signature]) -> Result<Option<Vec<Fit>>> + 'a;
@@ -55,6 +49,7 @@ struct Guess {
     state: GuessState,
 }
 
+#[derive(Default)]
 pub(super) struct SignatureSearch {
     guesser: Guesser,
     written: Signature,
@@ -74,29 +69,15 @@ impl SignatureSearch {
     pub(super) fn new(demands: &Demands, written: Signature, budget: usize) -> SignatureSearch {
         let guesser = Guesser::new(demands, written.parameters().count());
         let choices = guesser.choices(&written.parameters().cloned().collect_vec());
-        let (queue, tried, offered) = Default::default();
-        let mut search = SignatureSearch {
-            guesser,
-            written,
-            choices,
-            queue,
-            tried,
-            offered,
-            batches: 0,
-            budget,
-            most_cost: Cost::MAX,
-            nearest: None,
-        };
+        let mut search = SignatureSearch { guesser, written, choices, budget, most_cost: Cost::MAX, ..Self::default() };
         search.guess_parameters();
         search
     }
 
     /// Of one signature that is given, and so only checked.
     pub(super) fn only(given: Signature) -> SignatureSearch {
-        let mut search =
-            SignatureSearch::new(&Demands::default(), Signature { groups: Vec::new(), result: Type::Open }, 1);
-        search.queue = vec![Guess { cost: 0, signature: given, state: GuessState::Untried }];
-        search
+        let queue = vec![Guess { cost: 0, signature: given, state: GuessState::Untried }];
+        SignatureSearch { queue, ..SignatureSearch::new(&Demands::default(), Signature::default(), 1) }
     }
 
     pub(super) fn next(&mut self, check: &mut TypeCheck<'_>) -> Result<Option<Signature>> {
@@ -106,11 +87,10 @@ impl SignatureSearch {
                     GuessState::NoResult => other.covers_parameters(&guess.signature),
                     _ => other.covers(&guess.signature),
                 };
-                let is_affordable =
-                    guess.state == GuessState::Compiles || self.budget > 0 && guess.cost <= self.most_cost;
-                let has_room =
-                    |first: &Signature| guess.state == GuessState::Compiles || first.leaves_room_for(&guess.signature);
-                is_affordable && self.offered.first().is_none_or(has_room) && !self.offered.iter().any(covers)
+                let has_room = |first: &Signature| first.leaves_room_for(&guess.signature);
+                let is_affordable = self.budget > 0 && guess.cost <= self.most_cost;
+                (guess.state == GuessState::Compiles || is_affordable && self.offered.first().is_none_or(has_room))
+                    && !self.offered.iter().any(covers)
             });
             self.queue.sort_by_key(|guess| guess.cost);
             let Some(&Guess { cost, state, .. }) = self.queue.first() else { return Ok(None) };
@@ -166,9 +146,8 @@ impl SignatureSearch {
 
     fn try_batch(&mut self, check: &mut TypeCheck<'_>, size: usize, is_due: impl Fn(&Guess) -> bool) -> Result<()> {
         let mut batch = self.queue.extract_if(.., |guess| is_due(guess)).take(size).collect_vec();
-        batch.extend(
-            self.queue.extract_if(.., |guess| guess.signature == self.written && guess.state == GuessState::NoResult),
-        );
+        let is_unguessed = |guess: &mut Guess| guess.signature == self.written && guess.state == GuessState::NoResult;
+        batch.extend(self.queue.extract_if(.., is_unguessed));
         let signatures = batch.iter().map(|guess| guess.signature.clone()).collect_vec();
         let fits = self.ask(check, &signatures)?;
         if signatures.contains(&self.written) && share_an_error(&fits) {
@@ -179,8 +158,9 @@ impl SignatureSearch {
             let mut add = |more: Cost, signature: Signature, state: GuessState| {
                 self.queue.push(Guess { cost: guess.cost + more, signature, state });
             };
+            let is_whole = guess.signature.parameters().all(Type::is_complete) || guess.signature == self.written;
             match (fit, guess.state) {
-                (Fit::Compiles(found), state) => {
+                (Ok(found), state) => {
                     let better = match &found.result {
                         Type::Open if state == GuessState::NoResult => {
                             vec![(0, Type::Leaf(DISPLAY)), (0, ITERATOR.of(Type::Open))]
@@ -190,23 +170,21 @@ impl SignatureSearch {
                     };
                     // With a name for its result, it says all that the same parameters with an open one would.
                     let (vaguer, delay) = (found.returning(Type::Open), better.len().min(1));
-                    better
-                        .into_iter()
-                        .for_each(|(more, result)| add(more, found.returning(result), GuessState::Untried));
+                    for (more, result) in better {
+                        add(more, found.returning(result), GuessState::Untried);
+                    }
                     add(delay, found.clone(), GuessState::Compiles);
                     self.queue.retain(|other| {
                         other.state != GuessState::Compiles || other.signature != vaguer || found == vaguer
                     });
                 }
-                (Fit::NeedsTypes(_), GuessState::NoResult)
-                    if guess.signature.parameters().all(Type::is_complete) || guess.signature == self.written =>
-                {
+                (Err(errors), GuessState::NoResult) if is_whole && errors.iter().all(needs_a_type) => {
                     let results = self.guesser.results(&guess.signature.parameters().collect_vec()).into_iter();
                     for (more, result) in results.filter(|&(more, _)| more <= LATE_RESULT || self.offered.is_empty()) {
                         add(more, guess.signature.returning(result), GuessState::Untried);
                     }
                 }
-                (Fit::NeedsTypes(errors) | Fit::Fails(errors), _) => self.note(&guess.signature, errors),
+                (Err(errors), _) => self.note(&guess.signature, errors),
             }
         }
         self.tried.extend(signatures);
@@ -239,7 +217,7 @@ impl SignatureSearch {
         let trials = trials.take(self.budget / 2).collect_vec();
         let signatures = trials.iter().map(|(at, guessed)| alone(*at, guessed)).collect_vec();
         for ((at, guessed), fit) in trials.into_iter().zip(self.ask(check, &signatures)?) {
-            if let Fit::Fails(_) = fit {
+            if fit.is_err_and(|errors| !errors.iter().all(needs_a_type)) {
                 self.choices[at].retain(|choice| choice.shape != guessed && choice.filled() != guessed);
             }
         }
@@ -259,13 +237,13 @@ impl SignatureSearch {
 }
 
 /// Whether it only says that a type was left open.
-pub(super) fn needs_a_type(error: &Diagnostic) -> bool {
+fn needs_a_type(error: &Diagnostic) -> bool {
     matches!(error.code.as_deref(), Some("E0282" | "E0283" | "E0284" | "E0641" | "E0689" | "E0790"))
 }
 
 fn share_an_error(fits: &[Fit]) -> bool {
-    let Some(Fit::Fails(first)) = fits.first() else { return false };
-    let is_shared = |error| fits.iter().all(|fit| matches!(fit, Fit::Fails(errors) if errors.contains(error)));
+    let Some(Err(first)) = fits.first() else { return false };
+    let is_shared = |error| fits.iter().all(|fit| matches!(fit, Err(errors) if errors.contains(error)));
     first.iter().any(|error| !needs_a_type(error) && is_shared(error))
 }
 

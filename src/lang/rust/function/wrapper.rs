@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::guess::innermost;
 use super::read::read;
-use super::search::{Fit, needs_a_type};
+use super::search::Fit;
 use super::signature::Signature;
 use super::types::{DISPLAY, ITERATOR, MUTABLE, Type};
 use crate::input::value::kind::Kind;
-use crate::lang::rust::tokens::lex;
+use crate::lang::rust::outline::Outline;
 use crate::lang::rust::wrapped::Wrapped;
 use crate::lang::{Demands, Diagnostic, InputForm, Kinds};
 
@@ -51,11 +51,9 @@ impl Signature {
         let parameters = || (0..self.parameters().count()).map(|at| format!("A{at}"));
         let revealed = if items.is_some() { "V".to_owned() } else { format!("R{last}") };
         let results = std::iter::repeat_n(Type::Open, last).chain([result, items.unwrap_or(Type::UNIT)]);
+        let generics = parameters().chain((0..=last).map(|at| format!("R{at}"))).chain(["V".into()]).join(",");
         TYPED
-            .replace(
-                "GENERICS",
-                &parameters().chain((0..=last).map(|at| format!("R{at}"))).chain(["V".into()]).join(","),
-            )
+            .replace("GENERICS", &generics)
             .replace("POINTER", &format!("unsafe fn{} -> R0", groups[0]))
             .replace("REVEALED", &parameters().chain([revealed]).join(","))
             .replace("BOUNDS", &bounds.join(","))
@@ -63,9 +61,9 @@ impl Signature {
     }
 
     /// An item whose errors `fit` reads.
-    pub(super) fn candidate(&self, source: &str, function: Option<&str>) -> Wrapped {
+    pub(super) fn candidate(&self, outline: &Outline, function: Option<&str>) -> Wrapped {
         let (before, after) = REVEALING.split_once("SOURCE").unwrap_or_default();
-        Wrapped::after(&before.replace("TYPED", &self.typed()), source, function).followed_by(after)
+        Wrapped::after(&before.replace("TYPED", &self.typed()), outline, function).followed_by(after)
     }
 
     pub(super) fn fit(&self, mut errors: Vec<Diagnostic>) -> Fit {
@@ -76,19 +74,16 @@ impl Signature {
         };
         let types = errors.iter().find_map(revealed);
         errors.retain(|error| revealed(error).is_none());
-        let Some(types) = types.filter(|types| errors.is_empty() && types.len() == self.parameters().count() + 2)
-        else {
-            return if errors.iter().all(needs_a_type) { Fit::NeedsTypes(errors) } else { Fit::Fails(errors) };
-        };
+        let count = self.parameters().count();
+        let types = types.filter(|types| errors.is_empty() && types.len() == count + 2).ok_or(errors)?;
         let known = |given: &Type, found: &Type| if given.is_complete() { given } else { found }.clone();
-        let found = types[types.len() - 2].without_iterators();
+        let found = types[count].without_iterators();
         let result = match &self.result {
             Type::Holds(ITERATOR, item) => ITERATOR.of(known(item, &found)),
             given => known(given, &found),
         };
-        Fit::Compiles(
-            self.taking(self.parameters().zip(&types).map(|(given, found)| known(given, found))).returning(result),
-        )
+        let parameters = self.parameters().zip(&types).map(|(given, found)| known(given, found));
+        Ok(self.taking(parameters).returning(result))
     }
 }
 
@@ -119,22 +114,20 @@ impl Callee {
     }
 
     /// `code`, and then a block that speaks the worker protocol if the program is started for this `number`.
-    pub(crate) fn after(&self, code: &str, number: usize, source: &str) -> Wrapped {
+    pub(in crate::lang::rust) fn after(&self, code: &str, number: usize, outline: &Outline) -> Wrapped {
         let (Callee { signature, .. }, function) = (self, self.function.as_deref());
         let (before, after) = CALLER.split_once("SOURCE").unwrap_or_default();
-        let wrapped = Wrapped::after(&[code, &before.replace("TYPED", &signature.typed())].concat(), source, function);
+        let wrapped = Wrapped::after(&[code, &before.replace("TYPED", &signature.typed())].concat(), outline, function);
         let count = signature.parameters().count();
         let may_receive_result =
             matches!(signature.parameters().last(), Some(Type::Holds(MUTABLE, _))) && signature.result == Type::UNIT;
-        let mentions =
-            |words: &[&str]| lex(source).is_none_or(|tokens| tokens.iter().any(|token| words.contains(&&*token.text)));
         let after = after
             .replace("WANTS_TEXT", &self.returns_bytes_as_text().to_string())
             .replace("WANTS_BITS", &self.returns_bools_as_bits().to_string())
-            .replace("MAY_KEEP", &mentions(&["static", "unsafe"]).to_string())
-            .replace("HAS_STATE", &mentions(STATE).to_string())
+            .replace("MAY_KEEP", &outline.mentions(&["static", "unsafe"]).to_string())
+            .replace("HAS_STATE", &outline.mentions(STATE).to_string())
             .replace("GROUPS", &signature.names('a').concat())
-            .replace("LIBRARY", &Callee::library(source))
+            .replace("LIBRARY", &Callee::library(&outline.source))
             .replace("LINES", &format!("{:?}", wrapped.lines))
             .replace("LINE_COUNT", &wrapped.line_count.to_string())
             .replace("NUMBER", &number.to_string())

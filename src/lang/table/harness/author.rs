@@ -6,10 +6,9 @@ use itertools::{Itertools, iproduct};
 use super::{DEFAULTS, Formats, Harness, RUST, Subject, calls, fill, script};
 use crate::lang::rust::{self, Binding};
 use crate::lang::settings::Words;
-use crate::lang::table::attempts::with_own_commands;
 use crate::lang::table::commands::runnable_source;
 use crate::lang::table::template::unnamed_in;
-use crate::lang::table::{Language, regex};
+use crate::lang::table::{Language, regex, with_own_commands};
 
 pub(super) struct Author<'a> {
     subject: &'a Subject<'a>,
@@ -113,13 +112,11 @@ impl<'a> Author<'a> {
             (None, _) => [[open, head, before].concat(), [after, close, foot].concat()],
             (Some([_, function, _]), None) => [open + &head, format!("{close}\n{before}{function}{after}{foot}")],
             (Some([first, function, last]), Some([start, end])) => {
-                let (outside, bound) =
-                    (regex(&formats["outside"]).ok()?, format!("{first}{before}{function}{after}{last}"));
+                let outside = regex(&formats["outside"]).ok()?;
+                let bound = format!("{first}{before}{function}{after}{last}");
                 let hoisted = outside.find_iter(&bound).map(|found| found.as_str()).join("");
-                [
-                    [open, hoisted, head, start].concat(),
-                    format!("{end}\n{}{close}{foot}", outside.replace_all(&bound, "")),
-                ]
+                let rest = outside.replace_all(&bound, "");
+                [[open, hoisted, head, start].concat(), format!("{end}\n{rest}{close}{foot}")]
             }
         };
         Some([header.trim_end().to_owned(), footer.trim_start_matches('\n').trim_end().to_owned()])

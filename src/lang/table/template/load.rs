@@ -6,15 +6,16 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::GUESSES;
+use crate::lang::build::diagnostic::Unbuilt;
 use crate::lang::drivers::protocol::Greeting;
 use crate::lang::run::warm::Driven;
-use crate::lang::table::commands::{Commands, Unbuilt};
-use crate::lang::{Build, Kinds, Reading, Refusal};
+use crate::lang::table::Commands;
+use crate::lang::{Build, Kinds, Reading};
 
 /// Of what a compiler says about a template, the rest only repeats the start.
 const MOST_LINES: usize = 20;
 
-pub(in crate::lang::table) fn load(commands: &Commands<'_>, kinds: &Kinds) -> Result<Result<Build, Refusal>> {
+pub(in crate::lang::table) fn load(commands: &Commands<'_>, kinds: &Kinds) -> Result<Build, Unbuilt> {
     let language = commands.language;
     let template = language.template.as_ref().context("it has no template")?.for_kinds(kinds);
     let function = template.function_in(commands.source()).context("it has no function")?;
@@ -28,31 +29,29 @@ pub(in crate::lang::table) fn load(commands: &Commands<'_>, kinds: &Kinds) -> Re
     };
     // Types that the compiler blames are dropped, until it blames none.
     let (mut guesses, mut first_said) = (template.guesses(kinds), None);
-    let built = loop {
+    let refusal = |said: Option<String>| Unbuilt::outright(said.unwrap_or("it defines no function".into()));
+    let files = loop {
         let files = [files.clone(), vec![(GUESSES.to_owned(), guesses.join("\n").into_bytes())]].concat();
-        let said = match commands.build(&words(&template.build, &language.build), files)? {
-            Ok(files) => break Some(files),
-            Err(Unbuilt::PastLimit(refusal)) => return Ok(Err(refusal)),
-            Err(Unbuilt::Failed(said)) => said,
+        let said = match commands.build(&words(&template.build, &language.build), files, "it does not compile") {
+            Err(Unbuilt::Unreadable(said)) => said,
+            built => break built?,
         };
         let (before, mut lines) = (guesses.len(), 1..);
-        guesses.retain(|_| lines.next().is_some_and(|line| !said.contains(&format!("{GUESSES}:{line}:"))));
-        first_said.get_or_insert(said);
+        guesses.retain(|_| lines.next().is_some_and(|line| !said.cause().contains(&format!("{GUESSES}:{line}:"))));
+        first_said.get_or_insert(said.cause().lines().take(1 + MOST_LINES).join("\n"));
         if guesses.len() == before {
-            break None;
+            return Err(refusal(first_said));
         }
     };
-    let launch =
-        built.map(|files| commands.launch(&words(&template.command, &language.command), &files)).transpose()?;
-    let loaded = launch.map(|launch| Driven::function(launch, commands.builder.limits.time)).transpose()?;
-    let Some((driven, _)) = loaded.filter(|(_, greeting)| !greeting.entries.is_empty()) else {
-        let said = first_said.map(|said| format!("it does not compile:\n{}", said.lines().take(MOST_LINES).join("\n")));
-        return Ok(Err(Refusal::outright(None, said.unwrap_or("it defines no function".into()))));
-    };
+    let launch = commands.launch(&words(&template.command, &language.command), &files)?;
+    let (driven, greeting) = Driven::function(launch, commands.builder.limits.time)?;
+    if greeting.entries.is_empty() {
+        return Err(refusal(first_said));
+    }
     let entries = template.notes().map(|note| serde_json::json!({"name": function.name, "note": note}));
     let mut greeting: Greeting = serde_json::from_value(serde_json::json!({"entries": entries.collect_vec()}))?;
     // A program has no use for a function that it does not name.
     greeting.only_function = function.name.is_empty();
     greeting.template = Some(Arc::new(template));
-    Ok(Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, Reading::default()) }))
+    Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, Reading::default()) })
 }

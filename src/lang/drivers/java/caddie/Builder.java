@@ -1,12 +1,11 @@
 package caddie;
 
 import com.sun.source.tree.*;
-import com.sun.source.util.TreeScanner;
+import com.sun.source.util.*;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.*;
-import java.util.regex.*;
 import java.util.stream.IntStream;
 
 /** Compiles a lambda or methods, and lists what there is to call. */
@@ -15,44 +14,26 @@ public final class Builder {
 
     public static void run(String name, String encoding) throws IOException {
         try {
-            build(Source.read(name, encoding));
+            Source source = Source.read(name, encoding);
+            Optional<Lambda> lambda = Lambda.find(source);
+            List<Listing> listings =
+                    lambda.isPresent() ? new Inference(lambda.get(), Kinds.read()).build() : buildMembers(source);
+            Files.write(Listing.FILE, listings.stream().map(Listing::line).toList());
         } catch (Source.Refusal refusal) {
             System.err.write(refusal.getMessage().getBytes(StandardCharsets.UTF_8));
             System.exit(1);
         }
     }
 
-    private static void build(Source posted) throws IOException {
-        Source source = posted;
-        StringBuilder imports = new StringBuilder();
-        Pattern header = Pattern.compile("(?<![\\w$])(?:import|package)\\s[\\w\\s.*$]++(?:;|\\z)");
-        for (Matcher found = header.matcher(posted.bare()); found.find(); ) {
-            if (found.group().startsWith("import")) {
-                imports.append(found.group().replaceAll("\\s+", " ").replace(";", "")).append(';');
-            }
-            source = source.without(found.start(), found.end());
-        }
-        Optional<Lambda> lambda = Lambda.find(posted, source, imports.toString());
-        List<Listing> listings = lambda.isPresent()
-                ? new Inference(lambda.get(), Kinds.read()).build()
-                : buildMembers(posted, source, imports.toString());
-        Files.write(Listing.FILE, listings.stream().map(Listing::line).toList());
-    }
-
     /** Methods and fields, which may have a class of their own around them. */
-    private static List<Listing> buildMembers(Source posted, Source source, String imports) throws IOException {
-        Unit unit = new Unit(source).add(imports + "class " + Listing.WRAPPER + "{").copyAll().add("\n;}");
-        Compilation compilation = new Compilation(List.of(unit));
-        CompilationUnitTree tree = compilation.parse();
-        if (!unit.failures.isEmpty()) {
-            throw posted.refuse(unit.failures, "");
-        }
+    private static List<Listing> buildMembers(Source source) throws IOException {
+        Unit unit = new Unit(source).add(source.imports() + "class " + Listing.WRAPPER + "{").copyFrom(0).add("\n;}");
+        JavacTask javac = Unit.javac(List.of(unit));
+        CompilationUnitTree tree = javac.parse().iterator().next();
+        unit.check();
         List<Listing> listings = entriesOf((ClassTree) tree.getTypeDecls().get(0), Listing.WRAPPER);
-        compilation.task.generate();
-        if (!unit.failures.isEmpty()) {
-            throw posted.refuse(unit.failures, "");
-        }
-        compilation.writeJar();
+        javac.generate();
+        unit.check();
         return listings;
     }
 

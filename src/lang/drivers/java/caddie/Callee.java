@@ -5,6 +5,10 @@ import java.util.*;
 
 /** A method of {@code receiver}, whose type variables stand for {@code known}. */
 record Callee(Object receiver, Method method, Map<Type, Shape> known) {
+    Callee {
+        method.setAccessible(true);
+    }
+
     /** The one abstract method of a functional interface. */
     static Optional<Callee> of(Object function, Shape shape) {
         List<Method> open = Arrays.stream(shape.raw().getMethods())
@@ -14,7 +18,7 @@ record Callee(Object receiver, Method method, Map<Type, Shape> known) {
                 ? Optional.of(new Callee(function, open.get(0), shape.variables())) : Optional.empty();
     }
 
-    Object[] hold(List<?> values) {
+    private Object[] hold(List<?> values) {
         Type[] types = method.getGenericParameterTypes();
         // A lambda that needs no input is still shorter with a parameter.
         if (values.isEmpty() && types.length == 1) {
@@ -28,9 +32,21 @@ record Callee(Object receiver, Method method, Map<Type, Shape> known) {
         return held;
     }
 
-    Object call(Object[] arguments) throws ReflectiveOperationException {
-        method.setAccessible(true);
-        return method.invoke(receiver, arguments);
+    /** All the groups are converted first, so that a call that does not fit has no effects. */
+    Object call(List<?> groups, List<Object> arguments) throws ReflectiveOperationException {
+        Callee[] stages = new Callee[groups.size()];
+        Object[][] held = new Object[groups.size()][];
+        for (int at = 0; at < stages.length; at++) {
+            stages[at] = at == 0 ? this
+                    : stages[at - 1].next(null).orElseThrow(() -> new Shape.Unfit("it is not curried that far"));
+            held[at] = stages[at].hold((List<?>) groups.get(at));
+        }
+        Object result = receiver;
+        for (int at = 0; at < stages.length; at++) {
+            arguments.addAll(Arrays.asList(held[at]));
+            result = stages[at].method.invoke(result, held[at]);
+        }
+        return result;
     }
 
     Optional<Callee> next(Object result) {

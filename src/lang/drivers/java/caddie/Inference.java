@@ -2,7 +2,6 @@ package caddie;
 
 import java.io.IOException;
 import java.util.*;
-import java.util.stream.IntStream;
 
 /**
  * Finds a lambda's types in three compilations: each parameter alone under each type, then the likeliest rows of
@@ -17,8 +16,9 @@ final class Inference {
     private final List<Lambda.Parameter> parameters = new ArrayList<>();
     private final List<Integer> sizes = new ArrayList<>();
     private final boolean isReference;
+    private final boolean isTyped;
 
-    private record Candidate(List<String> types, String result) {}
+    private record Candidate(List<String> types, String owner, Unit unit) {}
 
     Inference(Lambda lambda, Kinds kinds) {
         this.lambda = lambda;
@@ -30,37 +30,38 @@ final class Inference {
             parameters.addAll(found);
             sizes.add(found.size());
         }
+        isTyped = parameters.stream().allMatch(parameter -> parameter.type() != null);
     }
 
     List<Listing> build() throws IOException {
         List<Candidate> candidates = new ArrayList<>();
         for (List<String> types : likeliestRows()) {
-            if (lambda.gives() != Lambda.Gives.NOTHING) {
-                candidates.add(new Candidate(types, "Object"));
-            }
-            if (lambda.gives() != Lambda.Gives.VALUE) {
-                candidates.add(new Candidate(types, "void"));
+            for (String result : lambda.results()) {
+                String owner = Listing.WRAPPER + candidates.size();
+                candidates.add(new Candidate(types, owner, lambda.typed(owner, sizes, types, result)));
             }
         }
         if (candidates.isEmpty()) {
             throw new Source.Refusal("the lambda takes " + parameters.size() + " arguments, but the cases have "
                     + kinds.arguments().size() + "\n");
         }
-        List<Unit> units = units(candidates);
-        new Compilation(units).task.analyze();
+        Unit.javac(candidates.stream().map(Candidate::unit).toList()).analyze();
         Map<List<String>, Candidate> fitting = new LinkedHashMap<>();
-        int nearest = 0;
-        for (int at = 0; at < units.size(); at++) {
-            if (units.get(at).failures.isEmpty() && fitting.size() < MOST_KEPT) {
-                fitting.putIfAbsent(unboxed(candidates.get(at).types()), candidates.get(at));
+        for (Candidate candidate : candidates) {
+            if (candidate.unit().failures.isEmpty() && fitting.size() < MOST_KEPT) {
+                fitting.putIfAbsent(unboxed(candidate.types()), candidate);
             }
-            nearest = units.get(at).failures.size() < units.get(nearest).failures.size() ? at : nearest;
         }
         if (fitting.isEmpty()) {
-            throw lambda.posted().refuse(units.get(nearest).failures,
-                    "no types fit the lambda; the nearest were " + note(candidates.get(nearest)) + "\n");
+            Candidate nearest = Collections.min(candidates, Comparator.comparing(it -> it.unit().failures.size()));
+            throw lambda.source().refuse(nearest.unit().failures,
+                    "no types fit the lambda; the nearest were " + note(nearest) + "\n");
         }
-        return generate(List.copyOf(fitting.values()));
+        List<Unit> units = fitting.values().stream().map(Candidate::unit).toList();
+        Unit.javac(units).generate();
+        units.forEach(Unit::check);
+        return fitting.values().stream().map(it -> new Listing(it.owner(), Listing.MAKER, 0, note(it), "", ""))
+                .toList();
     }
 
     /** Where a primitive compiles, its box adds nothing, except that a list removes an Integer by its value. */
@@ -72,34 +73,12 @@ final class Inference {
                 .replaceAll("\\b(Stack|ArrayList|LinkedList)<", "List<") + type.replaceAll("[^\\[]", "")).toList();
     }
 
-    private List<Unit> units(List<Candidate> candidates) {
-        return IntStream.range(0, candidates.size()).mapToObj(at ->
-                lambda.typed(Listing.WRAPPER + at, sizes, candidates.get(at).types(), candidates.get(at).result()))
-                .toList();
-    }
-
-    private List<Listing> generate(List<Candidate> candidates) throws IOException {
-        List<Unit> units = units(candidates);
-        Compilation compilation = new Compilation(units);
-        compilation.task.generate();
-        for (Unit unit : units) {
-            if (!unit.failures.isEmpty()) {
-                throw lambda.posted().refuse(unit.failures, "");
-            }
-        }
-        compilation.writeJar();
-        return IntStream.range(0, units.size())
-                .mapToObj(at -> new Listing(Listing.WRAPPER + at, Listing.MAKER, 0, note(candidates.get(at)), "", ""))
-                .toList();
-    }
-
     private String note(Candidate candidate) {
-        boolean isTyped = parameters.stream().allMatch(parameter -> parameter.type() != null);
         return isTyped ? "" : "(" + String.join(", ", candidate.types()).replaceAll("[a-z]+\\.", "") + ")";
     }
 
     private Set<List<String>> likeliestRows() throws IOException {
-        if (parameters.stream().allMatch(parameter -> parameter.type() != null)) {
+        if (isTyped) {
             return Set.of(parameters.stream().map(Lambda.Parameter::type).toList());
         }
         List<List<Map<String, Integer>>> ways = kinds.ways(parameters.size());
@@ -151,7 +130,7 @@ final class Inference {
                 trials.get(at).put(type, units.get(units.size() - 1));
             }
         }
-        new Compilation(units).task.analyze();
+        Unit.javac(units).analyze();
         for (int at = 0; at < allowed.size(); at++) {
             Map<String, Long> errors = new LinkedHashMap<>();
             trials.get(at).forEach((type, unit) ->

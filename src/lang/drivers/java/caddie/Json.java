@@ -3,7 +3,7 @@ package caddie;
 import java.math.BigInteger;
 import java.util.*;
 
-/** Reads what caddie writes, which is always valid, into lists, maps, texts, booleans, BigIntegers and Doubles. */
+/** Reads caddie's JSON, which is valid and has no gaps, into lists, maps, texts, booleans, BigIntegers and Doubles. */
 final class Json {
     private final String text;
     private int at;
@@ -12,22 +12,20 @@ final class Json {
         this.text = text;
     }
 
-    private char next() {
-        while (" \n,:".indexOf(text.charAt(at)) >= 0) {
-            at++;
-        }
-        return text.charAt(at);
+    private boolean isBefore(String marks) {
+        return marks.indexOf(text.charAt(at)) >= 0;
     }
 
     Object value() {
-        char first = next();
         int start = at++;
+        char first = text.charAt(start);
         if (first == '"') {
             return string();
         }
         if (first == '[' || first == '{') {
             List<Object> items = new ArrayList<>();
-            while (next() != ']' && next() != '}') {
+            while (!isBefore("]}")) {
+                at += isBefore(",:") ? 1 : 0;
                 items.add(value());
             }
             at++;
@@ -37,7 +35,7 @@ final class Json {
             }
             return first == '[' ? items : fields;
         }
-        while (" \n,]}".indexOf(text.charAt(at)) < 0) {
+        while (!isBefore(",]}")) {
             at++;
         }
         String word = text.substring(start, at);

@@ -23,13 +23,10 @@ record Kinds(List<List<String>> arguments, String result) {
             "int", "IntStream", "long", "LongStream", "double", "DoubleStream");
     private static final int MOST = 28;
 
+    @SuppressWarnings("unchecked")
     static Kinds read() throws IOException {
         Map<?, ?> file = (Map<?, ?>) new Json(Files.readString(Path.of("kinds.json"))).value();
-        List<List<String>> arguments = new ArrayList<>();
-        for (Object kinds : (List<?>) file.get("arguments")) {
-            arguments.add(((List<?>) kinds).stream().map(String::valueOf).toList());
-        }
-        return new Kinds(arguments, String.valueOf(file.get("result")));
+        return new Kinds((List<List<String>>) file.get("arguments"), (String) file.get("result"));
     }
 
     /** Each type with its cost: the lower, the likelier. */

@@ -8,19 +8,17 @@ import java.util.regex.*;
 
 /**
  * A lambda or a method reference among helpers, from {@code start} to {@code end}. It has one group of parameters
- * for each arrow, and null in place of those of a reference.
+ * for each arrow, and null in place of those of a reference. Its {@code results} are {@code Object} if it may give a
+ * value, and {@code void} if it may give none. Only its types can tell that of a lone call.
  */
-record Lambda(Source posted, Source source, String imports, int start, int end, int body, int bodyEnd,
-        List<List<Parameter>> groups, Gives gives) {
-    /** Whether a lambda gives a value. Only its types can tell that of a lone call. */
-    enum Gives { VALUE, NOTHING, EITHER }
-
+record Lambda(Source source, int start, int end, int body, int bodyEnd, List<List<Parameter>> groups,
+        List<String> results) {
     /** {@code type} is null where the golfer left it out. */
     record Parameter(String name, String type) {}
 
     private static final Pattern NAME = Pattern.compile("(?:\\A|[;}])\\s*+([\\w$]++\\s*+=)\\s*+\\z");
 
-    static Optional<Lambda> find(Source posted, Source source, String imports) throws IOException {
+    static Optional<Lambda> find(Source source) throws IOException {
         String bare = source.bare();
         int member = 0;
         for (int at = 0, depth = 0; at < bare.length(); at++) {
@@ -32,12 +30,12 @@ record Lambda(Source posted, Source source, String imports, int start, int end, 
                     || bare.startsWith("::", at))) {
                 int equals = bare.indexOf('=', member);
                 if (equals < 0 || equals > at) {
-                    return Optional.of(parse(posted, source, imports, member));
+                    return Optional.of(parse(source, member));
                 }
                 // `f=n->n` names its lambda, which `Function f=n->n` also gives a type.
                 Matcher name = NAME.matcher(bare).region(member, equals + 1);
                 if (name.matches()) {
-                    return Optional.of(parse(posted, source.without(member, equals + 1), imports, equals + 1));
+                    return Optional.of(parse(source.without(member, equals + 1), equals + 1));
                 }
             }
         }
@@ -45,15 +43,15 @@ record Lambda(Source posted, Source source, String imports, int start, int end, 
     }
 
     /** javac finds where the lambda ends, even if a helper follows with no semicolon between them. */
-    private static Lambda parse(Source posted, Source source, String imports, int start) throws IOException {
-        Unit unit = new Unit(source).add("class A{Object o=").copy(start, source.text().length()).add("\n;}");
-        Compilation compilation = new Compilation(List.of(unit));
-        CompilationUnitTree file = compilation.parse();
+    private static Lambda parse(Source source, int start) throws IOException {
+        Unit unit = new Unit(source).add("class A{Object o=").copyFrom(start).add("\n;}");
+        JavacTask javac = Unit.javac(List.of(unit));
+        CompilationUnitTree file = javac.parse().iterator().next();
         Tree tree = ((VariableTree) ((ClassTree) file.getTypeDecls().get(0)).getMembers().get(0)).getInitializer();
-        SourcePositions positions = compilation.positions();
+        SourcePositions positions = Trees.instance(javac).getSourcePositions();
         int end = unit.inSource(positions.getEndPosition(file, tree));
         if (!isFunction(tree) || unit.failures.stream().anyMatch(failure -> failure.position() < end)) {
-            throw posted.refuse(unit.failures, unit.failures.isEmpty() ? "this is no lambda and no method\n" : "");
+            throw source.refuse(unit.failures, unit.failures.isEmpty() ? "this is no lambda and no method\n" : "");
         }
         List<List<Parameter>> groups = new ArrayList<>();
         while (tree instanceof LambdaExpressionTree arrow) {
@@ -64,14 +62,15 @@ record Lambda(Source posted, Source source, String imports, int start, int end, 
                 tree = outer.getExpression();
             }
         }
-        Gives gives = tree instanceof MethodInvocationTree || tree instanceof MemberReferenceTree ? Gives.EITHER
-                : tree instanceof BlockTree && !returnsValue(tree) ? Gives.NOTHING : Gives.VALUE;
+        List<String> results = tree instanceof MethodInvocationTree || tree instanceof MemberReferenceTree
+                ? List.of("Object", "void")
+                : List.of(tree instanceof BlockTree && !returnsValue(tree) ? "void" : "Object");
         if (tree instanceof MemberReferenceTree) {
             groups.add(null);
         }
         int body = unit.inSource(positions.getStartPosition(file, tree));
         int bodyEnd = unit.inSource(positions.getEndPosition(file, tree));
-        return new Lambda(posted, source, imports, start, end, body, bodyEnd, groups, gives);
+        return new Lambda(source, start, end, body, bodyEnd, groups, results);
     }
 
     static boolean isFunction(Tree tree) {
@@ -92,11 +91,7 @@ record Lambda(Source posted, Source source, String imports, int start, int end, 
     }
 
     private Unit open(String name) {
-        return new Unit(source).add(imports + "class " + name + "{").copy(0, start);
-    }
-
-    private Unit close(Unit unit) {
-        return unit.copy(end, source.text().length()).add("\n}");
+        return new Unit(source).add(source.imports() + "class " + name + "{").copy(0, start);
     }
 
     /** The lambda under an interface for each group, the last of which gives {@code result}. */
@@ -111,7 +106,7 @@ record Lambda(Source posted, Source source, String imports, int start, int end, 
             unit.add("interface Stage$" + group + "{" + next + " call(" + String.join(",", parameters));
             unit.add(")throws Throwable;}");
         }
-        return close(unit.add("Stage$0 " + Listing.MAKER + "(){return ").copy(start, end).add(";}"));
+        return unit.add("Stage$0 " + Listing.MAKER + "(){return ").copy(start, end).add(";}").copyFrom(end).add("\n}");
     }
 
     /** Its body in a method, in which a parameter may have an unknown type. javac lets anything be done to that. */
@@ -119,10 +114,11 @@ record Lambda(Source posted, Source source, String imports, int start, int end, 
         List<String> parameters = new ArrayList<>();
         groups.stream().flatMap(List::stream)
                 .forEachOrdered(it -> parameters.add(types.get(parameters.size()) + " " + it.name()));
-        Unit unit = open(name).add(gives == Gives.VALUE ? "Object " : "void ");
+        boolean givesValue = !results.contains("void");
+        Unit unit = open(name).add(givesValue ? "Object " : "void ");
         unit.add(Listing.MAKER + "(" + String.join(",", parameters) + ")throws Throwable{");
         boolean isBlock = source.bare().charAt(body) == '{';
-        unit.add(gives == Gives.VALUE && !isBlock ? "return " : "").copy(body, bodyEnd);
-        return close(unit.add(isBlock ? "}" : ";}"));
+        unit.add(givesValue && !isBlock ? "return " : "").copy(body, bodyEnd);
+        return unit.add(isBlock ? "}" : ";}").copyFrom(end).add("\n}");
     }
 }

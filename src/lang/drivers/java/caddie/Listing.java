@@ -8,7 +8,7 @@ import java.nio.file.Path;
  */
 record Listing(String owner, String member, int count, String note, String key, String uses) {
     static final Path FILE = Path.of("entries");
-    static final Path JAR = Path.of("main.jar");
+    static final String CLASSES = "classes";
     /** The class that is put around an answer, and its method that returns a lambda. */
     static final String WRAPPER = "Answer$";
     static final String MAKER = "make$";

@@ -9,13 +9,8 @@ final class Results {
     private static final int MOST_ITEMS = 1_000_000;
     private static final int MOST_LEVELS = 100;
 
-    private final StringBuilder json = new StringBuilder();
-    private int level;
-
     static String of(Object value) {
-        Results writer = new Results();
-        writer.write(value);
-        return writer.json.toString();
+        return json(value, 0);
     }
 
     /** The start of a stream or an iterator, and any other value as it is. */
@@ -27,31 +22,34 @@ final class Results {
                 ? IntStream.range(0, wanted).takeWhile(at -> items.hasNext()).mapToObj(at -> items.next()) : value;
     }
 
-    private void write(Object value) {
+    private static String json(Object value, int level) {
         if (value instanceof CharSequence || value instanceof Character) {
-            writeText(value.toString());
+            return quoted(value.toString());
         } else if (value instanceof char[] letters) {
-            writeText(new String(letters));
+            return quoted(new String(letters));
         } else if ((value instanceof Double || value instanceof Float)
                 && !Double.isFinite(((Number) value).doubleValue())) {
-            write(Map.of("$", value.toString()));
+            return json(Map.of("$", value.toString()), level);
         } else if (value == null || value instanceof Boolean || value instanceof Number) {
-            json.append(value);
+            return String.valueOf(value);
         } else if (value instanceof Optional<?> optional) {
-            write(optional.orElse(null));
+            return json(optional.orElse(null), level);
         } else if (value instanceof OptionalInt optional) {
-            write(optional.isPresent() ? optional.getAsInt() : null);
+            return json(optional.isPresent() ? optional.getAsInt() : null, level);
         } else if (value instanceof OptionalLong optional) {
-            write(optional.isPresent() ? optional.getAsLong() : null);
+            return json(optional.isPresent() ? optional.getAsLong() : null, level);
         } else if (value instanceof OptionalDouble optional) {
-            write(optional.isPresent() ? optional.getAsDouble() : null);
+            return json(optional.isPresent() ? optional.getAsDouble() : null, level);
+        } else if (level == MOST_LEVELS) {
+            throw new IllegalStateException("the result is nested more than 100 deep");
         } else if (value instanceof Map<?, ?> map) {
-            writeMap(map);
+            StringJoiner fields = new StringJoiner(",", "{", "}");
+            map.forEach((key, field) -> fields.add(quoted(String.valueOf(key)) + ":" + json(field, level + 1)));
+            return fields.toString();
         } else if (itemsOf(value) instanceof Iterator<?> items) {
-            writeList(items);
-        } else {
-            write(Map.of("$", value.getClass().isSynthetic() ? "a function" : value.toString()));
+            return listed(items, level + 1);
         }
+        return json(Map.of("$", value.getClass().isSynthetic() ? "a function" : value.toString()), level);
     }
 
     /** An iterator if the value is any kind of sequence, and else the value itself. */
@@ -68,42 +66,19 @@ final class Results {
         return value instanceof Iterable<?> items ? items.iterator() : value;
     }
 
-    private void open(char bracket) {
-        if (++level > MOST_LEVELS) {
-            throw new IllegalStateException("the result is nested more than 100 deep");
-        }
-        json.append(bracket);
-    }
-
-    private void writeList(Iterator<?> items) {
-        open('[');
+    private static String listed(Iterator<?> items, int level) {
+        StringBuilder json = new StringBuilder("[");
         for (int count = 0; items.hasNext(); count++) {
             if (count == MOST_ITEMS) {
                 throw new IllegalStateException("the result has more than a million items");
             }
-            json.append(count > 0 ? "," : "");
-            write(items.next());
+            json.append(count > 0 ? "," : "").append(json(items.next(), level));
         }
-        json.append(']');
-        level--;
+        return json.append(']').toString();
     }
 
-    private void writeMap(Map<?, ?> map) {
-        open('{');
-        String comma = "";
-        for (Map.Entry<?, ?> field : map.entrySet()) {
-            json.append(comma);
-            writeText(String.valueOf(field.getKey()));
-            json.append(':');
-            write(field.getValue());
-            comma = ",";
-        }
-        json.append('}');
-        level--;
-    }
-
-    private void writeText(String text) {
-        json.append('"');
+    private static String quoted(String text) {
+        StringBuilder json = new StringBuilder("\"");
         text.codePoints().forEach(code -> {
             if (code < ' ' || code == '"' || code == '\\') {
                 json.append("\\u00").append(Character.forDigit(code / 16, 16));
@@ -112,6 +87,6 @@ final class Results {
                 json.appendCodePoint(Character.getType(code) == Character.SURROGATE ? 0xfffd : code);
             }
         });
-        json.append('"');
+        return json.append('"').toString();
     }
 }

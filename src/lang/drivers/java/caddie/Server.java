@@ -4,7 +4,7 @@ import java.io.*;
 import java.lang.reflect.*;
 import java.net.*;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.stream.*;
@@ -44,7 +44,7 @@ public final class Server {
     private final OutputStream stdout = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Entry, Callee> loaded = new HashMap<>();
-    private URLClassLoader loader;
+    private ClassLoader loader;
     private boolean hasOverflowed;
 
     public void run() throws IOException {
@@ -69,10 +69,8 @@ public final class Server {
     }
 
     private void reload() throws IOException {
-        if (loader != null) {
-            loader.close();
-        }
-        loader = new URLClassLoader(new URL[] {Listing.JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+        URL[] classes = {Path.of(Listing.CLASSES).toUri().toURL()};
+        loader = new URLClassLoader(classes, ClassLoader.getPlatformClassLoader());
         loaded.clear();
     }
 
@@ -85,12 +83,13 @@ public final class Server {
         try {
             for (Cast cast : new LinkedHashSet<>(List.of(Cast.NONE, other))) {
                 for (Listing listing : listings) {
-                    List<Callee> overloads = load(listing);
-                    for (int at = 0; at < overloads.size(); at++) {
-                        Method method = overloads.get(at).method();
-                        int count = method.getParameterCount();
-                        entries.add(new Entry(listing, at, cast));
-                        described.add(describe(listing, cast, kinds.arguments().isEmpty() ? 0 : count, method));
+                    String note = listing.note() + (listing.note().isEmpty() || cast == Cast.NONE ? "" : ", ");
+                    int overload = 0;
+                    for (Callee callee : load(listing)) {
+                        int count = callee.method().getParameterCount();
+                        entries.add(new Entry(listing, overload++, cast));
+                        described.add(Map.of("name", listing.key(), "note", note + cast.note, "most", count,
+                                "least", kinds.arguments().isEmpty() ? 0 : count, "types", types(callee.method())));
                     }
                 }
             }
@@ -100,12 +99,6 @@ public final class Server {
         List<?> definitions = listings.stream().filter(listing -> !listing.key().isEmpty())
                 .map(listing -> Map.of("name", listing.key(), "uses", listing.uses().split(" "))).toList();
         return Results.of(Map.of("entries", described, "definitions", definitions));
-    }
-
-    private static Map<String, Object> describe(Listing listing, Cast cast, int least, Method method) {
-        String note = listing.note() + (listing.note().isEmpty() || cast == Cast.NONE ? "" : ", ") + cast.note;
-        return Map.of("name", listing.key(), "note", note, "least", least, "most", method.getParameterCount(),
-                "types", types(method));
     }
 
     /** Of its parameters, and then of those of the lambda that a curried one returns. */
@@ -143,7 +136,7 @@ public final class Server {
                 .sorted(Comparator.comparing(Method::toString))
                 .map(method -> new Callee(instance, method, Map.of())).toList();
         if (listing.member().equals(Listing.MAKER)) {
-            return overloads.get(0).next(overloads.get(0).call(new Object[0])).stream().toList();
+            return overloads.get(0).next(overloads.get(0).method().invoke(instance)).stream().toList();
         }
         return overloads;
     }
@@ -163,7 +156,7 @@ public final class Server {
                 loaded.put(entry, load(entry.listing()).get(entry.overload()));
             }
             List<Object> arguments = new ArrayList<>();
-            Object result = entry.cast().apply(call(loaded.get(entry), (List<?>) request.get(2), arguments));
+            Object result = entry.cast().apply(loaded.get(entry).call((List<?>) request.get(2), arguments));
             result = request.size() > 3 ? Results.cut(result, ((Number) request.get(3)).intValue()) : result;
             String reply = Results.of(result) + "," + (result instanceof Boolean truth ? truth ? "1" : "0" : "null");
             if ((flags & REPORT_ARGUMENTS) != 0) {
@@ -177,25 +170,6 @@ public final class Server {
             hasOverflowed |= failure.getCause() instanceof StackOverflowError;
             return Results.of(Map.of("error", explain(failure)));
         }
-    }
-
-    /** All the groups are converted first, so that a call that does not fit has no effects. */
-    private static Object call(Callee first, List<?> groups, List<Object> arguments)
-            throws ReflectiveOperationException {
-        List<Callee> stages = new ArrayList<>();
-        List<Object[]> held = new ArrayList<>();
-        Optional<Callee> stage = Optional.of(first);
-        for (Object group : groups) {
-            stages.add(stage.orElseThrow(() -> new Shape.Unfit("it is not curried that far")));
-            held.add(stage.get().hold((List<?>) group));
-            stage = stage.get().next(null);
-        }
-        Object result = first.receiver();
-        for (int at = 0; at < stages.size(); at++) {
-            arguments.addAll(Arrays.asList(held.get(at)));
-            result = new Callee(result, stages.get(at).method(), Map.of()).call(held.get(at));
-        }
-        return result;
     }
 
     private static String explain(Throwable thrown) {

@@ -3,10 +3,14 @@ package caddie;
 import java.io.IOException;
 import java.nio.file.*;
 import java.util.*;
+import java.util.regex.*;
 import java.util.stream.Collectors;
 
-/** {@code bare} is {@code text} with spaces for its comments and literals. */
-record Source(String name, String text, String bare) {
+/**
+ * {@code text} is {@code posted} with spaces for its {@code imports}, and {@code bare} has them for its comments and
+ * literals too.
+ */
+record Source(String name, String posted, String imports, String text, String bare) {
     /** The answer does not compile. */
     static final class Refusal extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -26,7 +30,16 @@ record Source(String name, String text, String bare) {
             end = Math.min(endOfLiteral(text, at), bare.length);
             Arrays.fill(bare, at, end, ' ');
         }
-        return new Source(name, text, new String(bare));
+        Source source = new Source(name, text, "", text, new String(bare));
+        Pattern header = Pattern.compile("(?<![\\w$])(?:import|package)\\s[\\w\\s.*$]++(?:;|\\z)");
+        String imports = "";
+        for (Matcher found = header.matcher(source.bare); found.find(); ) {
+            if (found.group().startsWith("import")) {
+                imports += found.group().replaceAll("\\s+", " ").replace(";", "") + ";";
+            }
+            source = source.without(found.start(), found.end());
+        }
+        return new Source(name, text, imports, source.text, source.bare);
     }
 
     private static int endOfLiteral(String text, int start) {
@@ -47,18 +60,18 @@ record Source(String name, String text, String bare) {
     Source without(int start, int end) {
         String blank = text.substring(start, end).replaceAll("[^\\n\\x{10000}-\\x{10ffff}]", " ");
         blank = blank.replaceAll("[^\\n ]", "  ");
-        return new Source(name, text.substring(0, start) + blank + text.substring(end),
+        return new Source(name, posted, imports, text.substring(0, start) + blank + text.substring(end),
                 bare.substring(0, start) + blank + bare.substring(end));
     }
 
     /** As javac shows an error. */
-    String show(Failure failure) {
-        int at = Math.min(failure.position(), text.stripTrailing().length());
-        int start = text.lastIndexOf('\n', at - 1) + 1;
-        int end = text.indexOf('\n', at) < 0 ? text.length() : text.indexOf('\n', at);
-        long line = 1 + text.chars().limit(at).filter(letter -> letter == '\n').count();
+    private String show(Failure failure) {
+        int at = Math.min(failure.position(), posted.stripTrailing().length());
+        int start = posted.lastIndexOf('\n', at - 1) + 1;
+        int end = posted.indexOf('\n', at) < 0 ? posted.length() : posted.indexOf('\n', at);
+        long line = 1 + posted.chars().limit(at).filter(letter -> letter == '\n').count();
         String[] parts = failure.message().replaceAll("\\n *location: class Answer\\$.*", "").split("\n", 2);
-        return name + ":" + line + ": error: " + parts[0] + "\n" + text.substring(start, end) + "\n"
+        return name + ":" + line + ": error: " + parts[0] + "\n" + posted.substring(start, end) + "\n"
                 + " ".repeat(at - start) + "^\n" + (parts.length > 1 ? parts[1] + "\n" : "");
     }
 

@@ -157,11 +157,10 @@ static Argument to_argument(const Entry *entry, Value *value, int parameter) {
 
 /* The `wanted` sizes that an answer is most in need of, in the order of the arguments. */
 static void choose_sizes(const Call *call, int wanted, size_t *sizes) {
-    enum { FIRST_SIDE, SECOND_SIDE, SIDE_OF_TEXT, LENGTH_OF_TEXT, NEEDS };
+    enum { FIRST_SIDE, SECOND_SIDE, SIDE_OF_TEXT, LENGTH_OF_TEXT };
     struct Size {
         size_t size;
         int need;
-        bool is_chosen;
     } all[2 * MAX_PASSED];
     int count = 0;
     for (const Argument *argument = call->arguments; argument < call->arguments + call->count; argument++) {
@@ -171,21 +170,19 @@ static void choose_sizes(const Call *call, int wanted, size_t *sizes) {
         size_t sides[2] = {value->count, value->first ? value->first->count : 0};
         bool has_sides = value->tag == LIST && (value->count ? is_table(value) && is_rectangle(value) : cases.tables);
         int first = has_sides && call->entry->habits & WIDTH_FIRST;
-        all[count++] = (struct Size){sides[first], value->tag == STRING ? LENGTH_OF_TEXT : FIRST_SIDE, false};
+        all[count++] = (struct Size){sides[first], value->tag == STRING ? LENGTH_OF_TEXT : FIRST_SIDE};
         if (has_sides)
-            all[count++] = (struct Size){sides[!first], has_text(value) ? SIDE_OF_TEXT : SECOND_SIDE, false};
+            all[count++] = (struct Size){sides[!first], has_text(value) ? SIDE_OF_TEXT : SECOND_SIDE};
     }
     if (count < wanted)
         unfit("the arguments have fewer sizes than are taken");
-    for (int need = 0; need < NEEDS; need++)
-        for (int i = 0; i < count && wanted; i++)
-            if (all[i].need == need) {
-                all[i].is_chosen = true;
-                wanted--;
-            }
-    for (int i = 0; i < count; i++)
-        if (all[i].is_chosen)
+    for (int i = 0; i < count; i++) {
+        int ahead = 0;
+        for (int other = 0; other < count; other++)
+            ahead += all[other].need == all[i].need ? other < i : all[other].need < all[i].need;
+        if (ahead < wanted)
             *sizes++ = all[i].size;
+    }
 }
 
 static char *new_buffer(const Entry *entry, Type type) {

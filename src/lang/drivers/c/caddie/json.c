@@ -50,16 +50,12 @@ static int to_utf8(uint32_t code, char bytes[4]) {
 }
 
 static uint32_t parse_escape(const char **at) {
-    static const char letters[] = "bfnrt", controls[] = "\b\f\n\r\t";
-    char letter = (*at)[1], digits[5] = {0};
-    *at += 2;
-    if (letter != 'u')
-        return strchr(letters, letter) ? controls[strchr(letters, letter) - letters] : letter;
-    memcpy(digits, *at, 4);
-    *at += 4;
-    uint32_t code = strtoul(digits, NULL, 16);
-    return code >> 10 == 0xd800 >> 10 && **at == '\\' ? 0x10000 + ((code & 0x3ff) << 10) + (parse_escape(at) & 0x3ff)
-                                                      : code;
+    static const char letters[] = "\"\\bfnrt", meanings[] = "\"\\\b\f\n\r\t";
+    const char *letter = *at + 1;
+    *at += *letter == 'u' ? 6 : 2;
+    if (*letter == 'u')
+        return strtoul((char[]){letter[3], letter[4], 0}, NULL, 16);
+    return meanings[strchr(letters, *letter) - letters];
 }
 
 static void parse_number(const char **at, Value *value) {
@@ -75,15 +71,10 @@ static void parse_number(const char **at, Value *value) {
     }
 }
 
-static void skip_separators(const char **at) {
-    while (**at == ',' || **at == ':' || **at == ' ' || **at == '\n')
-        ++*at;
-}
-
-/* caddie writes only valid JSON. An object is kept as its keys and values in turn, which no C type takes. */
+/* caddie writes valid JSON with no gaps, and with `\u` only for control characters. An object is kept as its keys and
+ * values in turn, which no C type takes. */
 static Value *parse(const char **at) {
     Value *value = new_integer(0), **end = &value->first;
-    skip_separators(at);
     char first = **at;
     if (first == '"') {
         value->tag = STRING;
@@ -92,7 +83,7 @@ static Value *parse(const char **at) {
         ++*at;
     } else if (first == '[' || first == '{') {
         value->tag = first == '[' ? LIST : FOREIGN;
-        for (++*at; skip_separators(at), **at != ']' && **at != '}';)
+        for (++*at; **at != ']' && **at != '}'; *at += **at == ',' || **at == ':')
             end = add_item(value, end, parse(at));
         ++*at;
     } else if (islower(first)) {

@@ -17,24 +17,19 @@ static struct {
     int most_sizes, text_tables, tables;
 } cases;
 
-static Kind to_kind(const Value *name) {
-    static const struct {
-        const char *start;
-        Kind kind;
-    } names[] = {{"lo", {LONGS, 0}},      {"bi", {BIGS, 0}},       {"fl", {FLOATS, 0}},
-                 {"ch", {CHARACTERS, 0}}, {"te", {CHARACTERS, 1}}, {"an", {ANYTHING, 0}}};
-    int brackets = 0;
-    const Value *letter = name->first;
-    for (; letter && letter->integer == '['; letter = letter->next)
-        brackets++;
-    for (size_t i = 0; letter && i < COUNT(names); i++)
-        if (letter->integer == names[i].start[0] && letter->next->integer == names[i].start[1])
-            return (Kind){names[i].kind.leaf, names[i].kind.rank + brackets};
+/* Of a name in quotes, such as "[int]". */
+static Kind to_kind(Token name) {
+    static const char *const leaves[] = {"int", "long", "big", "float", "char text", "any"};
+    int brackets = (int)strspn(name.start + 1, "[");
+    Token word = token_at(name.start + 1 + brackets);
+    for (Leaf leaf = INTS; leaf <= ANYTHING; leaf++)
+        if (is_among(word, leaves[leaf]))
+            return (Kind){leaf, brackets + is(word, "text")};
     return (Kind){INTS, brackets};
 }
 
-static void note_argument(const Value *kinds) {
-    Kind given = to_kind(kinds->first);
+static void note_argument(Token list) {
+    Kind given = to_kind(after(list));
     bool is_text = given.leaf == CHARACTERS;
     int most_rank = 0;
     cases.given[cases.count++] = given;
@@ -42,8 +37,8 @@ static void note_argument(const Value *kinds) {
     cases.lists += given.rank > 0 && !is_text;
     cases.texts += given.rank > 0 && is_text;
     cases.usual_sizes += given.rank > 0 ? given.rank - is_text : 0;
-    for (const Value *name = kinds->first; name; name = name->next) {
-        Kind kind = to_kind(name);
+    for (Token mark = list; !is(mark, "]"); mark = after(after(mark))) {
+        Kind kind = to_kind(after(mark));
         /* The digits of a list's numbers are not what an answer takes two sides for. */
         if (!is_text && given.rank && kind.rank > given.rank)
             continue;
@@ -54,15 +49,12 @@ static void note_argument(const Value *kinds) {
     cases.most_sizes += most_rank > 2 ? 2 : most_rank;
 }
 
+static Token field(const char *json, const char *key) { return token_at(strchr(strstr(json, key), ':') + 1); }
+
 static void read_kinds(void) {
-    Text file = read_file("kinds.json");
-    const char *at = file.bytes;
-    renew_arena(file.length);
-    for (const Value *key = parse(&at)->first; key; key = key->next->next) {
-        if (key->first->integer == 'r')
-            cases.result = to_kind(key->next);
-        if (key->first->integer == 'a')
-            for (const Value *kinds = key->next->first; kinds && cases.count < MAX_PASSED; kinds = kinds->next)
-                note_argument(kinds);
-    }
+    const char *json = read_file("kinds.json").bytes;
+    cases.result = to_kind(field(json, "result"));
+    Token list = after(field(json, "arguments"));
+    for (; is(list, "[") && cases.count < MAX_PASSED; list = after(after(closing(list))))
+        note_argument(list);
 }

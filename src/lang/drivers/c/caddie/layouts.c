@@ -41,7 +41,8 @@ typedef struct {
     int cost;
 } Entry;
 
-static Entry entries[MAX_ENTRIES];
+/* The last place is for the one that an offer pushes out. */
+static Entry entries[MAX_ENTRIES + 1];
 static int entry_count;
 static bool source_reads_stdin, source_handles_text, source_allocates, source_frees;
 
@@ -77,10 +78,8 @@ static void offer(Entry entry, Reading reading, int cost) {
     entry.cost += cost;
     int at = entry_count < MAX_ENTRIES ? entry_count++ : MAX_ENTRIES;
     for (; at > 0 && entries[at - 1].cost > entry.cost; at--)
-        if (at < MAX_ENTRIES)
-            entries[at] = entries[at - 1];
-    if (at < MAX_ENTRIES)
-        entries[at] = entry;
+        entries[at] = entries[at - 1];
+    entries[at] = entry;
 }
 
 static bool extent_applies(const Entry *entry, Reading reading, Extent extent) {

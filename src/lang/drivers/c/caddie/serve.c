@@ -151,17 +151,15 @@ static int serve(const char *name) {
     Text pending = {0};
     char block[1 << 16];
     for (ssize_t got; (got = read(REQUESTS, block, sizeof block)) > 0;) {
-        size_t done = 0, searched = pending.length;
         append(&pending, block, got);
-        for (char *end; (end = memchr(pending.bytes + searched, '\n', pending.length - searched)); searched = done) {
-            renew_arena(end - pending.bytes - done);
-            answer(pending.bytes + done);
+        if (block[got - 1] != '\n')
+            continue;
+        for (char *line = pending.bytes, *end; (end = strchr(line, '\n')); line = end + 1) {
+            renew_arena(end - line);
+            answer(line);
             send_record();
-            done = end + 1 - pending.bytes;
         }
-        pending.length -= done;
-        if (done)
-            memmove(pending.bytes, pending.bytes + done, pending.length);
+        pending.length = 0;
     }
     return 0;
 }

@@ -44,10 +44,6 @@ void caddie_parameter(int type, long row_bytes) {
 
 /* A number or a pointer, as any type holds it in memory. */
 typedef union {
-    int8_t byte;
-    int16_t half;
-    int32_t word;
-    int64_t whole;
     __int128 twice;
     float single;
     double real;

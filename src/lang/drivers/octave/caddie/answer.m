@@ -150,9 +150,8 @@ function text = caddie_ascii(text)
 end
 
 % The words from each definition up to the next.
-function json = caddie_definitions(bare)
+function definitions = caddie_definitions(bare)
   [names, bodies] = regexp(bare, [caddie_before_name() '\K\w+|\w+(?=\s*=\s*@)|(?<=[;,\n])\s*@'], "match", "split");
-  uses = @(body) caddie_list(cellfun(@caddie_quote, regexp(body, '[A-Za-z]\w*', "match"), "UniformOutput", false));
-  describe = @(name, body) ['{"name":"' regexprep(name, '\W', "") '","uses":' uses(body) "}"];
-  json = caddie_list(cellfun(describe, names, bodies(2:end), "UniformOutput", false));
+  describe = @(name, body) struct("name", regexprep(name, '\W', ""), "uses", {regexp(body, '[A-Za-z]\w*', "match")});
+  definitions = cellfun(describe, names, bodies(2:end), "UniformOutput", false);
 end

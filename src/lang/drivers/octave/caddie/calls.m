@@ -61,10 +61,10 @@ function reply = caddie_call(callee, layout, groups)
     [results{:}] = handle(groups{end}{:});
   end
   if isempty(results)
-    reply = "null,null";
+    reply = "[null,null]";
   else
     result = {results, results{1}}{1 + isscalar(results)};
-    reply = [caddie_json(result, caddie_kinds().result) "," caddie_truth(result)];
+    reply = ["[" caddie_json(result, caddie_kinds().result) "," caddie_truth(result) "]"];
   end
 end
 

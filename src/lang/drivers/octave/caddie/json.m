@@ -55,19 +55,10 @@ function integer = caddie_integer(word)
   end
 end
 
+% caddie writes \u only for control characters.
 function text = caddie_unescape(literal)
-  [parts, escapes] = regexp(literal(2:end - 1), '(?:\\u[\da-fA-F]{4})++|\\.', "split", "match");
-  for at = 1:numel(escapes)
-    escape = escapes{at};
-    if escape(2) == "u"
-      units = sscanf(escape, '\\u%4x').';
-      escapes{at} = native2unicode(uint8([floor(units / 256); mod(units, 256)](:).'), "UTF-16BE");
-    elseif escape(2) == "/"
-      escapes{at} = "/";
-    else
-      escapes{at} = do_string_escapes(escape);
-    end
-  end
+  [parts, escapes] = regexp(literal(2:end - 1), '\\u....|\\.', "split", "match");
+  escapes = cellfun(@do_string_escapes, strrep(escapes, "u00", "x"), "UniformOutput", false);
   text = [[parts; [escapes, {""}]]{:}];
 end
 
@@ -137,16 +128,11 @@ function json = caddie_json(value, kind, level = 0)
   elseif iscell(value)
     json = caddie_list(cellfun(@(item) caddie_json(item, inner, level + 1), value, "UniformOutput", false));
   else
-    json = caddie_digits(full(caddie_real(value)));
+    % Indexing makes a complex number real, if it has no imaginary part.
+    json = caddie_digits(full(value(:)));
     if !isscalar(value) || depth > 0
       json = ["[" json "]"];
     end
-  end
-end
-
-function value = caddie_real(value)
-  if iscomplex(value)
-    value = real(value);
   end
 end
 

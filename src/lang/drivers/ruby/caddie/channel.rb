@@ -6,10 +6,9 @@ module CaddieDriver
   # The protocol's two pipes, on descriptors that the answer has no reason to touch.
   class Channel
     BATCH = 1 << 16
-    # JSON reads as Ruby but for these: interpolation, symbols as keys, and pairs of surrogates.
-    DIFFERS = /[{#]|\\u[dD]/
+    # caddie's JSON reads as Ruby but for these: symbols as keys, and interpolation.
+    DIFFERS = /[{#]/
     TOKEN = /"(?:[^"\\]++|\\.)*+"|:/
-    IN_TEXT = /\\u([dD][89abAB]\h\h)\\u(\h{4})|\\.|#/
 
     def initialize
       inherited = IO.new(3)
@@ -51,17 +50,8 @@ module CaddieDriver
     def null = nil
 
     def parse(lines)
-      lines = lines.gsub(TOKEN) { |token| token == ':' ? '=>' : text(token) } if lines.match?(DIFFERS)
+      lines = lines.gsub(TOKEN) { |token| token == ':' ? '=>' : token.gsub('#', '#' => '\#') } if lines.match?(DIFFERS)
       instance_eval("[#{lines.gsub("\n", ',')}]", __FILE__, __LINE__) # [[0,0,[[1]]],[0,0,[[2]]],]
-    end
-
-    def text(literal)
-      literal.gsub(IN_TEXT) do |found|
-        halves = Regexp.last_match.captures.compact
-        next halves.map(&:hex).pack('n*').encode('UTF-8', 'UTF-16BE') unless halves.empty?
-
-        found == '#' ? '\#' : found
-      end
     end
   end
 end

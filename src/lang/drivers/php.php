@@ -13,16 +13,6 @@ function caddie_parses(string $code): bool
     }
 }
 
-function caddie_source(): string
-{
-    return file_get_contents(get_included_files()[0]);
-}
-
-function caddie_code(): string
-{
-    return (str_contains(caddie_source(), '<?') ? '?>' : '') . caddie_source();
-}
-
 // PHP's own words would name caddie's files, in their temporary folder.
 function caddie_error_text(Throwable $error): string
 {
@@ -41,7 +31,8 @@ function caddie_quote_bare_words(string $code): void
     }
 }
 
-caddie_quote_bare_words(caddie_source());
+define('CADDIE_SOURCE', file_get_contents(get_included_files()[0]));
+caddie_quote_bare_words(CADDIE_SOURCE);
 set_exception_handler(function (Throwable $error): void {
     fwrite(STDERR, caddie_error_text($error) . "\n");
     exit(255);
@@ -49,14 +40,14 @@ set_exception_handler(function (Throwable $error): void {
 // A web page's query is the arguments, or the items of the only one.
 $_GET = array_map(fn (string $word): mixed => json_decode($word) ?? $word, array_slice($argv, 1));
 $_GET = count($_GET) == 1 && is_array($_GET[0]) ? $_GET[0] : $_GET;
-if (preg_match('/\$arg[ni]\b/', caddie_source())) {
+if (preg_match('/\$arg[ni]\b/', CADDIE_SOURCE)) {
     for ($argi = 1; ($argn = fgets(STDIN)) !== false; $argi++) {
         $argn = rtrim($argn, "\n");
-        eval(caddie_code());
+        eval((str_contains(CADDIE_SOURCE, '<?') ? '?>' : '') . CADDIE_SOURCE);
     }
     exit;
 }
-if (!str_contains(caddie_source(), '<?') && caddie_parses(caddie_source())) {
-    eval(caddie_source());
+if (!str_contains(CADDIE_SOURCE, '<?') && caddie_parses(CADDIE_SOURCE)) {
+    eval(CADDIE_SOURCE);
     exit;
 }

@@ -7,7 +7,7 @@ const { resolve } = require('node:path');
 const { format, types } = require('node:util');
 const vm = require('node:vm');
 const { MARK, isolated, requestReader, send, syntaxError, writeOut } = require('./channel.js');
-const { outliner } = require('./outline.js');
+const { outlineOf } = require('./outline.js');
 const { shellGlobals } = require('./shell.js');
 const { codec } = require('./values.js');
 
@@ -49,8 +49,7 @@ class Answer {
   constructor(file) {
     this.file = file;
     this.source = readFileSync(file, 'utf8');
-    this.reader = isolated(outliner)();
-    this.outline = this.reader.outline(this.source);
+    this.outline = isolated(outlineOf)(this.source);
     this.evaluate = eval;
     this.codeOf = Function.prototype.call.bind(Function.prototype.toString);
     this.globalsBefore = Object.getOwnPropertyDescriptors(host);
@@ -61,11 +60,6 @@ class Answer {
     this.flaw = canKeep ? undefined : syntaxError(() => new vm.Script(this.source, { filename: file }));
     this.code = (canKeep ? keeping : this.source) + ending;
     this.shadowed = [...this.outline.variables].filter((name) => Object.hasOwn(this.globalsBefore, name));
-  }
-
-  /** @param {string[]} words */
-  has(...words) {
-    return words.some((word) => this.outline.words.has(word));
   }
 
   /** Evaluates the source, after undoing what it did to the globals. */
@@ -92,7 +86,7 @@ class Answer {
  * @param {Record<string, any>} host
  */
 function chooseEntries(answer, loaded, host) {
-  const { outline, reader, codeOf, globalsBefore } = answer;
+  const { outline, codeOf, globalsBefore } = answer;
   /** @type {(name: string, find: (loaded: Loaded) => any) => {name: string, find: typeof find, value: any}[]} */
   const candidate = (name, find) => {
     try {
@@ -125,9 +119,9 @@ function chooseEntries(answer, loaded, host) {
     ways.push({ note: 'BigInts after the first', isBig: (place) => place > 0 });
   }
   const entries = ways.flatMap((way) =>
-    functions.map((found) => ({ ...found, ...way, most: reader.mostArguments(codeOf(found.value)) })),
+    functions.map((found) => ({ ...found, ...way, most: outline.mostArguments(codeOf(found.value)) })),
   );
-  return { entries, definitions: unnamed.length ? [] : reader.definitions(answer.source, written) };
+  return { entries, definitions: unnamed.length ? [] : outline.definitions(written) };
 }
 
 /**
@@ -149,16 +143,17 @@ function serveFunctions(file) {
   const values = isolated(codec)(parse, types, Buffer.isBuffer);
   const nextRequest = requestReader();
   const answer = new Answer(file);
-  const waitsForTimers = answer.has('setTimeout', 'setInterval', 'setImmediate', 'then', 'await', 'nextTick');
+  const { has } = answer.outline;
+  const waitsForTimers = has('setTimeout', 'setInterval', 'setImmediate', 'then', 'await', 'nextTick');
   const never = () => false;
   let hasOverflowed = false;
 
   if (answer.flaw) {
     // A module may import, await and return at its top level.
-    const isModule = answer.has('import', 'export', 'await') || !syntaxError(() => vm.compileFunction(answer.source));
+    const isModule = has('import', 'export', 'await') || !syntaxError(() => vm.compileFunction(answer.source));
     return send(JSON.stringify({ entries: [], ...(isModule ? {} : { ...answer.flaw, syntax: true }) }));
   }
-  if (answer.has('stdin', 'argv')) return send('{"entries":[]}');
+  if (has('stdin', 'argv')) return send('{"entries":[]}');
 
   /** @type {ReturnType<typeof chooseEntries>} */
   let chosen;
@@ -171,7 +166,7 @@ function serveFunctions(file) {
   }
   const { entries, definitions } = chosen;
   const described = entries.map(({ name, note, most }) => ({ name, note, least: 0, most }));
-  const mayActLater = waitsForTimers || answer.has('try', 'process', 'require', 'import');
+  const mayActLater = waitsForTimers || has('try', 'process', 'require', 'import');
   send(values.encode({ entries: described, definitions, inputless: true, only_function: !mayActLater }));
 
   /** @type {(result: any, groups: any[][] | undefined) => string} */

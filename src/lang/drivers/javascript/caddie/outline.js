@@ -2,7 +2,7 @@
 'use strict';
 
 /** Runs isolated. Where it takes a division for a pattern, or the reverse, only the choice of entries can suffer. */
-function outliner() {
+function outlineOf(/** @type {string} */ source) {
   /** @typedef {{text: string, at: number, depth: number, startsLine: boolean}} Token */
   const GAP = /(?:\s+|\/\/.*|\/\*[^]*?\*\/|^#!.*)*/y;
   const PLAIN = /[\p{ID_Continue}$]+|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'|=>|\.\.\.|\+\+|--|[=!]==?|[^]/uy;
@@ -15,15 +15,15 @@ function outliner() {
   /** @param {Token | undefined} token */
   const endsValue = (token) => token !== undefined && ENDS_VALUE.test(token.text) && !BEFORE_VALUE.test(token.text);
 
-  /** @param {string} source */
-  function tokenize(source) {
+  /** @param {string} code */
+  function tokenize(code) {
     /** @type {(pattern: RegExp, at: number) => string | undefined} */
-    const match = (pattern, at) => Object.assign(pattern, { lastIndex: at }).exec(source)?.[0];
+    const match = (pattern, at) => Object.assign(pattern, { lastIndex: at }).exec(code)?.[0];
     const [tokens, open] = [/** @type {Token[]} */ ([]), /** @type {string[]} */ ([])];
     for (let at = 0; ; ) {
       const gap = match(GAP, at) ?? '';
       at += gap.length;
-      const first = source[at];
+      const first = code[at];
       if (first === undefined) return tokens;
       const isTemplate = first === '`' || (first === '}' && open.at(-1) === '${');
       const isPattern = first === '/' && !endsValue(tokens.at(-1));
@@ -85,35 +85,29 @@ function outliner() {
     return [...all].filter((name) => !own.has(name));
   }
 
+  const tokens = tokenize(source);
+  /** @type {(token: Token, at: number) => boolean} */
+  const startsUnnamed = ({ depth, startsLine }, at) => {
+    const before = tokens[at - 1];
+    const startsStatement = !before || /^[;,}]$/.test(before.text) || (startsLine && endsValue(before));
+    return depth === 0 && startsStatement && parametersAt(tokens, at) !== undefined;
+  };
+  const starts = tokens.filter(startsUnnamed).map(({ at }) => at);
   return {
-    /** @param {string} source */
-    outline(source) {
-      const tokens = tokenize(source);
-      const variables = tokens.filter((_, at) => isVariable(tokens, at));
-      /** @type {(token: Token, at: number) => boolean} */
-      const startsUnnamed = ({ depth, startsLine }, at) => {
-        const before = tokens[at - 1];
-        const startsStatement = !before || /^[;,}]$/.test(before.text) || (startsLine && endsValue(before));
-        return depth === 0 && startsStatement && parametersAt(tokens, at) !== undefined;
-      };
-      const starts = tokens.filter(startsUnnamed).map(({ at }) => at);
-      return {
-        words: new Set(tokens.map(({ text }) => text)),
-        variables: new Set(variables.map(({ text }) => text)),
-        hasBigInt: tokens.some(({ text }) => /^\d\w*n$|^BigInt$/.test(text)),
-        /** The source, with each unnamed function at its top level also stored in the list of that name. */
-        keepingUnnamed: (/** @type {string} */ list) =>
-          [0, ...starts].map((at, n) => (n ? ` ${list}[${n - 1}]=` : '') + source.slice(at, starts[n])).join(''),
-      };
-    },
+    /** @param {string[]} words */
+    has: (...words) => tokens.some(({ text }) => words.includes(text)),
+    variables: new Set(tokens.filter((_, at) => isVariable(tokens, at)).map(({ text }) => text)),
+    hasBigInt: tokens.some(({ text }) => /^\d\w*n$|^BigInt$/.test(text)),
+    /** The source, with each unnamed function at its top level also stored in the list of that name. */
+    keepingUnnamed: (/** @type {string} */ list) =>
+      [0, ...starts].map((at, n) => (n ? ` ${list}[${n - 1}]=` : '') + source.slice(at, starts[n])).join(''),
 
     /**
      * How many arguments a function can use. Its `length` leaves out the optional ones.
      * @param {string} code
      */
     mostArguments(code) {
-      const tokens = withoutFunctionNames(tokenize(code));
-      const parameters = parametersAt(tokens, 0);
+      const parameters = parametersAt(withoutFunctionNames(tokenize(code)), 0);
       if (!parameters || code.includes('[native code]') || code.includes('arguments')) return null;
       const outer = parameters.filter(({ depth }) => depth === parameters[0].depth).map(({ text }) => text);
       return outer.includes('...') ? null : outer.filter((text) => text === ',').length + Math.min(outer.length, 1);
@@ -121,9 +115,9 @@ function outliner() {
 
     /**
      * What each function uses, in the order of the source, and then what the rest of the source does.
-     * @type {(source: string, functions: {name: string, code: string}[]) => {name: string, uses: string[]}[]}
+     * @type {(functions: {name: string, code: string}[]) => {name: string, uses: string[]}[]}
      */
-    definitions(source, functions) {
+    definitions(functions) {
       const longestFirst = functions.map(({ code }) => code).sort((a, b) => b.length - a.length);
       const rest = { name: '', code: longestFirst.reduce((left, code) => left.replace(code, '0'), source) };
       const inOrder = [...functions].sort((a, b) => source.lastIndexOf(a.code) - source.lastIndexOf(b.code));
@@ -132,4 +126,4 @@ function outliner() {
   };
 }
 
-module.exports = { outliner };
+module.exports = { outlineOf };

@@ -11,20 +11,16 @@ if TYPE_CHECKING:
 
 MOST_FUNCTIONS = 256
 Function = type(lambda: 0)
-
-
-def is_definition(node):
-    # type: (Any) -> bool
-    return type(node).__name__ in ("FunctionDef", "AsyncFunctionDef", "ClassDef")
+DEFINITIONS = _ast.FunctionDef, _ast.ClassDef, getattr(_ast, "AsyncFunctionDef", _ast.FunctionDef)
 
 
 def bound_by(statement):
     # type: (Any) -> list[str]
     if isinstance(statement, _ast.Assign):
         return [node.id for node in nodes(statement.targets) if isinstance(node, _ast.Name)]
-    outer = list(nodes(statement, lambda node: is_definition(node) or isinstance(node, _ast.Lambda)))
+    outer = list(nodes(statement, DEFINITIONS + (_ast.Lambda,)))
     names = [node.id for node in outer if isinstance(node, _ast.Name) and isinstance(node.ctx, _ast.Store)]
-    return names + [node.name for node in outer if is_definition(node)]
+    return names + [node.name for node in outer if isinstance(node, DEFINITIONS)]
 
 
 def mentions(code):
@@ -100,8 +96,8 @@ class Answer:
         if unnamed:
             return unnamed, []
         # Packed code defines functions that no statement names.
-        written = [(name, unwrapped(value)) for name, value in self.values.items() if self.is_written_here(value)]
-        uses = [(name, mentions(function.__code__)) for name, function in written]
+        written = [(name, unwrapped(value)) for name, value in self.values.items() if callable(value)]
+        uses = [(name, mentions(it.__code__)) for name, it in written if getattr(it, "__globals__", 0) is self.globals]
         futures = [statement for statement in self.statements if getattr(statement, "module", "") == "__future__"]
         for statement in self.statements:
             owners = bound_by(statement)
@@ -112,7 +108,3 @@ class Answer:
         places = {name: place for place, (name, _) in enumerate(uses) if callable(self.values.get(name))}
         names = sorted(places, key=places.__getitem__)[-MOST_FUNCTIONS:]
         return names, [{"name": name, "uses": used} for name, used in uses]
-
-    def is_written_here(self, value):
-        # type: (Any) -> bool
-        return callable(value) and getattr(unwrapped(value), "__globals__", None) is self.globals

@@ -8,7 +8,7 @@ import sys
 from . import IS_PYTHON_2, PATH, TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from typing import Any, Callable, Iterator  # noqa: F401
+    from typing import Any, Iterator  # noqa: F401
 
 BUILTINS = sys.modules["__builtin__" if IS_PYTHON_2 else "builtins"]
 # Python 2 would empty this module once the answer has taken its name.
@@ -43,9 +43,9 @@ def fresh_main():
     return names
 
 
-def nodes(node, is_skipped=lambda _: False):
-    # type: (Any, Callable[[Any], bool]) -> Iterator[Any]
-    """The node and all below it, but nothing below one that is skipped."""
+def nodes(node, closed=()):
+    # type: (Any, tuple[type, ...]) -> Iterator[Any]
+    """The node and all below it, but nothing below one of a closed type."""
     pending = [node]
     while pending:
         node = pending.pop()
@@ -53,5 +53,5 @@ def nodes(node, is_skipped=lambda _: False):
             pending.extend(node)
         elif isinstance(node, _ast.AST):
             yield node
-            if not is_skipped(node):
+            if not isinstance(node, closed):
                 pending.extend([getattr(node, field, None) for field in node._fields])

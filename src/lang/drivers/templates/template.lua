@@ -21,12 +21,18 @@ local function json(value)
   return "{" .. table.concat(parts, ",") .. "}"
 end
 
+-- The `return` that caddie adds does not parse if the chunk has its own, and is then taken out again.
+local function unbound()
+  local code = io.open("main.lua"):read("a"):gsub("(return%s+) return ", "%1"):gsub("%sreturn [%w_]*$", "")
+  return assert(load(code, "@main.lua"))
+end
+
 local function loaded()
   for name in pairs(globals) do globals[name] = own[name] end
   -- A program stops as soon as it looks for its input.
   local read, lines = io.read, io.lines
   globals.arg, io.read, io.lines = nil, nil, nil
-  local answer = dofile("main.lua")
+  local answer = (loadfile("main.lua") or unbound())()
   io.read, io.lines = read, lines
   return answer
 end

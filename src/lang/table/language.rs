@@ -115,11 +115,6 @@ pub(in crate::lang) struct Trivial {
 }
 
 impl Language {
-    /// The one way in which a row is deserialised, as each other would be much more to compile.
-    pub(super) fn read(keys: toml::Value) -> Result<Language, toml::de::Error> {
-        keys.try_into()
-    }
-
     /// Its files are there, and its patterns can be read.
     pub(super) fn check_parts(&self) -> Result<(), String> {
         let template = self.template.iter().try_for_each(|template| self.file(&template.file).map(drop));

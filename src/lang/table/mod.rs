@@ -17,7 +17,7 @@ use itertools::Itertools;
 use regex_lite::Regex;
 use toml::Spanned;
 
-use crate::text::{Flaw, keys, lines, position};
+use crate::text::{Flaw, keys, position};
 pub(super) use attempts::{Attempts, with_own_commands};
 pub(super) use commands::Commands;
 pub(crate) use headings::Headed;
@@ -34,12 +34,19 @@ pub(crate) struct Table {
 
 pub(crate) static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
     let rows = include_bytes!(concat!(env!("OUT_DIR"), "/languages.toml"));
-    Table::default().with(rows, Path::new("")).expect("any test finds a fault in it")
+    Table::default().with_sound(rows, Path::new("")).expect("any test finds a fault in it")
 });
 
 impl Table {
     /// These rows, after those of a file in `folder`.
     pub(crate) fn with(&self, saved: &[u8], folder: &Path) -> Result<Table, Flaw> {
+        // Read as rows first, which puts a line on a key that is unknown or of the wrong type.
+        keys::toml::<BTreeMap<String, Language>>(saved)?;
+        self.with_sound(saved, folder)
+    }
+
+    /// As `with`, for rows whose keys are known to be right.
+    fn with_sound(&self, saved: &[u8], folder: &Path) -> Result<Table, Flaw> {
         let written: BTreeMap<Spanned<String>, toml::Table> = keys::toml(saved)?;
         let text = keys::unfenced(saved)?;
         let flaw = |key: &Spanned<String>, cause: String| {
@@ -47,8 +54,7 @@ impl Table {
         };
         let mut table = self.clone();
         for (key, row) in written.iter().sorted_by_key(|(key, _)| key.span().start) {
-            let added = table.add(&key.get_ref().to_lowercase(), row.clone(), folder);
-            added.map_err(|cause| bad_key(&text).unwrap_or_else(|| flaw(key, cause)))?;
+            table.add(&key.get_ref().to_lowercase(), row.clone(), folder).map_err(|cause| flaw(key, cause))?;
         }
         for key in written.keys() {
             let row = table.named(key.get_ref()).map_err(|cause| flaw(key, cause))?;
@@ -76,7 +82,7 @@ impl Table {
             written.entry(name).or_insert_with(|| value.clone());
         }
         written.entry("name").or_insert_with(|| key.into());
-        let row = Language::read(written.clone().into()).map_err(|error| error.message().to_owned())?;
+        let row: Language = written.clone().try_into().map_err(|error: toml::de::Error| error.message().to_owned())?;
         let row = Language { key: key.to_owned(), base: folder.to_owned(), ..row };
         check(&row)?;
         self.rows.retain(|old| old.key != key);
@@ -100,19 +106,6 @@ impl Table {
     pub(in crate::lang) fn rows(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.rows.iter()
     }
-}
-
-/// The first key that is unknown or of the wrong type. It follows the most lines that can be read as rows.
-fn bad_key(text: &[u8]) -> Option<Flaw> {
-    let (lines, mut sound) = (lines(text).collect_vec(), 0);
-    for count in 1..=lines.len() {
-        let Ok(rows) = keys::toml::<toml::Table>(&lines[..count].join(&b'\n')) else { continue };
-        match rows.into_iter().find_map(|(_, row)| Language::read(row).err()) {
-            Some(error) => return Some(Flaw::new(sound + 1, format!("not valid TOML: {}", error.message().trim()))),
-            None => sound = count,
-        }
-    }
-    None
 }
 
 fn check(row: &Language) -> Result<(), String> {

@@ -167,9 +167,8 @@ impl<'a> Bank<'a> {
         let needed = self.entries.len() + batch.entries.len();
         self.index.reserve(needed + 1, (needed * 2).min(self.room()));
         self.index.warm(&batch.digests);
-        for (&entry, values, &digest) in
-            izip!(&batch.entries, batch.values.chunks(self.stock.rows.len()), &batch.digests)
-        {
+        let all_values = batch.values.chunks(self.stock.rows.len());
+        for (&entry, values, &digest) in izip!(&batch.entries, all_values, &batch.digests) {
             let Banked { length, precedence, .. } = entry;
             if self.index.insert(Slot { digest, entry: self.entries.len() as u32, length, precedence }) {
                 self.entries.push(entry);
@@ -191,13 +190,8 @@ impl<'a> Bank<'a> {
                 for left in if operator.from.is_some() { 0..rest.min(1) } else { 1..rest } {
                     let lefts = if left == 0 { 0..1 } else { self.operands(left, operator.operands[0]) };
                     let rights = self.operands(rest - left, operator.operands[1]);
-                    self.add_pairs(&Pairs {
-                        operator: (number, operator),
-                        lefts,
-                        rights,
-                        length: length as u8,
-                        spaces,
-                    })?;
+                    let pairs = Pairs { operator: (number, operator), lefts, rights, length: length as u8, spaces };
+                    self.add_pairs(&pairs)?;
                 }
             }
         }
@@ -219,8 +213,8 @@ impl<'a> Bank<'a> {
     }
 
     fn atoms(&self, length: usize) -> EntryBatch {
-        let (Stock { rows, names, .. }, mut batch, mut kept) =
-            (self.stock, EntryBatch::default(), EntryBatch::default());
+        let Stock { rows, names, .. } = self.stock;
+        let (mut batch, mut kept) = (EntryBatch::default(), EntryBatch::default());
         let mut add = |node, kind, is_constant, edges, values: &[f64]| {
             batch.entries.push(Banked { node, length: length as u8, precedence: ATOM, kind, is_constant, edges });
             batch.values.extend_from_slice(values);

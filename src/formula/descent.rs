@@ -15,8 +15,9 @@ use super::bank::{Bank, LONGEST_NAME, Shelf};
 use super::expression::Expression;
 use super::language::{ATOM, Operator};
 use super::sieve::{LiteralBank, OperandTree, Sieve};
-use super::step::{Operand, Step};
-use super::want::{Exactness, SoughtOperand, Want, undo};
+use super::step::{Operand, Step, enclose};
+use super::want::SoughtOperand::{self, Left, Right};
+use super::want::{Exactness, Want, undo};
 use super::{EarlyEnd, ResultType};
 use crate::parallel::on_each_core;
 
@@ -36,7 +37,7 @@ pub(super) struct Quest<'a> {
     pub(super) largest_solved: f64,
 }
 
-pub(super) enum DescentEnd {
+enum DescentEnd {
     Found(Expression),
     /// An earlier task has found one.
     Outrun,
@@ -62,7 +63,7 @@ struct Demand<'a> {
 }
 
 /// All workers meet the same tasks in the same order, and each does those whose number it has drawn.
-pub(super) struct Descender<'a> {
+struct Descender<'a> {
     quest: &'a Quest<'a>,
     next_task: &'a AtomicUsize,
     first_success: &'a AtomicUsize,
@@ -162,10 +163,8 @@ impl<'a> Descender<'a> {
                 self.offer(Expression::Number(literal), &self.path)?;
             }
             if hole.precedences.start > 0 && hole.length > 2 {
-                self.fill(
-                    &OpenOperand { length: hole.length - 2, precedences: 0..hole.precedences.start, ..*hole },
-                    demand,
-                )?;
+                let inside = OpenOperand { length: hole.length - 2, precedences: 0..hole.precedences.start, ..*hole };
+                self.fill(&inside, demand)?;
             }
         }
         let (dialect, mut wants) = (bank.stock.dialect, Vec::new());
@@ -177,16 +176,13 @@ impl<'a> Descender<'a> {
                 if length < known_length.max(1) || operator.from.is_some() != (known_length == 0) {
                     continue;
                 }
-                let inner = |side: SoughtOperand, kind| OpenOperand {
-                    length,
-                    precedences: operator.operands[side as usize]..ATOM + 1,
-                    kind,
-                };
+                let precedences = |side: SoughtOperand| operator.operands[side as usize]..ATOM + 1;
+                let inner = |side, kind| OpenOperand { length, precedences: precedences(side), kind };
                 let mut thresholds = Vec::new();
                 for (side, known) in self.known_operands(operator, known_length) {
                     let entry = if let Operand::Banked(at) = known { Some(bank.entries[at as usize]) } else { None };
-                    let (step, kind) =
-                        (Step { operator, hole: side, known }, entry.map_or(ResultType::Integer, |it| it.kind));
+                    let step = Step { operator, hole: side, known };
+                    let kind = entry.map_or(ResultType::Integer, |it| it.kind);
                     let is_ordering =
                         matches!(operator.operation, Less | AtMost | Greater | AtLeast) && kind == ResultType::Integer;
                     if dialect.gives(operator, kind) != Some(hole.kind) {
@@ -221,7 +217,7 @@ impl<'a> Descender<'a> {
     fn separate(&mut self, steps: &[Step<'a>], hole: &OpenOperand, wants: &[Want]) -> Walk {
         let constants = steps.iter().map(|step| step.known(self.quest.bank).on(0));
         let (least, most) = constants.minmax().into_option().unwrap_or_default();
-        let is_below = matches!(steps[0].operator.operation, Less | AtMost) == (steps[0].hole == SoughtOperand::Left);
+        let is_below = matches!(steps[0].operator.operation, Less | AtMost) == (steps[0].hole == Left);
         let (below, above) = (Want::Below(most), Want::Above(least));
         let each = |want: &Want| if is_below { want.choose(below, above) } else { want.choose(above, below) };
         let wants = &Vec::from_iter(wants.iter().map(each));
@@ -244,11 +240,10 @@ impl<'a> Descender<'a> {
         let regroups = matches!(operator.operation, Add | And | Or | Xor);
         let is_needed =
             move |left: &u32| !regroups && !dialect.may_swap(operator, bank.entries[*left as usize].precedence);
-        let rights =
-            bank.operands(length, operator.operands[1]).map(|right| (SoughtOperand::Left, Operand::Banked(right)));
+        let rights = bank.operands(length, operator.operands[1]).map(|right| (Left, Operand::Banked(right)));
         let lefts = bank.operands(length, operator.operands[0]).filter(is_needed);
         let from = operator.from.map(Operand::Number);
-        rights.chain(lefts.map(Operand::Banked).chain(from).map(|left| (SoughtOperand::Right, left)))
+        rights.chain(lefts.map(Operand::Banked).chain(from).map(|left| (Right, left)))
     }
 
     fn descend(&mut self, step: Step<'a>, hole: &OpenOperand, demand: Demand<'_>, wants: &mut Vec<Want>) -> Walk {
@@ -306,7 +301,7 @@ impl<'a> Descender<'a> {
     }
 
     fn offer(&self, inner: Expression, path: &[Step<'_>]) -> Walk {
-        let whole = path.iter().rev().fold(inner, |inner, step| step.around(self.quest.bank, inner));
+        let whole = enclose(inner, path, self.quest.bank);
         let compared = self.thresholds.iter().map(|step| step.around(self.quest.bank, whole.clone()));
         let plain = self.thresholds.is_empty().then(|| whole.clone());
         let Some(whole) = compared.chain(plain).find(self.quest.accepts) else { return Ok(()) };

@@ -1,19 +1,18 @@
 //! The search for the shortest integer expression that gives a table. It runs nothing.
 //!
 //! `language` and `arithmetic` say what an expression means. `bank` holds all the short ones, and `descent` exhausts a
-//! length by working back from the goal with `want` and `sieve`. `packing` and `chains` are the shapes that golfers use,
-//! and `search` gives each its turn.
+//! length by working back from the goal with `want` and `sieve`. `shapes` makes the forms that golfers use, and
+//! `search` gives each its turn.
 
 mod arithmetic;
 mod bank;
-mod chains;
 mod descent;
 mod expression;
 mod index;
 mod language;
-mod packing;
 mod pairs;
 mod search;
+mod shapes;
 mod sieve;
 mod step;
 mod table;

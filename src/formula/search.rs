@@ -11,12 +11,9 @@ use super::bank::{Bank, LONGEST_NAME, Stock};
 use super::descent::Quest;
 use super::expression::Expression;
 use super::language::Dialect;
-use super::packing::Mould;
+use super::shapes::Mould;
 use super::table::{GoalTable, Sense};
-use super::{
-    BestFormula, EarlyEnd, Formula, FormulaReferee, GoalFreedom, LIMIT, ResultType, Review, Row, Task, Types,
-    USUAL_LITERALS,
-};
+use super::{BestFormula, EarlyEnd, Formula, FormulaReferee, GoalFreedom, LIMIT, ResultType, Review, Task, Types};
 
 /// Larger literals, and how many bytes their search lags behind, which keeps it the smaller part of the work.
 const WIDER: [(u64, usize); 2] = [(99, 3), (999, 4)];
@@ -35,17 +32,9 @@ const SHORT_KEY: usize = 5;
 /// With more bytes than this a chain has no constant left to try.
 const LONGEST_CHAIN: usize = 32;
 
-struct Proposal {
-    expression: Expression,
-    formula: Formula,
-    dialect: usize,
-    /// None if it was made from all the rows.
-    unchecked: Option<Sense>,
-}
-
 /// A search of one type with some literals, and the length that it has exhausted.
-struct Lane {
-    dialect: usize,
+struct Lane<'a> {
+    dialect: &'a Dialect,
     /// None for the task's own.
     literals: Option<Vec<u64>>,
     lag: usize,
@@ -53,7 +42,8 @@ struct Lane {
     last_work: u64,
 }
 
-type Searched = Result<Option<Proposal>, EarlyEnd>;
+/// A formula that meets the sample, and the places of some other rows that it fails.
+type Searched = Result<Option<(Formula, Vec<usize>)>, EarlyEnd>;
 
 struct Search<'a, R: FormulaReferee> {
     task: &'a Task<'a>,
@@ -71,7 +61,7 @@ struct Search<'a, R: FormulaReferee> {
 pub(crate) fn search<R: FormulaReferee>(task: &Task<'_>, referee: &R) -> BestFormula<R::Proof> {
     let integers = task.language.integers.iter().filter(|integer| task.integer.is_none_or(|name| integer.name == name));
     let dialects = &integers.map(|integer| Dialect::new(task.language, integer, task.operators)).collect_vec();
-    let literals = &task.literals.map_or_else(|| (0..=USUAL_LITERALS).collect_vec(), <[_]>::to_vec);
+    let literals = &task.literals.map_or_else(|| (0..=super::USUAL_LITERALS).collect_vec(), <[_]>::to_vec);
     let is_decision = task.sides == GoalFreedom::Free && task.rows.iter().map(|row| &row.goal).unique().count() == 2;
     let senses = if is_decision { &[Sense::Plain, Sense::Opposite, Sense::TwoValues][..] } else { &[Sense::Plain] };
     let work = &AtomicU64::new(0);
@@ -84,10 +74,10 @@ pub(crate) fn search<R: FormulaReferee>(task: &Task<'_>, referee: &R) -> BestFor
     search.outcome
 }
 
-impl<R: FormulaReferee> Search<'_, R> {
+impl<'a, R: FormulaReferee> Search<'a, R> {
     fn run(&mut self) -> Result<(), EarlyEnd> {
         let is_free = self.task.literals.is_none();
-        let searched = self.dialects().filter(|&at| !self.dialects[at].integer.only_packs || self.dialects.len() == 1);
+        let searched = self.dialects().filter(|dialect| !dialect.integer.only_packs || self.dialects.len() == 1);
         let lane = |dialect, literals, lag| Lane { dialect, literals, lag, done: 0, last_work: 0 };
         let mut lanes = searched.map(|dialect| lane(dialect, None, TYPE_LAG)).collect_vec();
         let Some(first) = lanes.first_mut() else { return Ok(()) };
@@ -148,9 +138,9 @@ impl<R: FormulaReferee> Search<'_, R> {
 
     /// Puts each candidate to the whole table and then to the referee, until the attempt has no more.
     fn settle(&mut self, attempt: impl Fn(&Self) -> Searched) -> Result<(), EarlyEnd> {
-        while let Some(Proposal { expression, formula, dialect, unchecked }) = attempt(self)? {
-            let value = |row: &Row| expression.value(&self.dialects[dialect], &row.inputs);
-            if unchecked.is_some_and(|sense| self.table.learn_from(sense, value)) {
+        while let Some((formula, missed)) = attempt(self)? {
+            if !missed.is_empty() {
+                self.table.learn(&missed);
                 continue;
             }
             match self.referee.rule(&formula)? {
@@ -172,64 +162,55 @@ impl<R: FormulaReferee> Search<'_, R> {
         Ok(())
     }
 
-    fn bank<'a>(&'a self, dialect: usize, literals: &'a [u64], longest: usize) -> Result<Bank<'a>, EarlyEnd> {
-        let (dialect, Task { names, memory, jobs, .. }) = (&self.dialects[dialect], *self.task);
-        Bank::new(Stock { dialect, rows: self.table.sample(), names, literals, memory, jobs, spend: self.spend })
-            .grown(longest)
+    fn bank<'b>(&'b self, dialect: &'b Dialect, literals: &'b [u64], longest: usize) -> Result<Bank<'b>, EarlyEnd> {
+        let Task { names, memory, jobs, .. } = *self.task;
+        let stock = Stock { dialect, rows: self.table.sample(), names, literals, memory, jobs, spend: self.spend };
+        Bank::new(stock).grown(longest)
     }
 
     /// Those that hold the table.
-    fn dialects(&self) -> impl Iterator<Item = usize> {
-        self.dialects.iter().positions(|dialect| self.table.fits(dialect.numbers))
+    fn dialects(&self) -> impl Iterator<Item = &'a Dialect> {
+        self.dialects.iter().filter(|dialect| self.table.fits(dialect.numbers))
     }
 
-    /// None if it is no better, or has been turned down.
-    fn candidate(&self, expression: &Expression, dialect: usize, kind: ResultType) -> Option<Proposal> {
-        let text = expression.text(&self.dialects[dialect], self.task.names);
-        let integer = &self.dialects[dialect].integer.name;
-        let formula = Formula { text, integer, kind };
-        let is_new = formula.text.len() < self.bound() && !self.rejected.contains(&formula);
-        is_new.then(|| Proposal { expression: expression.clone(), formula, dialect, unchecked: None })
+    /// None if it is no shorter than the bound, or has been turned down.
+    fn candidate(&self, expression: &Expression, dialect: &Dialect, kind: ResultType, bound: usize) -> Option<Formula> {
+        let formula = Formula { text: expression.text(dialect, self.task.names), integer: &dialect.integer.name, kind };
+        (formula.text.len() < bound && !self.rejected.contains(&formula)).then_some(formula)
     }
 
     /// Runs a quest for each way of answering, until one finds something that meets the sample.
-    fn seek(
-        &self,
-        bank: &Bank<'_>,
-        dialect: usize,
-        go: impl Fn(&Quest<'_>, Mould<'_>) -> Result<Option<Expression>, EarlyEnd>,
-    ) -> Searched {
+    fn seek(&self, bank: &Bank, go: impl Fn(&Quest, Mould) -> Result<Option<Expression>, EarlyEnd>) -> Searched {
+        let (table, dialect) = (&self.table, bank.stock.dialect);
+        let largest_solved = if self.task.literals.is_none() { LIMIT } else { 0.0 };
         for (&sense, &kind) in iproduct!(self.senses, self.task.results) {
-            let accepts = &|expression: &Expression| {
-                let miss = self.table.misses(sense, |row| expression.value(bank.stock.dialect, &row.inputs)).next();
-                miss.is_none_or(|at| at >= self.table.sample().len())
-                    && self.candidate(expression, dialect, kind).is_some()
+            let candidate = |found: &Expression| self.candidate(found, dialect, kind, self.bound());
+            let accepts = &|found: &Expression| {
+                let miss = table.misses(sense, found, dialect).next();
+                miss.is_none_or(|at| at >= table.sample().len()) && candidate(found).is_some()
             };
-            let largest_solved = if self.task.literals.is_none() { LIMIT } else { 0.0 };
-            let quest = Quest { bank, wants: &self.table.wants(sense), accepts, largest_solved };
-            if let Some(found) = go(&quest, Mould { bank, table: &self.table, sense, kind })? {
-                return Ok(self
-                    .candidate(&found, dialect, kind)
-                    .map(|found| Proposal { unchecked: Some(sense), ..found }));
+            let quest = Quest { bank, wants: &table.wants(sense), accepts, largest_solved };
+            if let Some(found) = go(&quest, Mould { bank, table, sense, kind })? {
+                return Ok(candidate(&found).map(|formula| (formula, table.misses(sense, &found, dialect).collect())));
             }
         }
         Ok(None)
     }
 
     /// Takes a lane one byte further.
-    fn exhaust(&mut self, lane: &mut Lane) -> Result<(), EarlyEnd> {
+    fn exhaust(&mut self, lane: &mut Lane<'_>) -> Result<(), EarlyEnd> {
         let (length, literals) = (lane.done + 1, lane.literals.as_deref().unwrap_or(self.literals));
-        let (longest, before) =
-            (length.saturating_sub(BANK_LAG).max(length / 2).max(LONGEST_NAME), self.work.load(Relaxed));
+        let longest = length.saturating_sub(BANK_LAG).max(length / 2).max(LONGEST_NAME);
+        let before = self.work.load(Relaxed);
         let settled = self.settle(|search| {
-            if !search.is_open(length) || !search.dialects().contains(&lane.dialect) {
+            if !search.is_open(length) || !search.table.fits(lane.dialect.numbers) {
                 return Ok(None);
             }
             let mut bank = search.bank(lane.dialect, literals, longest)?;
             if bank.entries.len() as u64 * LEVEL_WORK < lane.last_work {
                 bank = bank.grown(longest + 1)?;
             }
-            search.seek(&bank, lane.dialect, |quest, mould| quest.exhaust(length, mould.kind))
+            search.seek(&bank, |quest, mould| quest.exhaust(length, mould.kind))
         });
         // A length that has a formula is not exhausted, and a later hunt may yet break that formula.
         if self.is_open(length) {
@@ -249,7 +230,7 @@ impl<R: FormulaReferee> Search<'_, R> {
     fn chain(&self, length: usize) -> Searched {
         let Some(dialect) = self.dialects().next().filter(|_| length < self.bound()) else { return Ok(None) };
         let bank = self.bank(dialect, self.literals, SHORT_KEY)?;
-        self.seek(&bank, dialect, |quest, mould| match mould.sense {
+        self.seek(&bank, |quest, mould| match mould.sense {
             Sense::TwoValues => Ok(None),
             _ => quest.try_constants(&mould.chains(length)),
         })
@@ -257,22 +238,20 @@ impl<R: FormulaReferee> Search<'_, R> {
 
     /// The shortest formula that can be made from keys that suit this length.
     fn work_out(&self, length: usize) -> Searched {
-        let mut best: Option<Proposal> = None;
+        let mut best: Option<Formula> = None;
         for (dialect, longest) in self.dialects().zip([LONGEST_KEY].into_iter().chain(repeat(SHORT_KEY))) {
             let bank = &self.bank(dialect, self.literals, length.div_ceil(2).min(longest))?;
             for (&sense, &kind) in iproduct!(self.senses.iter().take(2), self.task.results) {
                 let mould = Mould { bank, table: &self.table, sense, kind };
                 // While the search is quick, a long formula is not worth the referee's time.
-                let bound = best.as_ref().map_or(self.bound(), |best| best.formula.text.len());
+                let bound = best.as_ref().map_or(self.bound(), |best| best.text.len());
                 let bound = if length < QUICK_LENGTH { bound.min(length + 1) } else { bound };
                 let made = mould.between().into_iter().chain(mould.packed(bound)?);
-                let made = made.filter_map(|made| self.candidate(&made, dialect, kind));
-                best = made
-                    .filter(|made| made.formula.text.len() < bound)
-                    .min_by_key(|made| made.formula.text.len())
-                    .or(best);
+                let made = made.filter_map(|made| self.candidate(&made, dialect, kind, bound));
+                best = made.min_by_key(|made| made.text.len()).or(best);
             }
         }
-        Ok(best)
+        // It was made from all the rows, so it fails none.
+        Ok(best.map(|best| (best, Vec::new())))
     }
 }

@@ -6,6 +6,8 @@
 use itertools::Itertools;
 
 use super::arithmetic::Numbers;
+use super::expression::Expression;
+use super::language::Dialect;
 use super::want::Want;
 use super::{Goal, Row};
 
@@ -92,24 +94,24 @@ impl GoalTable {
         self.sample().iter().map(each).collect()
     }
 
-    /// The places of the rows that a formula fails.
-    pub(super) fn misses(&self, sense: Sense, value: impl Fn(&Row) -> f64) -> impl Iterator<Item = usize> {
-        self.rows.iter().positions(move |row| match sense {
+    /// The places of the first few rows that a formula fails.
+    pub(super) fn misses(&self, sense: Sense, formula: &Expression, dialect: &Dialect) -> impl Iterator<Item = usize> {
+        let value = move |row: &Row| formula.value(dialect, &row.inputs);
+        let missed = self.rows.iter().positions(move |row| match sense {
             Sense::TwoValues => {
                 let [own, other] = [self.twin(row), 1 - self.twin(row)].map(|at| value(&self.rows[at]));
                 value(row) != own || own == other
             }
             _ => !self.goal(row, sense).admits(value(row)),
-        })
+        });
+        missed.take(ADDED_AT_ONCE)
     }
 
-    /// Samples some of the rows that a formula fails, and says whether there were any.
-    pub(super) fn learn_from(&mut self, sense: Sense, value: impl Fn(&Row) -> f64) -> bool {
-        let missed = self.misses(sense, value).take(ADDED_AT_ONCE).collect_vec();
-        for &at in &missed {
+    /// Brings the rows at these places, in order, into the sample.
+    pub(super) fn learn(&mut self, missed: &[usize]) {
+        for &at in missed {
             self.rows.swap(self.sampled, at);
             self.sampled += 1;
         }
-        !missed.is_empty()
     }
 }

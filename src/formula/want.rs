@@ -29,6 +29,7 @@ pub(super) enum SoughtOperand {
     Left,
     Right,
 }
+use SoughtOperand::*;
 
 impl Want {
     pub(super) fn point(self) -> Option<f64> {
@@ -109,21 +110,18 @@ pub(super) fn undo(
     undone: &mut Vec<Want>,
 ) -> Option<Exactness> {
     let (operation, side) = match (operation.mirror(), side) {
-        (Some(mirror), SoughtOperand::Right) => (mirror, SoughtOperand::Left),
+        (Some(mirror), Right) => (mirror, Left),
         _ => (operation, side),
     };
     // Most steps are one of these, so each gets a loop of its own.
     match operation {
-        And | Or | Xor | ShiftLeft | ShiftRight if numbers.overflow == OnOverflow::Doubles => undo_rows(
-            Numbers { overflow: OnOverflow::Wraps, ..numbers },
-            (operation, side, known),
-            wants,
-            undone,
-            Truncation::First,
-        ),
-        Add => undo_rows(numbers, (Add, SoughtOperand::Left, known), wants, undone, Truncation::Never),
+        And | Or | Xor | ShiftLeft | ShiftRight if numbers.overflow == OnOverflow::Doubles => {
+            let numbers = Numbers { overflow: OnOverflow::Wraps, ..numbers };
+            undo_rows(numbers, (operation, side, known), wants, undone, Truncation::First)
+        }
+        Add => undo_rows(numbers, (Add, Left, known), wants, undone, Truncation::Never),
         Subtract => undo_rows(numbers, (Subtract, side, known), wants, undone, Truncation::Never),
-        Xor => undo_rows(numbers, (Xor, SoughtOperand::Left, known), wants, undone, Truncation::Never),
+        Xor => undo_rows(numbers, (Xor, Left, known), wants, undone, Truncation::Never),
         _ => undo_rows(numbers, (operation, side, known), wants, undone, Truncation::Never),
     }
 }
@@ -148,7 +146,7 @@ fn undo_rows(
             _ => operation.shifts() && numbers.count(known).is_nan(),
         };
         let (exact, hull) = match want {
-            _ if always_fails && side == SoughtOperand::Left => return None,
+            _ if always_fails && side == Left => return None,
             Nothing | Anything => (Some(want), want),
             Below(_) | Above(_) | OneOfTwo(_) => (None, Anything),
             Within(least, most) | Outside(least, most) => {
@@ -188,48 +186,43 @@ impl Undoing {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn operand(self, operation: Operation, side: SoughtOperand) -> Option<Want> {
         let Undoing { numbers, least, most, known } = self;
-        let (is_point, is_exact) = (least == most, numbers.overflow == OnOverflow::Excluded);
+        let is_point = least == most;
         let gives = |left: f64, right: f64| self.admits(numbers.apply(operation, left, right));
         let scale = || two_to(numbers.count(known));
         match (operation, side) {
             (Add, _) => Some(self.moved(least - known)),
-            (Subtract, SoughtOperand::Left) => Some(self.moved(least + known)),
-            (Subtract, SoughtOperand::Right) => Some(self.moved(known - most)),
+            (Subtract, Left) => Some(self.moved(least + known)),
+            (Subtract, Right) => Some(self.moved(known - most)),
             (Multiply, _) => self.factor(known),
-            (ShiftLeft, SoughtOperand::Left) => self.factor(scale()),
-            (Divide, SoughtOperand::Left) => Some(self.between(least * known, most * known)),
-            (FloorDivide, SoughtOperand::Left) => Some(self.dividend(known)),
-            (ShiftRight, SoughtOperand::Left) => Some(self.dividend(scale())),
-            (TruncatingDivide, SoughtOperand::Left) => {
+            (ShiftLeft, Left) => self.factor(scale()),
+            (Divide, Left) => Some(self.between(least * known, most * known)),
+            (FloorDivide, Left) => Some(self.dividend(known)),
+            (ShiftRight, Left) => Some(self.dividend(scale())),
+            (TruncatingDivide, Left) => {
                 let spare = |is_rounded: bool| if is_rounded { known - known.signum() } else { 0.0 };
                 Some(self.between(least * known - spare(least <= 0.0), most * known + spare(most >= 0.0)))
             }
-            (FloorDivide | TruncatingDivide, SoughtOperand::Right) => {
-                vague_if(self.meets(-known.abs() - 1.0, known.abs()))
-            }
-            (Modulo, SoughtOperand::Left) if known > 0.0 => self.bounded(0.0, known - 1.0),
-            (Modulo, SoughtOperand::Left) => self.bounded(known + 1.0, 0.0),
-            (Remainder | FloatRemainder, SoughtOperand::Left) => vague_if(least < known.abs() && most > -known.abs()),
+            (FloorDivide | TruncatingDivide, Right) => vague_if(self.meets(-known.abs() - 1.0, known.abs())),
+            (Modulo, Left) if known > 0.0 => self.bounded(0.0, known - 1.0),
+            (Modulo, Left) => self.bounded(known + 1.0, 0.0),
+            (Remainder | FloatRemainder, Left) => vague_if(least < known.abs() && most > -known.abs()),
             // The divisor goes into what was taken off, and is larger than what is left.
-            (Modulo | Remainder | FloatRemainder, SoughtOperand::Right) if is_point => {
+            (Modulo | Remainder | FloatRemainder, Right) if is_point => {
                 let has_its_sign = operation == Modulo || least * known >= 0.0;
                 vague_if(known == least || (known - least).abs() > least.abs() && has_its_sign)
             }
-            (Power, SoughtOperand::Left) if is_point && known > 0.0 => {
+            (Power, Left) if is_point && known > 0.0 => {
                 let root = least.abs().powf(1.0 / known).round();
                 vague_if(gives(root, known) || gives(-root, known))
             }
             // Each count is tried, until the results have passed the range for good.
-            (Power | ShiftLeft | ShiftRight | ZeroFill, SoughtOperand::Right) => {
+            (Power | ShiftLeft | ShiftRight | ZeroFill, Right) => {
                 let results = (0..numbers.bits.max(51)).map(|count| numbers.apply(operation, known, count.into()));
+                let only_grows = numbers.overflow == OnOverflow::Excluded || operation == Power;
                 let is_last = |result: f64| match operation {
                     ShiftRight => result.abs() <= least.abs().min(most.abs()) && least * most > 0.0 || result == 0.0,
                     Power if known.abs() <= 1.0 => result != 1.0,
-                    _ => {
-                        result == 0.0
-                            || result.is_nan()
-                            || (is_exact || operation == Power) && result.abs() > most.max(-least)
-                    }
+                    _ => result == 0.0 || result.is_nan() || only_grows && result.abs() > most.max(-least),
                 };
                 vague_if(results.take_while_inclusive(|&result| !is_last(result)).any(|result| self.admits(result)))
             }
@@ -244,12 +237,10 @@ impl Undoing {
             (Unequal, _) => Some(self.truth(Outside(known, known))),
             (Either, _) => Some(self.truth(if known == 0.0 { Outside(0.0, 0.0) } else { Anything })),
             (Both, _) => Some(self.truth(if known == 0.0 { Nothing } else { Outside(0.0, 0.0) })),
-            (OrElse | AndThen, SoughtOperand::Right) if (known == 0.0) == (operation == OrElse) => {
-                Some(Within(least, most))
-            }
-            (OrElse | AndThen, SoughtOperand::Right) => Some(if self.admits(known) { Anything } else { Nothing }),
-            (OrElse, SoughtOperand::Left) if !self.admits(known) && !self.admits(0.0) => Some(Within(least, most)),
-            (AndThen, SoughtOperand::Left) => vague_if(self.admits(0.0) || self.admits(known)),
+            (OrElse | AndThen, Right) if (known == 0.0) == (operation == OrElse) => Some(Within(least, most)),
+            (OrElse | AndThen, Right) => Some(if self.admits(known) { Anything } else { Nothing }),
+            (OrElse, Left) if !self.admits(known) && !self.admits(0.0) => Some(Within(least, most)),
+            (AndThen, Left) => vague_if(self.admits(0.0) || self.admits(known)),
             _ => None,
         }
     }
@@ -260,20 +251,18 @@ impl Undoing {
         let Undoing { numbers, least, most, known } = self;
         let up_to = |size: f64| self.between(-size, size);
         match (operation, side) {
-            (Modulo | Remainder | FloatRemainder, SoughtOperand::Right) if !self.admits(known) => {
+            (Modulo | Remainder | FloatRemainder, Right) if !self.admits(known) => {
                 up_to((known - least).abs().max((known - most).abs()))
             }
-            (Divide | FloorDivide | TruncatingDivide, SoughtOperand::Right)
-                if !self.meets(-1.0, 0.0) && most >= 1.0 =>
-            {
+            (Divide | FloorDivide | TruncatingDivide, Right) if !self.meets(-1.0, 0.0) && most >= 1.0 => {
                 up_to(known.abs() / least)
             }
-            (Power | ShiftLeft | ShiftRight, SoughtOperand::Right) if numbers.counts != Counts::Masked => {
+            (Power | ShiftLeft | ShiftRight, Right) if numbers.counts != Counts::Masked => {
                 self.between(0.0, if self.meets(-1.0, 1.0) { f64::MAX } else { numbers.bits.into() })
             }
             (Or, _) if least >= 0.0 => self.between(0.0, most),
             (Xor, _) if least >= 0.0 && known >= 0.0 => self.between(0.0, most + known),
-            (OrElse, SoughtOperand::Left) => self.between(least.min(0.0), most.max(0.0)),
+            (OrElse, Left) => self.between(least.min(0.0), most.max(0.0)),
             _ => Anything,
         }
     }

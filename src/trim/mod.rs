@@ -20,6 +20,7 @@ use crate::input::grid::rules::Rules;
 use crate::input::value::domain::Shape;
 use crate::judge::{Judge, Judgement, Plan, Verdict, small_inputs};
 use crate::lang::rust::{self, Arithmetic, Recipe};
+use crate::lang::settings::CodeSettings;
 use crate::lang::{Demands, Overflow};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::text::keys::Keys;
@@ -28,15 +29,11 @@ use crate::text::source::Source;
 /// Boards of the last hunt that are run plainly as well.
 const PLAIN_BOARDS: u64 = 100;
 /// The hunt on a candidate. A rewrite that keeps the meaning needs only a look, in case a rule misread the code.
-const FULL_TRIAL: HuntSize = HuntSize { boards: 2000, time: Duration::from_millis(1500) };
-const SHORT_TRIAL: HuntSize = HuntSize { boards: 300, time: Duration::from_millis(200) };
-const NO_TRIAL: HuntSize = HuntSize { boards: 0, ..SHORT_TRIAL };
-
-#[derive(Clone, Copy)]
-struct HuntSize {
-    boards: u64,
-    time: Duration,
-}
+const FULL_TRIAL: Plan = Plan { boards: Some(TRIAL_BOARDS), time: Some(Duration::from_millis(1500)), ..TRIAL };
+const SHORT_TRIAL: Plan = Plan { boards: Some(300), time: Some(Duration::from_millis(200)), ..TRIAL };
+const NO_TRIAL: Plan = Plan { boards: Some(0), ..SHORT_TRIAL };
+const TRIAL: Plan = Plan { least_boards: 0, shrink_time: Duration::ZERO, ..Plan::QUICK };
+const TRIAL_BOARDS: u64 = 2000;
 
 pub(crate) enum Trimmed {
     /// The solution fails as it is.
@@ -68,15 +65,15 @@ struct Trim<'a> {
     judge: &'a Judge,
     /// With every setting pinned to the original's, but for an edition that was only detected.
     solution: Solution,
-    edition: Option<u16>,
+    /// With the edition too.
+    pinned: CodeSettings,
     /// A rewrite often makes an endless loop, so a candidate gets little more time than the original needs.
     time_limit: Duration,
-    demands: Demands,
     weakness: Option<&'static str>,
     deadline: Instant,
     /// Boards that broke a candidate, tried first on the next.
     breakers: Mutex<Vec<Input>>,
-    progress: &'a (dyn Fn(&Shave) + Sync),
+    effort: &'a Effort<'a>,
 }
 
 pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> Result<Trimmed> {
@@ -90,45 +87,35 @@ pub(crate) fn trim(judge: &Judge, solution: &Solution, effort: &Effort<'_>) -> R
     let Ok(source) = String::from_utf8(solution.source.code.clone()) else {
         bail!("{}: save it as UTF-8 to trim it", solution.path.display());
     };
-    let settings: Settings = original.pinned.or(solution.settings.clone());
+    let pinned = original.pinned.or(solution.settings.clone());
+    let settings = Settings { edition: solution.settings.edition, ..pinned.clone() };
     let last_hunt = (effort.time / 6).clamp(Duration::from_secs(1), Duration::from_secs(10));
     let mut trim = Trim {
         judge,
-        edition: settings.edition,
-        solution: Solution {
-            settings: Settings { edition: solution.settings.edition, ..settings },
-            ..solution.clone()
-        },
+        solution: Solution { settings, ..solution.clone() },
+        pinned: pinned.of_code(),
         time_limit: started.elapsed().max(Duration::from_millis(500)).min(judge.languages.limits().time),
-        demands: Demands { input: judge.hole.inputs.form(), ..Demands::default() },
         weakness: judge.hole.no_quick_hunt(),
         deadline: started + effort.time.saturating_sub(last_hunt + Duration::from_secs(1)).max(effort.time / 2),
         breakers: Mutex::default(),
-        progress: effort.progress,
+        effort,
     };
-    if trim.weakness.is_none() && !trim.survives(&source, FULL_TRIAL)?.is_some_and(|trial| is_whole(&trial)) {
+    if trim.weakness.is_none() && !trim.passes(&source, Basis::Inputs)? {
         trim.weakness = Some("it is too slow to be hunted well after each rewrite");
     }
-    trim.run(&source, last_hunt, effort)
-}
-
-/// Whether a trial's hunt went as far as was planned.
-fn is_whole(trial: &Judgement) -> bool {
-    trial
-        .hunt
-        .as_ref()
-        .is_some_and(|hunt| hunt.is_complete || hunt.backed_off_to.is_none() && hunt.boards >= FULL_TRIAL.boards / 4)
+    trim.run(&source, last_hunt)
 }
 
 impl Trim<'_> {
-    fn run(&self, source: &str, mut last_hunt: Duration, effort: &Effort<'_>) -> Result<Trimmed> {
+    fn run(&self, source: &str, mut last_hunt: Duration) -> Result<Trimmed> {
         let mut steps: Vec<Shave> = Vec::new();
         let mut was_interrupted = false;
         let mut account = Account { weakness: self.weakness, ..Account::default() };
+        let edition = self.recipe(source).edition;
+        let best = |steps: &[Shave]| steps.last().map_or(source, |step| &step.source).to_owned();
         loop {
-            let best = |steps: &[Shave]| steps.last().map_or(source, |step| &step.source).to_owned();
             if !was_interrupted {
-                let (more, refusals) = search::shorten(&best(&steps), self.recipe(source).edition, effort.jobs, self)?;
+                let (more, refusals) = search::shorten(&best(&steps), edition, self.effort.jobs, self)?;
                 steps.extend(more);
                 (account.refusals, account.was_cut_short) = (refusals, self.stopped());
             }
@@ -138,7 +125,7 @@ impl Trim<'_> {
                 interrupt::clear();
             }
             let candidate = self.candidate(&best(&steps))?;
-            let judgement = match self.confirm(&candidate, last_hunt, effort) {
+            let judgement = match self.confirm(&candidate, last_hunt) {
                 Err(error) if error.is::<Interrupted>() && !was_interrupted => continue,
                 confirmed => confirmed?,
             };
@@ -159,44 +146,31 @@ impl Trim<'_> {
     }
 
     /// The cases, some boards run plainly, and a long hunt with a seed that the search never saw.
-    fn confirm(&self, candidate: &Solution, time: Duration, effort: &Effort<'_>) -> Result<Judgement> {
+    fn confirm(&self, candidate: &Solution, time: Duration) -> Result<Judgement> {
+        let Effort { fresh_seed: seed, jobs, .. } = *self.effort;
         let mut earlier = self.breakers.lock().clone();
         if self.judge.hole.no_quick_hunt().is_none() {
-            earlier.extend(small_inputs(self.judge, effort.fresh_seed, PLAIN_BOARDS)?);
+            earlier.extend(small_inputs(self.judge, seed, PLAIN_BOARDS)?);
         }
-        let plan = Plan { seed: effort.fresh_seed, time: Some(time), earlier: &earlier, ..Plan::LONG };
-        self.judge.judge(candidate, Some(&plan), effort.jobs)?.judgement()
+        let plan = Plan { seed, time: Some(time), earlier: &earlier, ..Plan::LONG };
+        self.judge.judge(candidate, Some(&plan), jobs)?.judgement()
     }
 
     fn recipe(&self, source: &str) -> Recipe {
-        Recipe::pinned(
-            source,
-            &Settings { edition: self.edition, ..self.solution.settings.clone() }.of_code(),
-            &self.demands,
-        )
+        Recipe::pinned(source, &self.pinned, &Demands { input: self.judge.hole.inputs.form(), ..Demands::default() })
     }
 
     fn candidate(&self, code: &str) -> Result<Solution> {
         let source = Source::new(code.as_bytes(), self.solution.settings.encoding.unwrap_or_default());
-        Ok(Solution {
-            source: source.map_err(|flaw| flaw.in_file(self.solution.path.display()))?,
-            ..self.solution.clone()
-        })
+        let source = source.map_err(|flaw| flaw.in_file(self.solution.path.display()))?;
+        Ok(Solution { source, ..self.solution.clone() })
     }
 
     /// None unless it passes the cases, the breakers and the trial.
-    fn survives(&self, code: &str, HuntSize { boards, time }: HuntSize) -> Result<Option<Judgement>> {
+    fn survives(&self, code: &str, trial: Plan<'_>) -> Result<Option<Judgement>> {
         let Ok(candidate) = self.candidate(code) else { return Ok(None) };
-        let (earlier, boards, time) = (&self.breakers.lock().clone(), Some(boards), Some(time));
-        let plan = Plan {
-            boards,
-            time,
-            least_boards: 0,
-            shrink_time: Duration::ZERO,
-            earlier,
-            time_limit: Some(self.time_limit),
-            ..Plan::QUICK
-        };
+        let earlier = &self.breakers.lock().clone();
+        let plan = Plan { earlier, time_limit: Some(self.time_limit), ..trial };
         let judgement = self.judge.judge(&candidate, Some(&plan), 1)?.judgement()?;
         interrupt::check()?;
         Ok((judgement.verdict() == Verdict::Pass).then_some(judgement))
@@ -234,10 +208,12 @@ impl Referee for Trim<'_> {
     }
 
     fn passes(&self, source: &str, basis: Basis) -> Result<bool> {
-        Ok(match basis.needs_a_hunt() {
-            true => self.survives(source, FULL_TRIAL)?.is_some_and(|trial| is_whole(&trial)),
-            false => self.survives(source, SHORT_TRIAL)?.is_some(),
-        })
+        if !basis.needs_a_hunt() {
+            return Ok(self.survives(source, SHORT_TRIAL)?.is_some());
+        }
+        // The hunt must have gone about as far as was planned.
+        let hunt = self.survives(source, FULL_TRIAL)?.and_then(|trial| trial.hunt);
+        Ok(hunt.is_some_and(|hunt| hunt.is_complete || hunt.backed_off_to.is_none() && hunt.boards >= TRIAL_BOARDS / 4))
     }
 
     fn stopped(&self) -> bool {
@@ -245,6 +221,6 @@ impl Referee for Trim<'_> {
     }
 
     fn kept(&self, step: &Shave) {
-        (self.progress)(step);
+        (self.effort.progress)(step);
     }
 }

@@ -53,6 +53,7 @@ pub(crate) struct Refusals {
 
 /// A source, and what one rewrite's edits of it must keep.
 pub(super) struct Base {
+    pub(super) rewrite: &'static str,
     pub(super) code: Tokens,
     pub(super) arithmetic: Arithmetic,
     pub(super) basis: Basis,

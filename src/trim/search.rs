@@ -8,11 +8,9 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use anyhow::{Context, Result};
-use parking_lot::Mutex;
 
 use super::referee::{Base, Referee, Refusals, Shave};
-use super::rewrite;
-use super::rewrite::{Basis, Edit, Rewrite, Stage, Tokens};
+use super::rewrite::{self, Basis, Edit, Rewrite, Stage, Tokens};
 use crate::parallel;
 
 /// The most edits in one batch, so that a huge source gains something before time is up.
@@ -38,16 +36,11 @@ pub(crate) fn shorten(
     if compact.len() < source.len() {
         search.keep("whitespace and comments", compact);
     }
-    while !referee.stopped() && search.advance()? {}
-    for (name, older) in rewrite::OLDER {
-        let source = Tokens::read(&search.best, edition).and_then(|code| older(&code));
-        if let Some(source) = source.filter(|source| source.len() < search.best.len() && !referee.stopped())
-            && search.unless_stopped(referee.passes(&source, Basis::Meaning))? == Some(true)
-        {
-            search.keep(name, source);
-        }
+    match search.run() {
+        // Ctrl-C ends the run in hand with an error, which must not lose the steps so far.
+        Err(error) if !referee.stopped() => Err(error),
+        _ => Ok((search.steps, search.refusals)),
     }
-    Ok((search.steps, search.refusals))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,13 +59,6 @@ enum EditResult {
     Untried,
 }
 
-/// Edits of one rewrite that compile together.
-struct EditGroup {
-    rewrite: &'static str,
-    base: Base,
-    edits: Vec<Edit>,
-}
-
 struct Trimmer<'a> {
     referee: &'a dyn Referee,
     edition: u16,
@@ -86,36 +72,49 @@ struct Trimmer<'a> {
 }
 
 impl Trimmer<'_> {
+    fn run(&mut self) -> Result<()> {
+        while !self.referee.stopped() && self.advance()? {}
+        for (name, older) in rewrite::OLDER {
+            let source = Tokens::read(&self.best, self.edition).and_then(|code| older(&code));
+            if let Some(source) = source.filter(|source| source.len() < self.best.len() && !self.referee.stopped())
+                && self.referee.passes(&source, Basis::Meaning)?
+            {
+                self.keep(name, source);
+            }
+        }
+        Ok(())
+    }
+
     /// Runs one row of drafts. False if there was nothing left to try.
     fn advance(&mut self) -> Result<bool> {
-        let mut drafts: Vec<EditGroup> = Vec::new();
+        let mut drafts: Vec<(Base, Vec<Edit>)> = Vec::new();
         while drafts.len() < self.jobs {
-            let source = drafts.last().map_or(self.best.clone(), |draft| draft.base.code.with(&draft.edits));
+            let source = drafts.last().map_or(self.best.clone(), |(base, edits)| base.code.with(edits));
             let Some(code) = Tokens::read(&source, self.edition) else { break };
             let Some((&Rewrite { name, stage, basis, .. }, edits)) = self.propose(&code) else { break };
-            let Some(arithmetic) = self.unless_stopped(self.referee.arithmetic(&source))?.flatten() else { break };
-            let base = Base { code, arithmetic, basis };
+            let Some(arithmetic) = self.referee.arithmetic(&source)? else { break };
+            let base = Base { rewrite: name, code, arithmetic, basis };
             let edits = self.sift(Test::Compile, &base, vec![edits])?;
             if !edits.is_empty() {
-                drafts.push(EditGroup { rewrite: name, base, edits });
+                drafts.push((base, edits));
                 // A guess is too likely to fail to build on.
                 if matches!(stage, Stage::Guess | Stage::Costly) {
                     break;
                 }
             }
         }
-        let row: Vec<_> = drafts.iter().map(|draft| (&draft.base, &draft.edits[..])).collect();
+        let row: Vec<_> = drafts.iter().map(|(base, edits)| (base, &edits[..])).collect();
         let outcomes = self.ask(Test::Run, &row)?;
-        for (EditGroup { rewrite, base, edits }, &outcome) in drafts.into_iter().zip(&outcomes) {
+        for ((base, edits), &outcome) in drafts.into_iter().zip(&outcomes) {
             if outcome != EditResult::Holds {
                 let parts = self.split(&base.code, edits, outcome);
                 let edits = self.sift(Test::Run, &base, parts)?;
                 if !edits.is_empty() {
-                    self.keep(rewrite, base.code.with(&edits));
+                    self.keep(base.rewrite, base.code.with(&edits));
                 }
                 break;
             }
-            self.keep(rewrite, base.code.with(&edits));
+            self.keep(base.rewrite, base.code.with(&edits));
         }
         Ok(!outcomes.is_empty())
     }
@@ -180,27 +179,21 @@ impl Trimmer<'_> {
 
     /// Tests edited sources side by side.
     fn ask(&self, test: Test, row: &[(&Base, &[Edit])]) -> Result<Vec<EditResult>> {
-        let (referee, outcomes) = (self.referee, Mutex::new(vec![EditResult::Untried; row.len()]));
-        let asked = parallel::for_each(self.jobs, row.len(), &|index| {
-            let (base, source) = (row[index].0, row[index].0.code.with(row[index].1));
-            if !referee.stopped() && source.len() < base.code.with(&[]).len() {
-                let outcome = match referee.arithmetic(&source)? {
-                    None => EditResult::DoesNotCompile,
-                    Some(arithmetic) if !base.allows(row[index].1, &arithmetic) => EditResult::ChangesTypes,
-                    Some(_) if test == Test::Run && !referee.passes(&source, base.basis)? => EditResult::Fails,
-                    Some(_) => EditResult::Holds,
-                };
-                outcomes.lock()[index] = outcome;
+        let referee = self.referee;
+        let outcomes = parallel::map(self.jobs, row.len(), |at| {
+            let (base, edits) = row[at];
+            let source = base.code.with(edits);
+            if referee.stopped() || source.len() >= base.code.with(&[]).len() {
+                return Ok(EditResult::Untried);
             }
-            Ok(())
+            Ok(match referee.arithmetic(&source)? {
+                None => EditResult::DoesNotCompile,
+                Some(arithmetic) if !base.allows(edits, &arithmetic) => EditResult::ChangesTypes,
+                Some(_) if test == Test::Run && !referee.passes(&source, base.basis)? => EditResult::Fails,
+                Some(_) => EditResult::Holds,
+            })
         });
-        self.unless_stopped(asked)?;
-        Ok(outcomes.into_inner())
-    }
-
-    /// Ctrl-C ends the run in hand with an error, which must not lose the steps so far.
-    fn unless_stopped<T>(&self, result: Result<T>) -> Result<Option<T>> {
-        if self.referee.stopped() { Ok(result.ok()) } else { result.map(Some) }
+        outcomes.into_iter().collect()
     }
 
     fn keep(&mut self, rewrite: &'static str, source: String) {
@@ -214,6 +207,8 @@ impl Trimmer<'_> {
 
 #[cfg(test)]
 mod tests {
+    use parking_lot::Mutex;
+
     use super::*;
     use crate::lang::rust::Arithmetic;
 

@@ -61,9 +61,7 @@ impl Statement {
 
 /// What `edit` makes of each plain name that the statement at `at` binds.
 fn each_name(code: &Tokens, at: usize, edit: impl Fn(&Statement, &LetBinding, &str) -> Option<Edit>) -> Vec<Edit> {
-    let Some(statement) = Statement::read(code, at) else {
-        return Vec::new();
-    };
+    let Some(statement) = Statement::read(code, at) else { return Vec::new() };
     let edits = statement.bindings.iter().take(LOOKAHEAD).filter_map(|binding| {
         let name = binding.pattern.clone().find(|&at| code.at(at) != "mut")?;
         (name + 1 == binding.pattern.end).then(|| edit(&statement, binding, code.at(name)))?
@@ -82,16 +80,13 @@ pub(super) fn inline(code: &Tokens, at: usize) -> Vec<Edit> {
         if let Some(call) = text.strip_suffix(".collect()").filter(|_| !statement.annotation.is_empty()) {
             text = format!("{call}.collect::<{}>()", code.text(statement.annotation.clone()));
         }
+        let growth = places.len() * text.len().saturating_sub(name.len());
         let sound = match places[..] {
             // A call may be there for its effect.
             [] => !code.words(value.clone()).any(|word| word == "("),
             [_, _, ..] if code.at(binding.pattern.start) == "mut" => false,
             // Many copies of a long value cannot pay, and would be costly even to write out.
-            _ if places.len() * text.len().saturating_sub(name.len())
-                > 2 * code.text(statement.whole.clone()).len() =>
-            {
-                false
-            }
+            _ if growth > 2 * code.text(statement.whole.clone()).len() => false,
             // Otherwise it would move past other work, or into a branch or a loop.
             [first, ..] if has_effect(code, value.clone()) => {
                 let is_barrier = |word: &str| matches!(word, ";" | "{" | "|" | "||" | "&&" | "while");
@@ -109,7 +104,7 @@ pub(super) fn inline(code: &Tokens, at: usize) -> Vec<Edit> {
 /// Replaces one mention of `name`, unless it is in a format string that cannot take the value.
 pub(super) fn substitute(code: &Tokens, at: usize, name: &str, value: &str, level: Level) -> Option<Edit> {
     if code.at(at) == name {
-        Some(Edit::default().and_value(code, at..at + 1, value, level))
+        Some(Edit::value(code, at..at + 1, value, level))
     } else if value.chars().all(char::is_alphabetic) {
         Some(Edit::new(at..at + 1, &[&respell(code, at, name, value)]))
     } else {

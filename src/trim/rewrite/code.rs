@@ -50,8 +50,7 @@ pub(crate) struct Tokens {
 
 impl Tokens {
     pub(crate) fn read(source: &str, edition: u16) -> Option<Self> {
-        let words = Vec::new();
-        let mut code = Self { words, edition };
+        let mut code = Self { words: Vec::new(), edition };
         let mut open = Vec::new();
         for token in lex(source)? {
             let mut text = token.text.as_str();
@@ -84,13 +83,8 @@ impl Tokens {
         let opens = kind == TokenKind::Open
             || text == "|" && !self.follows_operand(at)
             || text == "<" && (names_type || before == "::");
-        self.words.push(Word {
-            kind,
-            text: text.to_owned(),
-            keyword: kind == TokenKind::Ident && KEYWORDS.split(' ').any(|word| word == text),
-            partner: at,
-            parent: None,
-        });
+        let keyword = kind == TokenKind::Ident && KEYWORDS.split(' ').any(|word| word == text);
+        self.words.push(Word { kind, text: text.to_owned(), keyword, partner: at, parent: None });
         if let Some(partner) = open.pop_if(|_| closes) {
             (self.words[partner].kind, self.words[partner].partner) = (TokenKind::Open, at);
             (self.words[at].kind, self.words[at].partner) = (TokenKind::Close, partner);
@@ -124,6 +118,10 @@ impl Tokens {
         span.map(|at| self.at(at))
     }
 
+    pub(super) fn has(&self, word: &str) -> bool {
+        self.words.iter().any(|other| other.text == word)
+    }
+
     pub(super) fn text(&self, span: Span) -> String {
         glue(self.words(span), self.edition)
     }
@@ -151,6 +149,12 @@ impl Tokens {
     pub(super) fn onward(&self, start: usize) -> impl Iterator<Item = usize> {
         successors(Some(start), |&at| Some(self.partner(at).max(at) + 1))
             .take_while(|&at| at < self.len() && !self.is(at, TokenKind::Close))
+    }
+
+    /// The tokens before `end`, back to the start of their brackets. Inner brackets count as their opening one.
+    pub(super) fn backward(&self, end: usize) -> impl Iterator<Item = usize> {
+        let back = |&at: &usize| Some(self.partner(at.checked_sub(1)?)).filter(|&start| start < at);
+        successors(back(&end), back)
     }
 
     pub(super) fn outermost(&self, span: Span) -> impl Iterator<Item = usize> {
@@ -228,7 +232,8 @@ impl Tokens {
     /// Whether an expression as loose as `level` can take the place of `span` without parentheses.
     pub(super) fn fits(&self, span: Span, level: Level) -> bool {
         let last = span.start.wrapping_sub(1);
-        let left = self.level(last).filter(|_| !self.is(last, TokenKind::Open));
+        // An opening bracket parts it from what is before, and `?` takes no operand on its right.
+        let left = self.level(last).filter(|_| !self.is(last, TokenKind::Open) && self.at(last) != "?");
         let right = self.level(span.end).filter(|&level| level != Level::Prefix);
         let level = Some(level);
         (left < level || left == level && matches!(level, Some(Level::Assign | Level::Prefix)))
@@ -243,8 +248,7 @@ impl Tokens {
             }
             level => level > self.level(at),
         };
-        let back = |&at: &usize| Some(self.partner(at.checked_sub(1)?)).filter(|&start| start < at);
-        let start = successors(back(&at), back).take_while(belongs).last();
+        let start = self.backward(at).take_while(belongs).last();
         let last = self.onward(at + 1).take_while(belongs).last();
         (start.unwrap_or(at)..at, at + 1..self.partner(last.unwrap_or(at)) + 1)
     }

@@ -16,23 +16,19 @@ pub(crate) struct Edit {
 
 impl Edit {
     pub(super) fn new(span: Span, pieces: &[&str]) -> Self {
-        Self::default().and(span, pieces)
+        Self { splices: vec![(span, pieces.iter().map(|&piece| piece.to_owned()).collect())] }
     }
 
-    pub(super) fn and(mut self, span: Span, pieces: &[&str]) -> Self {
-        let place = |span: &Span| (span.start, span.end);
-        let index = self.splices.partition_point(|(other, _)| place(other) <= place(&span));
-        let pieces = pieces.iter().map(|&piece| piece.to_owned()).collect();
-        self.splices.insert(index, (span, pieces));
-        self
-    }
-
-    /// Also replaces `span` with an expression, in parentheses if it is too loose for its place.
-    pub(super) fn and_value(self, code: &Tokens, span: Span, value: &str, level: Level) -> Self {
+    /// Replaces `span` with an expression, in parentheses if it is too loose for its place.
+    pub(super) fn value(code: &Tokens, span: Span, value: &str, level: Level) -> Self {
         match level == Level::Postfix || code.fits(span.clone(), level) {
-            true => self.and(span, &[value]),
-            false => self.and(span, &["(", value, ")"]),
+            true => Self::new(span, &[value]),
+            false => Self::new(span, &["(", value, ")"]),
         }
+    }
+
+    pub(super) fn and(self, span: Span, pieces: &[&str]) -> Self {
+        Self::merge([self, Self::new(span, pieces)])
     }
 
     pub(super) fn merge(edits: impl IntoIterator<Item = Self>) -> Self {

@@ -1,8 +1,6 @@
 //! Where control goes after a block. A `return` or a `continue` can only be dropped where it changes nothing, and a
 //! test may never take the branch that shows otherwise.
 
-use std::iter::successors;
-
 use super::code::{Level, Tokens};
 
 /// The most tokens of a block's head that are looked through, inner brackets counting as one.
@@ -19,12 +17,11 @@ pub(super) enum Body {
 pub(super) fn ends_with(code: &Tokens, mut at: usize) -> Option<Body> {
     loop {
         let Some(open) = code.parent(at) else { return Some(Body::Function) };
-        let back = |&at: &usize| Some(code.partner(at.checked_sub(1)?)).filter(|&start| start < at);
         let is_head = |&at: &usize| match code.at(at) {
             "|" | "||" => code.level(at) == Some(Level::Assign),
             word => matches!(word, "fn" | "for" | "while" | "loop" | "if" | "else" | "match" | "=>" | ";" | "{"),
         };
-        match successors(back(&open), back).take(HEAD).find(is_head).map(|head| code.at(head))? {
+        match code.backward(open).take(HEAD).find(is_head).map(|head| code.at(head))? {
             _ if code.at(open) != "{" => return None,
             "fn" | "|" | "||" => return Some(Body::Function),
             "for" | "while" | "loop" => return Some(Body::Loop),

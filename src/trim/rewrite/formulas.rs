@@ -23,7 +23,7 @@ const ANY: Range = i64::MIN as i128..=i64::MAX as i128;
 pub(super) fn formula(code: &Tokens, whole: Span, referee: &dyn Referee, legal: Option<&Legal>) -> Option<Edit> {
     let edit = |text: &str| {
         let level = Tokens::read(text, code.edition).map(|new| new.loosest(0..new.len()))?;
-        Some(Edit::default().and_value(code, whole.clone(), text, level))
+        Some(Edit::value(code, whole.clone(), text, level))
     };
     let edits = subjects(code, whole.clone()).filter_map(|subject| {
         let (words, name) = (code.words(subject.clone()).collect_vec(), code.text(subject.clone()));

@@ -42,8 +42,7 @@ fn helper(code: &Tokens, at: usize) -> Option<Helper> {
         }
         calls.splice(0..0, uses(code, name, block.start..at));
     }
-    let parameters = code.list(open);
-    Some(Helper { whole: at..end, parameters, body, calls })
+    Some(Helper { whole: at..end, parameters: code.list(open), body, calls })
 }
 
 /// A parameter without its type.
@@ -80,7 +79,7 @@ pub(super) fn inline(code: &Tokens, at: usize) -> Option<Edit> {
         text = format!("{{let({})=({});{text}}}", patterns.join(","), values.join(","));
         level = Level::Postfix;
     }
-    Some(Edit::new(whole, &[]).and_value(code, call..code.partner(call + 1) + 1, &text, level))
+    Some(Edit::value(code, call..code.partner(call + 1) + 1, &text, level).and(whole, &[]))
 }
 
 /// Writes an argument in place of its parameter, if it is simple or needed only once.
@@ -104,9 +103,7 @@ fn pass(code: &Tokens, parameter: Span, argument: Span, body: Span) -> Option<Ed
 /// A `fn` as a closure, with and without its types: in the one function that calls it or, if it
 /// is the solution, bare at the end.
 pub(super) fn closure(code: &Tokens, at: usize) -> Vec<Edit> {
-    let Some(helper) = helper(code, at).filter(|_| code.at(at) == "fn") else {
-        return Vec::new();
-    };
+    let Some(helper) = helper(code, at).filter(|_| code.at(at) == "fn") else { return Vec::new() };
     let home = |call: &usize| successors(code.parent(*call), |&open| code.parent(open)).last();
     let (first, last) = (helper.calls.first().and_then(home), helper.calls.last().and_then(home));
     let (place, head, tail) = match first {

@@ -12,12 +12,10 @@ pub(super) fn shorten(code: &Tokens, at: usize) -> Vec<Edit> {
     if code.at(at) == "use" {
         return replace(code, at);
     }
-    if code.at(at + 1) != "::" || matches!(code.before(at), "::" | "use") {
-        return Vec::new();
-    }
+    let starts_path = code.at(at + 1) == "::" && !matches!(code.before(at), "::" | "use");
     // Only a module or an enum has anything to import with `*`.
     let is_enum = || (0..code.len()).any(|other| code.before(other) == "enum" && code.at(other) == code.at(at));
-    if code.at(at) != "std" && !is_enum() {
+    if !starts_path || code.at(at) != "std" && !is_enum() {
         return Vec::new();
     }
     let ends = (1..=SEGMENTS).map(|segments| at + 2 * segments);
@@ -30,13 +28,8 @@ pub(super) fn shorten(code: &Tokens, at: usize) -> Vec<Edit> {
 }
 
 /// A one-letter name for `usize`, the only long type that golf cannot avoid.
-pub(super) fn alias(code: &Tokens, at: usize) -> Option<Edit> {
-    if at > 0 {
-        return None;
-    }
-    let all = || code.words(0..code.len());
-    let mut letters = ('A'..='Z').map(String::from);
-    let letter = letters.find(|letter| all().all(|word| word != letter))?;
+pub(super) fn alias(code: &Tokens) -> Option<Edit> {
+    let letter = ('A'..='Z').map(String::from).find(|letter| !code.has(letter))?;
     let places = (0..code.len()).filter(|&at| code.at(at) == "usize");
     let edit = Edit::merge(places.map(|at| Edit::new(at..at + 1, &[&letter])));
     Some(edit.and(0..0, &["type", &letter, "=usize;"]))
@@ -65,10 +58,7 @@ fn replace(code: &Tokens, at: usize) -> Vec<Edit> {
         return Vec::new();
     }
     let (path, module) = (at + 1..last, last - 2);
-    let leaves = match code.at(last) {
-        "{" => code.list(last),
-        _ => Vec::from_iter(Some(last..end)),
-    };
+    let leaves = if code.at(last) == "{" { code.list(last) } else { Vec::from_iter(Some(last..end)) };
     let spell_out = |leaf: Span| {
         let (name, full) = match code.at(leaf.start) {
             "self" => (module, code.text(path.start..module + 1)),

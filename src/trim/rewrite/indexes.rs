@@ -21,7 +21,7 @@ pub(super) fn items(code: &Tokens, at: usize) -> Vec<Edit> {
         let edits = fetches.iter().map(|fetch| {
             let (_, new) = reads.iter().find(|(old, _)| *old == code.text(fetch.clone()))?;
             let level = if new.starts_with('*') { Level::Prefix } else { Level::Postfix };
-            Some(Edit::default().and_value(code, fetch.clone(), new, level))
+            Some(Edit::value(code, fetch.clone(), new, level))
         });
         let edit = Edit::merge(edits.collect::<Option<Vec<_>>>()?).and(pattern..pattern + 1, &[names]);
         Some(edit.and(range.clone(), &[&iterator]))
@@ -34,25 +34,20 @@ pub(super) fn items(code: &Tokens, at: usize) -> Vec<Edit> {
         ["0", _] => {}
         _ => return Vec::new(),
     }
-    let mut edits = Vec::from_iter(
-        [list.to_owned(), format!("&mut {list}")]
-            .map(|iterator| edit(iterator, index, &[read(list, "", &format!("*{index}"))])),
-    );
+    let starred = [read(list, "", &format!("*{index}"))];
+    let mut edits = Vec::from(["", "&mut "].map(|lent| edit(format!("{lent}{list}"), index, &starred)));
     edits.extend(["", "&"].map(|by| edit(format!("{list}.iter()"), &format!("{by}{index}"), &[read(list, "", index)])));
     // `zip` stops with the shorter list, so the second must have been fetched from in every round.
     let certain = body.clone().find(|&at| matches!(code.at(at), "{" | "&&" | "||" | "|")).unwrap_or(body.end);
     let second = fetches.iter().find(|fetch| code.at(fetch.start) != list).filter(|fetch| fetch.start < certain);
-    let free = ('a'..='z').map(String::from).find(|letter| code.words(0..code.len()).all(|word| word != letter));
+    let free = ('a'..='z').map(String::from).find(|letter| !code.has(letter));
     if let (Some(second), Some(item)) = (second.map(|fetch| code.at(fetch.start)), free)
         && uses(code, second, body).iter().all(|&at| fetches.iter().any(|fetch| fetch.start == at))
     {
         for (lent, by) in [("", ""), ("&", ""), ("", "&"), ("&", "&")] {
             let reads = [read(list, "", index), read(second, "", &item)];
-            edits.push(edit(
-                format!("{list}.iter().zip({lent}{second})"),
-                &format!("({by}{index},{by}{item})"),
-                &reads,
-            ));
+            let names = format!("({by}{index},{by}{item})");
+            edits.push(edit(format!("{list}.iter().zip({lent}{second})"), &names, &reads));
         }
     }
     edits.into_iter().flatten().collect()

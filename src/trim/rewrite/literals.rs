@@ -28,7 +28,7 @@ pub(super) fn shorten(code: &Tokens, at: usize) -> Vec<Edit> {
 }
 
 /// Works out `'0' as u8` and `48+1`.
-fn fold(code: &Tokens, at: usize) -> Option<Edit> {
+pub(super) fn fold(code: &Tokens, at: usize) -> Option<Edit> {
     let (left, right) = (code.at(at), code.at(at + 2));
     let value = match code.at(at + 1) {
         "as" if right != "char" => character(left)?.into(),

@@ -51,7 +51,7 @@ pub(crate) const OLDER: [(&str, Whole); 2] = [
 ];
 
 /// When a rewrite gets its turn: not while one of an earlier stage has anything to try.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stage {
     /// It changes what the others are worth.
     First,
@@ -124,16 +124,15 @@ pub(crate) fn formulas(referee: &dyn Referee) -> [Rewrite<'_>; 2] {
 }
 
 pub(crate) fn table() -> Vec<Rewrite<'static>> {
-    use Basis::{Inputs, Marks, Meaning, Unsigned};
+    use Basis::{Inputs, Marks, Meaning};
     use Stage::{First, Guess, Last, Safe};
     let functions = [
-        (First, Meaning, "short names", finder(names::shorten)),
+        (First, Meaning, "short names", once(names::shorten)),
         (Safe, Meaning, "needless punctuation", finder(needless::punctuation)),
         (Safe, Meaning, "needless types", finder(needless::types)),
         (Safe, Meaning, "shorter literals", finder(literals::shorten)),
         (Safe, Meaning, "shorter literals", finder(printing::capture_argument)),
         (Safe, Meaning, "shorter calls", finder(printing::join)),
-        (Safe, Meaning, "shorter bounds", finder(operators::bound)),
         (Safe, Meaning, "shorter statements", finder(operators::negation)),
         (Safe, Meaning, "inlined bindings", finder(bindings::inline)),
         (Safe, Meaning, "inlined bindings", finder(bindings::parameter)),
@@ -144,12 +143,11 @@ pub(crate) fn table() -> Vec<Rewrite<'static>> {
         (Guess, Inputs, "printing sooner", finder(printing::unbuffer)),
         (Guess, Meaning, "items for indexes", finder(indexes::items)),
         (Safe, Inputs, "bytes for characters", finder(literals::bytes)),
-        (Guess, Unsigned, "<1 and >0 for ==0 and !=0", finder(operators::zero)),
         (Guess, Marks, "< or > for == and !=", finder(operators::mark)),
         (Guess, Meaning, "& and | for && and ||", finder(operators::eager)),
         (Guess, Meaning, "reused bindings", finder(bindings::reuse)),
         (Guess, Meaning, "imports", finder(imports::shorten)),
-        (Last, Meaning, "a name for usize", finder(imports::alias)),
+        (Last, Meaning, "a name for usize", once(imports::alias)),
         (Last, Meaning, "borrowing once", finder(bindings::borrow)),
         (Last, Meaning, "shared lets", finder(bindings::share)),
     ];
@@ -167,30 +165,31 @@ fn finder<'a, Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Tokens, usize) ->
     Box::new(move |code, at| find(code, at).into_iter().collect())
 }
 
+/// For a rewrite that looks at the whole source.
+fn once<Edits: IntoIterator<Item = Edit>>(find: impl Fn(&Tokens) -> Edits + 'static) -> Finder<'static> {
+    Box::new(move |code, at| if at == 0 { find(code).into_iter().collect() } else { Vec::new() })
+}
+
 /// The sections of `rules.txt`. It is part of the build, so any test finds a line that is broken.
 fn sections() -> impl Iterator<Item = (Stage, Basis, &'static str, Finder<'static>)> {
     let (head, sections) = include_str!("rules.txt").split_once("\n# ").unwrap_or_default();
     sections.split("\n# ").map(|section| {
         let mut lines = section.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
         let (heading, name) = lines.next().and_then(|line| line.split_once(": ")).unwrap_or_default();
-        let (stage, mark) = heading.split_once(", ").unwrap_or((heading, ""));
-        let basis = if mark == "hunted" { Basis::Inputs } else { Basis::Meaning };
+        let has = move |word: &str| heading.split(", ").any(|other| other == word);
+        let stages = [("safe", Stage::Safe), ("guess", Stage::Guess), ("last", Stage::Last)];
+        let (_, stage) = stages.into_iter().find(|(word, _)| has(word)).expect(heading);
+        let bases = [("hunted", Basis::Inputs), ("unsigned", Basis::Unsigned)];
+        let basis = bases.into_iter().find(|(word, _)| has(word)).map_or(Basis::Meaning, |(_, basis)| basis);
         let rules: Vec<_> = lines.flat_map(|line| RewriteRule::read(line, head).expect(line)).collect();
         let each = move |code: &Tokens, at| -> Vec<_> {
             let edits = rules.iter().filter_map(|rule| rule.edit(code, at));
-            edits.flat_map(|edit| if mark == "tidied" { tidy::stages(code, edit) } else { vec![edit] }).collect()
+            edits.flat_map(|edit| if has("tidied") { tidy::stages(code, edit) } else { vec![edit] }).collect()
         };
-        match stage {
-            "safe" => (Stage::Safe, basis, name, finder(each)),
-            "guess" => (Stage::Guess, basis, name, finder(each)),
-            "last" => (Stage::Last, basis, name, finder(each)),
-            "everywhere" => {
-                let all = move |code: &Tokens| {
-                    Edit::merge(code.compatible((0..code.len()).flat_map(|at| each(code, at)).collect()))
-                };
-                (Stage::Guess, basis, name, finder(move |code, at| (at == 0).then(|| all(code))))
-            }
-            _ => panic!("rules.txt has a bad heading: {section}"),
+        if !has("everywhere") {
+            return (stage, basis, name, finder(each));
         }
+        let all = move |code: &Tokens| code.compatible((0..code.len()).flat_map(|at| each(code, at)).collect());
+        (stage, basis, name, once(move |code| [Edit::merge(all(code))]))
     })
 }

@@ -27,10 +27,7 @@ enum Declared {
     Item,
 }
 
-pub(super) fn shorten(code: &Tokens, at: usize) -> Vec<Edit> {
-    if at > 0 {
-        return Vec::new();
-    }
+pub(super) fn shorten(code: &Tokens) -> Vec<Edit> {
     let declarations: HashSet<_> = (0..code.len()).filter_map(|at| Some((code.at(at), declared(code, at)?))).collect();
     let has = |name, declared| declarations.contains(&(name, declared));
     let global = |name| [Declared::Field, Declared::Method, Declared::Item].iter().any(|&declared| has(name, declared));

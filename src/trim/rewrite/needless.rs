@@ -26,9 +26,8 @@ pub(super) fn punctuation(code: &Tokens, at: usize) -> Option<Edit> {
 }
 
 fn ends_let(code: &Tokens, semicolon: usize) -> bool {
-    let earlier = code.outermost(code.block(semicolon).start..semicolon);
-    let marks = earlier.filter(|&at| code.at(at) == ";" || code.at(at) == "let" && code.starts_statement(at));
-    marks.last().is_some_and(|at| code.at(at) == "let")
+    let is_mark = |&at: &usize| code.at(at) == ";" || code.at(at) == "let" && code.starts_statement(at);
+    code.backward(semicolon).find(is_mark).is_some_and(|at| code.at(at) == "let")
 }
 
 fn unwrap(code: &Tokens, open: usize, end: &str) -> Edit {
@@ -87,12 +86,12 @@ pub(super) fn types(code: &Tokens, at: usize) -> Vec<Edit> {
     };
     let generics = (at..end).filter(|&at| code.at(at) == "<").flat_map(|open| code.list(open));
     let inferred = generics.map(|argument| Edit::new(argument, &["_"]));
+    let mut edits = Vec::from_iter(inferred.chain([Edit::new(at..end, &[])]));
     // `a:u64=9` as `a=9u64`, for when the type itself is needed.
-    let is_number =
-        code.at(end) == "=" && end == at + 2 && integer(code.at(end + 1)).is_some() && code.at(end + 2) == ";";
-    let suffixed = is_number.then(|| {
-        let literal = [code.at(end + 1), &code.at(at + 1).replace("size", "64")].concat();
-        [literal, [code.at(end + 1), code.at(at + 1)].concat()].map(|literal| Edit::new(at..end + 2, &["=", &literal]))
-    });
-    inferred.chain([Edit::new(at..end, &[])]).chain(suffixed.into_iter().flatten()).collect()
+    let (name, number) = (code.at(at + 1), code.at(at + 3));
+    if end == at + 2 && code.words(end..end + 3).eq(["=", number, ";"]) && integer(number).is_some() {
+        let suffixed = |suffix| Edit::new(at..end + 2, &["=", &format!("{number}{suffix}")]);
+        edits.extend([&name.replace("size", "64"), name].map(suffixed));
+    }
+    edits
 }

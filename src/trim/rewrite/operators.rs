@@ -1,45 +1,8 @@
-//! Shorter comparisons, ranges and logic.
+//! Shorter comparisons and logic.
 
 use super::code::{Level, Tokens};
 use super::edit::Edit;
-use super::literals::{character, integer};
-
-/// Trades `<=` for `<`, `..=` for `..` and so on, either way, moving the bound to make up for it.
-pub(super) fn bound(code: &Tokens, at: usize) -> Option<Edit> {
-    let (operator, shift) = match code.at(at) {
-        "<=" => ("<", 1),
-        "..=" => ("..", 1),
-        ">" => (">=", 1),
-        "<" => ("<=", -1),
-        ".." => ("..=", -1),
-        ">=" => (">", -1),
-        _ => return None,
-    };
-    code.level(at)?;
-    let (_, right) = code.operands(at);
-    let last = right.clone().last()?;
-    let value = integer(code.at(last))?;
-    let edit = Edit::new(at..at + 1, &[operator]);
-    if right.len() == 1 {
-        return Some(edit.and(right, &[&value.checked_add(shift)?.to_string()]));
-    }
-    if code.level(last - 1) != Some(Level::Sum) || code.loosest(right) != Level::Sum {
-        return None;
-    }
-    let offset = if code.before(last) == "-" { -value } else { value }.checked_add(shift)?;
-    let offset = if offset == 0 { String::new() } else { format!("{offset:+}") };
-    Some(edit.and(last - 1..last + 1, &[&offset]))
-}
-
-/// `==0` as `<1`, and `!=0` as `>0`.
-pub(super) fn zero(code: &Tokens, at: usize) -> Option<Edit> {
-    let pieces = match code.at(at) {
-        "==" => ["<", "1"],
-        "!=" => [">", "0"],
-        _ => return None,
-    };
-    (code.operands(at).1.len() == 1 && code.at(at + 1) == "0").then(|| Edit::new(at..at + 2, &pieces))
-}
+use super::literals::character;
 
 /// `==` and `!=` with a character as `<` or `>`, which holds if the others all lie on one side of it.
 pub(super) fn mark(code: &Tokens, at: usize) -> Vec<Edit> {

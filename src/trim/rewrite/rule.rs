@@ -35,7 +35,8 @@ impl RewriteRule {
 
     pub(super) fn edit(&self, code: &Tokens, start: usize) -> Option<Edit> {
         let mut matched = Vec::new();
-        let end = self.match_from(code, start, &mut matched)?;
+        // The `>` that ends generics is no comparison.
+        let end = self.match_from(code, start, &mut matched).filter(|_| !code.is(start, TokenKind::Close))?;
         let [old, new] = [&self.pattern, &self.template].map(|side| side.loosest(0..side.len()));
         if !code.fits(start..end, old) || !self.keeps_grouping(code, &matched) || !self.keeps_flow(code, &matched) {
             return None;
@@ -80,17 +81,14 @@ impl RewriteRule {
     /// Whether every jump and every `else` in and around the match still goes where it went.
     fn keeps_flow(&self, code: &Tokens, matched: &Matched) -> bool {
         let span = matched[0].start..matched[matched.len() - 1].end;
-        let has = |side: &Tokens, word: &str| side.words(0..side.len()).any(|other| other == word);
         let drops = |jump: &str, body: Body| {
-            !has(&self.pattern, jump) || code.starts_statement(span.start) && ends_with(code, span.start) == Some(body)
+            !self.pattern.has(jump) || code.starts_statement(span.start) && ends_with(code, span.start) == Some(body)
         };
-        let adds_body = ["for", "|"].iter().any(|word| has(&self.template, word) && !has(&self.pattern, word));
+        let adds_body = ["for", "|"].iter().any(|word| self.template.has(word) && !self.pattern.has(word));
         let moved = self.template.words(0..self.template.len()).filter_map(|word| self.capture(word, matched));
         let jumps = moved.flatten().any(|at| matches!(code.at(at), "break" | "continue" | "return" | "?"));
-        drops("return", Body::Function)
-            && drops("continue", Body::Loop)
-            && !(adds_body && jumps)
-            && code.at(span.end) != "else"
+        let keeps_jumps = drops("return", Body::Function) && drops("continue", Body::Loop) && !(adds_body && jumps);
+        keeps_jumps && code.at(span.end) != "else"
     }
 
     fn capture(&self, word: &str, matched: &Matched) -> Option<Span> {
@@ -131,8 +129,7 @@ pub(super) fn ends(placeholder: &str, code: &Tokens, start: usize) -> Vec<usize>
         return vec![code.until(start, &[])];
     }
     if placeholder == "Q" {
-        let starts = code.onward(start).take(REACH).filter(|&at| code.starts_statement(at));
-        return starts.collect();
+        return code.onward(start).take(REACH).filter(|&at| code.starts_statement(at)).collect();
     }
     let belongs = |&at: &usize| match (placeholder, code.at(at)) {
         ("V" | "W", _) => at == start && code.is_name(at),
@@ -149,6 +146,8 @@ pub(super) fn ends(placeholder: &str, code: &Tokens, start: usize) -> Vec<usize>
     };
     let run = code.onward(start).take(REACH).take_while(belongs);
     let mut ends: Vec<_> = run.map(|at| code.partner(at) + 1).collect();
+    // Otherwise `A - 1` would match `a * -1`.
+    ends.retain(|&end| !matches!(placeholder, "A" | "B") || code.follows_operand(end));
     ends.reverse();
     ends
 }

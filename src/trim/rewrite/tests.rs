@@ -22,11 +22,15 @@ needless punctuation: let a={b;c};d ~> b;let a=c;d
 needless types: let a:Vec<u8>=f(|b:u8|b.sum::<u8>()); ~> let a=f(|b|b.sum());
 shorter literals: [b'*',0x10,1_000u32,2.0,48+1,2+3*a] ~> [42,16,1000,2.,49,2+3*a]
 shorter literals: print!("\\n{}",a) ~> print!("\\n{a}")
+shorter literals: f("a\n",'\n') ~> f("a⏎","⏎")
 shorter bounds: [0..=8,0..=n-1,0..n+1,a<=n+1,a>=1,a>n-1] ~> [0..9,0..n,0..=n,a<n+2,a>0,a>=n]
+shorter bounds: [a<=n-2,a>=n+2,a>=n-2,a>=n+1,a<n+1] ~> [a<n-1,a>n+1,a>n-3,a>n,a<=n]
+shorter bounds: [a<=n*-2,f::<u8>(a)-1,a>=0,a<=9] ~>
 shorter bounds: [0..=n,0..=n*2,a<=8*n,0..=n<<1,0..100] ~>
 shorter statements: x[i]=x[i]+1;a=!(b<c||d) ~> x[i]+=1;a=b>=c&&!d
 shorter calls: [v.is_empty(),a&v.is_none()] ~> [v=="",a&(v==None)]
 <1 and >0 for ==0 and !=0: [a==0,a!=0,a==0.max(b)] ~> [a<1,a>0,a==0.max(b)]
+<1 and >0 for ==0 and !=0: a+f()?!=0 ~> a+f()?>0
 < or > for == and !=: [a==42,a!='x',a==8,a!=b] ~> [a<43,a<'x',a==8,a!=b]
 < or > for == and !=: while i!=99{if j==50{break}} ~>
 & and | for && and ||: [a&&!b,a||(b<c)] ~> [a&!b,a|(b<c)]
@@ -126,11 +130,6 @@ fn a_choice_is_worked_out_or_left_alone() {
 fn a_tuple_is_borrowed_and_its_busy_names_are_copied() {
     let code = Tokens::read("let(mut a,mut b,mut c)=(0,0,v);a+=a*a*a;b+=c[0]", 2024).unwrap();
     assert_eq!(OLDER[0].1(&code).unwrap(), "let(mut a,b,c)=&mut(0,0,v);a+=a*a*a;*b+=c[0]");
-}
-
-#[test]
-fn a_newline_is_written_as_itself() {
-    assert_eq!(rewritten("shorter literals", r#"f("a\n",'\n')"#), "f(\"a\n\",\"\n\")");
 }
 
 #[test]

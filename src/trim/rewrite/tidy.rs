@@ -2,18 +2,19 @@
 
 use super::code::Tokens;
 use super::edit::Edit;
-use super::{bindings, needless, operators, printing};
+use super::{bindings, literals, needless, operators, printing};
 
 /// The edit with its own code tidied, and again with the `let` that it begins with inlined.
 pub(super) fn stages(code: &Tokens, edit: Edit) -> Vec<Edit> {
     let apply = |code: &Tokens, edit| Tokens::read(&code.with(&[edit]), code.edition);
     let span = edit.span();
     let next = |new: &Tokens| {
-        let mut edits =
-            (span.start..(new.len() + span.end).saturating_sub(code.len())).flat_map(|at| match new.at(at) {
-                "(" | "{" => needless::punctuation(new, at),
-                _ => operators::negation(new, at).or_else(|| printing::capture_argument(new, at)),
-            });
+        let end = (new.len() + span.end).saturating_sub(code.len());
+        let mut edits = (span.start..end).flat_map(|at| match new.at(at) {
+            "(" | "{" => needless::punctuation(new, at),
+            "!" => operators::negation(new, at),
+            _ => literals::fold(new, at).or_else(|| printing::capture_argument(new, at)),
+        });
         edits.find(|edit| edit.saving(new) > 0)
     };
     let tidied = std::iter::successors(apply(code, edit), |new| apply(new, next(new)?)).last();

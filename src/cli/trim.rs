@@ -32,9 +32,15 @@ impl TrimCommand {
         ensure!(self.path.is_file(), "{}: no such file; trim takes one solution", self.path.display());
         let round = session.round(&self.settings.selector(vec![self.path.clone()]))?;
         ensure!(round.bad_holes.is_empty(), "{}", round.bad_holes.concat());
-        let Some((judge, [listed, ..])) = round.groups.first().map(|(judge, all)| (judge, &all[..])) else {
+        let Some((judge, [listed, others @ ..])) = round.groups.first().map(|(judge, all)| (judge, &all[..])) else {
             bail!("{}: it holds no answer that can be run", self.path.display());
         };
+        ensure!(
+            others.is_empty(),
+            "{}: it holds {} solutions; name one to trim",
+            self.path.display(),
+            others.len() + 1
+        );
         if let Some((_, why)) = judge.hole.bad_cases.first() {
             bail!("{why}");
         }

@@ -11,7 +11,7 @@ use super::bank::{Bank, LONGEST_NAME, Stock};
 use super::descent::Quest;
 use super::expression::Expression;
 use super::language::Dialect;
-use super::shapes::Mould;
+use super::shapes::ShapeMaker;
 use super::table::{GoalTable, Sense};
 use super::{BestFormula, EarlyEnd, Formula, FormulaReferee, GoalFreedom, LIMIT, ResultType, Review, Task, Types};
 
@@ -180,7 +180,7 @@ impl<'a, R: FormulaReferee> Search<'a, R> {
     }
 
     /// Runs a quest for each way of answering, until one finds something that meets the sample.
-    fn seek(&self, bank: &Bank, go: impl Fn(&Quest, Mould) -> Result<Option<Expression>, EarlyEnd>) -> Searched {
+    fn seek(&self, bank: &Bank, go: impl Fn(&Quest, ShapeMaker) -> Result<Option<Expression>, EarlyEnd>) -> Searched {
         let (table, dialect) = (&self.table, bank.stock.dialect);
         let largest_solved = if self.task.literals.is_none() { LIMIT } else { 0.0 };
         for (&sense, &kind) in iproduct!(self.senses, self.task.results) {
@@ -190,7 +190,7 @@ impl<'a, R: FormulaReferee> Search<'a, R> {
                 miss.is_none_or(|at| at >= table.sample().len()) && candidate(found).is_some()
             };
             let quest = Quest { bank, wants: &table.wants(sense), accepts, largest_solved };
-            if let Some(found) = go(&quest, Mould { bank, table, sense, kind })? {
+            if let Some(found) = go(&quest, ShapeMaker { bank, table, sense, kind })? {
                 return Ok(candidate(&found).map(|formula| (formula, table.misses(sense, &found, dialect).collect())));
             }
         }
@@ -210,7 +210,7 @@ impl<'a, R: FormulaReferee> Search<'a, R> {
             if bank.entries.len() as u64 * LEVEL_WORK < lane.last_work {
                 bank = bank.grown(longest + 1)?;
             }
-            search.seek(&bank, |quest, mould| quest.exhaust(length, mould.kind))
+            search.seek(&bank, |quest, maker| quest.exhaust(length, maker.kind))
         });
         // A length that has a formula is not exhausted, and a later hunt may yet break that formula.
         if self.is_open(length) {
@@ -223,16 +223,17 @@ impl<'a, R: FormulaReferee> Search<'a, R> {
     fn chain_work(&self, length: usize) -> Result<u64, EarlyEnd> {
         let Some(dialect) = self.dialects().next() else { return Ok(u64::MAX) };
         let bank = &self.bank(dialect, self.literals, SHORT_KEY)?;
-        let chains = Mould { bank, table: &self.table, sense: Sense::Plain, kind: self.task.results[0] }.chains(length);
+        let chains =
+            ShapeMaker { bank, table: &self.table, sense: Sense::Plain, kind: self.task.results[0] }.chains(length);
         Ok(chains.iter().map(|(steps, constants)| (steps.len() * constants.len()) as u64).sum())
     }
 
     fn chain(&self, length: usize) -> Searched {
         let Some(dialect) = self.dialects().next().filter(|_| length < self.bound()) else { return Ok(None) };
         let bank = self.bank(dialect, self.literals, SHORT_KEY)?;
-        self.seek(&bank, |quest, mould| match mould.sense {
+        self.seek(&bank, |quest, maker| match maker.sense {
             Sense::TwoValues => Ok(None),
-            _ => quest.try_constants(&mould.chains(length)),
+            _ => quest.try_constants(&maker.chains(length)),
         })
     }
 
@@ -242,11 +243,11 @@ impl<'a, R: FormulaReferee> Search<'a, R> {
         for (dialect, longest) in self.dialects().zip([LONGEST_KEY].into_iter().chain(repeat(SHORT_KEY))) {
             let bank = &self.bank(dialect, self.literals, length.div_ceil(2).min(longest))?;
             for (&sense, &kind) in iproduct!(self.senses.iter().take(2), self.task.results) {
-                let mould = Mould { bank, table: &self.table, sense, kind };
+                let maker = ShapeMaker { bank, table: &self.table, sense, kind };
                 // While the search is quick, a long formula is not worth the referee's time.
                 let bound = best.as_ref().map_or(self.bound(), |best| best.text.len());
                 let bound = if length < QUICK_LENGTH { bound.min(length + 1) } else { bound };
-                let made = mould.between().into_iter().chain(mould.packed(bound)?);
+                let made = maker.between().into_iter().chain(maker.packed(bound)?);
                 let made = made.filter_map(|made| self.candidate(&made, dialect, kind, bound));
                 best = made.min_by_key(|made| made.text.len()).or(best);
             }

@@ -40,14 +40,14 @@ const TASK: u32 = 1 << 20;
 
 /// What a shape is made for, and from.
 #[derive(Clone, Copy)]
-pub(super) struct Mould<'a> {
+pub(super) struct ShapeMaker<'a> {
     pub(super) bank: &'a Bank<'a>,
     pub(super) table: &'a GoalTable,
     pub(super) sense: Sense,
     pub(super) kind: ResultType,
 }
 
-impl<'a> Mould<'a> {
+impl<'a> ShapeMaker<'a> {
     fn dialect(self) -> &'a Dialect {
         self.bank.stock.dialect
     }

@@ -9,7 +9,7 @@ pub(crate) fn account(account: &Account, saved: usize) -> String {
     let reasons = [
         (do_not_compile, "would not compile"),
         (change_types, "would change a type, which only a rare input might show"),
-        (fail, "failed a case or a hunt"),
+        (fail, "failed a case or a hunt, or ran too slowly for one"),
         (account.undone, "failed the last hunt"),
     ];
     let reasons = reasons.iter().filter(|(number, _)| *number > 0);

@@ -163,3 +163,12 @@ fn an_older_edition_is_used_unless_one_is_given() {
         course.write("a.rs", source).caddie("trim a.rs --hole hashes --edition 2024 --seconds 600").exits(0).stdout;
     assert!(pinned.contains("if \"#\""), "{pinned}");
 }
+
+#[test]
+fn a_thread_is_refused_unless_it_has_one_answer_to_run() {
+    let course = hashes();
+    course.write("t.md", "# Foo, 3 bytes\n\n    abc\n\n# Bar, 3 bytes\n\n    abc\n");
+    course.caddie("trim t.md --hole hashes").exits(2).says("no answer that can be run");
+    course.write("t.md", "# Rust, 4 bytes\n\n    |_|2\n\n# Rust, 4 bytes\n\n    |_|3\n");
+    course.caddie("trim t.md --hole hashes").exits(2).says("it holds 2 solutions");
+}

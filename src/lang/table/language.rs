@@ -50,8 +50,9 @@ pub(crate) struct Language {
     pub(in crate::lang) flags: Vec<String>,
     /// Flags that make the source a whole program, such as a loop over the lines of its input.
     pub(in crate::lang) program_flags: Vec<String>,
-    /// Further flags, as regular expressions.
+    /// Further flags, as regular expressions, and in the words of a message.
     pub(super) flag_patterns: Vec<String>,
+    pub(super) flag_patterns_mean: Option<String>,
     /// Flags of one letter which only say that code follows.
     pub(super) code_flags: Vec<String>,
     /// Flags to try, in turn, for a program that prints nothing without them.
@@ -148,8 +149,10 @@ impl Language {
 
     pub(crate) fn check_flag(&self, flag: &str) -> Result<(), String> {
         self.unbundle(flag).map(drop).ok_or_else(|| {
-            let patterns = self.flag_patterns.iter().map(|pattern| format!("/{pattern}/"));
-            let listed = self.program_flags.iter().chain(&self.flags).cloned().chain(patterns).join(" ");
+            let patterns = self.flag_patterns.iter().map(|pattern| format!("/{pattern}/")).join(" ");
+            let listed = self.program_flags.iter().chain(&self.flags).join(" ");
+            let parts = [&listed, self.flag_patterns_mean.as_ref().unwrap_or(&patterns)];
+            let listed = parts.into_iter().filter(|part| !part.is_empty()).join(", and also ");
             let listed = if listed.is_empty() { "none" } else { &listed };
             format!("`{flag}` is not a flag that {} may be given; it takes {listed}", self.name)
         })

@@ -167,6 +167,7 @@ mod tests {
     fn each_built_in_row_is_whole_and_says_how_to_install_it() {
         for row in BUILT_IN.rows() {
             assert_eq!((row.check_parts(), row.install.is_some()), (Ok(()), true), "{}", row.key);
+            assert_eq!(row.flag_patterns.is_empty(), row.flag_patterns_mean.is_none(), "{}", row.key);
         }
     }
 

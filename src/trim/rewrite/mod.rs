@@ -42,10 +42,10 @@ pub(crate) fn compact(source: &str, edition: u16) -> Option<String> {
     Tokens::read(source, edition).map(|code| code.with(&[]))
 }
 
-type Whole = fn(&Tokens) -> Option<String>;
+type WholeRewrite = fn(&Tokens) -> Option<String>;
 
 /// Rewrites of a whole source that a newer edition refuses, so that it is then built under an older one.
-pub(crate) const OLDER: [(&str, Whole); 2] = [
+pub(crate) const OLDER: [(&str, WholeRewrite); 2] = [
     ("a borrowed tuple", |code| (0..code.len()).find_map(|at| bindings::borrow_tuple(code, at))),
     ("edition 2018, with no space before a quote", |code| compact(&code.with(&[]), 2018)),
 ];

@@ -14,7 +14,7 @@ use crate::input::grid::rules::Rules;
 use crate::input::grid::{DIAGONAL, Grid, NEAR, ORTHOGONAL, Offset, Point, Size, Trigger};
 
 /// What a mark reaches, in the order that the walker prefers.
-type Reach = Vec<Offset>;
+type StepOrder = Vec<Offset>;
 /// Each point of a chain, and which of the links stands there.
 type Path = Vec<(Point, usize)>;
 
@@ -97,7 +97,7 @@ pub(crate) fn choices(rules: &Rules, palette: &[u8], dice: &mut Dice) -> (u8, Ve
     (ground, choices)
 }
 
-fn preferred(reach: &[Offset], dice: &mut Dice) -> Reach {
+fn preferred(reach: &[Offset], dice: &mut Dice) -> StepOrder {
     let mut reach = reach.to_vec();
     dice.shuffle(&mut reach);
     if dice.one_in(2) {
@@ -108,7 +108,14 @@ fn preferred(reach: &[Offset], dice: &mut Dice) -> Reach {
     reach
 }
 
-fn walk(size: Size, start: Point, steering: Steering<'_>, links: &[Reach], longest: usize, dice: &mut Dice) -> Path {
+fn walk(
+    size: Size,
+    start: Point,
+    steering: Steering<'_>,
+    links: &[StepOrder],
+    longest: usize,
+    dice: &mut Dice,
+) -> Path {
     let mut dead_ends = 6 + size.cells() / 8;
     let flat = Flat(size);
     // For each place, how many marks on the path are on it or reach it. The margin counts as covered.

@@ -26,9 +26,8 @@ static DEFAULTS: LazyLock<Formats> = LazyLock::new(|| {
     let given: Formats = toml::from_str(include_str!("defaults.toml")).expect("any post finds a fault in it");
     OPTIONAL.split(' ').map(|key| (key.to_owned(), String::new())).chain(given).collect()
 });
-static RUST: LazyLock<Language> = LazyLock::new(|| {
-    toml::from_str(include_str!("rust.toml")).and_then(Language::read).expect("any post finds a fault in it")
-});
+static RUST: LazyLock<Language> =
+    LazyLock::new(|| toml::from_str(include_str!("rust.toml")).expect("any post finds a fault in it"));
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{(\w*)\}").expect("it is a fixed pattern"));
 
 /// `caddie help harnesses` says what each key means.

@@ -23,10 +23,10 @@ enum CutThrough {
 }
 
 /// A list of the best draft, with its length and its first item's.
-type List<'a> = (&'a Series, usize, usize);
+type ListPlace<'a> = (&'a Series, usize, usize);
 
 /// In reading order.
-fn lists<'a>(shrinker: &ValueShrinker<'a>) -> Vec<List<'a>> {
+fn lists<'a>(shrinker: &ValueShrinker<'a>) -> Vec<ListPlace<'a>> {
     let mut lists = Vec::new();
     shrinker.drafts.schema.visit(&shrinker.best, &mut |schema, part| {
         let width = part.items().first().map_or(0, |row| row.items().len());
@@ -36,7 +36,7 @@ fn lists<'a>(shrinker: &ValueShrinker<'a>) -> Vec<List<'a>> {
 }
 
 /// Runs a pass at the place of each list that is not a rectangle's row.
-fn on_each_list(shrinker: &mut ValueShrinker<'_>, pass: impl Fn(&mut ValueShrinker<'_>, usize, &[List<'_>])) {
+fn on_each_list(shrinker: &mut ValueShrinker<'_>, pass: impl Fn(&mut ValueShrinker<'_>, usize, &[ListPlace<'_>])) {
     let (mut place, mut found) = (0, lists(shrinker));
     while place < found.len() && !shrinker.is_spent() {
         if !found[place].0.is_row && shrinker.gains(|shrinker| pass(shrinker, place, &found)) {

@@ -42,6 +42,11 @@ pub(super) fn is_word(token: &str) -> bool {
     !word.is_empty() && word.chars().all(|found| found.is_alphabetic() || "'-’/".contains(found))
 }
 
+/// One word with a capital, which may be a heading that is not known.
+pub(super) fn is_name(text: &str) -> bool {
+    text.trim().strip_prefix(char::is_uppercase).is_some_and(|end| end.len() > 1 && end.chars().all(char::is_lowercase))
+}
+
 /// Whether a text starts as a sentence does, with two words.
 pub(super) fn is_wordy(text: &str) -> bool {
     text.trim_start().trim_start_matches(['(', '*', '_']).starts_with(char::is_alphabetic)

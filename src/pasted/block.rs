@@ -187,17 +187,16 @@ fn literal_length(lines: &[Line]) -> Result<usize, usize> {
     let (mut depth, mut has_values) = (0, false);
     for (index, line) in lines.iter().enumerate() {
         let text = scan::without_comment(&line.text);
-        let marks = scan::marks(text);
         // An arrow inside brackets shows that they are text, or boards side by side. Ruby's `=>` is no arrow.
         let is_key = |key: &str| key.starts_with(['"', ':']) && !key.contains([']', '}']);
         let is_pair = |place: &Range<usize>| {
             index > 0 && text[place.clone()] == *"=>" && (text.ends_with(',') || is_key(text[..place.start].trim()))
         };
-        if signs::arrows(text, &marks).iter().any(|(place, inner)| depth + inner > 0 && !is_pair(place)) {
+        if signs::arrows(text).iter().any(|(place, inner)| depth + inner > 0 && !is_pair(place)) {
             return Err(index.max(1));
         }
         let is_cut_off = text.trim_end().ends_with([',', ';', '(', '{', ')']) || text.contains('[');
-        depth += scan::balance(&marks);
+        depth += scan::balance(&scan::marks(text));
         has_values |= text.contains(|found: char| found.is_alphanumeric() || "\"'".contains(found));
         match index {
             0 if depth <= 0 || !is_cut_off || text.trim_start().starts_with(['#', '/']) => return Err(1),

@@ -59,17 +59,12 @@ pub(super) enum Liberty {
     ResultsFirst,
 }
 
-/// These are so seldom meant that nobody need be asked about them.
-pub(super) const REMOTE: [Liberty; 6] = [
-    Liberty::Words,
-    Liberty::ResultNumbers,
-    Liberty::InputWorking,
-    Liberty::Tails,
-    Liberty::Listed,
-    Liberty::ResultsFirst,
-];
-
 impl Liberty {
+    /// The others are so seldom meant that nobody need be asked about them.
+    pub(super) fn is_likely(self) -> bool {
+        matches!(self, Liberty::NoteColumns | Liberty::InputNotes | Liberty::Working | Liberty::ResultNotes)
+    }
+
     pub(super) fn words(self) -> &'static str {
         match self {
             Liberty::NoteColumns => "taking the later columns as notes",

@@ -24,7 +24,7 @@ mod table;
 mod tests;
 mod words;
 
-use self::doubts::{Liberty, REMOTE};
+use self::doubts::Liberty;
 use self::layouts::spreadsheet;
 use self::page::Page;
 use self::sheet::Skip;
@@ -50,6 +50,7 @@ pub(crate) enum TextKind {
 }
 
 /// One reading of a text.
+#[derive(Default)]
 pub(crate) struct Pasted {
     /// At least one. All are values, or all are text.
     pub(crate) cases: Vec<PastedCase>,
@@ -67,16 +68,18 @@ pub(crate) struct Pasted {
 }
 
 /// How a reading stands to the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Latitude {
     /// It is the first, differs only in types and grouping, or is the text's own second version of its tests.
+    #[default]
     Plain,
     /// It takes alternatives, drops what may be a note, or turns the cases round.
     Looser,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Outputs {
+    #[default]
     Values,
     /// All are truthy or falsy, given as booleans. The hole should compare as `truthy`.
     Truths,
@@ -92,23 +95,12 @@ pub(crate) struct PastedCase {
 impl Pasted {
     /// `layout` follows "read 3 cases".
     pub(crate) fn new(layout: &'static str, cases: Vec<PastedCase>) -> Pasted {
-        let (outputs, latitude) = (Outputs::Values, Latitude::Plain);
-        Pasted {
-            cases,
-            outputs,
-            latitude,
-            is_slight: false,
-            layout,
-            liberties: Vec::new(),
-            is_other_version: false,
-            used: Vec::new(),
-            skipped: Vec::new(),
-        }
+        Pasted { layout, cases, ..Pasted::default() }
     }
 
     /// Whether it is looser than the first, and likely enough that the user should choose between them.
     pub(crate) fn is_rival(&self) -> bool {
-        self.latitude == Latitude::Looser && !self.liberties.iter().any(|liberty| REMOTE.contains(liberty))
+        self.latitude == Latitude::Looser && self.liberties.iter().all(|liberty| liberty.is_likely())
     }
 
     /// Whether its lines would be taken for cases without a heading that says so.
@@ -118,8 +110,8 @@ impl Pasted {
         is_marked && (self.cases.len() > 1 || !is_spoken || self.cases[0].input.arguments().is_none())
     }
 
-    fn extends(&self, other: &Pasted) -> bool {
-        self.cases.len() > other.cases.len() && (self.layout, self.types()) == (other.layout, other.types())
+    fn is_like(&self, other: &Pasted) -> bool {
+        (self.layout, self.types()) == (other.layout, other.types())
     }
 }
 

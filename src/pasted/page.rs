@@ -116,7 +116,7 @@ impl<'a> Page<'a> {
 
     /// Reads the longest run of the section's blocks that leaves out nothing like its cases.
     fn read_section(&self, section: &Section) -> Result<Found, Flaw> {
-        let is_named = |text| prose::is_name(text) || words::leaves_the_result_open(text);
+        let is_named = |text| aside::is_name(text) || words::leaves_the_result_open(text);
         let is_title = |text| (aside::is_title(text) || is_named(text)) && layouts::label_on(text).is_none();
         let is_break = |&at: &usize| !DATA.contains(&self.sorts[at]) || is_title(self.lines[at]);
         let Range { start, end } = section.lines;
@@ -154,7 +154,8 @@ impl<'a> Page<'a> {
         let has_value = |&at: &usize| self.lines[at].contains(|mark: char| mark.is_numeric() || "\"[".contains(mark));
         let readings = match read(&DATA).and_then(|without| self.refuse_if_lacking(&without[0]).map(|()| without)) {
             Ok(without) if sentences.iter().any(has_value) && !layouts::LISTS.contains(&without[0].layout) => {
-                with().ok().filter(|with| with[0].extends(&without[0])).unwrap_or(without)
+                let is_more = |with: &Pasted| with.cases.len() > without[0].cases.len() && with.is_like(&without[0]);
+                with().ok().filter(|with| is_more(&with[0])).unwrap_or(without)
             }
             Err(flaw) if !sentences.is_empty() => with().map_err(|_| flaw)?,
             without => without?,
@@ -202,14 +203,11 @@ impl<'a> Page<'a> {
         let has_alike = |lines: &Range<usize>| lines.clone().any(|at| alike.binary_search(&at).is_ok());
         // Under `Example`, arrows as often show the steps of one case.
         let least = if first.layout == layouts::ARROWS { Rank::Examples } else { Rank::Example };
-        let (mut runs, kind) = (found.0.clone(), (first.layout, first.types()));
-        for other in
-            self.sections.iter().filter(|other| other.rank >= least && !other.is_twin(main) && has_alike(&other.lines))
-        {
+        let mut runs = found.0.clone();
+        let others = self.sections.iter().filter(|other| other.rank >= least && !other.is_twin(main));
+        for other in others.filter(|other| has_alike(&other.lines)) {
             match self.read_section(other) {
-                Ok((more, read)) if other.rank == Rank::Tests || (read[0].layout, read[0].types()) == kind => {
-                    runs.extend(more)
-                }
+                Ok((more, read)) if other.rank == Rank::Tests || read[0].is_like(first) => runs.extend(more),
                 Err(flaw) if other.rank == Rank::Tests && !other.is_version => return Err(flaw),
                 _ => {}
             }

@@ -54,7 +54,7 @@ pub(super) fn sorts(lines: &[&str]) -> Vec<Sort> {
             (Sort::Data, Some("")) if sorts[next] == Sort::Sentence => sorts[next] = Sort::Data,
             (Sort::Topic, Some(_)) if sorts[next] == Sort::Data && has_value(next) => sorts[at] = Sort::Data,
             // A lone `Rules` may be a case.
-            (Sort::Topic, _) if !heads_words && is_name(lines[at]) => sorts[at] = Sort::Sentence,
+            (Sort::Topic, _) if !heads_words && aside::is_name(lines[at]) => sorts[at] = Sort::Sentence,
             _ => {}
         }
     }
@@ -72,11 +72,6 @@ pub(super) fn sorts(lines: &[&str]) -> Vec<Sort> {
 
 pub(super) fn is_markup(line: &str) -> bool {
     is_fence(line.as_bytes()) || matches!(line.trim(), "<pre>" | "</pre>")
-}
-
-/// One word with a capital, which may be a heading that is not known.
-pub(super) fn is_name(text: &str) -> bool {
-    text.trim().strip_prefix(char::is_uppercase).is_some_and(|end| end.len() > 2 && end.chars().all(char::is_lowercase))
 }
 
 fn sort_of(text: &str) -> Sort {

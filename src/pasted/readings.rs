@@ -6,15 +6,17 @@ use std::collections::HashMap;
 use itertools::{Itertools, izip};
 
 use super::block::Block;
-use super::cells::{self, Cell, Results};
 use super::doubts::{self, Choices};
 use super::sheet::{CellStyle, RawCase, Sheet};
-use super::{Latitude, Outputs, Pasted, PastedCase, Readings, Wanted, aside, layouts, scan, words};
+use super::{Latitude, Outputs, Pasted, PastedCase, Readings, Wanted, aside, cells, layouts, scan, words};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::text::{Flaw, with_final_newline};
 
 const MOST_READINGS: usize = 8;
+
+/// The arguments of each case, and the results that each allows.
+type Values = (Vec<Vec<Value>>, Vec<Vec<Value>>);
 
 /// `above` is how many lines of the text come before these.
 pub(super) fn of_lines(lines: &[&str], above: usize, wanted: Wanted) -> Readings {
@@ -53,9 +55,7 @@ pub(super) fn of_sheets(cut: impl Fn(&Choices) -> Result<Sheet, Flaw>, above: us
 
 fn typed(mut sheet: Sheet, above: usize, wanted: Wanted, choices: &Choices) -> Result<Pasted, Flaw> {
     cells::drop_open_cases(&mut sheet);
-    if sheet.style == CellStyle::Free {
-        cells::drop_row_notes(&mut sheet, choices);
-    }
+    cells::drop_row_notes(&mut sheet, choices);
     let values = || Ok::<_, Flaw>((cells::arguments(&sheet, choices)?, cells::results(&sheet, choices)?));
     let mut pasted = match (wanted != Wanted::Texts).then(values).transpose()? {
         Some(values) if wanted != Wanted::Either || !is_lines_of_text(&sheet, &values) => as_values(&sheet, values),
@@ -70,31 +70,30 @@ fn typed(mut sheet: Sheet, above: usize, wanted: Wanted, choices: &Choices) -> R
 }
 
 /// Whether the inputs are boards or other lines without quotes, and each result is something to print.
-fn is_lines_of_text(sheet: &Sheet, (arguments, results): &(Vec<Vec<Value>>, Results<'_>)) -> bool {
+fn is_lines_of_text(sheet: &Sheet, (arguments, results): &Values) -> bool {
     let has_lines = |(row, arguments): (&RawCase, &Vec<Value>)| match sheet.style {
         CellStyle::Json => arguments[0].as_text().is_some_and(|text| text.contains('\n')),
         _ => row.inputs[0].contains('\n') && !cells::is_literal(&row.inputs[0]),
     };
-    let is_printed = |(alternatives, cell): (&Vec<Value>, &Cell<'_>)| match alternatives[..] {
+    let is_printed = |(row, alternatives): (&RawCase, &Vec<Value>)| match alternatives[..] {
         [Value::Text(_) | Value::Int(_) | Value::Float(_)] => true,
-        [Value::List(_)] => !scan::is_enclosed(cell.text),
+        [Value::List(_)] => !scan::is_enclosed(cells::before_note(row.output.trim_start_matches(['>', '<', '=']))),
         _ => false,
     };
     arguments.iter().all(|row| matches!(row[..], [Value::Text(_)]))
         && sheet.rows.iter().zip(arguments).any(has_lines)
-        && results.alternatives.iter().zip(&results.written).all(is_printed)
+        && sheet.rows.iter().zip(results).all(is_printed)
 }
 
-fn as_values(sheet: &Sheet, (arguments, results): (Vec<Vec<Value>>, Results<'_>)) -> Pasted {
+fn as_values(sheet: &Sheet, (arguments, results): Values) -> Pasted {
     // JSON is data, so its booleans are meant exactly.
-    let are_truths = sheet.style != CellStyle::Json
-        && results.alternatives.iter().flatten().all(|result| matches!(result, Value::Bool(_)));
+    let are_truths = sheet.style != CellStyle::Json && results.iter().flatten().all(|it| matches!(it, Value::Bool(_)));
     let case = |(row, arguments, alternatives): (&RawCase, _, _)| PastedCase {
         line: *row.lines.start(),
         input: Input::values(arguments),
         expected: Expected::Values(alternatives),
     };
-    let cases = izip!(&sheet.rows, arguments, results.alternatives).map(case).collect();
+    let cases = izip!(&sheet.rows, arguments, results).map(case).collect();
     Pasted { outputs: if are_truths { Outputs::Truths } else { Outputs::Values }, ..Pasted::new(sheet.layout, cases) }
 }
 

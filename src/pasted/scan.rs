@@ -135,6 +135,11 @@ pub(super) fn bracketed(text: &str) -> Option<(&str, &str)> {
     Some((&text[1..end], &text[end + 1..]))
 }
 
+/// The same, if nothing follows.
+pub(super) fn within_brackets(text: &str) -> Option<&str> {
+    bracketed(text).filter(|(_, rest)| rest.is_empty()).map(|(inner, _)| inner)
+}
+
 /// A text without its closing `// comment` or `# comment`.
 pub(super) fn without_comment(text: &str) -> &str {
     if !text.contains(['/', '#']) {
@@ -149,28 +154,21 @@ pub(super) fn without_comment(text: &str) -> &str {
     marks(text).into_iter().find(starts_comment).map_or(text, |mark| text[..mark.at].trim_end())
 }
 
-/// The columns that a text takes on a screen.
+/// Each character, where it is in the text, and the columns that it takes on a screen.
+fn on_screen(text: &str) -> impl Iterator<Item = (char, usize, Range<usize>)> {
+    text.char_indices().scan(0, |column, (at, found)| {
+        let end = if found == '\t' { *column / 4 * 4 + 4 } else { *column + found.width().unwrap_or(0) };
+        Some((found, at, replace(column, end)..end))
+    })
+}
+
 pub(super) fn width(text: &str) -> usize {
-    text.chars().fold(0, advance)
+    on_screen(text).last().map_or(0, |(.., columns)| columns.end)
 }
 
-pub(super) fn advance(column: usize, found: char) -> usize {
-    if found == '\t' { column / 4 * 4 + 4 } else { column + found.width().unwrap_or(0) }
-}
-
-/// For each screen column that the lines reach, whether one of them has a mark there that is not blank.
-pub(super) fn inked<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<bool> {
-    let mut is_inked = Vec::new();
-    for line in lines {
-        let mut column = 0;
-        for mark in line.chars() {
-            let end = advance(column, mark);
-            is_inked.resize(is_inked.len().max(end), false);
-            is_inked[column..end].iter_mut().for_each(|cell| *cell |= !mark.is_whitespace());
-            column = end;
-        }
-    }
-    is_inked
+/// The screen columns in which a line has a mark that is not blank.
+pub(super) fn inked(text: &str) -> impl Iterator<Item = usize> {
+    on_screen(text).filter(|(found, ..)| !found.is_whitespace()).flat_map(|(.., columns)| columns)
 }
 
 /// Whether there are several rows, all of one width.
@@ -187,8 +185,7 @@ pub(super) fn is_matrix<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
 
 /// The parts of a line before a screen column, and from it on.
 pub(super) fn cut(text: &str, column: usize) -> (&str, &str) {
-    let mut starts = text.char_indices().scan(0, |end, (at, found)| Some((at, replace(end, advance(*end, found)))));
-    text.split_at(starts.find(|&(_, start)| start >= column).map_or(text.len(), |(at, _)| at))
+    text.split_at(on_screen(text).find(|(.., columns)| columns.start >= column).map_or(text.len(), |(_, at, _)| at))
 }
 
 /// The part of a line within some screen columns.

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::cells;
-use super::scan::{self, OuterChar};
+use super::{cells, scan};
 
 const ARROWS: &str = "→➞⇒⟶⟹➔➜➝➙➛➡⮕↦⟼⇨⇾↔⇔⟷";
 const SHAFTS: [char; 6] = ['-', '=', '–', '—', '−', '~'];
@@ -37,9 +36,9 @@ pub(super) fn is_spelled_arrow(line: &str) -> bool {
 }
 
 /// Every arrow outside quotes.
-pub(super) fn arrows(text: &str, marks: &[OuterChar]) -> Vec<Arrow> {
+pub(super) fn arrows(text: &str) -> Vec<Arrow> {
     let mut found: Vec<Arrow> = Vec::new();
-    for &OuterChar { at, depth, .. } in marks {
+    for scan::OuterChar { at, depth, .. } in scan::marks(text) {
         if found.last().is_none_or(|(last, _)| last.end <= at) {
             found.extend(arrow(&text[..at], &text[at..]).map(|length| (at..at + length, depth)));
         }
@@ -48,7 +47,7 @@ pub(super) fn arrows(text: &str, marks: &[OuterChar]) -> Vec<Arrow> {
 }
 
 pub(super) fn has_arrow(text: &str) -> bool {
-    !arrows(text, &scan::marks(text)).is_empty()
+    !arrows(text).is_empty()
 }
 
 pub(super) fn is_spaced(text: &str, place: &Range<usize>) -> bool {
@@ -58,7 +57,7 @@ pub(super) fn is_spaced(text: &str, place: &Range<usize>) -> bool {
 
 /// The arrows of a line that are most likely to part its cells, in a block whose usual arrow is `usual`.
 pub(super) fn parting_arrows(text: &str, usual: &str) -> Vec<Range<usize>> {
-    let mut found = arrows(text, &scan::marks(text));
+    let mut found = arrows(text);
     if found.is_empty() && !cells::is_value(text) && !cells::is_named(text) {
         // A stray quote on each side hides the arrow.
         let places = text.match_indices(usual).map(|(at, _)| at..at + usual.len());

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::sheet::Skip;
 use super::{Outputs, Pasted};
-
 use crate::input::value::Value;
 use crate::text::{count, runs};
 

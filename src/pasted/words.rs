@@ -1,7 +1,5 @@
 //! The words with which challenges name things. All are in lower case.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use super::prose::Rank;
@@ -27,6 +25,8 @@ pub(super) const THING: &str = "n string str word text sentence list array numbe
 pub(super) const STEP: &str = "step steps binary bin factors factorization factorisation divisors intermediate \
     sorted";
 const MONTHS: &str = "january february march april may june july august september october november december";
+/// These say true or false outright, and not by a word such as `valid`.
+pub(super) const PLAIN_TRUTH: &str = "truthy true truthful truey falsy falsey falsely false";
 const TRUTHY: &str = "truthy true valid yes truthful truey accept accepted pass passing match matches matching good";
 const FALSY: &str = "falsy falsey falsely false invalid no reject rejected fail failing bad";
 /// Only a challenge would use these.
@@ -103,9 +103,9 @@ fn meaning_of_word(word: &str) -> Option<Meaning> {
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
     let words = of(name.split_once('(').map(|(name, _)| name).filter(|name| !of(name).is_empty()).unwrap_or(name));
     let is_known = |word: &String| meaning_of_word(word).is_some() || has(FILLER, word) || has(THING, word);
-    let meanings = words.iter().filter_map(|word| meaning_of_word(word)).collect::<BTreeSet<_>>();
+    let meanings = words.iter().filter_map(|word| meaning_of_word(word)).collect_vec();
     let is_both = meanings.contains(&Meaning::Input) && meanings.contains(&Meaning::Output);
-    meanings.first().copied().filter(|_| !is_both && words.iter().all(is_known))
+    meanings.into_iter().min().filter(|_| !is_both && words.iter().all(is_known))
 }
 
 /// Whether one of the words has this meaning. The shortest names are too common in prose to count.
@@ -174,20 +174,12 @@ pub(super) fn is_date(text: &str) -> bool {
     !text.contains(['"', '[']) && text.contains(|found: char| found.is_ascii_digit()) && of(text).iter().any(is_month)
 }
 
-fn is_plain(word: &str) -> bool {
-    word.starts_with("tru") && has(TRUTHY, word) || word.starts_with("fals") && has(FALSY, word)
-}
-
-/// Whether a heading says true or false outright, and not by a word such as `valid`.
-pub(super) fn has_plain_truth(heading: &str) -> bool {
-    of(heading).iter().any(|word| is_plain(word))
-}
-
 /// The truth that a heading stands for. In `Valid inputs that give false`, the plainest word decides.
 pub(super) fn truth(heading: &str) -> Option<bool> {
     let words = of(heading);
-    let has_plain = has_plain_truth(heading);
-    let truths = words.iter().enumerate().filter(|(_, word)| is_plain(word) || !has_plain).filter_map(|(at, word)| {
+    let has_plain = has_any(PLAIN_TRUTH, heading);
+    let deciding = words.iter().enumerate().filter(|(_, word)| !has_plain || has(PLAIN_TRUTH, word));
+    let truths = deciding.filter_map(|(at, word)| {
         let is_negated = words[at.saturating_sub(2)..at].iter().any(|before| has(NEGATION, before));
         (has(TRUTHY, word) || has(FALSY, word)).then(|| has(TRUTHY, word) != is_negated)
     });
@@ -196,8 +188,7 @@ pub(super) fn truth(heading: &str) -> Option<bool> {
 
 /// Whether a heading has a truth and no word that is not known, as `Truthy test cases` has.
 pub(super) fn names_only_a_truth(heading: &str) -> bool {
-    let lists = [TRUTHY, FALSY, FILLER, NEGATION, INPUT, OUTPUT, NOTE, TITLE];
-    truth(heading).is_some() && has_only(&lists, heading)
+    truth(heading).is_some() && has_only(&[TRUTHY, FALSY, FILLER, NEGATION, INPUT, OUTPUT, NOTE, TITLE], heading)
 }
 
 /// Whether one heading denies the other, as `Not prime` and `Unbalanced` do.
@@ -224,7 +215,7 @@ pub(super) fn is_empty(cell: &str) -> bool {
         [only] => only == "ε" || inner.is_some() && only != "no" && (only != "none" || cell.starts_with(['<', '('])),
         _ => inner.is_some() || words.iter().any(|word| word == "empty" || word == "output"),
     };
-    is_placeholder && has_any(EMPTY, name) && words.iter().all(|word| has(EMPTY, word) || has(EMPTY_THING, word))
+    is_placeholder && has_any(EMPTY, name) && has_only(&[EMPTY, EMPTY_THING], name)
 }
 
 pub(super) fn is_no_result(cell: &str) -> bool {

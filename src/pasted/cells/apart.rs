@@ -29,9 +29,11 @@ pub(super) fn columns<'a>(cells: &[Cell<'a>], name: Option<&str>, choices: &Choi
     let are_values = |columns: &Columns<'_>| columns.iter().flatten().all(|cell| literal::is_value(cell.text));
     let numbers = || transposed(&parts::numbers(cells)?).filter(|columns| columns.len() <= MOST_ARGUMENTS);
     let is_text = || cells.iter().any(|cell| !literal::is_value(cell.text));
+    // `[a, b]` in each of several cases may be two arguments.
+    let short_lists = || in_brackets(cells, "").filter(|_| cells.len() > 3);
     let division = match cut(cells, name) {
         likely @ Some(Division::Likely(_)) => likely,
-        other => is_text().then(numbers).flatten().or_else(|| short_lists(cells)).map(Division::Possible).or(other),
+        other => is_text().then(numbers).flatten().or_else(short_lists).map(Division::Possible).or(other),
     };
     match division {
         // The judge itself offers an answer its arguments in one list, or a list spread out.
@@ -107,25 +109,16 @@ fn are_arguments(columns: &Columns<'_>, gap: Gap) -> bool {
 /// `(1, "a")` or `f(1)` in every case is the arguments of a call.
 fn tuples<'a>(cells: &[Cell<'a>]) -> Option<Columns<'a>> {
     let name = cells[0].text.trim().split('(').next().filter(|name| name.chars().all(char::is_alphabetic))?;
-    let least = if name.is_empty() { 2 } else { 1 };
-    let items = |cell: &Cell<'a>| {
-        let text = cell.text.trim().strip_prefix(name).filter(|text| text.starts_with('('))?;
-        let (inner, _) = scan::bracketed(text).filter(|(_, rest)| rest.is_empty())?;
-        let items = scan::split(inner, COMMA).into_iter().map(|item| cell.with(item)).collect_vec();
-        let are_literals = items.iter().all(|item| literal::is_literal(item.text));
-        (are_literals && (least..=MOST_ARGUMENTS).contains(&items.len())).then_some(items)
-    };
-    transposed(&cells.iter().map(items).collect::<Option<Vec<_>>>()?)
+    let columns = in_brackets(cells, name)?;
+    let are_calls = cells.iter().all(|cell| cell.text.trim()[name.len()..].starts_with('('));
+    (are_calls && columns.iter().flatten().all(|item| literal::is_literal(item.text))).then_some(columns)
 }
 
-/// `[a, b]` in each of several cases may be two arguments.
-fn short_lists<'a>(cells: &[Cell<'a>]) -> Option<Columns<'a>> {
-    let items = |cell: &Cell<'a>| {
-        let (inner, rest) = scan::bracketed(cell.text.trim())?;
-        rest.is_empty().then(|| cell.pieces(scan::split(inner, COMMA)))
-    };
-    let columns = transposed(&cells.iter().map(items).collect::<Option<Vec<_>>>()?)?;
-    (cells.len() > 3 && (2..=MOST_ARGUMENTS).contains(&columns.len())).then_some(columns)
+/// The items, if every cell is `name` and then as many of them in brackets. One item alone needs a name.
+fn in_brackets<'a>(cells: &[Cell<'a>], name: &str) -> Option<Columns<'a>> {
+    let inner = |cell: &Cell<'a>| scan::within_brackets(cell.text.trim().strip_prefix(name)?);
+    let rows: Option<Vec<_>> = cells.iter().map(|cell| Some(cell.pieces(scan::split(inner(cell)?, COMMA)))).collect();
+    transposed(&rows?).filter(|columns| columns.len() <= MOST_ARGUMENTS && (columns.len() > 1 || !name.is_empty()))
 }
 
 /// A text with commas, spaces or lines of its own, and a value before or after it in every case.

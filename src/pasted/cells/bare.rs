@@ -99,9 +99,7 @@ pub(super) fn is_abridged(text: &str) -> bool {
 fn with_characters(text: &str) -> String {
     let mut text = text.replace("\\n", "\n");
     for (name, character) in NAMED_CHARACTERS {
-        if text.contains(name) {
-            text = text.replace(&format!("({name})"), character).replace(&format!("<{name}>"), character);
-        }
+        text = text.replace(&format!("({name})"), character).replace(&format!("<{name}>"), character);
     }
     text
 }

@@ -15,7 +15,7 @@ pub(super) use self::arguments::arguments;
 pub(super) use self::literal::{is_literal, is_number, is_truth, is_value, number, unquoted};
 pub(super) use self::named::is_named;
 pub(super) use self::notes::{before_note, drop_row_notes, listed_without_notes, starts_with_value};
-pub(super) use self::results::{Results, drop_open_cases, printed, results};
+pub(super) use self::results::{drop_open_cases, printed, results};
 use super::doubts::{Choices, Doubt, Liberty, Side};
 use super::scan::{self, COMMA, Gap};
 use super::sheet::{CellStyle, RawCase, Sheet, Skip};

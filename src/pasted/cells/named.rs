@@ -6,11 +6,8 @@ use itertools::Itertools;
 
 use super::{Cell, literal, scan};
 
-struct Field<'a> {
-    /// In lower case.
-    name: String,
-    value: &'a str,
-}
+/// A name in lower case, and its value.
+type Field<'a> = (String, &'a str);
 
 /// None unless the text starts with a name. A name that starts a line may have several words.
 fn fields(text: &str) -> Option<Vec<Field<'_>>> {
@@ -28,20 +25,20 @@ fn fields(text: &str) -> Option<Vec<Field<'_>>> {
     let places = text.contains(['=', ':']).then(|| scan::find(text, name_and_sign))?;
     let names = places.iter().map(|place| text[place.start..place.end - 1].trim().to_lowercase());
     let values = scan::around(text, &places).into_iter().skip(1).map(|value| value.trim_end_matches([',', ';', ' ']));
-    (places.first()?.start == 0).then(|| names.zip(values).map(|(name, value)| Field { name, value }).collect())
+    (places.first()?.start == 0).then(|| names.zip(values).collect())
 }
 
 /// Whether a text is only names with their values.
 pub(in crate::pasted) fn is_named(text: &str) -> bool {
-    fields(text).is_some_and(|fields| fields.iter().all(|field| literal::is_value(field.value)))
+    fields(text).is_some_and(|fields| fields.iter().all(|(_, value)| literal::is_value(value)))
 }
 
 /// A column for each name, if every cell has names. They may come in any order.
 pub(super) fn columns<'a>(cells: &[Cell<'a>]) -> Option<Vec<Vec<Cell<'a>>>> {
     let mut rows = cells.iter().map(|cell| fields(cell.text)).collect::<Option<Vec<_>>>()?;
     let width = rows[0].len();
-    let places: HashMap<_, _> = rows[0].iter().map(|field| field.name.clone()).zip(0..).collect();
-    let place = |field: &Field<'_>| places.get(&field.name).copied();
+    let places: HashMap<_, _> = rows[0].iter().map(|(name, _)| name.clone()).zip(0..).collect();
+    let place = |(name, _): &Field<'_>| places.get(name).copied();
     rows.iter_mut().for_each(|row| row.sort_by_key(place));
     // `y = 2x + 1` and `a = a` are equations, but `s = ab` and `word: ice cream` name their values.
     let is_equation = |cell: &Cell<'_>| {
@@ -50,12 +47,12 @@ pub(super) fn columns<'a>(cells: &[Cell<'a>]) -> Option<Vec<Vec<Cell<'a>>>> {
         !is_named(cell.text) && (is_formula || cells.len() == 1)
     };
     let are_alike = rows.iter().all(|row| row.iter().map(place).eq((0..width).map(Some)));
-    let column = |at: usize| cells.iter().zip(&rows).map(|(cell, row)| cell.with(row[at].value)).collect_vec();
+    let column = |at: usize| cells.iter().zip(&rows).map(|(cell, row)| cell.with(row[at].1)).collect_vec();
     (are_alike && (width > 1 || !cells.iter().any(is_equation))).then(|| (0..width).map(column).collect())
 }
 
 /// The value alone, if a text is one value with its name.
 pub(super) fn without_name(text: &str) -> &str {
     let only = fields(text).and_then(|fields| fields.into_iter().exactly_one().ok());
-    only.map(|field| field.value).filter(|value| literal::is_value(value)).unwrap_or(text)
+    only.map(|(_, value)| value).filter(|value| literal::is_value(value)).unwrap_or(text)
 }

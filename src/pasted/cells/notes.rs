@@ -139,7 +139,7 @@ fn without_working<'a>(texts: Vec<&'a str>, choices: &Choices) -> Vec<&'a str> {
 fn closing_brackets(text: &str) -> Option<usize> {
     let opener = |before: &str, rest: &str| (before.ends_with([' ', '\t']) && rest.starts_with('(')).then_some(1);
     let at = scan::find(text, opener).last()?.start;
-    scan::bracketed(&text[at..])?.1.is_empty().then_some(at)
+    scan::within_brackets(&text[at..]).map(|_| at)
 }
 
 /// Results without quotes, less the notes that leave no doubt. A sign that the inputs use too may be part of the text.

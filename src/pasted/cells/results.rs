@@ -7,26 +7,18 @@ use super::{
     literal, named, notes, scan, words,
 };
 
-pub(in crate::pasted) struct Results<'a> {
-    /// At least one for each row.
-    pub(in crate::pasted) alternatives: Vec<Vec<Value>>,
-    /// Each row's cell without its note.
-    pub(in crate::pasted) written: Vec<Cell<'a>>,
-}
-
-pub(in crate::pasted) fn results<'a>(sheet: &'a Sheet, choices: &Choices) -> Result<Results<'a>, Flaw> {
+/// At least one for each row.
+pub(in crate::pasted) fn results(sheet: &Sheet, choices: &Choices) -> Result<Vec<Vec<Value>>, Flaw> {
     let cells = cells_of(sheet)?;
-    let alone = |values: Vec<Value>| values.into_iter().map(|value| vec![value]).collect();
     if sheet.style == CellStyle::Json {
-        return Ok(Results { alternatives: alone(cells.iter().map(Cell::json).try_collect()?), written: cells });
+        return cells.iter().map(|cell| Ok(vec![cell.json()?])).collect();
     }
     let heads = notes::strip_from_values(&cells);
     if let Some(columns) = named::columns(&heads).filter(|_| heads.iter().all(|head| named::is_named(head.text))) {
-        return Ok(Results { alternatives: alone(named_values(&columns, choices)?), written: heads });
+        return Ok(named_values(&columns, choices)?.into_iter().map(|value| vec![value]).collect());
     }
     if sheet.rows.iter().zip(&heads).any(|(row, head)| is_regrouped(&row.inputs, head.text)) {
-        let texts = heads.iter().map(|head| Value::text(head.text)).collect();
-        return Ok(Results { alternatives: alone(texts), written: heads });
+        return Ok(heads.iter().map(|head| vec![Value::text(head.text)]).collect());
     }
     let is_list = |text: &str| text.starts_with(['[', '{']) && scan::is_enclosed(text);
     let is_value = |text: &str| literal::is_value(text) || words::is_empty(text) || is_list(text);
@@ -38,7 +30,7 @@ pub(in crate::pasted) fn results<'a>(sheet: &'a Sheet, choices: &Choices) -> Res
     let rows = if are_values(&written) { of_values(&cells, &written) } else { of_texts(&written, &inputs, choices) };
     let rows = listed(&rows).filter(|_| choices.takes(Doubt::Loose(Liberty::Listed))).unwrap_or(rows);
     let mut values = column::read(&rows.concat(), Side::Results, choices)?.into_iter();
-    Ok(Results { alternatives: rows.iter().map(|row| values.by_ref().take(row.len()).collect()).collect(), written })
+    Ok(rows.iter().map(|row| values.by_ref().take(row.len()).collect()).collect())
 }
 
 /// Takes out the few cases among values whose result is left open or cut short, as no answer can be held to them.

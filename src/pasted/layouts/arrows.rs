@@ -38,7 +38,7 @@ fn arrows_used(text: &str) -> Vec<(&str, bool)> {
     let is_at_edge = |place: &Range<usize>| {
         place.start == 0 || text[..place.start].ends_with([' ', '\t']) || text[place.end..].starts_with([' ', '\t'])
     };
-    let places = signs::arrows(text, &scan::marks(text)).into_iter().map(|(place, _)| place);
+    let places = signs::arrows(text).into_iter().map(|(place, _)| place);
     let places = places.filter(|place| is_one_piece || is_at_edge(place));
     places.map(|place| (&text[place.clone()], signs::is_spaced(text, &place))).unique().collect()
 }

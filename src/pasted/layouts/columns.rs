@@ -111,7 +111,7 @@ fn unwrapped(line: Line, next: Line) -> Result<Line, (Line, Line)> {
 /// A row may stand in brackets, as in `[n, r],`.
 fn without_frame(text: &str) -> &str {
     let text = scan::without_comment(text);
-    scan::bracketed(text.trim().trim_end_matches(',')).filter(|(_, rest)| rest.is_empty()).map_or(text, |(row, _)| row)
+    scan::within_brackets(text.trim().trim_end_matches(',')).unwrap_or(text)
 }
 
 /// The cells of a header, which single spaces may part.

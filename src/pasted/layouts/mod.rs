@@ -2,7 +2,6 @@
 
 mod arrows;
 mod calls;
-
 mod columns;
 mod groups;
 mod input_headings;

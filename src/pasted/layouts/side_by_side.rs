@@ -56,20 +56,13 @@ struct LineHalves {
 impl LineHalves {
     /// A gap of one column parts two pictures only beside a sign.
     fn of(group: &[Line]) -> Option<LineHalves> {
-        let is_inked = scan::inked(group.iter().map(|line| line.text.as_str()));
-        let columns = is_inked.into_iter().positions(|is_inked| is_inked).map(|column| column..column + 1);
-        let within = |gap| {
-            move |one: Range<usize>, next: Range<usize>| {
-                if next.start - one.end == gap { Ok(one.start..next.end) } else { Err((one, next)) }
-            }
-        };
-        let stripes = Some(columns.coalesce(within(0)).collect_vec()).filter(|all| all.len() <= MOST_STRIPES)?;
+        let columns = group.iter().flat_map(|line| scan::inked(&line.text)).sorted().dedup().map(|at| at..at + 1);
+        let stripes = Some(merged(&columns.collect_vec(), 0)).filter(|all| all.len() <= MOST_STRIPES)?;
         let is_sign = |word: &str| POINTERS.contains(&word) || matches!(word, "=" | "|") || signs::is_arrow(word);
         let is_signs =
             |stripe: &Range<usize>| stripe.len() < 5 && picture(group, stripe).split_whitespace().all(is_sign);
         let (signs, marks): (Vec<_>, Vec<_>) = stripes.into_iter().partition(is_signs);
-        let (input, output) =
-            marks.into_iter().coalesce(within(1)).map(|columns| picture(group, &columns)).collect_tuple()?;
+        let (input, output) = merged(&marks, 1).iter().map(|columns| picture(group, columns)).collect_tuple()?;
         Some(LineHalves { input, output, sign: signs.iter().map(|columns| picture(group, columns)).join("\n") })
     }
 
@@ -88,6 +81,11 @@ impl LineHalves {
             false => is_one_line || is_known || POINTERS.contains(&&**sign) || look_so,
         }
     }
+}
+
+/// Stripes of screen columns, with those as one that are `gap` apart.
+fn merged(stripes: &[Range<usize>], gap: usize) -> Vec<Range<usize>> {
+    stripes.chunk_by(|one, next| one.end + gap == next.start).map(|run| run[0].start..run[run.len() - 1].end).collect()
 }
 
 /// What some lines show within some screen columns.

@@ -15,10 +15,8 @@ pub(super) fn take(records: &mut Vec<TableRow>, lines: &[Line]) -> Result<Vec<Ta
     let is_underlined =
         aside::is_underlined(lines, *first.lines.end()) && !first.cells.iter().any(|cell| cells::is_value(cell));
     let is_headed = is_underlined || is_header(&first.cells) || has_names_over_values(records);
-    let mut headers = Vec::from_iter(is_headed.then(|| records.remove(0)));
-    let is_repeat = |record: &mut TableRow| headers.first().is_some_and(|header| header.cells == record.cells);
-    let repeats = records.extract_if(.., is_repeat).collect_vec();
-    headers.extend(repeats);
+    let names = first.cells.clone();
+    let headers = records.extract_if(.., |record| is_headed && record.cells == names).collect();
     let is_other =
         |record: &&TableRow| record.cells.iter().all(|name| meaning(name).is_some()) && is_header(&record.cells);
     let other = records.iter().find(is_other);
@@ -82,7 +80,7 @@ fn has_names_over_values(records: &[TableRow]) -> bool {
     let is_known =
         |name: &String| name.len() > 2 && (words::has(words::THING, &name.to_lowercase()) || meaning(name).is_some());
     let are_names = first.cells.iter().all(|cell| is_name(cell) && !words::is_no_result(cell));
-    let are_capitalised = first.cells.iter().all(|name| is_capitalised(name));
+    let are_capitalised = first.cells.iter().all(|name| name.split([' ', '(']).next().is_some_and(aside::is_name));
     let is_input = words::meaning(first.cell(0)) == Some(Meaning::Input);
     let is_marked = are_capitalised || is_input;
     match named[..] {
@@ -93,9 +91,4 @@ fn has_names_over_values(records: &[TableRow]) -> bool {
         [at] => is_known(&first.cells[at]) || are_names && (is_marked || first.cells.iter().any(is_known)),
         _ => are_names,
     }
-}
-
-fn is_capitalised(name: &str) -> bool {
-    let mut rest = name.chars().skip(1).take_while(|&letter| letter != ' ');
-    name.starts_with(char::is_uppercase) && name.len() > 2 && rest.all(|at| at.is_lowercase() || "()".contains(at))
 }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::header::{is_formula, meaning};
-
 use super::{Choices, Doubt, Flaw, Liberty, Meaning, TableRow, cells, words};
 
 /// Of one table among several side by side.

@@ -8,7 +8,7 @@ use super::{List, Meaning, around_arrow, words};
 pub(super) fn sheet(layout: &'static str, lists: Vec<List<'_>>, block: &Block) -> Option<Sheet> {
     let mut sheet = Sheet::new(layout, Vec::new());
     let mut judged = lists.iter().map(|list| block::trimmed(list.judged()).to_vec()).collect_vec();
-    sheet.skipped.extend(take_headers(&mut judged).into_iter().map(|line| (line, Skip::Header)));
+    sheet.skipped.extend(take_headers(&mut judged).into_iter().flatten().map(|line| (line, Skip::Header)));
     for (list, items) in lists.iter().zip(of(&judged, block)) {
         let open = list.lines[list.judged().len()..].iter().filter(|line| !line.is_blank());
         sheet.skipped.extend(open.flat_map(Line::span).map(|line| (line, Skip::OpenCase)));
@@ -19,26 +19,21 @@ pub(super) fn sheet(layout: &'static str, lists: Vec<List<'_>>, block: &Block) -
 }
 
 /// Takes out the lines that name columns, and the columns that they show to be notes. Returns their numbers.
-fn take_headers(lists: &mut [Vec<Line>]) -> Vec<usize> {
-    let Some(header) = lists[0].first().map(|line| line.text.clone()) else { return Vec::new() };
-    let Some(gap) = [Gap::Wide, Gap::Sign(" = ")].into_iter().find(|&gap| scan::split(&header, gap).len() > 1) else {
-        return Vec::new();
-    };
-    let (names, is_headed) =
-        (scan::split(&header, gap), |lines: &Vec<Line>| lines.len() > 1 && lines[0].text == header);
+fn take_headers(lists: &mut [Vec<Line>]) -> Option<Vec<usize>> {
+    let header = lists[0].first()?.text.clone();
+    let gap = [Gap::Wide, Gap::Sign(" = ")].into_iter().find(|&gap| scan::split(&header, gap).len() > 1)?;
+    let names = scan::split(&header, gap);
+    let is_headed = |lines: &Vec<Line>| lines.len() > 1 && lines[0].text == header;
     let starts_with_input = names[0].len() > 2 && words::meaning(names[0]) == Some(Meaning::Input);
     // One input cannot have two results, so words that start every list are no case.
     if !aside::is_prose(&header.replace(" = ", " ")) || !starts_with_input && !lists.iter().all(is_headed) {
-        return Vec::new();
+        return None;
     }
     let numbers = lists.iter_mut().filter(|lines| is_headed(lines)).map(|lines| lines.remove(0).number).collect();
-    let is_note = |name: &&str| words::mentions(name, Meaning::Note) || words::has_any(words::STEP, name);
-    if names[1..].iter().all(is_note) {
-        for line in lists.iter_mut().flatten().filter(|line| !line.is_blank()) {
-            line.text = scan::split(&line.text, gap)[0].to_owned();
-        }
+    if names[1..].iter().all(|name| words::mentions(name, Meaning::Note) || words::has_any(words::STEP, name)) {
+        lists.iter_mut().flatten().for_each(|line| line.text = scan::split(&line.text, gap)[0].to_owned());
     }
-    numbers
+    Some(numbers)
 }
 
 fn of(lists: &[Vec<Line>], block: &Block) -> Vec<Vec<Line>> {

@@ -71,7 +71,8 @@ pub(super) fn under_truths(block: &Block) -> Cut {
         return Ok(None);
     }
     // A heading such as `Errors:`, or `Invalid:` after `Falsy:`, whose inputs may have no truth.
-    let (plain, others): (Vec<_>, Vec<_>) = lists.iter().partition(|list| words::has_plain_truth(&list.heading.text));
+    let is_plain = |list: &&List<'_>| words::has_any(words::PLAIN_TRUTH, &list.heading.text);
+    let (plain, others): (Vec<_>, Vec<_>) = lists.iter().partition(is_plain);
     let other = others.first().filter(|_| !plain.iter().map(|list| &list.result).all_equal()).map(|list| list.heading);
     let is_third = |line: &&Line| match words::of(&line.text).first() {
         Some(word) if words::is_no_result(word) => aside::is_title(&line.text) || aside::is_comment(&line.text),

@@ -153,7 +153,7 @@ pub(super) fn left_over(block: &Block, sheet: &Sheet) -> Result<Vec<(usize, Skip
         let leads_label = |next: &Line| is_in_row[next.number] && layouts::label_on(&next.text).is_some();
         let below = || block.lines[number..].iter().find(|next| !next.is_blank());
         let is_count = text.parse::<u8>().is_ok() && (leads_case || !follows_case) && below().is_some_and(leads_label);
-        let is_heading = !follows_case && words::result_in(text).is_some();
+        let is_heading = !follows_case && words::heads_a_list(text);
         let is_remark = is_count
             || is_heading
             || (is_prose(text) || is_caption) && (!may_be_words || text.trim_start().starts_with('('));

@@ -18,7 +18,6 @@ const MOST_VERSIONS: usize = 2;
 /// Where nothing else shows that lines are tests, it takes so many cases: with signs such as arrows, and without.
 const LEAST_MARKED: usize = 2;
 const LEAST_UNMARKED: usize = 5;
-const DATA: [Sort; 2] = [Sort::Blank, Sort::Data];
 
 pub(super) struct Page<'a> {
     pub(super) lines: Vec<&'a str>,
@@ -116,9 +115,8 @@ impl<'a> Page<'a> {
 
     /// Reads the longest run of the section's blocks that leaves out nothing like its cases.
     fn read_section(&self, section: &Section) -> Result<Found, Flaw> {
-        let is_named = |text| aside::is_name(text) || words::leaves_the_result_open(text);
-        let is_title = |text| (aside::is_title(text) || is_named(text)) && layouts::label_on(text).is_none();
-        let is_break = |&at: &usize| !DATA.contains(&self.sorts[at]) || is_title(self.lines[at]);
+        let is_title = |text| (aside::is_title(text) || aside::is_name(text)) && layouts::label_on(text).is_none();
+        let is_break = |&at: &usize| !matches!(self.sorts[at], Sort::Blank | Sort::Data) || is_title(self.lines[at]);
         let Range { start, end } = section.lines;
         let blocks = [start].into_iter().chain((start..end).filter(is_break)).chain([end]).tuple_windows();
         let size = |&(start, end): &(usize, usize)| self.data(start..end).count();
@@ -130,7 +128,7 @@ impl<'a> Page<'a> {
         let runs = runs.sorted_by_key(|run| Reverse(run.len())).take(MOST_TRIES).chain(starts).chain(largest);
         let (mut first_flaw, is_block) = (None, self.sections.len() == 1 && self.is_block());
         for run in std::iter::once(start..end).chain(runs).unique().take(if is_block { 1 } else { usize::MAX }) {
-            match self.read_runs(vec![run]) {
+            match self.read_runs(vec![run]).map(|found| self.without_overrun(found)) {
                 Ok(found) if section.rank < Rank::Examples && !found.1[0].is_telling() => {}
                 Ok(found) if !self.like_cases(&found, start..end).is_empty() => {}
                 Ok(found) => return Ok(found),
@@ -138,6 +136,20 @@ impl<'a> Page<'a> {
             }
         }
         Err(first_flaw.unwrap_or_else(layouts::no_cases))
+    }
+
+    /// Any line would do as an item of a list. So prose ends the last list, unless values or lines like its own follow.
+    fn without_overrun(&self, found: Found) -> Found {
+        let Pasted { cases, used, layout, .. } = &found.1[0];
+        let last = &cases[cases.len() - 1];
+        let first = cases.iter().rev().take_while(|case| case.expected == last.expected).last().unwrap_or(last);
+        let Some(prose) = (first.line..last.line).find(|&at| self.sorts[at] == Sort::Prose) else { return found };
+        let (above, below) = used.split_at(used.partition_point(|&line| line <= prose));
+        let below = || below.iter().map(|line| line - 1);
+        let has_values = below().any(|at| cells::starts_with_value(self.lines[at]));
+        let is_overrun = layouts::LISTS.contains(layout) && !has_values && self.alike(above, below()).is_empty();
+        let shorter = found.0[0].start..prose;
+        if is_overrun { self.read_runs(vec![shorter]).unwrap_or(found) } else { found }
     }
 
     /// Sentences are read only where they may be cases, or parts of one.
@@ -150,9 +162,10 @@ impl<'a> Page<'a> {
             readings::of_lines(&shown, span.start, self.wanted)
         };
         let sentences = all.clone().filter(|&at| self.sorts[at] == Sort::Sentence).collect_vec();
-        let with = || read(&[Sort::Blank, Sort::Data, Sort::Sentence]);
+        let with = || read(&[Sort::Blank, Sort::Data, Sort::Outcome, Sort::Sentence]);
+        let without = read(&[Sort::Blank, Sort::Data, Sort::Outcome]);
         let has_value = |&at: &usize| self.lines[at].contains(|mark: char| mark.is_numeric() || "\"[".contains(mark));
-        let readings = match read(&DATA).and_then(|without| self.refuse_if_lacking(&without[0]).map(|()| without)) {
+        let readings = match without.and_then(|without| self.refuse_if_lacking(&without[0]).map(|()| without)) {
             Ok(without) if sentences.iter().any(has_value) && !layouts::LISTS.contains(&without[0].layout) => {
                 let is_more = |with: &Pasted| with.cases.len() > without[0].cases.len() && with.is_like(&without[0]);
                 with().ok().filter(|with| is_more(&with[0])).unwrap_or(without)
@@ -177,14 +190,14 @@ impl<'a> Page<'a> {
         };
         let among = near.clone().filter(|&at| is_open(at) || (first..last).contains(&at));
         let cause = "this may be a case or part of one; put `# ` before prose, or quotes around texts";
-        let lacked = near.filter(runs_on).chain(self.alike(reading, among)).next();
+        let lacked = near.filter(runs_on).chain(self.alike(&reading.used, among)).next();
         lacked.map_or(Ok(()), |at| Err(Flaw::new(at + 1, cause)))
     }
 
-    /// Those of some lines that look like a line of the cases.
-    fn alike(&self, reading: &Pasted, lines: impl Iterator<Item = usize>) -> Vec<usize> {
+    /// Those of some lines that look like one that is `used` for the cases.
+    fn alike(&self, used: &[usize], lines: impl Iterator<Item = usize>) -> Vec<usize> {
         let mut lines = lines.peekable();
-        let used = reading.used.iter().filter(|&line| lines.peek().is_some() && self.sorts[line - 1] == Sort::Data);
+        let used = used.iter().filter(|&line| lines.peek().is_some() && self.sorts[line - 1] == Sort::Data);
         let used = used.map(|line| self.lines[line - 1].trim());
         let used = used.filter(|text| !aside::is_title(text) && !words::names_only_a_truth(text));
         let likenesses: HashSet<_> = used.map(prose::likeness).collect();
@@ -194,7 +207,7 @@ impl<'a> Page<'a> {
     /// The lines of data that were not read, and look like those that were.
     fn like_cases(&self, (runs, readings): &Found, lines: Range<usize>) -> Vec<usize> {
         let read: HashSet<usize> = runs.iter().cloned().flatten().collect();
-        self.alike(&readings[0], self.data(lines).filter(|at| !read.contains(at)))
+        self.alike(&readings[0].used, self.data(lines).filter(|at| !read.contains(at)))
     }
 
     /// Adds the cases under other headings, where they are of the same kind.
@@ -220,8 +233,9 @@ impl<'a> Page<'a> {
         let mut elsewhere = self.like_cases(&found, 0..self.lines.len()).into_iter().filter(is_signed).collect_vec();
         elsewhere.extend(self.data(main.lines.clone()).filter(|&at| cells::starts_with_value(self.lines[at])));
         let sentences = main.lines.clone().filter(|&at| self.sorts[at] == Sort::Sentence);
-        let among = found.1[0].used[0]..found.1[0].used[found.1[0].used.len() - 1];
-        elsewhere.extend(self.alike(&found.1[0], sentences.chain(among.filter(|&at| self.sorts[at] == Sort::Prose))));
+        let used = &found.1[0].used;
+        let prose = (used[0]..used[used.len() - 1]).filter(|&at| self.sorts[at] == Sort::Prose);
+        elsewhere.extend(self.alike(used, sentences.chain(prose)));
         Ok(self.with_the_rest_named(found.1, &elsewhere))
     }
 

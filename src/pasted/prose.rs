@@ -9,6 +9,8 @@ use crate::text::is_fence;
 pub(super) enum Sort {
     Blank,
     Data,
+    /// A heading that gives the result of the inputs below it, such as `Valid input:`. It is read with the data.
+    Outcome,
     /// Prose, unless the cases are sentences too.
     Sentence,
     /// It speaks of the challenge, or stands outside the fences.
@@ -95,12 +97,12 @@ fn sort_of(text: &str) -> Sort {
     let has_value = is_brief && (spoken < 6 || cells::is_value(rest)) || name.contains('`') && spoken < 5;
     let is_call = tokens[0].contains('(') && !name.starts_with('(') && name.contains(") = ");
     let is_title = is_marked && name != "Test" && (is_short || is_lead || words::meaning(start).is_some());
-    let is_result_heading = words::result_in(text).is_some() || words::leaves_the_result_open(text);
     match layouts::label_on(text) {
+        _ if words::heads_a_list(text) => Sort::Outcome,
         Some(value) if aside::is_wordy(value) && words::speaks_of_golf(value) && spoken > 3 => Sort::Topic,
         Some(_) => Sort::Data,
-        _ if is_call || signs::is_spelled_arrow(text) || is_result_heading => Sort::Data,
-        _ if words::truth(name).is_some() && (is_lead || spoken < 6 && !name.ends_with('.')) => Sort::Data,
+        _ if is_call || signs::is_spelled_arrow(text) => Sort::Data,
+        _ if words::truth(name).is_some() && spoken < 6 && !name.ends_with('.') => Sort::Data,
         _ if layouts::input_in_title(name).is_some() || has_value || cells::starts_with_value(name) => Sort::Data,
         _ if (is_lead || is_short) && tokens.len() <= 12 && words::names_a_version(name) => Sort::Version,
         _ if is_short && words::has_any(words::TOPIC, name) && words::rank(name) < Some(Rank::Examples) => Sort::Topic,
@@ -114,7 +116,7 @@ fn sort_of(text: &str) -> Sort {
 
 /// What parts a line, if anything. All but the last are signs.
 const PARTINGS: [fn(&str) -> bool; 5] = [
-    |text| layouts::label_on(text).is_some(),
+    |text| layouts::label_on(text).is_some() || text.split_once(':').is_some_and(|it| words::names_only_a_truth(it.0)),
     signs::has_arrow,
     |text| text.contains(" | "),
     |text| signs::all_weak().any(|sign| signs::weak(text, sign).iter().any(|place| place.end < text.len())),

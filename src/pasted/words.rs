@@ -168,6 +168,12 @@ pub(super) fn result_in(heading: &str) -> Option<&str> {
     (is_words && is_plain_heading(subject, "") && is_result && !result.ends_with('.')).then_some(result)
 }
 
+/// Whether a line gives the result of the inputs below it, as `Invalid input:` does, or leaves it open.
+pub(super) fn heads_a_list(line: &str) -> bool {
+    let is_lead = line.trim_end_matches(['*', '_', ' ']).ends_with(':') && meaning(line) != Some(Meaning::Output);
+    is_lead && truth(line).is_some() || result_in(line).is_some() || leaves_the_result_open(line)
+}
+
 /// Whether a text has numbers and the name of a month.
 pub(super) fn is_date(text: &str) -> bool {
     let is_month = |word: &String| word.len() > 2 && MONTHS.split(' ').any(|month| month.starts_with(word));

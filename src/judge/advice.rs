@@ -27,7 +27,8 @@ pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, job
         let language = chosen.solution.post.is_none().then(|| passing_relative(judge, chosen, jobs))??.language?;
         Some(format!("it passes the cases as {}; if that is meant, give --language {}", language.name, language.key))
     };
-    judgement.advice = rule().or_else(excuse).or_else(relative).or_else(|| chosen.chooser.lock().advice());
+    let of_the_language = || chosen.chooser.lock().candidates.builds.advice().map(str::to_owned);
+    judgement.advice = rule().or_else(excuse).or_else(relative).or_else(of_the_language);
 }
 
 pub(super) fn passes_at_a_glance(judge: &Judge, solution: &Solution, jobs: usize) -> bool {

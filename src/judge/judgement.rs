@@ -166,19 +166,16 @@ pub(crate) enum Mishap {
 impl Failure {
     /// With no more known than what was printed.
     pub(super) fn of(verdict: Verdict, input: &Input, right: &Expected, ran: Ran) -> Failure {
-        let expected = right.value().map_or_else(|| right.text().into_owned(), |value| value.to_string().into_bytes());
-        let (given, actual) = (input.text.clone(), ran.stdout.clone());
-        let (input, right) = (input.clone(), right.clone());
         Failure {
             verdict,
-            input,
-            right,
+            input: input.clone(),
+            right: right.clone(),
             earlier: Vec::new(),
             is_erratic: false,
             calls: Vec::new(),
-            given,
-            expected,
-            actual,
+            given: input.text.clone(),
+            expected: right.text().into_owned(),
+            actual: ran.stdout.clone(),
             difference: None,
             mishap: None,
             printed: Default::default(),

@@ -32,15 +32,15 @@ pub(crate) use judgement::{Ballots, Failure, Finding, Judgement, Mishap, Origin,
 pub(crate) use no_verdict::NoVerdict;
 pub(crate) use once::Shown;
 use prepared::Prepared;
-use reading::{Chooser, Chosen};
+use reading::{Candidates, Choice, Chooser, Chosen};
 pub(crate) use round::{Event, Outcome, Round, SharedRun, rank};
-use run::CaseResults;
+use run::{CaseResults, Terms};
 
 use crate::course::settings::Forbidden;
 use crate::course::{Hole, Solution};
 use crate::input::{Expected, Input};
 use crate::lang::{Languages, Refusal};
-use crate::sandbox::interrupt;
+use crate::sandbox::{Limits, interrupt};
 use crate::text::position;
 
 /// The judge of one hole, for the command line and for `cargo test` alike.
@@ -58,12 +58,9 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn new(mut hole: Hole, languages: Arc<Languages>) -> Judge {
-        let thread = hole.thread.clone();
-        let others = hole
-            .other_readings
-            .drain(..)
-            .map(|other| Judge::new(Hole { thread: thread.clone(), ..other }, languages.clone()))
-            .collect();
+        let readings = std::mem::take(&mut hole.other_readings);
+        let judge_of = |other: Hole| Judge::new(Hole { thread: hole.thread.clone(), ..other }, languages.clone());
+        let others = readings.into_iter().map(judge_of).collect();
         Judge { hole, languages, others, successor: OnceLock::new(), shared: None, prepared: OnceLock::new() }
     }
 
@@ -126,7 +123,8 @@ impl Judge {
 
     /// The reading that passes the cases, or else the nearest. A solution that has none gets its ruling here.
     fn choose(&self, solution: &Solution, time: Duration, jobs: usize) -> Result<Result<Chosen, Ruling>> {
-        let chosen = self.first_choice(solution, self.chooser(solution, time, jobs)?, jobs)?;
+        let mut chooser = self.chooser(solution, time, jobs)?;
+        let chosen = self.first_choice(solution, &mut chooser, jobs)?.map(|it| Chosen::new(solution, it, chooser));
         Ok(chosen.map_err(|ruling| no_verdict::review(&self.languages, solution, ruling)))
     }
 
@@ -143,14 +141,15 @@ impl Judge {
             "{}: no cases that a solution can be judged on; mend them, or add one of a size that it must handle",
             self.hole.place()
         );
-        Ok(Chooser::of(solution, &self.hole, &terms.within(time), &self.languages, fair.clone()))
+        let terms = Terms { limits: Limits { time, ..terms.limits }, ..terms.clone() };
+        Ok(Chooser::new(Candidates::of(solution, &self.hole, &terms, &self.languages), fair.clone()))
     }
 
-    fn first_choice(&self, solution: &Solution, chooser: Chooser, jobs: usize) -> Result<Result<Chosen, Ruling>> {
+    fn first_choice(&self, solution: &Solution, chooser: &mut Chooser, jobs: usize) -> Result<Choice> {
         match (self.languages.lacks(&solution.code()), &self.shared) {
             (Some(missing), _) => Ok(Err(Ruling::Withheld(NoVerdict::NotInstalled(missing)))),
             (_, Some(shared)) => shared.choose(solution, chooser, jobs),
-            _ => Chosen::first(solution, chooser, jobs),
+            _ => chooser.choose(jobs),
         }
     }
 
@@ -158,8 +157,8 @@ impl Judge {
     fn resume(&self, judgement: &Judgement, time: Option<Duration>) -> Result<Chosen> {
         let (solution, id) = judgement.chosen.as_ref().context("it has no reading")?;
         let mut chooser = self.chooser(solution, time.unwrap_or(self.languages.limits().time), 1)?;
-        let (runnable, cases) = (chooser.get(id.clone())?.context("it does not build again")?, chooser.cases.clone());
-        Ok(Chosen::new(solution, CaseResults::passing(runnable, cases), chooser))
+        let runnable = chooser.candidates.get(id.clone())?.context("it does not build again")?;
+        Ok(Chosen::new(solution, CaseResults::passing(runnable, chooser.cases.clone()), chooser))
     }
 
     fn succeeded_by(&self, mut hole: Hole) -> &Judge {
@@ -199,12 +198,9 @@ impl Judge {
 
 /// The reference's answer. A built-in one runs nothing, so the languages are not opened for it.
 pub(crate) fn solve(hole: Hole, input: &Input, languages: impl FnOnce() -> Result<Arc<Languages>>) -> Result<Expected> {
-    use oracle::Reference;
-    Ok(match hole.puzzle() {
-        Some(puzzle) => Reference::solve(&puzzle, input)?,
-        None => {
-            let judge = Judge::new(hole, languages()?);
-            judge.prepare(1)?.reference(&judge.hole)?.solve(input)?
-        }
-    }?)
+    if let Some(puzzle) = hole.puzzle() {
+        return oracle::Reference::solve(&puzzle, input)?;
+    }
+    let judge = Judge::new(hole, languages()?);
+    judge.prepare(1)?.reference(&judge.hole)?.solve(input)?
 }

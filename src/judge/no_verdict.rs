@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use super::{Judgement, Mishap, Ruling, Verdict};
 use crate::course::{Solution, TestsReading};
 use crate::lang::{Languages, Missing};
+use crate::sandbox::Ran;
 
 /// Of a line of an error, so many characters are quoted.
 const MOST_SAID: usize = 120;
@@ -23,10 +24,8 @@ impl std::fmt::Display for NoVerdict {
         match self {
             NoVerdict::NotInstalled(missing) => missing.fmt(out),
             NoVerdict::LooserReading(TestsReading { summary, number, .. }) => {
-                write!(
-                    out,
-                    "it passes only if the tests are read as {summary}; if they mean that, give --reading {number}"
-                )
+                let advice = format!("if they mean that, give --reading {number}");
+                write!(out, "it passes only if the tests are read as {summary}; {advice}")
             }
             NoVerdict::Because(why) => out.write_str(why),
         }
@@ -50,16 +49,10 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
 /// A post has worked for its author. If it stops with an error on every case, in every reading, then more likely than
 /// not caddie has not found the way to run it.
 fn never_ran(solution: &Solution, judgement: &Judgement) -> Option<String> {
-    let failure =
-        &judgement.finding.as_ref().filter(|_| solution.post.is_some() && judgement.never_gives_a_result)?.failure;
-    let said = failure.ran.stderr.lines().rfind(|line| line.contains_str("rror")).or(failure
-        .ran
-        .stderr
-        .trim_ascii()
-        .lines()
-        .next());
-    let said = said
-        .map_or_else(|| format!("it {}", failure.ran.end), |line| line.trim_ascii().chars().take(MOST_SAID).collect());
+    let finding = judgement.finding.as_ref().filter(|_| solution.post.is_some() && judgement.never_gives_a_result)?;
+    let Ran { stderr, end, .. } = &finding.failure.ran;
+    let line = stderr.lines().rfind(|line| line.contains_str("rror")).or(stderr.trim_ascii().lines().next());
+    let said = line.map_or_else(|| format!("it {end}"), |line| line.trim_ascii().chars().take(MOST_SAID).collect());
     Some(format!(
         "caddie finds no way to run it that gives a result ({said}); save the code by itself to have it judged"
     ))

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::advice::{passes_at_a_glance, passes_the_cases_of};
 use super::reading::Chosen;
-use super::{Judge, NoVerdict, Plan, Ruling, Verdict};
+use super::{Judge, NoVerdict, Plan, Ruling};
 use crate::course::Solution;
 
 /// Where there is a reference, it settles the reading: the first in which it gives every case's result.
@@ -15,7 +15,7 @@ pub(super) fn by_the_reference(judge: &Judge, jobs: usize) -> Option<&Judge> {
 }
 
 fn suits_the_reference(judge: &Judge, jobs: usize) -> bool {
-    judge.prepare(jobs).is_ok_and(|prepared| (0..judge.hole.cases.len()).all(|case| prepared.dispute(case).is_none()))
+    judge.prepare(jobs).is_ok_and(|prepared| prepared.disputes.is_empty())
 }
 
 /// The ruling under a later reading of the tests, for a solution that fails the first. None if the first stands.
@@ -34,7 +34,7 @@ pub(super) fn under_other_readings(
     // The text's own second version of its tests is no excuse.
     let is_a_version = |judge: &Judge| judge.hole.pasted.as_ref().is_some_and(|tests| tests.is_other_version);
     let is_other_version = |other: &Judge| is_a_version(judge) || is_a_version(other);
-    let has_looped = first.is_some_and(|chosen| chosen.results.count(Verdict::Timeout) > 0);
+    let has_looped = first.is_some_and(|chosen| chosen.results.has_timed_out());
     let has_reference = judge.hole.reference.is_some();
     let limit = judge.time_limit(plan);
     let mut meant = None;

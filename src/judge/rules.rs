@@ -100,7 +100,7 @@ impl Rule {
     /// The strictest under which a solution would pass the cases. `failure` is on the first that it fails.
     pub(super) fn that_would_pass(judge: &Judge, chosen: &Chosen, failure: &Failure, jobs: usize) -> Option<Rule> {
         let results = &chosen.results;
-        let miss = results.marks[results.failed().next()?].miss;
+        let (miss, share) = (results.marks[results.failed().next()?].miss, results.nearness().share());
         RULES.into_iter().find(|rule| {
             let Some(hole) = rule.applied_to(&judge.hole) else { return false };
             // A try costs as much as the verdict did, so there must be a sign that it may help.
@@ -113,11 +113,7 @@ impl Rule {
                     _ => sequence.is_evident(),
                 }),
                 _ if failure.ran.was_stopped() || failure.lack().is_some() => false,
-                Rule::Compare(Compare::Decision | Compare::OneSided)
-                    if results.nearness().share() < MOST_FOR_A_DECISION =>
-                {
-                    true
-                }
+                Rule::Compare(Compare::Decision | Compare::OneSided) if share < MOST_FOR_A_DECISION => true,
                 _ => is_taken_under(&hole, &results.runnable, failure),
             };
             may_help

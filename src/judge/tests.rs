@@ -7,12 +7,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Verdict;
-use super::compare::Comparison;
 use super::hunt::{Matchup, Plan, hunt_one_reading};
-use super::oracle::{Fault, Reference};
+use super::oracle::Reference;
 use super::reading::{Candidates, Chooser};
 use super::run::{CaseResults, Cases, Terms};
-use crate::course::{Case, Hole};
+use crate::course::{Case, Hole, Settings};
 use crate::input::{Domain, Expected, Fails, Input, Tried};
 use crate::lang::{Build, Builds, Program, Reading, Refusal, Request};
 use crate::sandbox::{Allowance, End, Limits, Ran};
@@ -52,7 +51,7 @@ fn row(length: usize) -> Input {
 }
 
 impl Reference for Rows {
-    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
+    fn solve(&self, input: &Input) -> Result<Result<Expected>> {
         Ok(Ok(Expected::Text(input.size().to_string().into())))
     }
 }
@@ -63,12 +62,8 @@ impl Domain for Rows {
     }
 
     fn shrink(&self, input: &Input, _: usize, fails: &mut Fails<'_>) -> Result<()> {
-        (0..input.size())
-            .rev()
-            .map(|length| fails(&row(length)))
-            .find(|trial| !matches!(trial, Ok(Tried::Fails)))
-            .transpose()
-            .map(drop)
+        let mut trials = (0..input.size()).rev().map(|length| fails(&row(length)));
+        trials.find(|trial| !matches!(trial, Ok(Tried::Fails))).transpose().map(drop)
     }
 }
 
@@ -83,8 +78,8 @@ fn chosen(fakes: &[Fake], jobs: usize) -> CaseResults {
     let cases: Cases = (1..=8).map(case).map(Arc::new).collect();
     let time = Duration::from_secs(10);
     let limits = Limits { time, memory: 0, output: None, compile_time: time, compile_memory: 0 };
-    let terms = Terms::new(&Hole::default(), Comparison::default(), limits);
-    let candidates = Candidates::new(Box::new(Vec::from(fakes).into_iter()), terms);
+    let (hole, builds) = (&Hole::default(), Box::new(Vec::from(fakes).into_iter()));
+    let candidates = Candidates::new(hole, &Settings::default(), Terms::new(hole, None, limits), |_| builds);
     Chooser::new(candidates, cases).choose(jobs).unwrap().ok().unwrap()
 }
 
@@ -111,28 +106,21 @@ fn nothing_past_a_timeout_counts_on_any_number_of_cores() {
 fn hunted(fake: Fake, jobs: usize) -> (Option<(Verdict, usize)>, u64, bool) {
     let CaseResults { runnable, cases, .. } = &chosen(&[fake], 1);
     let plan = Plan { boards: Some(50), time: None, ..Plan::LONG };
-    let (stats, found) = hunt_one_reading(
-        &Matchup {
-            runnable,
-            reference: &Rows,
-            domain: &Rows,
-            legal: None,
-            is_guess: false,
-            largest_result: None,
-            largest_for_reference: None,
-            memo: &Default::default(),
-            identity: "",
-            cases,
-        },
-        &plan,
-        jobs,
-    )
-    .unwrap();
-    (
-        found.map(|found| (found.failure.verdict, found.failure.input.size())),
-        stats.boards,
-        stats.backed_off_to.is_some(),
-    )
+    let matchup = Matchup {
+        runnable,
+        reference: &Rows,
+        domain: &Rows,
+        legal: None,
+        is_guess: false,
+        largest_result: None,
+        largest_for_reference: None,
+        memo: &Default::default(),
+        identity: "",
+        cases,
+    };
+    let (stats, found) = hunt_one_reading(&matchup, &plan, jobs).unwrap();
+    let found = found.map(|found| (found.failure.verdict, found.failure.input.size()));
+    (found, stats.boards, stats.backed_off_to.is_some())
 }
 
 #[test]

@@ -81,16 +81,11 @@ impl Coercion {
                 self.texts(actual).into_iter().min_by_key(unlikeness).map(Value::Text)
             }
             (Value::Text(text), Value::List(likes)) => {
-                let has_rows = text.contains('\n')
-                    || likes
-                        .iter()
-                        .any(|like| like.items().is_some() || like.as_text().is_some() && !is_character(like));
-                let items = if has_rows {
-                    text.lines().map(Value::text).collect()
-                } else {
-                    text.chars().map(Value::text).collect()
+                let is_row = |like: &Value| like.items().is_some() || like.as_text().is_some() && !is_character(like);
+                let (items, form) = match text.contains('\n') || likes.iter().any(is_row) {
+                    true => (text.lines().map(Value::text).collect(), Looser::Lines),
+                    false => (text.chars().map(Value::text).collect(), Looser::Characters),
                 };
-                let form = if has_rows { Looser::Lines } else { Looser::Characters };
                 self.convert(&Value::List(items), like).filter(|_| self.withdrawn.allows(form))
             }
             (_, Value::List(likes))

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, bail};
 
-use super::text::Slack;
 use super::{Actual, Coercion, Comparison, Sides};
 use crate::course::Hole;
 use crate::input::Expected;
@@ -30,7 +29,7 @@ impl Comparison {
                 matches!(found, Ok(None))
             })
         };
-        let strict = Comparison { slack: Slack::default(), ..Comparison::default() };
+        let strict = Comparison::default();
         if passes(&strict, &given) || ![given].iter().chain(&between).any(|constant| passes(self, constant)) {
             return Ok(());
         }

@@ -23,7 +23,7 @@ pub(super) use indices::{may_be_indices, shifted};
 pub(super) use looser::{Looser, Withdrawn};
 pub(super) use numbers::Rounding;
 use numbers::Tolerance;
-pub(super) use sequence::{Extent, Sequence};
+pub(super) use sequence::Sequence;
 use text::Slack;
 pub(crate) use values::Spot;
 
@@ -76,6 +76,19 @@ impl Sides {
             Sides::OnlyNo(no) => [format!("anything but {no}"), no.clone()],
         }
     }
+
+    /// Whether this result is its yes.
+    fn said(&self, actual: &Actual<'_>, coercion: Coercion) -> Truth {
+        let is = |side: &String| *side == actual.identity(coercion);
+        match (self, actual.truth(coercion.habits)) {
+            (Sides::Two(two), _) => two.iter().position(is).map_or(Truth::Unknown, |at| (at == 0).into()),
+            (Sides::OnlyYes(yes), _) => is(yes).into(),
+            (Sides::OnlyNo(no), _) => (!is(no)).into(),
+            (Sides::Opposite, Truth::True) => Truth::False,
+            (Sides::Opposite, Truth::False) => Truth::True,
+            (_, truth) => truth,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -89,7 +102,8 @@ pub(super) struct Comparison {
     example: Option<Value>,
     /// If each is a list of lists, the lengths of those. They show how to read what a reference prints.
     widths: Option<HashSet<usize>>,
-    inputs: Inputs,
+    /// Whether the hole's inputs are values.
+    pub(super) is_typed: bool,
     pub(super) sequence: Option<Sequence>,
 }
 
@@ -162,13 +176,8 @@ impl Actual<'_> {
 
 impl Comparison {
     pub(super) fn new(hole: &Hole, checker: Option<Predicate>) -> Comparison {
-        let tolerance = hole
-            .settings
-            .tolerance
-            .map(|most| Tolerance::for_results(most, hole.cases.iter().map(|case| &case.expected)));
-        let slack = Slack { how: hole.settings.compare.unwrap_or_default(), tolerance };
-        let sequence = hole.settings.sequence.filter(|&is_set| is_set).and_then(|_| Sequence::of(hole));
         let answers = || hole.cases.iter().map(|case| &case.expected);
+        let tolerance = hole.settings.tolerance.map(|most| Tolerance::for_results(most, answers()));
         let distinct = answers().unique_by(|answer| answer.text().trim_ascii().to_vec()).take(3).cloned();
         let sides: Option<[Expected; 2]> = distinct.sorted_by_key(|answer| !is_truthy(answer)).collect_array();
         let cases_with =
@@ -179,14 +188,14 @@ impl Comparison {
         let example =
             results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
         Comparison {
-            slack,
+            slack: Slack { how: hole.settings.compare.unwrap_or_default(), tolerance },
             checker,
             sides,
             cases_by_side,
             example: example.cloned(),
             widths: results().map(widths).collect::<Option<Vec<_>>>().map(|all| all.into_iter().flatten().collect()),
-            inputs: hole.inputs.clone(),
-            sequence,
+            is_typed: matches!(hole.inputs, Inputs::Values),
+            sequence: hole.settings.sequence.filter(|&is_set| is_set).and_then(|_| Sequence::of(hole)),
         }
     }
 
@@ -238,20 +247,6 @@ impl Comparison {
         }
     }
 
-    fn said(actual: &Actual<'_>, coercion: Coercion, sides: &Sides) -> Truth {
-        match (sides, actual.truth(coercion.habits)) {
-            (Sides::Two(two), _) => two
-                .iter()
-                .position(|side| *side == actual.identity(coercion))
-                .map_or(Truth::Unknown, |at| (at == 0).into()),
-            (Sides::OnlyYes(yes), _) => (*yes == actual.identity(coercion)).into(),
-            (Sides::OnlyNo(no), _) => (*no != actual.identity(coercion)).into(),
-            (Sides::Opposite, Truth::True) => Truth::False,
-            (Sides::Opposite, Truth::False) => Truth::True,
-            (_, truth) => truth,
-        }
-    }
-
     /// None if it is right.
     pub(super) fn difference(
         &self,
@@ -261,15 +256,11 @@ impl Comparison {
         coercion: Coercion,
         sides: &Sides,
     ) -> Result<Option<Difference>> {
-        let whole = |why: String| Some(Difference::Values(actual.plain(), Spot::whole(why)));
+        let whole = |why: String| Difference::Values(actual.plain(), Spot::whole(why));
         if self.is_by_truth() {
             let is_yes = self.is_yes(expected);
-            let is_right = Self::said(actual, coercion, sides) == is_yes.into();
-            return Ok(if is_right {
-                None
-            } else {
-                whole(format!("expected {}", sides.words()[usize::from(!is_yes)]))
-            });
+            let is_wrong = sides.said(actual, coercion) != is_yes.into();
+            return Ok(is_wrong.then(|| whole(format!("expected {}", sides.words()[usize::from(!is_yes)]))));
         }
         let difference = match expected {
             // A hunt on boards does little else, so this is found without a copy.
@@ -281,8 +272,8 @@ impl Comparison {
                         texts.each_ref().map(|text| (text.first().map(u8::is_ascii_digit), text.len()));
                     (wanted.0 != found.0, wanted.1.abs_diff(found.1))
                 };
-                each.collect::<Option<Vec<_>>>().and_then(|all| match all.into_iter().min_by_key(gap) {
-                    Some(texts) => Some(Difference::Rows { texts, ignored: self.slack.ignored() }),
+                each.collect::<Option<Vec<_>>>().map(|all| match all.into_iter().min_by_key(gap) {
+                    Some(texts) => Difference::Rows { texts, ignored: self.slack.ignored() },
                     None => whole("it is no text, number or board".to_owned()),
                 })
             }
@@ -290,9 +281,8 @@ impl Comparison {
                 let pairs = right.iter().flat_map(|expected| {
                     actual.values(expected, coercion).into_iter().map(move |actual| (expected, actual))
                 });
-                let all = pairs
-                    .map(|(expected, actual)| values::difference(expected, &actual, self.slack, coercion))
-                    .collect::<Option<Vec<_>>>();
+                let each = pairs.map(|(expected, actual)| values::difference(expected, &actual, self.slack, coercion));
+                let all: Option<Vec<_>> = each.collect();
                 all.and_then(|all| all.into_iter().next()).map(|(taken, spot)| match right.len() {
                     1 => Difference::Values(taken, spot),
                     _ => Difference::Values(taken, Spot::whole("it is none of those")),
@@ -303,10 +293,8 @@ impl Comparison {
         let taken = match (difference, expected.value()) {
             (Difference::Values(taken, _), Some(_)) => taken.clone(),
             _ => {
-                let nearest = actual
-                    .texts(coercion)
-                    .into_iter()
-                    .min_by_key(|text| (text.len() + 1).abs_diff(expected.text().len()));
+                let gap = |text: &Vec<u8>| (text.len() + 1).abs_diff(expected.text().len());
+                let nearest = actual.texts(coercion).into_iter().min_by_key(gap);
                 nearest.map_or_else(|| actual.plain(), |text| Actual::Printed(&text).plain())
             }
         };
@@ -323,23 +311,14 @@ impl Comparison {
         spelling: Spelling,
     ) -> Option<Expected> {
         if self.is_by_truth() {
-            let side =
-                [Truth::True, Truth::False].iter().position(|&truth| truth == Self::said(actual, coercion, sides))?;
-            let listed = self
-                .sides
-                .as_ref()
-                .map(|sides| sides[side].clone())
-                .filter(|listed| self.is_yes(listed) == (side == 0));
-            let truth = Value::Bool(side == 0);
-            return listed.or_else(|| {
-                Some(if let Inputs::Values = self.inputs {
-                    Expected::Values(vec![truth])
-                } else {
-                    Expected::Text(format!("{truth}\n").into())
-                })
+            let is_yes = [true, false].into_iter().find(|&side| sides.said(actual, coercion) == side.into())?;
+            return Some(match self.sides.as_ref().map(|sides| &sides[usize::from(!is_yes)]) {
+                Some(listed) if self.is_yes(listed) == is_yes => listed.clone(),
+                _ if self.is_typed => Expected::Values(vec![Value::Bool(is_yes)]),
+                _ => Expected::Text(format!("{is_yes}\n").into()),
             });
         }
-        if !matches!(self.inputs, Inputs::Values) {
+        if !self.is_typed {
             return spelling.pick(actual.texts(coercion)).map(|text| Expected::Text(with_final_newline(&text)));
         }
         let like = self.example.as_ref().unwrap_or(&Value::Null);

@@ -19,19 +19,16 @@ pub(super) fn values(output: &[u8], like: &Value, withdrawn: Withdrawn) -> Vec<V
         return vec![Value::text(text)];
     }
     let (whole, written) = (Value::text(&*text), literal(text.trim()));
-    let Value::List(likes) = like else {
-        return match like {
+    let likes = match like {
+        Value::List(likes) => likes,
+        Value::Text(like) => {
             // The comparison of texts forgives a final newline too, and only one is free.
-            Value::Text(like) => {
-                [if like.ends_with('\n') || !text.ends_with('\n') { whole } else { Value::text(output.to_str_lossy()) }]
-                    .into_iter()
-                    .chain(written.filter(|read| {
-                        (read.as_text().is_some() || read.items().is_some()) && withdrawn.allows(Looser::Literal)
-                    }))
-                    .collect()
-            }
-            _ => written.into_iter().chain([Value::text(text.trim())]).collect(),
-        };
+            let whole =
+                if like.ends_with('\n') || !text.ends_with('\n') { whole } else { Value::text(output.to_str_lossy()) };
+            let written = written.filter(|read| read.as_text().is_some() || read.items().is_some());
+            return [whole].into_iter().chain(written.filter(|_| withdrawn.allows(Looser::Literal))).collect();
+        }
+        _ => return written.into_iter().chain([Value::text(text.trim())]).collect(),
     };
     let has_texts = |likes: &[Value]| likes.iter().any(|like| like.as_text().is_some());
     let is_of_texts = has_texts(likes) || likes.iter().filter_map(Value::items).any(has_texts);
@@ -56,13 +53,8 @@ pub(super) fn values(output: &[u8], like: &Value, withdrawn: Withdrawn) -> Vec<V
         false => vec![words, lines],
     };
     let loose = loose.into_iter().filter(|(form, _)| withdrawn.allows(*form)).map(|(_, value)| value);
-    written
-        .filter(|read| read.items().is_some())
-        .into_iter()
-        .chain(loose)
-        .dedup()
-        .pad_using(1, |_| whole.clone())
-        .collect()
+    let written = written.filter(|read| read.items().is_some());
+    written.into_iter().chain(loose).dedup().pad_using(1, |_| whole.clone()).collect()
 }
 
 /// Whether a program's output, or an expected one, stands for something true.

@@ -6,6 +6,7 @@ use super::{Actual, Coercion, Comparison, Difference, Spot};
 use crate::course::Hole;
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
+use crate::judge::reading::convention::Listing;
 use crate::text::count;
 
 /// No more are asked of an answer that gives them all.
@@ -64,13 +65,6 @@ impl Sequence {
     }
 }
 
-/// Whether a list of terms ends at the one asked for.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::judge) enum Extent {
-    UpToIt,
-    Endless,
-}
-
 impl Comparison {
     /// How a list differs from the terms up to this input's, as far as they are known. None if it is right.
     pub(in crate::judge) fn difference_of_terms(
@@ -78,26 +72,22 @@ impl Comparison {
         (input, expected): (&Input, &Expected),
         actual: &Actual<'_>,
         coercion: Coercion,
-        extent: Extent,
+        listing: Listing,
     ) -> Option<Difference> {
         let sequence = self.sequence.as_ref()?;
         let place = sequence.place(input).unwrap_or(0);
         let fault = |terms: Vec<Value>| {
-            if terms.len() <= place || extent == Extent::UpToIt && terms.len() > place + 1 {
+            if terms.len() <= place || listing == Listing::First && terms.len() > place + 1 {
                 let why = format!("expected the first {}, but there are {}", count(place + 1, "term"), terms.len());
                 return Some(Difference::Values(Value::List(terms), Spot::whole(why)));
             }
             // An endless list is the same for every case, and so has each term checked once.
-            let earlier = sequence.terms.range(..if extent == Extent::UpToIt { place } else { 0 });
-            earlier.map(|(&at, term)| (at, term)).chain(expected.value().map(|term| (place, term))).find_map(
-                |(at, term)| {
-                    let (taken, spot) = super::values::difference(term, &terms[at], self.slack, coercion)?;
-                    Some(Difference::Values(
-                        taken,
-                        Spot::whole(format!("as term {} of its list: {}", at + 1, spot.why)),
-                    ))
-                },
-            )
+            let earlier = sequence.terms.range(..if listing == Listing::First { place } else { 0 });
+            let mut known = earlier.map(|(&at, term)| (at, term)).chain(expected.value().map(|term| (place, term)));
+            known.find_map(|(at, term)| {
+                let (taken, spot) = super::values::difference(term, &terms[at], self.slack, coercion)?;
+                Some(Difference::Values(taken, Spot::whole(format!("as term {} of its list: {}", at + 1, spot.why))))
+            })
         };
         let faults = sequence.lists(actual, coercion).into_iter().map(fault).collect::<Option<Vec<_>>>()?;
         let no_list = || Difference::Values(actual.plain(), Spot::whole("it is no list of terms"));

@@ -5,16 +5,8 @@ use super::*;
 fn differs(how: Compare, habits: Habits, expected: &str, actual: &Actual<'_>) -> Option<Spot> {
     let comparison = Comparison { slack: Slack { how, tolerance: None }, ..Comparison::default() };
     let expected = Expected::Values(vec![Value::parse(expected).unwrap()]);
-    match comparison
-        .difference(
-            &Input::values(Vec::new()),
-            &expected,
-            actual,
-            Coercion { habits, ..Coercion::default() },
-            &Sides::Truthy,
-        )
-        .unwrap()?
-    {
+    let (input, coercion) = (Input::values(Vec::new()), Coercion { habits, ..Coercion::default() });
+    match comparison.difference(&input, &expected, actual, coercion, &Sides::Truthy).unwrap()? {
         Difference::Values(_, spot) => Some(spot),
         Difference::Rows { .. } => panic!("values have no rows"),
     }

@@ -27,11 +27,8 @@ impl Spot {
     }
 
     fn inside(self, step: String, before: [usize; 2]) -> Spot {
-        Spot {
-            offsets: [0, 1].map(|side| before[side] + self.offsets[side]),
-            path: step + &self.path,
-            ..Spot::whole(self.why)
-        }
+        let offsets = [0, 1].map(|side| before[side] + self.offsets[side]);
+        Spot { offsets, path: step + &self.path, ..Spot::whole(self.why) }
     }
 }
 
@@ -50,13 +47,9 @@ fn first(expected: &Value, actual: &Value, slack: Slack) -> Option<Spot> {
                 |at: usize, spot: Spot| spot.inside(format!("[{at}]"), [offset(wanted, at), offset(found, at)]);
             let lengths =
                 || Spot::whole(format!("expected {}, but there are {}", count(wanted.len(), "item"), found.len()));
-            let differing = wanted
-                .iter()
-                .zip(found)
-                .enumerate()
-                .find_map(|(at, (wanted, found))| Some(inside(at, first(wanted, found, slack)?)));
-            differing
-                .or_else(|| (wanted.len() != found.len()).then(|| inside(wanted.len().min(found.len()), lengths())))
+            let shared = wanted.len().min(found.len());
+            let differing = (0..shared).find_map(|at| Some(inside(at, first(&wanted[at], &found[at], slack)?)));
+            differing.or_else(|| (wanted.len() != found.len()).then(|| inside(shared, lengths())))
         }
         (Value::Map(wanted), Value::Map(found)) if wanted.keys().eq(found.keys()) => {
             let mut before = [1, 1];
@@ -111,20 +104,14 @@ pub(super) fn difference(expected: &Value, actual: &Value, slack: Slack, coercio
                 [wanted, found].map(|items| Vec::from_iter(items.iter().map(Value::to_string)));
             let is_like = |one: usize, other: usize| difference(&wanted[one], &found[other], inner, coercion).is_none();
             let (missing, extra) = unmatched(&wanted_json, &found_json, is_like);
-            let offsets = [
-                offset(wanted, missing.first().copied().unwrap_or(wanted.len())),
-                offset(found, extra.first().copied().unwrap_or(found.len())),
-            ];
+            let start = |items: &[Value], odd: &[usize]| offset(items, odd.first().copied().unwrap_or(items.len()));
+            let offsets = [start(wanted, &missing), start(found, &extra)];
             let missing = missing.first().map(|&at| format!("{} is missing", wanted[at].brief()));
             let extra = extra.first().map(|&at| format!("{} should not be there", found[at].brief()));
             let why = Vec::from_iter(missing.into_iter().chain(extra)).join(", and ");
             (!why.is_empty()).then(|| Spot { offsets, ..Spot::whole(format!("in any order, {why}")) })
         }
-        (Value::Text(wanted), Value::Text(found))
-            if slack.difference(wanted.as_bytes(), found.as_bytes()).is_none() =>
-        {
-            None
-        }
+        (Value::Text(one), Value::Text(other)) if slack.difference(one.as_bytes(), other.as_bytes()).is_none() => None,
         (Value::Text(_), _) => first(expected, &taken, slack),
         _ => first(expected, &taken, inner),
     };

@@ -1,8 +1,9 @@
 //! A hole's cases and legal inputs, as the rows that a formula must meet.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use bstr::ByteSlice;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
@@ -65,21 +66,17 @@ impl<'a> Rows<'a> {
             let place = case.place();
             ensure!(prepared.dispute(at).is_none(), "{place}: the reference gives another result; mend one of them");
             let row = table.row(&case.input, &case.expected).map_err(|cause| anyhow!("{place}: {cause}"))?;
-            match seen.entry(row.inputs.clone()) {
-                Entry::Vacant(new) => {
-                    new.insert((table.rows.len(), case));
-                    table.rows.push(row);
+            let Some(&(earlier, other)) = seen.get(&row.inputs) else {
+                seen.insert(row.inputs.clone(), (table.rows.len(), case));
+                table.rows.push(row);
+                continue;
+            };
+            match (&mut table.rows[earlier].goal, row.goal) {
+                (Goal::OneOf(kept), Goal::OneOf(more)) if kept.iter().any(|value| more.contains(value)) => {
+                    kept.retain(|value| more.contains(value))
                 }
-                Entry::Occupied(old) => match (&mut table.rows[old.get().0].goal, row.goal) {
-                    (Goal::OneOf(kept), Goal::OneOf(more)) if kept.iter().any(|value| more.contains(value)) => {
-                        kept.retain(|value| more.contains(value))
-                    }
-                    (Goal::NonZero, Goal::NonZero) => {}
-                    _ => bail!(
-                        "{place}: it contradicts {}, which has the same input and another result",
-                        old.get().1.place()
-                    ),
-                },
+                (Goal::NonZero, Goal::NonZero) => {}
+                _ => bail!("{place}: it contradicts {}, which has the same input and another result", other.place()),
             }
         }
         Ok(table)
@@ -102,9 +99,7 @@ impl<'a> Rows<'a> {
             let Solved::Expected(answer) = answer else { continue };
             match self.row(input, &answer) {
                 Ok(row) => self.rows.push(row),
-                Err(cause) if all.is_some() => {
-                    bail!("on the legal input {}, {cause}", String::from_utf8_lossy(&input.text))
-                }
+                Err(cause) if all.is_some() => bail!("on the legal input {}, {cause}", input.text.to_str_lossy()),
                 Err(_) => {}
             }
         }
@@ -142,11 +137,8 @@ impl<'a> Rows<'a> {
     fn goal(&self, expected: &Expected, results: &[Value]) -> Result<Goal, String> {
         if self.comparison.is_by_truth() {
             let is_yes = self.comparison.is_yes(expected);
-            return Ok(if is_yes && self.language.booleans == Booleans::Numbers {
-                Goal::NonZero
-            } else {
-                Goal::exactly(is_yes.into())
-            });
+            let takes_any_number = is_yes && self.language.booleans == Booleans::Numbers;
+            return Ok(if takes_any_number { Goal::NonZero } else { Goal::exactly(is_yes.into()) });
         }
         let each = |value: &Value| match value {
             Value::Bool(truth) if self.language.booleans == Booleans::Numbers || self.results == [ResultType::Bool] => {

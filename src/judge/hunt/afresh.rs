@@ -7,9 +7,8 @@ use anyhow::Result;
 use super::matchup::Matchup;
 use super::plan::Plan;
 use crate::input::Input;
-use crate::judge::Failure;
 use crate::judge::oracle::Solved;
-use crate::judge::run::{BatchChecker, Halt, State};
+use crate::judge::run::{BatchChecker, Halt, Scan, State};
 
 /// The first so many inputs, and then one in so many: where a fresh state is cheap, and where it takes a process.
 const CHEAP: (u64, u64) = (512, 64);
@@ -33,24 +32,26 @@ impl<'a> Afresh<'a> {
         Afresh { matchup, checker, time_left: plan.time.map_or(Duration::MAX, |time| time / SHARE) }
     }
 
-    /// The place of the first of these inputs, all passed in turn, that it fails afresh.
-    pub(super) fn first_failure(
+    /// Ends the scan of these inputs sooner, at the first that has passed in turn and fails afresh.
+    pub(super) fn review(
         &mut self,
-        numbers: &[u64],
-        inputs: &[Input],
-        solved: &[Solved],
+        scan: &mut Scan,
+        (numbers, inputs, solved): (&[u64], &[Input], &[Solved]),
         patience: Duration,
-    ) -> Result<Option<(usize, Failure)>> {
-        let Some(checker) = &mut self.checker else { return Ok(None) };
+    ) -> Result<()> {
+        let Some(checker) = &mut self.checker else { return Ok(()) };
         let (first, period) = if self.matchup.runnable.needs_new_processes() { DEAR } else { CHEAP };
         let is_due = |number: u64| {
             number < FEW || !self.time_left.is_zero() && (number < first || number.is_multiple_of(period))
         };
-        let due = Vec::from_iter((0..inputs.len()).filter(|&at| is_due(numbers[at])));
+        let due = Vec::from_iter((0..scan.done).filter(|&at| is_due(numbers[at])));
         let (inputs, solved): (Vec<_>, Vec<_>) = due.iter().map(|&at| (inputs[at].clone(), solved[at].clone())).unzip();
         let started = Instant::now();
-        let scan = self.matchup.scan(checker, &inputs, &solved, patience, None)?;
+        let again = self.matchup.scan(checker, &inputs, &solved, patience, None)?;
         self.time_left = self.time_left.saturating_sub(started.elapsed());
-        Ok(if let Some(Halt::Failed(failure)) = scan.halt { Some((due[scan.done], *failure)) } else { None })
+        if let Some(Halt::Failed(_)) = again.halt {
+            (scan.done, scan.halt) = (due[again.done], again.halt);
+        }
+        Ok(())
     }
 }

@@ -7,8 +7,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use itertools::Either;
-
 use crate::input::LENGTHS;
 
 /// A solution that takes longer than this over a large input is slow.
@@ -39,10 +37,10 @@ fn is_middling(size: usize) -> bool {
 pub(super) struct Agenda {
     pub(super) is_slow: bool,
     /// Each with its size.
-    large: BTreeMap<u64, usize>,
+    pub(super) large: BTreeMap<u64, usize>,
     /// The first tries that ran over, for the largest inputs and for the others.
     overruns: [u32; 2],
-    retries: BTreeSet<u64>,
+    pub(super) retries: BTreeSet<u64>,
     /// For each kind of work, with what is still running at its whole patience.
     spent: [Duration; 3],
 }
@@ -63,11 +61,6 @@ impl Agenda {
         self.retries.insert(number);
     }
 
-    pub(super) fn waiting(&self, work: Work) -> impl Iterator<Item = u64> {
-        let (retries, large) = (self.retries.iter().copied(), self.large.keys().copied());
-        if work == Work::Retry { Either::Left(retries) } else { Either::Right(large) }
-    }
-
     /// They go in order, but middling ones go first while they run over less often. A solution that is
     /// quadratic would otherwise spend all its tries on the largest.
     fn next_large(&self) -> Option<&u64> {
@@ -82,11 +75,10 @@ impl Agenda {
         let queued = queued.into_iter().filter_map(|(work, number)| Some((work, Some(*number?))));
         let open = queued.chain([(Work::Fresh, None)]).filter(|&(work, number)| is_open(work, number));
         let (work, number) = open.min_by_key(|&(work, _)| self.spent[work as usize] / work.share())?;
-        match work {
-            Work::Fresh => None,
-            Work::Large => number.inspect(|number| _ = self.large.remove(number)),
-            Work::Retry => self.retries.pop_first(),
-        };
+        if let Some(number) = &number {
+            self.large.remove(number);
+            self.retries.remove(number);
+        }
         Some((work, number))
     }
 

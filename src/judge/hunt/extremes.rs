@@ -12,7 +12,7 @@ use super::matchup::Matchup;
 use super::search::{ExtremeSearch, Oracle, SearchBudget};
 use crate::input::grid::{Grid, Size};
 use crate::input::value::Value;
-use crate::input::{Expected, Input, InputContent};
+use crate::input::{Input, InputContent};
 use crate::judge::oracle::Solved;
 use crate::lang::build::cache::{CacheKey, Made};
 use crate::sandbox::interrupt;
@@ -29,10 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 fn key(matchup: &Matchup<'_>, what: impl AsRef<[u8]>) -> CacheKey {
     // Another build of caddie may search otherwise, and a warm cache must not change a hunt.
     let build = std::env::current_exe().and_then(std::fs::metadata).map(|file| (file.len(), file.modified().ok()));
-    let key = CacheKey::new("extremes")
-        .with(format!("{:?}", (build, matchup.largest_result)))
-        .with(matchup.identity)
-        .with(what);
+    let terms = format!("{:?}", (build, matchup.largest_result));
+    let key = CacheKey::new("extremes").with(terms).with(matchup.identity).with(what);
     // A guess at the legal inputs rests on the cases.
     matchup.cases.iter().filter(|_| matchup.is_guess).fold(key, |key, case| key.with(&case.input.text))
 }
@@ -42,8 +40,7 @@ pub(super) fn probe(matchup: &Matchup<'_>, inputs: &[Input]) -> Result<Option<Ve
     let key = inputs.iter().fold(key(matchup, "probe"), |key, input| key.with(&input.text));
     let stored = matchup.memo.get_or(key, || {
         let solved = matchup.attempts(inputs, PATIENCE)?;
-        let text =
-            |solved: &Solved| if let Solved::Expected(answer) = solved { Some(answer.text().to_vec()) } else { None };
+        let text = |solved: &Solved| solved.expected().map(|answer| answer.text().to_vec());
         let texts = serde_json::to_vec(&solved.iter().map(text).collect::<Option<Vec<_>>>())?;
         Ok(if matches!(solved.last(), Some(Solved::Slow)) { Made::Passing(texts) } else { Made::Lasting(texts) })
     })?;
@@ -56,7 +53,8 @@ pub(super) struct Extremes<'a> {
     jobs: usize,
     /// How long a later stage may take.
     time: Option<Duration>,
-    first: Vec<Input>,
+    /// Most telling first. There are none if the domain has no measures.
+    pub(super) first: Vec<Input>,
     later: [OnceLock<Option<Vec<Input>>>; EFFORTS.len() - 1],
 }
 
@@ -67,11 +65,6 @@ impl<'a> Extremes<'a> {
             extremes.first = extremes.search(0, 0, &[], None)?.unwrap_or_default();
         }
         Ok(extremes)
-    }
-
-    /// Most telling first. There are none if the domain has no measures.
-    pub(super) fn first(&self) -> &[Input] {
-        &self.first
     }
 
     /// What a stage from 1 up adds to the one before, most telling first. None if it was given up.
@@ -86,19 +79,13 @@ impl<'a> Extremes<'a> {
         let mut trouble = Ok(());
         let found = self.later[earlier].get_or_init(|| {
             let until = self.time.map(|time| Instant::now() + time);
-            let found = self.search(stage, self.seed, before, Some(&mut |inputs| self.ask(inputs, until)));
+            let found = self.search(stage, self.seed, before, Some(&|inputs| self.ask(inputs, until)));
             found.map_err(|error| trouble = Err(error)).ok().flatten()
         });
         trouble.map(|()| found.as_deref())
     }
 
-    fn search(
-        &self,
-        stage: usize,
-        seed: u64,
-        earlier: &[Input],
-        oracle: Option<&mut Oracle<'_>>,
-    ) -> Result<Option<Vec<Input>>> {
+    fn search(&self, stage: usize, seed: u64, earlier: &[Input], oracle: Oracle<'_>) -> Result<Option<Vec<Input>>> {
         let seed = seed.wrapping_add(stage as u64);
         let search =
             ExtremeSearch { domain: self.matchup.domain, oracle, seed, effort: EFFORTS[stage], jobs: self.jobs };
@@ -113,7 +100,7 @@ impl<'a> Extremes<'a> {
     }
 
     /// An input that the reference fails on is left out here. It is for the hunt to complain of one.
-    fn ask(&self, inputs: &[Input], until: Option<Instant>) -> Result<Option<Vec<Option<Expected>>>> {
+    fn ask(&self, inputs: &[Input], until: Option<Instant>) -> Result<Option<Vec<Solved>>> {
         let mut answers = Vec::with_capacity(inputs.len());
         for few in inputs.chunks(8) {
             interrupt::check()?;
@@ -121,13 +108,11 @@ impl<'a> Extremes<'a> {
             if left.is_zero() {
                 return Ok(None);
             }
-            for solved in self.matchup.attempts(few, left.min(PATIENCE))? {
-                answers.push(match solved {
-                    Solved::Expected(answer) => Some(answer),
-                    Solved::Skipped => None,
-                    Solved::Slow => return Ok(None),
-                });
+            let solved = self.matchup.attempts(few, left.min(PATIENCE))?;
+            if solved.iter().any(|solved| matches!(solved, Solved::Slow)) {
+                return Ok(None);
             }
+            answers.extend(solved);
         }
         Ok(Some(answers))
     }

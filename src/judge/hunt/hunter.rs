@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use parking_lot::Mutex;
 
+use super::Hunted;
 use super::afresh::Afresh;
 use super::agenda::{Agenda, SLOW, Work};
 use super::matchup::Matchup;
@@ -61,7 +62,7 @@ impl<'a> Hunter<'a> {
             patience: Patience::new(plan, matchup.time_limit()),
             agenda: Mutex::default(),
             next: AtomicU64::new(0),
-            end: AtomicU64::new(plan.boards.unwrap_or(u64::MAX).min(supply.count().unwrap_or(u64::MAX))),
+            end: AtomicU64::new(plan.boards.unwrap_or(u64::MAX).min(matchup.domain.count().unwrap_or(u64::MAX))),
             reached: AtomicU64::new(0),
             probes: AtomicUsize::new(0),
             tally: Mutex::new(Tally::new(stats)),
@@ -69,7 +70,7 @@ impl<'a> Hunter<'a> {
         }
     }
 
-    pub(super) fn run(self, jobs: usize) -> Result<(HuntStats, Option<Finding>)> {
+    pub(super) fn run(self, jobs: usize) -> Result<Hunted> {
         let outcomes = parallel::on_each_core(jobs, || self.share().inspect_err(|_| self.end.store(0, Relaxed)));
         let (mut tally, agenda) = (self.tally.lock(), self.agenda.lock());
         for error in outcomes.into_iter().filter_map(Result::err) {
@@ -79,15 +80,15 @@ impl<'a> Hunter<'a> {
             tally.end_at(number);
             return Ok((tally.stats.clone(), Some(finding)));
         }
-        for number in agenda.waiting(Work::Retry) {
+        for &number in &agenda.retries {
             self.supply.input(number)?.inspect(|input| self.back_off(input));
         }
         tally.stats.distinct = tally.distinct();
         let stats = &mut tally.stats;
         let passed_over = self.patience.has_passed_over().then_some(stats.largest.0);
         stats.backed_off_to = self.patience.ceiling().or(passed_over);
-        stats.left_large_boards = agenda.waiting(Work::Large).any(|number| number < EARLY);
-        let has_drawn_all = self.supply.count().is_some_and(|count| count <= self.reached.load(Relaxed));
+        stats.left_large_boards = agenda.large.keys().any(|&number| number < EARLY);
+        let has_drawn_all = self.matchup.domain.count().is_some_and(|count| count <= self.reached.load(Relaxed));
         stats.is_complete = has_drawn_all && stats.backed_off_to.is_none() && !stats.was_interrupted;
         stats.short_of =
             self.plan.boards.filter(|&wanted| !stats.is_complete && !self.patience.has_time() && stats.boards < wanted);
@@ -183,11 +184,7 @@ impl<'a> Hunter<'a> {
             let tried = &inputs[at..at + fitting];
             let solved = self.matchup.answers(tried, patience)?;
             let mut scan = self.matchup.scan(&mut checkers.0, tried, &solved, patience, self.patience.deadline)?;
-            if let Some((done, failure)) =
-                checkers.1.first_failure(&numbers[at..], &tried[..scan.done], &solved, patience)?
-            {
-                (scan.done, scan.halt) = (done, Some(Halt::Failed(Box::new(failure))));
-            }
+            checkers.1.review(&mut scan, (&numbers[at..], tried, &solved), patience)?;
             let passed = (0..scan.done).filter(|at| !scan.skipped.contains(at)).map(|at| &tried[at]);
             self.count(numbers[at], passed);
             self.tally.lock().stats.is_fast &= checkers.0.runner.is_fast();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::input::{Domain, Expected, Input};
 use crate::judge::oracle::{Predicate, Reference, Solved};
 use crate::judge::reading::convention::Listing;
-use crate::judge::run::{BatchChecker, Cases, Halt, Runnable, Scan};
+use crate::judge::run::{BatchChecker, Cases, Halt, Runnable, Scan, ask_some};
 use crate::judge::{Difference, Failure, Mishap, Suspicion, Verdict};
 use crate::lang::build::cache::Cache;
 
@@ -55,13 +55,10 @@ impl Matchup<'_> {
 
     /// As `attempts`, but a failure on a legal input is the hole's fault.
     pub(super) fn answers(&self, inputs: &[Input], patience: Duration) -> Result<Vec<Solved>> {
-        self.each_answer(inputs, patience, |input| {
-            Ok(if self.is_guess || self.reference.may_abstain() {
-                Solved::Skipped
-            } else {
-                Solved::Expected(self.reference.solve(input)??)
-            })
-        })
+        if self.is_guess || self.reference.may_abstain() {
+            return self.attempts(inputs, patience);
+        }
+        self.each_answer(inputs, patience, |input| Ok(Solved::Expected(self.reference.solve(input)??)))
     }
 
     fn each_answer(
@@ -71,16 +68,13 @@ impl Matchup<'_> {
         on_failure: impl Fn(&Input) -> Result<Solved>,
     ) -> Result<Vec<Solved>> {
         let allowed = self.legal.map_or_else(|| Ok(vec![true; inputs.len()]), |legal| legal.allows(inputs))?;
-        let legal: Vec<&Input> =
-            inputs.iter().zip(&allowed).filter(|(_, allowed)| **allowed).map(|(input, _)| input).collect();
-        let mut solved = self.reference.answers(&legal, patience)?.into_iter();
-        let each = |(input, allowed): (&Input, bool)| match allowed.then(|| solved.next()) {
-            None => Some(Ok(Solved::Skipped)),
-            Some(Some(Solved::Skipped)) => Some(on_failure(input)),
-            Some(Some(Solved::Expected(answer))) if !self.is_within_reach(&answer) => Some(Ok(Solved::Skipped)),
-            Some(solved) => solved.map(Ok),
+        let legal = inputs.iter().zip(allowed).map(|(input, is_allowed)| is_allowed.then_some(input)).collect();
+        let each = |(solved, input)| match solved {
+            Some(Solved::Skipped) => on_failure(input),
+            Some(Solved::Expected(answer)) if !self.is_within_reach(&answer) => Ok(Solved::Skipped),
+            solved => Ok(solved.unwrap_or(Solved::Skipped)),
         };
-        inputs.iter().zip(allowed).map_while(each).collect()
+        ask_some(legal, |legal| self.reference.answers(legal, patience))?.into_iter().zip(inputs).map(each).collect()
     }
 
     /// A plain run of the solution, against one of the reference.
@@ -127,9 +121,7 @@ impl Matchup<'_> {
         until: Option<Instant>,
     ) -> Result<Scan> {
         let end = solved.iter().position(|solved| matches!(solved, Solved::Slow)).unwrap_or(solved.len());
-        let answered = |at: usize| {
-            if let Solved::Expected(answer) = &solved[at] { Some((at, (&inputs[at], answer))) } else { None }
-        };
+        let answered = |at: usize| Some((at, (&inputs[at], solved[at].expected()?)));
         let (places, pairs): (Vec<usize>, Vec<_>) = (0..end).filter_map(answered).unzip();
         let scan = checker.scan(&pairs, patience, until)?;
         let mut done = places.get(scan.done).copied().unwrap_or(end);
@@ -142,13 +134,9 @@ impl Matchup<'_> {
                 Some(answer) if answer == failure.right => Some(Halt::Failed(failure)),
                 answer => {
                     skipped.extend(answer.is_none().then_some(done));
-                    let again = answer
-                        .map(|answer| self.runnable.play(&failure.input, &answer, patience))
-                        .transpose()?
-                        .flatten();
+                    let again = answer.map_or(Ok(None), |it| self.runnable.play(&failure.input, &it, patience))?;
                     done += usize::from(again.is_none());
-                    again
-                        .map(|failure| if failure.was_stopped() { Halt::Slow } else { Halt::Failed(Box::new(failure)) })
+                    again.map(Halt::by)
                 }
             },
             slow => slow,

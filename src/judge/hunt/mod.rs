@@ -38,6 +38,9 @@ use extremes::Extremes;
 use hunter::Hunter;
 use supply::Supply;
 
+/// What a hunt of one reading has tried, and what it has found.
+type Hunted = (HuntStats, Option<Finding>);
+
 /// None if the plan or the hole allows no hunt.
 pub(super) fn hunt(judge: &Judge, chosen: &Chosen, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Option<Judgement>> {
     let is_guess = judge.hole.needs_a_guess();
@@ -100,11 +103,7 @@ pub(crate) fn small_inputs(judge: &Judge, seed: u64, count: u64) -> Result<Vec<I
     drawn.filter(|input| !input.as_ref().is_ok_and(|input| Some(input.size()) > largest)).collect()
 }
 
-pub(super) fn hunt_one_reading(
-    matchup: &Matchup<'_>,
-    plan: &Plan<'_>,
-    jobs: usize,
-) -> Result<(HuntStats, Option<Finding>)> {
+pub(super) fn hunt_one_reading(matchup: &Matchup<'_>, plan: &Plan<'_>, jobs: usize) -> Result<Hunted> {
     let stats = HuntStats { seed: plan.seed, is_fast: true, is_guess: matchup.is_guess, ..HuntStats::default() };
     for (tried, board) in plan.earlier.iter().enumerate() {
         if let Some(failure) = matchup.play(board, matchup.time_limit())? {
@@ -120,12 +119,7 @@ pub(super) fn hunt_one_reading(
     }
 }
 
-fn search_and_hunt(
-    matchup: &Matchup<'_>,
-    plan: &Plan<'_>,
-    jobs: usize,
-    stats: HuntStats,
-) -> Result<(HuntStats, Option<Finding>)> {
+fn search_and_hunt(matchup: &Matchup<'_>, plan: &Plan<'_>, jobs: usize, stats: HuntStats) -> Result<Hunted> {
     let informed = matchup.domain.informed(&mut |inputs| extremes::probe(matchup, inputs))?;
     let matchup = &Matchup { domain: informed.as_deref().unwrap_or(matchup.domain), ..*matchup };
     // Like a build, the first stage of the search takes none of the hunt's time.

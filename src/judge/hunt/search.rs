@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::records::{Measured, Records};
 use crate::input::dice::Dice;
-use crate::input::{Domain, Expected, Input};
+use crate::input::{Domain, Input};
+use crate::judge::oracle::Solved;
 use crate::parallel;
 use crate::sandbox::interrupt;
 
@@ -18,7 +19,8 @@ const LARGEST_GENERATION: usize = 128;
 const DRAWN: u64 = 64;
 
 /// The reference's answers, unless it is too slow to search with. An input that has none is left out.
-pub(super) type Oracle<'a> = dyn FnMut(&[Input]) -> Result<Option<Vec<Option<Expected>>>> + 'a;
+/// With no oracle, only what an input shows by itself is measured.
+pub(super) type Oracle<'a> = Option<&'a dyn Fn(&[Input]) -> Result<Option<Vec<Solved>>>>;
 
 /// How long a search goes on: each input costs its length and the overhead.
 #[derive(Clone, Copy, Debug)]
@@ -27,10 +29,9 @@ pub(super) struct SearchBudget {
     pub(super) overhead: usize,
 }
 
-pub(super) struct ExtremeSearch<'a, 'o> {
+pub(super) struct ExtremeSearch<'a> {
     pub(super) domain: &'a dyn Domain,
-    /// Without it, only what an input shows by itself is measured.
-    pub(super) oracle: Option<&'a mut Oracle<'o>>,
+    pub(super) oracle: Oracle<'a>,
     pub(super) seed: u64,
     pub(super) effort: SearchBudget,
     pub(super) jobs: usize,
@@ -45,9 +46,9 @@ struct Bred {
     is_given_up: bool,
 }
 
-impl ExtremeSearch<'_, '_> {
+impl ExtremeSearch<'_> {
     /// The extremes, most telling first. It goes on from `earlier` ones, or else from the domain's starting inputs.
-    pub(super) fn run(mut self, earlier: &[Input]) -> Result<Option<Vec<Input>>> {
+    pub(super) fn run(&self, earlier: &[Input]) -> Result<Option<Vec<Input>>> {
         let (domain, seed) = (self.domain, self.seed);
         let mut progress = Bred::default();
         for inputs in earlier.chunks(16) {
@@ -66,11 +67,7 @@ impl ExtremeSearch<'_, '_> {
     }
 
     /// False once the effort is spent, or nothing more is made.
-    fn generation(
-        &mut self,
-        progress: &mut Bred,
-        make: impl Fn(&[&Input], u64) -> Option<Input> + Sync,
-    ) -> Result<bool> {
+    fn generation(&self, progress: &mut Bred, make: impl Fn(&[&Input], u64) -> Option<Input> + Sync) -> Result<bool> {
         if progress.is_given_up || progress.spent >= self.effort.bytes {
             return Ok(false);
         }
@@ -84,21 +81,17 @@ impl ExtremeSearch<'_, '_> {
         Ok(goes_on)
     }
 
-    fn enter(&mut self, inputs: Vec<Input>, progress: &mut Bred) -> Result<()> {
+    fn enter(&self, inputs: Vec<Input>, progress: &mut Bred) -> Result<()> {
         interrupt::check()?;
-        let ask = |oracle: &mut &mut Oracle<'_>| if progress.is_given_up { Ok(None) } else { oracle(&inputs) };
-        let answers = self.oracle.as_mut().map(ask).transpose()?;
-        if let Some(None) = answers {
+        let answers = self.oracle.filter(|_| !progress.is_given_up).map_or(Ok(None), |oracle| oracle(&inputs))?;
+        if self.oracle.is_some() && answers.is_none() {
             progress.is_given_up = true;
             return Ok(());
         }
-        let answers = answers.flatten();
         let domain = self.domain;
-        let measures = parallel::map(self.jobs, inputs.len(), |index| match &answers {
-            None => domain.measure(&inputs[index], None),
-            Some(answers) => {
-                answers[index].as_ref().map_or(Vec::new(), |answer| domain.measure(&inputs[index], Some(answer)))
-            }
+        let measures = parallel::map(self.jobs, inputs.len(), |at| match &answers {
+            None => domain.measure(&inputs[at], None),
+            Some(all) => all[at].expected().map_or(Vec::new(), |answer| domain.measure(&inputs[at], Some(answer))),
         });
         for (input, measures) in inputs.into_iter().zip(measures) {
             progress.spent += input.text.len() + self.effort.overhead;
@@ -112,15 +105,14 @@ impl ExtremeSearch<'_, '_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::Expected;
     use crate::input::grid::Boards;
     use crate::puzzles::named;
 
-    fn search(puzzle: &str, bytes: usize, jobs: usize, oracle: Option<&mut Oracle<'_>>) -> Vec<Input> {
+    fn search(puzzle: &str, bytes: usize, jobs: usize, oracle: Oracle<'_>) -> Vec<Input> {
         let domain = &Boards::new(&(named(puzzle).unwrap().rules)());
-        ExtremeSearch { domain, oracle, seed: 0, effort: SearchBudget { bytes, overhead: 400 }, jobs }
-            .run(&[])
-            .unwrap()
-            .unwrap()
+        let effort = SearchBudget { bytes, overhead: 400 };
+        ExtremeSearch { domain, oracle, seed: 0, effort, jobs }.run(&[]).unwrap().unwrap()
     }
 
     fn groups(input: &Input) -> usize {
@@ -143,8 +135,9 @@ mod tests {
 
     #[test]
     fn what_the_oracle_leaves_out_holds_no_record() {
-        let few = |input: &Input| (groups(input) < 5).then(|| Expected::Text(Vec::new()));
-        let found = search("min-bombs", 100 << 10, 1, Some(&mut |inputs| Ok(Some(inputs.iter().map(few).collect()))));
+        let answer = Solved::Expected(Expected::Text(Vec::new()));
+        let few = |input: &Input| if groups(input) < 5 { answer.clone() } else { Solved::Skipped };
+        let found = search("min-bombs", 100 << 10, 1, Some(&|inputs| Ok(Some(inputs.iter().map(few).collect()))));
         assert_eq!(found.iter().map(groups).max(), Some(4));
     }
 }

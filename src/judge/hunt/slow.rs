@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::matchup::Matchup;
-use crate::input::{Expected, Input, Tried};
+use crate::input::{Input, Tried};
 use crate::judge::Failure;
-use crate::judge::run::{BatchChecker, Halt};
+use crate::judge::run::{BatchChecker, Halt, Pair};
 
 /// Starting a process takes a few milliseconds, so a low limit's thousandth is raised to this.
 const LEAST_QUICK: Duration = Duration::from_millis(5);
@@ -50,13 +50,13 @@ pub(super) fn least_slow(
 /// The CPU time of a plain run, or None if it takes longer than `slow`. Other work on the machine can only add to it.
 fn time_of(
     matchup: &Matchup<'_>,
-    (input, right): (&Input, &Expected),
+    (input, right): Pair<'_>,
     quick: Duration,
     slow: Duration,
 ) -> Result<Option<Duration>> {
     let mut least = Duration::MAX;
     for _ in 0..TIMINGS {
-        match matchup.runnable.timed(input, right, slow, None)? {
+        match matchup.runnable.timed(input, right, slow)? {
             (_, Some(failure)) if failure.was_stopped() => return Ok(None),
             (time, _) if time <= quick => return Ok(Some(time)),
             (time, _) => least = least.min(time),

@@ -42,16 +42,11 @@ pub(super) struct Supply<'a> {
 }
 
 impl Supply<'_> {
-    /// How many inputs there are, if they are so few that each is drawn once.
-    pub(super) fn count(&self) -> Option<u64> {
-        self.domain.count()
-    }
-
     /// None for the slots of a stage that was given up: a number must not stand for two inputs.
     pub(super) fn input(&self, number: u64) -> Result<Option<Input>> {
-        let first = self.extremes.first();
-        let slot = match Provenance::of(number) {
-            _ if first.is_empty() || self.count().is_some() => return self.domain.draw(self.seed, number).map(Some),
+        let first = &self.extremes.first;
+        let is_only_drawn = first.is_empty() || self.domain.count().is_some();
+        let slot = match if is_only_drawn { Provenance::Draw(number) } else { Provenance::of(number) } {
             Provenance::Draw(number) => return self.domain.draw(self.seed, number).map(Some),
             Provenance::Slot(slot) => slot,
         };

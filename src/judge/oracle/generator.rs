@@ -65,14 +65,7 @@ impl Domain for Generator<'_> {
 
     /// Only with a `legal` function to check it may the text be edited.
     fn shrink(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
-        let mut smallest = input.clone();
-        self.ask_for_smaller(input, effort, &mut |input| {
-            fails(input).inspect(|&trial| {
-                if trial == Tried::Fails {
-                    smallest = input.clone()
-                }
-            })
-        })?;
+        let smallest = self.ask_for_smaller(input, effort, fails)?;
         match smallest.arguments() {
             _ if self.hole.legal.is_none() => Ok(()),
             Some(values) => guess(&[values])
@@ -84,21 +77,21 @@ impl Domain for Generator<'_> {
 }
 
 impl Generator<'_> {
-    /// A few seeds of each size until one fails, and then more seeds up to that size.
-    fn ask_for_smaller(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<()> {
+    /// The smallest that fails: a few seeds of each size until one does, and then more seeds up to that size.
+    fn ask_for_smaller(&self, input: &Input, effort: usize, fails: &mut Fails<'_>) -> Result<Input> {
         let mut dice = Dice::new(1, u64::MAX);
-        let (mut shortest, mut largest) = (input.size(), LARGEST);
+        let (mut smallest, mut largest) = (input.clone(), LARGEST);
         for seeds in [3, effort.min(16)] {
             let mut size = 1;
             while size <= largest {
                 let mut all_longer = true;
                 for _ in 0..seeds {
                     let input = self.generate(size, &mut dice)?;
-                    if input.size() < shortest {
+                    if input.size() < smallest.size() {
                         all_longer = false;
                         match fails(&input)? {
-                            Tried::Stop => return Ok(()),
-                            Tried::Fails => (shortest, largest) = (input.size(), size),
+                            Tried::Stop => return Ok(smallest),
+                            Tried::Fails => (smallest, largest) = (input, size),
                             Tried::Passes => {}
                         }
                     }
@@ -109,6 +102,6 @@ impl Generator<'_> {
                 size += 1 + size / 8;
             }
         }
-        Ok(())
+        Ok(smallest)
     }
 }

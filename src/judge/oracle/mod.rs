@@ -8,9 +8,7 @@ mod predicate;
 mod reference;
 mod vote;
 
-#[cfg(test)]
-pub(super) use fault::Fault;
 pub(super) use fault::chosen_or_fault;
 pub(super) use predicate::{Predicate, Question};
 pub(super) use reference::{OwnReference, Reference, Solved};
-pub(super) use vote::{LEAST_VOTERS, Majority, Panel, Voter, majority};
+pub(super) use vote::{LEAST_VOTERS, Majority, Panel, Voter};

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow, bail};
 use bstr::ByteSlice;
+use itertools::Itertools;
 
-use super::fault::{Fault, MOST_OUTPUT, chosen_or_fault, fault};
+use super::fault::{MOST_OUTPUT, chosen_or_fault, fault, fault_on};
 use crate::course::settings::{Compare, HoleSettings};
 use crate::course::{Case, Hole, Inputs, Solution};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::judge::compare::Comparison;
 use crate::judge::reading::convention::Convention;
 use crate::judge::reading::sample::{arguments, spread};
 use crate::judge::reading::{Candidates, Chooser};
@@ -48,9 +48,8 @@ enum Packing {
 impl Packing {
     fn pack(self, input: &Input, more: &[Value]) -> Input {
         let given = arguments(input).into_owned();
-        Input::values(
-            [if let Packing::OneList = self { vec![Value::List(given)] } else { given }, more.to_vec()].concat(),
-        )
+        let given = if let Packing::OneList = self { vec![Value::List(given)] } else { given };
+        Input::values([given, more.to_vec()].concat())
     }
 }
 
@@ -86,24 +85,21 @@ fn trial(question: Question, packing: Packing, solution: &Solution, judge: &Judg
         Inputs::Values => |way| way.is_direct() && way.is_as_given_from(0),
         _ => |way| way.is_direct() && way.is_as_given_from(1),
     };
-    let terms = Terms::new(&hole, Comparison::new(&hole, None), judge.languages.limits());
+    let terms = Terms::new(&hole, None, judge.languages.limits());
     let candidates = Candidates::of(solution, &hole, &terms, &judge.languages).only(allows);
-    let chosen = judge.first_choice(solution, Chooser::new(candidates, hole.cases.into()), 1);
+    let chosen = judge.first_choice(solution, &mut Chooser::new(candidates, hole.cases.into()), 1);
     let (name, wanted) = question.words();
     chosen_or_fault(&format!("{name}, which must be a function of {wanted},"), solution, chosen)
-        .map(|chosen| chosen.results)
 }
 
 impl Predicate {
     pub(in crate::judge) fn new(question: Question, solution: &Solution, judge: &Judge) -> Result<Predicate> {
-        let mut tried = Vec::new();
-        for packing in [Packing::Spread, Packing::OneList] {
-            if !matches!(tried.last(), Some((_, Ok(results))) if CaseResults::is_clean(results)) {
-                tried.push((packing, trial(question, packing, solution, judge)));
-            }
-        }
-        tried.sort_by_key(|(_, results)| (results.is_err(), results.as_ref().ok().map(CaseResults::nearness)));
-        let (packing, results) = tried.remove(0);
+        let (packing, results) = [Packing::Spread, Packing::OneList]
+            .into_iter()
+            .map(|packing| (packing, trial(question, packing, solution, judge)))
+            .take_while_inclusive(|(_, results)| !results.as_ref().is_ok_and(CaseResults::is_clean))
+            .min_by_key(|(_, results)| (results.is_err(), results.as_ref().ok().map(CaseResults::nearness)))
+            .expect("one is always tried");
         let (results, name) = (results?, question.words().0);
         if let Some(at) = results.failed().find(|&at| results.marks[at].verdict != Verdict::Wrong) {
             bail!(fault(name, solution, "on a case", &results.finding(at)?.failure.ran));
@@ -133,13 +129,13 @@ impl Predicate {
         self.pool.run(&requests, allowance)?.into_iter().zip(inputs).map(said).collect()
     }
 
-    fn fault(&self, input: &Input, ran: &Ran) -> Fault {
-        fault(self.question.words().0, &self.solution, "on this input", ran).on(input)
+    fn fault(&self, input: &Input, ran: &Ran) -> Error {
+        fault_on(self.question.words().0, &self.solution, input, ran)
     }
 
     pub(in crate::judge) fn allows(&self, inputs: &[Input]) -> Result<Vec<bool>> {
         let said = self.ask(&Vec::from_iter(inputs.iter().map(|input| self.packing.pack(input, &[]))))?;
-        said.into_iter().zip(inputs).map(|(said, input)| Ok(said.map_err(|ran| self.fault(input, &ran))?)).collect()
+        said.into_iter().zip(inputs).map(|(said, input)| said.map_err(|ran| self.fault(input, &ran))).collect()
     }
 
     pub(in crate::judge) fn drop_illegal(&self, inputs: &mut Vec<Input>) -> Result<()> {
@@ -156,22 +152,18 @@ impl Predicate {
         expected: &Expected,
         actual: Value,
     ) -> Result<Option<String>> {
-        let ask = |actual: Value| {
-            self.ask(&[self.packing.pack(input, &[value_of(expected), actual])]).map(|mut said| said.remove(0))
-        };
+        let ask =
+            |actual| self.ask(&[self.packing.pack(input, &[value_of(expected), actual])]).map(|mut it| it.remove(0));
         let why = match ask(actual)? {
             Ok(true) => return Ok(None),
             Ok(false) => "the checker rejects it".to_owned(),
             Err(ran) if ran.end == End::OutOfTime => bail!(self.fault(input, &ran)),
             Err(ran) => format!("the checker fails on it: {}", ran.stderr.trim_ascii().as_bstr()),
         };
-        match ask(value_of(expected))?.map_err(|ran| self.fault(input, &ran))? {
-            true => Ok(Some(why)),
-            false => bail!(
-                "{}: the checker rejects the expected result for {}; this is the hole's fault, so mend it",
-                self.solution.path.display(),
-                input.text.as_bstr()
-            ),
+        let (path, shown) = (self.solution.path.display(), input.text.as_bstr());
+        if !ask(value_of(expected))?.map_err(|ran| self.fault(input, &ran))? {
+            bail!("{path}: the checker rejects the expected result for {shown}; this is the hole's fault, so mend it");
         }
+        Ok(Some(why))
     }
 }

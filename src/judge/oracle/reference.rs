@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::fault::{Fault, MOST_OUTPUT, fault};
+use super::fault::{MOST_OUTPUT, fault, fault_on};
 use crate::course::{Case, Solution};
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Rounding, Sides, Spelling};
 use crate::judge::reading::sample::{rounding, spread};
-use crate::judge::run::{CaseResults, Runnable, State};
+use crate::judge::run::{CaseResults, Runnable, State, ask_some};
 use crate::judge::{Mishap, Verdict};
 use crate::lang::{Habits, Pool};
 use crate::puzzles::Puzzle;
@@ -25,9 +25,15 @@ pub(in crate::judge) enum Solved {
     Slow,
 }
 
+impl Solved {
+    pub(in crate::judge) fn expected(&self) -> Option<&Expected> {
+        if let Solved::Expected(answer) = self { Some(answer) } else { None }
+    }
+}
+
 pub(in crate::judge) trait Reference: Send + Sync {
-    /// From a plain run.
-    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>>;
+    /// From a plain run. The inner error is that the reference fails on this input.
+    fn solve(&self, input: &Input) -> Result<Result<Expected>>;
 
     /// Whether it may have no answer for a legal input, through no fault of the hole.
     fn may_abstain(&self) -> bool {
@@ -45,7 +51,7 @@ pub(in crate::judge) trait Reference: Send + Sync {
 }
 
 impl Reference for &Puzzle {
-    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
+    fn solve(&self, input: &Input) -> Result<Result<Expected>> {
         input.grid().map(self.solve).map(Expected::Text).map(Ok).context("a built-in hole takes boards")
     }
 }
@@ -70,11 +76,10 @@ impl OwnReference {
                 bail!(fault("reference", solution, &format!("on {}", results.cases[at].place()), &failure.ran));
             }
         }
-        let (runnable, pool) = (results.runnable.clone(), Pool::new(results.runnable.build.program.clone()));
         let mut reference = OwnReference {
             solution: solution.clone(),
-            runnable,
-            pool,
+            runnable: results.runnable.clone(),
+            pool: Pool::new(results.runnable.build.program.clone()),
             spelling: Spelling::Usual,
             rounding: rounding(&results.cases),
             may_abstain: false,
@@ -123,12 +128,12 @@ impl OwnReference {
         Ok(solved.iter().zip(cases).map(each).sum())
     }
 
-    pub(super) fn answer_or_fault(&self, input: &Input, mut ran: Ran) -> Result<Expected, Fault> {
+    pub(super) fn answer_or_fault(&self, input: &Input, mut ran: Ran) -> Result<Expected> {
         self.answer(input, &ran).ok_or_else(|| {
             if let (_, Some(Mishap::Error(why) | Mishap::Unfit(why))) = self.runnable.take(&ran.stdout, ran.end) {
                 ran.stderr = why.into_bytes();
             }
-            fault("reference", &self.solution, "on this input", &ran).on(input)
+            fault_on("reference", &self.solution, input, &ran)
         })
     }
 
@@ -139,11 +144,8 @@ impl OwnReference {
             let is_its_result = self.runnable.id.convention.has_other_place() || self.runnable.always_ends_badly();
             matches!(ran.end, End::Exit(_) | End::Signal(_)) && is_its_result
         };
-        self.runnable.answer(
-            input,
-            &actual.filter(|_| ran.end == End::Exit(0) && mishap.is_none() || is_on_purpose())?,
-            self.spelling,
-        )
+        let actual = actual.filter(|_| ran.end == End::Exit(0) && mishap.is_none() || is_on_purpose())?;
+        self.runnable.answer(input, &actual, self.spelling)
     }
 }
 
@@ -156,7 +158,7 @@ impl Reference for OwnReference {
         self.runnable.build.habits
     }
 
-    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
+    fn solve(&self, input: &Input) -> Result<Result<Expected>> {
         let allowance = Allowance::new(self.runnable.terms.limits.time, MOST_OUTPUT);
         let run = |request| self.runnable.build.program.run(&request, allowance);
         let ran = self.runnable.request(input, State::Kept).map_or(Ok(Ran::nothing(End::Exit(0))), run)?;
@@ -164,18 +166,13 @@ impl Reference for OwnReference {
     }
 
     fn answers(&self, inputs: &[&Input], time: Duration) -> Result<Vec<Solved>> {
-        let requests: Vec<_> = inputs.iter().map(|input| self.runnable.request(input, self.runnable.state())).collect();
-        let is_asked: Vec<bool> = requests.iter().map(Option::is_some).collect();
-        let runs = self.pool.run(&Vec::from_iter(requests.into_iter().flatten()), Allowance::new(time, MOST_OUTPUT))?;
-        let mut solved = runs.iter().zip(inputs.iter().zip(&is_asked).filter(|(_, is_asked)| **is_asked)).map(
-            |(ran, (input, _))| match ran.end {
-                End::OutOfTime => Solved::Slow,
-                _ => self.answer(input, ran).map_or(Solved::Skipped, Solved::Expected),
-            },
-        );
-        Ok(is_asked
-            .iter()
-            .map_while(|&is_asked| if is_asked { solved.next() } else { Some(Solved::Skipped) })
-            .collect())
+        let requests = inputs.iter().map(|input| self.runnable.request(input, self.runnable.state())).collect();
+        let runs = ask_some(requests, |requests| self.pool.run(requests, Allowance::new(time, MOST_OUTPUT)))?;
+        let solved = |(ran, input): (&Option<Ran>, &&Input)| match ran {
+            Some(Ran { end: End::OutOfTime, .. }) => Solved::Slow,
+            Some(ran) => self.answer(input, ran).map_or(Solved::Skipped, Solved::Expected),
+            None => Solved::Skipped,
+        };
+        Ok(runs.iter().zip(inputs).map(solved).collect())
     }
 }

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::fault::Fault;
 use super::reference::{OwnReference, Reference, Solved};
 use crate::input::{Expected, Input};
 use crate::lang::Habits;
@@ -56,22 +55,6 @@ impl Voter {
 /// The result that three quarters of the ballots have, and the places of those ballots.
 pub(in crate::judge) type Majority = (Expected, Vec<usize>);
 
-/// `is_same` compares two results.
-pub(in crate::judge) fn majority(
-    ballots: &[&Solved],
-    is_same: impl Fn(&Expected, &Expected) -> bool,
-) -> Option<Majority> {
-    let cast = ballots.iter().filter(|ballot| !matches!(ballot, Solved::Slow)).count();
-    let result = |ballot: &&Solved| if let Solved::Expected(result) = ballot { Some(result.clone()) } else { None };
-    // Such a majority must hold one of the first quarter.
-    ballots.iter().filter_map(result).take(cast / 4 + 1).find_map(|one| {
-        let agrees =
-            |ballot: &&Solved| matches!(ballot, Solved::Expected(other) if *other == one || is_same(&one, other));
-        let agreeing = ballots.iter().positions(agrees).collect_vec();
-        (agreeing.len() >= LEAST_VOTERS - 1 && agreeing.len() * 4 >= cast * 3).then_some((one, agreeing))
-    })
-}
-
 /// A few quick answers, which stand for all while each is hunted.
 pub(in crate::judge) struct Panel {
     voters: Vec<Voter>,
@@ -80,8 +63,8 @@ pub(in crate::judge) struct Panel {
 
 #[derive(Default)]
 struct Kept {
-    /// By input. None where the vote was split.
-    results: HashMap<Vec<u8>, Option<Expected>>,
+    /// By input. It is skipped where the vote was split.
+    results: HashMap<Vec<u8>, Solved>,
     bytes: usize,
 }
 
@@ -98,26 +81,22 @@ impl Panel {
         self.voters.first().is_some_and(|voter| voter.reference.is_same(input, one, other))
     }
 
-    fn results(&self, inputs: &[&Input]) -> Result<Vec<Option<Expected>>> {
-        let mut results = Vec::from_iter(inputs.iter().map(|input| self.kept.lock().results.get(&input.text).cloned()));
-        let new = results.iter().positions(Option::is_none).collect_vec();
-        let asked = Vec::from_iter(new.iter().map(|&at| inputs[at]));
-        let all: Vec<Vec<Solved>> = self.voters.iter().map(|voter| voter.ballots(&asked, PATIENCE)).try_collect()?;
-        let Kept { results: kept, bytes } = &mut *self.kept.lock();
-        for (turn, (at, input)) in new.into_iter().zip(asked).enumerate() {
-            let ballots = Vec::from_iter(all.iter().map(|ballots| &ballots[turn]));
-            let result = majority(&ballots, |one, other| self.is_same(input, one, other)).map(|(result, _)| result);
-            *bytes += 128 + input.text.len() + 8 * result.as_ref().map_or(0, |result| result.text().len());
-            kept.extend((*bytes < MOST_KEPT).then(|| (input.text.clone(), result.clone())));
-            results[at] = Some(result);
-        }
-        Ok(results.into_iter().flatten().collect())
+    /// On the input at this turn, given each voter's ballots.
+    pub(in crate::judge) fn majority(&self, input: &Input, all: &[Vec<Solved>], turn: usize) -> Option<Majority> {
+        let ballots = || all.iter().map(|ballots| &ballots[turn]);
+        let cast = ballots().filter(|ballot| !matches!(ballot, Solved::Slow)).count();
+        // Such a majority must hold one of the first quarter.
+        ballots().filter_map(Solved::expected).take(cast / 4 + 1).find_map(|one| {
+            let agrees = |other: &Expected| other == one || self.is_same(input, one, other);
+            let agreeing = ballots().positions(|ballot| ballot.expected().is_some_and(agrees)).collect_vec();
+            (agreeing.len() >= LEAST_VOTERS - 1 && agreeing.len() * 4 >= cast * 3).then(|| (one.clone(), agreeing))
+        })
     }
 }
 
 impl Reference for Panel {
-    fn solve(&self, input: &Input) -> Result<Result<Expected, Fault>> {
-        Ok(self.results(&[input])?.pop().flatten().ok_or_else(Fault::split_vote))
+    fn solve(&self, input: &Input) -> Result<Result<Expected>> {
+        Ok(self.answers(&[input], PATIENCE)?[0].expected().cloned().context("the answers do not agree"))
     }
 
     fn may_abstain(&self) -> bool {
@@ -131,6 +110,17 @@ impl Reference for Panel {
     }
 
     fn answers(&self, inputs: &[&Input], _: Duration) -> Result<Vec<Solved>> {
-        Ok(self.results(inputs)?.into_iter().map(|result| result.map_or(Solved::Skipped, Solved::Expected)).collect())
+        let mut results = Vec::from_iter(inputs.iter().map(|input| self.kept.lock().results.get(&input.text).cloned()));
+        let new = results.iter().positions(Option::is_none).collect_vec();
+        let asked = Vec::from_iter(new.iter().map(|&at| inputs[at]));
+        let all: Vec<Vec<Solved>> = self.voters.iter().map(|voter| voter.ballots(&asked, PATIENCE)).try_collect()?;
+        let Kept { results: kept, bytes } = &mut *self.kept.lock();
+        for (turn, (at, input)) in new.into_iter().zip(asked).enumerate() {
+            let result = self.majority(input, &all, turn).map_or(Solved::Skipped, |(it, _)| Solved::Expected(it));
+            *bytes += 128 + input.text.len() + 8 * result.expected().map_or(0, |result| result.text().len());
+            kept.extend((*bytes < MOST_KEPT).then(|| (input.text.clone(), result.clone())));
+            results[at] = Some(result);
+        }
+        Ok(results.into_iter().flatten().collect())
     }
 }

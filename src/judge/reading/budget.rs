@@ -36,15 +36,14 @@ impl Budget {
         (self.overruns, self.spent) = (self.overruns.min(MOST_OVERRUNS - LATE_OVERRUNS), Duration::ZERO);
     }
 
-    /// `lack` is what the screening used up.
-    pub(super) fn charge(&mut self, screening: &Screening, lack: Option<Lack>) {
+    pub(super) fn charge(&mut self, screening: &Screening) {
         let caller = screening.candidate.caller();
-        match lack {
+        match screening.lack {
             Some(Lack::Time) if caller.build.program.starts_slowly() => self.overruns += SLOW_OVERRUN,
             Some(Lack::Time) => self.overruns += 1,
             _ => self.spent += screening.cost(),
         }
-        if lack.is_some() {
+        if screening.lack.is_some() {
             self.stuck.get_or_insert_with(|| caller.id.clone());
         }
     }

@@ -8,12 +8,12 @@ use itertools::{Itertools, iproduct};
 
 use super::convention::{Channel, Convention, Ending, Listing, Offer, for_a_sequence};
 use super::sample;
-use crate::course::{Hole, Inputs, Solution};
+use crate::course::{Hole, Settings, Solution};
 use crate::input::Input;
 use crate::judge::run::{Endless, ReadingId, Runnable, Terms, Unhurried};
 use crate::judge::{Judgement, NoVerdict, Ruling};
 use crate::lang::rust::is_rust_type;
-use crate::lang::{Build, Builds, Languages, Pool, Program, Refusal};
+use crate::lang::{Build, Builds, Demands, Languages, Pool, Refusal};
 use crate::puzzles::Zero;
 
 /// A result may be left in one of so many arguments.
@@ -40,7 +40,7 @@ impl Candidate {
 
 pub(in crate::judge) struct Candidates {
     pub(super) terms: Terms,
-    pub(super) builds: Box<dyn Builds>,
+    pub(in crate::judge) builds: Box<dyn Builds>,
     built: Vec<Build>,
     /// The latest build that wraps, by its number.
     wrapping: Option<(usize, Build, Arc<Pool>)>,
@@ -48,7 +48,6 @@ pub(in crate::judge) struct Candidates {
     opened: usize,
     zeros: Vec<Option<Zero>>,
     offer: Offer,
-    inputs: Inputs,
     /// Whether the results are numbers that an exit status can hold.
     has_small_results: bool,
     /// A `signature` that names a convention.
@@ -57,43 +56,36 @@ pub(in crate::judge) struct Candidates {
 }
 
 impl Candidates {
-    pub(in crate::judge) fn new(builds: Box<dyn Builds>, terms: Terms) -> Candidates {
-        let (zeros, offer, inputs) = (vec![None], Offer::new(Vec::new()), Inputs::Text);
-        let (built, wrapping) = (Vec::new(), None);
-        Candidates {
-            terms,
-            builds,
-            built,
-            wrapping,
-            opened: 0,
-            zeros,
-            offer,
-            inputs,
-            has_small_results: false,
-            pin: None,
-            allows: |_| true,
-        }
+    pub(in crate::judge) fn of(solution: &Solution, hole: &Hole, terms: &Terms, languages: &Languages) -> Candidates {
+        let (code, settings) = (solution.code(), &solution.settings);
+        let ending = settings.final_newline.map(|is_ended| if is_ended { Ending::Newline } else { Ending::Bare });
+        let terms = Terms { ending, may_vary: code.may_vary(), buffers_output: code.buffers_output(), ..terms.clone() };
+        Candidates::new(hole, settings, terms, |demands| languages.builds(&code, demands))
     }
 
-    pub(in crate::judge) fn of(solution: &Solution, hole: &Hole, terms: &Terms, languages: &Languages) -> Candidates {
-        let (offer, settings) = (sample::offer(hole), &solution.settings);
+    pub(in crate::judge) fn new(
+        hole: &Hole,
+        settings: &Settings,
+        terms: Terms,
+        builds: impl FnOnce(Demands) -> Box<dyn Builds>,
+    ) -> Candidates {
         let zeros = match settings.zero {
             _ if !hole.inputs.rules().is_some_and(|rules| rules.has_zero) => vec![None],
             Some(given) => vec![Some(given)],
             None => Zero::ALL.map(Some).to_vec(),
         };
-        let ending = settings.final_newline.map(|is_ended| if is_ended { Ending::Newline } else { Ending::Bare });
-        let code = solution.code();
-        let terms = Terms { ending, may_vary: code.may_vary(), buffers_output: code.buffers_output(), ..terms.clone() };
-        let plain = Candidates::new(languages.builds(&code, sample::demands(hole, &offer)), terms);
-        let pin = settings.signature.clone().filter(|pin| !is_rust_type(pin));
+        let (offer, pin) = (sample::offer(hole), settings.signature.clone().filter(|pin| !is_rust_type(pin)));
         Candidates {
+            terms,
+            builds: builds(sample::demands(hole, &offer)),
+            built: Vec::new(),
+            wrapping: None,
+            opened: 0,
             zeros,
             offer: offer.pinned_by(pin.as_deref()),
-            inputs: hole.inputs.clone(),
             has_small_results: sample::has_small_results(hole),
             pin,
-            ..plain
+            allows: |_| true,
         }
     }
 
@@ -103,10 +95,9 @@ impl Candidates {
 
     /// Whether there is just one reading, which then needs no screening.
     pub(super) fn is_single(&self) -> bool {
-        let has_choice = self.zeros.len() > 1
-            || self.terms.comparison.lets_sides_be_chosen()
-            || self.terms.comparison.is_yes_or_no();
-        !has_choice && !matches!(self.inputs, Inputs::Values) && self.builds.is_single()
+        let comparison = &self.terms.comparison;
+        let has_choice = self.zeros.len() > 1 || comparison.lets_sides_be_chosen() || comparison.is_yes_or_no();
+        !has_choice && !comparison.is_typed && self.builds.is_single()
     }
 
     fn build(&mut self, number: usize) -> Result<Option<Build>> {
@@ -117,14 +108,12 @@ impl Candidates {
         Ok(Some(self.built[number].clone()))
     }
 
-    pub(super) fn get(&mut self, id: ReadingId) -> Result<Option<Runnable>> {
+    pub(in crate::judge) fn get(&mut self, id: ReadingId) -> Result<Option<Runnable>> {
         let build = match self.build(id.build)? {
             Some(_) if id.wraps => self.builds.wrapping(id.build)?,
             build => build,
         };
-        let build = build.map(|build| Build { program: self.program_for(&id.convention, &build), ..build });
-        let terms = Terms { usual_end: self.terms.usual_end.unknown(), ..self.terms.clone() };
-        Ok(build.map(|build| Runnable { id, build, terms }))
+        Ok(build.map(|build| self.runnable(id, build)))
     }
 
     /// The same with arithmetic that wraps, if it does not already and can.
@@ -164,15 +153,12 @@ impl Candidates {
             (|entry: usize| Some(&build.function.as_ref()?.entries.get(entry)?.name), self.likeliest_function());
         let pool = Arc::new(Pool::new(build.program.clone()));
         let candidate = |(place, (&zero, convention)): (usize, (&Option<Zero>, Convention))| {
-            let (mut build, mut pool) = (build.clone(), pool.clone());
-            if convention.listing == Listing::Endless || convention.channel == Channel::Status {
-                build.program = self.program_for(&convention, &build);
-                pool = Arc::new(Pool::new(build.program.clone()));
-            }
             let is_other_function = name(convention.entry).is_some_and(|name| Some(name) != likeliest);
             let id = ReadingId { build: number, place, zero, convention, is_other_function, ..ReadingId::default() };
-            let terms = Terms { usual_end: self.terms.usual_end.unknown(), ..self.terms.clone() };
-            let readings = self.places(&Runnable { id, build, terms }, example);
+            let caller = self.runnable(id, build.clone());
+            let is_run_as_built = Arc::ptr_eq(&caller.build.program, &build.program);
+            let pool = if is_run_as_built { pool.clone() } else { Arc::new(Pool::new(caller.build.program.clone())) };
+            let readings = self.places(&caller, example);
             (!readings.is_empty()).then_some(Candidate { readings, pool })
         };
         Ok(Some(iproduct!(&self.zeros, conventions).enumerate().filter_map(candidate).collect()))
@@ -183,34 +169,31 @@ impl Candidates {
     }
 
     /// A few conventions need the build run in a way of their own.
-    fn program_for(&self, convention: &Convention, build: &Build) -> Arc<dyn Program> {
-        let (program, Terms { comparison, limits, .. }) = (build.program.clone(), &self.terms);
-        match (convention.listing, convention.channel) {
-            (Listing::Endless, _) => Arc::new(Endless::new(program, comparison.clone(), limits.time)),
-            (_, Channel::Status) => Arc::new(Unhurried(program)),
-            _ => program,
+    fn runnable(&self, id: ReadingId, mut build: Build) -> Runnable {
+        let Terms { comparison, limits, usual_end, .. } = &self.terms;
+        if id.convention.listing == Listing::Endless {
+            build.program = Arc::new(Endless::new(build.program, comparison.clone(), limits.time));
+        } else if id.convention.channel == Channel::Status {
+            build.program = Arc::new(Unhurried(build.program));
         }
+        Runnable { id, build, terms: Terms { usual_end: usual_end.unknown(), ..self.terms.clone() } }
     }
 
     fn conventions(&self, build: &Build) -> Vec<Convention> {
-        match (&build.function, &self.inputs) {
-            // If it can take the arguments in no way, the plain call at least shows why.
-            (Some(function), _) => {
-                let mut calls = self.offer.calls(&function.entries);
-                if build.habits.calls_once && self.pin.is_none() {
-                    calls.retain(|way| !way.style.is_curried());
-                }
-                if build.habits.ends_text {
-                    calls.retain(|way| {
-                        self.terms.ending.is_none_or(|set| [set, Ending::Neither].contains(&way.ending()))
-                    });
-                    calls.sort_by_key(Convention::ending);
-                }
-                calls.into_iter().pad_using(1, |_| Convention::plain_call()).collect()
-            }
-            (None, Inputs::Values) => self.offer.runs(build.habits),
-            (None, _) => vec![Convention::default()],
+        let mut calls = match &build.function {
+            Some(function) => self.offer.calls(&function.entries),
+            None if self.terms.comparison.is_typed => return self.offer.runs(build.habits),
+            None => return vec![Convention::default()],
+        };
+        if build.habits.calls_once && self.pin.is_none() {
+            calls.retain(|way| !way.style.is_curried());
         }
+        if build.habits.ends_text {
+            calls.retain(|way| self.terms.ending.is_none_or(|set| [set, Ending::Neither].contains(&way.ending())));
+            calls.sort_by_key(Convention::ending);
+        }
+        // If it can take the arguments in no way, the plain call at least shows why.
+        calls.into_iter().pad_using(1, |_| Convention::plain_call()).collect()
     }
 
     /// The caller, with each place in which its result may be.
@@ -226,13 +209,9 @@ impl Candidates {
         } else if self.terms.comparison.is_yes_or_no() {
             channels.extend([Channel::Success, Channel::Error]);
         }
-        let reading = |channel: Channel| {
-            let mut reading = caller.clone();
-            reading.id.convention.channel = channel;
-            let is_named = self.pin.as_ref().is_none_or(|pin| reading.is_named(pin));
-            (is_named && (self.allows)(&reading.id.convention)).then_some(reading)
-        };
-        channels.into_iter().filter_map(reading).collect()
+        let is_named = |reading: &Runnable| self.pin.as_ref().is_none_or(|pin| reading.is_named(pin));
+        let readings = channels.into_iter().map(|channel| caller.with_channel(channel));
+        readings.filter(|reading| is_named(reading) && (self.allows)(&reading.id.convention)).collect()
     }
 
     /// Why there is no reading at all. A `signature` that names none is not the solution's fault.

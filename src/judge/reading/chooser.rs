@@ -10,15 +10,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::Choice;
 use super::budget::{Budget, FEW_OVERRUNS, MOST_OVERRUNS, PATIENCE};
 use super::candidates::{Candidate, Candidates};
 use super::dropped::{Attempt, Dropped, on_all_cases};
 use super::identity::without_free_work;
 use super::screen::{Pace, Sample, Screening};
-use crate::course::{Case, Hole, Solution};
-use crate::judge::run::{CaseResults, Cases, Mark, Miss, ReadingId, Runnable, Terms, run_cases};
+use crate::course::Case;
+use crate::judge::run::{CaseResults, Cases, Mark, Miss, ReadingId, Runnable, run_cases};
 use crate::judge::{Failure, NoVerdict, Ruling, Verdict};
-use crate::lang::Languages;
 use crate::sandbox::Lack;
 
 /// A run that uses up its memory, stack or output at this cost is waited for only once, as a timeout is.
@@ -33,7 +33,7 @@ const MOST_FAILED: usize = 24;
 const MOST_EXCUSES: usize = 32;
 
 pub(in crate::judge) struct Chooser {
-    candidates: Candidates,
+    pub(in crate::judge) candidates: Candidates,
     pub(in crate::judge) cases: Cases,
     pub(super) started: Instant,
     /// The cases and hunted inputs that have ruled a reading out, the latest first.
@@ -54,16 +54,6 @@ pub(in crate::judge) struct Chooser {
 }
 
 impl Chooser {
-    pub(in crate::judge) fn of(
-        solution: &Solution,
-        hole: &Hole,
-        terms: &Terms,
-        languages: &Languages,
-        cases: Cases,
-    ) -> Chooser {
-        Chooser::new(Candidates::of(solution, hole, terms, languages), cases)
-    }
-
     pub(in crate::judge) fn new(candidates: Candidates, cases: Cases) -> Chooser {
         Chooser {
             sample: Sample::new(&cases, &[], &candidates.terms.comparison),
@@ -82,7 +72,7 @@ impl Chooser {
         }
     }
 
-    pub(in crate::judge) fn choose(&mut self, jobs: usize) -> Result<Result<CaseResults, Ruling>> {
+    pub(in crate::judge) fn choose(&mut self, jobs: usize) -> Result<Choice> {
         let chosen = match self.next_passing(jobs)? {
             None => self.nearest(jobs)?,
             passing => passing,
@@ -111,10 +101,8 @@ impl Chooser {
         }
         let case = Arc::new(Case::unsaved(failure.input.clone(), failure.right.clone()));
         self.rule_out(case.clone());
-        let (cases, marks) = (
-            [&last.cases[..last.marks.len()], std::slice::from_ref(&case)].concat().into(),
-            [&last.marks[..], &[Mark::of(&last.runnable, failure)]].concat(),
-        );
+        let cases = [&last.cases[..last.marks.len()], std::slice::from_ref(&case)].concat().into();
+        let marks = [&last.marks[..], &[Mark::of(&last.runnable, failure)]].concat();
         self.give_up(CaseResults { cases, marks, ..last.clone() }, None);
         self.has_waited = true;
         if last.runnable.build.program.overflowed(&failure.ran)
@@ -124,15 +112,6 @@ impl Chooser {
             return Ok(Some(results));
         }
         self.next_passing(jobs)
-    }
-
-    /// The reading that another process chose.
-    pub(in crate::judge) fn get(&mut self, id: ReadingId) -> Result<Option<Runnable>> {
-        self.candidates.get(id)
-    }
-
-    pub(in crate::judge) fn advice(&self) -> Option<String> {
-        self.candidates.builds.advice().map(str::to_owned)
     }
 
     /// The next reading that passes the cases.
@@ -154,9 +133,8 @@ impl Chooser {
             if self.has_waited {
                 break;
             }
-            let mut screening = [Screening::new(candidate, &self.sample)];
-            Screening::run(&mut screening, self.sample.opening, Pace::Whole)?;
-            let [screening] = screening;
+            let mut screening = Screening::new(candidate, &self.sample.cases);
+            screening.run(self.sample.opening, Pace::Whole)?;
             if let Some(passing) = self.consider(screening, Pace::Whole, jobs)? {
                 return Ok(Some(passing));
             }
@@ -177,7 +155,7 @@ impl Chooser {
                 return Ok(false);
             };
             let candidates = candidates.into_iter().filter(|it| !(self.has_printed && it.is_for_silent_programs()));
-            self.waiting = candidates.map(|candidate| Screening::new(candidate, &self.sample)).collect();
+            self.waiting = candidates.map(|candidate| Screening::new(candidate, &self.sample.cases)).collect();
             self.screened = 0;
             self.budget.renew_for_a_build();
         }
@@ -192,30 +170,26 @@ impl Chooser {
         if !waiting[0].has_run(opening) {
             let is_alike = |other: &&Screening| Arc::ptr_eq(&other.candidate.pool, &waiting[0].candidate.pool);
             let batch = waiting.iter().take(batch).take_while(is_alike).count();
-            Screening::run(&mut waiting[..batch], opening, pace)?;
+            Screening::run_all(&mut waiting[..batch], opening, pace)?;
         }
         self.screened += 1;
         Ok(self.waiting.pop_front().expect("a build is open"))
     }
 
     /// Goes on with a candidate that has run the opening, for as long as it passes.
-    fn consider(&mut self, screening: Screening, pace: Pace, jobs: usize) -> Result<Option<CaseResults>> {
-        let (mut all, mut screening) = (screening.results()?, [screening]);
-        if all.iter().any(CaseResults::is_clean) && !screening[0].runs_plainly(pace) {
-            Screening::run(&mut screening, self.sample.cases.len(), pace)?;
-            all = screening[0].results()?;
+    fn consider(&mut self, mut screening: Screening, pace: Pace, jobs: usize) -> Result<Option<CaseResults>> {
+        let mut all = screening.results()?;
+        if all.iter().any(CaseResults::is_clean) && !screening.runs_plainly(pace) {
+            screening.run(self.sample.cases.len(), pace)?;
+            all = screening.results()?;
         }
-        let [screening] = screening;
-        let (lack, candidate) = (screening.lack(), screening.candidate.clone());
-        if !candidate.caller().is_function()
-            && candidate.caller().build.reading.pinned.flags.is_none()
-            && screening.has_printed()
-        {
+        let (candidate, caller) = (&screening.candidate, screening.candidate.caller());
+        if !caller.is_function() && caller.build.reading.pinned.flags.is_none() && screening.has_printed() {
             self.has_printed = true;
             self.waiting.retain(|later| !later.candidate.is_for_silent_programs());
         }
-        self.budget.charge(&screening, lack);
-        match (pace, lack) {
+        self.budget.charge(&screening);
+        match (pace, screening.lack) {
             // A plain run has more.
             (Pace::Brief(_), Some(Lack::Stack)) if self.cut_short.len() < FEW_OVERRUNS => {
                 self.cut_short.push((candidate.clone(), 0))
@@ -232,34 +206,32 @@ impl Chooser {
         };
         let passes = all.iter().filter_map(passes_before_slow).max().filter(|_| matches!(pace, Pace::Brief(_)));
         if let Some(passes) = passes.filter(|&passes| passes < PROMISING || self.has_waited) {
-            tracing::info!("put off {}: it is slow", candidate.caller());
-            self.cut_short.push((candidate, passes));
+            tracing::info!("put off {caller}: it is slow");
+            self.cut_short.push((candidate.clone(), passes));
             return Ok(None);
         }
         if all.iter().any(|results| results.marks.iter().any(|mark| mark.overflowed))
-            && let Some(wrapping) = self.candidates.wrapping(&candidate)?
+            && let Some(wrapping) = self.candidates.wrapping(candidate)?
         {
-            self.waiting.push_front(Screening::new(wrapping, &self.sample));
+            self.waiting.push_front(Screening::new(wrapping, &self.sample.cases));
         }
         // The other places for its result show nothing more, and would each be waited for again.
-        if all.iter().any(|results| results.count(Verdict::Timeout) > 0) {
-            all.retain(|results| results.count(Verdict::Timeout) > 0);
+        if all.iter().any(CaseResults::has_timed_out) {
+            all.retain(CaseResults::has_timed_out);
         }
         let is_promising =
             |results: &CaseResults| results.is_clean() || passes.is_some() && passes_before_slow(results) == passes;
         for mut results in all {
             if is_promising(&results) {
                 let Some(honest) = without_free_work(&results.runnable, &self.cases)? else {
-                    tracing::info!(
-                        "dropped {}: a function that only gives back its input would pass in this way too",
-                        results.runnable
-                    );
+                    let why = "a function that only gives back its input would pass in this way too";
+                    tracing::info!("dropped {}: {why}", results.runnable);
                     continue;
                 };
                 results = screening.results_of(honest)?;
             }
             if !is_promising(&results) {
-                self.give_up(results, Some(&candidate));
+                self.give_up(results, Some(candidate));
             } else if !self.is_an_excuse(&results.runnable, jobs)? {
                 // The first candidate has made no wrong call, so the cases can go on in its process.
                 if self.screened == 1 {
@@ -283,7 +255,7 @@ impl Chooser {
             let entry = runnable.id.convention.entry;
             self.waiting.retain(|later| later.candidate.caller().id.convention.entry != entry);
         }
-        self.has_waited |= results.count(Verdict::Timeout) > 0;
+        self.has_waited |= results.has_timed_out();
         self.rule_out(self.cases[at].clone());
         self.give_up(results, None);
         Ok(None)
@@ -318,7 +290,7 @@ impl Chooser {
         self.hard.insert(0, case);
         self.sample = Sample::new(&self.cases, &self.hard, &self.candidates.terms.comparison);
         for waiting in &mut self.waiting {
-            *waiting = Screening::new(waiting.candidate.clone(), &self.sample);
+            *waiting = Screening::new(waiting.candidate.clone(), &self.sample.cases);
         }
     }
 

@@ -8,9 +8,9 @@ use itertools::Itertools;
 
 use super::candidates::Candidate;
 use super::convention::Channel;
-use super::screen::{Pace, Sample, Screening};
+use super::screen::{Pace, Screening};
 use crate::judge::Verdict;
-use crate::judge::run::{CaseResults, Cases, Mark, Miss, Nearness, Runnable, run_cases};
+use crate::judge::run::{CaseResults, Cases, Mark, Miss, Nearness, ReadingId, Runnable, run_cases};
 
 /// Of those that fail the sample's opening, the likeliest of each build and the nearest of all are run on the rest of
 /// it, so many of each. The one case that they missed may be their only fault.
@@ -28,20 +28,19 @@ impl Attempt {
     /// Runs the rest of the sample, if it failed the opening. Returns what that cost.
     fn finish_screening(&mut self, pace: Pace) -> Result<Duration> {
         let Attempt { results, screened: Some(candidate) } = self else { return Ok(Duration::ZERO) };
-        if results.marks.len() < results.cases.len() && results.count(Verdict::Timeout) == 0 {
-            let sample = Sample { cases: results.cases.clone(), opening: 0 };
-            let mut screening = [Screening::new(candidate.clone(), &sample)];
-            Screening::run(&mut screening, sample.cases.len(), pace)?;
-            let mut again = screening[0].results_of(results.runnable.clone())?;
-            // A brief run that is cut short says more of the machine than of the reading.
-            again.marks.pop_if(|mark| mark.verdict == Verdict::Timeout);
-            if again.marks.len() >= results.marks.len() {
-                // A wrong result that it has given stays on record, even if it is luckier now.
-                *results = CaseResults { first: results.first.take().or(again.first.clone()), ..again };
-            }
-            return Ok(screening[0].cost());
+        if results.marks.len() >= results.cases.len() || results.has_timed_out() {
+            return Ok(Duration::ZERO);
         }
-        Ok(Duration::ZERO)
+        let mut screening = Screening::new(candidate.clone(), &results.cases);
+        screening.run(results.cases.len(), pace)?;
+        let mut again = screening.results_of(results.runnable.clone())?;
+        // A brief run that is cut short says more of the machine than of the reading.
+        again.marks.pop_if(|mark| mark.verdict == Verdict::Timeout);
+        if again.marks.len() >= results.marks.len() {
+            // A wrong result that it has given stays on record, even if it is luckier now.
+            *results = CaseResults { first: results.first.take().or(again.first.clone()), ..again };
+        }
+        Ok(screening.cost())
     }
 }
 
@@ -51,7 +50,7 @@ pub(super) fn on_all_cases(screened: &CaseResults, cases: &Cases, jobs: usize) -
     let place = |at: usize| cases.iter().position(|case| Arc::ptr_eq(case, &screened.cases[at]));
     let stuck = screened.failed().next().filter(|&at| screened.marks[at].verdict == Verdict::Timeout).and_then(place);
     let mut results = run_cases(&screened.runnable, &cases[..stuck.unwrap_or(cases.len())].into(), jobs)?;
-    results.marks.extend(stuck.filter(|_| results.count(Verdict::Timeout) == 0).map(|_| Mark::TIMEOUT));
+    results.marks.extend(stuck.filter(|_| !results.has_timed_out()).map(|_| Mark::TIMEOUT));
     if let Some((at, failure)) =
         screened.first.as_ref().filter(|_| results.is_clean() && results.runnable.is_function())
         && let Some(at) = place(*at).filter(|&at| at < results.marks.len())
@@ -71,12 +70,9 @@ impl Dropped {
         tracing::info!("dropped {}: {}", results.runnable, results.why());
         // One that overflows and is wrong anyway is shown as it is.
         // Nor is an exit status taken for a result without good reason.
-        let is_by_status =
-            matches!(results.runnable.id.convention.channel, Channel::Success | Channel::Error | Channel::Status);
-        if screened.is_none()
-            || !results.runnable.id.wraps && (!is_by_status || results.is_near_miss())
-            || self.0.is_empty()
-        {
+        let ReadingId { wraps, convention, .. } = &results.runnable.id;
+        let is_by_status = matches!(convention.channel, Channel::Success | Channel::Error | Channel::Status);
+        if screened.is_none() || !wraps && (!is_by_status || results.is_near_miss()) || self.0.is_empty() {
             let rank = |results: &CaseResults| (results.runnable.id.build, results.runnable.id.place);
             let at = self.0.partition_point(|earlier| rank(&earlier.results) <= rank(&results));
             self.0.insert(at, Attempt { results, screened: screened.cloned() });
@@ -107,7 +103,7 @@ impl Dropped {
         let Some(attempt) = self.nearest(is_plainer, pace)? else { return Ok(None) };
         let results = &attempt.results;
         let is_in_doubt = results.cases.len() < cases.len() && results.nearness().share() >= results.enough() / 2.0;
-        if is_in_doubt && attempt.screened.is_some() && results.count(Verdict::Timeout) == 0 {
+        if is_in_doubt && attempt.screened.is_some() && !results.has_timed_out() {
             (attempt.results, attempt.screened) = (on_all_cases(results, cases, jobs)?, None);
         }
         Ok(is_meant(&attempt.results).then(|| attempt.results.runnable.clone()))
@@ -121,21 +117,20 @@ impl Dropped {
     ) -> Result<Option<&mut Attempt>> {
         let wanted = self.0.iter().positions(|attempt| is_wanted(&attempt.results.runnable)).collect_vec();
         let runnable = |at: usize| &self.0[at].results.runnable;
-        let likeliest =
-            wanted.chunk_by(|&one, &next| runnable(one).id.build == runnable(next).id.build).flat_map(|build| {
-                let is_heard = |&at: &usize| self.0[at].results.marks[0].miss != Some(Miss::Silence);
-                let is_first_call =
-                    |&at: &usize| runnable(at).id.convention.calls_as(&runnable(build[0]).id.convention);
-                build.iter().copied().filter(move |at| is_heard(at) || is_first_call(at)).take(RUNNERS_UP)
-            });
+        let builds = wanted.chunk_by(|&one, &next| runnable(one).id.build == runnable(next).id.build);
+        let likeliest = builds.flat_map(|build| {
+            let is_heard = |&at: &usize| self.0[at].results.marks[0].miss != Some(Miss::Silence);
+            let is_first_call = |&at: &usize| runnable(at).id.convention.calls_as(&runnable(build[0]).id.convention);
+            build.iter().copied().filter(move |at| is_heard(at) || is_first_call(at)).take(RUNNERS_UP)
+        });
         let nearest = wanted.iter().copied().k_smallest_by_key(RUNNERS_UP, |&at| self.nearness(at));
         let (mut meant, mut spent) = (None, Duration::ZERO);
         for at in likeliest.chain(nearest).unique().collect_vec() {
-            let (attempt, convention) =
-                (&mut self.0[at], |attempt: &Attempt| attempt.results.runnable.id.convention.clone());
-            if spent < MOST_SEARCHING && meant.as_ref().is_none_or(|meant| *meant == convention(attempt)) {
+            let attempt = &mut self.0[at];
+            let convention = attempt.results.runnable.id.convention.clone();
+            if spent < MOST_SEARCHING && meant.as_ref().is_none_or(|meant| *meant == convention) {
                 spent += attempt.finish_screening(pace)?;
-                meant = meant.or(attempt.results.is_near_miss().then(|| convention(attempt)));
+                meant = meant.or(attempt.results.is_near_miss().then_some(convention));
             }
         }
         Ok(wanted.into_iter().min_by_key(|&at| self.nearness(at)).map(|at| &mut self.0[at]))

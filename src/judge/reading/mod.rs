@@ -12,7 +12,6 @@ mod unguided;
 
 use std::time::Duration;
 
-use anyhow::Result;
 use parking_lot::Mutex;
 
 pub(super) use candidates::Candidates;
@@ -22,6 +21,9 @@ pub(super) use unguided::first_with_results;
 use super::Ruling;
 use super::run::CaseResults;
 use crate::course::Solution;
+
+/// How the reading that was chosen does on the cases, or the ruling on a solution that has none.
+pub(super) type Choice = Result<CaseResults, Ruling>;
 
 /// A solution with its reading, and how that does on the cases.
 pub(super) struct Chosen {
@@ -33,10 +35,6 @@ pub(super) struct Chosen {
 }
 
 impl Chosen {
-    pub(super) fn first(solution: &Solution, mut chooser: Chooser, jobs: usize) -> Result<Result<Chosen, Ruling>> {
-        Ok(chooser.choose(jobs)?.map(|results| Chosen::new(solution, results, chooser)))
-    }
-
     pub(super) fn new(solution: &Solution, results: CaseResults, chooser: Chooser) -> Chosen {
         Chosen { solution: solution.clone(), results, took: chooser.started.elapsed(), chooser: Mutex::new(chooser) }
     }

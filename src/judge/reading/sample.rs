@@ -93,9 +93,6 @@ pub(in crate::judge) fn rounding(cases: &[Arc<Case>]) -> Rounding {
 pub(in crate::judge) fn largest_result(cases: &[Arc<Case>], habits: Habits) -> Option<u64> {
     let needed = cases.iter().map(|case| case.expected.magnitude()).max()?;
     let usual = habits.integer_bits?;
-    [31, 32, 53, 63]
-        .into_iter()
-        .filter(|&bits| bits >= usual)
-        .map(|bits| (1 << bits) - 1)
-        .find(|&limit| limit >= needed)
+    let mut limits = [31, 32, 53, 63].into_iter().filter(|&bits| bits >= usual).map(|bits| (1 << bits) - 1);
+    limits.find(|&limit| limit >= needed)
 }

@@ -12,7 +12,8 @@ use super::sample::spread;
 use crate::course::Case;
 use crate::judge::Mishap;
 use crate::judge::compare::{Actual, Comparison, Sides};
-use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State, UsualEnd};
+use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State, Unhurried, UsualEnd, ask_some};
+use crate::lang::Pool;
 use crate::sandbox::{Allowance, End, Lack, Ran};
 
 const SAMPLE: usize = 8;
@@ -22,7 +23,6 @@ const SPARE_OUTPUT: usize = 256 << 10;
 const RUNAWAY_WEIGHT: u32 = 3;
 
 /// The cases that readings are screened on.
-#[derive(Clone)]
 pub(super) struct Sample {
     pub(super) cases: Cases,
     /// The first few, which most readings fail. They hold one that silence does not pass, and a yes and a no where
@@ -57,41 +57,40 @@ pub(super) enum Pace {
 /// A candidate, and its runs on the first cases of a sample.
 pub(super) struct Screening {
     pub(super) candidate: Candidate,
-    pub(super) sample: Sample,
+    sample: Cases,
     /// None where the input has no form that it takes.
     runs: Vec<Option<Ran>>,
+    /// What the last run to use something up has used up. No run follows one that is out of time.
+    pub(super) lack: Option<Lack>,
 }
 
 impl Screening {
-    pub(super) fn new(candidate: Candidate, sample: &Sample) -> Screening {
-        Screening { candidate, sample: sample.clone(), runs: Vec::new() }
+    pub(super) fn new(candidate: Candidate, sample: &Cases) -> Screening {
+        Screening { candidate, sample: sample.clone(), runs: Vec::new(), lack: None }
     }
 
     /// Whether it has run so many cases, or has run out of time on one.
     pub(super) fn has_run(&self, count: usize) -> bool {
-        self.runs.len() >= count || self.has_overrun()
-    }
-
-    fn has_overrun(&self) -> bool {
-        self.runs.last().is_some_and(|ran| ran.as_ref().is_some_and(|ran| ran.end == End::OutOfTime))
+        self.runs.len() >= count || self.lack == Some(Lack::Time)
     }
 
     /// The CPU time that counts against a search. The calls that a warm process answers as it should are free.
     pub(super) fn cost(&self) -> Duration {
         let runs = self.runs.iter().flatten();
-        if self.lack().is_some_and(|lack| lack != Lack::Time) {
+        if self.lack.is_some_and(|lack| lack != Lack::Time) {
             return RUNAWAY_WEIGHT * runs.map(|ran| ran.time).sum::<Duration>();
         }
         let takes_a_process = |ran: &&Ran| ran.end != End::Exit(0) || self.candidate.caller().needs_new_processes();
         runs.filter(takes_a_process).map(|ran| ran.time).sum()
     }
 
-    /// What the last run to use something up has used up.
-    pub(super) fn lack(&self) -> Option<Lack> {
-        self.runs.iter().flatten().rev().find_map(|ran| match self.candidate.caller().take(&ran.stdout, ran.end).1 {
+    fn record(&mut self, ran: Option<Ran>) {
+        let lack = ran.as_ref().and_then(|ran| match self.candidate.caller().take(&ran.stdout, ran.end).1 {
             Some(Mishap::Error(error)) => ran.lack().or(Lack::named_in(error.as_bytes())),
             _ => ran.lack(),
-        })
+        });
+        self.lack = lack.or(self.lack);
+        self.runs.push(ran);
     }
 
     /// Whether a plain run bears out that the source cannot be read, so that no form of input will help.
@@ -109,19 +108,25 @@ impl Screening {
         matches!(pace, Pace::Whole) || self.candidate.caller().id.convention.style == Style::Text
     }
 
+    pub(super) fn run(&mut self, count: usize, pace: Pace) -> Result<()> {
+        Screening::run_all(std::slice::from_mut(self), count, pace)
+    }
+
     /// Runs each, all of one build, on the first cases in one batch. It ends early at a run that is out of time.
-    pub(super) fn run(screenings: &mut [Screening], count: usize, pace: Pace) -> Result<()> {
-        let (first, sample) = (&screenings[0], screenings[0].sample.cases.clone());
-        let (caller, pool, is_plain) = (first.candidate.caller(), &first.candidate.pool, first.runs_plainly(pace));
-        // A fresh process needs no resetting, which may also give a call less stack.
-        let (state, mut asked) = (if is_plain { State::Kept } else { State::Afresh }, Vec::new());
+    pub(super) fn run_all(screenings: &mut [Screening], count: usize, pace: Pace) -> Result<()> {
+        let (first, sample) = (&screenings[0], screenings[0].sample.clone());
+        let caller = first.candidate.caller();
+        let (pool, state) = match first.runs_plainly(pace) {
+            // A fresh process needs no resetting, which may also give a call less stack.
+            true => (&Pool::new(Arc::new(Unhurried(caller.build.program.clone()))), State::Kept),
+            false => (&*first.candidate.pool, State::Afresh),
+        };
+        let (mut owners, mut requests) = (Vec::new(), Vec::new());
         for (at, screening) in screenings.iter().enumerate().filter(|(_, screening)| !screening.has_run(count)) {
-            let caller = screening.candidate.caller();
-            let cases = sample[screening.runs.len()..count].iter();
-            asked.extend(cases.map(|case| (at, caller.request_for(&case.input, state, Channel::Argument(0)))));
+            let fullest = screening.candidate.caller().with_channel(Channel::Argument(0));
+            requests.extend(sample[screening.runs.len()..count].iter().map(|case| fullest.request(&case.input, state)));
+            owners.resize(requests.len(), at);
         }
-        let is_asked = asked.iter().map(|(at, request)| (*at, request.is_some())).collect_vec();
-        let requests = asked.into_iter().filter_map(|(_, request)| request).collect_vec();
         let room = |case: &Arc<Case>| {
             let spare = SPARE_OUTPUT + 16 * (case.input.text.len() + case.expected.text().len());
             caller.allowance(&case.expected).output.min(spare)
@@ -129,19 +134,11 @@ impl Screening {
         let limit = caller.terms.limits.time;
         let time = if let Pace::Brief(time) = pace { time.min(limit) } else { limit };
         let allowance = Allowance::new(time, sample[..count].iter().map(room).max().unwrap_or(0));
-        let mut runs = if is_plain { Vec::new() } else { pool.run(&requests, allowance)? };
-        for request in requests.iter().filter(|_| is_plain) {
-            if runs.last().is_none_or(|ran| ran.end != End::OutOfTime) {
-                runs.push(caller.build.program.run(request, allowance)?);
-            }
-        }
-        let mut runs = runs.into_iter();
-        for (at, is_asked) in is_asked {
-            let ran = is_asked.then(|| runs.next()).flatten();
-            if is_asked && ran.is_none() || screenings[at].has_overrun() {
+        for (at, ran) in owners.into_iter().zip(ask_some(requests, |requests| pool.run(requests, allowance))?) {
+            if screenings[at].lack == Some(Lack::Time) {
                 break;
             }
-            screenings[at].runs.push(ran);
+            screenings[at].record(ran);
         }
         Ok(())
     }
@@ -161,7 +158,7 @@ impl Screening {
 
     fn actuals<'a>(&'a self, runnable: &'a Runnable) -> impl Iterator<Item = (&'a Case, Actual<'a>)> {
         let actual = |ran: &'a Option<Ran>| ran.as_ref().and_then(|ran| runnable.take(&ran.stdout, ran.end).0);
-        self.sample.cases.iter().zip(&self.runs).filter_map(move |(case, ran)| Some((&**case, actual(ran)?)))
+        self.sample.iter().zip(&self.runs).filter_map(move |(case, ran)| Some((&**case, actual(ran)?)))
     }
 
     fn sides(&self, runnable: &Runnable) -> Vec<Sides> {
@@ -190,7 +187,7 @@ impl Screening {
     }
 
     pub(super) fn results_of(&self, runnable: Runnable) -> Result<CaseResults> {
-        let (cases, mut marks, mut first) = (self.sample.cases.clone(), Vec::new(), None);
+        let (cases, mut marks, mut first) = (self.sample.clone(), Vec::new(), None);
         let (is_in_use, mut marker) = (self.is_in_use(&runnable), runnable.clone());
         // It takes plain runs to learn how it ends when it prints, so that is left until it has.
         if !self.has_printed() {

@@ -6,7 +6,7 @@ use super::candidates::{Candidate, Candidates};
 use super::convention::{Channel, Convention, Style};
 use crate::course::{Case, Solution};
 use crate::input::value::Value;
-use crate::judge::compare::{Actual, Comparison};
+use crate::judge::compare::Actual;
 use crate::judge::run::{Runnable, Terms};
 use crate::judge::{Judge, NoVerdict, Ruling, no_verdict};
 use crate::sandbox::Ran;
@@ -26,7 +26,7 @@ pub(in crate::judge) fn first_with_results(
     if let Some(missing) = languages.lacks(&solution.code()) {
         return Ok(Err(Ruling::Withheld(NoVerdict::NotInstalled(missing))));
     }
-    let terms = Terms::new(hole, Comparison::new(hole, None), languages.limits());
+    let terms = Terms::new(hole, None, languages.limits());
     let mut candidates = Candidates::of(solution, hole, &terms, languages).only(allows);
     let is_plain = |way: &Convention| way.is_in_order() && way.conversions() == 0 && way.style != Style::ListSpread;
     let (mut first, mut last_resort): (Option<ReadingRuns>, _) = (None, None);

@@ -21,7 +21,7 @@ pub(crate) use watch::{Standing, WatchHistory};
 use super::oracle::{LEAST_VOTERS, drawn};
 use super::{Finding, Judge, Judgement, NoVerdict, Plan, Ruling, other_readings};
 use crate::course::select::Selection;
-use crate::course::{Listed, Solution};
+use crate::course::{Listed, Solution, TestsReading};
 use crate::lang::Languages;
 use crate::lang::table::BUILT_IN;
 use crate::parallel;
@@ -122,12 +122,9 @@ impl Round {
             let other = other_readings::by_the_reference(judge, jobs);
             let (judge, tests) = (other.unwrap_or(judge), other.and_then(|other| other.hole.pasted.as_ref()));
             let (mut opening, can_judge) = open(judge, jobs);
-            opening.extend(tests.map(|tests| {
-                Event::Settled(format!(
-                    "the reference takes the tests as {}: --reading {}",
-                    tests.summary, tests.number
-                ))
-            }));
+            if let Some(TestsReading { summary, number, .. }) = tests {
+                opening.push(Event::Settled(format!("the reference takes the tests as {summary}: --reading {number}")));
+            }
             if interrupt::is_raised() {
                 break;
             }
@@ -187,16 +184,14 @@ impl Round {
         progress: Progress<'_>,
     ) -> Vec<Event<'a>> {
         let mut notes = Vec::new();
-        let mut events: Vec<Option<Event<'a>>> = solutions.iter().map(|_| None).collect();
-        judge_the_rest(judge, solutions, &mut events, (jobs, play, progress));
-        let mut found: Vec<Event<'a>> = events.into_iter().flatten().collect();
+        let mut found =
+            judge_the_rest(judge, solutions, solutions.iter().map(|_| None).collect(), (jobs, play, progress));
         while judge.hole.thread.is_some() && notes.len() < MOST_SETTLEMENTS && found.len() == solutions.len() {
             let Some(settlement) = thread::settle(judge, &found) else { break };
-            let mut events = Vec::from_iter(found.into_iter().map(|event| settlement.carry_over(judge, event)));
+            let known = found.into_iter().map(|event| settlement.carry_over(judge, event)).collect();
             judge = settlement.judge;
             notes.push(Event::Settled(settlement.said));
-            judge_the_rest(judge, solutions, &mut events, (jobs, play, progress));
-            found = events.into_iter().flatten().collect();
+            found = judge_the_rest(judge, solutions, known, (jobs, play, progress));
         }
         if judge.hole.thread.is_some() && judge.hole.reference.is_none() {
             doubts::withhold(&mut found);
@@ -219,9 +214,9 @@ impl Round {
 fn judge_the_rest<'a>(
     judge: &'a Judge,
     solutions: &'a [Listed],
-    events: &mut [Option<Event<'a>>],
+    events: Vec<Option<Event<'a>>>,
     (jobs, play, progress): (usize, &Play<'_>, Progress<'_>),
-) {
+) -> Vec<Event<'a>> {
     let (due, events) = (Vec::from_iter((0..events.len()).filter(|&at| events[at].is_none())), Mutex::new(events));
     let _ = parallel::for_each(jobs, due.len(), &|turn| {
         let event = judge_one(judge, &solutions[due[turn]], play, 1);
@@ -229,6 +224,7 @@ fn judge_the_rest<'a>(
         progress("judging", turn + 1, due.len());
         Ok(())
     });
+    events.into_inner().into_iter().flatten().collect()
 }
 
 /// What there is to say of a hole's cases, and whether its reference works.
@@ -240,17 +236,12 @@ fn open(judge: &Judge, jobs: usize) -> (Vec<Event<'_>>, bool) {
     if judge.hole.cases.is_empty() {
         return (events, false);
     }
-    match judge.prepare(jobs) {
-        Ok(prepared) => {
-            let disputes = (0..judge.hole.cases.len()).filter_map(|case| prepared.dispute(case));
-            events.extend(disputes.take(MOST_DISPUTES).map(|finding| Event::Dispute(judge, finding)));
-            (events, true)
-        }
-        Err(error) => {
-            events.push(Event::Problem(format!("{error:#}")));
-            (events, false)
-        }
+    let prepared = judge.prepare(jobs);
+    match &prepared {
+        Ok(it) => events.extend(it.disputes.values().take(MOST_DISPUTES).map(|finding| Event::Dispute(judge, finding))),
+        Err(error) => events.push(Event::Problem(format!("{error:#}"))),
     }
+    (events, prepared.is_ok())
 }
 
 /// None if it was interrupted.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::thread::outcomes;
 use super::{Event, Outcome};
 use crate::judge::{Plan, Verdict};
 use crate::sandbox::interrupt;
@@ -27,14 +28,7 @@ impl RankedOutcome<'_> {
 
 /// The judged solutions as they came, unranked.
 pub(crate) fn listed<'a>(events: &'a [Event<'a>]) -> Vec<RankedOutcome<'a>> {
-    let line = |event: &'a Event<'a>| {
-        if let Event::Judged(outcome) = event {
-            Some(RankedOutcome { outcome, rank: None, is_best_in_language: false })
-        } else {
-            None
-        }
-    };
-    events.iter().filter_map(line).collect()
+    outcomes(events).map(|outcome| RankedOutcome { outcome, rank: None, is_best_in_language: false }).collect()
 }
 
 /// The judged solutions of each hole, best first.
@@ -62,17 +56,12 @@ const LEADER: Plan<'static> = Plan { boards: Some(100_000), time: Plan::LONG.tim
 
 /// Hunts each hole's leader at length, and if it falls, the next. `tell` hears what comes of each.
 pub(crate) fn confirm_leaders(events: &mut [Event<'_>], jobs: usize, tell: &dyn Fn(&Event<'_>)) {
+    let score = |event: &Event<'_>| {
+        let outcome @ Outcome { judge, judgement, .. } = event.outcome()?;
+        let was_hunted = judgement.hunt.is_some() && judge.hole.reference.is_some();
+        (was_hunted && judgement.verdict() == Verdict::Pass).then(|| outcome.score())
+    };
     for hole in events.chunk_by_mut(|_, next| !matches!(next, Event::Hole(_))) {
-        let score = |event: &Event<'_>| match event {
-            Event::Judged(outcome)
-                if outcome.judgement.verdict() == Verdict::Pass
-                    && outcome.judgement.hunt.is_some()
-                    && outcome.judge.hole.reference.is_some() =>
-            {
-                Some(outcome.score())
-            }
-            _ => None,
-        };
         let mut confirmed = usize::MAX;
         for event in hole.iter_mut().filter(|event| score(event).is_some()).sorted_by_key(|event| score(event)) {
             let Event::Judged(outcome) = event else { continue };

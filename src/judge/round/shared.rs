@@ -3,8 +3,7 @@
 use anyhow::Result;
 
 use crate::course::Solution;
-use crate::judge::Ruling;
-use crate::judge::reading::{Chooser, Chosen};
+use crate::judge::reading::{Choice, Chooser};
 use crate::judge::run::{CaseResults, Mark, ReadingId};
 use crate::lang::build::cache::{Cache, CacheKey, Made};
 
@@ -19,28 +18,22 @@ pub(in crate::judge) fn results_cache() -> Cache {
 }
 
 impl SharedRun {
-    pub(in crate::judge) fn choose(
-        &self,
-        solution: &Solution,
-        mut chooser: Chooser,
-        jobs: usize,
-    ) -> Result<Result<Chosen, Ruling>> {
+    pub(in crate::judge) fn choose(&self, solution: &Solution, chooser: &mut Chooser, jobs: usize) -> Result<Choice> {
         let cases = chooser.cases.clone();
         let inputs = Vec::from_iter(cases.iter().map(|case| (&case.name, case.input.arguments().map(<[_]>::len))));
+        let key = CacheKey::new(&self.name).with(format!("{:?}", (solution, inputs)));
         let mut chosen = None;
-        let stored =
-            results_cache().get_or(CacheKey::new(&self.name).with(format!("{:?}", (solution, inputs))), || {
-                // A failure after earlier calls cannot be had again from its case alone.
-                let results =
-                    chosen.insert(chooser.choose(jobs)?).as_ref().ok().filter(|results| results.is_repeatable());
-                Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| (&results.runnable.id, &results.marks)))?))
-            })?;
+        let stored = results_cache().get_or(key, || {
+            // A failure after earlier calls cannot be had again from its case alone.
+            let results = chosen.insert(chooser.choose(jobs)?).as_ref().ok().filter(|results| results.is_repeatable());
+            Ok(Made::Lasting(serde_json::to_vec(&results.map(|results| (&results.runnable.id, &results.marks)))?))
+        })?;
         if chosen.is_none()
             && let Ok((id, marks)) = serde_json::from_slice::<(ReadingId, Vec<Mark>)>(&stored)
         {
-            chosen = chooser.get(id)?.map(|runnable| Ok(CaseResults { runnable, cases, marks, first: None }));
+            let runnable = chooser.candidates.get(id)?;
+            chosen = runnable.map(|runnable| Ok(CaseResults { runnable, cases, marks, first: None }));
         }
-        let chosen = chosen.map_or_else(|| chooser.choose(jobs), Ok)?;
-        Ok(chosen.map(|results| Chosen::new(solution, results, chooser)))
+        chosen.map_or_else(|| chooser.choose(jobs), Ok)
     }
 }

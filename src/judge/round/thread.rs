@@ -1,8 +1,11 @@
 //! A thread settles what one answer may not: the reading of the tests, the rules, and which cases are mistaken.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::{Event, Outcome};
+use crate::course::TestsReading;
 use crate::judge::rules::Rule;
 use crate::judge::{Judge, NoVerdict, Origin, Verdict};
 
@@ -29,9 +32,7 @@ impl<'a> Settlement<'a> {
                 Some(event)
             }
             // A timeout is paid for once.
-            Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Timeout && self.keeps_passes => {
-                Some(event)
-            }
+            Event::Judged(it) if it.judgement.verdict() == Verdict::Timeout && self.keeps_passes => Some(event),
             Event::Judged(_) | Event::Unjudged(..) => None,
             _ => Some(event),
         }
@@ -59,11 +60,8 @@ fn reading<'a>(judge: &'a Judge, events: &[Event<'a>], quorum: usize) -> Option<
         // What passes a reading passes a looser one too.
         (count >= quorum && (tests.is_looser || count > passes(judge))).then_some((other, tests, count))
     });
-    let (other, tests, count) = vouched.min_by_key(|&(.., count)| std::cmp::Reverse(count))?;
-    let said = format!(
-        "{count} answers take the tests as {}, so that holds for all: --reading {}",
-        tests.summary, tests.number
-    );
+    let (other, TestsReading { summary, number, .. }, count) = vouched.min_by_key(|&(.., count)| Reverse(count))?;
+    let said = format!("{count} answers take the tests as {summary}, so that holds for all: --reading {number}");
     Some(Settlement { judge: judge.succeeded_by(other.hole.clone()), said, keeps_passes: false })
 }
 

@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 
 use crate::course::Solution;
-use crate::judge::prepared::CaseStanding;
 use crate::judge::reading::Chosen;
 use crate::judge::{Judge, Judgement, Plan, Ruling, Verdict, hunt};
 
@@ -64,9 +63,7 @@ impl Trials {
 
     pub(crate) fn case(&self, case: usize, detail: Detail) -> Result<TrialResult> {
         self.with_chosen(|chosen @ Chosen { results, .. }| {
-            let CaseStanding::Fair(at) = self.judge.prepare(self.jobs)?.standings[case] else {
-                return Ok(TrialResult::Disputed);
-            };
+            let Some(at) = self.judge.prepare(self.jobs)?.places[case] else { return Ok(TrialResult::Disputed) };
             Ok(match (results.marks.get(at).map(|mark| mark.verdict), results.failed().next()) {
                 (None, _) if results.cases[at].is_extreme() => TrialResult::LeftOut,
                 (None, _) => TrialResult::NotReached,

@@ -1,6 +1,5 @@
 //! Letting the answers that pass the cases judge each other, and the reference.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,7 +10,7 @@ use super::{Event, Outcome, Progress};
 use crate::course::ReferenceSource;
 use crate::input::Input;
 use crate::judge::hunt::hunt_against;
-use crate::judge::oracle::{LEAST_VOTERS, Majority, OwnReference, Panel, Solved, Voter, majority};
+use crate::judge::oracle::{LEAST_VOTERS, Majority, OwnReference, Panel, Solved, Voter};
 use crate::judge::{Ballots, Finding, Judge, Judgement, Origin, Plan, Suspicion};
 use crate::parallel;
 
@@ -66,15 +65,14 @@ fn count_ballots(outcomes: &[&mut Outcome<'_>], panel: &Panel, jobs: usize) -> R
     let all = poll(outcomes, &inputs, jobs)?;
     let count = |(at, input): (usize, &Input)| {
         let turn = inputs.iter().position(|polled| polled.text == input.text).unwrap_or(0);
-        let ballots = Vec::from_iter(all.iter().map(|ballots| &ballots[turn]));
-        (at, majority(&ballots, |one, other| panel.is_same(input, one, other)))
+        (at, panel.majority(input, &all, turn))
     };
     Ok(found.map(count).collect())
 }
 
 fn ballots(outcomes: &[&mut Outcome<'_>], agreeing: &[usize]) -> Ballots {
-    let path = |&at: &usize| outcomes[at].solution.path.clone();
-    Ballots { agreeing: agreeing.iter().map(path).collect::<Vec<PathBuf>>(), voters: outcomes.len() }
+    let agreeing = agreeing.iter().map(|&at| outcomes[at].solution.path.clone()).collect();
+    Ballots { agreeing, voters: outcomes.len() }
 }
 
 /// Hunts each answer against the others. False if too few pass the cases.
@@ -138,11 +136,8 @@ pub(super) fn on_the_reference(judge: &Judge, events: &mut [Event<'_>], jobs: us
     }
     let (panel, mut said) = (panel(&outcomes), None);
     for (at, majority) in count_ballots(&outcomes, &panel, jobs)? {
-        let Some((result, agreeing)) =
-            majority.filter(|(_, all)| all.contains(&at) && is_enough(all.len(), outcomes.len()))
-        else {
-            continue;
-        };
+        let majority = majority.filter(|(_, all)| all.contains(&at) && is_enough(all.len(), outcomes.len()));
+        let Some((result, agreeing)) = majority else { continue };
         let ballots = ballots(&outcomes, &agreeing);
         let Some(finding) = outcomes[at].judgement.finding.as_mut().filter(|it| it.failure.is_repeatable()) else {
             continue;

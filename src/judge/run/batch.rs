@@ -13,11 +13,28 @@ use crate::sandbox::{Allowance, End, Ran};
 
 pub(in crate::judge) type Pair<'a> = (&'a Input, &'a Expected);
 
+/// Asks the questions that there are in one batch, and gives each answer in its place, for as long as they last.
+pub(in crate::judge) fn ask_some<Question, Answer>(
+    questions: Vec<Option<Question>>,
+    ask: impl FnOnce(&[Question]) -> Result<Vec<Answer>>,
+) -> Result<Vec<Option<Answer>>> {
+    let is_asked = Vec::from_iter(questions.iter().map(Option::is_some));
+    let mut answers = ask(&Vec::from_iter(questions.into_iter().flatten()))?.into_iter();
+    let in_its_place = |is_asked: bool| if is_asked { answers.next().map(Some) } else { Some(None) };
+    Ok(is_asked.into_iter().map_while(in_its_place).collect())
+}
+
 /// What ends a scan.
 pub(in crate::judge) enum Halt {
     Failed(Box<Failure>),
     /// It took longer than the patience allowed, which is no verdict.
     Slow,
+}
+
+impl Halt {
+    pub(in crate::judge) fn by(failure: Failure) -> Halt {
+        if failure.was_stopped() { Halt::Slow } else { Halt::Failed(Box::new(failure)) }
+    }
 }
 
 /// What to make of an input that the fast way does not pass.
@@ -50,10 +67,9 @@ pub(in crate::judge) struct BatchChecker<'a> {
 
 impl<'a> BatchChecker<'a> {
     pub(in crate::judge) fn new(runnable: &'a Runnable) -> BatchChecker<'a> {
-        let runner = runnable.build.program.clone().runner();
         BatchChecker {
             runnable,
-            runner,
+            runner: runnable.build.program.clone().runner(),
             state: runnable.state(),
             on_miss: OnMiss::Confirm,
             skips: Box::new(|_| false),
@@ -81,7 +97,7 @@ impl<'a> BatchChecker<'a> {
         let requests: Vec<_> = pairs.iter().enumerate().map_while(request).collect();
         // The tightest limit of the batch, so that no output passes here that a plain run would cut.
         let output = pairs.iter().map(|(_, right)| runnable.allowance(right).output).min().unwrap_or(0);
-        while scan.halt.is_none()
+        'batches: while scan.halt.is_none()
             && scan.done < requests.len()
             && (scan.done == 0 || until.is_none_or(|until| Instant::now() < until))
         {
@@ -89,18 +105,18 @@ impl<'a> BatchChecker<'a> {
                 self.runner.answer(&requests[scan.done..], Allowance { until, ..Allowance::new(patience, output) })?;
             for (output, is_clean) in fast.iter() {
                 let ((input, right), end) = (pairs[scan.done], End::Exit(i32::from(!is_clean)));
-                if !runnable.accepts(input, right, output, end)? {
-                    let seen = runnable.verdict(input, right, Ran { stdout: output.to_vec(), ..Ran::nothing(end) })?;
-                    let failure = match seen {
-                        Some(seen) if self.on_miss == OnMiss::Count || (self.skips)(&seen) => Some(seen),
-                        seen => self.confirm(&pairs[..=scan.done], patience, Sign::Seen(seen.map(Box::new)))?,
-                    };
-                    self.note(&mut scan, failure);
-                    if scan.halt.is_some() {
-                        return Ok(self.finish(pairs, scan));
-                    }
-                } else {
+                if runnable.accepts(input, right, output, end)? {
                     scan.done += 1;
+                    continue;
+                }
+                let ran = Ran { stdout: output.to_vec(), ..Ran::nothing(end) };
+                let failure = match runnable.verdict(input, right, ran)? {
+                    Some(seen) if self.on_miss == OnMiss::Count || (self.skips)(&seen) => Some(seen),
+                    seen => self.confirm(&pairs[..=scan.done], patience, Sign::Seen(seen.map(Box::new)))?,
+                };
+                self.note(&mut scan, failure);
+                if scan.halt.is_some() {
+                    break 'batches;
                 }
             }
             match fast.stop {
@@ -112,40 +128,28 @@ impl<'a> BatchChecker<'a> {
                 }
             }
         }
-        if let Some(&(input, right)) =
-            pairs.get(scan.done).filter(|_| scan.halt.is_none() && scan.done == requests.len())
-        {
+        let is_at_an_unfit_one = scan.halt.is_none() && scan.done == requests.len();
+        if let Some(&(input, right)) = pairs.get(scan.done).filter(|_| is_at_an_unfit_one) {
             self.note(&mut scan, Some(runnable.unfit(input, right)));
         }
-        Ok(self.finish(pairs, scan))
+        if let Some(&(last, _)) = pairs[..scan.done].last().filter(|_| runnable.is_function()) {
+            self.previous = Some(last.clone());
+        }
+        Ok(scan)
     }
 
     fn note(&self, scan: &mut Scan, failure: Option<Failure>) {
         match failure {
             Some(failure) if (self.skips)(&failure) => scan.skipped.push(scan.done),
-            Some(failure) if failure.was_stopped() => scan.halt = Some(Halt::Slow),
-            Some(failure) => scan.halt = Some(Halt::Failed(Box::new(failure))),
-            None => {}
+            failure => scan.halt = failure.map(Halt::by),
         }
         scan.done += usize::from(scan.halt.is_none());
     }
 
-    fn finish(&mut self, pairs: &[Pair<'_>], scan: Scan) -> Scan {
-        if let Some((last, _)) = pairs[..scan.done].last().filter(|_| self.runnable.is_function()) {
-            self.previous = Some((*last).clone());
-        }
-        scan
-    }
-
     /// Runs the last of these plainly. If that passes, it looks for what else made the fast way fail.
-    pub(in crate::judge) fn confirm(
-        &mut self,
-        pairs: &[Pair<'_>],
-        time: Duration,
-        sign: Sign,
-    ) -> Result<Option<Failure>> {
+    pub(super) fn confirm(&mut self, pairs: &[Pair<'_>], time: Duration, sign: Sign) -> Result<Option<Failure>> {
         let (runnable, pair @ (input, right)) = (self.runnable, pairs[pairs.len() - 1]);
-        let (took, failure) = runnable.timed(input, right, time, None)?;
+        let (took, failure) = runnable.timed(input, right, time)?;
         if failure.is_some() || matches!(sign, Sign::Overran(patience) if took * 4 > patience) {
             return Ok(failure);
         }
@@ -153,11 +157,9 @@ impl<'a> BatchChecker<'a> {
         let earlier = self.previous.iter().chain(pairs[..pairs.len() - 1].iter().map(|&(input, _)| input));
         let earlier = Vec::from_iter(earlier.filter(|_| is_kept));
         let Sign::Seen(seen) = sign else {
-            let Some(&last) = earlier.last() else { return Ok(None) };
-            return if runnable.returns(last, right, time)? {
-                runnable.play_after(&[last], input, right, time)
-            } else {
-                Ok(None)
+            return match earlier.last() {
+                Some(&last) if runnable.returns(last, right, time)? => runnable.play_after(&[last], input, right, time),
+                _ => Ok(None),
             };
         };
         // A warm function is the untouched source too, so a wrong result that it has returned is real.
@@ -174,7 +176,7 @@ impl<'a> BatchChecker<'a> {
 }
 
 /// Why an input gets a plain run.
-pub(in crate::judge) enum Sign {
+pub(super) enum Sign {
     /// The fast way gave a wrong result.
     Seen(Option<Box<Failure>>),
     Unanswered,

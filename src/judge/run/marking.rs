@@ -34,10 +34,8 @@ const EXTREME_TIME: Duration = Duration::from_secs(3);
 /// Stops at a timeout, so that its time is paid once. So it does if the first two cases fail, one by a slow crash.
 pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usize) -> Result<CaseResults> {
     let results = Mutex::new(CaseResults::passing(runnable.clone(), cases.clone()));
-    let (marking, ordinary) = (
-        Marking { runnable, cases, time: runnable.terms.limits.time, results },
-        cases.partition_point(|case| !case.is_extreme()),
-    );
+    let marking = Marking { runnable, cases, time: runnable.terms.limits.time, results };
+    let ordinary = cases.partition_point(|case| !case.is_extreme());
     let (program, started) = (&runnable.build.program, Instant::now());
     if runnable.is_function() {
         marking.function(ordinary)?;

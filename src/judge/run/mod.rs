@@ -10,7 +10,7 @@ mod result;
 mod results;
 mod runnable;
 
-pub(super) use batch::{BatchChecker, Halt, OnMiss, Scan};
+pub(super) use batch::{BatchChecker, Halt, OnMiss, Pair, Scan, ask_some};
 pub(super) use endless::{Endless, Unhurried};
 pub(super) use marking::run_cases;
 pub(super) use nearness::{Mark, Miss, Nearness};

@@ -78,16 +78,13 @@ impl Runnable {
         let values = self.values(input)?;
         let Some(entry) = self.entry() else {
             let Request { input, arguments, .. } = convention.request(&values)?;
+            let words = Value::List(arguments.into_iter().map(Value::Text).collect());
             return Some(match convention.style {
-                Style::CommandLine => {
-                    format!("arguments {}", Value::List(arguments.into_iter().map(Value::Text).collect()))
-                }
+                Style::CommandLine => format!("arguments {words}"),
                 _ => format!("stdin {}", Value::text(input.to_str_lossy())),
             });
         };
-        Some(convention.written(
-            if entry.name.is_empty() { "f" } else { &entry.name },
-            &Vec::from_iter(values.iter().map(Value::to_string)),
-        ))
+        let name = if entry.name.is_empty() { "f" } else { &entry.name };
+        Some(convention.written(name, &Vec::from_iter(values.iter().map(Value::to_string))))
     }
 }

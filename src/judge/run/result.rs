@@ -90,11 +90,8 @@ impl Runnable {
     pub(in crate::judge) fn always_ends_badly(&self) -> bool {
         let UsualEnd { witnesses, is_abnormal } = &self.terms.usual_end;
         let ends_badly = |case: &Arc<Case>| {
-            let ran = self
-                .build
-                .program
-                .run(&self.request(&case.input, State::Kept)?, self.allowance(&case.expected))
-                .ok()?;
+            let request = self.request(&case.input, State::Kept)?;
+            let ran = self.build.program.run(&request, self.allowance(&case.expected)).ok()?;
             let (actual, mishap) = self.take(&ran.stdout, ran.end);
             let is_right = self.difference(&case.input, &case.expected, &actual?).ok()?.is_none();
             Some(is_right && self.has_printed(&ran.stdout) && (mishap.is_some() || ran.end != End::Exit(0)))

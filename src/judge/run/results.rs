@@ -45,9 +45,13 @@ impl CaseResults {
         self.failed().next().is_none()
     }
 
+    pub(in crate::judge) fn has_timed_out(&self) -> bool {
+        self.count(Verdict::Timeout) > 0
+    }
+
     /// Whether it fails a case, and runs out of time on none, so that another try is worth its wait.
     pub(in crate::judge) fn fails_in_time(&self) -> bool {
-        !self.is_clean() && self.count(Verdict::Timeout) == 0
+        !self.is_clean() && !self.has_timed_out()
     }
 
     pub(in crate::judge) fn nearness(&self) -> Nearness {
@@ -64,12 +68,9 @@ impl CaseResults {
     pub(in crate::judge) fn is_near_miss(&self) -> bool {
         let passed = self.cases.iter().zip(&self.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
         let comparison = &self.runnable.terms.comparison;
-        let result = |case: &Case| {
-            if comparison.is_by_truth() {
-                vec![comparison.is_yes(&case.expected).into()]
-            } else {
-                case.expected.text().to_vec()
-            }
+        let result = |case: &Case| match comparison.is_by_truth() {
+            true => vec![comparison.is_yes(&case.expected).into()],
+            false => case.expected.text().to_vec(),
         };
         let is_constant = passed.map(|(case, _)| result(case)).all_equal() && self.count(Verdict::Pass) > 1;
         self.nearness().share() >= self.enough() && !is_constant
@@ -91,25 +92,19 @@ impl CaseResults {
             _ if self.marks[at].verdict == Verdict::Wrong => "gives another result",
             _ => "fails with an error",
         };
-        format!(
-            "it {what} on {}, and passes {} of {} tried",
-            self.cases[at].place(),
-            self.count(Verdict::Pass),
-            self.marks.len()
-        )
+        let (place, passes) = (self.cases[at].place(), self.count(Verdict::Pass));
+        format!("it {what} on {place}, and passes {passes} of {} tried", self.marks.len())
     }
 
     /// The failure on one case, in full. A timeout is not waited for again.
     pub(in crate::judge) fn finding(&self, at: usize) -> Result<Finding> {
         let (Case { input, expected: right, .. }, verdict) = (&*self.cases[at], self.marks[at].verdict);
         let unseen = |end: End| self.runnable.failure(verdict, input, right, Ran::nothing(end));
+        let again = || self.runnable.play(input, right, self.runnable.terms.limits.time);
         let failure = match &self.first {
             Some((first, failure)) if *first == at => failure.clone(),
             _ if verdict == Verdict::Timeout => self.glimpse(input, right)?.unwrap_or_else(|| unseen(End::OutOfTime)),
-            _ => self
-                .runnable
-                .play(input, right, self.runnable.terms.limits.time)?
-                .unwrap_or_else(|| unseen(End::Unrepeatable).erratic()),
+            _ => again()?.unwrap_or_else(|| unseen(End::Unrepeatable).erratic()),
         };
         Ok(failure.found(Origin::Case(self.cases[at].place())))
     }
@@ -127,16 +122,14 @@ impl CaseResults {
     }
 
     pub(in crate::judge) fn judgement(&self) -> Result<Judgement> {
+        let has_no_result = |mark: &Mark| mark.verdict == Verdict::Crash || mark.miss == Some(Miss::Silence);
         Ok(Judgement {
             pinned: self.runnable.pinned(),
             notes: self.runnable.notes(),
             cases_run: self.marks.len(),
             cases_not_run: self.cases.len() - self.marks.len(),
             cases_failed: self.failed().map(|at| self.cases[at].name.clone()).collect(),
-            never_gives_a_result: self
-                .marks
-                .iter()
-                .all(|mark| mark.verdict == Verdict::Crash || mark.miss == Some(Miss::Silence)),
+            never_gives_a_result: self.marks.iter().all(has_no_result),
             is_far_off: !self.is_clean() && !self.is_near_miss(),
             takes_liberties: self.runnable.liberties() > 0,
             fails_only_the_largest: self.marks.iter().is_sorted_by_key(|mark| mark.verdict != Verdict::Pass),

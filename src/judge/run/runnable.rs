@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
@@ -11,9 +11,8 @@ use super::result::UsualEnd;
 use crate::course::{Case, Hole};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::judge::compare::{
-    Actual, Coercion, Comparison, Difference, Extent, Rounding, Sides, Spelling, Withdrawn, shifted,
-};
+use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Rounding, Sides, Spelling, Withdrawn, shifted};
+use crate::judge::oracle::Predicate;
 use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply};
@@ -65,25 +64,21 @@ pub(in crate::judge) struct Terms {
 }
 
 impl Terms {
-    pub(in crate::judge) fn new(hole: &Hole, comparison: Comparison, limits: Limits) -> Terms {
+    pub(in crate::judge) fn new(hole: &Hole, checker: Option<Predicate>, limits: Limits) -> Terms {
+        let comparison = Comparison::new(hole, checker);
         let must_print = |case: &&Arc<Case>| hole.covers(&case.input) && comparison.must_be_printed(&case.expected);
         let usual_end = UsualEnd::shown_by(hole.cases.iter().filter(must_print).take(WITNESSES).cloned().collect());
-        let (comparison, is_reusable) = (Arc::new(comparison), hole.settings.reusable.unwrap_or(true));
         Terms {
-            comparison,
+            comparison: Arc::new(comparison),
             limits,
             ending: None,
-            is_reusable,
+            is_reusable: hole.settings.reusable.unwrap_or(true),
             rounding: Rounding::Nothing,
             usual_end,
             is_hunted: hole.no_quick_hunt().is_none(),
             may_vary: false,
             buffers_output: false,
         }
-    }
-
-    pub(in crate::judge) fn within(&self, time: Duration) -> Terms {
-        Terms { limits: Limits { time, ..self.limits }, ..self.clone() }
     }
 }
 
@@ -104,6 +99,12 @@ pub(in crate::judge) struct Runnable {
 impl Runnable {
     pub(in crate::judge) fn is_function(&self) -> bool {
         self.id.convention.style.is_call()
+    }
+
+    pub(in crate::judge) fn with_channel(&self, channel: Channel) -> Runnable {
+        let mut other = self.clone();
+        other.id.convention.channel = channel;
+        other
     }
 
     /// The state in which it may be asked again and again.
@@ -172,15 +173,6 @@ impl Runnable {
 
     /// None if the input has no form that it takes.
     pub(in crate::judge) fn request<'a>(&self, input: &'a Input, state: State) -> Option<Request<'a>> {
-        self.request_for(input, state, self.id.convention.channel)
-    }
-
-    pub(in crate::judge) fn request_for<'a>(
-        &self,
-        input: &'a Input,
-        state: State,
-        channel: Channel,
-    ) -> Option<Request<'a>> {
         let convention = &self.id.convention;
         if convention.style == Style::Text {
             let text =
@@ -196,7 +188,7 @@ impl Runnable {
             Some(function) => function.request(&Call {
                 entry: convention.entry,
                 groups: &convention.style.groups(&values),
-                reports_arguments: matches!(channel, Channel::Argument(_)),
+                reports_arguments: matches!(convention.channel, Channel::Argument(_)),
                 is_afresh: state == State::Afresh,
                 most_items,
             }),
@@ -225,8 +217,7 @@ impl Runnable {
         let (comparison, coercion) = (&self.terms.comparison, self.coercion());
         match self.id.convention.listing {
             Listing::One => comparison.difference(input, right, actual, coercion, &self.id.sides),
-            Listing::First => Ok(comparison.difference_of_terms((input, right), actual, coercion, Extent::UpToIt)),
-            Listing::Endless => Ok(comparison.difference_of_terms((input, right), actual, coercion, Extent::Endless)),
+            listing => Ok(comparison.difference_of_terms((input, right), actual, coercion, listing)),
         }
     }
 
@@ -237,12 +228,11 @@ impl Runnable {
 
     /// As a reference's answer.
     pub(in crate::judge) fn answer(&self, input: &Input, actual: &Actual<'_>, spelling: Spelling) -> Option<Expected> {
-        let term = match self.terms.comparison.sequence.as_ref().filter(|_| self.id.convention.listing != Listing::One)
-        {
-            Some(sequence) => {
+        let term = match &self.terms.comparison.sequence {
+            Some(sequence) if self.id.convention.listing != Listing::One => {
                 Some(Actual::usual(sequence.lists(actual, self.coercion()).first()?.get(sequence.place(input)?)?))
             }
-            None => None,
+            _ => None,
         };
         let actual = term.as_ref().unwrap_or(actual);
         match (self.terms.comparison.answer(actual, self.coercion(), &self.id.sides, spelling)?, self.id.zero) {
@@ -266,7 +256,7 @@ impl Runnable {
 
     /// Runs the input plainly. A failure that `was_stopped` short of the real time limit says nothing.
     pub(in crate::judge) fn play(&self, input: &Input, right: &Expected, time: Duration) -> Result<Option<Failure>> {
-        self.timed(input, right, time, None).map(|(_, failure)| failure)
+        self.timed(input, right, time).map(|(_, failure)| failure)
     }
 
     /// As `play`, with the CPU time that it took.
@@ -275,12 +265,11 @@ impl Runnable {
         input: &Input,
         right: &Expected,
         time: Duration,
-        until: Option<Instant>,
     ) -> Result<(Duration, Option<Failure>)> {
         let Some(request) = self.request(input, State::Kept) else {
             return Ok((Duration::ZERO, Some(self.unfit(input, right))));
         };
-        let ran = self.build.program.run(&request, Allowance { time, until, ..self.allowance(right) })?;
+        let ran = self.build.program.run(&request, Allowance { time, ..self.allowance(right) })?;
         Ok((ran.time, self.verdict(input, right, ran)?))
     }
 
@@ -347,18 +336,14 @@ impl Runnable {
     }
 
     pub(in crate::judge) fn failure(&self, verdict: Verdict, input: &Input, right: &Expected, ran: Ran) -> Failure {
-        let failure = Failure {
-            calls: Vec::from_iter(self.written(input)),
-            ..Failure::of(verdict, input, right, self.noting_loss(ran))
-        };
+        let mut failure = Failure::of(verdict, input, right, self.noting_loss(ran));
+        failure.calls.extend(self.written(input));
         let Expected::Text(text) = right else {
             let expected = shifted(right, self.id.offset).value().map(Value::to_string).unwrap_or_default().into();
             return Failure { expected, actual: b"null".to_vec(), ..failure };
         };
-        let given = self
-            .request(input, State::Kept)
-            .filter(|_| !self.is_function())
-            .map_or_else(|| self.spell(&input.text), |request| request.input);
+        let request = self.request(input, State::Kept).filter(|_| !self.is_function());
+        let given = request.map_or_else(|| self.spell(&input.text), |request| request.input);
         Failure { given: given.into(), expected: self.spell(text).into(), ..failure }
     }
 }

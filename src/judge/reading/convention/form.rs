@@ -59,7 +59,10 @@ const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::MarkLines, "marks", "a character at a time"),
 ];
 /// Programs seldom take these, and each try is a process, so they are offered only for a lone argument.
-const SELDOM: [Form; 5] = [Form::MarkLines, Form::Digits, Form::Joined, Form::Characters, Form::Codes];
+pub(super) const SELDOM: [Form; 5] = [Form::MarkLines, Form::Digits, Form::Joined, Form::Characters, Form::Codes];
+/// A list has these if each of its items does.
+const BY_ITEM: [Form; 7] =
+    [Form::Decimal, Form::Digits, Form::DigitCharacters, Form::Characters, Form::Code, Form::Codes, Form::Bits];
 
 impl Form {
     pub(super) fn for_functions() -> impl Iterator<Item = Form> {
@@ -68,10 +71,6 @@ impl Form {
 
     pub(super) fn for_programs() -> impl Iterator<Item = Form> {
         FOR_PROGRAMS.iter().map(|&(form, ..)| form).filter(|form| !SELDOM.contains(form))
-    }
-
-    pub(super) fn seldom_for_programs() -> impl Iterator<Item = Form> {
-        SELDOM.into_iter()
     }
 
     /// Whether it is an item a line, which on a command line is an item a word.
@@ -91,9 +90,6 @@ impl Form {
 
     /// None if the value has no such form.
     pub(super) fn apply(self, value: &Value) -> Option<Value> {
-        let each = |items: &[Value], form: Form| {
-            items.iter().map(|item| form.apply(item)).collect::<Option<_>>().map(Value::List)
-        };
         let by_character = |text: &str, make: fn(char) -> Option<Value>| {
             text.chars().map(make).collect::<Option<_>>().map(Value::List)
         };
@@ -110,26 +106,17 @@ impl Form {
             (Form::Joined, Value::List(rows)) => marks(value).or_else(|| joined_rows(rows)).map(Value::Text),
             (Form::Decimal, Value::Int(_) | Value::Float(_)) => Some(Value::Text(value.to_string())),
             (Form::Digits | Form::DigitCharacters, Value::Int(number)) if number.sign() != Sign::Minus => {
-                if self == Form::Digits { Form::Digits } else { Form::Characters }
-                    .apply(&Value::Text(number.to_string()))
+                let form = if self == Form::Digits { Form::Digits } else { Form::Characters };
+                form.apply(&Value::Text(number.to_string()))
             }
             (Form::Digits, Value::Text(text)) => by_character(text, |digit| digit.to_digit(10).map(Value::int)),
             (Form::Characters, Value::Text(text)) => by_character(text, |character| Some(Value::text(character))),
             (Form::Codes, Value::Text(text)) => by_character(text, |character| Some(Value::int(u32::from(character)))),
-            (Form::Code, Value::Text(text)) => {
-                text.chars().exactly_one().ok().map(|character| Value::int(u32::from(character)))
-            }
+            (Form::Code, Value::Text(text)) => Some(Value::int(u32::from(text.chars().exactly_one().ok()?))),
             (Form::Bits, Value::Bool(truth)) => Some(Value::int(u8::from(*truth))),
-            (
-                Form::Decimal
-                | Form::Digits
-                | Form::DigitCharacters
-                | Form::Characters
-                | Form::Code
-                | Form::Codes
-                | Form::Bits,
-                Value::List(items),
-            ) => each(items, self),
+            (_, Value::List(items)) if BY_ITEM.contains(&self) => {
+                items.iter().map(|item| self.apply(item)).collect::<Option<_>>().map(Value::List)
+            }
             (Form::Quoted, Value::Text(_)) => Some(Value::Text(value.to_string())),
             (Form::Spaced, Value::List(items)) => spread(items, " ").map(Value::Text),
             (Form::Commas, Value::List(items)) => spread(items, ",").map(Value::Text),

@@ -181,13 +181,8 @@ impl Convention {
         let formed = |&(argument, form): &(usize, Form)| form.apply(arguments.get(argument)?);
         let values: Cow<'_, [Value]> = match self.is_in_order() && self.is_as_given_from(0) {
             true => arguments,
-            false => self
-                .parameters
-                .iter()
-                .map(formed)
-                .collect::<Option<Vec<_>>>()
-                .filter(|values| values.len() == arguments.len())?
-                .into(),
+            false if self.parameters.len() != arguments.len() => return None,
+            false => self.parameters.iter().map(formed).collect::<Option<_>>()?,
         };
         Some(match self.style {
             Style::InOneList => vec![Value::List(values.into_owned())].into(),

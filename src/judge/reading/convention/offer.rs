@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::form::Form;
+use super::form::{Form, SELDOM};
 use super::wording::order_in;
 use super::{Channel, Convention, Listing, Style};
 use crate::input::value::Value;
@@ -52,17 +52,11 @@ impl Offer {
         let column = self.column(argument);
         let has_rows = column.iter().any(|value| value.as_text().is_none_or(|text| text.contains('\n')));
         let mut found: Vec<(Form, Vec<Value>)> = Vec::new();
-        for form in listed {
-            let is_for_rows =
-                matches!(form, Form::Ended | Form::Rows | Form::Matrix | Form::CodeMatrix | Form::DigitMatrix);
-            let formed = (has_rows || !is_for_rows)
-                .then(|| column.iter().map(|value| form.apply(value)).collect::<Option<Vec<_>>>());
-            found.extend(
-                formed
-                    .flatten()
-                    .filter(|formed| found.iter().all(|(_, other)| other != formed))
-                    .map(|formed| (form, formed)),
-            );
+        let for_rows = [Form::Ended, Form::Rows, Form::Matrix, Form::CodeMatrix, Form::DigitMatrix];
+        for form in listed.filter(|form| has_rows || !for_rows.contains(form)) {
+            let formed: Option<Vec<Value>> = column.iter().map(|value| form.apply(value)).collect();
+            let new = formed.filter(|formed| found.iter().all(|(_, other)| other != formed));
+            found.extend(new.map(|formed| (form, formed)));
         }
         found
     }
@@ -113,16 +107,10 @@ impl Offer {
         orders.into_iter().enumerate().map(|(at, order)| (at.min(dearest), order)).collect()
     }
 
-    fn combine(
-        &self,
-        ways: Vec<Costed<(usize, Style)>>,
-        mixes: Vec<Costed<Vec<Form>>>,
-        Reach { most, dearest_order }: Reach,
-    ) -> Vec<Convention> {
-        let orders = self.orders(dearest_order);
-        let most = if self.pinned_order.is_some() { usize::MAX } else { most };
-        let all =
-            iproduct!(&ways, &mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0).take(most);
+    fn combine(&self, ways: &[Costed<(usize, Style)>], mixes: &[Costed<Vec<Form>>], reach: Reach) -> Vec<Convention> {
+        let orders = self.orders(reach.dearest_order);
+        let most = if self.pinned_order.is_some() { usize::MAX } else { reach.most };
+        let all = iproduct!(ways, mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0).take(most);
         all.map(|(&(_, (entry, style)), (_, mix), (_, order))| Convention {
             entry,
             style,
@@ -145,9 +133,8 @@ impl Offer {
 
     pub(in crate::judge) fn calls(&self, entries: &[Entry]) -> Vec<Convention> {
         let Some(count) = self.count else {
-            let styles = iproduct!(0..entries.len(), [(0, Style::Spread), (1, Style::InOneList)]);
-            let ways = styles.map(|(entry, (cost, style))| (cost, (entry, style))).collect();
-            return self.combine(ways, self.mixes(Form::for_functions), CALLS);
+            let ways = (0..entries.len()).flat_map(|at| [(0, (at, Style::Spread)), (1, (at, Style::InOneList))]);
+            return self.combine(&ways.collect_vec(), &self.mixes(Form::for_functions), CALLS);
         };
         // Each style's cost, and the arguments of its first call.
         let mut styles = vec![(0, Style::Spread, count), (5, Style::ThenEmptyCall, count)];
@@ -168,7 +155,7 @@ impl Offer {
             iproduct!(entries.iter().enumerate(), styles).filter(|((_, entry), (_, _, first))| entry.takes(*first));
         let ways = fitting
             .map(|((at, entry), (cost, style, _))| (cost + 3 * usize::from(!entry.note.is_empty()), (at, style)));
-        self.combine(ways.collect(), self.mixes(Form::for_functions), CALLS)
+        self.combine(&ways.collect_vec(), &self.mixes(Form::for_functions), CALLS)
     }
 
     pub(in crate::judge) fn runs(&self, habits: Habits) -> Vec<Convention> {
@@ -182,9 +169,9 @@ impl Offer {
         }
         let mut mixes = Vec::from_iter(self.mixes(Form::for_programs).into_iter().map(|(cost, mix)| (cost / 3, mix)));
         if self.count == Some(1) {
-            mixes.extend(self.forms(0, Form::seldom_for_programs()).into_iter().map(|(form, _)| (3, vec![form])));
+            mixes.extend(self.forms(0, SELDOM.into_iter()).into_iter().map(|(form, _)| (3, vec![form])));
         }
-        self.combine(styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect(), mixes, RUNS)
+        self.combine(&styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect_vec(), &mixes, RUNS)
     }
 }
 
@@ -198,10 +185,9 @@ pub(in crate::judge) fn for_a_sequence(nth: &[Convention], entries: Option<&[Ent
         |entry: usize, style: Style| Convention { entry, style, listing: Listing::Endless, ..Convention::default() };
     let calls = iproduct!(entries.unwrap_or_default().iter().enumerate(), [(0, Style::Bare), (1, Style::Unused)]);
     let calls = calls.filter(|((_, entry), (count, _))| entry.note.is_empty() && entry.takes(*count));
-    let all = calls
-        .map(|((at, _), (_, style))| endless(at, style))
-        .chain(entries.is_none().then(|| endless(0, Style::Lines)));
-    indexed.chain(all).sorted_by_key(Convention::conversions).collect()
+    let all = calls.map(|((at, _), (_, style))| endless(at, style));
+    let by_a_program = entries.is_none().then(|| endless(0, Style::Lines));
+    indexed.chain(all).chain(by_a_program).sorted_by_key(Convention::conversions).collect()
 }
 
 /// At each depth, the length that all these lists or texts have, if they have one.

@@ -1,6 +1,6 @@
 //! A convention as a `signature`, and in words.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::{Channel, Convention, Form, Listing, Style};
 use crate::lang::drivers::protocol::Entry;
@@ -8,11 +8,8 @@ use crate::lang::drivers::protocol::Entry;
 /// The arguments that a signature names, in its order: by their letters in a call, or by their numbers in words.
 pub(super) fn order_in(signature: &str) -> Vec<usize> {
     if let Some((_, numbers)) = signature.split_once("in the order") {
-        return numbers
-            .split([' ', ','])
-            .skip(1)
-            .map_while(|word| word.parse::<usize>().ok()?.checked_sub(1))
-            .collect();
+        let words = numbers.split([' ', ',']).skip(1);
+        return words.map_while(|word| word.parse::<usize>().ok()?.checked_sub(1)).collect();
     }
     let call = signature.split_once('(').map_or("", |(_, rest)| rest.split("->").next().unwrap_or(rest));
     let argument = |word: &str| match word.as_bytes() {
@@ -22,6 +19,10 @@ pub(super) fn order_in(signature: &str) -> Vec<usize> {
     call.split(|found: char| !found.is_alphanumeric()).filter_map(argument).unique().collect()
 }
 
+fn letter(argument: usize) -> String {
+    if argument < 26 { char::from(b'a' + argument as u8).to_string() } else { format!("a{argument}") }
+}
+
 impl Convention {
     /// As the call would be written, with these for its parameters.
     pub(in crate::judge) fn written(&self, name: &str, parameters: &[String]) -> String {
@@ -29,41 +30,57 @@ impl Convention {
         format!("{name}{}", groups.iter().map(|group| format!("({})", group.join(","))).join(""))
     }
 
+    /// The style with these parameters as a signature has it, and in words.
+    fn style_names(&self, parameters: &[String]) -> (String, &'static str) {
+        let (call, listed) = (|name: &str| self.written(name, parameters), parameters.join(","));
+        match self.style {
+            Style::Text => (call("stdin"), ""),
+            Style::Lines => (call("stdin"), if self.parameters.is_empty() { "" } else { "reads stdin" }),
+            Style::UnendedLines => (call("stdin-unended"), "reads stdin without a final newline"),
+            Style::Paragraphs => (call("stdin-apart"), "reads stdin with a blank line after each argument"),
+            Style::OneLine => (call("stdin-line"), "reads one line"),
+            Style::CommaLine => (call("stdin-commas"), "reads one line with commas"),
+            Style::CommandLine => (call("argv"), "takes command-line arguments"),
+            Style::Spread => (call("f"), ""),
+            Style::Curried => (call("f"), "curried"),
+            Style::Split(_) => (call("f"), "partly curried"),
+            Style::InOneList => (format!("f([{listed}])"), "arguments in one list"),
+            Style::ListSpread if self.parameters.len() > 1 => (format!("f(*({listed}))"), "its lists spread out"),
+            Style::ListSpread => (format!("f(*{listed})"), "its list spread out"),
+            Style::ThenEmptyCall => (call("f"), "called again with no arguments"),
+            Style::Unused => ("f(null)".to_owned(), "an unused argument"),
+            Style::Bare => ("f()".to_owned(), ""),
+        }
+    }
+
+    /// The same for where its result is.
+    fn channel_names(&self) -> [String; 2] {
+        match self.channel {
+            Channel::Printed if self.style.is_call() => ["->printed", "prints its result"].map(String::from),
+            Channel::Argument(at) => {
+                let argument = self.parameters.get(at).map_or(at, |&(argument, _)| argument);
+                [format!("->{}", letter(argument)), format!("result left in its {}", self.name_of(argument))]
+            }
+            Channel::Success => ["->success", "yes by ending normally, no by an error"].map(String::from),
+            Channel::Error => ["->error", "yes by an error, no by ending normally"].map(String::from),
+            Channel::Status => ["->status", "result by exit status"].map(String::from),
+            _ => Default::default(),
+        }
+    }
+
+    fn name_of(&self, argument: usize) -> String {
+        if self.parameters.len() == 1 { "input".to_owned() } else { format!("argument {}", argument + 1) }
+    }
+
     /// The setting that pins it, such as `f(b)(digits(a))->printed`.
     pub(in crate::judge) fn signature(&self, entry: Option<&Entry>) -> String {
-        let letter = |argument: usize| {
-            if argument < 26 { char::from(b'a' + argument as u8).to_string() } else { format!("a{argument}") }
-        };
         let shift = if self.shift == 0 { String::new() } else { format!("{:+}", self.shift) };
         let named = |&(argument, form): &(usize, Form)| match form.names().0 {
             "" => letter(argument) + &shift,
             form => format!("{form}({}{shift})", letter(argument)),
         };
-        let parameters: Vec<String> = self.parameters.iter().map(named).collect();
-        let call = match self.style {
-            Style::Text | Style::Lines => self.written("stdin", &parameters),
-            Style::UnendedLines => self.written("stdin-unended", &parameters),
-            Style::Paragraphs => self.written("stdin-apart", &parameters),
-            Style::OneLine => self.written("stdin-line", &parameters),
-            Style::CommaLine => self.written("stdin-commas", &parameters),
-            Style::CommandLine => self.written("argv", &parameters),
-            Style::InOneList => format!("f([{}])", parameters.join(",")),
-            Style::ListSpread if parameters.len() > 1 => format!("f(*({}))", parameters.join(",")),
-            Style::ListSpread => format!("f(*{})", parameters.join(",")),
-            Style::Unused => "f(null)".to_owned(),
-            Style::Bare => "f()".to_owned(),
-            _ => self.written("f", &parameters),
-        };
-        let channel = match self.channel {
-            Channel::Printed if self.style.is_call() => "->printed".to_owned(),
-            Channel::Argument(at) => {
-                format!("->{}", letter(self.parameters.get(at).map_or(at, |&(argument, _)| argument)))
-            }
-            Channel::Success => "->success".to_owned(),
-            Channel::Error => "->error".to_owned(),
-            Channel::Status => "->status".to_owned(),
-            _ => String::new(),
-        };
+        let (call, _) = self.style_names(&self.parameters.iter().map(named).collect_vec());
+        let [channel, _] = self.channel_names();
         let listing = match self.listing {
             Listing::One => "",
             Listing::First => " first terms",
@@ -75,45 +92,14 @@ impl Convention {
 
     /// What is unusual about it, in words.
     pub(in crate::judge) fn notes(&self, entry: Option<&Entry>) -> Vec<String> {
-        let style = match self.style {
-            Style::Text | Style::Spread | Style::Bare => "",
-            Style::Lines if self.parameters.is_empty() => "",
-            Style::Lines => "reads stdin",
-            Style::UnendedLines => "reads stdin without a final newline",
-            Style::Paragraphs => "reads stdin with a blank line after each argument",
-            Style::OneLine => "reads one line",
-            Style::CommaLine => "reads one line with commas",
-            Style::CommandLine => "takes command-line arguments",
-            Style::Curried => "curried",
-            Style::Split(_) => "partly curried",
-            Style::InOneList => "arguments in one list",
-            Style::ListSpread if self.parameters.len() > 1 => "its lists spread out",
-            Style::ListSpread => "its list spread out",
-            Style::ThenEmptyCall => "called again with no arguments",
-            Style::Unused => "an unused argument",
-        };
+        let ((_, style), [_, channel]) = (self.style_names(&[]), self.channel_names());
         let order = match self.parameters.len() {
             _ if self.is_in_order() => String::new(),
             2 => "arguments swapped".to_owned(),
-            _ => {
-                format!("arguments in the order {}", self.parameters.iter().map(|(argument, _)| argument + 1).join(" "))
-            }
-        };
-        let name = |argument: usize| {
-            if self.parameters.len() == 1 { "input".to_owned() } else { format!("argument {}", argument + 1) }
+            _ => format!("arguments in the order {}", self.parameters.iter().map(|(at, _)| at + 1).join(" ")),
         };
         let changed = self.parameters.iter().filter(|(_, form)| *form != Form::Given);
-        let forms = changed.map(|&(argument, form)| format!("{} {}", name(argument), form.names().1));
-        let channel = match self.channel {
-            Channel::Printed if self.style.is_call() => "prints its result".to_owned(),
-            Channel::Argument(at) => {
-                format!("result left in its {}", name(self.parameters.get(at).map_or(at, |&(argument, _)| argument)))
-            }
-            Channel::Success => "yes by ending normally, no by an error".to_owned(),
-            Channel::Error => "yes by an error, no by ending normally".to_owned(),
-            Channel::Status => "result by exit status".to_owned(),
-            _ => String::new(),
-        };
+        let forms = changed.map(|&(argument, form)| format!("{} {}", self.name_of(argument), form.names().1));
         let terms = match (self.listing, self.shift) {
             (Listing::One, 0) => "",
             (Listing::One, ..0) => "counts from 0",
@@ -122,11 +108,7 @@ impl Convention {
             (Listing::Endless, _) => "gives the terms without end",
         };
         let note = entry.map(|entry| entry.note.clone()).unwrap_or_default();
-        [style.to_owned(), order]
-            .into_iter()
-            .chain(forms)
-            .chain([note, terms.to_owned(), channel])
-            .filter(|note| !note.is_empty())
-            .collect()
+        let notes = chain!([style.to_owned(), order], forms, [note, terms.to_owned(), channel]);
+        notes.filter(|note| !note.is_empty()).collect()
     }
 }

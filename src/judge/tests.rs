@@ -112,6 +112,7 @@ fn hunted(fake: Fake, jobs: usize) -> (Option<(Verdict, usize)>, u64, bool) {
         domain: &Rows,
         legal: None,
         is_guess: false,
+        may_abstain: false,
         largest_result: None,
         largest_for_reference: None,
         memo: &Default::default(),

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Actual, Coercion, Comparison, Sides};
-use crate::course::Hole;
+use crate::course::{Case, Hole};
 use crate::input::Expected;
 use crate::input::value::Value;
 use crate::lang::drivers::protocol::Truth;
@@ -22,12 +22,10 @@ impl Comparison {
         let between = hole.cases.iter().filter_map(|case| least(&case.expected)).reduce(f64::max);
         let between =
             between.filter(|number| number.is_finite()).map(|number| Actual::Value(Value::Float(number), truth));
+        let (coercion, sides) = (Coercion::default(), Sides::Truthy);
         let passes = |comparison: &Comparison, constant: &Actual<'_>| {
-            hole.cases.iter().all(|case| {
-                let found =
-                    comparison.difference(&case.input, &case.expected, constant, Coercion::default(), &Sides::Truthy);
-                matches!(found, Ok(None))
-            })
+            let differs = |case: &Case| comparison.difference(&case.input, &case.expected, constant, coercion, &sides);
+            hole.cases.iter().all(|case| matches!(differs(case), Ok(None)))
         };
         let strict = Comparison::default();
         if passes(&strict, &given) || ![given].iter().chain(&between).any(|constant| passes(self, constant)) {

@@ -16,9 +16,11 @@ pub(in crate::judge) struct Matchup<'a> {
     pub(in crate::judge) reference: &'a dyn Reference,
     pub(in crate::judge) domain: &'a dyn Domain,
     pub(in crate::judge) legal: Option<&'a Predicate>,
-    /// The domain is a guess, so an input that the reference fails on is taken not to be legal.
+    /// Whether the domain is a guess.
     pub(in crate::judge) is_guess: bool,
-    /// Nor is one whose result has a number above this.
+    /// Whether an input that the reference fails on is taken not to be legal.
+    pub(in crate::judge) may_abstain: bool,
+    /// Nor is one legal whose result has a number above this.
     pub(in crate::judge) largest_result: Option<u64>,
     /// Nor one on which the solution gives a number above this, which the reference could not hold.
     pub(in crate::judge) largest_for_reference: Option<u64>,
@@ -39,7 +41,7 @@ impl Matchup<'_> {
             return Ok(None);
         }
         match self.reference.solve(input)? {
-            Err(_) if self.is_guess || self.reference.may_abstain() => Ok(None),
+            Err(_) if self.may_abstain => Ok(None),
             right => Ok(Some(right?).filter(|right| self.is_within_reach(right))),
         }
     }
@@ -55,7 +57,7 @@ impl Matchup<'_> {
 
     /// As `attempts`, but a failure on a legal input is the hole's fault.
     pub(super) fn answers(&self, inputs: &[Input], patience: Duration) -> Result<Vec<Solved>> {
-        if self.is_guess || self.reference.may_abstain() {
+        if self.may_abstain {
             return self.attempts(inputs, patience);
         }
         self.each_answer(inputs, patience, |input| Ok(Solved::Expected(self.reference.solve(input)??)))

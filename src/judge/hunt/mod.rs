@@ -76,6 +76,8 @@ pub(super) fn hunt_against(
             domain: &*domain,
             legal: prepared.legal(judge)?,
             is_guess,
+            // Nobody vouches for the other answers, or for an earlier version, as for a hole's own reference.
+            may_abstain: is_guess || hole.reference.is_none(),
             largest_result: largest(runnable.build.habits),
             largest_for_reference: largest(reference.habits()),
             memo: &results_cache(),

@@ -11,10 +11,8 @@ use crate::judge::Judge;
 use crate::lang::build::cache::CacheKey;
 
 /// The constants in `source` are worth trying as values.
-pub(in crate::judge) fn of<'a>(
-    Judge { hole, languages, .. }: &'a Judge,
-    source: &[u8],
-) -> Result<Box<dyn Domain + 'a>> {
+pub(in crate::judge) fn of<'a>(judge: &'a Judge, source: &[u8]) -> Result<Box<dyn Domain + 'a>> {
+    let Judge { hole, languages, .. } = judge;
     Ok(match (&hole.inputs, &hole.generator) {
         (Inputs::Boards(rules), _) => Box::new(Boards::new(rules)),
         (_, Some(generator)) => Box::new(Generator::new(generator, hole, languages)?),

@@ -35,11 +35,6 @@ pub(in crate::judge) trait Reference: Send + Sync {
     /// From a plain run. The inner error is that the reference fails on this input.
     fn solve(&self, input: &Input) -> Result<Result<Expected>>;
 
-    /// Whether it may have no answer for a legal input, through no fault of the hole.
-    fn may_abstain(&self) -> bool {
-        false
-    }
-
     fn habits(&self) -> Habits {
         Habits::default()
     }
@@ -65,7 +60,6 @@ pub(in crate::judge) struct OwnReference {
     pool: Pool,
     spelling: Spelling,
     rounding: Rounding,
-    may_abstain: bool,
 }
 
 impl OwnReference {
@@ -82,7 +76,6 @@ impl OwnReference {
             pool: Pool::new(results.runnable.build.program.clone()),
             spelling: Spelling::Usual,
             rounding: rounding(&results.cases),
-            may_abstain: false,
         };
         let passed = results.cases.iter().zip(&results.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
         let has_text = |case: &&Arc<Case>| case.expected.value().is_none_or(|value| value.as_text().is_some());
@@ -97,11 +90,6 @@ impl OwnReference {
             }
         }
         Ok(reference)
-    }
-
-    /// For an earlier version of a solution, which nobody vouches for.
-    pub(in crate::judge) fn fallible(self) -> OwnReference {
-        OwnReference { may_abstain: true, ..self }
     }
 
     /// Whether two results are the same by the hole's rules.
@@ -150,10 +138,6 @@ impl OwnReference {
 }
 
 impl Reference for OwnReference {
-    fn may_abstain(&self) -> bool {
-        self.may_abstain
-    }
-
     fn habits(&self) -> Habits {
         self.runnable.build.habits
     }

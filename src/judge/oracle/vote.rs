@@ -99,10 +99,6 @@ impl Reference for Panel {
         Ok(self.answers(&[input], PATIENCE)?[0].expected().cloned().context("the answers do not agree"))
     }
 
-    fn may_abstain(&self) -> bool {
-        true
-    }
-
     /// Those of the voter with the narrowest integers.
     fn habits(&self) -> Habits {
         let habits = self.voters.iter().map(|voter| voter.reference.habits());

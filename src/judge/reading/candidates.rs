@@ -170,13 +170,13 @@ impl Candidates {
 
     /// A few conventions need the build run in a way of their own.
     fn runnable(&self, id: ReadingId, mut build: Build) -> Runnable {
-        let Terms { comparison, limits, usual_end, .. } = &self.terms;
+        let Terms { comparison, limits, .. } = &self.terms;
         if id.convention.listing == Listing::Endless {
             build.program = Arc::new(Endless::new(build.program, comparison.clone(), limits.time));
         } else if id.convention.channel == Channel::Status {
             build.program = Arc::new(Unhurried(build.program));
         }
-        Runnable { id, build, terms: Terms { usual_end: usual_end.unknown(), ..self.terms.clone() } }
+        Runnable { id, build, terms: self.terms.clone(), ends_badly: Arc::default() }
     }
 
     fn conventions(&self, build: &Build) -> Vec<Convention> {

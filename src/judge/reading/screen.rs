@@ -12,7 +12,7 @@ use super::sample::spread;
 use crate::course::Case;
 use crate::judge::Mishap;
 use crate::judge::compare::{Actual, Comparison, Sides};
-use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State, Unhurried, UsualEnd, ask_some};
+use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State, Unhurried, ask_some};
 use crate::lang::Pool;
 use crate::sandbox::{Allowance, End, Lack, Ran};
 
@@ -191,7 +191,7 @@ impl Screening {
         let (is_in_use, mut marker) = (self.is_in_use(&runnable), runnable.clone());
         // It takes plain runs to learn how it ends when it prints, so that is left until it has.
         if !self.has_printed() {
-            marker.terms.usual_end = UsualEnd::default();
+            marker.ends_badly = Arc::new(false.into());
         }
         // Its first cases may be ones that need no work.
         for (case, ran) in cases.iter().zip(&self.runs).filter(|_| is_in_use || self.runs.len() < cases.len()) {

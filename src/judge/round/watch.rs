@@ -84,7 +84,7 @@ impl WatchHistory {
         if old.source == solution.source && old.settings.flags == solution.settings.flags {
             return Ok(());
         }
-        let reference = OwnReference::new(&old, &judge.resume(&passed, None)?.results)?.fallible();
+        let reference = OwnReference::new(&old, &judge.resume(&passed, None)?.results)?;
         let sources = [&old.source.code[..], &solution.source.code].join(&b'\n');
         let hunted = hunt_against(judge, &judge.resume(judgement, None)?, (&reference, &sources), plan, jobs)?;
         (judgement.hunt, judgement.finding) = (hunted.hunt, hunted.finding);

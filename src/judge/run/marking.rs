@@ -179,13 +179,12 @@ impl Marking<'_> {
         let chunks = AtomicUsize::new(1);
         let share = || {
             let mut checker = BatchChecker::new(self.runnable);
-            loop {
-                let start = chunks.fetch_add(CHUNK, Relaxed);
-                if start >= count {
-                    return Ok(());
-                }
+            while let start = chunks.fetch_add(CHUNK, Relaxed)
+                && start < count
+            {
                 self.in_turn(&mut checker, &Vec::from_iter(start..count.min(start + CHUNK)))?;
             }
+            Ok(())
         };
         parallel::on_each_core(jobs.min(count.div_ceil(CHUNK)), share).into_iter().collect()
     }

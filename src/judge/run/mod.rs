@@ -14,6 +14,5 @@ pub(super) use batch::{BatchChecker, Halt, OnMiss, Pair, Scan, ask_some};
 pub(super) use endless::{Endless, Unhurried};
 pub(super) use marking::run_cases;
 pub(super) use nearness::{Mark, Miss, Nearness};
-pub(super) use result::UsualEnd;
 pub(super) use results::{CaseResults, Cases};
 pub(super) use runnable::{ReadingId, Runnable, State, Terms};

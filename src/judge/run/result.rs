@@ -1,6 +1,6 @@
 //! Finding the result in what a run gave.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::{Runnable, State};
 use crate::course::Case;
@@ -10,25 +10,6 @@ use crate::judge::compare::Actual;
 use crate::judge::reading::convention::Channel;
 use crate::lang::drivers::protocol::{Reply, Truth};
 use crate::sandbox::{End, Ran};
-
-/// Whether a reading ends abnormally even where it prints the right result, as golf may to save bytes.
-#[derive(Clone, Default)]
-pub(in crate::judge) struct UsualEnd {
-    /// A few cases on which it must print.
-    witnesses: Arc<[Arc<Case>]>,
-    is_abnormal: Arc<OnceLock<bool>>,
-}
-
-impl UsualEnd {
-    pub(in crate::judge) fn shown_by(witnesses: Arc<[Arc<Case>]>) -> UsualEnd {
-        UsualEnd { witnesses, is_abnormal: Arc::default() }
-    }
-
-    /// For another way to call it.
-    pub(in crate::judge) fn unknown(&self) -> UsualEnd {
-        UsualEnd::shown_by(self.witnesses.clone())
-    }
-}
 
 impl Runnable {
     pub(in crate::judge) fn is_printed(&self) -> bool {
@@ -83,12 +64,12 @@ impl Runnable {
     }
 
     /// Silence is no result when the run ended abnormally, unless all of its runs do.
-    pub(in crate::judge) fn is_lost(&self, actual: &Actual<'_>, mishap: Option<&Mishap>, end: End) -> bool {
+    pub(super) fn is_lost(&self, actual: &Actual<'_>, mishap: Option<&Mishap>, end: End) -> bool {
         matches!(actual, Actual::Printed([])) && (mishap.is_some() || end != End::Exit(0)) && !self.always_ends_badly()
     }
 
+    /// Whether it ends abnormally even where it prints the right result, as golf may to save bytes.
     pub(in crate::judge) fn always_ends_badly(&self) -> bool {
-        let UsualEnd { witnesses, is_abnormal } = &self.terms.usual_end;
         let ends_badly = |case: &Arc<Case>| {
             let request = self.request(&case.input, State::Kept)?;
             let ran = self.build.program.run(&request, self.allowance(&case.expected)).ok()?;
@@ -96,8 +77,10 @@ impl Runnable {
             let is_right = self.difference(&case.input, &case.expected, &actual?).ok()?.is_none();
             Some(is_right && self.has_printed(&ran.stdout) && (mishap.is_some() || ran.end != End::Exit(0)))
         };
-        *is_abnormal
-            .get_or_init(|| !witnesses.is_empty() && witnesses.iter().all(|case| ends_badly(case) == Some(true)))
+        let witnesses = &self.terms.witnesses;
+        *self
+            .ends_badly
+            .get_or_init(|| !witnesses.is_empty() && witnesses.iter().all(|it| ends_badly(it) == Some(true)))
     }
 }
 

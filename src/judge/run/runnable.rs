@@ -1,13 +1,13 @@
 //! A solution under one reading, and the verdict of one run.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
-use super::result::UsualEnd;
+use super::Cases;
 use crate::course::{Case, Hole};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
@@ -56,7 +56,8 @@ pub(in crate::judge) struct Terms {
     pub(in crate::judge) ending: Option<Ending>,
     pub(in crate::judge) is_reusable: bool,
     pub(in crate::judge) rounding: Rounding,
-    pub(in crate::judge) usual_end: UsualEnd,
+    /// A few cases on which it must print.
+    pub(in crate::judge) witnesses: Cases,
     /// Whether a hunt will run it many times more, and whether its results may differ from process to process.
     pub(in crate::judge) is_hunted: bool,
     pub(in crate::judge) may_vary: bool,
@@ -67,14 +68,13 @@ impl Terms {
     pub(in crate::judge) fn new(hole: &Hole, checker: Option<Predicate>, limits: Limits) -> Terms {
         let comparison = Comparison::new(hole, checker);
         let must_print = |case: &&Arc<Case>| hole.covers(&case.input) && comparison.must_be_printed(&case.expected);
-        let usual_end = UsualEnd::shown_by(hole.cases.iter().filter(must_print).take(WITNESSES).cloned().collect());
         Terms {
+            witnesses: hole.cases.iter().filter(must_print).take(WITNESSES).cloned().collect(),
             comparison: Arc::new(comparison),
             limits,
             ending: None,
             is_reusable: hole.settings.reusable.unwrap_or(true),
             rounding: Rounding::Nothing,
-            usual_end,
             is_hunted: hole.no_quick_hunt().is_none(),
             may_vary: false,
             buffers_output: false,
@@ -94,6 +94,8 @@ pub(in crate::judge) struct Runnable {
     pub(in crate::judge) id: ReadingId,
     pub(in crate::judge) build: Build,
     pub(in crate::judge) terms: Terms,
+    /// What the witnesses have shown, for all the readings that make the same call.
+    pub(in crate::judge) ends_badly: Arc<OnceLock<bool>>,
 }
 
 impl Runnable {

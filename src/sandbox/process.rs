@@ -42,6 +42,8 @@ pub(crate) struct Launch {
     pub(crate) file_size: Option<u64>,
     /// How much of the start of stderr to keep. Its end is kept as well.
     pub(crate) stderr: usize,
+    /// Time added to each run, for a program that starts slowly or compiles as it goes.
+    pub(crate) slack: Duration,
 }
 
 /// A run, before it is known whether it stands.
@@ -92,6 +94,7 @@ impl Launch {
 
     /// As `run`. The first of `inputs` is stdin, and a second is file descriptor 3.
     pub(crate) fn run_with(&self, arguments: &[String], inputs: &[&[u8]], allowance: Allowance) -> Result<Ran> {
+        let allowance = Allowance { time: allowance.time.saturating_add(self.slack), ..allowance };
         let attempt = |sink, place| self.attempt(arguments, inputs, allowance, sink, place);
         let (had_room, mut place) = (self.cage.has_room_for_threads(), Workplace::OwnFolder);
         let mut best = attempt(Sink::Pipe, place)?;

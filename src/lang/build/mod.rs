@@ -9,6 +9,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use bstr::{BString, ByteSlice};
@@ -105,6 +106,7 @@ impl Builder {
             stack: 16 << 20,
             file_size: Some(MOST_BUILT),
             stderr: MOST_MESSAGES,
+            slack: Duration::ZERO,
         };
         let ran = launch.run(&[], b"", Allowance::new(time, MOST_MESSAGES))?;
         let past = |limit: String| Err(Unbuilt::outright(format!("the build went past {limit}")));
@@ -164,6 +166,7 @@ impl Builder {
             stack: stack.min(self.limits.memory),
             file_size: Some(MOST_SCRATCH),
             stderr: STDERR_HEAD.max(self.limits.output.unwrap_or(0) as usize),
+            slack: Duration::ZERO,
         })
     }
 

@@ -122,6 +122,7 @@ pub(crate) fn ask(program: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Res
         stack: 8 << 20,
         file_size: None,
         stderr: 64 << 10,
+        slack: Duration::ZERO,
     };
     let ran = launch.run(&[], b"", Allowance::new(Duration::from_secs(30), 64 << 10))?;
     let said = if ran.stdout.is_empty() { &ran.stderr } else { &ran.stdout }.to_str_lossy().trim().to_owned();

@@ -72,6 +72,10 @@ impl Program for Launch {
     fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran> {
         Launch::run(self, &request.arguments, &request.input, allowance)
     }
+
+    fn starts_slowly(&self) -> bool {
+        !self.slack.is_zero()
+    }
 }
 
 /// Why there is no answer to the next input.

@@ -2,7 +2,7 @@
 //! when one does not pay or cannot be trusted.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -58,7 +58,10 @@ impl Runner for Supervisor {
         }
         let is_hurried = !self.driven.binary.is_settled() && allowance.time > PATIENCE;
         let Some((mut worker, launch)) = self.take_worker(way)? else { return Ok(self.give_up()) };
-        let (time, started) = (if is_hurried { PATIENCE } else { allowance.time }, Instant::now());
+        // A warm program has had its slow start, but a function may be compiled anew for each call.
+        let slack = if self.driven.is_function() { launch.slack } else { Duration::ZERO };
+        let time = if is_hurried { PATIENCE } else { allowance.time.saturating_add(slack) };
+        let started = Instant::now();
         let (mut answers, is_reusable) = worker.serve(&requests[..count], Allowance { time, ..allowance })?;
         self.driven.binary.spend(started.elapsed());
         // A function may keep what it likes between calls, but one run of a program may have seen another's files.

@@ -99,6 +99,10 @@ impl Program for Driven {
         Box::new(Supervisor::new(self))
     }
 
+    fn starts_slowly(&self) -> bool {
+        self.binary.launch.starts_slowly()
+    }
+
     fn expect_long_use(&self) {
         self.binary.optimise_now();
     }

@@ -1,14 +1,12 @@
 //! Solutions in other languages, by a row of the table or by `command` and `build`: what a source might be, in turn.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 
 use super::java::main_class;
 use super::language::Driver;
-use super::slack::WithSlack;
 use super::{Commands, Language, template};
 use crate::lang::build::Builder;
 use crate::lang::build::diagnostic::Unbuilt;
@@ -124,12 +122,6 @@ impl Attempts {
             self.left.retain(|(other, _)| Arc::ptr_eq(other, language));
             let pinned = CodeSettings { language: Some(language.key.clone()), ..CodeSettings::default() };
             build.reading = Reading { pinned, notes: vec![Note::Language(language.name.clone())] };
-        }
-        if language.slack > 0 {
-            let plain = Duration::from_secs(language.slack.into());
-            // A warm program has had its slow start, but a function may be compiled anew for each call.
-            let warm = if build.function.is_some() { plain } else { Duration::ZERO };
-            build.program = Arc::new(WithSlack { inner: build.program, plain, warm });
         }
         if self.is_unparsed && !is_fallback && language.build.is_empty() || language.driver.is_none() {
             build.parse_errors.clone_from(&language.parse_errors);

@@ -1,5 +1,7 @@
 //! A row's commands for one solution: filling in their words, finding their programs, and running them.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use bstr::ByteSlice;
 
@@ -91,6 +93,7 @@ impl<'a> Commands<'a> {
         if self.language.threads {
             launch.cage.make_room_for_threads();
         }
+        launch.slack = Duration::from_secs(self.language.slack.into());
         launch.arguments = arguments.into_iter().map(Into::into).collect();
         for (name, value) in &self.language.environment {
             let filled = if value == "{prefix}" { prefix_of(&tool.path).map(Into::into) } else { Some(value.into()) };

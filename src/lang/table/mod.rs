@@ -6,7 +6,6 @@ pub(crate) mod harness;
 mod headings;
 mod java;
 mod language;
-mod slack;
 mod template;
 
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
@@ -58,6 +58,12 @@ impl Binary {
         if let Some(speed) = self.speed.as_ref().filter(|speed| speed.last_resort.is_none()) {
             speed.spent.fetch_add(time.as_micros() as u64, Ordering::Relaxed);
         }
+    }
+
+    /// When a run that starts now will have earned the optimised build, if it is still to be earned.
+    pub(super) fn due_at(&self) -> Option<Instant> {
+        let speed = self.speed.as_ref().filter(|speed| speed.last_resort.is_none() && !speed.is_due())?;
+        Some(Instant::now() + PATIENCE.saturating_sub(Duration::from_micros(speed.spent.load(Ordering::Relaxed))))
     }
 
     pub(super) fn optimise_now(&self) {

@@ -61,8 +61,10 @@ impl Runner for Supervisor {
         // A warm program has had its slow start, but a function may be compiled anew for each call.
         let slack = if self.driven.is_function() { launch.slack } else { Duration::ZERO };
         let time = if is_hurried { PATIENCE } else { allowance.time.saturating_add(slack) };
+        // The rest of a long batch is left to the optimised build.
+        let until = allowance.until.into_iter().chain(self.driven.binary.due_at()).min();
         let started = Instant::now();
-        let (mut answers, is_reusable) = worker.serve(&requests[..count], Allowance { time, ..allowance })?;
+        let (mut answers, is_reusable) = worker.serve(&requests[..count], Allowance { time, until, ..allowance })?;
         self.driven.binary.spend(started.elapsed());
         // A function may keep what it likes between calls, but one run of a program may have seen another's files.
         if !self.driven.is_function() && worker.process.has_used_scratch() {

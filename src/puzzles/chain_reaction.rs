@@ -1,7 +1,7 @@
 //! chain-reaction: print the land once no more bombs go off.
 //!
-//! The active bombs are the first wave. A blast destroys every cell that it covers, and the bombs
-//! among those are the next wave. A bomb is destroyed as it joins a wave, so it joins only one.
+//! The active bombs are lit. A blast destroys every cell that it covers, and lights the bombs among
+//! those. A bomb is destroyed as it is lit, so it goes off once, and the order makes no difference.
 
 use super::{Puzzle, Steps};
 use crate::input::grid::rules::Rules;
@@ -27,39 +27,35 @@ fn rules() -> Rules {
 
 fn solve(board: &Grid) -> Vec<u8> {
     let mut land = board.clone();
-    let mut wave: Vec<Point> = board.find(ACTIVE).collect();
-    while !wave.is_empty() {
-        wave = go_off(&wave, board, &mut land);
+    let mut lit: Vec<Point> = board.find(ACTIVE).collect();
+    while let Some(bomb) = lit.pop() {
+        go_off(bomb, board, &mut land, &mut lit);
     }
     land.text()
 }
 
+/// In each step, all the bombs that are lit go off together.
 fn steps(board: &Grid) -> Steps<'_> {
     let mut land = board.clone();
-    let mut wave: Vec<Point> = board.find(ACTIVE).collect();
+    let mut lit: Vec<Point> = board.find(ACTIVE).collect();
     Box::new(std::iter::from_fn(move || {
-        (!wave.is_empty()).then(|| {
-            wave = go_off(&wave, board, &mut land);
+        (!lit.is_empty()).then(|| {
+            std::mem::take(&mut lit).into_iter().for_each(|bomb| go_off(bomb, board, &mut land, &mut lit));
             land.clone()
         })
     }))
 }
 
-/// Sets off one wave, and returns the next.
-fn go_off(wave: &[Point], board: &Grid, land: &mut Grid) -> Vec<Point> {
+fn go_off(bomb: Point, board: &Grid, land: &mut Grid, lit: &mut Vec<Point>) {
     let Size { rows, columns } = board.size();
-    let mut next = Vec::new();
-    for &bomb in wave {
-        let radius = if board[bomb] == NUKE { 2 } else { 1 };
-        let span = |middle: usize, side: usize| middle.saturating_sub(radius)..side.min(middle + radius + 1);
-        for row in span(bomb.row, rows) {
-            for at in span(bomb.column, columns).map(|column| Point { row, column }) {
-                if matches!(land[at], PASSIVE | NUKE) {
-                    next.push(at);
-                }
-                land[at] = DESTROYED;
+    let radius = if board[bomb] == NUKE { 2 } else { 1 };
+    let span = |middle: usize, side: usize| middle.saturating_sub(radius)..side.min(middle + radius + 1);
+    for row in span(bomb.row, rows) {
+        for at in span(bomb.column, columns).map(|column| Point { row, column }) {
+            if matches!(land[at], PASSIVE | NUKE) {
+                lit.push(at);
             }
+            land[at] = DESTROYED;
         }
     }
-    next
 }

@@ -233,3 +233,13 @@ fn a_list_of_terms_starts_a_sequence() {
     assert!(course.read("cases/h/hole.toml").starts_with("sequence = true\n"));
     assert!(course.read("cases/h/imported.cases").ends_with("\n4 -> 8\n5 -> 10\n"));
 }
+
+#[test]
+fn a_header_of_unknown_words_may_be_padded_or_stand_below_titles() {
+    let course = Course::none();
+    course.write("a.rs", "|a:i32,b:i32|a+b");
+    for top in ["a,b,sum", "a ,b ,sum ", "Totals,,\n,,\na,b,sum", "Totals,,\nFirst try,,\na,b,sum"] {
+        course.write("tests.csv", format!("{top}\n1,2,3\n4,5,9\n10,20,30\n"));
+        course.caddie("check a.rs --cases tests.csv").exits(0).says("read 3 cases in a spreadsheet: int, int -> int");
+    }
+}

@@ -37,8 +37,7 @@ pub(in crate::pasted) fn records(text: &str, source: TextKind) -> Option<(u8, Ve
 }
 
 pub(in crate::pasted) fn sheet(separator: u8, records: &[TableRow], choices: &Choices) -> Result<Sheet, Flaw> {
-    // Titles may stand above the header.
-    let top = records.iter().take(MOST_TITLES + 1).position(|record| table::is_header(&record.cells));
+    let top = header_place(records);
     let (titles, records) = records.split_at(top.unwrap_or(0));
     let is_used = |at: &usize| records.iter().any(|record| !record.cells[*at].is_empty());
     let columns = (0..records[0].cells.len()).filter(is_used).collect_vec();
@@ -61,6 +60,14 @@ pub(in crate::pasted) fn sheet(separator: u8, records: &[TableRow], choices: &Ch
     let mut sheet = table::sheet("in a spreadsheet", records.iter().map(row).collect(), &block)?;
     sheet.skipped.extend(titles.iter().map(|title| (*title.lines.start(), Skip::Header)));
     Ok(sheet)
+}
+
+/// Titles may stand above the header. Where only the values below it show it, a title is a row with one cell filled.
+fn header_place(records: &[TableRow]) -> Option<usize> {
+    let by_words = records.iter().take(MOST_TITLES + 1).position(|record| table::is_header(&record.cells));
+    let is_title = |record: &&TableRow| record.cells[1..].iter().all(String::is_empty);
+    let titles = records.iter().take(MOST_TITLES).take_while(is_title).count();
+    by_words.or_else(|| table::has_names_over_values(&records[titles..]).then_some(titles))
 }
 
 /// `1.234,5` as `1234.5`.

@@ -70,7 +70,7 @@ fn is_name(cell: &str) -> bool {
 }
 
 /// A header of unknown words shows by the values below it, by what it says, or by its capitals.
-fn has_names_over_values(records: &[TableRow]) -> bool {
+pub(in crate::pasted) fn has_names_over_values(records: &[TableRow]) -> bool {
     let [first, others @ ..] = records else { return false };
     let over_values = |&at: &usize| {
         let below = || others.iter().map(|other| other.cell(at));

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-pub(super) use self::header::{is_formula, is_header};
+pub(super) use self::header::{has_names_over_values, is_formula, is_header};
 pub(super) use self::roles::period;
 use super::block::{Block, Line};
 use super::doubts::{Choices, Doubt, Liberty};

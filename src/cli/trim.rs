@@ -37,7 +37,7 @@ impl TrimCommand {
         };
         ensure!(
             others.is_empty(),
-            "{}: it holds {} solutions; name one to trim",
+            "{}: it holds {} solutions; save one by itself",
             self.path.display(),
             others.len() + 1
         );

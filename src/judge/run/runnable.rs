@@ -164,13 +164,8 @@ impl Runnable {
 
     /// The values that it is handed, if the input has that form.
     pub(in crate::judge) fn values<'a>(&self, input: &'a Input) -> Option<Cow<'a, [Value]>> {
-        match input.arguments() {
-            Some(values) => self.id.convention.values(values),
-            None => {
-                let text = Value::of_lines(&self.spell(&input.text));
-                Some(self.id.convention.values(&[text])?.into_owned().into())
-            }
-        }
+        let as_one_text = || vec![Value::of_lines(&self.spell(&input.text))].into();
+        self.id.convention.values(input.arguments().map_or_else(as_one_text, Cow::from))
     }
 
     /// None if the input has no form that it takes.

@@ -66,6 +66,11 @@ impl Cache {
         Cache { tell: Some(tell), ..self }
     }
 
+    /// Whether anything is stored under the key, though it may turn out to be damaged.
+    pub(super) fn has(&self, key: CacheKey) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.join(key.hex()).exists())
+    }
+
     /// What is stored under the key, or else what `make` returns.
     /// While one process or thread makes it, the others wait, but not for long on another process.
     pub(crate) fn get_or(&self, key: CacheKey, make: impl FnOnce() -> Result<Made>) -> Result<Vec<u8>> {
@@ -190,6 +195,7 @@ mod tests {
         let cache = Cache { folder: Some(folder.path().into()), most_bytes: 1 << 20, tell: None };
         assert_eq!(get(&cache, "a", b"first"), b"first");
         assert_eq!(get(&cache, "a", b"second"), b"first");
+        assert!(cache.has(CacheKey::new("a")) && !cache.has(CacheKey::new("b")));
         get(&cache, "b", b"other");
         fs::copy(folder.path().join(CacheKey::new("b").hex()), folder.path().join(CacheKey::new("a").hex())).unwrap();
         assert_eq!(get(&cache, "a", b"third"), b"third");

@@ -68,11 +68,8 @@ impl Builder {
         let lasts = |built: &Built| {
             built.succeeded || (job.failure_lasts)(&built.messages) && !is_anything_short(&std::env::temp_dir())
         };
-        let conditions = (&job.arguments, self.guards.is_on(), self.limits.compile_time, self.limits.compile_memory);
-        let key = CacheKey::new("built").with(&job.tool.identity).with(format!("{conditions:?}"));
-        let key = job.inputs.iter().fold(key, |key, (name, bytes)| key.with(name).with(bytes));
         let mut unbuilt = None;
-        let packed = self.cache.get_or(key, || {
+        let packed = self.cache.get_or(self.key(job), || {
             Ok(match self.build_afresh(job).map_err(|why| unbuilt = Some(why)) {
                 Ok(built) if lasts(&built) => Made::Lasting(pack(&built)?),
                 Ok(built) => Made::Passing(pack(&built)?),
@@ -80,6 +77,16 @@ impl Builder {
             })
         })?;
         unbuilt.map_or_else(|| Ok(postcard::from_bytes(&packed).context("a build could not be read back")?), Err)
+    }
+
+    pub(in crate::lang) fn has_built(&self, job: &Job<'_>) -> bool {
+        self.cache.has(self.key(job))
+    }
+
+    fn key(&self, job: &Job<'_>) -> CacheKey {
+        let conditions = (&job.arguments, self.guards.is_on(), self.limits.compile_time, self.limits.compile_memory);
+        let key = CacheKey::new("built").with(&job.tool.identity).with(format!("{conditions:?}"));
+        job.inputs.iter().fold(key, |key, (name, bytes)| key.with(name).with(bytes))
     }
 
     fn build_afresh(&self, job: &Job<'_>) -> Result<Built, Unbuilt> {

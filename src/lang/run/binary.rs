@@ -8,9 +8,6 @@ use anyhow::{Result, anyhow};
 
 use crate::sandbox::{Allowance, End, Launch, Ran, interrupt};
 
-/// About what optimising costs. A program that has run this long without has earned it.
-pub(super) const PATIENCE: Duration = Duration::from_millis(250);
-
 pub(in crate::lang) struct Binary {
     pub(in crate::lang) launch: Launch,
     /// None if there is no faster build to be had.
@@ -25,23 +22,37 @@ impl From<Launch> for Binary {
 
 type Optimise = Box<dyn Fn() -> Result<Option<Launch>> + Send + Sync>;
 
+/// When the optimised build takes over.
+#[derive(Clone, Copy)]
+pub(in crate::lang) enum Due {
+    /// Once the runs so far have taken about what it costs.
+    AfterSpending(Duration),
+    /// Only as a last resort, since optimising may change what `unsafe` code prints.
+    AfterOneRunOf(Duration),
+}
+
 /// The optimised build, made once it would pay for itself.
 pub(in crate::lang) struct Speed {
     optimise: Optimise,
     optimised: OnceLock<Result<Option<Launch>, String>>,
+    due: Due,
     /// Microseconds spent unoptimised.
     spent: AtomicU64,
-    /// Optimising may change what `unsafe` code prints, so there it waits for a run this long.
-    last_resort: Option<Duration>,
 }
 
 impl Speed {
-    pub(in crate::lang) fn new(optimise: Optimise, last_resort: Option<Duration>) -> Speed {
-        Speed { optimise, optimised: OnceLock::new(), spent: AtomicU64::new(0), last_resort }
+    pub(in crate::lang) fn new(optimise: Optimise, due: Due) -> Speed {
+        Speed { optimise, optimised: OnceLock::new(), due, spent: AtomicU64::new(0) }
+    }
+
+    /// How much more is to be spent before it is due, if spending is what counts.
+    fn left(&self) -> Option<Duration> {
+        let Due::AfterSpending(cost) = self.due else { return None };
+        Some(cost.saturating_sub(Duration::from_micros(self.spent.load(Ordering::Relaxed))))
     }
 
     fn is_due(&self) -> bool {
-        self.optimised.get().is_some() || self.spent.load(Ordering::Relaxed) >= PATIENCE.as_micros() as u64
+        self.optimised.get().is_some() || self.left() == Some(Duration::ZERO)
     }
 
     /// If the source does not build optimised, the first build serves. A fault of the machine is an error.
@@ -55,25 +66,29 @@ impl Speed {
 impl Binary {
     /// Counts time towards the optimised build.
     pub(super) fn spend(&self, time: Duration) {
-        if let Some(speed) = self.speed.as_ref().filter(|speed| speed.last_resort.is_none()) {
+        if let Some(speed) = &self.speed {
             speed.spent.fetch_add(time.as_micros() as u64, Ordering::Relaxed);
         }
     }
 
+    /// The optimised build, if it has yet to take over.
+    fn awaited(&self) -> Option<&Speed> {
+        self.speed.as_ref().filter(|speed| !speed.is_due())
+    }
+
     /// When a run that starts now will have earned the optimised build, if it is still to be earned.
     pub(super) fn due_at(&self) -> Option<Instant> {
-        let speed = self.speed.as_ref().filter(|speed| speed.last_resort.is_none() && !speed.is_due())?;
-        Some(Instant::now() + PATIENCE.saturating_sub(Duration::from_micros(speed.spent.load(Ordering::Relaxed))))
+        Some(Instant::now() + self.awaited()?.left()?)
     }
 
     pub(super) fn optimise_now(&self) {
         // An error is kept for the first run.
-        let _ = self.speed.as_ref().filter(|speed| speed.last_resort.is_none()).map(Speed::launch);
+        let _ = self.speed.as_ref().filter(|speed| speed.left().is_some()).map(Speed::launch);
     }
 
     /// Whether the build in use is the last that there will be.
     pub(super) fn is_settled(&self) -> bool {
-        self.speed.as_ref().is_none_or(Speed::is_due)
+        self.awaited().is_none()
     }
 
     pub(super) fn best(&self) -> Result<&Launch> {
@@ -83,11 +98,12 @@ impl Binary {
 
     /// A program is out of time only if it is so when optimised.
     pub(super) fn run(&self, allowance: Allowance, run: impl Fn(&Launch, Allowance) -> Result<Ran>) -> Result<Ran> {
-        if let Some(speed) = self.speed.as_ref().filter(|speed| !speed.is_due()) {
-            let time = allowance.time.min(speed.last_resort.unwrap_or(PATIENCE));
-            let ran = run(&self.launch, Allowance { time, ..allowance })?;
+        if let Some(speed) = self.awaited() {
+            let (Due::AfterSpending(patience) | Due::AfterOneRunOf(patience)) = speed.due;
+            let ran = run(&self.launch, Allowance { time: allowance.time.min(patience), ..allowance })?;
             self.spend(ran.time);
-            if ran.end != End::OutOfTime || speed.last_resort.is_some_and(|least| time < least) {
+            let is_too_soon = matches!(speed.due, Due::AfterOneRunOf(least) if allowance.time < least);
+            if ran.end != End::OutOfTime || is_too_soon {
                 return Ok(ran);
             }
             speed.launch()?;

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::binary::PATIENCE;
 use super::program::{BatchOutput, Request, Runner, Stop};
 use super::warm::Driven;
 use super::worker::{Way, Worker};
@@ -14,6 +13,8 @@ use crate::sandbox::{Allowance, Launch, interrupt};
 
 /// One death may be the fault of one input.
 const FEWEST_DEATHS: usize = 2;
+/// An input that takes longer is left to the optimised build, where one is still to come.
+const PATIENCE: Duration = Duration::from_millis(250);
 
 /// A worker between batches, and what it was started from.
 pub(super) type Idle = (Worker, Launch);

@@ -2,6 +2,7 @@
 
 use std::slice::from_ref;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use bstr::ByteSlice;
@@ -16,7 +17,7 @@ use super::wrapped::Wrapped;
 use super::{fast, object, tricks};
 use crate::lang::build::diagnostic::{Unbuilt, unless_refused};
 use crate::lang::build::{Builder, Built, CodeOwner, Job};
-use crate::lang::run::binary::{Binary, Speed};
+use crate::lang::run::binary::{Binary, Due, Speed};
 use crate::lang::run::warm::Driven;
 use crate::lang::{Build, Diagnostic, Habits, InputForm, Overflow, Refusal};
 use crate::sandbox::{Files, Launch, interrupt};
@@ -35,6 +36,9 @@ const SIGNATURE_VARIABLE: &str = "CADDIE_SIGNATURE";
 const STACK: u64 = 256 << 20;
 /// What an error says where a build without checks on its arithmetic might have gone on.
 const OVERFLOW_SIGNS: &[&str] = &["with overflow", "unsafe precondition"];
+/// About what the optimised build costs: to make, and to take from the cache and start.
+const OPTIMISING: Duration = Duration::from_millis(250);
+const FETCHING: Duration = Duration::from_millis(10);
 
 /// The level of optimisation.
 #[derive(Clone, Copy, PartialEq)]
@@ -158,14 +162,30 @@ impl Rustc {
 
     /// A first build, and how to optimise it if it was made without.
     fn binary(self: &Arc<Self>, launch: Launch, outline: &Arc<Outline>, recipe: &Recipe, extra: Extra) -> Binary {
-        let is_needed = first_level(outline, recipe) == Optimisation::None;
-        let last_resort = outline.is_unsafe().then_some(self.builder.limits.time);
+        if first_level(outline, recipe) == Optimisation::Full {
+            return launch.into();
+        }
         let (rustc, outline, recipes) = (self.clone(), outline.clone(), [recipe.clone()]);
+        let is_cached = || {
+            let linking = self.linking(&outline, &recipes, Optimisation::Full, &extra);
+            linking.is_ok_and(|(_, job)| self.builder.has_built(&job))
+        };
+        let due = match outline.is_unsafe() {
+            true => Due::AfterOneRunOf(self.builder.limits.time),
+            false => Due::AfterSpending(if is_cached() { FETCHING } else { OPTIMISING }),
+        };
         let optimise = move || unless_refused(rustc.link(&outline, &recipes, Optimisation::Full, &extra));
-        Binary { launch, speed: is_needed.then(|| Speed::new(Box::new(optimise), last_resort)) }
+        Binary { launch, speed: Some(Speed::new(Box::new(optimise), due)) }
     }
 
-    fn link(&self, outline: &Outline, all: &[Recipe], level: Optimisation, extra: &Extra) -> Result<Launch, Unbuilt> {
+    /// The whole program, and the job that builds it.
+    fn linking(
+        &self,
+        outline: &Outline,
+        all: &[Recipe],
+        level: Optimisation,
+        extra: &Extra,
+    ) -> Result<(Wrapped, Job<'_>)> {
         let (wrapped, checks) = (wrap_together(all, outline), all[0].overflow == Overflow::Panic);
         let flags = [
             "--emit=link,dep-info",
@@ -176,7 +196,13 @@ impl Rustc {
             "-Ccodegen-units=1",
             "-Cstrip=symbols",
         ];
-        let built = self.rustc(&wrapped.code, all[0].edition, &flags, extra)?;
+        let job = self.job(&wrapped.code, all[0].edition, &flags, extra)?;
+        Ok((wrapped, job))
+    }
+
+    fn link(&self, outline: &Outline, all: &[Recipe], level: Optimisation, extra: &Extra) -> Result<Launch, Unbuilt> {
+        let (wrapped, job) = self.linking(outline, all, level, extra)?;
+        let built = self.builder.build(&job)?;
         let program = output(&built, "main", &wrapped)?;
         if let Some(trick) = built.output("main.d").and_then(hidden_dependency) {
             return Err(Unbuilt::outright(tricks::refusal(&trick)));

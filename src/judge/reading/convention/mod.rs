@@ -168,15 +168,15 @@ impl Convention {
     }
 
     /// The values that it is handed. None if an argument has no such form.
-    pub(in crate::judge) fn values<'a>(&self, arguments: &'a [Value]) -> Option<Cow<'a, [Value]>> {
-        let arguments: Cow<'a, [Value]> = match (self.listing, arguments) {
+    pub(in crate::judge) fn values<'a>(&self, arguments: Cow<'a, [Value]>) -> Option<Cow<'a, [Value]>> {
+        let arguments: Cow<'a, [Value]> = match (self.listing, &*arguments) {
             (Listing::Endless, _) => {
                 return Some(Vec::from_iter((self.style == Style::Unused).then_some(Value::Null)).into());
             }
             (_, [Value::Int(index)]) if self.shift != 0 => {
                 vec![Value::Int(Some(index + self.shift).filter(|index| index.sign() != Sign::Minus)?)].into()
             }
-            _ => arguments.into(),
+            _ => arguments,
         };
         let formed = |&(argument, form): &(usize, Form)| form.apply(arguments.get(argument)?);
         let values: Cow<'_, [Value]> = match self.is_in_order() && self.is_as_given_from(0) {

@@ -117,6 +117,8 @@ pub(super) fn explore<T>(read: impl Fn(&Choices) -> Result<T, Flaw>) -> Result<V
         let choices = Choices { taken, met: RefCell::default() };
         let liberty = |doubt: &Doubt| if let Doubt::Loose(liberty) = *doubt { Some(liberty) } else { None };
         match read(&choices) {
+            // That the cases read only when turned round is no reason to turn them.
+            Ok(_) if readings.is_empty() && choices.has_taken(Doubt::Loose(Liberty::ResultsFirst)) => {}
             Ok(reading) => readings.push((choices.taken.iter().filter_map(liberty).collect(), reading)),
             Err(flaw) => drop(first_flaw.get_or_insert(flaw)),
         }

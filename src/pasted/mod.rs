@@ -24,7 +24,7 @@ mod table;
 mod tests;
 mod words;
 
-use self::doubts::Liberty;
+use self::doubts::{Choices, Liberty};
 use self::layouts::spreadsheet;
 use self::page::Page;
 use self::sheet::Skip;
@@ -125,7 +125,9 @@ pub(crate) fn read(text: &str, source: TextKind, wanted: Wanted) -> Readings {
         return Err(Flaw::new(at + 1, format!("a number is over the limit of {}", count(MOST_DIGITS, "digit"))));
     }
     if let Some((separator, records)) = spreadsheet::records(text, source) {
-        return readings::of_sheets(|choices| spreadsheet::sheet(separator, &records, choices), 0, wanted);
+        let sheet = |choices: &Choices| spreadsheet::sheet(separator, &records, choices);
+        spreadsheet::refuse_gaps(&sheet(&Choices::default())?)?;
+        return readings::of_sheets(sheet, 0, wanted).map(page::weighed);
     }
     let text = text.replace(['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
     let page = Page::new(&text, wanted);

@@ -267,7 +267,7 @@ impl<'a> Page<'a> {
 }
 
 /// For readings that are not most of what stands under a heading for tests.
-fn weighed(readings: Vec<Pasted>) -> Vec<Pasted> {
+pub(super) fn weighed(readings: Vec<Pasted>) -> Vec<Pasted> {
     let least =
         |reading: &Pasted| if layouts::UNMARKED.contains(&reading.layout) { LEAST_UNMARKED } else { LEAST_MARKED };
     readings.into_iter().map(|reading| Pasted { is_slight: reading.cases.len() < least(&reading), ..reading }).collect()

@@ -196,6 +196,7 @@ fn files_are_read_as_their_kind_is_saved() {
         ("quoted.csv", "\"n\",\"Output\"\r\n\"2\",\"4\"\r\n,\r\n\"3\",\"9\"\r\n", "2 -> 4\n3 -> 9\n"),
         ("commas.csv", "sep=;\nn;Output\n5;1,25\n8;2\n", "5 -> 1.25\n8 -> 2\n"),
         ("titled.csv", "Squares;\nn ;Output \n1.500;0,5\n2;1 234,5\n", "1500 -> 0.5\n2 -> 1234.5\n"),
+        ("spaced.csv", "n;Output\n30;1\u{a0}500\n2;100\n", "30 -> 1500\n2 -> 100\n"),
         ("texts.CSV", "Input,Output\n\"a, \"\"b\"\"!\",1\n c,2\n", "\"a, \\\"b\\\"!\" -> 1\n\" c\" -> 2\n"),
         ("lists.csv", "\"[1,2]\",3,\n[4],4,\n", "[1,2] -> 3\n[4] -> 4\n"),
         ("empty.tsv", "Input\tOutput\na b\t\nc\tc\n", "\"a b\" -> \"\"\n\"c\" -> \"c\"\n"),
@@ -241,5 +242,23 @@ fn a_header_of_unknown_words_may_be_padded_or_stand_below_titles() {
     for top in ["a,b,sum", "a ,b ,sum ", "Totals,,\n,,\na,b,sum", "Totals,,\nFirst try,,\na,b,sum"] {
         course.write("tests.csv", format!("{top}\n1,2,3\n4,5,9\n10,20,30\n"));
         course.caddie("check a.rs --cases tests.csv").exits(0).says("read 3 cases in a spreadsheet: int, int -> int");
+    }
+}
+
+#[test]
+fn a_spreadsheet_that_may_be_misread_accuses_nobody() {
+    let course = Course::none();
+    course.write("a.rs", "|a:i32,b:i32|a*b");
+    let gap = "tests.csv:2: input 1 is no number, but most in its column are";
+    for (saved, status, said) in [
+        ("Width;Height;Area\n2;3;6\n30;50;1.500\n", 0, "pass"),
+        ("Width,Height,Area\nn/a,3,6\n4,5,20\n7,1,7\n", 2, gap),
+        ("Width,Height,Area\n,3,6\n4,5,20\n7,1,7\n", 2, gap),
+        ("Width,Height,Area\n-,-,-\n2,3,6\n4,5,20\n7,1,7\n", 2, gap),
+        ("Width,Height,Area\n2,3,\n4,5,\n", 2, "no case has a result"),
+        ("Area,Width,Height\n6,2,3\n20,4,5\n", 2, "taking the left side as the result"),
+        ("Width,Height,Area\n", 3, "may be no tests"),
+    ] {
+        course.write("tests.csv", saved).caddie("check a.rs --cases tests.csv").exits(status).says(said);
     }
 }

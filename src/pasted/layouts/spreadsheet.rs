@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Block, Choices, Doubt, Flaw, Sheet, Skip, TableRow, TextKind, Wanted, cells, scan, signs, table};
+use super::{Block, Choices, Doubt, Flaw, Sheet, Skip, TableRow, TextKind, Wanted, cells, scan, signs, table, words};
 use crate::input::value::Value;
 
 const MOST_TITLES: usize = 3;
@@ -41,9 +41,7 @@ pub(in crate::pasted) fn sheet(separator: u8, records: &[TableRow], choices: &Ch
     let (titles, records) = records.split_at(top.unwrap_or(0));
     let is_used = |at: &usize| records.iter().any(|record| !record.cells[*at].is_empty());
     let columns = (0..records[0].cells.len()).filter(is_used).collect_vec();
-    // Where commas mark decimals, semicolons part the cells.
-    let has_decimals = records.iter().flat_map(|row| &row.cells).any(|at| at.contains(',') && decimal(at).is_some());
-    let has_decimal_commas = has_decimals && (separator == b';') != choices.takes(Doubt::DecimalCommas);
+    let has_decimal_commas = has_decimal_commas(separator, records, choices);
     let is_padded = records.iter().all(|record| record.cells[1..].iter().all(|cell| cell.starts_with(' ')));
     let is_header = |row: &TableRow| top.is_some() && row.lines == records[0].lines;
     let cell = |row: &TableRow, cell: &String| match decimal(cell) {
@@ -60,6 +58,29 @@ pub(in crate::pasted) fn sheet(separator: u8, records: &[TableRow], choices: &Ch
     let mut sheet = table::sheet("in a spreadsheet", records.iter().map(row).collect(), &block)?;
     sheet.skipped.extend(titles.iter().map(|title| (*title.lines.start(), Skip::Header)));
     Ok(sheet)
+}
+
+/// Where commas mark decimals, semicolons part the cells, and points or spaces part the thousands.
+fn has_decimal_commas(separator: u8, records: &[TableRow], choices: &Choices) -> bool {
+    let numbers = records.iter().flat_map(|row| &row.cells).filter(|cell| decimal(cell).is_some()).collect_vec();
+    let has_any = |marks: &[char]| numbers.iter().any(|number| number.contains(marks));
+    let (is_marked, has_semicolons) = (has_any(&[',', '\u{a0}', '\u{202f}']), separator == b';');
+    let is_possible = is_marked || has_semicolons && has_any(&['.']);
+    is_possible && (is_marked && has_semicolons) != choices.takes(Doubt::DecimalCommas)
+}
+
+/// One `n/a` would make a text of every number in its column. An only input may be the empty text.
+pub(in crate::pasted) fn refuse_gaps(Sheet { rows, .. }: &Sheet) -> Result<(), Flaw> {
+    let width = rows[0].inputs.len();
+    let is_gap = |cell: &str| if cell.is_empty() { width > 1 } else { words::is_no_result(cell) };
+    for column in 0..width {
+        let numbers = rows.iter().filter(|row| cells::is_number(&row.inputs[column])).count();
+        if let Some(row) = rows.iter().find(|row| 2 * numbers > rows.len() && is_gap(&row.inputs[column])) {
+            let cause = format!("input {} is no number, but most in its column are", column + 1);
+            return Err(Flaw::new(*row.lines.start(), format!("{cause}; fill it in, or delete the row")));
+        }
+    }
+    Ok(())
 }
 
 /// Titles may stand above the header. Where only the values below it show it, a title is a row with one cell filled.

@@ -44,16 +44,21 @@ pub(super) fn of(header: Option<&TableRow>, records: &[TableRow], choices: &Choi
         inputs.retain(|&at| at == first || means(at, Meaning::Input) || !is_note(at));
         results.truncate(if results.len() > 1 && has_notes() { 1 } else { width });
     } else if let [_, .., last] = &columns[..] {
-        // One name for the result, or results that are truths, leave no doubt.
+        // One name for the result, or results that are truths or missing, leave no doubt.
         let is_variable = |&at: &usize| names[at].chars().count() == 1 || means(at, Meaning::Input);
         let is_plain = columns.iter().rev().skip(1).all(is_variable) && !is_variable(last)
-            || records.iter().all(|record| cells::is_truth(record.cell(*last)));
-        let count = if !is_plain && is_doubted(Doubt::MiddleColumns) { columns.len() - 1 } else { 1 };
-        results = inputs.split_off(columns.len() - count);
-        if !is_plain && has_notes() {
-            results = inputs.split_off(inputs.len().max(2) - 1);
+            || records.iter().all(|record| cells::is_truth(record.cell(*last)))
+            || records.iter().all(|record| record.cell(*last).is_empty());
+        let is_taken = |doubt: Doubt| !is_plain && is_doubted(doubt);
+        if header.is_some() && is_taken(Doubt::Loose(Liberty::ResultsFirst)) {
+            results.push(inputs.remove(0));
+        } else {
+            results = inputs.split_off(if is_taken(Doubt::MiddleColumns) { 1 } else { columns.len() - 1 });
+            if !is_plain && has_notes() {
+                results = inputs.split_off(inputs.len().max(2) - 1);
+            }
+            inputs.truncate(if is_taken(Doubt::Loose(Liberty::Working)) { 1 } else { width });
         }
-        inputs.truncate(if !is_plain && is_doubted(Doubt::Loose(Liberty::Working)) { 1 } else { width });
     }
     if inputs.is_empty() || results.is_empty() {
         return Err(top.flaw("no column is clearly the input, and another the result; name them `Input` and `Output`"));

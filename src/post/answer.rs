@@ -6,6 +6,7 @@ use super::count::{self, Agreement, Count, Counting};
 use super::listing::{Listings, is_near, is_notation};
 use super::write::COUNTED_IN;
 use super::{BlockKind, Claim, Link, Post};
+use crate::text::pattern;
 use crate::text::source::Encoding;
 
 /// A post may link to each of its old versions, and its own link is among the first.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::error::Category;
 
 use super::{PagePart, Post, Thread, markup};
-use crate::text::Flaw;
+use crate::text::{Flaw, pattern};
 
 /// A reply, or one of its items, so that pages and items may be saved in any nesting.
 #[derive(Default, Deserialize)]

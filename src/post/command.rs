@@ -1,6 +1,7 @@
 //! Code that a post shows inside a command line, as in `perl -lpe '...'`. Like a link, that holds its flags too.
 
 use super::Link;
+use crate::text::pattern;
 
 /// The first command in a block that gives code to the heading's own language.
 pub(super) fn read(block: &str, language: &str) -> Option<Link> {

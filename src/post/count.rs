@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::heading::{Claim, Unit};
-use crate::text::count;
 use crate::text::source::Encoding;
+use crate::text::{count, pattern};
 
 /// Languages whose score is not the length of the text that a post shows, each with what it is in.
 const UNCOUNTED: [(&str, &str); 3] = [

@@ -12,6 +12,7 @@ use ureq::tls::TlsConfig;
 
 use super::Thread;
 use super::api::{ApiReply, answer_address};
+use crate::text::pattern;
 
 const API: &str = "https://api.stackexchange.com";
 const VERSION: &str = "/2.3";

@@ -5,6 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::text::pages::CodePage;
+use crate::text::pattern;
 
 const NUMBER: &str = r"\d{1,3}(?:,\d{3})+\b|\d+(?:\.\d+)?";
 pub(super) const BYTES: [&str; 7] = ["byte", "octet", "bajt", "байт", "バイト", "字节", "바이트"];

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use bstr::ByteSlice;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
-use crate::text::amount;
+use crate::text::{amount, pattern};
 
 const CUT_OFF: &str = "the link is cut off or damaged; copy the whole of it again";
 const ADDRESS: &str = r"(?:https?://)?(?:tio\.run/|[\w-]+\.tryitonline\.net/|(?:staging\.)?ato\.pxeger\.com/run)";

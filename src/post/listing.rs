@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::copied::{Lines, is_prose};
 use super::count::characters;
 use super::{BlockKind, Claim, Link, PagePart, Post, command};
+use crate::text::pattern;
 
 #[derive(Default)]
 pub(super) struct Listings {

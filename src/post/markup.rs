@@ -6,6 +6,7 @@ use itertools::Itertools;
 use pulldown_cmark::{Event, Options, Parser};
 
 use super::{BlockKind, PagePart, link};
+use crate::text::pattern;
 
 /// The tags that end one block and start the next.
 const BREAKS: [&str; 9] = ["p", "div", "li", "ul", "ol", "blockquote", "hr", "table", "body"];

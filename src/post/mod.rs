@@ -1,15 +1,6 @@
 //! Posts, threads and links: from an answer as its site shows it to its language, flags, claim and code.
 //! It runs nothing, and knows no row of the table of languages.
 
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new(&$source).expect("any test finds a fault in it"));
-        &*PATTERN
-    }};
-}
-
 mod answer;
 mod api;
 mod command;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::heading::{BYTES, Evidence, Heading};
 use super::{BlockKind, PagePart, Post, api, copied, markup};
-use crate::text::{Flaw, decode_lines, utf8};
+use crate::text::{Flaw, decode_lines, pattern, utf8};
 
 /// No heading is longer, struck scores and all.
 const LONGEST_HEADING: usize = 300;

@@ -9,6 +9,16 @@ use std::fmt;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new(&$source).expect("any test finds a fault in it"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
 /// What is wrong with a text, and on which line, counted from 1. The caller adds the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Flaw {

@@ -1,19 +1,17 @@
 //! From what a post calls its language, to a row.
 
-use std::sync::{Arc, LazyLock};
-
-use regex_lite::Regex;
+use std::sync::Arc;
 
 use super::{Language, Table};
 use crate::lang::build::tools::{ask, on_path};
+use crate::text::pattern;
 
 /// They say nothing of how an answer runs, in any language.
 const IDLE_WORDS: &[&str] = &["a", "as", "full", "function", "gnu", "pre", "program", "pure", "release", "v", "x"];
 /// A remark starts with one. Other words make it another language, as in "Java bytecode".
 const JOINERS: &[&str] = &["(", "+", "/", ",", "&", "and", "or", "on", "with", "without", "using"];
 
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\d+(\.\d+)*|[(+/,&]|[^\s\d(+/,&)._:-]+(\+\+|--$)?").expect("it is a fixed pattern"));
+const WORD: &str = r"\d+(\.\d+)*|[(+/,&]|[^\s\d(+/,&)._:-]+(\+\+|--$)?";
 
 pub(crate) struct Headed {
     /// Of the row, or `rust`.
@@ -84,7 +82,7 @@ fn starts(heading: &[String], name: &str) -> Option<usize> {
 }
 
 fn words(text: &str) -> Vec<String> {
-    let found = WORD.find_iter(text).map(|word| word.as_str().to_lowercase());
+    let found = pattern!(WORD).find_iter(text).map(|word| word.as_str().to_lowercase());
     found.filter(|word| !IDLE_WORDS.contains(&word.as_str())).collect()
 }
 

@@ -1,18 +1,15 @@
 //! The names that Java wants: of its source file, and of the class to run.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use itertools::Itertools;
-use regex_lite::Regex;
 
 use crate::sandbox::Files;
+use crate::text::pattern;
 
 const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// A comment or a literal, which need not be closed, or a brace, or a word, which is the group.
 const TOKEN: &str = r#"(?sx) //[^\n]* | /\*.*?(?:\*/|$) | """.*?(?:"""|$) | "(?:\\.|[^"\\])*"? | '(?:\\.|[^'\\])*'?
     | [{}] | ([\w$\xa1-\x{10ffff}]+)"#;
-static TOKENS: LazyLock<Regex> = LazyLock::new(|| Regex::new(TOKEN).expect("it is a fixed pattern"));
 
 /// The class to run among the files, of which the first is the source. As under `java X.java` it is the first at the
 /// top level, if that has a `main`. Or else it is the next that has one, and then the outermost of the nested ones.
@@ -50,7 +47,7 @@ fn classes_with_main(source: &str) -> Vec<&str> {
 /// The words outside comments and literals, each with the number of braces around it.
 fn words(source: &str) -> Vec<(usize, &str)> {
     let (mut depth, mut words) = (0_usize, Vec::new());
-    for token in TOKENS.captures_iter(source) {
+    for token in pattern!(TOKEN).captures_iter(source) {
         match &token[0] {
             "{" => depth += 1,
             "}" => depth = depth.saturating_sub(1),

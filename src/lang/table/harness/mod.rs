@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 use serde::Deserialize;
 
 use super::{Language, check_patterns, template};
 use crate::lang::Code;
 use crate::lang::drivers::protocol::Entry;
+use crate::text::pattern;
 pub(crate) use calls::{Example, Place};
 
 type Formats = BTreeMap<String, String>;
@@ -28,7 +29,6 @@ static DEFAULTS: LazyLock<Formats> = LazyLock::new(|| {
 });
 static RUST: LazyLock<Language> =
     LazyLock::new(|| toml::from_str(include_str!("rust.toml")).expect("any post finds a fault in it"));
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{(\w*)\}").expect("it is a fixed pattern"));
 
 /// `caddie help harnesses` says what each key means.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -68,7 +68,8 @@ pub(crate) struct Subject<'a> {
 
 /// What is no placeholder, or has no value, stays as it is.
 fn fill(format: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    PLACEHOLDER.replace_all(format, |found: &Captures<'_>| value(&found[1]).unwrap_or(found[0].to_owned())).into_owned()
+    let filled = |found: &Captures<'_>| value(&found[1]).unwrap_or(found[0].to_owned());
+    pattern!(r"\{(\w*)\}").replace_all(format, filled).into_owned()
 }
 
 impl HarnessFormats {

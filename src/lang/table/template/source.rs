@@ -1,19 +1,19 @@
 //! Finding the function in a source, by a template's patterns.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 
 use super::Template;
 use crate::lang::drivers::helpers::{Definition, without_helpers};
 use crate::lang::table::regex;
+use crate::text::pattern;
 
 /// A text in quotes, a character in quotes, a word, or any other mark.
 const TOKEN: &str = r#"(?s:"(?:\\.|[^"\\])*"|'\\?.'|\w+|.)"#;
-static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[A-Za-z_]\w*|\S").expect("it is a fixed pattern"));
+const NAME: &str = r"[A-Za-z_]\w*|\S";
 
 pub(in crate::lang) struct Function {
     /// Empty if it has none.
@@ -47,7 +47,10 @@ impl Template {
         let ends = definitions.iter().skip(1).map(|next| next.whole.start).chain([code.len()]);
         let define = |(GroupMatch { whole, part }, end): (&GroupMatch, usize)| Definition {
             name: code[part.clone().unwrap_or_default()].to_str_lossy().into_owned(),
-            uses: NAME.find_iter(&code[whole.start..end].to_str_lossy()).map(|it| it.as_str().into()).collect(),
+            uses: pattern!(NAME)
+                .find_iter(&code[whole.start..end].to_str_lossy())
+                .map(|it| it.as_str().into())
+                .collect(),
         };
         let definitions = definitions.iter().zip(ends).map(define).collect_vec();
         let names = definitions.iter().map(|it| it.name.as_str()).filter(|name| !name.is_empty()).collect_vec();

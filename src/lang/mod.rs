@@ -25,7 +25,7 @@ pub(crate) use note::Note;
 pub(crate) use run::pool::Pool;
 pub(crate) use run::program::{Program, Request, Runner, Stop};
 use rust::Rustc;
-pub(crate) use settings::{Code, Overflow};
+pub(crate) use settings::{Code, Overflow, Tendencies};
 
 use crate::sandbox::{Guards, Limits, Policy, interrupt};
 

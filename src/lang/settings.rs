@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::table::Language;
+use super::table::{Language, regex};
 use crate::text::source::{Encoding, Source};
 
 #[derive(Clone, Debug)]
@@ -18,18 +18,30 @@ pub(crate) struct Code {
     pub(crate) base: PathBuf,
 }
 
-impl Code {
-    /// Whether what it prints may be lost if it is stopped. Rust holds back a line until its end.
-    pub(crate) fn buffers_output(&self) -> bool {
-        let pattern = self.language.as_ref().map_or(Some(r"print!|stdout"), |language| language.buffers.as_deref());
-        let source = String::from_utf8_lossy(&self.source.code);
-        self.settings.command.is_some()
-            || pattern.is_some_and(|it| regex_lite::Regex::new(it).is_ok_and(|it| it.is_match(&source)))
-    }
+/// What the patterns of its row tell of a source.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tendencies {
+    /// What it prints may be lost if it is stopped.
+    pub(crate) buffers_output: bool,
+    /// Its results may differ from one process to the next.
+    pub(crate) may_vary: bool,
+    pub(crate) reads_arguments: bool,
+}
 
-    /// Whether its results may differ from one process to the next.
-    pub(crate) fn may_vary(&self) -> bool {
-        self.language.as_ref().is_some_and(|language| language.may_vary(&String::from_utf8_lossy(&self.source.code)))
+impl Code {
+    pub(crate) fn tendencies(&self) -> Tendencies {
+        let source = String::from_utf8_lossy(&self.source.code);
+        let matches = |pattern: &str| regex(pattern).is_ok_and(|regex| regex.is_match(&source));
+        let (buffers, varies, arguments) = match self.language.as_deref() {
+            Some(row) => (row.buffers.as_deref(), &row.varies[..], row.arguments.as_deref()),
+            // Rust holds back a line until its end.
+            None => (Some("print!|stdout"), &[][..], Some(r"\bargs\(")),
+        };
+        Tendencies {
+            buffers_output: self.settings.command.is_some() || buffers.is_some_and(matches),
+            may_vary: varies.iter().any(|pattern| matches(pattern)),
+            reads_arguments: arguments.is_some_and(matches),
+        }
     }
 }
 

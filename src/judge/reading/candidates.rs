@@ -59,7 +59,7 @@ impl Candidates {
     pub(in crate::judge) fn of(solution: &Solution, hole: &Hole, terms: &Terms, languages: &Languages) -> Candidates {
         let (code, settings) = (solution.code(), &solution.settings);
         let ending = settings.final_newline.map(|is_ended| if is_ended { Ending::Newline } else { Ending::Bare });
-        let terms = Terms { ending, may_vary: code.may_vary(), buffers_output: code.buffers_output(), ..terms.clone() };
+        let terms = Terms { ending, tendencies: code.tendencies(), ..terms.clone() };
         Candidates::new(hole, settings, terms, |demands| languages.builds(&code, demands))
     }
 
@@ -182,7 +182,7 @@ impl Candidates {
     fn conventions(&self, build: &Build) -> Vec<Convention> {
         let mut calls = match &build.function {
             Some(function) => self.offer.calls(&function.entries),
-            None if self.terms.comparison.is_typed => return self.offer.runs(build.habits),
+            None if self.terms.comparison.is_typed => return self.offer.runs(build.habits, self.terms.tendencies),
             None => return vec![Convention::default()],
         };
         if build.habits.calls_once && self.pin.is_none() {

@@ -124,8 +124,9 @@ impl Dropped {
             build.iter().copied().filter(move |at| is_heard(at) || is_first_call(at)).take(RUNNERS_UP)
         });
         let nearest = wanted.iter().copied().k_smallest_by_key(RUNNERS_UP, |&at| self.nearness(at));
-        let (mut meant, mut spent) = (None, Duration::ZERO);
-        for at in likeliest.chain(nearest).unique().collect_vec() {
+        let (runners_up, mut meant, mut spent) =
+            (likeliest.chain(nearest).unique().collect_vec(), None, Duration::ZERO);
+        for &at in &runners_up {
             let attempt = &mut self.0[at];
             let convention = attempt.results.runnable.id.convention.clone();
             if spent < MOST_SEARCHING && meant.as_ref().is_none_or(|meant| *meant == convention) {
@@ -133,7 +134,8 @@ impl Dropped {
                 meant = meant.or(attempt.results.is_near_miss().then_some(convention));
             }
         }
-        Ok(wanted.into_iter().min_by_key(|&at| self.nearness(at)).map(|at| &mut self.0[at]))
+        // One of the others could only seem nearer for having run on less.
+        Ok(runners_up.into_iter().min_by_key(|&at| self.nearness(at)).map(|at| &mut self.0[at]))
     }
 
     /// Those that have run on all the cases.

@@ -48,7 +48,7 @@ pub(in crate::judge) fn run_cases(runnable: &Runnable, cases: &Cases, jobs: usiz
         marking.repeat(&mut BatchChecker::new(runnable), ordinary, started)?;
     }
     // Each process has its own seed for hashing, and so its own order of a set.
-    for _ in (0..SEEDS).take_while(|_| runnable.terms.may_vary && marking.first_failure() == usize::MAX) {
+    for _ in (0..SEEDS).take_while(|_| runnable.terms.tendencies.may_vary && marking.first_failure() == usize::MAX) {
         let round = Instant::now();
         marking.in_turn(&mut BatchChecker::new(runnable), &Vec::from_iter(0..ordinary.min(CHUNK)))?;
         if round.elapsed() > LONG_REPEATS {

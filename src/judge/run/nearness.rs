@@ -11,6 +11,9 @@ use crate::input::value::Value;
 use crate::judge::{Difference, Failure, Mishap, Verdict};
 use crate::sandbox::End;
 
+/// Shares are in millionths, so that a reading that has run on a sample compares with one that has run on all.
+const WHOLE: usize = 1_000_000;
+
 /// How one run went wrong. The nearest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(in crate::judge) enum Miss {
@@ -50,6 +53,7 @@ pub(in crate::judge) struct Mark {
     pub(in crate::judge) miss: Option<Miss>,
     /// It returned null, which is no attempt at a result.
     pub(in crate::judge) is_null: bool,
+    /// The share of a text.
     wrong_bytes: usize,
 }
 
@@ -61,13 +65,13 @@ impl Mark {
 
     pub(in crate::judge) fn of(runnable: &Runnable, failure: &Failure) -> Mark {
         let Failure { verdict, expected, actual, ran, right, .. } = failure;
-        let is_text = right.value().is_none_or(|value| value.as_text().is_some());
+        let (miss, is_text) = (Miss::of(failure), right.value().is_none_or(|value| value.as_text().is_some()));
         Mark {
             verdict: *verdict,
             overflowed: *verdict != Verdict::Timeout && runnable.build.program.overflowed(ran),
-            miss: Some(Miss::of(failure)),
+            miss: Some(miss),
             is_null: matches!(failure.difference, Some(Difference::Values(Value::Null, _))),
-            wrong_bytes: if is_text { wrong_bytes(expected, actual) } else { 0 },
+            wrong_bytes: if is_text && miss == Miss::OtherValue { wrong_bytes(expected, actual) } else { WHOLE },
         }
     }
 }
@@ -76,13 +80,14 @@ impl Mark {
 fn wrong_bytes(expected: &[u8], actual: &[u8]) -> usize {
     let [expected, actual] = [expected, actual].map(|text| text.replace(" ", ""));
     let same = expected.iter().zip(&actual).filter(|(expected, actual)| expected == actual).count();
-    expected.len().max(actual.len()) - same
+    let longer = expected.len().max(actual.len());
+    (longer - same) * WHOLE / longer.max(1)
 }
 
 /// The one order of readings. Less is nearer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::judge) struct Nearness {
-    /// In millionths of the cases, so that a sample compares with the whole.
+    /// The share of the cases.
     passed: Reverse<usize>,
     /// A liberty that passes no more cases explains nothing. Where none passes, it may still give a likelier result.
     takes_liberties: bool,
@@ -91,19 +96,22 @@ pub(in crate::judge) struct Nearness {
 }
 
 impl Nearness {
-    pub(super) fn of(marks: &[Mark], cases: usize, is_plain: bool) -> Nearness {
+    pub(super) fn of(runnable: &Runnable, marks: &[Mark], cases: usize) -> Nearness {
         // Being slow after another failure may be the machine's doing, and makes a reading no nearer.
         let misses = marks.iter().filter_map(|mark| mark.miss).enumerate();
         let miss = misses.filter(|&(at, miss)| at == 0 || miss != Miss::Slow).map(|(_, miss)| miss).min();
         // Silence passes a case whose answer is empty, but is no sign of the right reading.
         let passes = marks.iter().filter(|mark| mark.miss.is_none() && miss != Some(Miss::Silence)).count();
-        let wrong_bytes = marks.iter().map(|mark| mark.wrong_bytes).sum();
-        let takes_liberties = passes > 0 && !is_plain;
-        Nearness { passed: Reverse(passes * 1_000_000 / cases.max(1)), takes_liberties, miss, wrong_bytes }
+        let wrong_bytes = marks.iter().map(|mark| mark.wrong_bytes).sum::<usize>() / marks.len().max(1);
+        let takes_liberties = passes > 0 && !runnable.is_plain();
+        // A program that finds no input may crash or be silent, so neither is the better sign.
+        let only_crashes = !runnable.is_function() && marks.iter().all(|mark| mark.verdict == Verdict::Crash);
+        let miss = if only_crashes && miss == Some(Miss::Useless) { Some(Miss::Silence) } else { miss };
+        Nearness { passed: Reverse(passes * WHOLE / cases.max(1)), takes_liberties, miss, wrong_bytes }
     }
 
     /// The share of the cases that it passes.
     pub(in crate::judge) fn share(self) -> f64 {
-        self.passed.0 as f64 / 1e6
+        self.passed.0 as f64 / WHOLE as f64
     }
 }

@@ -55,7 +55,7 @@ impl CaseResults {
     }
 
     pub(in crate::judge) fn nearness(&self) -> Nearness {
-        Nearness::of(&self.marks, self.cases.len(), self.runnable.is_plain())
+        Nearness::of(&self.runnable, &self.marks, self.cases.len())
     }
 
     /// The share of the cases that shows what a solution was written for. Half of all yeses and noes pass by chance.

@@ -16,7 +16,7 @@ use crate::judge::oracle::Predicate;
 use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply};
-use crate::lang::{Build, Habits, Request};
+use crate::lang::{Build, Habits, Request, Tendencies};
 use crate::puzzles::Zero;
 use crate::sandbox::{Allowance, End, Limits, Ran};
 use crate::text::without_final_newline;
@@ -58,10 +58,9 @@ pub(in crate::judge) struct Terms {
     pub(in crate::judge) rounding: Rounding,
     /// A few cases on which it must print.
     pub(in crate::judge) witnesses: Cases,
-    /// Whether a hunt will run it many times more, and whether its results may differ from process to process.
+    /// Whether a hunt will run it many times more.
     pub(in crate::judge) is_hunted: bool,
-    pub(in crate::judge) may_vary: bool,
-    pub(in crate::judge) buffers_output: bool,
+    pub(in crate::judge) tendencies: Tendencies,
 }
 
 impl Terms {
@@ -76,8 +75,7 @@ impl Terms {
             is_reusable: hole.settings.reusable.unwrap_or(true),
             rounding: Rounding::Nothing,
             is_hunted: hole.no_quick_hunt().is_none(),
-            may_vary: false,
-            buffers_output: false,
+            tendencies: Tendencies::default(),
         }
     }
 }
@@ -246,7 +244,7 @@ impl Runnable {
     }
 
     fn noting_loss(&self, ran: Ran) -> Ran {
-        let is_lost = self.terms.buffers_output && matches!(ran.end, End::OutOfTime | End::Signal(_));
+        let is_lost = self.terms.tendencies.buffers_output && matches!(ran.end, End::OutOfTime | End::Signal(_));
         let hint = "any output still in its buffer was lost; to see it, flush after each print, or print to stderr";
         Ran { hint: ran.hint.or(is_lost.then(|| hint.to_owned())), ..ran }
     }

@@ -185,7 +185,9 @@ impl Builder {
         }
         let own = tool.into_iter().flat_map(|tool| tool.search_path.iter().map(PathBuf::as_path));
         let search_path = std::env::join_paths(own.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new)));
-        vec![("PATH".into(), search_path.unwrap_or_else(|_| "/usr/bin:/bin".into())), ("LANG".into(), "C.UTF-8".into())]
+        let search_path = search_path.unwrap_or_else(|_| "/usr/bin:/bin".into());
+        // Some programs, dc for one, crash if they cannot tell where home is.
+        vec![("PATH".into(), search_path), ("LANG".into(), "C.UTF-8".into()), ("HOME".into(), ".".into())]
     }
 }
 

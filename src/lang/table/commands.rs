@@ -40,7 +40,7 @@ impl<'a> Commands<'a> {
         let is_plain = (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let name = match extension.as_str() {
             "java" => format!("{}.java", public_class(&source.code.to_str_lossy()).unwrap_or("Main")),
-            _ => format!("main.{}", if is_plain { extension } else { "txt" }),
+            _ => self.language.source_name(if is_plain { extension } else { "txt" }),
         };
         Ok([(name, self.source().to_vec())].into_iter().chain(self.language.companions()?).collect())
     }

@@ -43,6 +43,8 @@ pub(crate) struct Language {
     /// Arguments that make the interpreter print its own path, to see past a version manager.
     pub(in crate::lang) locate: Vec<String>,
     pub(in crate::lang) environment: BTreeMap<String, String>,
+    /// Whether its answers count on an empty folder, as a shell's `*` does.
+    pub(super) hides_source: bool,
     /// Files that are put beside the source.
     pub(in crate::lang) files: Vec<String>,
     /// Paths that its programs may read, beyond their own installation.
@@ -77,7 +79,9 @@ pub(crate) struct Language {
     pub(super) harness: HarnessFormats,
     pub(in crate::lang) trivial: Trivial,
     /// Regular expressions for what may make a result depend on the process's `{seed}`.
-    pub(super) varies: Vec<String>,
+    pub(in crate::lang) varies: Vec<String>,
+    /// A regular expression for a source that reads its command line.
+    pub(in crate::lang) arguments: Option<String>,
     /// A regular expression for a source whose output waits in a buffer.
     pub(in crate::lang) buffers: Option<String>,
     #[serde(skip)]
@@ -120,13 +124,9 @@ impl Language {
     pub(super) fn check_parts(&self) -> Result<(), String> {
         let template = self.template.iter().try_for_each(|template| self.file(&template.file).map(drop));
         template.and_then(|()| self.companions()).map_err(|error| format!("{error:#}"))?;
-        check_patterns(self.flag_patterns.iter().chain(&self.varies).chain(&self.buffers))?;
+        check_patterns(self.flag_patterns.iter().chain(&self.varies).chain(&self.buffers).chain(&self.arguments))?;
         self.harness.check()?;
         self.template.iter().try_for_each(|template| template.check())
-    }
-
-    pub(in crate::lang) fn may_vary(&self, source: &str) -> bool {
-        self.varies.iter().any(|pattern| regex(pattern).is_ok_and(|regex| regex.is_match(source)))
     }
 
     /// The names under which a program may be installed, the best first.
@@ -145,6 +145,10 @@ impl Language {
 
     pub(crate) fn extension(&self) -> Option<&str> {
         self.extensions.first().map(String::as_str)
+    }
+
+    pub(super) fn source_name(&self, extension: &str) -> String {
+        format!("{}main.{extension}", if self.hides_source { "." } else { "" })
     }
 
     pub(crate) fn check_flag(&self, flag: &str) -> Result<(), String> {

@@ -133,7 +133,7 @@ fn check(row: &Language) -> Result<(), String> {
     Ok(())
 }
 
-fn regex(pattern: &str) -> Result<Regex, String> {
+pub(super) fn regex(pattern: &str) -> Result<Regex, String> {
     Regex::new(pattern).map_err(|error| format!("`{pattern}` is no regular expression: {error}"))
 }
 

@@ -8,7 +8,7 @@ use super::{Channel, Convention, Listing, Style};
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
 use crate::lang::drivers::protocol::Entry;
-use crate::lang::{Habits, Kinds};
+use crate::lang::{Habits, Kinds, Tendencies};
 
 const MOST_MIXES: usize = 64;
 const CALLS: Reach = Reach { most: 1500, dearest_order: 1 };
@@ -158,11 +158,14 @@ impl Offer {
         self.combine(&ways.collect_vec(), &self.mixes(Form::for_functions), CALLS)
     }
 
-    pub(in crate::judge) fn runs(&self, habits: Habits) -> Vec<Convention> {
-        let mut styles = vec![(0, Style::Lines)];
-        if self.count != Some(0) {
-            styles.extend([(1, Style::CommandLine), (2, Style::UnendedLines)]);
-        }
+    pub(in crate::judge) fn runs(&self, habits: Habits, tendencies: Tendencies) -> Vec<Convention> {
+        let mut styles = match self.count {
+            Some(0) => vec![(0, Style::Lines)],
+            _ if tendencies.reads_arguments => {
+                vec![(0, Style::CommandLine), (1, Style::Lines), (2, Style::UnendedLines)]
+            }
+            _ => vec![(0, Style::Lines), (1, Style::CommandLine), (2, Style::UnendedLines)],
+        };
         if self.count.is_none_or(|count| count > 1) {
             styles.extend([(2, Style::OneLine), (3, Style::CommaLine)]);
             styles.extend(habits.reads_to_a_blank_line.then_some((0, Style::Paragraphs)));

@@ -18,7 +18,7 @@ fn quoted(bytes: &[u8]) -> String {
 
 /// For any machine, and for Attempt This Online, which has the code and knows how to run it.
 pub(super) fn both(row: &Language, formats: &Formats, harness: &Harness, subject: &Subject<'_>) -> [String; 2] {
-    let file = format!("main.{}", row.extension().unwrap_or("txt"));
+    let file = row.source_name(row.extension().unwrap_or("txt"));
     let options = Words(harness.options.clone()).to_string();
     let installed =
         |name: &str| row.names_of(name).into_iter().find(|it| on_path(it).is_some()).unwrap_or(name).to_owned();

@@ -6,6 +6,7 @@ use super::{Judgement, Mishap, Ruling, Verdict};
 use crate::course::{Solution, TestsReading};
 use crate::lang::{Languages, Missing};
 use crate::sandbox::Ran;
+use crate::text::pattern;
 
 /// Of a line of an error, so many characters are quoted.
 const MOST_SAID: usize = 120;
@@ -41,8 +42,8 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     let doubt = || solution.settings.doubt.as_ref().map(|doubt| format!("it fails here, but {doubt}"));
     // An installation that is at fault fails every case, and a trivial source too.
     let trouble = || judgement.passes_no_case().then(|| languages.trouble(&solution.code()).ok())??;
-    let why =
-        missing_library(solution, judgement).or_else(doubt).or_else(trouble).or_else(|| never_ran(solution, judgement));
+    let missing = missing_library(solution, judgement).or_else(|| missing_program(solution, judgement));
+    let why = missing.or_else(doubt).or_else(trouble).or_else(|| never_ran(solution, judgement));
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
 }
 
@@ -79,6 +80,17 @@ fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String>
         "it needs the library `{name}`, which {} does not find here; install it, or mend the name",
         language.name
     ))
+}
+
+/// A pipeline ends well though a program in it is missing. Golf may also fail on purpose by a word that is no program,
+/// so this explains only an answer that is far off.
+fn missing_program(solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let said = judgement.finding.as_ref().filter(|_| judgement.is_far_off)?.failure.ran.stderr.to_str_lossy();
+    let complaint = pattern!(r"(?m): ([a-z][\w-]+): (?:command )?not found$|command not found: ([a-z][\w-]+)$");
+    let words = || solution.source.code.split(|&byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(&byte));
+    let mut names = complaint.captures_iter(&said).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+    let name = names.find(|name| words().any(|word| word == name.as_bytes()))?;
+    Some(format!("it runs `{name}`, which is not found here; install it, or mend the name"))
 }
 
 /// The name that stands between two texts.

@@ -249,7 +249,7 @@ fn a_version_manager_is_followed_when_its_choice_changes_or_fails() {
 }
 
 #[test]
-#[ignore = "needs Python, Ruby, Node.js, Perl, Lua, Octave, gcc and clang"]
+#[ignore = "needs Python, Ruby, Node.js, Perl, Lua, Octave, Tcl, gcc and clang"]
 fn a_library_that_is_not_installed_is_no_fault_of_the_answer() {
     let course = Course::none();
     course.write("all.cases", "1 -> 2\n");
@@ -262,6 +262,7 @@ fn a_library_that_is_not_installed_is_no_fault_of_the_answer() {
         ("a.pl", "", "use absent;print f<>"),
         ("a.lua", "", "print(require'absent'(...))"),
         ("a.m", "", "pkg load absent\nf(input(''))"),
+        ("a.tcl", "", "package require absent"),
         ("a.c", "", "#include<absent.h>\nf(n){return g(n);}"),
         ("b.c", "--language clang", "#include<absent.h>\nmain(){g();}"),
         ("a.cpp", "", "#include<absent.h>\nint main(){g();}"),
@@ -270,4 +271,21 @@ fn a_library_that_is_not_installed_is_no_fault_of_the_answer() {
         course.write(file, source).caddie(&line).exits(2).says("it needs the library `absent");
     }
     course.write("d.py", "lambda n:__import__('x'*9)").caddie("check d.py --cases all.cases").exits(1);
+    course.write("b.m", "@(n)nansum([n n])").caddie("check b.m --cases all.cases").exits(2).says("library `nansum`");
+}
+
+#[test]
+#[ignore = "needs Bash, zsh and Perl"]
+fn a_program_that_is_not_installed_is_no_fault_of_the_answer() {
+    let course = Course::none();
+    course.write("all.cases", "1 -> 2\n2 -> 4\n3 -> 6\n");
+    for (file, source) in
+        [("a.sh", "absent $1|cat"), ("b.sh", "f()(absent $1)"), ("a.zsh", "absent"), ("a.pl", "print`absent|cat`")]
+    {
+        let line = format!("check {file} --cases all.cases");
+        course.write(file, source).caddie(&line).exits(2).says("it runs `absent`, which is not found here");
+    }
+    for source in ["absent;echo $[$1*2%6]", "x;echo 0"] {
+        course.write("c.sh", source).caddie("check c.sh --cases all.cases").exits(1);
+    }
 }

@@ -64,8 +64,11 @@ impl Judge {
         let (text, values) = (input(&self.hole)?, input(&Hole { inputs: Inputs::Values, ..self.hole.clone() }).ok());
         let as_one = Some(Input::values(sample::arguments(&text).into_owned()));
         let [is_call, is_run]: [fn(&Convention) -> bool; 2] = [|way| way.style.is_call(), |way| !way.style.is_call()];
-        let ways =
+        let mut ways =
             [(values.clone(), is_call), (as_one.clone(), is_call), (Some(text), is_run), (values.or(as_one), is_run)];
+        if solution.code().tendencies().reads_arguments {
+            ways.swap(2, 3);
+        }
         let (mut failed, mut refusal) = (None, None);
         for (input, allows) in ways.into_iter().filter_map(|(input, allows)| Some((input?, allows))) {
             let judge = Judge::new(self.hole.with_unsolved(vec![input.clone()]), self.languages.clone());

@@ -28,6 +28,13 @@ fn a_program_gets_the_text_as_it_stands_and_all_its_stderr_is_shown() {
 }
 
 #[test]
+fn a_program_that_reads_its_command_line_gets_the_values_there() {
+    let course = Course::none();
+    course.write("a.rs", r#"fn main(){print!("{:?}",Vec::from_iter(std::env::args().skip(1)))}"#);
+    assert_eq!(course.caddie("run a.rs '1, 2'").exits(0).stdout, r#"["1", "2"]"#);
+}
+
+#[test]
 fn a_board_is_read_as_its_hole_reads_it() {
     let course = Course::examples("min-bombs");
     course.write("a.rs", right("min-bombs"));

@@ -66,6 +66,7 @@ impl Judge {
         let [is_call, is_run]: [fn(&Convention) -> bool; 2] = [|way| way.style.is_call(), |way| !way.style.is_call()];
         let mut ways =
             [(values.clone(), is_call), (as_one.clone(), is_call), (Some(text), is_run), (values.or(as_one), is_run)];
+        // Only values go on a command line, so they then come before the text.
         if solution.code().tendencies().reads_arguments {
             ways.swap(2, 3);
         }

@@ -13,11 +13,7 @@ pub(super) const GLANCE: Duration = Duration::from_secs(1);
 pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, jobs: usize) {
     let finding = judgement.finding.as_ref();
     judgement.would_pass_with = finding.and_then(|it| Rule::that_would_pass(judge, chosen, &it.failure, jobs));
-    let excuse = || {
-        let signature = chosen.chooser.lock().excuse(jobs).ok()??;
-        let why = "but it passes many cases as called here, so this looks like a bug";
-        Some(format!("it would pass as `{signature}`, {why}; if not, give --signature '{signature}'"))
-    };
+    let excuse = || chosen.chooser.lock().excuse(jobs).ok()?;
     let rule = || {
         let pair = || chosen.results.fails_in_time().then(|| Rule::pair_that_would_pass(judge, chosen, jobs))?;
         let flags = judgement.would_pass_with.map(|rule| rule.to_string()).or_else(pair)?;

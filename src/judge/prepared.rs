@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::compare::{Actual, Coercion, Sides};
 use super::oracle::{OwnReference, Predicate, Question, Reference, chosen_or_fault};
+use super::reading::convention::Channel;
 use super::reading::{Candidates, Chooser};
 use super::run::{Cases, Terms};
 use super::{Difference, Failure, Finding, Judge, Origin, Verdict};
@@ -99,8 +100,10 @@ fn built_in(puzzle: &'static Puzzle, hole: &Hole, terms: &Terms) -> Result<Revie
 
 fn own(solution: &Solution, judge: &Judge, terms: &Terms, jobs: usize) -> Result<Reviewed> {
     let Judge { hole, languages, .. } = judge;
-    let chooser = || Chooser::new(Candidates::of(solution, hole, terms, languages), hole.cases[..].into());
-    let results = chosen_or_fault("reference", solution, judge.first_choice(solution, &mut chooser(), jobs))?;
+    // On stderr, its errors could not be told from its results.
+    let candidates = Candidates::of(solution, hole, terms, languages).only(|way| way.channel != Channel::Stderr);
+    let mut chooser = Chooser::new(candidates, hole.cases[..].into());
+    let results = chosen_or_fault("reference", solution, judge.first_choice(solution, &mut chooser, jobs))?;
     let disputes = results.failed().map(|at| Ok((at, results.finding(at)?))).collect::<Result<_>>()?;
     Ok((Some(Box::new(OwnReference::new(solution, &results)?)), disputes))
 }

@@ -6,6 +6,9 @@ use std::sync::Arc;
 use super::table::{Language, regex};
 use crate::text::source::{Encoding, Source};
 
+/// Languages word this much alike.
+const WRITES_ERRORS: &str = r"(?i)err|warn|exit|quit|abort|die|message|eprint|clog|>&2";
+
 #[derive(Clone, Debug)]
 pub(crate) struct Code {
     pub(crate) path: PathBuf,
@@ -26,6 +29,8 @@ pub(crate) struct Tendencies {
     /// Its results may differ from one process to the next.
     pub(crate) may_vary: bool,
     pub(crate) reads_arguments: bool,
+    /// It may print on stderr on purpose.
+    pub(crate) writes_errors: bool,
 }
 
 impl Code {
@@ -41,6 +46,7 @@ impl Code {
             buffers_output: self.settings.command.is_some() || buffers.is_some_and(matches),
             may_vary: varies.iter().any(|pattern| matches(pattern)),
             reads_arguments: arguments.is_some_and(matches),
+            writes_errors: matches(WRITES_ERRORS),
         }
     }
 }

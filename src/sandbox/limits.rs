@@ -38,10 +38,12 @@ pub(crate) struct Allowance {
     pub(crate) until: Option<Instant>,
     /// Whether it gets a Ctrl-C when its time is up. Most interpreters then print what is left in their buffers.
     pub(crate) may_flush: bool,
+    /// Whether its stderr goes where its stdout does, under the same limit.
+    pub(crate) joins_stderr: bool,
 }
 
 impl Allowance {
     pub(crate) fn new(time: Duration, output: usize) -> Allowance {
-        Allowance { time, output, until: None, may_flush: false }
+        Allowance { time, output, until: None, may_flush: false, joins_stderr: false }
     }
 }

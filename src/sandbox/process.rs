@@ -126,10 +126,11 @@ impl Launch {
         place: Workplace,
     ) -> Result<FirstLook> {
         interrupt::check()?;
-        let (mut output, to_output) = Output::open(sink, allowance.output, self.stderr)?;
+        let (mut output, [to_stdout, to_stderr]) = Output::open(sink, allowance.output, self.stderr)?;
+        let to_stderr = allowance.joins_stderr.then(|| to_stdout.try_clone()).transpose()?.unwrap_or(to_stderr);
         let as_file = |input: &&[u8]| platform::input_file(input).map(OwnedFd::from).map_err(naming_the_limit);
         let mut streams = inputs.iter().map(as_file).collect::<Result<Vec<_>, _>>()?;
-        streams.splice(1..1, to_output);
+        streams.splice(1..1, [to_stdout, to_stderr]);
         let mut start = Start { given: arguments.to_vec(), place, ..self.start(streams, Some(allowance.time)) };
         for (_, size) in start.limits.iter_mut().filter(|limit| sink == Sink::File && limit.0 == Resource::Fsize) {
             *size = (allowance.output as u64).saturating_add(1).max(*size);

@@ -144,3 +144,12 @@ fn a_reference_with_inputs_needs_no_cases() {
     assert_eq!(course.judge("|a:i32,b:i32|a%90-b", &line)["failure"]["input"], "90, 0");
     course.caddie(&format!("check a.rs --reference broken.rs {inputs}")).exits(2).says("broken.rs: the reference");
 }
+
+#[test]
+fn an_error_on_stderr_is_no_result_where_no_case_says_so() {
+    let course = Course::none();
+    course.write("t.txt", "ab -> ba\nxyz -> zyx\n").write("a.sh", "rev>&2;exit 1").write("b.sh", "rev");
+    assert_eq!(course.caddie("run a.sh abc").exits(1).stdout, "");
+    assert_eq!(course.caddie("run a.sh '\"abc\"' --cases t.txt").exits(0).stdout, "cba\n");
+    course.caddie("check b.sh --cases t.txt --reference a.sh").exits(2).says("the reference exited with status 1");
+}

@@ -4,13 +4,13 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, chain, iproduct};
 
 use super::convention::{Channel, Convention, Ending, Listing, Offer, for_a_sequence};
 use super::sample;
 use crate::course::{Hole, Settings, Solution};
 use crate::input::Input;
-use crate::judge::run::{Endless, ReadingId, Runnable, Terms, Unhurried};
+use crate::judge::run::{Endless, OnStderr, ReadingId, Runnable, Terms, Unhurried};
 use crate::judge::{Judgement, NoVerdict, Ruling};
 use crate::lang::rust::is_rust_type;
 use crate::lang::{Build, Builds, Demands, Languages, Pool, Refusal};
@@ -32,9 +32,10 @@ impl Candidate {
         &self.readings[0]
     }
 
-    /// A result by exit status, or a flag that prints for it, is only for a program that otherwise prints nothing.
+    /// A flag that prints for it is only for a program that otherwise prints nothing, as are some places for a result.
     pub(super) fn is_for_silent_programs(&self) -> bool {
-        self.caller().id.convention.channel == Channel::Status || self.caller().build.reading.pinned.flags.is_some()
+        let Runnable { id, build, .. } = self.caller();
+        id.convention.channel.is_for_silent_programs() || build.reading.pinned.flags.is_some()
     }
 }
 
@@ -48,8 +49,8 @@ pub(in crate::judge) struct Candidates {
     opened: usize,
     zeros: Vec<Option<Zero>>,
     offer: Offer,
-    /// Whether the results are numbers that an exit status can hold.
-    has_small_results: bool,
+    /// Where the result may be, if it is a program that prints nothing.
+    silent_channels: Vec<Channel>,
     /// A `signature` that names a convention.
     pin: Option<String>,
     allows: fn(&Convention) -> bool,
@@ -75,6 +76,13 @@ impl Candidates {
             None => Zero::ALL.map(Some).to_vec(),
         };
         let (offer, pin) = (sample::offer(hole), settings.signature.clone().filter(|pin| !is_rust_type(pin)));
+        // Any error is truthy, and the built-in puzzles ask for stdout.
+        let may_use_stderr =
+            terms.tendencies.writes_errors && !terms.comparison.is_by_truth() && hole.puzzle().is_none();
+        let silent_channels = chain!(
+            sample::has_small_results(hole).then_some(Channel::Status),
+            may_use_stderr.then_some(Channel::Stderr)
+        );
         Candidates {
             terms,
             builds: builds(sample::demands(hole, &offer)),
@@ -83,7 +91,7 @@ impl Candidates {
             opened: 0,
             zeros,
             offer: offer.pinned_by(pin.as_deref()),
-            has_small_results: sample::has_small_results(hole),
+            silent_channels: silent_channels.collect(),
             pin,
             allows: |_| true,
         }
@@ -97,7 +105,15 @@ impl Candidates {
     pub(super) fn is_single(&self) -> bool {
         let comparison = &self.terms.comparison;
         let has_choice = self.zeros.len() > 1 || comparison.lets_sides_be_chosen() || comparison.is_yes_or_no();
-        !has_choice && !comparison.is_typed && self.builds.is_single()
+        !has_choice
+            && !comparison.is_typed
+            && !self.silent_channels.contains(&Channel::Stderr)
+            && self.builds.is_single()
+    }
+
+    /// One answer may not choose types that lose something of its arguments. A `signature` can.
+    pub(super) fn is_for_the_user_to_choose(&self, reading: &Runnable) -> bool {
+        self.pin.is_none() && reading.entry().is_some_and(|entry| entry.lossy)
     }
 
     fn build(&mut self, number: usize) -> Result<Option<Build>> {
@@ -147,8 +163,8 @@ impl Candidates {
             let entries = build.function.as_ref().map(|function| &function.entries[..]);
             conventions = for_a_sequence(&conventions, entries, sequence.start);
         }
-        let by_status = conventions.iter().filter(|_| self.has_small_results && build.function.is_none());
-        conventions.extend(by_status.map(|way| way.with_channel(Channel::Status)).collect_vec());
+        let silent = iproduct!(&self.silent_channels, &conventions).filter(|_| build.function.is_none());
+        conventions.extend(silent.map(|(&channel, way)| way.with_channel(channel)).collect_vec());
         let (name, likeliest) =
             (|entry: usize| Some(&build.function.as_ref()?.entries.get(entry)?.name), self.likeliest_function());
         let pool = Arc::new(Pool::new(build.program.clone()));
@@ -171,10 +187,13 @@ impl Candidates {
     /// A few conventions need the build run in a way of their own.
     fn runnable(&self, id: ReadingId, mut build: Build) -> Runnable {
         let Terms { comparison, limits, .. } = &self.terms;
+        match id.convention.channel {
+            Channel::Status => build.program = Arc::new(Unhurried(build.program)),
+            Channel::Stderr => build.program = Arc::new(OnStderr(build.program)),
+            _ => {}
+        }
         if id.convention.listing == Listing::Endless {
             build.program = Arc::new(Endless::new(build.program, comparison.clone(), limits.time));
-        } else if id.convention.channel == Channel::Status {
-            build.program = Arc::new(Unhurried(build.program));
         }
         Runnable { id, build, terms: self.terms.clone(), ends_badly: Arc::default() }
     }
@@ -204,8 +223,8 @@ impl Candidates {
             channels.insert(0, Channel::Returned);
             channels.extend((0..given.map_or(0, |given| given.len().min(MOST_PLACES))).map(Channel::Argument));
         }
-        if caller.id.convention.channel == Channel::Status {
-            channels = vec![Channel::Status];
+        if caller.id.convention.channel.is_for_silent_programs() {
+            channels = vec![caller.id.convention.channel];
         } else if self.terms.comparison.is_yes_or_no() {
             channels.extend([Channel::Success, Channel::Error]);
         }

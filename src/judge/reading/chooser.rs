@@ -31,6 +31,8 @@ const LARGEST_BATCH: usize = 256;
 const MOST_FAILED: usize = 24;
 /// After a near miss, those that take more liberties can only be named as advice, so only the likeliest are tried.
 const MOST_EXCUSES: usize = 32;
+const IF_NO_BUG: &str = ", but it passes many cases as called here, so this looks like a bug; if not";
+const IF_ALLOWED: &str = "; if the challenge allows that";
 
 pub(in crate::judge) struct Chooser {
     pub(in crate::judge) candidates: Candidates,
@@ -49,8 +51,8 @@ pub(in crate::judge) struct Chooser {
     /// Whether it has printed anything as a program.
     has_printed: bool,
     dropped: Dropped,
-    /// The first reading that passed the sample, but may not excuse a near miss.
-    excuse: Option<Runnable>,
+    /// The first reading that passed the sample, but may not be chosen, and why.
+    excuse: Option<(Runnable, &'static str)>,
 }
 
 impl Chooser {
@@ -184,7 +186,7 @@ impl Chooser {
             all = screening.results()?;
         }
         let (candidate, caller) = (&screening.candidate, screening.candidate.caller());
-        if !caller.is_function() && caller.build.reading.pinned.flags.is_none() && screening.has_printed() {
+        if !caller.is_function() && !candidate.is_for_silent_programs() && screening.has_printed() {
             self.has_printed = true;
             self.waiting.retain(|later| !later.candidate.is_for_silent_programs());
         }
@@ -262,6 +264,9 @@ impl Chooser {
     }
 
     fn give_up(&mut self, results: CaseResults, screened: Option<&Candidate>) {
+        if self.candidates.is_for_the_user_to_choose(&results.runnable) {
+            return tracing::info!("dropped {}: {}", results.runnable, results.why());
+        }
         // Passing most of a sample does not yet show that it passes most of the cases.
         if results.is_near_miss() && results.count(Verdict::Pass) as f64 >= results.enough() * self.cases.len() as f64 {
             let (liberties, mut excuses) = (results.runnable.liberties(), 0..MOST_EXCUSES);
@@ -303,22 +308,28 @@ impl Chooser {
         Ok(wrapping.play(&case.input, &case.expected, time)?.is_none().then_some(wrapping))
     }
 
-    /// Whether a reading that passes the sample would only excuse a bug.
+    /// Whether a reading that passes the sample would only excuse a bug, or is for the user to choose.
     fn is_an_excuse(&mut self, runnable: &Runnable, jobs: usize) -> Result<bool> {
+        if self.candidates.is_for_the_user_to_choose(runnable) {
+            tracing::info!("dropped {runnable}: only the challenge can allow it");
+            self.excuse.get_or_insert_with(|| (runnable.clone(), IF_ALLOWED));
+            return Ok(true);
+        }
         let pace = self.budget.pace();
         let Some(plainer) = self.dropped.written_for(runnable, &self.cases, pace, jobs)? else { return Ok(false) };
         tracing::info!("dropped {runnable}: it is nearly right as {plainer}, and so was written for that");
         let liberties = plainer.liberties();
         self.waiting.retain(|later| later.candidate.caller().liberties() <= liberties);
-        self.excuse.get_or_insert_with(|| runnable.clone());
+        self.excuse.get_or_insert_with(|| (runnable.clone(), IF_NO_BUG));
         Ok(true)
     }
 
-    /// The `signature` under which it would pass, had it not been written for a plainer one.
+    /// The advice that names a `signature` under which it would pass, though that may not be chosen for it.
     pub(in crate::judge) fn excuse(&mut self, jobs: usize) -> Result<Option<String>> {
-        let Some(excuse) = self.excuse.clone() else { return Ok(None) };
-        Ok((self.passes_hunted(&excuse)? && run_cases(&excuse, &self.cases, jobs)?.is_clean())
-            .then(|| excuse.signature()))
+        let Some((excuse, when)) = self.excuse.clone() else { return Ok(None) };
+        let passes = self.passes_hunted(&excuse)? && run_cases(&excuse, &self.cases, jobs)?.is_clean();
+        let signature = excuse.signature();
+        Ok(passes.then(|| format!("it would pass as `{signature}`{when}, give --signature '{signature}'")))
     }
 
     /// The nearest of those dropped, on all the cases. A plain one that is near comes before any other.

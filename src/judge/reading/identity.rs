@@ -44,7 +44,8 @@ fn echoes(runnable: &Runnable, case: &Case) -> Vec<Value> {
         .request(&case.input, State::Kept)
         .filter(|_| !runnable.is_function())
         .map(|request| Value::text(String::from_utf8_lossy(&request.input) + &*request.arguments.join(" ")));
-    whole.into_iter().chain(given).collect()
+    let together = (runnable.is_function() && given.len() > 1).then(|| Value::List(given.clone()));
+    whole.into_iter().chain(together).chain(given).collect()
 }
 
 fn identity_passes(runnable: &Runnable, cases: &[Arc<Case>]) -> Result<bool> {

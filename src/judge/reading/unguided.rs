@@ -28,7 +28,9 @@ pub(in crate::judge) fn first_with_results(
     }
     let terms = Terms::new(hole, None, languages.limits());
     let mut candidates = Candidates::of(solution, hole, &terms, languages).only(allows);
-    let is_plain = |way: &Convention| way.is_in_order() && way.conversions() == 0 && way.style != Style::ListSpread;
+    let is_plain = |way: &Convention| {
+        way.is_in_order() && way.conversions() == 0 && way.style != Style::ListSpread && !way.has_other_place()
+    };
     let (mut first, mut last_resort): (Option<ReadingRuns>, _) = (None, None);
     while first.as_ref().is_none_or(|(reading, runs)| runs.iter().all(|ran| reading.ends_well(ran)))
         && let Some(build) = candidates.next_build(Some(&hole.cases[0].input))?

@@ -75,12 +75,3 @@ impl Program for Endless {
 fn was_cut(ran: &Ran) -> bool {
     matches!(ran.end, End::OutOfTime | End::OutOfOutput)
 }
-
-/// A program without its fast path, which does not tell one exit status from another.
-pub(in crate::judge) struct Unhurried(pub(in crate::judge) Arc<dyn Program>);
-
-impl Program for Unhurried {
-    fn run(&self, request: &Request<'_>, allowance: Allowance) -> Result<Ran> {
-        self.0.run(request, allowance)
-    }
-}

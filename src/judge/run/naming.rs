@@ -79,9 +79,11 @@ impl Runnable {
         let Some(entry) = self.entry() else {
             let Request { input, arguments, .. } = convention.request(&values)?;
             let words = Value::List(arguments.into_iter().map(Value::Text).collect());
+            let stdin = Value::text(input.to_str_lossy());
             return Some(match convention.style {
                 Style::CommandLine => format!("arguments {words}"),
-                _ => format!("stdin {}", Value::text(input.to_str_lossy())),
+                Style::StdinAndCommandLine => format!("stdin {stdin}, arguments {words}"),
+                _ => format!("stdin {stdin}"),
             });
         };
         let name = if entry.name.is_empty() { "f" } else { &entry.name };

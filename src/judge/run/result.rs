@@ -13,7 +13,7 @@ use crate::sandbox::{End, Ran};
 
 impl Runnable {
     pub(in crate::judge) fn is_printed(&self) -> bool {
-        self.id.convention.channel == Channel::Printed
+        matches!(self.id.convention.channel, Channel::Printed | Channel::Stderr)
     }
 
     fn reply<'a>(&self, output: &'a [u8]) -> (&'a [u8], Reply) {

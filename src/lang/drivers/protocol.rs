@@ -87,6 +87,8 @@ pub(crate) struct Entry {
     pub(in crate::lang) types: Vec<String>,
     pub(crate) least: usize,
     pub(crate) most: Option<usize>,
+    /// Whether its types lose something of the arguments, as a set loses their order.
+    pub(crate) lossy: bool,
     /// Its place among all that the driver listed.
     #[serde(skip)]
     number: usize,

@@ -28,6 +28,13 @@ pub(in crate::judge) enum Form {
     Counted,
     CountedLines,
     MarkLines,
+    Length,
+    Width,
+    Height,
+    Flat,
+    Firsts,
+    Seconds,
+    Thirds,
 }
 
 /// Each form's name in a signature, and in words. The likeliest come first.
@@ -58,6 +65,16 @@ const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::CountedLines, "counted-items", "an item at a time, after its length"),
     (Form::MarkLines, "marks", "a character at a time"),
 ];
+/// Each is only a part of an argument, and is given beside the others.
+const PARTS: &[(Form, &str, &str)] = &[
+    (Form::Length, "length", "its length"),
+    (Form::Width, "width", "its width"),
+    (Form::Height, "height", "its height"),
+    (Form::Flat, "flat", "its cells"),
+    (Form::Firsts, "firsts", "its first column"),
+    (Form::Seconds, "seconds", "its second column"),
+    (Form::Thirds, "thirds", "its third column"),
+];
 /// Programs seldom take these, and each try is a process, so they are offered only for a lone argument.
 pub(super) const SELDOM: [Form; 5] = [Form::MarkLines, Form::Digits, Form::Joined, Form::Characters, Form::Codes];
 /// A list has these if each of its items does.
@@ -80,7 +97,7 @@ impl Form {
 
     /// Its name in a signature, and in words.
     pub(super) fn names(self) -> (&'static str, &'static str) {
-        let listed = FOR_FUNCTIONS.iter().chain(FOR_PROGRAMS).find(|(form, ..)| *form == self);
+        let listed = FOR_FUNCTIONS.iter().chain(FOR_PROGRAMS).chain(PARTS).find(|(form, ..)| *form == self);
         listed.map_or(("", ""), |&(_, name, words)| (name, words))
     }
 
@@ -92,6 +109,9 @@ impl Form {
     pub(super) fn apply(self, value: &Value) -> Option<Value> {
         let by_character = |text: &str, make: fn(char) -> Option<Value>| {
             text.chars().map(make).collect::<Option<_>>().map(Value::List)
+        };
+        let column = |rows: &[Value], at: usize| {
+            rows.iter().map(|row| row.items()?.get(at).cloned()).collect::<Option<_>>().map(Value::List)
         };
         match (self, value) {
             (Form::Given, _) => Some(value.clone()),
@@ -133,9 +153,29 @@ impl Form {
                 let rows = spread(items, "\n").or_else(|| spread(items, " "))?;
                 Some(Value::Text(format!("{}\n{rows}", items.len()).trim_end_matches('\n').to_owned()))
             }
+            (Form::Length, Value::Text(_) | Value::List(_)) => Some(Value::int(value.parts().len())),
+            (Form::Width, _) => sides(value).map(|[_, width]| Value::int(width)),
+            (Form::Height, _) => sides(value).map(|[height, _]| Value::int(height)),
+            (Form::Flat, Value::Text(text)) => Some(Value::Text(text.replace('\n', ""))),
+            (Form::Flat, Value::List(rows)) => {
+                Some(Value::List(rows.iter().flat_map(|row| row.parts().into_owned()).collect()))
+            }
+            (Form::Firsts, Value::List(rows)) => column(rows, 0),
+            (Form::Seconds, Value::List(rows)) => column(rows, 1),
+            (Form::Thirds, Value::List(rows)) => column(rows, 2),
             _ => None,
         }
     }
+}
+
+/// The height and width of a matrix, a board or a list of texts, if its rows are of one length.
+fn sides(value: &Value) -> Option<[usize; 2]> {
+    let width = |row: &Value| row.items().map(<[Value]>::len).or_else(|| Some(row.as_text()?.chars().count()));
+    let widths: Vec<usize> = match value {
+        Value::Text(text) => text.split('\n').map(|row| row.chars().count()).collect(),
+        _ => value.items()?.iter().map(width).collect::<Option<_>>()?,
+    };
+    widths.iter().all_equal().then(|| [widths.len(), widths.first().copied().unwrap_or(0)])
 }
 
 /// As a program is given it: text as it is, and anything else as JSON.

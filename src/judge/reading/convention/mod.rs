@@ -2,6 +2,7 @@
 
 mod form;
 mod offer;
+mod parts;
 mod wording;
 
 use std::borrow::Cow;
@@ -22,7 +23,8 @@ pub(in crate::judge) struct Convention {
     /// Which of the driver's entries is called.
     pub(in crate::judge) entry: usize,
     pub(in crate::judge) style: Style,
-    /// For each parameter, the argument that it gets, and in what form. With none, all are as given.
+    /// For each parameter, the argument that it gets, and in what form. With none, all are as given. An argument that
+    /// is given in parts is there once for each.
     parameters: Vec<(usize, Form)>,
     pub(in crate::judge) channel: Channel,
     pub(in crate::judge) listing: Listing,
@@ -50,6 +52,8 @@ pub(in crate::judge) enum Style {
     OneLine,
     CommaLine,
     CommandLine,
+    /// The first parameter on stdin, and the rest on the command line.
+    StdinAndCommandLine,
     Spread,
     Curried,
     /// So many arguments in one call, and the rest in the next.
@@ -75,6 +79,15 @@ pub(in crate::judge) enum Channel {
     Error,
     /// The exit status is the number.
     Status,
+    /// A program prints it there, and nothing on stdout.
+    Stderr,
+}
+
+impl Channel {
+    /// Whether it takes a run of its own, which is made only for a program that otherwise prints nothing.
+    pub(in crate::judge) fn is_for_silent_programs(self) -> bool {
+        matches!(self, Channel::Status | Channel::Stderr)
+    }
 }
 
 /// Whether a text is given with its final newline.
@@ -89,7 +102,10 @@ pub(in crate::judge) enum Ending {
 impl Style {
     pub(in crate::judge) fn is_call(self) -> bool {
         use Style::*;
-        !matches!(self, Text | Lines | UnendedLines | Paragraphs | OneLine | CommaLine | CommandLine)
+        !matches!(
+            self,
+            Text | Lines | UnendedLines | Paragraphs | OneLine | CommaLine | CommandLine | StdinAndCommandLine
+        )
     }
 
     pub(in crate::judge) fn is_curried(self) -> bool {
@@ -113,8 +129,18 @@ impl Convention {
         Convention { style: Style::Spread, channel: Channel::Returned, ..Convention::default() }
     }
 
+    fn of((entry, style): (usize, Style), parameters: Vec<(usize, Form)>) -> Convention {
+        let channel = if style.is_call() { Channel::Returned } else { Channel::Printed };
+        Convention { entry, style, parameters, channel, ..Convention::default() }
+    }
+
     pub(in crate::judge) fn is_in_order(&self) -> bool {
-        self.parameters.iter().enumerate().all(|(at, &(argument, _))| at == argument)
+        self.parameters.is_sorted_by_key(|&(argument, _)| argument)
+    }
+
+    /// How many arguments it hands over, whole or in parts.
+    fn arguments(&self) -> usize {
+        self.parameters.iter().map(|(argument, _)| argument + 1).max().unwrap_or(0)
     }
 
     /// Whether it is a function that takes the arguments in order, and returns its result.
@@ -150,7 +176,8 @@ impl Convention {
 
     /// How many of its arguments are converted. A text's final newline is free.
     pub(in crate::judge) fn conversions(&self) -> usize {
-        self.parameters.iter().filter(|(_, form)| !matches!(form, Form::Given | Form::Ended)).count()
+        let converted = self.parameters.iter().filter(|(_, form)| !matches!(form, Form::Given | Form::Ended));
+        converted.unique_by(|(argument, _)| argument).count()
     }
 
     pub(in crate::judge) fn quotings(&self) -> usize {
@@ -163,7 +190,7 @@ impl Convention {
     }
 
     pub(in crate::judge) fn as_given(&self) -> Convention {
-        let parameters = self.parameters.iter().map(|&(argument, _)| (argument, Form::Given)).collect();
+        let parameters = self.parameters.iter().map(|&(argument, _)| (argument, Form::Given)).unique().collect();
         Convention { parameters, ..self.clone() }
     }
 
@@ -181,7 +208,7 @@ impl Convention {
         let formed = |&(argument, form): &(usize, Form)| form.apply(arguments.get(argument)?);
         let values: Cow<'_, [Value]> = match self.is_in_order() && self.is_as_given_from(0) {
             true => arguments,
-            false if self.parameters.len() != arguments.len() => return None,
+            false if self.arguments() != arguments.len() => return None,
             false => self.parameters.iter().map(formed).collect::<Option<_>>()?,
         };
         Some(match self.style {
@@ -198,25 +225,27 @@ impl Convention {
 
     /// What a program is given.
     pub(in crate::judge) fn request(&self, values: &[Value]) -> Option<Request<'static>> {
-        let words = || values.iter().map(bare);
+        let on_stdin = match self.style {
+            Style::CommandLine => 0,
+            Style::StdinAndCommandLine => 1,
+            _ => values.len(),
+        };
+        let is_items = |at: usize| self.parameters.get(at).is_some_and(|(_, form)| form.is_items());
+        let split = |(at, word): (usize, String)| {
+            if is_items(at) { word.lines().map(str::to_owned).collect() } else { vec![word] }
+        };
+        let arguments: Vec<String> = (on_stdin..).zip(values.iter().skip(on_stdin).map(bare)).flat_map(split).collect();
+        // The kernel takes no more than this.
+        let fits = arguments.iter().map(|word| word.len() + 9).sum::<usize>() < 120 << 10
+            && !arguments.concat().contains('\0');
+        let words = || values.iter().take(on_stdin).map(bare);
         let input = match self.style {
-            Style::CommandLine => {
-                let is_items = |at: usize| self.parameters.get(at).is_some_and(|(_, form)| form.is_items());
-                let split = |(at, word): (usize, String)| {
-                    if is_items(at) { word.lines().map(str::to_owned).collect() } else { vec![word] }
-                };
-                let arguments: Vec<String> = words().enumerate().flat_map(split).collect();
-                // The kernel takes no more than this.
-                let fits = arguments.iter().map(|word| word.len() + 9).sum::<usize>() < 120 << 10
-                    && !arguments.concat().contains('\0');
-                return fits.then(|| Request { arguments, ..Request::default() });
-            }
             Style::UnendedLines => words().join("\n"),
             Style::Paragraphs => words().map(|word| word + "\n\n").collect(),
             Style::OneLine => words().join(" ") + "\n",
             Style::CommaLine => words().join(",") + "\n",
             _ => words().map(|word| word + "\n").collect(),
         };
-        Some(Request { input: input.into_bytes().into(), ..Request::default() })
+        fits.then(|| Request { input: input.into_bytes().into(), arguments, ..Request::default() })
     }
 }

@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::form::{Form, SELDOM};
 use super::wording::order_in;
-use super::{Channel, Convention, Listing, Style};
+use super::{Convention, Listing, Style};
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
 use crate::lang::drivers::protocol::Entry;
@@ -25,7 +25,7 @@ struct Reach {
 pub(in crate::judge) struct Offer {
     samples: Vec<Vec<Value>>,
     /// None if the cases differ in how many they have.
-    count: Option<usize>,
+    pub(super) count: Option<usize>,
     /// The arguments that a `signature` names, in its order. Then none of the ways is left out.
     pinned_order: Option<Vec<usize>>,
 }
@@ -43,7 +43,7 @@ impl Offer {
         Offer { pinned_order: signature.map(order_in).filter(is_whole), ..self }
     }
 
-    fn column(&self, argument: usize) -> Vec<&Value> {
+    pub(super) fn column(&self, argument: usize) -> Vec<&Value> {
         self.samples.iter().map(|sample| &sample[argument]).collect()
     }
 
@@ -72,7 +72,7 @@ impl Offer {
     }
 
     /// A form for each argument. Where there would be too many, only one form but the given is mixed in.
-    fn mixes<Listed: Iterator<Item = Form>>(&self, listed: fn() -> Listed) -> Vec<Costed<Vec<Form>>> {
+    pub(super) fn mixes<Listed: Iterator<Item = Form>>(&self, listed: fn() -> Listed) -> Vec<Costed<Vec<Form>>> {
         let named = |argument: usize| Vec::from_iter(self.forms(argument, listed()).into_iter().map(|(form, _)| form));
         let forms: Vec<Vec<Form>> = (0..self.count.unwrap_or(0)).map(named).collect();
         let mixes: Vec<Vec<Form>> =
@@ -109,16 +109,14 @@ impl Offer {
 
     fn combine(&self, ways: &[Costed<(usize, Style)>], mixes: &[Costed<Vec<Form>>], reach: Reach) -> Vec<Convention> {
         let orders = self.orders(reach.dearest_order);
-        let most = if self.pinned_order.is_some() { usize::MAX } else { reach.most };
-        let all = iproduct!(ways, mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0).take(most);
-        all.map(|(&(_, (entry, style)), (_, mix), (_, order))| Convention {
-            entry,
-            style,
-            parameters: order.iter().map(|&argument| (argument, mix[argument])).collect(),
-            channel: if style.is_call() { Channel::Returned } else { Channel::Printed },
-            ..Convention::default()
-        })
-        .collect()
+        let all = iproduct!(ways, mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0);
+        let parameters = |mix: &[Form], order: &[usize]| order.iter().map(|&at| (at, mix[at])).collect();
+        let likeliest = all.take(self.most(reach.most));
+        likeliest.map(|(way, mix, order)| Convention::of(way.1, parameters(&mix.1, &order.1))).collect()
+    }
+
+    pub(super) fn most(&self, usually: usize) -> usize {
+        if self.pinned_order.is_some() { usize::MAX } else { usually }
     }
 
     /// How many arguments the first sample has with its lists spread out. None if it has none, or if that would
@@ -151,11 +149,8 @@ impl Offer {
             None => {}
         }
         styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
-        let fitting =
-            iproduct!(entries.iter().enumerate(), styles).filter(|((_, entry), (_, _, first))| entry.takes(*first));
-        let ways = fitting
-            .map(|((at, entry), (cost, style, _))| (cost + 3 * usize::from(!entry.note.is_empty()), (at, style)));
-        self.combine(&ways.collect_vec(), &self.mixes(Form::for_functions), CALLS)
+        let whole = self.combine(&fitting(entries, &styles), &self.mixes(Form::for_functions), CALLS);
+        [whole, self.calls_in_parts(entries)].concat()
     }
 
     pub(in crate::judge) fn runs(&self, habits: Habits, tendencies: Tendencies) -> Vec<Convention> {
@@ -168,6 +163,7 @@ impl Offer {
         };
         if self.count.is_none_or(|count| count > 1) {
             styles.extend([(2, Style::OneLine), (3, Style::CommaLine)]);
+            styles.extend(tendencies.reads_arguments.then_some((2, Style::StdinAndCommandLine)));
             styles.extend(habits.reads_to_a_blank_line.then_some((0, Style::Paragraphs)));
         }
         let mut mixes = Vec::from_iter(self.mixes(Form::for_programs).into_iter().map(|(cost, mix)| (cost / 3, mix)));
@@ -176,6 +172,12 @@ impl Offer {
         }
         self.combine(&styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect_vec(), &mixes, RUNS)
     }
+}
+
+/// Each entry in each style that it takes, given the style's cost and the arguments of its first call.
+pub(super) fn fitting(entries: &[Entry], styles: &[(usize, Style, usize)]) -> Vec<Costed<(usize, Style)>> {
+    let all = iproduct!(entries.iter().enumerate(), styles).filter(|((_, entry), (_, _, first))| entry.takes(*first));
+    all.map(|((at, entry), &(cost, style, _))| (cost + 3 * usize::from(!entry.note.is_empty()), (at, style))).collect()
 }
 
 /// These ways to give the nth term of a sequence whose cases count from `start`, with the ways to give its first

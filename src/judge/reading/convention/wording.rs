@@ -41,6 +41,9 @@ impl Convention {
             Style::OneLine => (call("stdin-line"), "reads one line"),
             Style::CommaLine => (call("stdin-commas"), "reads one line with commas"),
             Style::CommandLine => (call("argv"), "takes command-line arguments"),
+            Style::StdinAndCommandLine => {
+                (call("stdin-argv"), "reads the first from stdin, and takes the rest as arguments")
+            }
             Style::Spread => (call("f"), ""),
             Style::Curried => (call("f"), "curried"),
             Style::Split(_) => (call("f"), "partly curried"),
@@ -64,12 +67,24 @@ impl Convention {
             Channel::Success => ["->success", "yes by ending normally, no by an error"].map(String::from),
             Channel::Error => ["->error", "yes by an error, no by ending normally"].map(String::from),
             Channel::Status => ["->status", "result by exit status"].map(String::from),
+            Channel::Stderr => ["->stderr", "result on stderr"].map(String::from),
             _ => Default::default(),
         }
     }
 
     fn name_of(&self, argument: usize) -> String {
-        if self.parameters.len() == 1 { "input".to_owned() } else { format!("argument {}", argument + 1) }
+        if self.arguments() == 1 { "input".to_owned() } else { format!("argument {}", argument + 1) }
+    }
+
+    /// In words, the form of an argument or its parts. Nothing if it is as given.
+    fn form_of(&self, argument: usize) -> String {
+        let forms = self.parameters.iter().filter(|(at, _)| *at == argument).map(|(_, form)| form.names().1);
+        let part = |words: &'static str| if words.is_empty() { "itself" } else { words.trim_start_matches("as ") };
+        match forms.collect_vec()[..] {
+            [""] => String::new(),
+            [words] => format!("{} {words}", self.name_of(argument)),
+            ref parts => format!("{} as {}", self.name_of(argument), parts.iter().copied().map(part).join(" and ")),
+        }
     }
 
     /// The setting that pins it, such as `f(b)(digits(a))->printed`.
@@ -93,13 +108,13 @@ impl Convention {
     /// What is unusual about it, in words.
     pub(in crate::judge) fn notes(&self, entry: Option<&Entry>) -> Vec<String> {
         let ((_, style), [_, channel]) = (self.style_names(&[]), self.channel_names());
-        let order = match self.parameters.len() {
-            _ if self.is_in_order() => String::new(),
+        let arguments = self.parameters.iter().map(|&(argument, _)| argument).unique().collect_vec();
+        let order = match arguments.len() {
+            _ if arguments.is_sorted() => String::new(),
             2 => "arguments swapped".to_owned(),
-            _ => format!("arguments in the order {}", self.parameters.iter().map(|(at, _)| at + 1).join(" ")),
+            _ => format!("arguments in the order {}", arguments.iter().map(|at| at + 1).join(" ")),
         };
-        let changed = self.parameters.iter().filter(|(_, form)| *form != Form::Given);
-        let forms = changed.map(|&(argument, form)| format!("{} {}", self.name_of(argument), form.names().1));
+        let forms = arguments.iter().map(|&argument| self.form_of(argument));
         let terms = match (self.listing, self.shift) {
             (Listing::One, 0) => "",
             (Listing::One, ..0) => "counts from 0",

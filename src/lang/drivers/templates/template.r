@@ -16,6 +16,7 @@ local(envir = new.env(parent = baseenv()), {
     if (is.list(value) || length(value) != 1) {
       return(paste0("[", paste(vapply(as.list(value), json, ""), collapse = ","), "]"))
     }
+    if (is.complex(value)) return(json(c(Re(value), Im(value))))
     if (is.logical(value) && !is.na(value)) return(tolower(value))
     if (is.numeric(value) && is.finite(value)) return(sprintf("%.17g", as.double(value) + 0))
     if (is.numeric(value) || is.na(value)) paste0('{"$":"', value, '"}') else quoted(as.character(value))

@@ -4,10 +4,10 @@
 % The ways to hold lists, each with its note and the kinds of argument for which it differs from the first.
 % A semicolon there marks a kind in which an argument is given, and not only offered.
 function layouts = caddie_layouts()
-  layouts = struct("name", {"rows", "chars", "columns", "cells", "all cells"}, ...
+  layouts = struct("name", {"rows", "chars", "columns", "cells", "all cells", "complex"}, ...
                    "note", {"", "texts as a char matrix", "column vectors", ...
-                            "lists of lists as cells", "lists as cells"}, ...
-                   "kinds", {"", '\[text|;\[+char', ';\[', ';\[\[', ';\['});
+                            "lists of lists as cells", "lists as cells", "pairs as complex numbers"}, ...
+                   "kinds", {"", '\[text|;\[+char', ';\[', ';\[\[', ';\[', ';\[+(int|float)'});
 end
 
 function value = caddie_hold(value, layout)
@@ -28,6 +28,10 @@ function vector = caddie_vector(vector, layout)
     vector = vector.';
   elseif strcmp(layout, "all cells")
     vector = num2cell(vector);
+  elseif strcmp(layout, "complex") && numel(vector) == 2 && isfloat(vector)
+    vector = complex(vector(1), vector(2));
+  elseif strcmp(layout, "complex")
+    error("caddie:unfit", "this list is no complex number");
   end
 end
 

@@ -4,12 +4,13 @@ import os
 import sys
 from itertools import islice
 
-from . import IS_PYTHON_2, TYPE_CHECKING, Text, UnfitError, as_bytes
+from . import IS_PYTHON_2, TYPE_CHECKING, UnfitError
 from .answer import Answer, arity, mentions
 from .channel import ONLY_INTEGERS, Channel, encoded, failure, scan, shown, truth
+from .ways import SETS, as_complex, as_pairs, ways
 
 if TYPE_CHECKING:
-    from typing import Any, Callable  # noqa: F401
+    from typing import Any  # noqa: F401
 
 # As many calls as fit in the 64 MB stack.
 MOST_RECURSION = 100000
@@ -18,46 +19,6 @@ MOST_RECURSION_AFRESH = 4000
 REPORT_ARGUMENTS, RELOAD = 1, 2
 BAD_DESCRIPTOR = 9
 READS_INPUT = frozenset(["input", "raw_input", "stdin", "argv", "open", "fileinput"])
-
-
-def converter(text, sequence):
-    # type: (Callable[[Any], Any], Callable[[list[Any], int], Any]) -> Callable[[Any], Any]
-    def convert(value, depth=0):
-        # type: (Any, int) -> Any
-        kind = type(value)
-        if kind is list:
-            return sequence([convert(item, depth + 1) for item in value], depth)
-        if kind is dict:
-            return {text(key): convert(item, depth + 1) for key, item in value.items()}
-        return text(value) if kind is Text else value
-
-    return convert
-
-
-def as_array(value):
-    # type: (Any) -> Any
-    if type(value) is not list:
-        return as_bytes(value) if IS_PYTHON_2 and type(value) is Text else value
-    try:
-        array = __import__("numpy").array(value)
-    except (ImportError, ValueError):
-        array = None
-    if array is None or array.dtype == object or array.tolist() != value:
-        raise UnfitError("NumPy has no array for this list")
-    return array
-
-
-def ways():
-    # type: () -> list[tuple[str, Callable[[Any], Any] | None]]
-    """The types in which arguments can be given: a note, and how to convert one from JSON's."""
-    native = as_bytes if IS_PYTHON_2 else Text  # type: Any
-    with_bytes = converter(as_bytes, lambda items, _: items)
-    found = [("", with_bytes), ("unicode arguments", None)] if IS_PYTHON_2 else [("", None), ("bytes", with_bytes)]
-    found.append(("tuples", converter(native, lambda items, _: tuple(items))))
-    found.append(("a list of tuples", converter(native, lambda items, depth: tuple(items) if depth else items)))
-    if any(os.path.isdir(os.path.join(folder, "numpy")) for folder in sys.path):
-        found.append(("NumPy arrays", as_array))
-    return found
 
 
 def load_without_input(answer):
@@ -87,7 +48,8 @@ def greet(channel):
         for (note, convert), name in [(way, name) for way in known_ways for name in names]:
             least, most = arity(answer.values[name])
             label = "" if name in answer.unnamed else name
-            greeting["entries"].append({"name": label, "note": note, "least": least, "most": most})
+            entry = {"name": label, "note": note, "least": least, "most": most, "lossy": note == SETS}
+            greeting["entries"].append(entry)
             entries.append((name, convert))
     except BaseException as error:
         message, line = failure()
@@ -140,7 +102,7 @@ def serve():
                 if len(request) > 3 and hasattr(result, "next" if IS_PYTHON_2 else "__next__"):
                     result = list(islice(result, request[3]))
                 is_truthy = truth(result)
-                reply = "[%s,%s]" % (encoded(result), is_truthy)
+                reply = "[%s,%s]" % (encoded(as_pairs(result) if convert is as_complex else result), is_truthy)
             if flags & REPORT_ARGUMENTS:
                 reply = "%s,%s]" % (reply[:-1], encoded(sum(groups, []), -1))
         except BaseException as error:

@@ -8,6 +8,7 @@ module CaddieDriver
     REPORT_ARGUMENTS = 1
     RELOAD = 2
     YIELDED = 'results by yield'
+    COMPLEX = 'pairs as complex numbers'
 
     def initialize(channel, source)
       @channel = channel
@@ -45,7 +46,7 @@ module CaddieDriver
       @answer = Answer.new(@source)
       @functions = without_input { @answer.load }
       keys, facts = @answer.candidates
-      @entries = ['', *(YIELDED if @answer.yields?)].product(keys)
+      @entries = ['', *(YIELDED if @answer.yields?), COMPLEX].product(keys)
       { entries: @entries.map { |note, key| entry(note, key) }, **facts }
     rescue SystemExit, Errno::EISDIR
       { entries: [] }
@@ -91,12 +92,16 @@ module CaddieDriver
     rescue Exception => e
       return "[null,null#{arguments(flags, groups)}]" if e.is_a?(SystemExit) && e.success?
 
+      return Results.encode({ unfit: e.message }) if e.is_a?(Points::Unfit)
+
       @has_overflowed ||= e.is_a?(SystemStackError)
       line = line_of(e)
       Results.encode({ error: "#{Results.describe(e)}#{" (line #{line})" if line}" })
     end
 
     def result_of(note, key, groups, wanted)
+      return Points.pairs(apply(@functions[key], groups.map { Points.each_of(_1) })) if note == COMPLEX
+
       result = note.empty? ? apply(@functions[key], groups) : yielded(@functions[key], groups)
       wanted && (result.is_a?(Enumerator) || result.is_a?(Range)) ? result.first(wanted) : result
     end

@@ -140,6 +140,14 @@ fn each_languages_harness_runs_without_caddie() {
 }
 
 #[test]
+#[ignore = "needs Octave"]
+fn an_anonymous_function_of_octave_gets_a_harness() {
+    let course = Course::none();
+    course.write("t.txt", DOUBLE).write("a.m", "@(n)n *2");
+    assert_eq!(harnessed(&course, "a.m", "h.m", "octave-cli -q h.m"), "1 -> 2, got 2\n21 -> 42, got 42\n");
+}
+
+#[test]
 #[ignore = "needs Perl"]
 fn a_way_to_call_is_not_taken_for_a_code_page() {
     let course = Course::none();

@@ -1,5 +1,7 @@
 //! Taking a result as the sort of value that is expected, where that loses nothing.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::looser::{Looser, Withdrawn};
@@ -105,6 +107,12 @@ impl Coercion {
                 };
                 Some(Value::List(items.iter().enumerate().map(each).collect()))
             }
+            (Value::List(pairs), Value::Map(_)) if self.withdrawn.allows(Looser::Pairs) => {
+                let entry =
+                    |pair: &Value| pair.items()?.iter().collect_tuple().map(|(key, it)| (bare(key), it.clone()));
+                let entries: BTreeMap<String, Value> = pairs.iter().map(entry).collect::<Option<_>>()?;
+                (entries.len() == pairs.len()).then(|| self.conform(&Value::Map(entries), like))
+            }
             (Value::Map(entries), Value::Map(likes)) => {
                 let each = |(key, item): (&String, &Value)| {
                     (key.clone(), likes.get(key).map_or_else(|| item.clone(), |like| self.conform(item, like)))
@@ -113,6 +121,13 @@ impl Coercion {
             }
             _ => None,
         }
+    }
+
+    /// A map as the list of its pairs. It has no order, so that serves only where any will do.
+    pub(super) fn pairs(self, actual: &Value) -> Option<Value> {
+        let Value::Map(entries) = actual else { return None };
+        let pairs = entries.iter().map(|(key, item)| Value::List(vec![Value::text(key), item.clone()]));
+        (self.withdrawn.allows(Looser::Pairs) && !super::has_no_json(actual)).then(|| Value::List(pairs.collect()))
     }
 
     /// The texts that a value may stand for, in the order of `Spelling`.

@@ -8,6 +8,8 @@ pub(in crate::judge) enum Looser {
     Scalar,
     /// A text that is a value written out, in quotes or brackets.
     Literal,
+    /// A map for the list of its pairs, or the reverse.
+    Pairs,
     /// A text for the list of its lines.
     Lines,
     /// A list for the text of its items.
@@ -20,8 +22,15 @@ pub(in crate::judge) enum Looser {
 
 impl Looser {
     /// Those that do least work come first.
-    pub(in crate::judge) const ALL: [Looser; 6] =
-        [Looser::Scalar, Looser::Literal, Looser::Lines, Looser::Joined, Looser::Characters, Looser::Words];
+    pub(in crate::judge) const ALL: [Looser; 7] = [
+        Looser::Scalar,
+        Looser::Literal,
+        Looser::Pairs,
+        Looser::Lines,
+        Looser::Joined,
+        Looser::Characters,
+        Looser::Words,
+    ];
 }
 
 /// A set of them.

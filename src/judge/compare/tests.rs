@@ -31,6 +31,8 @@ fn a_returned_value_may_change_its_form_but_lose_nothing() {
         ("\"012\"", &["[0,1,2]"], &["12"]),
         (r#""a\nb""#, &[r#"["a","b"]"#, r#"[["a"],["b"]]"#, r#""a\nb\n""#], &["\"ab\""]),
         ("[1,23]", &[r#""1 23 ""#], &[r#""123""#]),
+        (r#"{"1":2,"a":3}"#, &[r#"[["a",3],[1,2]]"#], &[r#"[["a",3],[1,2],[1,2]]"#, r#"[["a",3],[1,2,0]]"#]),
+        (r#"[["a",1]]"#, &[], &[r#"{"a":1}"#]),
         ("[]", &["\"\""], &["null", "0", "[[]]", "false"]),
         ("[[1],[2,3]]", &[r#"[[1.0],["2",3]]"#], &["[1,2,3]", "[[1,2],[3]]", "[1,[2,3]]"]),
     ] {
@@ -75,6 +77,8 @@ fn the_first_difference_that_counts_is_found() {
     );
     assert_eq!(spot(Compare::Unordered, "[[1,2],[3]]", "[[3],[1,2]]"), None);
     assert!(spot(Compare::Unordered, "[[1,2]]", "[[2,1]]").is_some());
+    assert_eq!(spot(Compare::Unordered, "[[10,1],[2,3]]", r#"{"2":3,"10":1}"#), None);
+    assert!(spot(Compare::Unordered, "[[10,1],[2,3]]", r#"{"2":1,"10":3}"#).is_some());
     assert_eq!(
         spot(Compare::Unordered, "[1,1,2]", "[2,2,1]"),
         Some(([3, 3], String::new(), "in any order, 1 is missing, and 2 should not be there".into()))

@@ -96,7 +96,9 @@ pub(super) fn difference(expected: &Value, actual: &Value, slack: Slack, coercio
     if expected == actual {
         return None;
     }
-    let taken = coercion.conform(actual, expected);
+    let is_unordered_list = slack.how == Compare::Unordered && expected.items().is_some();
+    let pairs = is_unordered_list.then(|| coercion.pairs(actual)).flatten();
+    let taken = coercion.conform(pairs.as_ref().unwrap_or(actual), expected);
     let inner = Slack { how: if slack.how == Compare::Unordered { Compare::Exact } else { slack.how }, ..slack };
     let spot = match (expected, &taken) {
         (Value::List(wanted), Value::List(found)) if slack.how == Compare::Unordered => {

@@ -111,9 +111,10 @@ impl Candidates {
             && self.builds.is_single()
     }
 
-    /// One answer may not choose types that lose something of its arguments. A `signature` can.
+    /// One answer may not choose to be given more than its arguments, or less. A `signature` can.
     pub(super) fn is_for_the_user_to_choose(&self, reading: &Runnable) -> bool {
-        self.pin.is_none() && reading.entry().is_some_and(|entry| entry.lossy)
+        let is_lossy = reading.entry().is_some_and(|entry| entry.lossy);
+        self.pin.is_none() && (is_lossy || reading.id.convention.adds_a_size())
     }
 
     fn build(&mut self, number: usize) -> Result<Option<Build>> {
@@ -212,7 +213,10 @@ impl Candidates {
             calls.sort_by_key(Convention::ending);
         }
         // If it can take the arguments in no way, the plain call at least shows why.
-        calls.into_iter().pad_using(1, |_| Convention::plain_call()).collect()
+        if calls.iter().all(Convention::adds_a_size) {
+            calls.insert(0, Convention::plain_call());
+        }
+        calls
     }
 
     /// The caller, with each place in which its result may be.

@@ -24,6 +24,15 @@ const MOST_PARAMETERS: usize = 4;
 /// They come after all the other calls, and add to the wait for a wrong answer's verdict.
 const MOST_CALLS: usize = 100;
 
+impl Convention {
+    /// Whether it gives a size that the argument has in itself, which spares a solution some work.
+    pub(in crate::judge) fn adds_a_size(&self) -> bool {
+        let is_size = |form: Form| matches!(form, Form::Length | Form::Width | Form::Height);
+        let forms = || self.parameters.iter().map(|&(_, form)| form);
+        forms().any(is_size) && !forms().contains(&Form::Flat)
+    }
+}
+
 impl Offer {
     /// Whether every sample of the argument can be cut into these, with nothing left over.
     fn has_parts(&self, argument: usize, parts: &[Form]) -> bool {

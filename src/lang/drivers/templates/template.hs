@@ -3,7 +3,9 @@
 module Caddie (call, greet, perform, reply) where
 
 import Control.Exception
+import Data.Char (isDigit)
 import Data.Maybe (fromMaybe)
+import Data.Ratio ((%))
 import System.Environment (getEnv)
 import System.IO
 import Text.Printf (printf)
@@ -11,7 +13,7 @@ import Text.Printf (printf)
 -- A call that does not type-check fails only as it runs, and so does not stop the others. Without the `forall`, GHC
 -- would raise that error before the handler is in place.
 perform :: Show result => Int -> (forall unit. Eq unit => unit -> IO result) -> IO ()
-perform most action = (action () >>= evaluate . forced . returned . tokens . show) `catch` (pure . failed) >>= reply
+perform most action = (action () >>= evaluate . forced . returned . fractions . tokens . show) `catch` (pure . failed) >>= reply
   where
     forced text = length text `seq` text
     returned shown = "[" ++ concatMap json (cut most 0 shown) ++ "," ++ truth shown ++ "]"
@@ -37,6 +39,13 @@ tokens text = case lex text of
   [(token@(_ : _), rest)] -> token : tokens rest
   _ -> []
 
+fractions :: [String] -> [String]
+fractions (token : rest)
+  | all isDigit token, "%" : bottom : more <- rest = divided bottom : fractions more
+  | otherwise = token : fractions rest
+  where divided bottom = if bottom == "1" then token else show (fromRational (read token % read bottom) :: Double)
+fractions [] = []
+
 -- An endless list is closed after so many items.
 cut :: Int -> Int -> [String] -> [String]
 cut _ _ [] = []
@@ -49,7 +58,9 @@ json :: String -> String
 json token@('"' : _) = quoted (read token)
 json token@('\'' : _) = quoted [read token]
 json token = fromMaybe token (lookup token spellings)
-  where spellings = [("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("Nothing", "null"), ("Just", "")]
+  where
+    spellings = [("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("Nothing", "null")] ++ wrappers
+    wrappers = [("Just", ""), ("fromList", "")]
 
 quoted :: String -> String
 quoted text = "\"" ++ concatMap escaped text ++ "\""

@@ -11,6 +11,7 @@ function json(@nospecialize(value), most::Int=1_000_000)::String
     value isa Real && isfinite(value) && return string(Float64(value))
     value isa Union{AbstractString,AbstractChar,Symbol} && return "\"" * join(String[escaped(c) for c in "$value"]) * "\""
     value isa AbstractDict && return "{" * join(String[json("$key") * ":" * json(item) for (key, item) in value], ",") * "}"
+    nameof(typeof(value)) == :Date && return json("$value")
     value isa Complex && return json(reim(value))
     value isa AbstractMatrix && return json(eachrow(value))
     (value isa Number || !applicable(iterate, value)) && return "{\"\$\":" * json(string(value)) * "}"

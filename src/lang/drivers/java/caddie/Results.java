@@ -1,6 +1,7 @@
 package caddie;
 
 import java.lang.reflect.Array;
+import java.time.temporal.Temporal;
 import java.util.*;
 import java.util.stream.*;
 
@@ -23,7 +24,7 @@ final class Results {
     }
 
     private static String json(Object value, int level) {
-        if (value instanceof CharSequence || value instanceof Character) {
+        if (value instanceof CharSequence || value instanceof Character || value instanceof Temporal) {
             return quoted(value.toString());
         } else if (value instanceof char[] letters) {
             return quoted(new String(letters));

@@ -12,6 +12,7 @@ function codec(parse, types, isBuffer) {
   const { Array, BigInt, JSON, Number, Object, String, Symbol } = globalThis;
   const TEXT_OR_NUMBER = /"(?:[^"\\]+|\\.)*"|[-\d][-+.\deE]*/g;
   const HALF_A_PAIR = /\p{Surrogate}/u;
+  const ZEROS = /(( 00:00:00)?\.000)?Z$/;
   const INTEGER = '\0integer';
 
   /** @param {string} shown */
@@ -39,6 +40,7 @@ function codec(parse, types, isBuffer) {
     if (isBuffer(value)) return quote(value.toString(value.toString().includes('\ufffd') ? 'latin1' : 'utf8'));
     if (types.isMap(value)) return encodeFields([...value], depth + 1);
     if (Symbol.iterator in value) return encodeList(itemsOf(value), depth + 1);
+    if (types.isDate(value) && value.toJSON()) return quote(value.toJSON().replace('T', ' ').replace(ZEROS, ''));
     if (types.isDate(value) || types.isRegExp(value) || types.isNativeError(value)) return opaque(String(value));
     return encodeFields(Object.entries(value), depth + 1);
   }

@@ -165,6 +165,8 @@ def simplified(value):
         return bytes(value)
     if isinstance(value, complex):
         return value if value.imag else float(value.real)
+    if hasattr(value, "isoformat"):  # A date or a time.
+        return str(value)
     if hasattr(value, "tolist"):  # Arrays and scalars of NumPy, and matrices of SymPy.
         listed = value.tolist()
         return float(value) if type(listed) is type(value) else listed

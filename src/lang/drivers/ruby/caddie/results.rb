@@ -66,9 +66,11 @@ module CaddieDriver
         when IO, ARGF.class then opaque('a stream')
         when Numeric then number(value)
         when Enumerable then encode(items(value), depth)
-        else opaque(value.inspect[0, MOST_SHOWN])
+        else value.respond_to?(:strftime) ? date(value) : opaque(value.inspect[0, MOST_SHOWN])
         end
       end
+
+      def date(value) = quote(value.strftime('%F %T').delete_suffix(' 00:00:00'))
 
       def number(value)
         return opaque(value.inspect) unless value.imaginary.zero? && value.finite?

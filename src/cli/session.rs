@@ -168,10 +168,11 @@ pub(super) fn finish(events: &[Event<'_>], format: Format) -> Result<Status> {
 }
 
 pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
-    let is_unverified = |event: &Event<'_>| !thread::unjudged(event).is_empty();
+    let is_passed_over = |event: &Event<'_>| {
+        matches!(event, Event::Unjudged(_, NoVerdict::NotInstalled(_))) || !thread::unjudged(event).is_empty()
+    };
     let each = |event: &Event<'_>| match event {
-        Event::Unjudged(.., NoVerdict::NotInstalled(_)) => None,
-        Event::Unjudged(..) if is_unverified(event) => None,
+        Event::Unjudged(..) if is_passed_over(event) => None,
         Event::Hole(_) | Event::Settled(_) | Event::Working(..) => None,
         Event::Problem(_) | Event::Dispute(..) | Event::Unjudged(..) => Some(Status::Trouble),
         Event::Judged(outcome) if outcome.judgement.verdict() == Verdict::Pass => Some(Status::Pass),
@@ -182,7 +183,7 @@ pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
     if !matches!(worst, Some(Status::Wrong | Status::Suspect)) {
         interrupt::check()?;
     }
-    ensure!(worst.is_some() || !events.iter().any(is_unverified), "no answer could be judged");
+    ensure!(worst.is_some() || !events.iter().any(is_passed_over), "no answer could be judged");
     let advice = "name a solution, as in `caddie check my.rs --hole min-bombs`, or put one in golf/<hole>/";
     worst.with_context(|| format!("nothing to run: {advice}"))
 }

@@ -138,7 +138,9 @@ fn a_missing_interpreters_message_says_how_to_install_it() {
     let course = Course::none();
     course.write("one.cases", "1 -> 1\n").write("a.hs", "id");
     let said = Said::by(course.command("check a.hs --cases one.cases").env("PATH", course.path("nowhere")));
-    said.exits(2).says("`ghc` is not installed, or not on the PATH; to install it: apt install ghc");
+    said.exits(2)
+        .says("`ghc` is not installed, or not on the PATH; to install it: apt install ghc")
+        .says("error: no answer could be judged");
 }
 
 #[test]

@@ -178,6 +178,9 @@ impl Judge {
         if judgement.verdict() != Verdict::Pass {
             advice::add(&mut judgement, self, chosen, jobs);
         }
+        if let Some(why) = no_verdict::beyond_unary(&chosen.results.runnable, &judgement) {
+            return Ok(Ruling::Withheld(why));
+        }
         let mut ruling = no_verdict::review(&self.languages, &chosen.solution, judgement.into());
         if let Ruling::Judged(judgement) = &mut ruling
             && let Some(suspicion) = self.doubt_of_the_tests(judgement)

@@ -2,7 +2,9 @@
 
 use bstr::ByteSlice;
 
-use super::{Judgement, Mishap, Ruling, Verdict};
+use super::reading::convention::numerals::MOST_UNARY;
+use super::run::Runnable;
+use super::{Judgement, Mishap, Origin, Ruling, Verdict};
 use crate::course::{Solution, TestsReading};
 use crate::lang::{Languages, Missing};
 use crate::sandbox::Ran;
@@ -43,8 +45,27 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     // An installation that is at fault fails every case, and a trivial source too.
     let trouble = || judgement.passes_no_case().then(|| languages.trouble(&solution.code()).ok())??;
     let missing = missing_library(solution, judgement).or_else(|| missing_program(solution, judgement));
-    let why = missing.or_else(doubt).or_else(trouble).or_else(|| never_ran(solution, judgement));
+    let way = || reads_stdin(solution, judgement).or_else(|| never_ran(solution, judgement));
+    let why = missing.or_else(doubt).or_else(trouble).or_else(way);
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
+}
+
+/// It is caddie that does not write long numbers out.
+pub(super) fn beyond_unary(runnable: &Runnable, judgement: &Judgement) -> Option<NoVerdict> {
+    let finding = judgement.finding.as_ref().filter(|it| runnable.is_beyond_unary(&it.failure))?;
+    let Origin::Case(place) = &finding.origin else { return None };
+    Some(NoVerdict::Because(format!(
+        "it works in unary, which is tried only from 0 to {MOST_UNARY}, and so not on {place}; leave such cases out"
+    )))
+}
+
+/// A function may read its input, but caddie gives it only arguments.
+fn reads_stdin(solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let (_, reading) = judgement.chosen.as_ref().filter(|_| judgement.never_gives_a_result)?;
+    let reads = pattern!(r"input\(|\b(?:gets|prompt|readline)\b|\$<|(?i:stdin)|io\.read|System\.in\b|\bcin\b");
+    (reading.convention.style.is_call() && reads.is_match(&solution.source.code.to_str_lossy())).then(|| {
+        "it is a function that reads stdin, and is given only arguments; add the code that calls it".to_owned()
+    })
 }
 
 /// A post has worked for its author. If it stops with an error on every case, in every reading, then more likely than

@@ -37,12 +37,15 @@ pub(crate) struct Kinds {
     pub(crate) result: Kind,
     /// Each length that all the lists or texts at some one place in the arguments share.
     pub(crate) lengths: Vec<usize>,
+    /// Whether an argument is a date, or a list of them.
+    pub(crate) has_dates: bool,
 }
 
 impl Kinds {
     pub(super) fn json(&self) -> String {
         let names = |kinds: &Vec<Kind>| Vec::from_iter(kinds.iter().map(Kind::to_string));
-        serde_json::json!({"arguments": Vec::from_iter(self.arguments.iter().map(names)), "result": self.result.to_string()}).to_string()
+        let (arguments, result) = (Vec::from_iter(self.arguments.iter().map(names)), self.result.to_string());
+        serde_json::json!({"arguments": arguments, "result": result, "dates": self.has_dates}).to_string()
     }
 }
 
@@ -92,9 +95,9 @@ pub(crate) trait Builds: Send {
         Ok(None)
     }
 
-    /// The language's name, if the source looks like a function and the language has no driver to call one.
-    fn lacks_a_driver(&self) -> Option<String> {
-        None
+    /// Whether the source looks like a function, but like none that a driver or a template calls.
+    fn cannot_be_called(&self) -> bool {
+        false
     }
 
     /// What to tell the golfer if it fails.

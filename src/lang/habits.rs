@@ -1,6 +1,8 @@
 //! What a language takes to be the same, or false, how it reads and calls, and how far it counts.
 
-#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) struct Habits {
     /// True is 1, and false is 0.
@@ -15,9 +17,22 @@ pub(crate) struct Habits {
     pub(crate) reads_to_a_blank_line: bool,
     /// A function gets all its arguments at once, so a curried call would only repeat the plain one.
     pub(crate) calls_once: bool,
+    /// A program ends with the status of its last command, which is 1 if that is a test or a search that says no.
+    pub(crate) ends_with_a_test: bool,
     /// A board or a text is given with its final newline, in whatever form the signature says.
     #[serde(skip)]
     pub(crate) ends_text: bool,
     /// What its usual integers hold exactly, without the sign. None if they have no limit.
     pub(crate) integer_bits: Option<u32>,
+    /// How else a program may read and print integers, if it has no decimal ones.
+    pub(crate) numerals: Option<Numerals>,
+    /// What a program reads before a negative number, if not `-`.
+    pub(crate) minus: Option<char>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Numerals {
+    Unary,
+    Bytes,
 }

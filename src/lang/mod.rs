@@ -20,7 +20,7 @@ use build::Builder;
 pub(crate) use build::diagnostic::{Diagnostic, Refusal};
 pub(crate) use build::tools::Missing;
 pub(crate) use builds::{Build, Builds, Demands, InputForm, Kinds, Reading};
-pub(crate) use habits::Habits;
+pub(crate) use habits::{Habits, Numerals};
 pub(crate) use note::Note;
 pub(crate) use run::pool::Pool;
 pub(crate) use run::program::{Program, Request, Runner, Stop};

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::table::{Language, regex};
 use crate::text::source::{Encoding, Source};
 
-/// Languages word this much alike.
+/// Languages word these much alike.
 const WRITES_ERRORS: &str = r"(?i)err|warn|exit|quit|abort|die|message|eprint|clog|>&2";
+const READS_LITERALS: &str = r"(?i)eval|json|\binput\(|readLn";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Code {
@@ -29,6 +30,8 @@ pub(crate) struct Tendencies {
     /// Its results may differ from one process to the next.
     pub(crate) may_vary: bool,
     pub(crate) reads_arguments: bool,
+    /// It may evaluate its input.
+    pub(crate) reads_literals: bool,
     /// It may print on stderr on purpose.
     pub(crate) writes_errors: bool,
 }
@@ -46,6 +49,8 @@ impl Code {
             buffers_output: self.settings.command.is_some() || buffers.is_some_and(matches),
             may_vary: varies.iter().any(|pattern| matches(pattern)),
             reads_arguments: arguments.is_some_and(matches),
+            reads_literals: matches(READS_LITERALS)
+                || self.language.as_ref().is_some_and(|it| it.habits.evaluates_input),
             writes_errors: matches(WRITES_ERRORS),
         }
     }

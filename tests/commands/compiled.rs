@@ -67,12 +67,21 @@ fn what_python_3_cannot_parse_is_tried_as_python_2() {
 }
 
 #[test]
-#[ignore = "needs jq, Tcl, Perl and a C++ compiler"]
+#[ignore = "needs jq, dc, Python, Tcl, Perl and a C++ compiler"]
 fn a_function_that_caddie_cannot_call_is_not_called_wrong() {
-    let course = typed("1 -> 2\n4 -> 8\n");
-    for (name, source) in [("a.jq", "def f:.*2;"), ("a.cpp", "#define f(n)n*2")] {
-        course.write(name, source).caddie(&format!("check {name} --hole h")).exits(2).says("only whole programs");
+    let course = typed("0 -> 0\n1 -> 2\n4 -> 8\n");
+    let uncallable = [
+        ("a.jq", "def f:.*2;"),
+        ("a.cpp", "#define f(n)n*2"),
+        ("a.cpp", "template<int n>int f=n*2;"),
+        ("a.dc", "[2*]sf"),
+    ];
+    for (name, source) in uncallable {
+        course.write(name, source).caddie(&format!("check {name} --hole h")).exits(2).says("cannot call");
     }
+    course.write("a.py", "lambda:int(input())*2").caddie("check a.py --hole h").exits(2).says("reads stdin");
+    course.write("a.jq", "def f:.+7;f").caddie("check a.jq --hole h").exits(1);
+    course.write("a.cpp", "#define N 7\nint main(){return N;}").caddie("check a.cpp --hole h").exits(1);
     course.write("a.tcl", "proc f n {expr $n*2};puts [f [gets stdin]]").caddie("check a.tcl --hole h").exits(0);
     course.write("a.pl", "sub f{3*pop}say f<>").caddie("check a.pl --hole h").exits(1);
     course.write("a.pl", "sub f{2*pop}for(<>){say f$_}").caddie("check a.pl --hole h").exits(0);

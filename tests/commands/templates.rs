@@ -89,9 +89,35 @@ fn tcl() {
 }
 
 #[test]
-#[ignore = "needs dc, sed, jq and beef"]
+#[ignore = "needs dc, sed, jq and a C compiler"]
 fn small_languages() {
     ["dc", "sed", "jq", "bf"].into_iter().for_each(are_judged_rightly);
+}
+
+#[test]
+#[ignore = "needs sed and python3"]
+fn a_number_too_long_for_unary_is_no_fault_of_the_answer() {
+    let course = Course::none();
+    course.write("t.txt", "1 -> 2\n3 -> 6\n7 -> 14\n").write("a.sed", "s/.*/&&/").write("r.py", "lambda n:n*2");
+    let hunt = "hunt a.sed --cases t.txt --reference r.py --inputs 'int 0..10^6' --boards 200";
+    course.caddie(hunt).exits(0);
+    course.write("a.sed", r"s/^1\{1,9\}/&&/").caddie(hunt).exits(1).says("1111111111");
+    course.write("t.txt", "1 -> 2\n3 -> 6\n7 -> 14\n1000000000 -> 2000000000\n").write("a.sed", "s/.*/&&/");
+    course.caddie("check a.sed --cases t.txt").exits(2).says("unary").says("t.txt:4");
+}
+
+#[test]
+#[ignore = "needs Python 3, node and Ruby"]
+fn a_guessed_day_that_does_not_exist_is_skipped() {
+    let course = Course::none();
+    course.write("t.txt", "\"2020-02-29\" -> 29\n\"2021-11-04\" -> 4\n\"1999-12-31\" -> 31\n");
+    course.write("r.py", "lambda d:int(d[8:])");
+    for (name, source) in [("a.py", "lambda d:d.day"), ("a.js", "d=>d.getUTCDate()"), ("a.rb", "->d{d.day}")] {
+        course
+            .write(name, source)
+            .caddie(&format!("hunt {name} --cases t.txt --reference r.py --boards 2000"))
+            .exits(0);
+    }
 }
 
 #[test]

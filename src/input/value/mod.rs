@@ -16,7 +16,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::text::without_final_newline;
+use crate::text::{pattern, without_final_newline};
 
 /// Limits on what is read, well above real use. They keep recursion shallow and conversion quick.
 pub(crate) const MOST_DEPTH: usize = 100;
@@ -99,6 +99,11 @@ impl Value {
     /// Integers are compared exactly. What is no number is below every number.
     fn is_below(&self, other: &Value) -> bool {
         self.as_int().zip(other.as_int()).map_or_else(|| self.as_float() < other.as_float(), |(one, other)| one < other)
+    }
+
+    /// Whether it is a text such as `2020-02-29`. The day need not exist.
+    pub(crate) fn is_date(&self) -> bool {
+        self.as_text().is_some_and(|text| text.len() == 10 && pattern!(r"^\d{4}-\d\d-\d\d$").is_match(text))
     }
 
     pub(crate) fn as_text(&self) -> Option<&str> {

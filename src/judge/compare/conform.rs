@@ -16,6 +16,8 @@ pub(in crate::judge) struct Coercion {
     pub(in crate::judge) habits: Habits,
     /// It is given texts as character codes, so it may give them back so.
     pub(in crate::judge) uses_codes: bool,
+    /// It is a program that is given a text as a literal, so it may print one so.
+    pub(in crate::judge) uses_literals: bool,
     pub(in crate::judge) rounding: Rounding,
     pub(in crate::judge) withdrawn: Withdrawn,
 }

@@ -16,6 +16,7 @@ use std::collections::HashSet;
 use std::mem::discriminant;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use itertools::Itertools;
 
 pub(super) use conform::{Coercion, Spelling};
@@ -30,7 +31,7 @@ pub(crate) use values::Spot;
 use super::oracle::Predicate;
 use crate::course::settings::Compare;
 use crate::course::{Hole, Inputs};
-use crate::input::value::Value;
+use crate::input::value::{Value, loose};
 use crate::input::{Expected, Input};
 use crate::lang::Habits;
 use crate::lang::drivers::protocol::Truth;
@@ -168,6 +169,10 @@ impl Actual<'_> {
 
     fn texts(&self, coercion: Coercion) -> Vec<Vec<u8>> {
         match self {
+            Actual::Printed(output) if coercion.uses_literals && coercion.withdrawn.allows(Looser::Literal) => {
+                let texts = loose::read(&output.to_str_lossy()).map(|value| coercion.texts(&value));
+                texts.into_iter().flatten().map(String::into_bytes).chain([output.to_vec()]).collect()
+            }
             Actual::Printed(output) => vec![output.to_vec()],
             Actual::Value(value, _) => coercion.texts(value).into_iter().map(String::into_bytes).collect(),
         }
@@ -207,6 +212,10 @@ impl Comparison {
     /// Whether silence cannot stand for this result.
     pub(super) fn must_be_printed(&self, expected: &Expected) -> bool {
         !matches!(expected.text().trim_ascii(), b"" | b"[]" | b"\"\"") && (!self.is_by_truth() || self.is_yes(expected))
+    }
+
+    pub(super) fn expects_lists(&self) -> bool {
+        matches!(self.example, Some(Value::List(_)))
     }
 
     pub(super) fn has_two_results(&self) -> bool {

@@ -81,7 +81,7 @@ impl OwnReference {
         let has_text = |case: &&Arc<Case>| case.expected.value().is_none_or(|value| value.as_text().is_some());
         let texts =
             Vec::from_iter(passed.map(|(case, _)| case).filter(has_text).filter(|case| !case.is_extreme()).cloned());
-        if reference.runnable.is_function() {
+        if reference.runnable.is_function() || reference.runnable.coercion().uses_literals {
             let sample = spread(&texts, SAMPLE);
             let usual = reference.distance(&sample)?;
             reference.spelling = Spelling::Other;
@@ -130,9 +130,9 @@ impl OwnReference {
         // A golfed reference may end every run with an error. Only then is such an end no failure.
         let is_on_purpose = || {
             let is_its_result = self.runnable.id.convention.has_other_place() || self.runnable.always_ends_badly();
-            matches!(ran.end, End::Exit(_) | End::Signal(_)) && is_its_result
+            !ran.was_stopped() && is_its_result
         };
-        let actual = actual.filter(|_| ran.end == End::Exit(0) && mishap.is_none() || is_on_purpose())?;
+        let actual = actual.filter(|_| self.runnable.ends_normally(ran) && mishap.is_none() || is_on_purpose())?;
         self.runnable.answer(input, &actual, self.spelling)
     }
 }

@@ -6,18 +6,20 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::{Itertools, chain, iproduct};
 
-use super::convention::{Channel, Convention, Ending, Listing, Offer, for_a_sequence};
+use super::convention::{Channel, Convention, Ending, Listing, Offer, for_a_sequence, runs_on_text};
 use super::sample;
 use crate::course::{Hole, Settings, Solution};
 use crate::input::Input;
 use crate::judge::run::{Endless, OnStderr, ReadingId, Runnable, Terms, Unhurried};
 use crate::judge::{Judgement, NoVerdict, Ruling};
 use crate::lang::rust::is_rust_type;
-use crate::lang::{Build, Builds, Demands, Languages, Pool, Refusal};
+use crate::lang::{Build, Builds, Demands, Languages, Numerals, Pool, Refusal, Tendencies};
 use crate::puzzles::Zero;
 
 /// A result may be left in one of so many arguments.
 const MOST_PLACES: usize = 8;
+/// Each call of a function that may print on stderr takes a process.
+const FEW_ON_STDERR: usize = 2;
 
 /// One way to call a solution.
 #[derive(Clone)]
@@ -49,6 +51,8 @@ pub(in crate::judge) struct Candidates {
     opened: usize,
     zeros: Vec<Option<Zero>>,
     offer: Offer,
+    /// The ways to run it, if it is a program and the hole is not typed.
+    text_runs: Vec<Convention>,
     /// Where the result may be, if it is a program that prints nothing.
     silent_channels: Vec<Channel>,
     /// A `signature` that names a convention.
@@ -76,7 +80,10 @@ impl Candidates {
             None => Zero::ALL.map(Some).to_vec(),
         };
         let (offer, pin) = (sample::offer(hole), settings.signature.clone().filter(|pin| !is_rust_type(pin)));
-        // Any error is truthy, and the built-in puzzles ask for stdout.
+        // The built-in puzzles ask for stdin and stdout.
+        let has_choice = hole.puzzle().is_none() && hole.cases.iter().any(|case| !case.input.text.is_empty());
+        let text_runs = runs_on_text(if has_choice { terms.tendencies } else { Tendencies::default() });
+        // Any error is truthy.
         let may_use_stderr =
             terms.tendencies.writes_errors && !terms.comparison.is_by_truth() && hole.puzzle().is_none();
         let silent_channels = chain!(
@@ -91,6 +98,7 @@ impl Candidates {
             opened: 0,
             zeros,
             offer: offer.pinned_by(pin.as_deref()),
+            text_runs,
             silent_channels: silent_channels.collect(),
             pin,
             allows: |_| true,
@@ -106,6 +114,7 @@ impl Candidates {
         let comparison = &self.terms.comparison;
         let has_choice = self.zeros.len() > 1 || comparison.lets_sides_be_chosen() || comparison.is_yes_or_no();
         !has_choice
+            && self.text_runs.len() == 1
             && !comparison.is_typed
             && !self.silent_channels.contains(&Channel::Stderr)
             && self.builds.is_single()
@@ -164,7 +173,10 @@ impl Candidates {
             let entries = build.function.as_ref().map(|function| &function.entries[..]);
             conventions = for_a_sequence(&conventions, entries, sequence.start);
         }
-        let silent = iproduct!(&self.silent_channels, &conventions).filter(|_| build.function.is_none());
+        let silent = iproduct!(&self.silent_channels, conventions.iter().enumerate());
+        let silent = silent.filter_map(|(channel, (place, way))| {
+            (build.function.is_none() || *channel == Channel::Stderr && place < FEW_ON_STDERR).then_some((channel, way))
+        });
         conventions.extend(silent.map(|(&channel, way)| way.with_channel(channel)).collect_vec());
         let (name, likeliest) =
             (|entry: usize| Some(&build.function.as_ref()?.entries.get(entry)?.name), self.likeliest_function());
@@ -203,7 +215,7 @@ impl Candidates {
         let mut calls = match &build.function {
             Some(function) => self.offer.calls(&function.entries),
             None if self.terms.comparison.is_typed => return self.offer.runs(build.habits, self.terms.tendencies),
-            None => return vec![Convention::default()],
+            None => return self.text_runs.clone(),
         };
         if build.habits.calls_once && self.pin.is_none() {
             calls.retain(|way| !way.style.is_curried());
@@ -221,15 +233,19 @@ impl Candidates {
 
     /// The caller, with each place in which its result may be.
     fn places(&self, caller: &Runnable, example: Option<&Input>) -> Vec<Runnable> {
+        let comparison = &self.terms.comparison;
+        // Any text of one mark is a number in unary, and so would be truthy.
+        let is_allowed = |&it: &Numerals| comparison.is_typed && !(it == Numerals::Unary && comparison.is_by_truth());
         let mut channels = vec![Channel::Printed];
+        channels.extend(caller.build.habits.numerals.filter(is_allowed).map(Channel::Numbers));
         if caller.is_function() {
-            let given = example.and_then(|input| caller.values(input)).filter(|_| !self.terms.comparison.is_by_truth());
+            let given = example.and_then(|input| caller.values(input)).filter(|_| !comparison.is_by_truth());
             channels.insert(0, Channel::Returned);
             channels.extend((0..given.map_or(0, |given| given.len().min(MOST_PLACES))).map(Channel::Argument));
         }
         if caller.id.convention.channel.is_for_silent_programs() {
             channels = vec![caller.id.convention.channel];
-        } else if self.terms.comparison.is_yes_or_no() {
+        } else if comparison.is_yes_or_no() {
             channels.extend([Channel::Success, Channel::Error]);
         }
         let is_named = |reading: &Runnable| self.pin.as_ref().is_none_or(|pin| reading.is_named(pin));

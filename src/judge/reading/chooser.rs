@@ -79,13 +79,10 @@ impl Chooser {
             None => self.nearest(jobs)?,
             passing => passing,
         };
-        let passes_none =
-            chosen.as_ref().is_none_or(|results| !results.is_clean() && results.nearness().share() == 0.0);
-        if let Some(language) = self.candidates.builds.lacks_a_driver().filter(|_| passes_none) {
-            let why = format!(
-                "it looks like a function, and in {language} caddie runs only whole programs; add the code that calls it"
-            );
-            return Ok(Err(Ruling::Withheld(NoVerdict::Because(why))));
+        let does_nothing = |it: &CaseResults| !it.is_clean() && (it.nearness().share() == 0.0 || it.only_echoes());
+        if chosen.as_ref().is_none_or(does_nothing) && self.candidates.builds.cannot_be_called() {
+            let why = "it looks like a function of a kind that caddie cannot call; add the code that calls it";
+            return Ok(Err(Ruling::Withheld(NoVerdict::Because(why.to_owned()))));
         }
         chosen.iter().for_each(|results| tracing::info!("chose {}", results.runnable));
         Ok(chosen.ok_or_else(|| self.candidates.refusal()))

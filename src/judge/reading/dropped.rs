@@ -69,10 +69,9 @@ impl Dropped {
     pub(super) fn push(&mut self, results: CaseResults, screened: Option<&Candidate>) {
         tracing::info!("dropped {}: {}", results.runnable, results.why());
         // One that overflows and is wrong anyway is shown as it is.
-        // Nor is an exit status or an error taken for a result without good reason.
+        // Nor is an exit status, an error or a count of marks taken for a result without good reason.
         let ReadingId { wraps, convention, .. } = &results.runnable.id;
-        let is_indirect =
-            matches!(convention.channel, Channel::Success | Channel::Error | Channel::Status | Channel::Stderr);
+        let is_indirect = convention.has_other_place() && !matches!(convention.channel, Channel::Argument(_));
         if screened.is_none() || !wraps && (!is_indirect || results.is_near_miss()) || self.0.is_empty() {
             let rank = |results: &CaseResults| (results.runnable.id.build, results.runnable.id.place);
             let at = self.0.partition_point(|earlier| rank(&earlier.results) <= rank(&results));

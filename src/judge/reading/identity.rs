@@ -5,11 +5,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::convention::{Convention, bare};
+use super::convention::{Channel, Convention, bare};
 use crate::course::Case;
 use crate::input::value::Value;
 use crate::judge::compare::{Actual, Looser, Withdrawn};
 use crate::judge::run::{Runnable, State};
+use crate::sandbox::End;
 
 /// The reading, less the looser forms of its result that would do the work. None if its conversions alone would.
 pub(super) fn without_free_work(runnable: &Runnable, cases: &[Arc<Case>]) -> Result<Option<Runnable>> {
@@ -53,8 +54,12 @@ fn identity_passes(runnable: &Runnable, cases: &[Arc<Case>]) -> Result<bool> {
     for case in cases {
         let (echoes, mut still) = (echoes(runnable, case), Vec::new());
         for (at, echo) in passing.into_iter().filter_map(|at| Some((at, echoes.get(at)?))) {
-            let printed = bare(echo);
-            let actual = if runnable.is_printed() { Actual::Printed(printed.as_bytes()) } else { Actual::usual(echo) };
+            let printed = bare(echo).into_bytes();
+            let actual = match runnable.id.convention.channel {
+                Channel::Printed | Channel::Stderr | Channel::Numbers(_) => runnable.take(&printed, End::Exit(0)).0,
+                _ => None,
+            };
+            let actual = actual.unwrap_or_else(|| Actual::usual(echo));
             still.extend(runnable.difference(&case.input, &case.expected, &actual)?.is_none().then_some(at));
         }
         if still.is_empty() {

@@ -56,7 +56,7 @@ impl Endless {
         let ran = self.program.run(request, Allowance { may_flush: true, ..Allowance::new(time, output) })?;
         // Its last term may be cut short.
         let printed = Reply::read(&ran.stdout).0;
-        let printed = &printed[..printed.iter().rposition(|byte| b" \t\n,".contains(byte)).unwrap_or(0)];
+        let printed = &printed[..printed.iter().rposition(|byte| b" \t\n,_;|".contains(byte)).unwrap_or(0)];
         // An endless list never gets its closing bracket.
         let terms = printed.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(printed).to_vec();
         let count = sequence.lists(&Actual::Printed(&terms), Coercion::default()).iter().map(Vec::len).max();

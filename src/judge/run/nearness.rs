@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::mem::discriminant;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Runnable;
+use super::{CaseResults, Runnable};
 use crate::input::value::Value;
 use crate::judge::{Difference, Failure, Mishap, Verdict};
 use crate::sandbox::End;
@@ -96,18 +97,20 @@ pub(in crate::judge) struct Nearness {
 }
 
 impl Nearness {
-    pub(super) fn of(runnable: &Runnable, marks: &[Mark], cases: usize) -> Nearness {
+    pub(super) fn of(CaseResults { runnable, cases, marks, .. }: &CaseResults) -> Nearness {
         // Being slow after another failure may be the machine's doing, and makes a reading no nearer.
         let misses = marks.iter().filter_map(|mark| mark.miss).enumerate();
         let miss = misses.filter(|&(at, miss)| at == 0 || miss != Miss::Slow).map(|(_, miss)| miss).min();
         // Silence passes a case whose answer is empty, but is no sign of the right reading.
-        let passes = marks.iter().filter(|mark| mark.miss.is_none() && miss != Some(Miss::Silence)).count();
+        let is_a_sign =
+            |at: &usize| miss != Some(Miss::Silence) || runnable.terms.comparison.must_be_printed(&cases[*at].expected);
+        let passes = marks.iter().positions(|mark| mark.miss.is_none()).filter(is_a_sign).count();
         let wrong_bytes = marks.iter().map(|mark| mark.wrong_bytes).sum::<usize>() / marks.len().max(1);
         let takes_liberties = passes > 0 && !runnable.is_plain();
         // A program that finds no input may crash or be silent, so neither is the better sign.
         let only_crashes = !runnable.is_function() && marks.iter().all(|mark| mark.verdict == Verdict::Crash);
         let miss = if only_crashes && miss == Some(Miss::Useless) { Some(Miss::Silence) } else { miss };
-        Nearness { passed: Reverse(passes * WHOLE / cases.max(1)), takes_liberties, miss, wrong_bytes }
+        Nearness { passed: Reverse(passes * WHOLE / cases.len().max(1)), takes_liberties, miss, wrong_bytes }
     }
 
     /// The share of the cases that it passes.

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{Runnable, State};
 use crate::course::Case;
 use crate::input::value::Value;
 use crate::judge::Mishap;
 use crate::judge::compare::Actual;
 use crate::judge::reading::convention::Channel;
+use crate::judge::reading::convention::numerals::numbers_in;
+use crate::lang::Numerals;
 use crate::lang::drivers::protocol::{Reply, Truth};
 use crate::sandbox::{End, Ran};
 
@@ -29,11 +33,17 @@ impl Runnable {
         if self.is_printed() { Vec::new() } else { self.reply(output).0.to_vec() }
     }
 
+    /// A shell script has not failed just because its last `grep` or `&&` has said no.
+    pub(in crate::judge) fn ends_normally(&self, ran: &Ran) -> bool {
+        let may_be_a_no = self.build.habits.ends_with_a_test && !self.terms.tendencies.writes_errors;
+        ran.end == End::Exit(0) || may_be_a_no && ran.end == End::Exit(1) && ran.stderr.is_empty()
+    }
+
     /// Whether a run ended as this reading should.
     pub(in crate::judge) fn ends_well(&self, ran: &Ran) -> bool {
         let (actual, mishap) = self.take(&ran.stdout, ran.end);
         let is_its_result = self.id.convention.has_other_place() && !ran.was_stopped();
-        actual.is_some() && mishap.is_none() && (ran.end == End::Exit(0) || is_its_result)
+        actual.is_some() && mishap.is_none() && (self.ends_normally(ran) || is_its_result)
     }
 
     /// The result in a run's output, and what went wrong with the call. What was printed counts even after an error.
@@ -51,6 +61,10 @@ impl Runnable {
                 End::Exit(status) if is_status => Some(Actual::usual(&Value::int(status))),
                 _ => None,
             },
+            (_, Channel::Numbers(numerals)) if is_success || !printed.is_empty() => {
+                let value = numbers_in(printed, numerals).and_then(|numbers| self.result_of(numbers, numerals));
+                Some(value.map_or(Actual::Value(Value::Null, Truth::Unknown), |value| Actual::usual(&value)))
+            }
             (Reply::Failed(why), _) => {
                 return (self.is_printed().then_some(Actual::Printed(printed)), Some(Mishap::Error(why)));
             }
@@ -63,9 +77,18 @@ impl Runnable {
         (value.or(self.is_printed().then_some(Actual::Printed(printed))), None)
     }
 
+    /// In unary, 0 is nothing.
+    fn result_of(&self, numbers: Vec<Value>, numerals: Numerals) -> Option<Value> {
+        match numbers[..] {
+            _ if self.terms.comparison.expects_lists() => Some(Value::List(numbers)),
+            [] => (numerals == Numerals::Unary).then(|| Value::int(0)),
+            _ => numbers.into_iter().exactly_one().ok(),
+        }
+    }
+
     /// Silence is no result when the run ended abnormally, unless all of its runs do.
-    pub(super) fn is_lost(&self, actual: &Actual<'_>, mishap: Option<&Mishap>, end: End) -> bool {
-        matches!(actual, Actual::Printed([])) && (mishap.is_some() || end != End::Exit(0)) && !self.always_ends_badly()
+    pub(super) fn is_lost(&self, actual: &Actual<'_>, is_normal: bool) -> bool {
+        matches!(actual, Actual::Printed([])) && !is_normal && !self.always_ends_badly()
     }
 
     /// Whether it ends abnormally even where it prints the right result, as golf may to save bytes.

@@ -55,7 +55,7 @@ impl CaseResults {
     }
 
     pub(in crate::judge) fn nearness(&self) -> Nearness {
-        Nearness::of(&self.runnable, &self.marks, self.cases.len())
+        Nearness::of(self)
     }
 
     /// The share of the cases that shows what a solution was written for. Half of all yeses and noes pass by chance.
@@ -64,16 +64,25 @@ impl CaseResults {
         if comparison.is_by_truth() || comparison.has_two_results() { 0.75 } else { 0.5 }
     }
 
-    /// Whether it passes enough, and not by giving one result for all.
+    fn passed(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().zip(&self.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass).map(|(case, _)| &**case)
+    }
+
+    /// Whether it is a program that passes only where it may print its input as it came. Many do that with a notation
+    /// that they were not written for.
+    pub(in crate::judge) fn only_echoes(&self) -> bool {
+        !self.runnable.is_function() && self.passed().all(|case| case.expected.text() == case.input.text)
+    }
+
+    /// Whether it passes enough, and not by giving one result for all, or by an echo.
     pub(in crate::judge) fn is_near_miss(&self) -> bool {
-        let passed = self.cases.iter().zip(&self.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
         let comparison = &self.runnable.terms.comparison;
         let result = |case: &Case| match comparison.is_by_truth() {
             true => vec![comparison.is_yes(&case.expected).into()],
             false => case.expected.text().to_vec(),
         };
-        let is_constant = passed.map(|(case, _)| result(case)).all_equal() && self.count(Verdict::Pass) > 1;
-        self.nearness().share() >= self.enough() && !is_constant
+        let is_constant = self.passed().map(result).all_equal() && self.count(Verdict::Pass) > 1;
+        self.nearness().share() >= self.enough() && !is_constant && !self.only_echoes()
     }
 
     /// Whether its first failure can be had again from the case alone.

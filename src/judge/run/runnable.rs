@@ -13,6 +13,7 @@ use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Rounding, Sides, Spelling, Withdrawn, shifted};
 use crate::judge::oracle::Predicate;
+use crate::judge::reading::convention::numerals::{MOST_UNARY, with_minus};
 use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply};
@@ -120,6 +121,7 @@ impl Runnable {
         Coercion {
             habits: self.build.habits,
             uses_codes: self.id.convention.uses_codes(),
+            uses_literals: !self.terms.comparison.is_typed && self.id.convention.style == Style::Lines,
             rounding: self.terms.rounding,
             withdrawn: self.id.withdrawn,
         }
@@ -132,7 +134,7 @@ impl Runnable {
         let convention = &self.id.convention;
         let conversions = match self.build.habits {
             Habits { ends_text: true, .. } => 0,
-            Habits { evaluates_input: true, .. } => convention.conversions() - convention.quotings(),
+            Habits { evaluates_input: true, .. } => convention.conversions() - usize::from(convention.has_quotes()),
             _ => convention.conversions(),
         };
         conversions + usize::from(convention.has_other_place()) + usize::from(self.id.is_other_function)
@@ -163,7 +165,11 @@ impl Runnable {
     /// The values that it is handed, if the input has that form.
     pub(in crate::judge) fn values<'a>(&self, input: &'a Input) -> Option<Cow<'a, [Value]>> {
         let as_one_text = || vec![Value::of_lines(&self.spell(&input.text))].into();
-        self.id.convention.values(input.arguments().map_or_else(as_one_text, Cow::from))
+        self.id.convention.values(match (input.arguments(), self.build.habits.minus) {
+            (None, _) => as_one_text(),
+            (Some(values), None) => values.into(),
+            (Some(values), Some(minus)) => values.iter().map(|value| with_minus(value, minus)).collect(),
+        })
     }
 
     /// None if the input has no form that it takes.
@@ -218,7 +224,8 @@ impl Runnable {
 
     pub(in crate::judge) fn accepts(&self, input: &Input, right: &Expected, output: &[u8], end: End) -> Result<bool> {
         let (Some(actual), mishap) = self.take(output, end) else { return Ok(false) };
-        Ok(self.difference(input, right, &actual)?.is_none() && !self.is_lost(&actual, mishap.as_ref(), end))
+        let is_normal = mishap.is_none() && end == End::Exit(0);
+        Ok(self.difference(input, right, &actual)?.is_none() && !self.is_lost(&actual, is_normal))
     }
 
     /// As a reference's answer.
@@ -300,15 +307,14 @@ impl Runnable {
         }
         let (actual, mishap) = self.take(&ran.stdout, ran.end);
         let difference = actual.as_ref().map(|actual| self.difference(input, right, actual)).transpose()?.flatten();
-        let is_right =
-            difference.is_none() && actual.as_ref().is_some_and(|it| !self.is_lost(it, mishap.as_ref(), ran.end));
+        let is_normal = mishap.is_none() && self.ends_normally(&ran);
+        let is_right = difference.is_none() && actual.as_ref().is_some_and(|it| !self.is_lost(it, is_normal));
         let verdict = match (ran.end, &mishap) {
             (End::OutOfTime | End::Abandoned, _) => Verdict::Timeout,
             (End::OutOfOutput, _) => Verdict::OutputLimit,
             _ if is_right => return Ok(None),
             (_, Some(Mishap::Unfit(_))) => Verdict::Wrong,
-            (End::Exit(0), None) if actual.is_some() => Verdict::Wrong,
-            (_, None) if actual.is_some() && self.id.convention.has_other_place() => Verdict::Wrong,
+            (_, None) if actual.is_some() && (is_normal || self.id.convention.has_other_place()) => Verdict::Wrong,
             _ => Verdict::Crash,
         };
         let actual = match (&difference, actual, right) {
@@ -325,6 +331,11 @@ impl Runnable {
         Ok(Some(Failure { actual, difference, mishap, printed, ..self.failure(verdict, input, right, ran) }))
     }
 
+    /// Whether a failure only shows that its input or its result cannot be had in unary.
+    pub(in crate::judge) fn is_beyond_unary(&self, Failure { mishap, right, .. }: &Failure) -> bool {
+        self.id.convention.uses_unary() && (matches!(mishap, Some(Mishap::Unfit(_))) || right.magnitude() > MOST_UNARY)
+    }
+
     pub(in crate::judge) fn unfit(&self, input: &Input, right: &Expected) -> Failure {
         let mishap = Some(Mishap::Unfit("it cannot be put in the form that the answer takes".to_owned()));
         Failure { mishap, ..self.failure(Verdict::Wrong, input, right, Ran::nothing(End::Exit(0))) }
@@ -337,7 +348,7 @@ impl Runnable {
             let expected = shifted(right, self.id.offset).value().map(Value::to_string).unwrap_or_default().into();
             return Failure { expected, actual: b"null".to_vec(), ..failure };
         };
-        let request = self.request(input, State::Kept).filter(|_| !self.is_function());
+        let request = self.request(input, State::Kept).filter(|_| self.id.convention.style == Style::Text);
         let given = request.map_or_else(|| self.spell(&input.text), |request| request.input);
         Failure { given: given.into(), expected: self.spell(text).into(), ..failure }
     }

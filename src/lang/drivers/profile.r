@@ -3,10 +3,13 @@
 invisible(.First.sys())
 
 # A vector that is shown counts as the result, so it is shown without `[1]` and quotes.
-attach(name = "caddie", warn.conflicts = FALSE, list(print = function(x, ...) {
-  if (is.atomic(x) && is.null(attributes(x))) cat(paste(x, collapse = " "), "\n", sep = "") else base::print(x, ...)
-  invisible(x)
-}, commandArgs = function(trailingOnly = FALSE) base::commandArgs(TRUE)[-1]))
+attach(name = "caddie", warn.conflicts = FALSE, local({
+  shown <- function(x, ...) {
+    if (is.atomic(x) && is.null(attributes(x))) cat(paste(x, collapse = " "), "\n", sep = "") else base::print(x, ...)
+    invisible(x)
+  }
+  list(print = shown, show = shown, commandArgs = function(trailingOnly = FALSE) base::commandArgs(TRUE)[-1])
+}))
 
 local({
   for (statement in parse(base::commandArgs(TRUE)[[1]], encoding = "UTF-8")) {

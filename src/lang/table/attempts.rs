@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::java::main_class;
 use super::language::Driver;
-use super::{Commands, Language, template};
+use super::{Commands, Language, regex, template};
 use crate::lang::build::Builder;
 use crate::lang::build::diagnostic::Unbuilt;
 use crate::lang::run::warm::Driven;
@@ -78,16 +78,19 @@ impl Builds for Attempts {
         self.refusal.clone()
     }
 
-    fn lacks_a_driver(&self) -> Option<String> {
-        let Language { name, entry_point, function_forms, .. } = &*self.language;
-        let code = self.solution.source.code.trim_ascii().trim_end_with(|last| last == ';');
+    fn cannot_be_called(&self) -> bool {
+        let (Language { entry_point, function_forms, .. }, code) = (&*self.language, &self.solution.source.code);
+        let text = code.trim_ascii().to_str_lossy();
         let has_form = |form: &String| {
-            form.split_once('*').is_some_and(|(start, end)| code.starts_with_str(start) && code.ends_with_str(end))
+            let form = regex_lite::escape(form).replace(r"\*", ".*").replace(r"\?", ".");
+            regex(&format!("(?s)^{form};*$")).is_ok_and(|form| form.is_match(&text))
         };
-        let has_no_entry =
-            |word: &String| self.solution.settings.build.is_none() && code.contains(&b'{') && !code.contains_str(word);
-        let is_function = function_forms.iter().any(has_form) || entry_point.as_ref().is_some_and(has_no_entry);
-        (!self.can_call(&self.language) && is_function).then(|| name.clone())
+        let looks_like_one = match entry_point {
+            Some(word) if self.solution.settings.build.is_some() || code.contains_str(word) => false,
+            Some(_) if code.contains(&b'{') => true,
+            _ => function_forms.iter().any(has_form),
+        };
+        looks_like_one && !self.can_call(&self.language)
     }
 }
 

@@ -30,8 +30,8 @@ pub(crate) fn read_as(text: &str, dialect: LiteralSyntax) -> Option<Value> {
 /// A number, a truth or a null.
 pub(crate) fn word(word: &str) -> Option<Value> {
     match word {
-        "true" | "True" => Some(Value::Bool(true)),
-        "false" | "False" => Some(Value::Bool(false)),
+        "true" | "True" | "TRUE" => Some(Value::Bool(true)),
+        "false" | "False" | "FALSE" => Some(Value::Bool(false)),
         "null" | "None" | "nil" => Some(Value::Null),
         _ => number(word),
     }

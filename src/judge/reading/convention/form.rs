@@ -1,8 +1,9 @@
 //! The forms in which an argument may be given. None loses information or does any of the puzzle's work.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use num_bigint::Sign;
 
+use super::numerals::in_unary;
 use crate::input::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -28,6 +29,8 @@ pub(in crate::judge) enum Form {
     Counted,
     CountedLines,
     MarkLines,
+    Ones,
+    Zeros,
     Length,
     Width,
     Height,
@@ -65,6 +68,8 @@ const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::CountedLines, "counted-items", "an item at a time, after its length"),
     (Form::MarkLines, "marks", "a character at a time"),
 ];
+const IN_UNARY: &[(Form, &str, &str)] =
+    &[(Form::Ones, "unary", "in unary"), (Form::Zeros, "unary-zeros", "in unary, as zeros")];
 /// Each is only a part of an argument, and is given beside the others.
 const PARTS: &[(Form, &str, &str)] = &[
     (Form::Length, "length", "its length"),
@@ -76,7 +81,8 @@ const PARTS: &[(Form, &str, &str)] = &[
     (Form::Thirds, "thirds", "its third column"),
 ];
 /// Programs seldom take these, and each try is a process, so they are offered only for a lone argument.
-pub(super) const SELDOM: [Form; 5] = [Form::MarkLines, Form::Digits, Form::Joined, Form::Characters, Form::Codes];
+pub(super) const SELDOM: [Form; 7] =
+    [Form::MarkLines, Form::Digits, Form::Joined, Form::Characters, Form::Codes, Form::Rows, Form::Matrix];
 /// A list has these if each of its items does.
 const BY_ITEM: [Form; 7] =
     [Form::Decimal, Form::Digits, Form::DigitCharacters, Form::Characters, Form::Code, Form::Codes, Form::Bits];
@@ -97,7 +103,7 @@ impl Form {
 
     /// Its name in a signature, and in words.
     pub(super) fn names(self) -> (&'static str, &'static str) {
-        let listed = FOR_FUNCTIONS.iter().chain(FOR_PROGRAMS).chain(PARTS).find(|(form, ..)| *form == self);
+        let listed = chain!(FOR_FUNCTIONS, FOR_PROGRAMS, IN_UNARY, PARTS).find(|(form, ..)| *form == self);
         listed.map_or(("", ""), |&(_, name, words)| (name, words))
     }
 
@@ -114,7 +120,7 @@ impl Form {
             rows.iter().map(|row| row.items()?.get(at).cloned()).collect::<Option<_>>().map(Value::List)
         };
         match (self, value) {
-            (Form::Given, _) => Some(value.clone()),
+            (Form::Given, _) | (Form::Lines, Value::Text(_)) => Some(value.clone()),
             (Form::Ended, Value::Text(text)) => Some(Value::Text([text, "\n"].concat())),
             (Form::Rows, Value::Text(text)) => Some(Value::List(text.split('\n').map(Value::text).collect())),
             (Form::Rows, Value::List(rows)) => {
@@ -153,6 +159,8 @@ impl Form {
                 let rows = spread(items, "\n").or_else(|| spread(items, " "))?;
                 Some(Value::Text(format!("{}\n{rows}", items.len()).trim_end_matches('\n').to_owned()))
             }
+            (Form::Ones, _) => in_unary(value, "1").map(Value::Text),
+            (Form::Zeros, _) => in_unary(value, "0").map(Value::Text),
             (Form::Length, Value::Text(_) | Value::List(_)) => Some(Value::int(value.parts().len())),
             (Form::Width, _) => sides(value).map(|[_, width]| Value::int(width)),
             (Form::Height, _) => sides(value).map(|[height, _]| Value::int(height)),

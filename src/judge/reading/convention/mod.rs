@@ -1,6 +1,7 @@
 //! How a solution is given an input, and where its result is found.
 
 mod form;
+pub(in crate::judge) mod numerals;
 mod offer;
 mod parts;
 mod wording;
@@ -13,10 +14,10 @@ use serde::{Deserialize, Serialize};
 
 use form::Form;
 pub(in crate::judge) use form::bare;
-pub(in crate::judge) use offer::{Offer, for_a_sequence};
+pub(in crate::judge) use offer::{Offer, for_a_sequence, runs_on_text};
 
 use crate::input::value::Value;
-use crate::lang::Request;
+use crate::lang::{Numerals, Request};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::judge) struct Convention {
@@ -51,6 +52,8 @@ pub(in crate::judge) enum Style {
     Paragraphs,
     OneLine,
     CommaLine,
+    /// Each number is one byte of stdin.
+    Bytes,
     CommandLine,
     /// The first parameter on stdin, and the rest on the command line.
     StdinAndCommandLine,
@@ -81,6 +84,8 @@ pub(in crate::judge) enum Channel {
     Status,
     /// A program prints it there, and nothing on stdout.
     Stderr,
+    /// A program prints its numbers in this way.
+    Numbers(Numerals),
 }
 
 impl Channel {
@@ -102,10 +107,7 @@ pub(in crate::judge) enum Ending {
 impl Style {
     pub(in crate::judge) fn is_call(self) -> bool {
         use Style::*;
-        !matches!(
-            self,
-            Text | Lines | UnendedLines | Paragraphs | OneLine | CommaLine | CommandLine | StdinAndCommandLine
-        )
+        matches!(self, Spread | Curried | Split(_) | InOneList | ListSpread | ThenEmptyCall | Unused | Bare)
     }
 
     pub(in crate::judge) fn is_curried(self) -> bool {
@@ -174,14 +176,14 @@ impl Convention {
         self.parameters.iter().any(|(_, form)| form.uses_codes())
     }
 
-    /// How many of its arguments are converted. A text's final newline is free.
+    /// How many of its arguments are converted. Those in one form count once, and a text's final newline is free.
     pub(in crate::judge) fn conversions(&self) -> usize {
         let converted = self.parameters.iter().filter(|(_, form)| !matches!(form, Form::Given | Form::Ended));
-        converted.unique_by(|(argument, _)| argument).count()
+        converted.unique_by(|(argument, _)| argument).unique_by(|(_, form)| form).count()
     }
 
-    pub(in crate::judge) fn quotings(&self) -> usize {
-        self.parameters.iter().filter(|(_, form)| *form == Form::Quoted).count()
+    pub(in crate::judge) fn has_quotes(&self) -> bool {
+        self.parameters.iter().any(|(_, form)| *form == Form::Quoted)
     }
 
     /// Whether its result is anywhere but returned or printed.
@@ -191,7 +193,9 @@ impl Convention {
 
     pub(in crate::judge) fn as_given(&self) -> Convention {
         let parameters = self.parameters.iter().map(|&(argument, _)| (argument, Form::Given)).unique().collect();
-        Convention { parameters, ..self.clone() }
+        let style = if self.style == Style::Bytes { Style::Lines } else { self.style };
+        let channel = if let Channel::Numbers(_) = self.channel { Channel::Printed } else { self.channel };
+        Convention { parameters, style, channel, ..self.clone() }
     }
 
     /// The values that it is handed. None if an argument has no such form.
@@ -226,6 +230,7 @@ impl Convention {
     /// What a program is given.
     pub(in crate::judge) fn request(&self, values: &[Value]) -> Option<Request<'static>> {
         let on_stdin = match self.style {
+            Style::Bytes => return Some(Request { input: numerals::as_bytes(values)?.into(), ..Request::default() }),
             Style::CommandLine => 0,
             Style::StdinAndCommandLine => 1,
             _ => values.len(),

@@ -1,6 +1,6 @@
 //! The conventions that a hole's inputs allow, likeliest first.
 
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, chain, iproduct};
 
 use super::form::{Form, SELDOM};
 use super::wording::order_in;
@@ -13,11 +13,11 @@ use crate::lang::{Habits, Kinds, Tendencies};
 const MOST_MIXES: usize = 64;
 const CALLS: Reach = Reach { most: 1500, dearest_order: 1 };
 /// A program has few tries, which its orders must not use up. So most of them cost more than any style.
-const RUNS: Reach = Reach { most: 48, dearest_order: 4 };
+pub(super) const RUNS: Reach = Reach { most: 48, dearest_order: 4 };
 
-struct Reach {
+pub(super) struct Reach {
     /// A wrong answer is tried under this many, so they bound the wait for its verdict.
-    most: usize,
+    pub(super) most: usize,
     dearest_order: usize,
 }
 
@@ -68,7 +68,12 @@ impl Offer {
         };
         let arguments = 0..self.count.unwrap_or(0);
         let lengths = arguments.clone().flat_map(|argument| shared_lengths(self.column(argument))).unique().collect();
-        Kinds { arguments: arguments.map(kinds).collect(), result: Kind::of(results), lengths }
+        let has_dates = self
+            .samples
+            .iter()
+            .flatten()
+            .any(|it| it.is_date() || it.items().is_some_and(|it| it.iter().any(Value::is_date)));
+        Kinds { arguments: arguments.map(kinds).collect(), result: Kind::of(results), lengths, has_dates }
     }
 
     /// A form for each argument. Where there would be too many, only one form but the given is mixed in.
@@ -94,7 +99,7 @@ impl Offer {
     }
 
     /// Each costs one more than the last, up to `dearest`.
-    fn orders(&self, dearest: usize) -> Vec<Costed<Vec<usize>>> {
+    pub(super) fn orders(&self, dearest: usize) -> Vec<Costed<Vec<usize>>> {
         let count = self.count.unwrap_or(0);
         let orders: Vec<Vec<usize>> = match &self.pinned_order {
             Some(pinned) => vec![pinned.clone()],
@@ -170,8 +175,21 @@ impl Offer {
         if self.count == Some(1) {
             mixes.extend(self.forms(0, SELDOM.into_iter()).into_iter().map(|(form, _)| (3, vec![form])));
         }
-        self.combine(&styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect_vec(), &mixes, RUNS)
+        let ways = styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect_vec();
+        let in_numerals = habits.numerals.map(|numerals| self.runs_in(numerals));
+        [self.combine(&ways, &mixes, RUNS), in_numerals.unwrap_or_default()].concat()
     }
+}
+
+/// The ways to give a program a board or a text. The first is as it stands.
+pub(in crate::judge) fn runs_on_text(tendencies: Tendencies) -> Vec<Convention> {
+    let on_its_line = [(Style::CommandLine, Form::Given), (Style::CommandLine, Form::Lines)];
+    let literals = [Form::Rows, Form::Quoted, Form::Matrix, Form::DigitMatrix].map(|form| (Style::Lines, form));
+    let others = chain!(
+        on_its_line.into_iter().filter(|_| tendencies.reads_arguments),
+        literals.into_iter().filter(|_| tendencies.reads_literals)
+    );
+    chain!([Convention::default()], others.map(|(style, form)| Convention::of((0, style), vec![(0, form)]))).collect()
 }
 
 /// Each entry in each style that it takes, given the style's cost and the arguments of its first call.
@@ -188,8 +206,11 @@ pub(in crate::judge) fn for_a_sequence(nth: &[Convention], entries: Option<&[Ent
     let indexed = indexed.map(|(listing, shift, way)| Convention { listing, shift, ..way.clone() });
     let endless =
         |entry: usize, style: Style| Convention { entry, style, listing: Listing::Endless, ..Convention::default() };
-    let calls = iproduct!(entries.unwrap_or_default().iter().enumerate(), [(0, Style::Bare), (1, Style::Unused)]);
-    let calls = calls.filter(|((_, entry), (count, _))| entry.note.is_empty() && entry.takes(*count));
+    // A function's later entries differ only in the types of its arguments.
+    let functions = entries.unwrap_or_default().iter().enumerate();
+    let functions = functions.filter(|&(at, entry)| at == 0 || entry.note.is_empty());
+    let calls = iproduct!(functions, [(0, Style::Bare), (1, Style::Unused)]);
+    let calls = calls.filter(|((_, entry), (count, _))| entry.takes(*count));
     let all = calls.map(|((at, _), (_, style))| endless(at, style));
     let by_a_program = entries.is_none().then(|| endless(0, Style::Lines));
     indexed.chain(all).chain(by_a_program).sorted_by_key(Convention::conversions).collect()

@@ -3,6 +3,7 @@
 use itertools::{Itertools, chain};
 
 use super::{Channel, Convention, Form, Listing, Style};
+use crate::lang::Numerals;
 use crate::lang::drivers::protocol::Entry;
 
 /// The arguments that a signature names, in its order: by their letters in a call, or by their numbers in words.
@@ -40,6 +41,7 @@ impl Convention {
             Style::Paragraphs => (call("stdin-apart"), "reads stdin with a blank line after each argument"),
             Style::OneLine => (call("stdin-line"), "reads one line"),
             Style::CommaLine => (call("stdin-commas"), "reads one line with commas"),
+            Style::Bytes => (call("stdin-bytes"), "reads each number as a byte"),
             Style::CommandLine => (call("argv"), "takes command-line arguments"),
             Style::StdinAndCommandLine => {
                 (call("stdin-argv"), "reads the first from stdin, and takes the rest as arguments")
@@ -68,6 +70,8 @@ impl Convention {
             Channel::Error => ["->error", "yes by an error, no by ending normally"].map(String::from),
             Channel::Status => ["->status", "result by exit status"].map(String::from),
             Channel::Stderr => ["->stderr", "result on stderr"].map(String::from),
+            Channel::Numbers(Numerals::Unary) => ["->unary", "result in unary"].map(String::from),
+            Channel::Numbers(Numerals::Bytes) => ["->bytes", "prints each number as a byte"].map(String::from),
             _ => Default::default(),
         }
     }

@@ -25,7 +25,7 @@ module CaddieDriver
   MARK = ENV.delete('CADDIE_MARK').to_s.freeze
 
   # Unlike `require`, this leaves no trace among the loaded features.
-  %w[results points channel outline answer functions programs].each { |part| load "#{__dir__}/caddie/#{part}.rb" }
+  %w[results points days channel outline answer functions programs].each { |part| load "#{__dir__}/caddie/#{part}.rb" }
 
   def self.main
     server = ARGV[1] == 'program' ? Programs : Functions

@@ -24,7 +24,9 @@ local(envir = new.env(parent = baseenv()), {
 
   loaded <- function() {
     rm(list = ls(globalenv()), envir = globalenv())
-    eval(parse("main.r", encoding = "UTF-8"), globalenv())
+    last <- eval(parse("main.r", encoding = "UTF-8"), globalenv())
+    # R calls a text such as "+" as the operator of that name.
+    if (is.character(last) && isTRUE(grepl("^([^[:alnum:]]+|%.*%)$", last))) get0(last, mode = "function") else last
   }
 
   reply <- function(text) {

@@ -11,6 +11,11 @@ caddie_call() {
     caddie_reply "[null,$((!$?))]"
 }
 
+caddie_status() {
+    ("${caddie_answer:?}" "$@") 3<&-
+    caddie_reply "[$?,$((!$?))]"
+}
+
 # shellcheck disable=SC1090
 source ./main.*sh
 caddie_reply '{"entries":[{}]}'

@@ -31,7 +31,12 @@ proc load_answer {} {
     catch {interp delete answer}
     interp create answer
     interp recursionlimit answer 100000
-    answer eval {source -encoding utf-8 main.tcl}
+    answer eval {
+        source -encoding utf-8 main.tcl
+        if {[llength [lindex $caddie_answer 0]] > 1} {
+            set caddie_answer [list apply {*}$caddie_answer]
+        }
+    }
 }
 
 proc call {way flags arguments} {

@@ -26,6 +26,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("float", "{}"),
     ("text", "\"{}\""),
     ("char", "=text"),
+    ("date", "=text"),
     ("escape", "\\{octal}"),
     ("backslashed", ""),
     ("nul", "=escape"),
@@ -33,6 +34,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("vector", "=list"),
     ("empty", "=list"),
     ("pair", "=vector"),
+    ("point", "=pair"),
     ("matrix", "=list"),
     ("map", ""),
     ("field", "{key}=>{}"),
@@ -73,6 +75,7 @@ impl LiteralFormats<'_> {
             Value::Int(number) if number.bits() <= 53 => self.fill("int", &number.to_string()),
             Value::Int(number) => self.fill(if number.bits() < 64 { "long" } else { "big" }, &number.to_string()),
             Value::Float(_) => self.fill("float", &value.to_string()),
+            Value::Text(text) if value.is_date() => self.text("date", text),
             Value::Text(text) => self.text(if text.chars().count() == 1 { "char" } else { "text" }, text),
             Value::List(items) => self.join(shape(items), "separator", items.iter().map(|item| self.value(item))),
             Value::Map(fields) => {
@@ -140,6 +143,7 @@ fn shape(items: &[Value]) -> &'static str {
     let width = |item: &Value| item.items().filter(|row| is_vector(row)).map(<[Value]>::len);
     match items.len() {
         0 => "empty",
+        2 if items.iter().all(|item| sort(item) == Some("number")) => "point",
         2 if is_vector(items) => "pair",
         _ if is_vector(items) => "vector",
         _ if matches!(items.iter().map(width).all_equal_value(), Ok(Some(_))) => "matrix",

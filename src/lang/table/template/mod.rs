@@ -52,7 +52,7 @@ impl Template {
 
     /// Without the ways whose `when` is part of no argument's kind, which would only repeat the usual calls.
     pub(super) fn for_kinds(&self, kinds: &Kinds) -> Template {
-        let named = kinds.arguments.iter().flatten().join(" ");
+        let named = kinds.arguments.iter().flatten().join(" ") + if kinds.has_dates { " date" } else { "" };
         let ways = self.ways.iter().filter(|way| way.get("when").is_none_or(|when| named.contains(when)));
         Template { ways: ways.cloned().collect(), ..self.clone() }
     }

@@ -21,7 +21,7 @@ record Callee(Object receiver, Method method, Map<Type, Shape> known) {
     private Object[] hold(List<?> values) {
         Type[] types = method.getGenericParameterTypes();
         // A lambda that needs no input is still shorter with a parameter.
-        if (values.isEmpty() && types.length == 1) {
+        if (types.length == 1 && (values.isEmpty() || values.equals(Collections.singletonList(null)))) {
             return new Object[] {Array.get(Array.newInstance(method.getParameterTypes()[0], 1), 0)};
         }
         if (values.size() != types.length) {

@@ -16,6 +16,7 @@ record Kinds(List<List<String>> arguments, String result) {
             "bool", "boolean int Boolean",
             "char", "char String int Character",
             "text", "String char[] StringBuffer StringBuilder byte[]",
+            "date", "java.time.LocalDate",
             "any", "Object Object[] java.util.List String");
     static final Map<String, String> BOXES = Map.of("int", "Integer", "long", "Long", "double", "Double",
             "float", "Float", "boolean", "Boolean", "char", "Character");
@@ -26,7 +27,11 @@ record Kinds(List<List<String>> arguments, String result) {
     @SuppressWarnings("unchecked")
     static Kinds read() throws IOException {
         Map<?, ?> file = (Map<?, ?>) new Json(Files.readString(Path.of("kinds.json"))).value();
-        return new Kinds((List<List<String>>) file.get("arguments"), (String) file.get("result"));
+        List<List<String>> arguments = (List<List<String>>) file.get("arguments");
+        if (Boolean.TRUE.equals(file.get("dates"))) {
+            arguments = arguments.stream().map(kinds -> with(kinds, kinds.get(0).replace("text", "date"))).toList();
+        }
+        return new Kinds(arguments, (String) file.get("result"));
     }
 
     /** Each type with its cost: the lower, the likelier. */

@@ -3,6 +3,7 @@ package caddie;
 import java.lang.reflect.*;
 import java.math.*;
 import java.nio.charset.StandardCharsets;
+import java.time.*;
 import java.util.*;
 import java.util.function.Supplier;
 import java.util.stream.*;
@@ -126,12 +127,21 @@ record Shape(Class<?> raw, List<Shape> arguments) {
         return switch (raw.getSimpleName()) {
             case "StringBuffer" -> new StringBuffer(text);
             case "StringBuilder" -> new StringBuilder(text);
+            case "LocalDate" -> day(text);
             case "char[]" -> text.toCharArray();
             case "byte[]" -> text.getBytes(StandardCharsets.UTF_8);
             case "char", "Character" -> onlyLetter(text);
             case "int", "Integer" -> (int) onlyLetter(text);
             default -> throw unfit();
         };
+    }
+
+    private LocalDate day(String text) {
+        try {
+            return LocalDate.parse(text);
+        } catch (DateTimeException noSuchDay) {
+            throw unfit();
+        }
     }
 
     private char onlyLetter(String text) {

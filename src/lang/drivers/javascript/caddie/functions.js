@@ -49,6 +49,7 @@ class Answer {
   constructor(file) {
     this.file = file;
     this.source = readFileSync(file, 'utf8');
+    this.hasDates = JSON.parse(readFileSync('kinds.json', 'utf8')).dates;
     this.outline = isolated(outlineOf)(this.source);
     this.evaluate = eval;
     this.codeOf = Function.prototype.call.bind(Function.prototype.toString);
@@ -112,12 +113,13 @@ function chooseEntries(answer, loaded, host) {
   const functions = unnamed.length ? unnamed : named;
   const written = named.map(({ name, value }) => ({ name, code: codeOf(value) }));
 
-  /** @type {{note: string, isBig?: (place: number) => boolean}[]} */
+  /** @type {{note: string, isBig?: (place: number) => boolean, takesDates?: boolean}[]} */
   const ways = [{ note: '' }, { note: 'BigInt arguments', isBig: () => true }];
   if (outline.hasBigInt) {
     ways.push({ note: 'a BigInt first', isBig: (place) => place === 0 });
     ways.push({ note: 'BigInts after the first', isBig: (place) => place > 0 });
   }
+  if (answer.hasDates) ways.push({ note: 'dates', takesDates: true });
   const entries = ways.flatMap((way) =>
     functions.map((found) => ({ ...found, ...way, most: outline.mostArguments(codeOf(found.value)) })),
   );
@@ -140,7 +142,7 @@ function serveFunctions(file) {
   writeOut(MARK);
   prepareGlobals(resolve(file));
   const { parse } = JSON;
-  const values = isolated(codec)(parse, types, Buffer.isBuffer);
+  const values = isolated(codec)(parse, Date, types, Buffer.isBuffer);
   const nextRequest = requestReader();
   const answer = new Answer(file);
   const { has } = answer.outline;
@@ -205,10 +207,11 @@ function serveFunctions(file) {
   const call = (line, request) => {
     const entry = entries[request[0]];
     const isExact = entry.isBig !== undefined || values.hasLongNumber(line);
-    const groups = isExact ? values.exactGroups(line, entry.isBig ?? never) : request[2];
+    const exact = isExact ? values.exactGroups(line, entry.isBig ?? never) : request[2];
+    const groups = entry.takesDates ? values.withDates(exact) : exact;
     const reported = request[1] & REPORT_ARGUMENTS ? groups : undefined;
     if (!groups) {
-      send('{"unfit":"a Number cannot hold an integer this large"}');
+      send(`{"unfit":"${exact ? 'there is no such day' : 'a Number cannot hold an integer this large'}"}`);
       return true;
     }
     try {

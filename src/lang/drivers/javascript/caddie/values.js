@@ -4,10 +4,11 @@
 /**
  * Runs isolated.
  * @param {typeof JSON.parse} parse The answer's realm's, so that arguments are its own arrays.
+ * @param {DateConstructor} Day That realm's too.
  * @param {typeof import('node:util').types} types
  * @param {typeof Buffer.isBuffer} isBuffer
  */
-function codec(parse, types, isBuffer) {
+function codec(parse, Day, types, isBuffer) {
   const [MOST_ITEMS, MOST_DEPTH, MOST_SHOWN] = [1e6, 100, 300];
   const { Array, BigInt, JSON, Number, Object, String, Symbol } = globalThis;
   const TEXT_OR_NUMBER = /"(?:[^"\\]+|\\.)*"|[-\d][-+.\deE]*/g;
@@ -99,9 +100,24 @@ function codec(parse, types, isBuffer) {
     return fits ? groups : undefined;
   }
 
+  /**
+   * The same lists, with a Date for each text such as 2020-02-29. Nothing, if one of those days does not exist.
+   * @type {(value: any) => any}
+   */
+  function withDates(value) {
+    if (typeof value === 'string' && /^\d{4}-\d\d-\d\d$/.test(value)) {
+      return new Day(value).toJSON()?.startsWith(value) ? new Day(value) : undefined;
+    }
+    for (let at = 0; Array.isArray(value) && at < value.length; at++) {
+      if ((value[at] = withDates(value[at])) === undefined) return undefined;
+    }
+    return value;
+  }
+
   return {
     encode,
     exactGroups,
+    withDates,
     /** @type {(value: any, wanted: number) => any} */
     cut: (value, wanted) => (value?.next && value[Symbol.iterator] ? itemsOf(value, wanted) : value),
     /** @param {string} line */

@@ -62,8 +62,8 @@ class Channel:
 
 def flush_printed():
     # type: () -> None
-    current = sys.stdout  # type: Any
-    for stream in (current,) if current is STDOUT else (current, STDOUT):
+    current, errors = sys.stdout, sys.stderr  # type: Any, Any
+    for stream in (current, errors) if current is STDOUT else (current, STDOUT, errors):
         try:
             # Python 2 ends the line of a `print x,` when it exits.
             if IS_PYTHON_2 and stream.softspace:

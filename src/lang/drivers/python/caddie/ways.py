@@ -71,6 +71,18 @@ def as_pairs(result):
     return result
 
 
+def as_date(text):
+    # type: (Any) -> Any
+    parts = text.split("-")
+    if list(map(len, parts)) != [4, 2, 2] or not "".join(parts).isdigit():
+        return as_bytes(text) if IS_PYTHON_2 else text
+    try:
+        return __import__("datetime").date(*map(int, parts))
+    except ValueError:
+        pass
+    raise UnfitError("there is no such day")
+
+
 def ways():
     # type: () -> list[tuple[str, Callable[[Any], Any] | None]]
     """The types in which arguments can be given: a note, and how to convert one from JSON's."""
@@ -81,4 +93,7 @@ def ways():
     found.append(("a list of tuples", converter(native, lambda items, depth: tuple(items) if depth else items)))
     if any(os.path.isdir(os.path.join(folder, "numpy")) for folder in sys.path):
         found.append(("NumPy arrays", as_array))
+    with open("kinds.json") as kinds:
+        if '"dates":true' in kinds.read():
+            found.append(("dates", converter(as_date, lambda items, _: items)))
     return found + [("pairs as complex numbers", as_complex), (SETS, converter(native, as_set))]

@@ -46,7 +46,7 @@ module CaddieDriver
       @answer = Answer.new(@source)
       @functions = without_input { @answer.load }
       keys, facts = @answer.candidates
-      @entries = ['', *(YIELDED if @answer.yields?), COMPLEX].product(keys)
+      @entries = ['', *(YIELDED if @answer.yields?), COMPLEX, *Days.notes].product(keys)
       { entries: @entries.map { |note, key| entry(note, key) }, **facts }
     rescue SystemExit, Errno::EISDIR
       { entries: [] }
@@ -102,7 +102,8 @@ module CaddieDriver
     def result_of(note, key, groups, wanted)
       return Points.pairs(apply(@functions[key], groups.map { Points.each_of(_1) })) if note == COMPLEX
 
-      result = note.empty? ? apply(@functions[key], groups) : yielded(@functions[key], groups)
+      groups = Days.of(groups, note) if Days::NOTES.include?(note)
+      result = note == YIELDED ? yielded(@functions[key], groups) : apply(@functions[key], groups)
       wanted && (result.is_a?(Enumerator) || result.is_a?(Range)) ? result.first(wanted) : result
     end
 

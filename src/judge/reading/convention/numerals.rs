@@ -1,0 +1,81 @@
+//! Numbers as a language writes them where that is not as in JSON: in unary, as bytes, or with its own minus.
+
+use bstr::ByteSlice;
+use itertools::{Itertools, iproduct};
+
+use super::form::{Form, bare};
+use super::offer::{Offer, RUNS};
+use super::{Channel, Convention, Style};
+use crate::input::value::Value;
+use crate::lang::Numerals;
+
+/// No larger number is written in unary, nor expected in it.
+pub(in crate::judge) const MOST_UNARY: u64 = 100_000;
+
+impl Convention {
+    pub(in crate::judge) fn uses_unary(&self) -> bool {
+        self.channel == Channel::Numbers(Numerals::Unary)
+            || self.parameters.iter().any(|(_, form)| matches!(form, Form::Ones | Form::Zeros))
+    }
+}
+
+impl Offer {
+    /// They are offered though some case may be too large for them, so that the report can say so.
+    pub(super) fn runs_in(&self, numerals: Numerals) -> Vec<Convention> {
+        let count = self.count.unwrap_or(0);
+        let is_numeric = |at: usize| self.column(at).iter().any(|value| Form::Ones.apply(value).is_some());
+        let (styles, forms): (&[Style], &[Form]) = match numerals {
+            _ if !(0..count).any(is_numeric) => return Vec::new(),
+            Numerals::Bytes => (&[Style::Bytes], &[Form::Given]),
+            Numerals::Unary if count == 1 => (&[Style::Lines], &[Form::Ones, Form::Zeros]),
+            Numerals::Unary => (&[Style::OneLine, Style::CommaLine, Style::Lines], &[Form::Ones, Form::Zeros]),
+        };
+        let run = |((_, order), &form, &style): (&(usize, Vec<usize>), &Form, &Style)| {
+            let parameters = order.iter().map(|&at| (at, if is_numeric(at) { form } else { Form::Given }));
+            Convention::of((0, style), parameters.collect())
+        };
+        iproduct!(&self.orders(0), forms, styles).map(run).take(self.most(RUNS.most)).collect()
+    }
+}
+
+/// A list has spaces between its numbers.
+pub(super) fn in_unary(value: &Value, mark: &str) -> Option<String> {
+    let number = |value: &Value| match value {
+        Value::Int(number) => u64::try_from(number).ok().filter(|&number| number <= MOST_UNARY),
+        _ => None,
+    };
+    let items = value.items().unwrap_or(std::slice::from_ref(value));
+    let numbers: Vec<u64> = items.iter().map(number).collect::<Option<_>>()?;
+    (numbers.iter().sum::<u64>() <= MOST_UNARY).then(|| numbers.iter().map(|&it| mark.repeat(it as usize)).join(" "))
+}
+
+/// With nothing between them. A text is as it stands.
+pub(super) fn as_bytes(values: &[Value]) -> Option<Vec<u8>> {
+    let each = |value: &Value| match value {
+        Value::Int(number) => Some(vec![u8::try_from(number).ok()?]),
+        Value::List(items) => as_bytes(items),
+        _ => Some(bare(value).into_bytes()),
+    };
+    Some(values.iter().map(each).collect::<Option<Vec<_>>>()?.concat())
+}
+
+/// The numbers that an output stands for. In unary any one mark will do.
+pub(in crate::judge) fn numbers_in(output: &[u8], numerals: Numerals) -> Option<Vec<Value>> {
+    if numerals == Numerals::Bytes {
+        return Some(output.iter().copied().map(Value::int).collect());
+    }
+    let numbers = || output.fields_with(|mark| mark.is_whitespace() || mark == ',');
+    numbers().flatten().all_equal().then(|| numbers().map(|marks| Value::int(marks.len())).collect())
+}
+
+/// With this sign before each negative number.
+pub(in crate::judge) fn with_minus(value: &Value, minus: char) -> Value {
+    match value {
+        Value::List(items) => Value::List(items.iter().map(|item| with_minus(item, minus)).collect()),
+        Value::Int(_) | Value::Float(_) => match value.to_string().strip_prefix('-') {
+            Some(magnitude) => Value::Text(format!("{minus}{magnitude}")),
+            None => value.clone(),
+        },
+        _ => value.clone(),
+    }
+}

@@ -15,6 +15,8 @@ pub(crate) struct Habits {
     pub(crate) evaluates_input: bool,
     /// A program reads a value up to a blank line, so that such a line may part its arguments.
     pub(crate) reads_to_a_blank_line: bool,
+    /// A program does nothing without a line of input, so it may have an empty one.
+    pub(crate) needs_a_line: bool,
     /// A function gets all its arguments at once, so a curried call would only repeat the plain one.
     pub(crate) calls_once: bool,
     /// A program ends with the status of its last command, which is 1 if that is a test or a search that says no.

@@ -49,8 +49,7 @@ impl Code {
             buffers_output: self.settings.command.is_some() || buffers.is_some_and(matches),
             may_vary: varies.iter().any(|pattern| matches(pattern)),
             reads_arguments: arguments.is_some_and(matches),
-            reads_literals: matches(READS_LITERALS)
-                || self.language.as_ref().is_some_and(|it| it.habits.evaluates_input),
+            reads_literals: matches(READS_LITERALS),
             writes_errors: matches(WRITES_ERRORS),
         }
     }

@@ -15,9 +15,10 @@ struct File {
 #[serde(deny_unknown_fields)]
 struct Challenge {
     name: String,
-    /// Without either of these, the name is that of a built-in hole.
+    /// Without one of these, the name is that of a built-in hole.
     cases: Option<String>,
     pasted: Option<String>,
+    output: Option<String>,
     #[serde(default)]
     flags: String,
     answers: Vec<Answer>,
@@ -48,12 +49,16 @@ impl Challenge {
         let Answer { extension, verdict, called, flags, says, fault, source } = answer;
         assert_eq!(fault.is_none(), verdict == "pass", "give a `fault` for each answer that does not pass: {source}");
         let (course, file) = (Course::none(), format!("a.{extension}"));
-        let saved = |name: &str, text: &Option<String>| {
+        let files = [
+            ("--cases", "posted.cases", &self.cases),
+            ("--cases", "posted.txt", &self.pasted),
+            ("--output", "posted.txt", &self.output),
+        ];
+        let saved = files.into_iter().find_map(|(flag, name, text)| {
             course.write(name, text.as_ref()?);
-            Some(format!("--cases {name}"))
-        };
-        let hole = saved("posted.cases", &self.cases).or_else(|| saved("posted.txt", &self.pasted));
-        let hole = hole.unwrap_or_else(|| format!("--hole {}", self.name));
+            Some(format!("{flag} {name}"))
+        });
+        let hole = saved.unwrap_or_else(|| format!("--hole {}", self.name));
         let line = format!("check {file} {hole} --no-hunt --jobs 1 --format json {} {flags}", self.flags);
         let said = course.write(&file, source).caddie(&line);
         let found = serde_json::from_str::<Value>(&said.stdout).unwrap_or_default()["solutions"][0].clone();

@@ -140,7 +140,10 @@ impl Coercion {
                 [None, None]
             }
             Value::List(items) => {
-                let row = |row: &Value| row.as_text().map(str::to_owned).or_else(|| self.marks(row.items()?));
+                let row = |row: &Value| match row {
+                    Value::Text(_) | Value::Int(_) => Some(bare(row)),
+                    _ => self.marks(row.items()?),
+                };
                 [items.iter().map(row).collect::<Option<Vec<_>>>().map(|rows| rows.join("\n")), self.marks(items)]
             }
             Value::Int(_) => [Some(value.to_string()), self.mark(value)],

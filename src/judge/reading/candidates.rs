@@ -13,7 +13,7 @@ use crate::input::Input;
 use crate::judge::run::{Endless, OnStderr, ReadingId, Runnable, Terms, Unhurried};
 use crate::judge::{Judgement, NoVerdict, Ruling};
 use crate::lang::rust::is_rust_type;
-use crate::lang::{Build, Builds, Demands, Languages, Numerals, Pool, Refusal, Tendencies};
+use crate::lang::{Build, Builds, Demands, Languages, Numerals, Pool, Refusal};
 use crate::puzzles::Zero;
 
 /// A result may be left in one of so many arguments.
@@ -51,8 +51,9 @@ pub(in crate::judge) struct Candidates {
     opened: usize,
     zeros: Vec<Option<Zero>>,
     offer: Offer,
-    /// The ways to run it, if it is a program and the hole is not typed.
-    text_runs: Vec<Convention>,
+    /// The built-in puzzles ask a program for plain stdin and stdout.
+    is_built_in: bool,
+    has_input: bool,
     /// Where the result may be, if it is a program that prints nothing.
     silent_channels: Vec<Channel>,
     /// A `signature` that names a convention.
@@ -80,12 +81,9 @@ impl Candidates {
             None => Zero::ALL.map(Some).to_vec(),
         };
         let (offer, pin) = (sample::offer(hole), settings.signature.clone().filter(|pin| !is_rust_type(pin)));
-        // The built-in puzzles ask for stdin and stdout.
-        let has_choice = hole.puzzle().is_none() && hole.cases.iter().any(|case| !case.input.text.is_empty());
-        let text_runs = runs_on_text(if has_choice { terms.tendencies } else { Tendencies::default() });
+        let is_built_in = hole.puzzle().is_some();
         // Any error is truthy.
-        let may_use_stderr =
-            terms.tendencies.writes_errors && !terms.comparison.is_by_truth() && hole.puzzle().is_none();
+        let may_use_stderr = terms.tendencies.writes_errors && !terms.comparison.is_by_truth() && !is_built_in;
         let silent_channels = chain!(
             sample::has_small_results(hole).then_some(Channel::Status),
             may_use_stderr.then_some(Channel::Stderr)
@@ -98,7 +96,8 @@ impl Candidates {
             opened: 0,
             zeros,
             offer: offer.pinned_by(pin.as_deref()),
-            text_runs,
+            is_built_in,
+            has_input: hole.cases.iter().any(|case| !case.input.text.is_empty()),
             silent_channels: silent_channels.collect(),
             pin,
             allows: |_| true,
@@ -114,7 +113,7 @@ impl Candidates {
         let comparison = &self.terms.comparison;
         let has_choice = self.zeros.len() > 1 || comparison.lets_sides_be_chosen() || comparison.is_yes_or_no();
         !has_choice
-            && self.text_runs.len() == 1
+            && self.built.iter().all(|build| self.text_runs(build).len() == 1 && self.numerals(build).is_none())
             && !comparison.is_typed
             && !self.silent_channels.contains(&Channel::Stderr)
             && self.builds.is_single()
@@ -215,7 +214,7 @@ impl Candidates {
         let mut calls = match &build.function {
             Some(function) => self.offer.calls(&function.entries),
             None if self.terms.comparison.is_typed => return self.offer.runs(build.habits, self.terms.tendencies),
-            None => return self.text_runs.clone(),
+            None => return self.text_runs(build),
         };
         if build.habits.calls_once && self.pin.is_none() {
             calls.retain(|way| !way.style.is_curried());
@@ -231,13 +230,22 @@ impl Candidates {
         calls
     }
 
+    fn text_runs(&self, build: &Build) -> Vec<Convention> {
+        let others = runs_on_text(self.has_input, build.habits, self.terms.tendencies);
+        chain!([Convention::default()], others.into_iter().filter(|_| !self.is_built_in)).collect()
+    }
+
+    /// Any text of one mark is a number in unary, and so would be truthy.
+    fn numerals(&self, build: &Build) -> Option<Numerals> {
+        let is_by_truth = self.terms.comparison.is_by_truth();
+        build.habits.numerals.filter(|&numerals| !self.is_built_in && !(numerals == Numerals::Unary && is_by_truth))
+    }
+
     /// The caller, with each place in which its result may be.
     fn places(&self, caller: &Runnable, example: Option<&Input>) -> Vec<Runnable> {
         let comparison = &self.terms.comparison;
-        // Any text of one mark is a number in unary, and so would be truthy.
-        let is_allowed = |&it: &Numerals| comparison.is_typed && !(it == Numerals::Unary && comparison.is_by_truth());
         let mut channels = vec![Channel::Printed];
-        channels.extend(caller.build.habits.numerals.filter(is_allowed).map(Channel::Numbers));
+        channels.extend(self.numerals(&caller.build).map(Channel::Numbers));
         if caller.is_function() {
             let given = example.and_then(|input| caller.values(input)).filter(|_| !comparison.is_by_truth());
             channels.insert(0, Channel::Returned);

@@ -118,10 +118,13 @@ impl Runnable {
     }
 
     pub(in crate::judge) fn coercion(&self) -> Coercion {
+        let convention = &self.id.convention;
         Coercion {
             habits: self.build.habits,
-            uses_codes: self.id.convention.uses_codes(),
-            uses_literals: !self.terms.comparison.is_typed && self.id.convention.style == Style::Lines,
+            uses_codes: convention.uses_codes(),
+            uses_literals: !self.terms.comparison.is_typed
+                && convention.style == Style::Lines
+                && convention.conversions() > 0,
             rounding: self.terms.rounding,
             withdrawn: self.id.withdrawn,
         }

@@ -181,15 +181,18 @@ impl Offer {
     }
 }
 
-/// The ways to give a program a board or a text. The first is as it stands.
-pub(in crate::judge) fn runs_on_text(tendencies: Tendencies) -> Vec<Convention> {
+/// The other ways to give a program a board or a text, than as it stands.
+pub(in crate::judge) fn runs_on_text(has_input: bool, habits: Habits, tendencies: Tendencies) -> Vec<Convention> {
+    if !has_input {
+        return Vec::from_iter(habits.needs_a_line.then(|| Convention::of((0, Style::Lines), vec![(0, Form::Given)])));
+    }
     let on_its_line = [(Style::CommandLine, Form::Given), (Style::CommandLine, Form::Lines)];
     let literals = [Form::Rows, Form::Quoted, Form::Matrix, Form::DigitMatrix].map(|form| (Style::Lines, form));
     let others = chain!(
         on_its_line.into_iter().filter(|_| tendencies.reads_arguments),
-        literals.into_iter().filter(|_| tendencies.reads_literals)
+        literals.into_iter().filter(|_| tendencies.reads_literals || habits.evaluates_input)
     );
-    chain!([Convention::default()], others.map(|(style, form)| Convention::of((0, style), vec![(0, form)]))).collect()
+    others.map(|(style, form)| Convention::of((0, style), vec![(0, form)])).collect()
 }
 
 /// Each entry in each style that it takes, given the style's cost and the arguments of its first call.

@@ -36,5 +36,5 @@ sub call {
 }
 
 reply ref $answer eq 'CODE' ? '{"entries":[{}]}' : '{}';
-open my $calls, '<&=', 3 or die $!;
+open my $calls, '<&=3' or die $!;
 while (my $line = do { local $.; local $/ = "\n"; <$calls> }) { eval $line }

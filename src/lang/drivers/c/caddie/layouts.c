@@ -261,6 +261,9 @@ static void offer_layouts(const Function *function) {
         reader.least = reader.most = cases.count;
         offer_readings(&reader);
     }
+    /* It may print a fixed text, or a sequence without end. */
+    if (!function->count && cases.count)
+        offer_readings(&bare);
     assign_roles(bare);
     spread.least = cases.count + 1;
     spread.most = spread.count = function->count < MAX_PASSED ? function->count : MAX_PASSED;

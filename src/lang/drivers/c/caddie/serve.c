@@ -102,9 +102,11 @@ static void answer(const char *line) {
         return;
     }
     if (groups->count != 1 || (int)groups->first->count < entry->least || (int)groups->first->count > entry->most)
-        unfit("a C function takes all its arguments at once");
+        unfit("its parameters do not take these arguments");
     int parameter = 0;
-    for (Value *value = groups->first->first; value; value = value->next, parameter++) {
+    /* A null or a map for its only parameter leaves that spare. */
+    bool is_spare = entry->count == 1 && groups->first->count == 1 && groups->first->first->tag == FOREIGN;
+    for (Value *value = groups->first->first; value && !is_spare; value = value->next, parameter++) {
         while (parameter < entry->count && entry->roles[parameter] > HELD_INPUT)
             parameter++;
         call.arguments[call.count++] =

@@ -17,7 +17,7 @@ record Kinds(List<List<String>> arguments, String result) {
             "char", "char String int Character",
             "text", "String char[] StringBuffer StringBuilder byte[]",
             "date", "java.time.LocalDate",
-            "any", "Object Object[] java.util.List String");
+            "any", "Object Object[] java.util.List String java.util.Map<String,Integer>");
     static final Map<String, String> BOXES = Map.of("int", "Integer", "long", "Long", "double", "Double",
             "float", "Float", "boolean", "Boolean", "char", "Character");
     private static final Map<String, String> STREAMS = Map.of(

@@ -31,15 +31,25 @@ function caddie_quote_bare_words(string $code): void
     }
 }
 
+// A web page's query is the arguments, under the names that the code has for them, or the items of the only one.
+function caddie_query(string $code, array $words): array
+{
+    $values = array_map(fn (string $word): mixed => json_decode($word) ?? $word, $words);
+    preg_match_all('/\$_GET\[["\']?([a-z_]\w*)["\']?\]/i', $code, $found);
+    $names = array_unique($found[1]);
+    if (count($names) == count($values)) {
+        return array_combine($names, $values);
+    }
+    return count($values) == 1 && is_array($values[0]) ? $values[0] : $values;
+}
+
 define('CADDIE_SOURCE', file_get_contents(get_included_files()[0]));
 caddie_quote_bare_words(CADDIE_SOURCE);
 set_exception_handler(function (Throwable $error): void {
     fwrite(STDERR, caddie_error_text($error) . "\n");
     exit(255);
 });
-// A web page's query is the arguments, or the items of the only one.
-$_GET = array_map(fn (string $word): mixed => json_decode($word) ?? $word, array_slice($argv, 1));
-$_GET = count($_GET) == 1 && is_array($_GET[0]) ? $_GET[0] : $_GET;
+$_GET = caddie_query(CADDIE_SOURCE, array_slice($argv, 1));
 if (preg_match('/\$arg[ni]\b/', CADDIE_SOURCE)) {
     for ($argi = 1; ($argn = fgets(STDIN)) !== false; $argi++) {
         $argn = rtrim($argn, "\n");

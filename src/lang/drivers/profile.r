@@ -8,7 +8,10 @@ attach(name = "caddie", warn.conflicts = FALSE, local({
     if (is.atomic(x) && is.null(attributes(x))) cat(paste(x, collapse = " "), "\n", sep = "") else base::print(x, ...)
     invisible(x)
   }
-  list(print = shown, show = shown, commandArgs = function(trailingOnly = FALSE) base::commandArgs(TRUE)[-1])
+  # R's own reads only in a console.
+  line <- function(prompt = "") c(readLines(stdin(), 1), "")[[1]]
+  words <- function(trailingOnly = FALSE) base::commandArgs(TRUE)[-1]
+  list(print = shown, show = shown, readline = line, commandArgs = words)
 }))
 
 local({

@@ -2,10 +2,11 @@
 
 use bstr::ByteSlice;
 
-use super::reading::convention::numerals::MOST_UNARY;
+use super::reading::convention::notation::MOST_UNARY;
 use super::run::Runnable;
 use super::{Judgement, Mishap, Origin, Ruling, Verdict};
 use crate::course::{Solution, TestsReading};
+use crate::lang::drivers::protocol::UNREADABLE;
 use crate::lang::{Languages, Missing};
 use crate::sandbox::Ran;
 use crate::text::pattern;
@@ -45,7 +46,7 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     // An installation that is at fault fails every case, and a trivial source too.
     let trouble = || judgement.passes_no_case().then(|| languages.trouble(&solution.code()).ok())??;
     let missing = missing_library(solution, judgement).or_else(|| missing_program(solution, judgement));
-    let way = || reads_stdin(solution, judgement).or_else(|| never_ran(solution, judgement));
+    let way = || [reads_stdin, has_own_type, never_ran].into_iter().find_map(|why| why(solution, judgement));
     let why = missing.or_else(doubt).or_else(trouble).or_else(way);
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
 }
@@ -66,6 +67,19 @@ fn reads_stdin(solution: &Solution, judgement: &Judgement) -> Option<String> {
     (reading.convention.style.is_call() && reads.is_match(&solution.source.code.to_str_lossy())).then(|| {
         "it is a function that reads stdin, and is given only arguments; add the code that calls it".to_owned()
     })
+}
+
+/// A typed language must declare a type for a ragged list or a tree, and caddie can neither make nor read its values.
+fn has_own_type(solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let source = solution.source.code.to_str_lossy();
+    let name = &pattern!(r"\b(?:enum|struct|data|newtype)\s+([A-Z]\w*)").captures(&source)?[1];
+    let mut diagnostics = judgement.refusal.iter().flat_map(|refusal| &refusal.diagnostics);
+    let is_the_cause = match judgement.finding.as_ref().and_then(|finding| finding.failure.mishap.as_ref()) {
+        Some(Mishap::Unfit(_)) => judgement.passes_no_case(),
+        Some(Mishap::Error(why)) => judgement.passes_no_case() && why.starts_with(UNREADABLE),
+        None => diagnostics.any(|diagnostic| diagnostic.message.starts_with("caddie cannot")),
+    };
+    is_the_cause.then(|| format!("caddie cannot pass or read its own type `{name}`; add the code that converts it"))
 }
 
 /// A post has worked for its author. If it stops with an error on every case, in every reading, then more likely than

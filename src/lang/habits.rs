@@ -28,6 +28,8 @@ pub(crate) struct Habits {
     pub(crate) integer_bits: Option<u32>,
     /// How else a program may read and print integers, if it has no decimal ones.
     pub(crate) numerals: Option<Numerals>,
+    /// A program reads a text between `[` and `]`.
+    pub(crate) brackets_texts: bool,
     /// What a program reads before a negative number, if not `-`.
     pub(crate) minus: Option<char>,
 }

@@ -67,6 +67,18 @@ fn what_python_3_cannot_parse_is_tried_as_python_2() {
 }
 
 #[test]
+#[ignore = "needs ghc"]
+fn a_type_of_the_answers_own_gets_no_verdict() {
+    let course = typed("[1,[2]] -> [[1],2]\n[[3],4] -> [3,[4]]\n");
+    let sources =
+        [("a.rs", "enum T{L(Vec<T>),N(u8)}fn f(t:T)->T{t}"), ("a.hs", "data T=L[T]|N Int deriving Show\nf(L l)=L l")];
+    for (name, source) in sources {
+        course.write(name, source).caddie(&format!("check {name} --hole h")).exits(2).says("its own type `T`");
+    }
+    course.write("a.rs", "struct T;fn f(s:&str)->u8{T}").caddie("check a.rs --hole h").exits(1);
+}
+
+#[test]
 #[ignore = "needs jq, dc, Python, Tcl, Perl and a C++ compiler"]
 fn a_function_that_caddie_cannot_call_is_not_called_wrong() {
     let course = typed("0 -> 0\n1 -> 2\n4 -> 8\n");

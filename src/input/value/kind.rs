@@ -22,6 +22,10 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    pub(crate) fn innermost(&self) -> &Kind {
+        if let Kind::List(item) = self { item.innermost() } else { self }
+    }
+
     /// The narrowest that holds all of these.
     pub(crate) fn of(values: &[&Value]) -> Kind {
         let all = |holds: fn(&Value) -> bool| values.iter().all(|value| holds(value));

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use super::Choice;
 use super::budget::{Budget, FEW_OVERRUNS, MOST_OVERRUNS, PATIENCE};
 use super::candidates::{Candidate, Candidates};
+use super::convention::Listing;
 use super::dropped::{Attempt, Dropped, on_all_cases};
 use super::identity::without_free_work;
 use super::screen::{Pace, Sample, Screening};
@@ -195,6 +196,11 @@ impl Chooser {
             }
             (Pace::Whole, Some(lack)) => self.has_waited |= lack == Lack::Time || screening.cost() > DEAR_RUNAWAY,
             _ => {}
+        }
+        // One that prints on and on most likely lists all the terms, if the hole is a sequence.
+        if screening.lack.is_some() && screening.has_printed() {
+            let is_endless = |later: &Screening| later.candidate.caller().id.convention.listing == Listing::Endless;
+            self.waiting.make_contiguous().sort_by_key(|later| !is_endless(later));
         }
         if screening.does_not_parse() {
             self.waiting.clear();

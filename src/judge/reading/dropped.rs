@@ -95,7 +95,11 @@ impl Dropped {
         // Returning null is no attempt at a result, so the result may be in another place.
         let is_meant = |results: &CaseResults| {
             let is_only_null = results.failed().all(|at| results.marks[at].is_null);
-            results.is_near_miss() && !(is_only_null && other.id.convention.has_other_place())
+            // A case that its types cannot hold shows no bug.
+            let is_only_unfit = results.failed().all(|at| results.marks[at].miss == Some(Miss::Unfit));
+            results.is_near_miss()
+                && (results.is_clean() || !is_only_unfit)
+                && !(is_only_null && other.id.convention.has_other_place())
         };
         if let Some(known) = self.whole().find(|results| is_plainer(&results.runnable) && is_meant(results)) {
             return Ok(Some(known.runnable.clone()));

@@ -10,7 +10,7 @@ use crate::input::value::Value;
 use crate::judge::Mishap;
 use crate::judge::compare::Actual;
 use crate::judge::reading::convention::Channel;
-use crate::judge::reading::convention::numerals::numbers_in;
+use crate::judge::reading::convention::notation::numbers_in;
 use crate::lang::Numerals;
 use crate::lang::drivers::protocol::{Reply, Truth};
 use crate::sandbox::{End, Ran};

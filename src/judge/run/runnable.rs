@@ -13,7 +13,7 @@ use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Rounding, Sides, Spelling, Withdrawn, shifted};
 use crate::judge::oracle::Predicate;
-use crate::judge::reading::convention::numerals::{MOST_UNARY, with_minus};
+use crate::judge::reading::convention::notation::{MOST_UNARY, with_minus};
 use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
 use crate::judge::{Failure, Mishap, Verdict};
 use crate::lang::drivers::protocol::{Call, Entry, Reply};

@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 use num_bigint::Sign;
 
-use super::numerals::in_unary;
+use super::notation::in_unary;
 use crate::input::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -22,6 +22,7 @@ pub(in crate::judge) enum Form {
     DigitMatrix,
     DigitCharacters,
     Bits,
+    Json,
     Spaced,
     Quoted,
     Lines,
@@ -29,6 +30,7 @@ pub(in crate::judge) enum Form {
     Counted,
     CountedLines,
     MarkLines,
+    Bracketed,
     Ones,
     Zeros,
     Length,
@@ -56,6 +58,7 @@ const FOR_FUNCTIONS: &[(Form, &str, &str)] = &[
     (Form::DigitMatrix, "digit-matrix", "as a matrix of digits"),
     (Form::DigitCharacters, "digit-chars", "as the characters of its digits"),
     (Form::Bits, "bits", "as 0 or 1"),
+    (Form::Json, "json", "as JSON text"),
 ];
 const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::Given, "", ""),
@@ -68,8 +71,12 @@ const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::CountedLines, "counted-items", "an item at a time, after its length"),
     (Form::MarkLines, "marks", "a character at a time"),
 ];
-const IN_UNARY: &[(Form, &str, &str)] =
-    &[(Form::Ones, "unary", "in unary"), (Form::Zeros, "unary-zeros", "in unary, as zeros")];
+/// These are only for a language whose habits say so.
+const BY_HABIT: &[(Form, &str, &str)] = &[
+    (Form::Bracketed, "bracketed", "in brackets"),
+    (Form::Ones, "unary", "in unary"),
+    (Form::Zeros, "unary-zeros", "in unary, as zeros"),
+];
 /// Each is only a part of an argument, and is given beside the others.
 const PARTS: &[(Form, &str, &str)] = &[
     (Form::Length, "length", "its length"),
@@ -103,7 +110,7 @@ impl Form {
 
     /// Its name in a signature, and in words.
     pub(super) fn names(self) -> (&'static str, &'static str) {
-        let listed = chain!(FOR_FUNCTIONS, FOR_PROGRAMS, IN_UNARY, PARTS).find(|(form, ..)| *form == self);
+        let listed = chain!(FOR_FUNCTIONS, FOR_PROGRAMS, BY_HABIT, PARTS).find(|(form, ..)| *form == self);
         listed.map_or(("", ""), |&(_, name, words)| (name, words))
     }
 
@@ -159,6 +166,8 @@ impl Form {
                 let rows = spread(items, "\n").or_else(|| spread(items, " "))?;
                 Some(Value::Text(format!("{}\n{rows}", items.len()).trim_end_matches('\n').to_owned()))
             }
+            (Form::Json, Value::List(_)) => Some(Value::Text(value.to_string())),
+            (Form::Bracketed, Value::Text(text)) => Some(Value::Text(format!("[{text}]"))),
             (Form::Ones, _) => in_unary(value, "1").map(Value::Text),
             (Form::Zeros, _) => in_unary(value, "0").map(Value::Text),
             (Form::Length, Value::Text(_) | Value::List(_)) => Some(Value::int(value.parts().len())),

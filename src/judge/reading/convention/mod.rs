@@ -1,7 +1,7 @@
 //! How a solution is given an input, and where its result is found.
 
 mod form;
-pub(in crate::judge) mod numerals;
+pub(in crate::judge) mod notation;
 mod offer;
 mod parts;
 mod wording;
@@ -230,7 +230,7 @@ impl Convention {
     /// What a program is given.
     pub(in crate::judge) fn request(&self, values: &[Value]) -> Option<Request<'static>> {
         let on_stdin = match self.style {
-            Style::Bytes => return Some(Request { input: numerals::as_bytes(values)?.into(), ..Request::default() }),
+            Style::Bytes => return Some(Request { input: notation::as_bytes(values)?.into(), ..Request::default() }),
             Style::CommandLine => 0,
             Style::StdinAndCommandLine => 1,
             _ => values.len(),

@@ -53,7 +53,10 @@ impl Offer {
         let has_rows = column.iter().any(|value| value.as_text().is_none_or(|text| text.contains('\n')));
         let mut found: Vec<(Form, Vec<Value>)> = Vec::new();
         let for_rows = [Form::Ended, Form::Rows, Form::Matrix, Form::CodeMatrix, Form::DigitMatrix];
-        for form in listed.filter(|form| has_rows || !for_rows.contains(form)) {
+        // Many languages have no type for a ragged list, and take its text.
+        let is_ragged = *Kind::of(&column).innermost() == Kind::Any;
+        let suits = |form: &Form| (has_rows || !for_rows.contains(form)) && (is_ragged || *form != Form::Json);
+        for form in listed.filter(suits) {
             let formed: Option<Vec<Value>> = column.iter().map(|value| form.apply(value)).collect();
             let new = formed.filter(|formed| found.iter().all(|(_, other)| other != formed));
             found.extend(new.map(|formed| (form, formed)));
@@ -176,8 +179,7 @@ impl Offer {
             mixes.extend(self.forms(0, SELDOM.into_iter()).into_iter().map(|(form, _)| (3, vec![form])));
         }
         let ways = styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect_vec();
-        let in_numerals = habits.numerals.map(|numerals| self.runs_in(numerals));
-        [self.combine(&ways, &mixes, RUNS), in_numerals.unwrap_or_default()].concat()
+        [self.combine(&ways, &mixes, RUNS), self.runs_by_habit(habits)].concat()
     }
 }
 

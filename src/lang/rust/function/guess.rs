@@ -68,14 +68,10 @@ pub(super) struct Guesser {
     shapes: Shapes,
 }
 
-pub(super) fn innermost(kind: &Kind) -> &Kind {
-    if let Kind::List(item) = kind { innermost(item) } else { kind }
-}
-
 impl Guesser {
     pub(super) fn new(Demands { input, kinds }: &Demands, parameters: usize) -> Guesser {
         let given = || kinds.arguments.iter().filter_map(|offered| offered.first()).chain([&kinds.result]);
-        let has = |wanted: Kind| given().any(|kind| *innermost(kind) == wanted);
+        let has = |wanted: Kind| given().any(|kind| *kind.innermost() == wanted);
         let first: &[&str] = match () {
             _ if *input != InputForm::Values => &["usize", "i32", "i64"],
             _ if has(Kind::Big) => &["i128", "u128"],
@@ -91,7 +87,7 @@ impl Guesser {
 
     /// What a result's `i32` may really be, as rustc settles on that type for want of any other.
     pub(super) fn instead_of_i32(&self) -> Vec<(Cost, &'static str)> {
-        match (self.input, innermost(&self.kinds.result)) {
+        match (self.input, self.kinds.result.innermost()) {
             (InputForm::Values, Kind::Text | Kind::Char) => vec![(0, self.numbers[0]), (0, "u8")],
             (InputForm::Values, _) => vec![(0, self.numbers[0])],
             (_, Kind::Text | Kind::Char) => vec![(0, "u8"), (2, "usize")],
@@ -203,7 +199,7 @@ impl Guesser {
     pub(super) fn results(&self, parameters: &[&Type]) -> Vec<(Cost, Type)> {
         let own = parameters.iter().flat_map(|parameter| parameter.ends()).filter_map(Type::number);
         let wanted = &self.kinds.result;
-        let first = match innermost(wanted) {
+        let first = match wanted.innermost() {
             Kind::Float => "f64",
             Kind::Text | Kind::Char => "u8",
             _ => self.numbers[0],

@@ -4,7 +4,6 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use itertools::Itertools;
 
-use super::guess::innermost;
 use super::read::read;
 use super::search::Fit;
 use super::signature::Signature;
@@ -103,14 +102,14 @@ impl Callee {
     /// Where a hole's results are numbers written as text, a list of bytes still spells one.
     fn returns_bytes_as_text(&self) -> bool {
         let spells = self.demands.input != InputForm::Values && self.signature.result != Type::Leaf("u8");
-        spells || matches!(innermost(&self.demands.kinds.result), Kind::Text | Kind::Char)
+        spells || matches!(self.demands.kinds.result.innermost(), Kind::Text | Kind::Char)
     }
 
     fn returns_bools_as_bits(&self) -> bool {
         let Kinds { arguments, result, .. } = &self.demands.kinds;
         let mut given = arguments.iter().filter_map(|offered| offered.first()).chain([result]);
         let takes_bools = self.signature.parameters().flat_map(Type::ends).any(|end| *end == Type::Leaf("bool"));
-        takes_bools && given.all(|kind| !matches!(innermost(kind), Kind::Bool | Kind::Any))
+        takes_bools && given.all(|kind| !matches!(kind.innermost(), Kind::Bool | Kind::Any))
     }
 
     /// `code`, and then a block that speaks the worker protocol if the program is started for this `number`.

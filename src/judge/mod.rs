@@ -171,15 +171,15 @@ impl Judge {
 
     /// The verdict, unless the failure is not the solution's fault.
     fn conclude(&self, chosen: &Chosen, hunted: Option<Judgement>, jobs: usize) -> Result<Ruling> {
+        if let Some(why) = no_verdict::beyond_unary(&chosen.results) {
+            return Ok(Ruling::Withheld(why));
+        }
         let mut judgement = hunted.map_or_else(|| chosen.results.judgement(), Ok)?;
         judgement.pinned.language = judgement.pinned.language.or_else(|| chosen.solution.settings.language.clone());
         judgement.time_on_cases = chosen.took;
         judgement.chosen = Some((chosen.solution.clone(), chosen.results.runnable.id.clone()));
         if judgement.verdict() != Verdict::Pass {
             advice::add(&mut judgement, self, chosen, jobs);
-        }
-        if let Some(why) = no_verdict::beyond_unary(&chosen.results.runnable, &judgement) {
-            return Ok(Ruling::Withheld(why));
         }
         let mut ruling = no_verdict::review(&self.languages, &chosen.solution, judgement.into());
         if let Ruling::Judged(judgement) = &mut ruling

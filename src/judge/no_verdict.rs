@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::reading::convention::notation::MOST_UNARY;
-use super::run::Runnable;
-use super::{Judgement, Mishap, Origin, Ruling, Verdict};
+use super::run::CaseResults;
+use super::{Judgement, Mishap, Ruling, Verdict};
 use crate::course::{Solution, TestsReading};
 use crate::lang::drivers::protocol::UNREADABLE;
 use crate::lang::{Languages, Missing};
@@ -52,9 +52,10 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
 }
 
 /// It is caddie that does not write long numbers out.
-pub(super) fn beyond_unary(runnable: &Runnable, judgement: &Judgement) -> Option<NoVerdict> {
-    let finding = judgement.finding.as_ref().filter(|it| runnable.is_beyond_unary(&it.failure))?;
-    let Origin::Case(place) = &finding.origin else { return None };
+pub(super) fn beyond_unary(results: &CaseResults) -> Option<NoVerdict> {
+    let mut failed = results.failed().map(|at| &results.cases[at]);
+    let is_beyond = failed.clone().all(|case| results.runnable.is_beyond_unary(&case.input, &case.expected));
+    let place = failed.next().filter(|_| is_beyond && results.count(Verdict::Pass) > 0)?.place();
     Some(NoVerdict::Because(format!(
         "it works in unary, which is tried only from 0 to {MOST_UNARY}, and so not on {place}; leave such cases out"
     )))

@@ -88,7 +88,7 @@ impl Matchup<'_> {
     /// Whether a failure only shows that the input is out of bounds.
     pub(super) fn skips(&self, failure: &Failure) -> bool {
         match (&failure.mishap, &failure.difference) {
-            _ if self.runnable.is_beyond_unary(failure) => true,
+            _ if self.runnable.is_beyond_unary(&failure.input, &failure.right) => true,
             (Some(Mishap::Unfit(_)), _) => self.is_guess || self.runnable.id.convention.listing == Listing::Endless,
             (_, Some(Difference::Values(taken, _))) => self
                 .largest_for_reference

@@ -10,6 +10,7 @@ use crate::course::Case;
 use crate::input::value::Value;
 use crate::judge::compare::{Actual, Looser, Withdrawn};
 use crate::judge::run::{Runnable, State};
+use crate::lang::Request;
 use crate::sandbox::End;
 
 /// The reading, less the looser forms of its result that would do the work. None if its conversions alone would.
@@ -38,15 +39,24 @@ pub(super) fn without_free_work(runnable: &Runnable, cases: &[Arc<Case>]) -> Res
     Ok(Some(under(convention, withdrawn)))
 }
 
-/// What a solution that does nothing may give back: one of its arguments, or all that it was given.
+/// What a solution that does nothing may give back: one of its arguments, or all that it was given. A program may also
+/// give back what an argument's quotes or brackets hold.
 fn echoes(runnable: &Runnable, case: &Case) -> Vec<Value> {
     let given = runnable.values(&case.input).map(|values| values.into_owned()).unwrap_or_default();
-    let whole = runnable
-        .request(&case.input, State::Kept)
-        .filter(|_| !runnable.is_function())
-        .map(|request| Value::text(String::from_utf8_lossy(&request.input) + &*request.arguments.join(" ")));
-    let together = (runnable.is_function() && given.len() > 1).then(|| Value::List(given.clone()));
-    whole.into_iter().chain(together).chain(given).collect()
+    let mut others = Vec::from_iter((runnable.is_function() && given.len() > 1).then(|| Value::List(given.clone())));
+    if let Some(Request { input, arguments, .. }) = runnable.request(&case.input, State::Kept)
+        && !runnable.is_function()
+    {
+        others.push(Value::text(String::from_utf8_lossy(&input) + &*arguments.join(" ")));
+        others.extend(given.iter().map(unwrapped));
+    }
+    [others, given].concat()
+}
+
+fn unwrapped(value: &Value) -> Value {
+    let text = bare(value);
+    let inside = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(Value::text);
+    inside.or_else(|| Value::parse(&text).ok()).unwrap_or_else(|| value.clone())
 }
 
 fn identity_passes(runnable: &Runnable, cases: &[Arc<Case>]) -> Result<bool> {

@@ -33,7 +33,7 @@ impl CaseResults {
     }
 
     /// The places of the cases that it fails.
-    pub(in crate::judge) fn failed(&self) -> impl Iterator<Item = usize> {
+    pub(in crate::judge) fn failed(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.marks.len()).filter(|&at| self.marks[at].verdict != Verdict::Pass)
     }
 

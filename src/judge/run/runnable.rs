@@ -334,9 +334,9 @@ impl Runnable {
         Ok(Some(Failure { actual, difference, mishap, printed, ..self.failure(verdict, input, right, ran) }))
     }
 
-    /// Whether a failure only shows that its input or its result cannot be had in unary.
-    pub(in crate::judge) fn is_beyond_unary(&self, Failure { mishap, right, .. }: &Failure) -> bool {
-        self.id.convention.uses_unary() && (matches!(mishap, Some(Mishap::Unfit(_))) || right.magnitude() > MOST_UNARY)
+    /// Whether it works in unary, and the input or its result cannot be had in that.
+    pub(in crate::judge) fn is_beyond_unary(&self, input: &Input, right: &Expected) -> bool {
+        self.id.convention.uses_unary() && (self.values(input).is_none() || right.magnitude() > MOST_UNARY)
     }
 
     pub(in crate::judge) fn unfit(&self, input: &Input, right: &Expected) -> Failure {

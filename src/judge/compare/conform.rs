@@ -25,9 +25,9 @@ pub(in crate::judge) struct Coercion {
 /// Which text a reference means by a value that may stand for two, as `["a","b"]` or `97` may.
 #[derive(Clone, Copy)]
 pub(in crate::judge) enum Spelling {
-    /// Rows, or a number's digits.
+    /// Rows, a number's digits, or a list's numbers as marks.
     Usual,
-    /// Characters, or a character's code.
+    /// Characters, a character's code, or a list's numbers as rows.
     Other,
 }
 
@@ -144,7 +144,9 @@ impl Coercion {
                     Value::Text(_) | Value::Int(_) => Some(bare(row)),
                     _ => self.marks(row.items()?),
                 };
-                [items.iter().map(row).collect::<Option<Vec<_>>>().map(|rows| rows.join("\n")), self.marks(items)]
+                let rows = items.iter().map(row).collect::<Option<Vec<_>>>().map(|rows| rows.join("\n"));
+                let are_numbers = items.iter().all(|item| matches!(item, Value::Int(_)));
+                if are_numbers { [self.marks(items), rows] } else { [rows, self.marks(items)] }
             }
             Value::Int(_) => [Some(value.to_string()), self.mark(value)],
             Value::Float(_) => [Some(self.conform(value, &Value::int(0)).to_string()), Some(value.to_string())],

@@ -55,6 +55,8 @@ impl Runnable {
             (Reply::Unfit(why), _) => return (None, Some(Mishap::Unfit(why))),
             // One that returns a yes or a no was written to, and its errors are faults.
             (Reply::Returned { result, .. }, Channel::Success | Channel::Error) if is_yes_or_no(&result) => None,
+            // One that returns a value prints on stderr only to debug.
+            (Reply::Returned { result, .. }, Channel::Stderr) if result != Value::Null => return (None, None),
             (_, Channel::Success) if is_status => Some(Actual::usual(&Value::Bool(is_success))),
             (_, Channel::Error) if is_status => Some(Actual::usual(&Value::Bool(!is_success))),
             (_, Channel::Status) => match end {

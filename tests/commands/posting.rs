@@ -148,6 +148,23 @@ fn an_anonymous_function_of_octave_gets_a_harness() {
 }
 
 #[test]
+#[ignore = "needs ghc, Tcl, R and a C++ compiler"]
+fn an_unusual_function_gets_a_harness() {
+    let course = Course::none();
+    course.write("t.txt", "5, 2 -> 3\n7, 1 -> 6\n");
+    let answers = [
+        ("a.hs", r"\a b->a-b"),
+        ("a.tcl", "tcl::mathop::-"),
+        ("a.r", r#""-""#),
+        ("a.sh", "f(){ return $[$1-$2];}"),
+        ("a.cpp", "[&](int a,int b){return a-b;}"),
+    ];
+    for (file, source) in answers {
+        course.write(file, source).caddie(&format!("post {file} --cases t.txt --harness")).exits(0).says("7, 1 -> 6");
+    }
+}
+
+#[test]
 #[ignore = "needs Perl"]
 fn a_way_to_call_is_not_taken_for_a_code_page() {
     let course = Course::none();

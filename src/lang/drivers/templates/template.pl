@@ -17,6 +17,8 @@ sub json {
     my $text = "$value";
     # Only between numbers is ^ arithmetic. False is the number 0, though it shows as nothing.
     my $is_number = ref($value) =~ /^Math::Big/ || !ref $value && !utf8::is_utf8($value) && ($value ^ $value) eq '0';
+    # Perl shows only 15 digits.
+    $text = sprintf '%.17g', $value if $is_number && !ref $value && $text != $value;
     return $text || 0 if $is_number && $text =~ /^(-?(0|[1-9]\d*)(\.\d+)?(e[-+]\d+)?)?\z/;
     utf8::encode($text) if utf8::is_utf8($text);
     return '"' . $text =~ s/[\0-\37"\\]/sprintf '\u%04x', ord $&/ger . '"';

@@ -160,7 +160,10 @@ record Shape(Class<?> raw, List<Shape> arguments) {
             return Arrays.stream((double[]) of(double[].class, Map.of()).hold(values));
         }
         List<Object> items = new ArrayList<>(values.size());
-        values.forEach(value -> items.add(item().hold(value)));
+        // A ragged list is arrays at every depth, if it is one at the top.
+        for (Object value : values) {
+            items.add((raw == Object[].class && value instanceof List ? this : item()).hold(value));
+        }
         if (raw.isArray()) {
             Object array = Array.newInstance(raw.getComponentType(), items.size());
             for (int at = 0; at < items.size(); at++) {

@@ -238,7 +238,7 @@ impl Candidates {
     /// Any text of one mark is a number in unary, and so would be truthy.
     fn numerals(&self, build: &Build) -> Option<Numerals> {
         let is_by_truth = self.terms.comparison.is_by_truth();
-        build.habits.numerals.filter(|&numerals| !self.is_built_in && !(numerals == Numerals::Unary && is_by_truth))
+        build.habits.numerals.filter(|&numerals| !self.is_built_in && (numerals != Numerals::Unary || !is_by_truth))
     }
 
     /// The caller, with each place in which its result may be.

@@ -38,5 +38,6 @@ sub call {
 }
 
 reply ref $answer eq 'CODE' ? '{"entries":[{}]}' : '{}';
-open my $calls, '<&=3' or die $!;
+# Under -Mbigint a bare 3 would be an object.
+open my $calls, '<&=', '3' or die $!;
 while (my $line = do { local $.; local $/ = "\n"; <$calls> }) { eval $line }

@@ -24,6 +24,7 @@ pub(super) use indices::{may_be_indices, shifted};
 pub(super) use looser::{Looser, Withdrawn};
 pub(super) use numbers::Rounding;
 use numbers::Tolerance;
+pub(super) use printed::GAPS;
 pub(super) use sequence::Sequence;
 use text::Slack;
 pub(crate) use values::Spot;

@@ -10,6 +10,8 @@ use crate::lang::Habits;
 use crate::text::without_final_newline;
 
 const SPARE: usize = 64 << 10;
+/// What parts the items of a list, and what else does if none is a text.
+pub(in crate::judge) const GAPS: [&str; 2] = [" \t\n,", "_;|"];
 
 /// The values that an output may stand for, the likeliest first.
 pub(super) fn values(output: &[u8], like: &Value, withdrawn: Withdrawn) -> Vec<Value> {
@@ -35,7 +37,7 @@ pub(super) fn values(output: &[u8], like: &Value, withdrawn: Withdrawn) -> Vec<V
     let item = |word: &str| {
         literal(word.trim()).filter(|read| !is_of_texts || read.items().is_some()).unwrap_or_else(|| Value::text(word))
     };
-    let is_gap = |mark: char| " \t\n,".contains(mark) || !is_of_texts && "_;|".contains(mark);
+    let is_gap = |mark: char| GAPS[0].contains(mark) || !is_of_texts && GAPS[1].contains(mark);
     let words = |text: &str| Value::List(text.split(is_gap).filter(|word| !word.is_empty()).map(item).collect());
     let spaced = Value::List(text.split_whitespace().map(item).collect());
     let by_line = |read: &dyn Fn(&str) -> Value| Value::List(output.to_str_lossy().lines().map(read).collect());

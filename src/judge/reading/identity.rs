@@ -44,8 +44,8 @@ pub(super) fn without_free_work(runnable: &Runnable, cases: &[Arc<Case>]) -> Res
 fn echoes(runnable: &Runnable, case: &Case) -> Vec<Value> {
     let given = runnable.values(&case.input).map(|values| values.into_owned()).unwrap_or_default();
     let mut others = Vec::from_iter((runnable.is_function() && given.len() > 1).then(|| Value::List(given.clone())));
-    if let Some(Request { input, arguments, .. }) = runnable.request(&case.input, State::Kept)
-        && !runnable.is_function()
+    if !runnable.is_function()
+        && let Some(Request { input, arguments, .. }) = runnable.request(&case.input, State::Kept)
     {
         others.push(Value::text(String::from_utf8_lossy(&input) + &*arguments.join(" ")));
         others.extend(given.iter().map(unwrapped));

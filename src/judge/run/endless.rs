@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use crate::judge::compare::{Actual, Coercion, Comparison};
+use crate::judge::compare::{Actual, Coercion, Comparison, GAPS};
 use crate::lang::drivers::protocol::Reply;
 use crate::lang::{Program, Request};
 use crate::sandbox::{Allowance, End, Ran};
@@ -56,7 +57,7 @@ impl Endless {
         let ran = self.program.run(request, Allowance { may_flush: true, ..Allowance::new(time, output) })?;
         // Its last term may be cut short.
         let printed = Reply::read(&ran.stdout).0;
-        let printed = &printed[..printed.iter().rposition(|byte| b" \t\n,_;|".contains(byte)).unwrap_or(0)];
+        let printed = &printed[..printed.rfind_byteset(GAPS.concat()).unwrap_or(0)];
         // An endless list never gets its closing bracket.
         let terms = printed.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(printed).to_vec();
         let count = sequence.lists(&Actual::Printed(&terms), Coercion::default()).iter().map(Vec::len).max();

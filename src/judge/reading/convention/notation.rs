@@ -1,13 +1,12 @@
 //! A program's values in its language's own notation: unary, bytes, another minus, or brackets for quotes.
 
 use bstr::ByteSlice;
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
 use super::form::{Form, bare};
-use super::offer::{Offer, RUNS};
-use super::{Channel, Convention, Style};
+use super::{Channel, Convention};
 use crate::input::value::Value;
-use crate::lang::{Habits, Numerals};
+use crate::lang::Numerals;
 
 /// No larger number is written in unary, nor expected in it.
 pub(in crate::judge) const MOST_UNARY: u64 = 100_000;
@@ -16,27 +15,6 @@ impl Convention {
     pub(in crate::judge) fn uses_unary(&self) -> bool {
         self.channel == Channel::Numbers(Numerals::Unary)
             || self.parameters.iter().any(|(_, form)| matches!(form, Form::Ones | Form::Zeros))
-    }
-}
-
-impl Offer {
-    /// They are offered though some case may be too large for them, so that the report can say so.
-    pub(super) fn runs_by_habit(&self, habits: Habits) -> Vec<Convention> {
-        let count = self.count.unwrap_or(0);
-        let on_lines = &[Style::Lines, Style::OneLine, Style::CommaLine][..if count == 1 { 1 } else { 3 }];
-        let (styles, forms): (&[Style], &[Form]) = match habits.numerals {
-            Some(Numerals::Bytes) => (&[Style::Bytes], &[Form::Given]),
-            Some(Numerals::Unary) => (on_lines, &[Form::Ones, Form::Zeros]),
-            None if habits.brackets_texts => (on_lines, &[Form::Bracketed]),
-            None => return Vec::new(),
-        };
-        let has = |at: usize, form: Form| self.column(at).iter().any(|value| form.apply(value).is_some());
-        let forms = forms.iter().filter(|&&form| (0..count).any(|at| has(at, form)));
-        let run = |((_, order), &form, &style): (&(usize, Vec<usize>), &Form, &Style)| {
-            let parameters = order.iter().map(|&at| (at, if has(at, form) { form } else { Form::Given }));
-            Convention::of((0, style), parameters.collect())
-        };
-        iproduct!(&self.orders(0), forms, styles).map(run).take(self.most(RUNS.most)).collect()
     }
 }
 

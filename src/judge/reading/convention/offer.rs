@@ -8,16 +8,16 @@ use super::{Convention, Listing, Style};
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
 use crate::lang::drivers::protocol::Entry;
-use crate::lang::{Habits, Kinds, Tendencies};
+use crate::lang::{Habits, Kinds, Numerals, Tendencies};
 
 const MOST_MIXES: usize = 64;
 const CALLS: Reach = Reach { most: 1500, dearest_order: 1 };
 /// A program has few tries, which its orders must not use up. So most of them cost more than any style.
-pub(super) const RUNS: Reach = Reach { most: 48, dearest_order: 4 };
+const RUNS: Reach = Reach { most: 48, dearest_order: 4 };
 
-pub(super) struct Reach {
+struct Reach {
     /// A wrong answer is tried under this many, so they bound the wait for its verdict.
-    pub(super) most: usize,
+    most: usize,
     dearest_order: usize,
 }
 
@@ -54,8 +54,8 @@ impl Offer {
         let mut found: Vec<(Form, Vec<Value>)> = Vec::new();
         let for_rows = [Form::Ended, Form::Rows, Form::Matrix, Form::CodeMatrix, Form::DigitMatrix];
         // Many languages have no type for a ragged list, and take its text.
-        let is_ragged = *Kind::of(&column).innermost() == Kind::Any;
-        let suits = |form: &Form| (has_rows || !for_rows.contains(form)) && (is_ragged || *form != Form::Json);
+        let is_ragged = || *Kind::of(&column).innermost() == Kind::Any;
+        let suits = |form: &Form| (has_rows || !for_rows.contains(form)) && (*form != Form::Json || is_ragged());
         for form in listed.filter(suits) {
             let formed: Option<Vec<Value>> = column.iter().map(|value| form.apply(value)).collect();
             let new = formed.filter(|formed| found.iter().all(|(_, other)| other != formed));
@@ -102,7 +102,7 @@ impl Offer {
     }
 
     /// Each costs one more than the last, up to `dearest`.
-    pub(super) fn orders(&self, dearest: usize) -> Vec<Costed<Vec<usize>>> {
+    fn orders(&self, dearest: usize) -> Vec<Costed<Vec<usize>>> {
         let count = self.count.unwrap_or(0);
         let orders: Vec<Vec<usize>> = match &self.pinned_order {
             Some(pinned) => vec![pinned.clone()],
@@ -180,6 +180,25 @@ impl Offer {
         }
         let ways = styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect_vec();
         [self.combine(&ways, &mixes, RUNS), self.runs_by_habit(habits)].concat()
+    }
+
+    /// They are offered though some case may be too large for them, so that the report can say so.
+    fn runs_by_habit(&self, habits: Habits) -> Vec<Convention> {
+        let count = self.count.unwrap_or(0);
+        let on_lines = &[Style::Lines, Style::OneLine, Style::CommaLine][..if count == 1 { 1 } else { 3 }];
+        let (styles, forms): (&[Style], &[Form]) = match habits.numerals {
+            Some(Numerals::Bytes) => (&[Style::Bytes], &[Form::Given]),
+            Some(Numerals::Unary) => (on_lines, &[Form::Ones, Form::Zeros]),
+            None if habits.brackets_texts => (on_lines, &[Form::Bracketed]),
+            None => return Vec::new(),
+        };
+        let has = |at: usize, form: Form| self.column(at).iter().any(|value| form.apply(value).is_some());
+        let forms = forms.iter().filter(|&&form| (0..count).any(|at| has(at, form)));
+        let run = |((_, order), &form, &style): (&(usize, Vec<usize>), &Form, &Style)| {
+            let parameters = order.iter().map(|&at| (at, if has(at, form) { form } else { Form::Given }));
+            Convention::of((0, style), parameters.collect())
+        };
+        iproduct!(&self.orders(0), forms, styles).map(run).take(self.most(RUNS.most)).collect()
     }
 }
 

@@ -108,15 +108,16 @@ fn a_number_too_long_for_unary_is_no_fault_of_the_answer() {
 
 #[test]
 #[ignore = "needs Python 3, node and Ruby"]
-fn a_guessed_day_that_does_not_exist_is_skipped() {
+fn a_hunt_gives_dates_and_makes_none_of_a_day_that_does_not_exist() {
     let course = Course::none();
     course.write("t.txt", "\"2020-02-29\" -> 29\n\"2021-11-04\" -> 4\n\"1999-12-31\" -> 31\n");
     course.write("r.py", "lambda d:int(d[8:])");
     for (name, source) in [("a.py", "lambda d:d.day"), ("a.js", "d=>d.getUTCDate()"), ("a.rb", "->d{d.day}")] {
-        course
-            .write(name, source)
-            .caddie(&format!("hunt {name} --cases t.txt --reference r.py --boards 2000"))
-            .exits(0);
+        let hunt = format!("hunt {name} --cases t.txt --reference r.py --boards 2000");
+        course.write(name, source).caddie(&hunt).exits(0);
+        // A guess draws only days that exist.
+        let inputs = "--inputs 'text like /2020-02-(29|30)|2021-11-04|1999-12-31/'";
+        course.caddie(&format!("{hunt} {inputs}")).exits(1).says("2020-02-30").says("no such day");
     }
 }
 

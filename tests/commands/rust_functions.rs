@@ -206,3 +206,28 @@ fn errors_are_at_the_golfers_place_and_the_driver_cannot_be_named() {
 fn an_old_edition_works() {
     assert_eq!(verdict("3 -> 3\n", "|async:u8|async", "")["edition"], 2015);
 }
+
+#[test]
+fn late_in_a_hunt_the_call_that_never_returns_is_the_one_to_be_blamed() {
+    let course = hole("1 -> 2\n30000 -> 60000\n");
+    course.write("right.rs", "|n:u64|n*2");
+    for (source, verdict) in [
+        ("|n:u64|{while std::hint::black_box(n)*7==164192{}n*2}", "timeout"),
+        ("fn f(n:u64)->u64{if n*7==164192{std::hint::black_box(f(n))}else{n*2}}", "crash"),
+    ] {
+        let found =
+            course.judge(source, "hunt --hole hole --reference right.rs --inputs 'int 1..30000' -j 1 --time-limit 1");
+        assert_eq!([&found["verdict"], &found["failure"]["input"]], [verdict, "23456"], "{found}");
+        assert!(found["boards"].as_u64() > Some(4096), "{found}");
+    }
+}
+
+#[test]
+fn late_in_a_hunt_what_a_call_prints_is_still_its_own() {
+    let course = hole("1 -> 2\n30000 -> 60000\n");
+    course.write("right.rs", "|n:u64|n*2");
+    for source in [r#"|n:u64|println!("{}",n*2)"#, r#"|n:u64|r#println!("{}",n*2)"#] {
+        let found = course.judge(source, "hunt --hole hole --reference right.rs --inputs 'int 1..30000' -j 1");
+        assert_eq!(found["verdict"], "pass", "{found}");
+    }
+}

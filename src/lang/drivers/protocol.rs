@@ -67,6 +67,8 @@ pub(crate) struct Greeting {
     pub(crate) restart: bool,
     /// Whether no call can leave anything to the next, so that none need be made afresh.
     pub(crate) stateless: bool,
+    /// After so many replies, it may hold some back while it makes the next calls.
+    pub(in crate::lang) prompt: Option<usize>,
     pub(crate) error: Option<String>,
     pub(crate) line: Option<usize>,
     pub(crate) column: Option<usize>,

@@ -88,8 +88,9 @@ pub(super) fn start(launch: &Launch, time: Duration, serves: Serves) -> Result<O
     let mut pipes = Pipes { serves, mark: None, requests, output, buffer: vec![0; 32 << 10], batch };
     await_greeting(&process, &mut pipes, time)?;
     pipes.mark = Some(RecordMark::in_use(&pipes.batch.bytes));
-    let greeting = Greeting::read(&pipes.batch.bytes);
-    Ok(greeting.map(|greeting| (Worker { process, transport: Box::new(pipes) }, greeting)))
+    let Some(greeting) = Greeting::read(&pipes.batch.bytes) else { return Ok(None) };
+    let prompt_replies = greeting.prompt.map_or(usize::MAX, |count| count.max(1));
+    Ok(Some((Worker { process, transport: Box::new(pipes), prompt_replies }, greeting)))
 }
 
 fn loaded(launch: &Launch, time: Duration, serves: Serves) -> Result<Option<Worker>> {

@@ -47,6 +47,8 @@ pub(in crate::lang) enum BatchState {
 pub(in crate::lang) struct Worker {
     pub(in crate::lang) process: Process,
     pub(in crate::lang) transport: Box<dyn Transport>,
+    /// So many more are sure to be sent before it starts on the next request.
+    pub(in crate::lang) prompt_replies: usize,
 }
 
 impl Worker {
@@ -62,7 +64,10 @@ impl Worker {
         let mut answers = BatchOutput { time, ..self.transport.answers() };
         // It may have gone on since the last look, and then the request in hand is not the slow one.
         let has_gone_on = stop == Some(Stop::Overran) && answers.records.len() > done;
-        if answers.stop == Stop::Paused && answers.records.len() < requests.len() && !has_gone_on {
+        // So it may have if it holds replies back. A new worker will show where it stops.
+        self.prompt_replies = self.prompt_replies.saturating_sub(answers.records.len());
+        let is_at_the_next = !has_gone_on && self.prompt_replies > 0;
+        if answers.stop == Stop::Paused && answers.records.len() < requests.len() && is_at_the_next {
             answers.stop = stop.unwrap_or(Stop::Paused);
         }
         Ok((answers, stop.is_none()))

@@ -47,7 +47,7 @@ fn start(launch: &Launch, time: Duration, mode: &str) -> Result<Option<Worker>> 
     let (process, mut link) = (Process::new(start, launch.memory)?, SharedFile { control, shared, count: 0 });
     // If it dies instead, the first batch finds that out.
     await_greeting(&process, &mut link, time)?;
-    Ok(Some(Worker { process, transport: Box::new(link) }))
+    Ok(Some(Worker { process, transport: Box::new(link), prompt_replies: usize::MAX }))
 }
 
 fn word(bytes: &[u8], at: usize) -> Option<usize> {

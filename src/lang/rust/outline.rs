@@ -25,7 +25,7 @@ impl Outline {
     }
 
     pub(super) fn mentions(&self, words: &[&str]) -> bool {
-        self.tokens.iter().any(|token| words.contains(&token.text.as_str()))
+        self.tokens.iter().any(|token| words.contains(&token.text.trim_start_matches("r#")))
     }
 
     /// It may call libc or the kernel itself, behind the back of the fastest path.

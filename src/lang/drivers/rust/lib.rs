@@ -15,6 +15,7 @@ use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 pub use arguments::{Argument, Loans};
 pub use json::Json;
@@ -26,6 +27,9 @@ const RECORD: &str = "\0\x1e";
 const MARK: &str = "CADDIE_MARK";
 const REPORT_ARGUMENTS: u8 = 1;
 const SIGNATURE_VARIABLE: &str = "CADDIE_SIGNATURE";
+/// A system call for each reply is a fifth of a quick hunt. So after this many, those of a short time go in one.
+const PROMPT_REPLIES: usize = 4096;
+const MOST_DELAY: Duration = Duration::from_micros(200);
 
 /// Reads all of the arguments, and then applies each group of them to the result of the last. An answer may be an
 /// `unsafe fn`.
@@ -61,6 +65,8 @@ pub struct Entry {
     pub may_keep_loans: bool,
     /// Otherwise no call leaves anything to undo.
     pub has_state: bool,
+    /// Otherwise nothing needs to stand between two replies.
+    pub may_print: bool,
     /// Where the source stands in the program, perhaps twice, and how many lines it has.
     pub lines: std::ops::Range<u32>,
     pub line_count: u32,
@@ -114,25 +120,27 @@ impl Entry {
         }));
         // SAFETY: caddie opens descriptor 3 for the requests, and nothing else owns it.
         let mut requests: BufReader<File> = BufReader::with_capacity(1 << 16, unsafe { File::from_raw_fd(3) });
-        let Entry { name, least, most, has_state, .. } = self;
+        let Entry { name, least, most, has_state, may_print, .. } = self;
         let entry: String = format!(r#"{{"name":"{name}","note":"","least":{least},"most":{most}}}"#);
         let mark: String = format!("{RECORD}{}", std::env::var(MARK).unwrap_or_default());
         // SAFETY: the answer has not run yet, so there is no other thread.
         unsafe { std::env::remove_var(MARK) };
         let state: &str = if *has_state { "restart" } else { "stateless" };
-        let mut record: String = format!(r#"{mark}{{"entries":[{entry}],"{state}":true}}"#);
-        let mut line: String = String::new();
-        loop {
-            // Through the answer's own buffer, so that what it printed comes first. The newline flushes both.
-            record.push('\n');
-            line.clear();
-            if std::io::stdout().write_all(record.as_bytes()).is_err()
-                || requests.read_line(&mut line).unwrap_or(0) == 0
-            {
-                return;
+        let prompt: usize = if *has_state || *may_print { usize::MAX } else { PROMPT_REPLIES };
+        let mut records: String = format!(r#"{mark}{{"entries":[{entry}],"{state}":true,"prompt":{prompt}}}"#);
+        let (mut line, mut sent): (String, Instant) = (String::new(), Instant::now());
+        for replies in 0.. {
+            records.push('\n');
+            if replies <= prompt || !requests.buffer().contains(&b'\n') || sent.elapsed() > MOST_DELAY {
+                // Through the answer's own buffer, so that what it printed comes first. The newline flushes both.
+                let Ok(()) = std::io::stdout().write_all(records.as_bytes()) else { return };
+                records.clear();
+                sent = Instant::now();
             }
-            record.truncate(mark.len());
-            self.reply(Request::parse(&line), call, &mut record);
+            line.clear();
+            let Ok(1..) = requests.read_line(&mut line) else { return };
+            records.push_str(&mark);
+            self.reply(Request::parse(&line), call, &mut records);
         }
     }
 

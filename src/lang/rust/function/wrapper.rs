@@ -19,6 +19,8 @@ const CALLER: &str = include_str!("../templates/caller.rs");
 
 /// A source with none of these words can keep nothing from one call for the next.
 const STATE: &[&str] = &["static", "unsafe", "env", "fs", "os", "net", "process", "thread", "set_hook", "take_hook"];
+/// One with none of those, nor of these, cannot print.
+const PRINTING: &[&str] = &["print", "println", "stdout"];
 
 /// A function of the source, with its types.
 #[derive(Clone)]
@@ -125,6 +127,7 @@ impl Callee {
             .replace("WANTS_BITS", &self.returns_bools_as_bits().to_string())
             .replace("MAY_KEEP", &outline.mentions(&["static", "unsafe"]).to_string())
             .replace("HAS_STATE", &outline.mentions(STATE).to_string())
+            .replace("MAY_PRINT", &outline.mentions(PRINTING).to_string())
             .replace("GROUPS", &signature.names('a').concat())
             .replace("LIBRARY", &Callee::library(&outline.source))
             .replace("LINES", &format!("{:?}", wrapped.lines))

@@ -18,6 +18,7 @@ SOURCE
             bools_are_bits: WANTS_BITS,
             may_keep_loans: MAY_KEEP,
             has_state: HAS_STATE,
+            may_print: MAY_PRINT,
             lines: LINES,
             line_count: LINE_COUNT,
         };

@@ -46,7 +46,8 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     // An installation that is at fault fails every case, and a trivial source too.
     let trouble = || judgement.passes_no_case().then(|| languages.trouble(&solution.code()).ok())??;
     let missing = missing_library(solution, judgement).or_else(|| missing_program(solution, judgement));
-    let way = || [reads_stdin, has_own_type, never_ran].into_iter().find_map(|why| why(solution, judgement));
+    let way =
+        || [reads_stdin, has_own_type, other_version, never_ran].into_iter().find_map(|why| why(solution, judgement));
     let why = missing.or_else(doubt).or_else(trouble).or_else(way);
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
 }
@@ -83,20 +84,36 @@ fn has_own_type(solution: &Solution, judgement: &Judgement) -> Option<String> {
     is_the_cause.then(|| format!("caddie cannot pass or read its own type `{name}`; add the code that converts it"))
 }
 
+/// Few posts name a version, and many are older than the one that is installed.
+fn other_version(solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let language = solution.language.as_ref().filter(|_| solution.post.is_some())?;
+    let quote = |said: &[u8]| language.version_error(&said.to_str_lossy()).map(|line| brief(line.as_bytes()));
+    let said = complaints(judgement).into_iter().find_map(quote)?;
+    Some(format!(
+        "it fails here with an error that another version of {} would not give ({said}); save the code by itself to have it judged",
+        language.name
+    ))
+}
+
 /// A post has worked for its author. If it stops with an error on every case, in every reading, then more likely than
 /// not caddie has not found the way to run it.
 fn never_ran(solution: &Solution, judgement: &Judgement) -> Option<String> {
     let finding = judgement.finding.as_ref().filter(|_| solution.post.is_some() && judgement.never_gives_a_result)?;
     let Ran { stderr, end, .. } = &finding.failure.ran;
-    let line = stderr.lines().rfind(|line| line.contains_str("rror")).or(stderr.trim_ascii().lines().next());
-    let said = line.map_or_else(|| format!("it {end}"), |line| line.trim_ascii().chars().take(MOST_SAID).collect());
+    let names_an_error = |line: &&[u8]| pattern!(r"(?i)error\b[^@]*:").is_match(&line.to_str_lossy());
+    let line = stderr.lines().rfind(names_an_error).or(stderr.trim_ascii().lines().next());
+    let said = line.map_or_else(|| format!("it {end}"), brief);
     Some(format!(
         "caddie finds no way to run it that gives a result ({said}); save the code by itself to have it judged"
     ))
 }
 
-fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String> {
-    let language = solution.language.as_ref()?;
+fn brief(line: &[u8]) -> String {
+    line.trim_ascii().chars().take(MOST_SAID).collect()
+}
+
+/// What its compiler said, or else its crash.
+fn complaints(judgement: &Judgement) -> Vec<&[u8]> {
     let diagnostics = judgement.refusal.iter().flat_map(|refusal| &refusal.diagnostics);
     let mut complaints = Vec::from_iter(diagnostics.map(|diagnostic| diagnostic.message.as_bytes()));
     if let Some(finding) = judgement.finding.as_ref().filter(|_| judgement.verdict() == Verdict::Crash) {
@@ -105,6 +122,11 @@ fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String>
             complaints.push(error.as_bytes());
         }
     }
+    complaints
+}
+
+fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let (language, complaints) = (solution.language.as_ref()?, complaints(judgement));
     // The source must name it, as a library that an installed one lacks or a name made at run time proves nothing.
     let is_named =
         |name: &&str| name.split(['.', '/']).next().is_some_and(|top| solution.source.code.contains_str(top));

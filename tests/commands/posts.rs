@@ -106,6 +106,27 @@ fn the_heading_gives_the_version_and_the_flags() {
 }
 
 #[test]
+#[ignore = "needs GHC, a JDK, R, PHP and g++"]
+fn an_error_that_another_version_would_not_give_is_held_against_a_file_but_not_a_post() {
+    for (heading, extension, code, said) in [
+        ("Haskell", "hs", "n!_=n*2\n(!0)", "Bang pattern"),
+        ("Java", "java", "n->{int _=n;return _*2;}", "'_'"),
+        ("R", "r", "function(n)if(1:max(n,1))n*2", "length > 1"),
+        ("PHP", "php", "fn($n)=>1/($n-1)?$n*2:0", "Division by zero"),
+        ("C++", "cpp", "#include<iostream>\nvoid main(){int n;std::cin>>n;std::cout<<n*2;}", "must return"),
+    ] {
+        let post = format!("# {heading}, {} bytes\n\n```\n{code}\n```\n", code.len());
+        check(&post).exits(2).says("another version").says(said);
+        let file = format!("a.{extension}");
+        let course = Course::none();
+        course.write("t.txt", "1 -> 2\n3 -> 6\n").write(&file, code);
+        course.caddie(&format!("check {file} --cases t.txt")).exits(1).says(said);
+    }
+    check("# Haskell, 6 bytes\n\n    f n=n*\n").exits(1).says("compile-error");
+    check("# PHP, 12 bytes\n\n    fn($n)=>$n+1\n").exits(1);
+}
+
+#[test]
 #[ignore = "needs Perl, Ruby and sed"]
 fn a_flag_that_only_says_that_code_follows_is_left_out() {
     check("# Perl 5 `-pE`, 5 bytes\n\n    $_*=2\n").exits(0).says("flags -p\n");

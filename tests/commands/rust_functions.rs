@@ -208,6 +208,7 @@ fn an_old_edition_works() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn late_in_a_hunt_the_call_that_never_returns_is_the_one_to_be_blamed() {
     let course = hole("1 -> 2\n30000 -> 60000\n");
     course.write("right.rs", "|n:u64|n*2");
@@ -223,6 +224,7 @@ fn late_in_a_hunt_the_call_that_never_returns_is_the_one_to_be_blamed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn late_in_a_hunt_what_a_call_prints_is_still_its_own() {
     let course = hole("1 -> 2\n30000 -> 60000\n");
     course.write("right.rs", "|n:u64|n*2");

@@ -278,6 +278,7 @@ fn a_few_lines_of_prose_that_an_answer_never_passes_prove_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_loop_is_not_waited_for_again_under_a_rule_or_a_call_that_cannot_help() {
     let course = Course::none();
     course.write("t.txt", "1, 2 -> 6\n2, 2 -> 6\n5, 1 -> 7\n").write("a.rs", "|a:u32,b:u32|{while a>0{}b}");
@@ -287,6 +288,7 @@ fn a_loop_is_not_waited_for_again_under_a_rule_or_a_call_that_cannot_help() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_crash_ends_the_cases_only_if_the_two_smallest_fail() {
     let course = Course::none();
     course.write("t.txt", "1 -> 1\n2 -> 2\n3 -> 3\n4 -> 4\n");

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Language, Table};
+use super::{Language, Table, regex};
 use crate::lang::build::tools::{ask, on_path};
 use crate::text::pattern;
 
@@ -52,6 +52,12 @@ impl Table {
 }
 
 impl Language {
+    /// The line of an error that another version would not give.
+    pub(crate) fn version_error<'a>(&self, said: &'a str) -> Option<&'a str> {
+        let found = self.version_errors.iter().find_map(|pattern| regex(pattern).ok()?.find(said))?;
+        said[said[..found.start()].rfind('\n').map_or(0, |end| end + 1)..].lines().next()
+    }
+
     /// Whether it lies between the row's `since`, or else the start of the installed major version, and the installed one.
     fn runs_version(&self, named: &str) -> bool {
         let since = self.since.as_deref().map(numbers);

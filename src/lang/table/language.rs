@@ -31,6 +31,8 @@ pub(crate) struct Language {
     pub(super) version: Vec<String>,
     /// The oldest version whose answers still run.
     pub(super) since: Option<String>,
+    /// Regular expressions for errors that another version or compiler would not give.
+    pub(super) version_errors: Vec<String>,
     /// Why the failure of a post in it proves nothing.
     pub(super) doubt: Option<String>,
     pub(super) install: Option<String>,
@@ -124,7 +126,8 @@ impl Language {
     pub(super) fn check_parts(&self) -> Result<(), String> {
         let template = self.template.iter().try_for_each(|template| self.file(&template.file).map(drop));
         template.and_then(|()| self.companions()).map_err(|error| format!("{error:#}"))?;
-        check_patterns(self.flag_patterns.iter().chain(&self.varies).chain(&self.buffers).chain(&self.arguments))?;
+        check_patterns([&self.flag_patterns, &self.varies, &self.version_errors].into_iter().flatten())?;
+        check_patterns(self.buffers.iter().chain(&self.arguments))?;
         self.harness.check()?;
         self.template.iter().try_for_each(|template| template.check())
     }

@@ -44,11 +44,10 @@ impl Answer {
 }
 
 impl Post {
-    /// A link unpacks to no more than `limit` bytes. `as_run` gives what is left of a flag when the code is in a file.
-    pub(crate) fn answer(&self, scale: Counting, limit: usize, as_run: &dyn Fn(&str) -> Option<&str>) -> Answer {
+    /// A link unpacks to no more than `limit` bytes. `as_run` gives the flags that written ones stand for.
+    pub(crate) fn answer(&self, scale: Counting, limit: usize, as_run: &dyn Fn(&[String]) -> Vec<String>) -> Answer {
         let (mut links, broken): (Vec<Link>, Vec<String>) = self.links(limit).partition_result();
         let (mut listings, chief) = (Listings::of(self, &links), self.heading.claims.first());
-        let as_run = |flags: &[String]| flags.iter().filter_map(|flag| as_run(flag)).map(str::to_owned).collect_vec();
         let commands = listings.commands.drain(..).take(MOST_LINKS);
         links.extend(commands.map(|command| Link { flags: as_run(&command.flags), ..command }));
         let found = self.as_claimed(&listings, scale).or_else(|| self.nearest(&listings, &links, scale));

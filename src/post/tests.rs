@@ -26,7 +26,7 @@ fn attempt(fields: &[&str]) -> String {
 
 fn answer(text: &str, scale: Counting) -> Answer {
     let post = Thread::read(text.as_bytes()).unwrap().posts.into_iter().exactly_one().unwrap();
-    post.answer(scale, LIMIT, &|flag| Some(flag))
+    post.answer(scale, LIMIT, &<[String]>::to_vec)
 }
 
 fn code(text: &str) -> String {
@@ -204,7 +204,7 @@ proptest! {
         text in "(# |Ruby|, |[0-9]{1,21}| bytes|\n|\n\n|    |```|`|<pre>|</pre>|<td>|<code>|</code>|<s>|é|\\+|=|\\(|\\)| -p|<h1>|</p>| ){0,24}"
     ) {
         for post in Thread::read(text.as_bytes()).unwrap().posts {
-            let Answer { code, count, .. } = post.answer(Counting::Utf8, LIMIT, &|flag| Some(flag));
+            let Answer { code, count, .. } = post.answer(Counting::Utf8, LIMIT, &<[String]>::to_vec);
             prop_assert!(count.bytes.is_none() || count.bytes == code.ok().map(|code| code.len()));
         }
     }

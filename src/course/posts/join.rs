@@ -34,7 +34,8 @@ pub(super) fn join(
         None if headed.is_none() || row_page.is_some() || flags.encoding.is_some() => Counting::Unknown,
         None => Counting::Utf8,
     };
-    let mut answer = post.answer(scale, limit, &|flag| row.as_ref().map_or(Some(flag), |row| row.for_a_file(flag)));
+    let mut answer =
+        post.answer(scale, limit, &|flags| row.as_ref().map_or(flags.to_vec(), |row| row.posted_flags(flags)));
 
     // Its link may know the version that its heading leaves out.
     let linked = answer.linked_language.as_ref().and_then(|id| course.table.headed(id));

@@ -7,7 +7,8 @@ use crate::lang::build::tools::{ask, on_path};
 use crate::text::pattern;
 
 /// They say nothing of how an answer runs, in any language.
-const IDLE_WORDS: &[&str] = &["a", "as", "full", "function", "gnu", "pre", "program", "pure", "release", "v", "x"];
+const IDLE_WORDS: &[&str] =
+    &["a", "as", "full", "function", "gnu", "lambda", "pre", "program", "pure", "release", "v", "version", "x"];
 /// A remark starts with one. Other words make it another language, as in "Java bytecode".
 const JOINERS: &[&str] = &["(", "+", "/", ",", "&", "and", "or", "on", "with", "without", "using"];
 
@@ -88,7 +89,9 @@ fn starts(heading: &[String], name: &str) -> Option<usize> {
 }
 
 fn words(text: &str) -> Vec<String> {
-    let found = pattern!(WORD).find_iter(text).map(|word| word.as_str().to_lowercase());
+    // `PHP>=7.1` names a version too.
+    let text = pattern!(r"(?:[<>]=?|[≤≥]) *(v?\d)").replace_all(text, " $1");
+    let found = pattern!(WORD).find_iter(&text).map(|word| word.as_str().to_lowercase());
     found.filter(|word| !IDLE_WORDS.contains(&word.as_str())).collect()
 }
 
@@ -112,7 +115,7 @@ mod tests {
     fn a_heading_or_a_links_name_leads_to_its_row() {
         // A `?` marks a doubt.
         for (key, headings) in [
-            ("python", "Python; Python3; python38pr; Python 3 (PyPy)"),
+            ("python", "Python; Python3; CPython 3; python38pr; Python 3 (PyPy)"),
             ("python2", "python2-pypy"),
             ("javascript", "JavaScript (ES6); Javascript es6; JavaScript (V8); Node.js; javascript-node; ES7"),
             ("gcc", "C (gcc); C (GCC 5.4.0); c-gcc; c_gcc"),
@@ -120,18 +123,22 @@ mod tests {
             ("cpp", "C++; C++17; C++ (gcc); cpp-gcc; cplusplus_gcc"),
             ("cpp?", "C++ (clang)"),
             ("raku", "Perl 6; perl6; Raku (Perl 6) (rakudo)"),
-            ("java", "Java; java-openjdk"),
+            ("java", "Java; java-openjdk; Java SE 8; Java 8 lambda; OpenJDK 8"),
+            ("c", "C; C99; ANSI C"),
             ("octave", "MATLAB/Octave; Octave / Matlab; GNU Octave"),
-            ("matlab?", "MATLAB"),
-            ("bash", "Bash + coreutils; Bash + GNU utilities; pure bash"),
+            ("matlab?", "MATLAB; MATLAB R2018a"),
+            ("bash", "Bash + coreutils; Bash + GNU utilities; pure bash; Bash script; POSIX shell"),
             ("haskell?", "Haskell + hgl"),
-            ("r", "R; R v4.2.0"),
+            ("r", "R; R v4.2.0; R>=4.1; R version ≥ 4.1; Base R"),
             ("ruby", "Ruby (as function)"),
             ("rust", "Rust"),
             ("vyxal", "Vyxal; Vyxal 2.4.1"),
             ("vyxal?", "Vyxal 3; vyxal3"),
             ("thunno2", "Thunno 2; thunno2"),
-            ("none", "C#; C--; Cω; J-uby; Rattle; Thunno; Python-like x; Java bytecode; Regex (Perl); Pure; (; "),
+            (
+                "none",
+                "C#; C--; Cω; J-uby; Rattle; Thunno; Python-like x; Java bytecode; Java Script; C shell; ><>; Regex (Perl); Pure; (; ",
+            ),
         ] {
             for heading in headings.split("; ") {
                 let found = BUILT_IN.headed(heading).map(|it| it.key + if it.doubt.is_some() { "?" } else { "" });

@@ -12,6 +12,7 @@ use super::harness::HarnessFormats;
 use super::{Template, check_patterns, regex};
 use crate::lang::habits::Habits;
 use crate::sandbox::Files;
+use crate::text::pattern;
 
 /// The files that a row may name without having them, by their paths in the project.
 static BUILT_IN_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/companions.rs"));
@@ -165,8 +166,20 @@ impl Language {
         })
     }
 
+    /// Flags as a post writes them, as they are run: without a shell's quotes, and each joined to its value.
+    pub(crate) fn posted_flags(&self, written: &[String]) -> Vec<String> {
+        let takes = |flag: &str| self.unbundle(flag).is_some();
+        let unquoted =
+            written.iter().map(|word| pattern!(r#"'([^']*)'|"([^"]*)""#).replace_all(word, "$1$2").into_owned());
+        let joined = unquoted.coalesce(|flag, value| match format!("{flag}{value}") {
+            whole if !takes(&value) && takes(&whole) => Ok(whole),
+            _ => Err((flag, value)),
+        });
+        joined.filter_map(|flag| self.for_a_file(&flag).map(str::to_owned)).collect()
+    }
+
     /// What is left of a flag when the code is in a file: `-p` of `-pe`, and nothing of `-e`.
-    pub(crate) fn for_a_file<'a>(&self, flag: &'a str) -> Option<&'a str> {
+    fn for_a_file<'a>(&self, flag: &'a str) -> Option<&'a str> {
         if self.unbundle(flag).is_some() {
             return Some(flag);
         }

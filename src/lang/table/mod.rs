@@ -153,12 +153,28 @@ mod tests {
         for (language, flags) in [
             ("perl", "- p -e -pe -E -Fpap -F/x+/ -F:: -i.ok -Mconstant=a,7 -MList::Util=a;b"),
             ("perl", ""),
-            ("c", "-Dx=1 -include"),
+            ("perl", "-MList::Util+(print) -MList::Util+(sum);1"),
+            ("c", "-Dx=1 -include -Wp,-Dx=1 -Wno-a,b"),
             ("ruby", "-r./a"),
             ("python", "-c"),
             ("awk", "-va=1"),
         ] {
             flags.split(' ').for_each(|flag| assert!(!takes(language, flag), "{flag}"));
+        }
+    }
+
+    #[test]
+    fn a_posts_flags_lose_their_quotes_and_join_their_values() {
+        for (language, written, run) in [
+            ("awk", "-F ',' -v OFS=\"\"", "-F, -vOFS="),
+            ("ruby", "-r prime -ne", "-rprime -n"),
+            ("perl", "-F'' -p", "-F -p"),
+            ("perl", "-F' -l", "-F' -l"),
+            ("zsh", "-o nullglob", "-o nullglob"),
+            ("c", "-z execstack -D x=1", "-zexecstack -D x=1"),
+        ] {
+            let written = written.split(' ').map(str::to_owned).collect_vec();
+            assert_eq!(BUILT_IN.named(language).unwrap().posted_flags(&written).join(" "), run);
         }
     }
 

@@ -1,4 +1,6 @@
 {-# LANGUAGE RankNTypes #-}
+-- An answer's flags reach this module too.
+{-# LANGUAGE ImplicitPrelude, NoOverloadedLists, NoOverloadedStrings, NoRebindableSyntax #-}
 -- GHCi loads this beside a Haskell function, and then runs each line of calls that caddie writes for it.
 module Caddie (call, greet, perform, reply) where
 

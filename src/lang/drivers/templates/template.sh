@@ -16,7 +16,7 @@ caddie_status() {
     caddie_reply "[$?,$((!$?))]"
 }
 
-# shellcheck disable=SC1090
-source ./main.*sh
+# shellcheck disable=SC1091
+source ./main.sh
 caddie_reply '{"entries":[{}]}'
 while read -r -u 3 caddie_line; do eval "$caddie_line"; done

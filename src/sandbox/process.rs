@@ -29,7 +29,7 @@ const TIME_TO_FLUSH: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub(crate) struct Launch {
     pub(crate) program: PathBuf,
-    /// In these, `{scratch}` stands for the run's scratch folder.
+    /// In these and the environment, `{scratch}` stands for the run's scratch folder.
     pub(crate) arguments: Vec<OsString>,
     /// The whole environment, but for the scratch folder's `TMPDIR`.
     pub(crate) environment: Vec<(OsString, OsString)>,

@@ -104,7 +104,7 @@ impl Start {
             scratch.path().clone_into(&mut folder);
         }
         if let Some(scratch) = cell.scratch.as_ref().map(|scratch| scratch.path().as_os_str()) {
-            for word in &mut arguments {
+            for word in arguments.iter_mut().chain(environment.iter_mut().map(|(_, value)| value)) {
                 *word = OsString::from_vec(word.as_encoded_bytes().replace("{scratch}", scratch.as_encoded_bytes()));
             }
             environment.retain(|(name, _)| name != "TMPDIR");

@@ -97,6 +97,7 @@ impl<'a> Commands<'a> {
         launch.arguments = arguments.into_iter().map(Into::into).collect();
         for (name, value) in &self.language.environment {
             let filled = if value == "{prefix}" { prefix_of(&tool.path).map(Into::into) } else { Some(value.into()) };
+            launch.environment.retain(|(usual, _)| usual != name.as_str());
             launch.environment.extend(filled.map(|value| (name.into(), value)));
         }
         Ok(launch)

@@ -1,5 +1,4 @@
 // Calls a C++ function. Compiling takes seconds, so it is done once, and each line of calls is read as data.
-// The answer's macros are in force here, which is why no name is a single letter.
 
 #include "main.cpp"
 

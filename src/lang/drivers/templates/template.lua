@@ -27,8 +27,16 @@ local function unbound()
   return assert(load(code, "@main.lua"))
 end
 
+-- A chunk may take its arguments as `...`, and return its result.
+local function is_chunk_the_answer()
+  local code = io.open("main.lua"):read("a")
+  local start = code:match("^(.-)%.%.%.")
+  return start and not (start:find("function") or start:find("load") or code:find("print") or code:find("io%."))
+end
+
 local function loaded()
   for name in pairs(globals) do globals[name] = own[name] end
+  if is_chunk_the_answer() then return unbound() end
   -- A program stops as soon as it looks for its input.
   local read, lines = io.read, io.lines
   globals.arg, io.read, io.lines = nil, nil, nil

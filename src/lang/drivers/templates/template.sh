@@ -19,4 +19,4 @@ caddie_status() {
 # shellcheck disable=SC1091
 source ./main.sh
 caddie_reply '{"entries":[{}]}'
-while read -r -u 3 caddie_line; do eval "$caddie_line"; done
+while IFS= builtin read -r -u 3 caddie_line; do eval "$caddie_line"; done

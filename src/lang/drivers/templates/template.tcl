@@ -26,22 +26,21 @@ proc json {value levels} {
     return [quoted $value]
 }
 
-# The answer has an interpreter of its own, so it may take any name.
+# The answer has an interpreter of its own, so it may take any name, and rename any command.
 proc load_answer {} {
     catch {interp delete answer}
     interp create answer
     interp recursionlimit answer 100000
-    answer eval {
-        source -encoding utf-8 main.tcl
-        if {[llength [lindex $caddie_answer 0]] > 1} {
-            set caddie_answer [list apply {*}$caddie_answer]
-        }
+    interp alias answer caddie_answer {} set ::command
+    answer eval {source -encoding utf-8 main.tcl}
+    if {[llength [lindex $::command 0]] > 1} {
+        set ::command [list apply {*}$::command]
     }
 }
 
 proc call {way flags arguments} {
     if {$flags & 2} {load_answer}
-    set result [answer eval [list {*}[answer eval {set caddie_answer}] {*}$arguments]]
+    set result [answer eval [list {*}$::command {*}$arguments]]
     if {[catch {expr {!!$result}} truth]} {set truth null}
     reply "\[[json $result $way],$truth\]"
 }

@@ -36,7 +36,10 @@ pub(in crate::lang) struct Template {
     bind: Option<String>,
     definition: String,
     ending: String,
+    setup: String,
     named: String,
+    macros: String,
+    undefine: String,
     literals: BTreeMap<String, String>,
     /// Further ways to call, each a `note` and the literals that differ.
     ways: Vec<BTreeMap<String, String>>,
@@ -47,7 +50,7 @@ pub(in crate::lang) struct Template {
 impl Template {
     pub(super) fn check(&self) -> Result<(), String> {
         self.ways.iter().chain([&self.literals]).flat_map(BTreeMap::keys).try_for_each(|key| literals::check(key))?;
-        super::check_patterns([&self.comment, &self.unnamed, &self.definition, &self.ending])
+        super::check_patterns([&self.comment, &self.unnamed, &self.definition, &self.ending, &self.setup, &self.macros])
     }
 
     /// Without the ways whose `when` is part of no argument's kind, which would only repeat the usual calls.

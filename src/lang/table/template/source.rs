@@ -1,5 +1,6 @@
 //! Finding the function in a source, by a template's patterns.
 
+use std::convert::identity;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -13,6 +14,8 @@ use crate::text::pattern;
 
 /// A text in quotes, a character in quotes, a word, or any other mark.
 const TOKEN: &str = r#"(?s:"(?:\\.|[^"\\])*"|'\\?.'|\w+|.)"#;
+/// Tokens in a shell and some other languages, but not where `'` may be part of a name.
+const QUOTED: &str = r"(?s:'(?:\\.|[^'\\])*'|\\.)";
 const NAME: &str = r"[A-Za-z_]\w*|\S";
 
 pub(in crate::lang) struct Function {
@@ -28,10 +31,15 @@ impl Template {
         // What looks like a comment after code may be in a literal, so that is the last thing to try.
         let line = if self.comment.is_empty() { String::new() } else { format!("(?m:^)(?:{})", self.comment) };
         let mut comments = [&line, "", &self.comment].into_iter().dedup();
-        comments.find_map(|comment| self.function_by(code, outline(code, comment)))
+        let mut function = comments.find_map(|comment| self.function_by(code, outline(code, comment)))?;
+        let text = code.to_str_lossy();
+        for name in matches(&self.macros, &text).into_iter().filter_map(|it| it.part) {
+            function.bound.extend(self.undefine.replace("{}", &text[name]).bytes());
+        }
+        Some(function)
     }
 
-    fn function_by(&self, code: &[u8], outline: String) -> Option<Function> {
+    fn function_by(&self, code: &[u8], mut outline: String) -> Option<Function> {
         let found = |pattern: &str| matches(pattern, &outline);
         let definitions = found(&self.definition);
         let is_defined = |at: usize| definitions.iter().any(|definition| definition.whole.contains(&at));
@@ -40,19 +48,23 @@ impl Template {
             let parts = [&code[..it.start], before.as_bytes(), &code[it.clone()], after.as_bytes(), &code[it.end..]];
             return Some(Function { name: String::new(), bound: parts.concat() });
         }
-        if !self.ending.is_empty() && found(&self.ending).is_empty() {
+        let setup = found(&self.setup);
+        for statement in setup.iter().map(|it| it.part.as_ref().unwrap_or(&it.whole)) {
+            outline.replace_range(statement.clone(), &" ".repeat(statement.len()));
+        }
+        if !self.ending.is_empty() && matches(&self.ending, &outline).is_empty() {
             return None;
         }
         // Each is taken to reach as far as the next.
         let ends = definitions.iter().skip(1).map(|next| next.whole.start).chain([code.len()]);
-        let define = |(GroupMatch { whole, part }, end): (&GroupMatch, usize)| Definition {
-            name: code[part.clone().unwrap_or_default()].to_str_lossy().into_owned(),
-            uses: pattern!(NAME)
-                .find_iter(&code[whole.start..end].to_str_lossy())
-                .map(|it| it.as_str().into())
-                .collect(),
+        let define = |(name, extent): (Range<usize>, Range<usize>)| Definition {
+            name: code[name].to_str_lossy().into_owned(),
+            uses: pattern!(NAME).find_iter(&code[extent].to_str_lossy()).map(|it| it.as_str().into()).collect(),
         };
-        let definitions = definitions.iter().zip(ends).map(define).collect_vec();
+        let named =
+            definitions.iter().zip(ends).map(|(it, end)| (it.part.clone().unwrap_or_default(), it.whole.start..end));
+        let definitions =
+            named.chain(setup.into_iter().filter_map(|it| Some((0..0, it.part?)))).map(define).collect_vec();
         let names = definitions.iter().map(|it| it.name.as_str()).filter(|name| !name.is_empty()).collect_vec();
         let name = *without_helpers(&names, &definitions).first()?;
         Some(Function { name: name.to_owned(), bound: [code, self.named.replace("{}", name).as_bytes()].concat() })
@@ -84,17 +96,24 @@ fn matches(pattern: &str, outline: &str) -> Vec<GroupMatch> {
 /// The top level of a source, byte for byte. Comments and the insides of brackets and quotes are spaces, and `~` stands
 /// beyond ASCII.
 fn outline(code: &[u8], comment: &str) -> String {
-    let tokens = if comment.is_empty() { TOKEN.to_owned() } else { format!("({comment})|{TOKEN}") };
-    let Ok(tokens) = regex(&tokens) else { return String::new() };
+    let with_quotes = || outline_by(code, comment, &format!("{QUOTED}|{TOKEN}"));
+    outline_by(code, comment, TOKEN).or_else(|unbalanced| with_quotes().or(Err(unbalanced))).unwrap_or_else(identity)
+}
+
+/// `Err` has one whose brackets do not match.
+fn outline_by(code: &[u8], comment: &str, token: &str) -> Result<String, String> {
+    let tokens = if comment.is_empty() { token.to_owned() } else { format!("({comment})|{token}") };
+    let tokens = regex(&tokens).or(Err(String::new()))?;
     let ascii = String::from_iter(code.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { '~' }));
-    let mut open = Vec::new();
+    let (mut open, mut is_balanced) = (Vec::new(), true);
     let blanked = tokens.replace_all(&ascii, |found: &Captures<'_>| {
         let token = &found[0];
         if found.get(1).is_some() {
             return token.replace(|mark| mark != '\n' || !open.is_empty(), " ");
         }
-        if let Some(closed) = ")]}".find(token).and_then(|kind| open.iter().rposition(|&opened| opened == kind)) {
-            open.truncate(closed);
+        if let Some(kind) = ")]}".find(token) {
+            is_balanced &= open.last() == Some(&kind);
+            open.truncate(open.iter().rposition(|&opened| opened == kind).unwrap_or(open.len()));
         }
         let shown = match token.len() {
             length if !open.is_empty() => " ".repeat(length),
@@ -104,5 +123,5 @@ fn outline(code: &[u8], comment: &str) -> String {
         open.extend("([{".find(token));
         shown
     });
-    blanked.into_owned()
+    if is_balanced && open.is_empty() { Ok(blanked.into_owned()) } else { Err(blanked.into_owned()) }
 }

@@ -2,6 +2,7 @@ package caddie;
 
 import java.lang.reflect.*;
 import java.util.*;
+import java.util.stream.Stream;
 
 /** A method of {@code receiver}, whose type variables stand for {@code known}. */
 record Callee(Object receiver, Method method, Map<Type, Shape> known) {
@@ -23,6 +24,10 @@ record Callee(Object receiver, Method method, Map<Type, Shape> known) {
         // A lambda that needs no input is still shorter with a parameter.
         if (types.length == 1 && (values.isEmpty() || values.equals(Collections.singletonList(null)))) {
             return new Object[] {Array.get(Array.newInstance(method.getParameterTypes()[0], 1), 0)};
+        }
+        // A last parameter with `...` may be left out, as golfers use one for a spare variable.
+        if (values.size() == types.length - 1 && method.isVarArgs()) {
+            return hold(Stream.concat(values.stream(), Stream.of(List.of())).toList());
         }
         if (values.size() != types.length) {
             throw new Shape.Unfit("it takes " + types.length + " arguments at once");

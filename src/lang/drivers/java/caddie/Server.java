@@ -87,9 +87,10 @@ public final class Server {
                     int overload = 0;
                     for (Callee callee : load(listing)) {
                         int count = callee.method().getParameterCount();
+                        int least = callee.method().isVarArgs() ? Math.max(count - 1, 1) : count;
                         entries.add(new Entry(listing, overload++, cast));
                         described.add(Map.of("name", listing.key(), "note", note + cast.note, "most", count,
-                                "least", kinds.arguments().isEmpty() ? 0 : count, "types", types(callee.method())));
+                                "least", kinds.arguments().isEmpty() ? 0 : least, "types", types(callee.method())));
                     }
                 }
             }

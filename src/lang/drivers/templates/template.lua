@@ -30,8 +30,8 @@ end
 -- A chunk may take its arguments as `...`, and return its result.
 local function is_chunk_the_answer()
   local code = io.open("main.lua"):read("a")
-  local start = code:match("^(.-)%.%.%.")
-  return start and not (start:find("function") or start:find("load") or code:find("print") or code:find("io%."))
+  local is_other = code:find("function") or code:find("load") or code:find("print") or code:find("io%.")
+  return code:find("...", 1, true) and not is_other
 end
 
 local function loaded()

@@ -118,9 +118,7 @@ fn an_error_that_another_version_would_not_give_is_held_against_a_file_but_not_a
         let post = format!("# {heading}, {} bytes\n\n```\n{code}\n```\n", code.len());
         check(&post).exits(2).says("another version").says(said);
         let file = format!("a.{extension}");
-        let course = Course::none();
-        course.write("t.txt", "1 -> 2\n3 -> 6\n").write(&file, code);
-        course.caddie(&format!("check {file} --cases t.txt")).exits(1).says(said);
+        challenge().write(&file, code).caddie(&format!("check {file} --cases question.txt")).exits(1).says(said);
     }
     check("# Haskell, 6 bytes\n\n    f n=n*\n").exits(1).says("compile-error");
     check("# PHP, 12 bytes\n\n    fn($n)=>$n+1\n").exits(1);

@@ -169,6 +169,7 @@ impl Language {
     /// Flags as a post writes them, as they are run: without a shell's quotes, and each joined to its value.
     pub(crate) fn posted_flags(&self, written: &[String]) -> Vec<String> {
         let takes = |flag: &str| self.unbundle(flag).is_some();
+        // `shlex` would also take the backslash out of `-F\t`.
         let unquoted =
             written.iter().map(|word| pattern!(r#"'([^']*)'|"([^"]*)""#).replace_all(word, "$1$2").into_owned());
         let joined = unquoted.coalesce(|flag, value| match format!("{flag}{value}") {

@@ -21,22 +21,21 @@ local function json(value)
   return "{" .. table.concat(parts, ",") .. "}"
 end
 
+local source = io.open("main.lua"):read("a")
+
 -- The `return` that caddie adds does not parse if the chunk has its own, and is then taken out again.
 local function unbound()
-  local code = io.open("main.lua"):read("a"):gsub("(return%s+) return ", "%1"):gsub("%sreturn [%w_]*$", "")
+  local code = source:gsub("(return%s+) return ", "%1"):gsub("%sreturn [%w_]*$", "")
   return assert(load(code, "@main.lua"))
 end
 
 -- A chunk may take its arguments as `...`, and return its result.
-local function is_chunk_the_answer()
-  local code = io.open("main.lua"):read("a")
-  local is_other = code:find("function") or code:find("load") or code:find("print") or code:find("io%.")
-  return code:find("...", 1, true) and not is_other
-end
+local is_other = source:find("function") or source:find("load") or source:find("print") or source:find("io%.")
+local is_chunk_the_answer = source:find("...", 1, true) and not is_other
 
 local function loaded()
   for name in pairs(globals) do globals[name] = own[name] end
-  if is_chunk_the_answer() then return unbound() end
+  if is_chunk_the_answer then return unbound() end
   -- A program stops as soon as it looks for its input.
   local read, lines = io.read, io.lines
   globals.arg, io.read, io.lines = nil, nil, nil

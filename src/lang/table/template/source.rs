@@ -1,6 +1,5 @@
 //! Finding the function in a source, by a template's patterns.
 
-use std::convert::identity;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -96,14 +95,17 @@ fn matches(pattern: &str, outline: &str) -> Vec<GroupMatch> {
 /// The top level of a source, byte for byte. Comments and the insides of brackets and quotes are spaces, and `~` stands
 /// beyond ASCII.
 fn outline(code: &[u8], comment: &str) -> String {
-    let with_quotes = || outline_by(code, comment, &format!("{QUOTED}|{TOKEN}"));
-    outline_by(code, comment, TOKEN).or_else(|unbalanced| with_quotes().or(Err(unbalanced))).unwrap_or_else(identity)
+    let (plain, is_balanced) = outline_by(code, comment, TOKEN);
+    if !is_balanced && let (with_quotes, true) = outline_by(code, comment, &format!("{QUOTED}|{TOKEN}")) {
+        return with_quotes;
+    }
+    plain
 }
 
-/// `Err` has one whose brackets do not match.
-fn outline_by(code: &[u8], comment: &str, token: &str) -> Result<String, String> {
+/// With whether its brackets match.
+fn outline_by(code: &[u8], comment: &str, token: &str) -> (String, bool) {
     let tokens = if comment.is_empty() { token.to_owned() } else { format!("({comment})|{token}") };
-    let tokens = regex(&tokens).or(Err(String::new()))?;
+    let Ok(tokens) = regex(&tokens) else { return (String::new(), false) };
     let ascii = String::from_iter(code.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { '~' }));
     let (mut open, mut is_balanced) = (Vec::new(), true);
     let blanked = tokens.replace_all(&ascii, |found: &Captures<'_>| {
@@ -123,5 +125,5 @@ fn outline_by(code: &[u8], comment: &str, token: &str) -> Result<String, String>
         open.extend("([{".find(token));
         shown
     });
-    if is_balanced && open.is_empty() { Ok(blanked.into_owned()) } else { Err(blanked.into_owned()) }
+    (blanked.into_owned(), is_balanced && open.is_empty())
 }

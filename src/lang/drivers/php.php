@@ -3,14 +3,17 @@
 // PHP loads this before the source. Answers are posted for `php -r`, without an opening tag, and for `php -R` or
 // `php -F`, which run them once for each line of input, in `$argn`. Any other source is left to run as it is.
 
-function caddie_parses(string $code): bool
+// Whether it parses as code from its start. It may close its tag, and open it again.
+function caddie_is_untagged(string $code): bool
 {
-    try {
-        eval("if (false) {\n$code\n}");
-        return true;
-    } catch (ParseError) {
-        return false;
+    foreach (str_contains(explode('?>', $code)[0], '<?') ? [] : ['', '<?php'] as $reopening) {
+        try {
+            return eval("if (false) {\n$code\n$reopening } return true;");
+        } catch (ParseError) {
+            continue;
+        }
     }
+    return false;
 }
 
 // PHP's own words would name caddie's files, in their temporary folder.
@@ -50,14 +53,15 @@ set_exception_handler(function (Throwable $error): void {
     exit(255);
 });
 $_GET = caddie_query(CADDIE_SOURCE, array_slice($argv, 1));
+define('CADDIE_IS_UNTAGGED', caddie_is_untagged(CADDIE_SOURCE));
 if (preg_match('/\$arg[ni]\b/', CADDIE_SOURCE)) {
     for ($argi = 1; ($argn = fgets(STDIN)) !== false; $argi++) {
         $argn = rtrim($argn, "\n");
-        eval((str_contains(CADDIE_SOURCE, '<?') ? '?>' : '') . CADDIE_SOURCE);
+        eval((str_contains(CADDIE_SOURCE, '<?') && !CADDIE_IS_UNTAGGED ? '?>' : '') . CADDIE_SOURCE);
     }
     exit;
 }
-if (!str_contains(CADDIE_SOURCE, '<?') && caddie_parses(CADDIE_SOURCE)) {
+if (CADDIE_IS_UNTAGGED) {
     eval(CADDIE_SOURCE);
     exit;
 }

@@ -2,6 +2,7 @@
 
 mod literals;
 mod load;
+mod outline;
 mod source;
 
 use std::collections::BTreeMap;
@@ -32,10 +33,10 @@ pub(in crate::lang) struct Template {
     pub(super) build: Vec<String>,
     pub(super) command: Vec<String>,
     comment: String,
+    blocks: String,
     unnamed: String,
     bind: Option<String>,
     definition: String,
-    ending: String,
     setup: String,
     named: String,
     macros: String,
@@ -50,7 +51,7 @@ pub(in crate::lang) struct Template {
 impl Template {
     pub(super) fn check(&self) -> Result<(), String> {
         self.ways.iter().chain([&self.literals]).flat_map(BTreeMap::keys).try_for_each(|key| literals::check(key))?;
-        super::check_patterns([&self.comment, &self.unnamed, &self.definition, &self.ending, &self.setup, &self.macros])
+        super::check_patterns([&self.comment, &self.blocks, &self.unnamed, &self.definition, &self.setup, &self.macros])
     }
 
     /// Without the ways whose `when` is part of no argument's kind, which would only repeat the usual calls.

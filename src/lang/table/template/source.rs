@@ -1,5 +1,6 @@
 //! Finding the function in a source, by a template's patterns.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -7,15 +8,16 @@ use itertools::Itertools;
 use regex_lite::Captures;
 
 use super::Template;
+use super::outline::outline;
 use crate::lang::drivers::helpers::{Definition, without_helpers};
 use crate::lang::table::regex;
 use crate::text::pattern;
 
-/// A text in quotes, a character in quotes, a word, or any other mark.
-const TOKEN: &str = r#"(?s:"(?:\\.|[^"\\])*"|'\\?.'|\w+|.)"#;
-/// Tokens in a shell and some other languages, but not where `'` may be part of a name.
-const QUOTED: &str = r"(?s:'(?:\\.|[^'\\])*'|\\.)";
-const NAME: &str = r"[A-Za-z_]\w*|\S";
+/// Names that are no words, such as `!` and `is.odd`. Each takes a search of the source.
+const MOST_OPERATORS: usize = 100;
+const WORD: &str = r"[A-Za-z_]\w*";
+/// What is left of a line without the blanks and semicolons at its ends.
+const LINE: &str = r"[^;\s](?:.*[^;\s])?";
 
 pub(in crate::lang) struct Function {
     /// Empty if it has none.
@@ -24,13 +26,29 @@ pub(in crate::lang) struct Function {
     pub(in crate::lang) bound: Vec<u8>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Definition,
+    Setup,
+    /// Anything that the patterns do not know, such as the body of a program.
+    Other,
+}
+
+/// A part of a source's top level.
+struct Statement {
+    purpose: Purpose,
+    extent: Range<usize>,
+    name: Option<Range<usize>>,
+}
+
 impl Template {
     /// An unnamed function is the answer. Without one, it is the likeliest of those that are no helpers.
     pub(in crate::lang) fn function_in(&self, code: &[u8]) -> Option<Function> {
         // What looks like a comment after code may be in a literal, so that is the last thing to try.
         let line = if self.comment.is_empty() { String::new() } else { format!("(?m:^)(?:{})", self.comment) };
         let mut comments = [&line, "", &self.comment].into_iter().dedup();
-        let mut function = comments.find_map(|comment| self.function_by(code, outline(code, comment)))?;
+        let mut function =
+            comments.find_map(|comment| self.function_by(code, &outline(code, comment, &self.blocks)))?;
         let text = code.to_str_lossy();
         for name in matches(&self.macros, &text).into_iter().filter_map(|it| it.part) {
             function.bound.extend(self.undefine.replace("{}", &text[name]).bytes());
@@ -38,41 +56,82 @@ impl Template {
         Some(function)
     }
 
-    fn function_by(&self, code: &[u8], mut outline: String) -> Option<Function> {
-        let found = |pattern: &str| matches(pattern, &outline);
-        let definitions = found(&self.definition);
-        let is_defined = |at: usize| definitions.iter().any(|definition| definition.whole.contains(&at));
-        if let Some(it) = found(&self.unnamed).into_iter().filter_map(|it| it.part).rfind(|it| !is_defined(it.start)) {
-            let (before, after) = self.bind.as_deref().and_then(|bind| bind.split_once("{}")).unwrap_or_default();
-            let parts = [&code[..it.start], before.as_bytes(), &code[it.clone()], after.as_bytes(), &code[it.end..]];
-            return Some(Function { name: String::new(), bound: parts.concat() });
-        }
-        let setup = found(&self.setup);
-        for statement in setup.iter().map(|it| it.part.as_ref().unwrap_or(&it.whole)) {
-            outline.replace_range(statement.clone(), &" ".repeat(statement.len()));
-        }
-        if !self.ending.is_empty() && matches(&self.ending, &outline).is_empty() {
-            return None;
-        }
-        // Each is taken to reach as far as the next.
-        let ends = definitions.iter().skip(1).map(|next| next.whole.start).chain([code.len()]);
-        let define = |(name, extent): (Range<usize>, Range<usize>)| Definition {
-            name: code[name].to_str_lossy().into_owned(),
-            uses: pattern!(NAME).find_iter(&code[extent].to_str_lossy()).map(|it| it.as_str().into()).collect(),
+    fn function_by(&self, code: &[u8], outline: &str) -> Option<Function> {
+        let statements = self.statements(outline);
+        let unnamed = |outline: &str| {
+            let found = matches(&self.unnamed, outline).into_iter().filter_map(|it| it.part);
+            found.rev().find(|it| !is_defined(&statements, it.start))
         };
-        let named =
-            definitions.iter().zip(ends).map(|(it, end)| (it.part.clone().unwrap_or_default(), it.whole.start..end));
-        let definitions =
-            named.chain(setup.into_iter().filter_map(|it| Some((0..0, it.part?)))).map(define).collect_vec();
-        let names = definitions.iter().map(|it| it.name.as_str()).filter(|name| !name.is_empty()).collect_vec();
-        let name = *without_helpers(&names, &definitions).first()?;
-        Some(Function { name: name.to_owned(), bound: [code, self.named.replace("{}", name).as_bytes()].concat() })
+        if let Some(it) = unnamed(outline) {
+            return Some(self.bind_unnamed(&code[..it.start], &code[it.clone()], &code[it.end..]));
+        }
+        if let Some(name) = chief(code, &statements) {
+            return Some(Function { bound: [code, self.named.replace("{}", &name).as_bytes()].concat(), name });
+        }
+        // An unnamed function may stand before its helpers. They are moved in front of it.
+        let end = statements.iter().rfind(|it| it.purpose == Purpose::Other)?.extent.end;
+        let (it, lines) = (unnamed(&outline[..end])?, matches(LINE, &outline[end..]));
+        let helpers = end + lines.first()?.whole.start..end + lines.last()?.whole.end;
+        let before = [&code[..it.start], &code[helpers.clone()], &code[it.end..helpers.start]].concat();
+        Some(self.bind_unnamed(&before, &code[it], &code[helpers.end..]))
     }
+
+    fn bind_unnamed(&self, before: &[u8], function: &[u8], after: &[u8]) -> Function {
+        let (open, close) = self.bind.as_deref().and_then(|bind| bind.split_once("{}")).unwrap_or_default();
+        Function { name: String::new(), bound: [before, open.as_bytes(), function, close.as_bytes(), after].concat() }
+    }
+
+    /// All of the top level, in order. A match inside another, such as a function in a macro, is part of that one.
+    fn statements(&self, outline: &str) -> Vec<Statement> {
+        let found = |pattern: &str, purpose: Purpose| {
+            matches(pattern, outline).into_iter().map(move |it| Statement { purpose, extent: it.whole, name: it.part })
+        };
+        let known = found(&self.definition, Purpose::Definition).chain(found(&self.setup, Purpose::Setup));
+        let others = |gap: Range<usize>| {
+            let lines = pattern!(LINE).find_iter(outline.get(gap.clone()).unwrap_or_default());
+            let extents = lines.map(move |line| gap.start + line.start()..gap.start + line.end());
+            extents.map(|extent| Statement { purpose: Purpose::Other, extent, name: None })
+        };
+        let (mut statements, mut end) = (Vec::new(), 0);
+        for statement in known.sorted_by_key(|it| (it.extent.start, Reverse(it.extent.end))) {
+            if statement.extent.end > end {
+                statements.extend(others(end..statement.extent.start));
+                end = statement.extent.end;
+                statements.push(statement);
+            }
+        }
+        statements.extend(others(end..outline.len()));
+        statements
+    }
+}
+
+fn is_defined(statements: &[Statement], at: usize) -> bool {
+    let statement = statements.get(statements.partition_point(|it| it.extent.end <= at));
+    statement.is_some_and(|it| it.purpose == Purpose::Definition && it.extent.contains(&at))
+}
+
+/// The likeliest named function that is no helper. A source that goes on after its definitions is a program.
+fn chief(code: &[u8], statements: &[Statement]) -> Option<String> {
+    statements.iter().rfind(|it| it.purpose != Purpose::Setup).filter(|it| it.purpose == Purpose::Definition)?;
+    let text = |range: &Range<usize>| code[range.clone()].to_str_lossy().into_owned();
+    let name = |statement: &Statement| statement.name.as_ref().map(text).unwrap_or_default();
+    let functions = statements.iter().filter(|it| it.purpose == Purpose::Definition).map(name).collect_vec();
+    let functions = functions.iter().map(String::as_str).filter(|name| !name.is_empty()).unique().collect_vec();
+    let is_word = |name: &str| pattern!(WORD).find(name).is_some_and(|word| word.len() == name.len());
+    let operators = functions.iter().copied().filter(|name| !is_word(name)).take(MOST_OPERATORS).collect_vec();
+    let define = |statement: &Statement| {
+        let text = text(&statement.extent);
+        let words = pattern!(WORD).find_iter(&text).map(|word| word.as_str());
+        let uses = words.chain(operators.iter().copied().filter(|name| text.contains(name)));
+        Definition { name: name(statement), uses: uses.map(str::to_owned).collect() }
+    };
+    let users = statements.iter().filter(|it| it.purpose != Purpose::Setup || it.name.is_some());
+    without_helpers(&functions, &users.map(define).collect_vec()).first().map(|&name| name.to_owned())
 }
 
 /// What stands before the last match of a pattern's group at the top level, that match, and what follows it.
 pub(in crate::lang::table) fn unnamed_in<'a>(code: &'a str, pattern: &str) -> Option<[&'a str; 3]> {
-    let it = matches(pattern, &outline(code.as_bytes(), "")).into_iter().rev().find_map(|it| it.part)?;
+    let it = matches(pattern, &outline(code.as_bytes(), "", "")).into_iter().rev().find_map(|it| it.part)?;
     Some([code.get(..it.start)?, code.get(it.clone())?, code.get(it.end..)?])
 }
 
@@ -90,40 +149,4 @@ fn matches(pattern: &str, outline: &str) -> Vec<GroupMatch> {
         GroupMatch { whole: ranges.next().unwrap_or_default(), part: ranges.next() }
     };
     regex.captures_iter(outline).map(group_match).collect()
-}
-
-/// The top level of a source, byte for byte. Comments and the insides of brackets and quotes are spaces, and `~` stands
-/// beyond ASCII.
-fn outline(code: &[u8], comment: &str) -> String {
-    let (plain, is_balanced) = outline_by(code, comment, TOKEN);
-    if !is_balanced && let (with_quotes, true) = outline_by(code, comment, &format!("{QUOTED}|{TOKEN}")) {
-        return with_quotes;
-    }
-    plain
-}
-
-/// With whether its brackets match.
-fn outline_by(code: &[u8], comment: &str, token: &str) -> (String, bool) {
-    let tokens = if comment.is_empty() { token.to_owned() } else { format!("({comment})|{token}") };
-    let Ok(tokens) = regex(&tokens) else { return (String::new(), false) };
-    let ascii = String::from_iter(code.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { '~' }));
-    let (mut open, mut is_balanced) = (Vec::new(), true);
-    let blanked = tokens.replace_all(&ascii, |found: &Captures<'_>| {
-        let token = &found[0];
-        if found.get(1).is_some() {
-            return token.replace(|mark| mark != '\n' || !open.is_empty(), " ");
-        }
-        if let Some(kind) = ")]}".find(token) {
-            is_balanced &= open.last() == Some(&kind);
-            open.truncate(open.iter().rposition(|&opened| opened == kind).unwrap_or(open.len()));
-        }
-        let shown = match token.len() {
-            length if !open.is_empty() => " ".repeat(length),
-            length @ 2.. if token.starts_with(['"', '\'']) => format!("\"{}\"", " ".repeat(length - 2)),
-            _ => token.to_owned(),
-        };
-        open.extend("([{".find(token));
-        shown
-    });
-    (blanked.into_owned(), is_balanced && open.is_empty())
 }

@@ -86,6 +86,8 @@ fn a_function_that_caddie_cannot_call_is_not_called_wrong() {
         ("a.jq", "def f:.*2;"),
         ("a.cpp", "#define f(n)n*2"),
         ("a.cpp", "template<int n>int f=n*2;"),
+        ("a.cpp", "int f(int n){return n*2;}template<int n>int g=f(n)+1;"),
+        ("a.rs", "fn f(n:u8)->u8{n*2}macro_rules!g{($n:expr)=>{f($n)+1}}"),
         ("a.dc", "[2*]sf"),
     ];
     for (name, source) in uncallable {

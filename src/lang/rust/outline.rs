@@ -70,7 +70,7 @@ pub(super) fn is_path(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| token.text == "::") && tokens.iter().all(|token| is_part(token) && !is_keyword(token))
 }
 
-/// The last token of the function whose name follows `at`: a `fn`, or a closure that is given a name.
+/// The last token of what is named after `at`: a `fn`, a macro, or a closure that is given a name.
 fn definition_end(tokens: &[Token], at: usize) -> Option<usize> {
     let next = |wanted: &[&str]| {
         (at..tokens.len()).find(|&end| tokens[end].depth == 0 && wanted.contains(&tokens[end].text.as_str()))
@@ -78,6 +78,7 @@ fn definition_end(tokens: &[Token], at: usize) -> Option<usize> {
     tokens.get(at + 1).filter(|name| name.kind == TokenKind::Ident && !matches!(name.text.as_str(), "mut" | "fn"))?;
     match tokens[at].text.as_str() {
         "fn" => Some(next(&["}"]).unwrap_or(at)),
+        "!" if at > 0 && tokens[at - 1].text == "macro_rules" => next(&["}", ")", "]"]),
         "let" | "mut" | "const" | "static" => {
             let value = tokens.get(next(&["=", ">=", ">>=", ";"])? + 1)?;
             starts_closure(value).then(|| next(&[";"]).unwrap_or(tokens.len()))
@@ -96,7 +97,7 @@ fn functions(tokens: &[Token]) -> Vec<Option<String>> {
         return vec![None];
     }
     let starts =
-        top.iter().filter(|&&at| matches!(text(at), "fn" | "let" | "mut" | "const" | "static")).take(MOST_ITEMS);
+        top.iter().filter(|&&at| matches!(text(at), "fn" | "!" | "let" | "mut" | "const" | "static")).take(MOST_ITEMS);
     let spans = Vec::from_iter(starts.filter_map(|&at| Some(at + 1..definition_end(tokens, at)?)));
     if spans.is_empty() || (0..tokens.len()).any(|at| text(at) == "fn" && text(at + 1) == "main") {
         return Vec::new();
@@ -105,7 +106,7 @@ fn functions(tokens: &[Token]) -> Vec<Option<String>> {
     // The last stands for all that is in no function.
     let mut definitions =
         Vec::from_iter(names.iter().chain(&[""]).map(|&name| Definition { name: name.to_owned(), uses: Vec::new() }));
-    for at in (0..tokens.len()).filter(|&at| matches!(text(at + 1), "(" | ")") && names.contains(&text(at))) {
+    for at in (0..tokens.len()).filter(|&at| matches!(text(at + 1), "(" | ")" | "!") && names.contains(&text(at))) {
         let user = spans.iter().position(|span| span.contains(&at)).unwrap_or(spans.len());
         definitions[user].uses.push(text(at).to_owned());
     }
@@ -113,7 +114,8 @@ fn functions(tokens: &[Token]) -> Vec<Option<String>> {
     if answers.is_empty() {
         answers = without_helpers(&names, &needed_by(&names, &definitions));
     }
-    answers.into_iter().take(MOST_FUNCTIONS).map(|name| Some(name.to_owned())).collect()
+    let is_function = |name: &&str| spans.iter().any(|span| text(span.start) == *name && text(span.start - 1) != "!");
+    answers.into_iter().filter(is_function).take(MOST_FUNCTIONS).map(|name| Some(name.to_owned())).collect()
 }
 
 #[cfg(test)]
@@ -131,6 +133,8 @@ mod tests {
             ("use std::*;fn g(){}move|s|1// fn main", closure()),
             ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
             ("fn f(){g()}fn g(){f()}", named(&["f", "g"])),
+            ("macro_rules!m{()=>{g()}}fn g(){m!()}", named(&["g"])),
+            ("fn f(){}macro_rules!m{()=>{f()}}", program()),
             ("use std::*;<[u8]>::reverse;", closure()),
             ("fn f(){}use std::cmp::max;", named(&["f"])),
             ("f=|s|0;", closure()),

@@ -79,6 +79,10 @@ impl Builds for RustBuilds {
         }
     }
 
+    fn cannot_be_called(&self) -> bool {
+        self.is_program && self.outline.mentions(&["macro_rules"]) && !self.outline.mentions(&["main"])
+    }
+
     fn advice(&self) -> Option<&'static str> {
         let advice = "a solution gets no arguments and a fixed file name, so that no bytes can hide in them";
         let asks = self.outline.mentions(&["args", "args_os", "current_exe"]) && self.outline.mentions(&["env"]);

@@ -213,3 +213,27 @@ fn comments_around_a_function_change_nothing() {
     course.write("a.pl", "sub{pop=~y/ #/01/r}").write("t.cases", "\"# #\" -> \"101\"\n\"##\" -> \"11\"");
     course.caddie("check a.pl --cases t.cases").exits(0);
 }
+
+#[test]
+#[ignore = "needs each language that has a template"]
+fn a_function_that_keeps_a_total_passes_only_where_it_need_not_be_reusable() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n3 -> 6\n12 -> 24\n");
+    for (file, source) in [
+        ("a.sh", "f(){ echo $[s+=$1*2];}"),
+        ("a.zsh", "f()echo $[s+=$1*2]"),
+        ("a.cpp", "int s;int f(int n){return s+=n*2;}"),
+        ("a.php", "function($n){static$s;return$s+=$n*2;}"),
+        ("a.pl", "sub{$s+=2*pop}"),
+        ("a.lua", "s=0 function f(n)s=s+n*2 return s end"),
+        ("a.r", "s=0;function(n)s<<-s+n*2"),
+        ("a.tcl", "proc f n {incr ::s [expr $n*2]}"),
+        ("a.jl", "s=[0];n->s[1]+=2n"),
+        ("a.jl", "let s=0;n->s+=2n end"),
+        ("a.raku", "{$+=2*$_}"),
+        ("a.raku", "my$s;{$s+=2*$_}"),
+    ] {
+        course.write(file, source).caddie(&format!("check {file} --cases t.cases --reusable false")).exits(0);
+        course.caddie(&format!("check {file} --cases t.cases")).exits(1).says("must be reusable");
+    }
+}

@@ -157,9 +157,14 @@ impl Greeting {
 
     pub(crate) fn request(&self, call: &Call<'_>) -> Request<'static> {
         let flags = u8::from(call.reports_arguments) + 2 * u8::from(call.is_afresh && !self.restart);
-        if let Some(template) = &self.template {
-            return Request { input: template.line(call, flags).into_bytes().into(), ..Request::default() };
-        }
+        let line = match &self.template {
+            Some(template) => template.line(call, flags).into_bytes(),
+            None => self.json_line(call, flags),
+        };
+        Request { input: line.into(), needs_new_process: call.is_afresh && self.restart, ..Request::default() }
+    }
+
+    fn json_line(&self, call: &Call<'_>, flags: u8) -> Vec<u8> {
         let mut line = Vec::with_capacity(128);
         line.push(b'[');
         quick::write_digits(self.entries.get(call.entry).map_or(call.entry, |entry| entry.number) as u64, &mut line);
@@ -171,7 +176,7 @@ impl Greeting {
         line.push(b']');
         line.extend(call.most_items.iter().flat_map(|most| format!(",{most}").into_bytes()));
         line.extend(b"]\n");
-        Request { input: line.into(), needs_new_process: call.is_afresh && self.restart, ..Request::default() }
+        line
     }
 }
 

@@ -27,7 +27,7 @@ template <class Function> auto declared(Types<>, Function function) -> decltype(
 template <class Type> constexpr bool is_char = sizeof(Type) == 1 && std::is_integral_v<Type> && !is_same_v<Type, bool>;
 
 // How lists and texts are passed, in the order of the row's `ways`.
-enum Way { plain, then_length, length_first, range, pointer_alone, linked };
+enum Way { plain, then_length, length_first, range, pointer_alone, linked, one_length_last, one_length_first };
 enum class Kind { number, text, list, length, end };
 struct Value { Kind kind; string token{}; vector<Value> items{}; };
 struct Unfit {};
@@ -157,14 +157,14 @@ template <class Call, class... Held> void offer(Way way, Types<Held...>, size_t 
 
 // Its own parameters, less any number of the last ones, which may have defaults.
 template <class... Taken> void offer_declared(Types<Taken...> taken, Types<>) {
-    for (Way way : {plain, then_length, length_first, range}) offer<AtOnce>(way, taken);
+    for (Way way : {plain, then_length, length_first, range, one_length_last, one_length_first}) offer<AtOnce>(way, taken);
 }
 
 template <class... Taken, class Next, class... Rest> void offer_declared(Types<Taken...> taken, Types<Next, Rest...>) {
     offer_declared(Types<Taken..., Next>{}, Types<Rest...>{});
     offer_declared(taken, Types<>{});
     if constexpr (sizeof...(Rest) == 0 && (std::is_reference_v<Next> || std::is_pointer_v<Next>))
-        for (Way way : {plain, then_length, length_first, range}) offer<AtOnce>(way, Types<Taken..., Next>{}, sizeof...(Taken));
+        for (Way way : {plain, then_length, length_first, range, one_length_last, one_length_first}) offer<AtOnce>(way, Types<Taken..., Next>{}, sizeof...(Taken));
 }
 
 template <class All> using Start = typename All::value_type *;
@@ -174,7 +174,7 @@ template <Way way, class Type> auto passed() {
     else if constexpr (way == then_length) return Types<Start<Type>, int>{};
     else if constexpr (way == length_first) return Types<int, Start<Type>>{};
     else if constexpr (way == range) return Types<Start<Type>, Start<Type>>{};
-    else if constexpr (way == pointer_alone) return Types<Start<Type>>{};
+    else if constexpr (way == pointer_alone || way >= one_length_last) return Types<Start<Type>>{};
     else return Types<std::list<typename Type::value_type>>{};
 }
 
@@ -189,20 +189,29 @@ template <class Result, class... Held> void offer_guessed(Way way, Types<Held...
 }
 
 template <int way, class Result, class... Given> void guess() {
-    if constexpr (way == plain || !(std::is_scalar_v<Given> && ...))
-        offer_guessed<Result>(Way(way), decltype((Types<>{} + ... + passed<Way(way), Given>())){});
+    using Passed = decltype((Types<>{} + ... + passed<Way(way), Given>()));
+    constexpr int lists = (0 + ... + !std::is_scalar_v<Given>);
+    if constexpr (way != plain && lists < (way < one_length_last ? 1 : 2)) return;
+    else if constexpr (way == one_length_last) offer_guessed<Result>(Way(way), decltype(Passed{} + Types<int>{}){});
+    else if constexpr (way == one_length_first) offer_guessed<Result>(Way(way), decltype(Types<int>{} + Passed{}){});
+    else offer_guessed<Result>(Way(way), Passed{});
 }
 
 string answer(const Value &call) {
     const Way way = Way(as<int>(call.items[0]));
     const vector<Value> &groups = call.items[1].items;
-    vector<Value> given;
+    vector<Value> given, lengths;
     for (auto &group : groups) for (auto &value : group.items) {
         const Value length{Kind::length, std::to_string(value.token.size() + value.items.size())};
         if (value.kind != Kind::number && way == length_first) given.push_back(length);
         given.push_back(value);
         if (value.kind != Kind::number && (way == then_length || way == range)) given.push_back(way == range ? Value{Kind::end} : length);
+        if (value.kind != Kind::number && way >= one_length_last) lengths.push_back(length);
     }
+    bool are_even = lengths.size() > 1;
+    for (auto &length : lengths) are_even &= length.token == lengths[0].token;
+    if (are_even) given.insert(way == one_length_last ? given.end() : given.begin(), lengths[0]);
+    else if (way >= one_length_last) return R"({"unfit":"they are not several lists of one length"})";
     for (auto &offer : offers) try {
         for (; !blocks.empty(); blocks.pop_back()) free(blocks.back().first);
         if (offer.way == way && offer.groups == groups.size() && offer.values == given.size()) return offer.attempt(given);
@@ -222,7 +231,7 @@ int main() {
         if constexpr (is_declared) offer_declared(probe, caddie_declared(probe));
     }(Types<>{});
 #include "guesses.txt"
-    reply(offers.empty() ? "{}" : R"({"entries":[{}]})");
+    reply(offers.empty() ? "{}" : R"({"entries":[{}],"restart":true})");
     for (FILE *calls = fdopen(3, "r"); getc(calls) == ' '; getc(calls)) {
         const Value line = caddie::read(calls);
         reply(line.kind == Kind::text ? line.token : caddie::answer(line));

@@ -29,7 +29,7 @@ call :: Show result => Int -> (forall unit. Eq unit => unit -> result) -> IO ()
 call most result = perform most (pure . result)
 
 greet :: IO ()
-greet = reply "{\"entries\":[{}]}"
+greet = reply "{\"entries\":[{}],\"stateless\":true}"
 
 reply :: String -> IO ()
 reply text = getEnv "CADDIE_MARK" >>= \mark -> putStr ("\0\RS" ++ mark ++ text ++ "\n") >> hFlush stdout

@@ -20,7 +20,20 @@ end
 
 reply(text::String) = (print("\0\x1e", ENV["CADDIE_MARK"], text, "\n"); flush(stdout))
 
+# `deepcopy` takes a while to compile, and most answers hold nothing that needs it.
+copied(@nospecialize(value)) = isbits(value) ? value : deepcopy(value)
+
+# Loading it again would compile it again, so its variables are put back in place of that.
+function restore()::Nothing
+    for at in 1:length(variables)
+        Core.eval(Answer, Expr(:(=), variables[at], QuoteNode(copied(first_values[at]))))
+    end
+    global answer = copied(first_answer)
+    nothing
+end
+
 function call(flags::Int, most::Int, @nospecialize(groups))
+    flags >= 2 && restore()
     reply(try
         result = answer
         for group in groups
@@ -37,6 +50,13 @@ end
 
 module Answer end
 answer = Base.include(Answer, "main.jl")
+variables, first_values, first_answer = Symbol[], Any[], copied(answer)
+for name in names(Answer, all=true)
+    if isdefined(Answer, name) && !isconst(Answer, name)
+        push!(variables, name)
+        push!(first_values, copied(getfield(Answer, name)))
+    end
+end
 # What every call needs is compiled now, so that the first is not taken for slow.
 foreach(line -> json(eval(Meta.parse(line))), ["tuple([1,-2],0.5)", "[[\"a\\U0000000a\"]]"])
 reply(answer isa Union{Function,Type} ? "{\"entries\":[{}]}" : "{}")

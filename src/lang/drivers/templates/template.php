@@ -40,7 +40,9 @@ function call(callable $result, int $flags, int $most, array $groups): void
 
 \caddie_quote_bare_words(file_get_contents('main.php'));
 $caddie_answer = eval(preg_replace('/^\s*<\?(php)?|\?>(?=\s*;[^;]*;?$)/', '', file_get_contents('main.php')));
-reply(is_callable($caddie_answer) ? '{"entries":[{}]}' : '{}');
+// A function keeps nothing between calls unless it asks to, and then only a new process can undo it.
+$caddie_keeps = preg_match('/static|global|use\s*\([^)]*&|\$_[A-Z]|define/i', file_get_contents('main.php'));
+reply(is_callable($caddie_answer) ? '{"entries":[{}],"restart":' . json_encode($caddie_keeps > 0) . '}' : '{}');
 for ($caddie_calls = fopen('php://fd/3', 'r'); $caddie_line = fgets($caddie_calls);) {
     eval("namespace Caddie; $caddie_line;");
 }

@@ -2,7 +2,13 @@
 
 use MONKEY-SEE-NO-EVAL;
 
-my $caddie-answer := EVAL slurp 'main.raku';
+sub caddie-load() { EVAL slurp 'main.raku' }
+my $caddie-first := caddie-load;
+my $caddie-answer = $caddie-first;
+
+# A clone of a block has new anonymous variables. Only EVAL, which is slow, renews what stands outside it.
+my $needs-eval = do given slurp 'main.raku' { !.starts-with('my $caddie-last') || .contains('$!') };
+sub afresh() { $needs-eval ?? caddie-load() !! $caddie-first.clone }
 
 sub escaped(Int $code --> Str) { $code < 32 || $code == 34 | 92 ?? $code.fmt('\u%04x') !! $code.chr }
 
@@ -24,7 +30,8 @@ sub listed($_) { $_ ~~ Iterable && $_ !~~ Map ?? .map(&listed).eager.List !! $_<
 
 sub call(Int $way, Int $flags, Int $most, @given) {
     my @groups := $way ?? listed(@given) !! @given;
-    my Mu $result := $caddie-answer;
+    $caddie-answer = afresh if $flags +& 2 && $caddie-first ~~ Callable;
+    my Mu $result := $caddie-answer<>;
     # A sequence stands for a function that takes nothing.
     $result := $result(|.map({ $_ ~~ Iterable ?? $_<> !! $_ })) for @groups.grep({ .elems || $result ~~ Callable });
     $result := $result.WHAT =:= Junction ?? ?$result !! $result.WHAT =:= Seq ?? $result.cache !! $result;
@@ -32,5 +39,5 @@ sub call(Int $way, Int $flags, Int $most, @given) {
     CATCH { default { reply '{"error":' ~ json(.message) ~ '}' } }
 }
 
-reply $caddie-answer ~~ Callable || $caddie-answer.is-lazy ?? '{"entries":[{}]}' !! '{}';
+reply $caddie-first ~~ Callable || $caddie-first.is-lazy ?? '{"entries":[{}]}' !! '{}';
 for '/dev/fd/3'.IO.lines.map({ Rakudo::Internals::JSON.from-json($_) }) { $_ ~~ Str ?? reply($_) !! call(|$_) }

@@ -3,20 +3,29 @@
 
 caddie_mark=${CADDIE_MARK:?}
 unset CADDIE_MARK
-caddie_reply() { printf '\0\036%s\n' "$caddie_mark$1"; }
+caddie_reply() { builtin printf '\0\036%s\n' "$caddie_mark$1"; }
 
-# Its result is what it prints, or else its status. A subshell keeps each call from the next.
-caddie_call() {
-    ("${caddie_answer:?}" "$@") 3<&-
-    caddie_reply "[null,$((!$?))]"
+# Its result is what it prints, or in way 1 its status.
+caddie_report() {
+    if (($1)); then caddie_reply "[$2,$((!$2))]"; else caddie_reply "[null,$((!$2))]"; fi
 }
 
-caddie_status() {
-    ("${caddie_answer:?}" "$@") 3<&-
-    caddie_reply "[$?,$((!$?))]"
+caddie_call() {
+    builtin echo "$1" >&4
+    "${caddie_answer:?}" "${@:2}" 3<&- 4>&- 5>&-
+    caddie_report "$1" "$?"
+}
+
+caddie_serve() {
+    while IFS= builtin read -r -u 3 caddie_line; do builtin eval "$caddie_line"; done
+    builtin echo end >&4
 }
 
 # shellcheck disable=SC1091
 source ./main.sh
-caddie_reply '{"entries":[{}]}'
-while IFS= builtin read -r -u 3 caddie_line; do eval "$caddie_line"; done
+caddie_reply '{"entries":[{}],"restart":true}'
+exec 5>&1
+# Calls share a subshell, and so its variables. If one ends it, as `exit` does, its reply is made here.
+until caddie_ways=$(caddie_serve 4>&1 >&5); caddie_status=$?; [[ $caddie_ways == *end ]]; do
+    caddie_report "${caddie_ways: -1}" "$caddie_status"
+done

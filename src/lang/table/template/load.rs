@@ -49,9 +49,13 @@ pub(in crate::lang::table) fn load(commands: &Commands<'_>, kinds: &Kinds) -> Re
         return Err(refusal(first_said));
     }
     let entries = template.notes().map(|note| serde_json::json!({"name": function.name, "note": note}));
-    let mut greeting: Greeting = serde_json::from_value(serde_json::json!({"entries": entries.collect_vec()}))?;
     // A program has no use for a function that it does not name.
-    greeting.only_function = function.name.is_empty();
+    let mut greeting: Greeting = serde_json::from_value(serde_json::json!({
+        "entries": entries.collect_vec(),
+        "only_function": function.name.is_empty(),
+        "restart": greeting.restart,
+        "stateless": greeting.stateless,
+    }))?;
     greeting.template = Some(Arc::new(template));
     Ok(Build { function: Some(Arc::new(greeting)), ..Build::program(driven, Reading::default()) })
 }

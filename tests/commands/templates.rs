@@ -237,3 +237,21 @@ fn a_function_that_keeps_a_total_passes_only_where_it_need_not_be_reusable() {
         course.caddie(&format!("check {file} --cases t.cases")).exits(1).says("must be reusable");
     }
 }
+
+#[test]
+#[ignore = "needs Bash, Perl and Python"]
+fn a_checker_may_print_its_yes_or_no() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n3 -> 6\n7 -> 14\n");
+    course.write("right.py", "lambda n:-n*2").write("wrong.py", "lambda n:-n*2+(n==7)");
+    for (file, checker) in [
+        ("c.sh", "f(){ echo $[$2*$2==$3*$3];}"),
+        ("c.sh", "f()(($2*$2==$3*$3))"),
+        ("c.pl", "sub{print 0+($_[1]==abs pop)}"),
+        ("c.py", "lambda n,e,a:print(e==abs(a))"),
+        ("c.py", "lambda n,e,a:print(n//7*a)or e==abs(a)"),
+    ] {
+        course.write(file, checker).caddie(&format!("check right.py --cases t.cases --checker {file}")).exits(0);
+        course.caddie(&format!("check wrong.py --cases t.cases --checker {file}")).exits(1).says("checker rejects it");
+    }
+}

@@ -11,7 +11,8 @@ use crate::course::settings::{Compare, HoleSettings};
 use crate::course::{Case, Hole, Inputs, Solution};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::judge::reading::convention::Convention;
+use crate::judge::compare::Actual;
+use crate::judge::reading::convention::{Channel, Convention};
 use crate::judge::reading::sample::{arguments, spread};
 use crate::judge::reading::{Candidates, Chooser};
 use crate::judge::run::{CaseResults, Runnable, State, Terms};
@@ -92,6 +93,23 @@ fn trial(question: Question, packing: Packing, solution: &Solution, judge: &Judg
     chosen_or_fault(&format!("{name}, which must be a function of {wanted},"), solution, chosen)
 }
 
+/// The reading that takes what it prints, if that is always a yes or a no. What such a function returns, or a shell's
+/// status, only tells how the printing went.
+fn as_printed(results: &CaseResults) -> Option<Runnable> {
+    let printing = results.runnable.with_channel(Channel::Printed);
+    let is_yes = |case: &Arc<Case>| {
+        let request = printing.request(&case.input, State::Kept)?;
+        let ran = printing.build.program.run(&request, printing.allowance(&case.expected)).ok()?;
+        let Actual::Printed(printed) = printing.take(&ran.stdout, ran.end).0? else { return None };
+        match &printed.trim_ascii().to_ascii_lowercase()[..] {
+            b"1" | b"true" => Some(true),
+            b"0" | b"false" => Some(false),
+            _ => None,
+        }
+    };
+    results.cases.iter().map(is_yes).collect::<Option<Vec<_>>>()?.contains(&true).then_some(printing)
+}
+
 impl Predicate {
     pub(in crate::judge) fn new(question: Question, solution: &Solution, judge: &Judge) -> Result<Predicate> {
         let (packing, results) = [Packing::Spread, Packing::OneList]
@@ -105,12 +123,13 @@ impl Predicate {
             bail!(fault(name, solution, "on a case", &results.finding(at)?.failure.ran));
         }
         // A case may lie outside what is to be hunted.
-        if !results.is_clean() && (question == Question::IsRight || results.count(Verdict::Pass) == 0) {
+        let rejects = !results.is_clean() && (question == Question::IsRight || results.count(Verdict::Pass) == 0);
+        let Some(runnable) = as_printed(&results).or((!rejects).then_some(results.runnable)) else {
             let path = solution.path.display();
             bail!("{path}: the {name} rejects the cases themselves; this is the hole's fault, so mend it");
-        }
-        let pool = Pool::new(results.runnable.build.program.clone());
-        Ok(Predicate { question, solution: solution.clone(), packing, runnable: results.runnable, pool })
+        };
+        let pool = Pool::new(runnable.build.program.clone());
+        Ok(Predicate { question, solution: solution.clone(), packing, runnable, pool })
     }
 
     /// For each input, whether it says yes, or the run that failed. It stops at one that is out of time.

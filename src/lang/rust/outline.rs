@@ -1,5 +1,7 @@
 //! A Rust source, and what its tokens say of it: whether it is a program, a closure, or named functions.
 
+use itertools::Itertools;
+
 use super::tokens::{Token, TokenKind, lex};
 use crate::lang::drivers::helpers::{Definition, needed_by, without_helpers};
 
@@ -106,9 +108,14 @@ fn functions(tokens: &[Token]) -> Vec<Option<String>> {
     // The last stands for all that is in no function.
     let mut definitions =
         Vec::from_iter(names.iter().chain(&[""]).map(|&name| Definition { name: name.to_owned(), uses: Vec::new() }));
-    for at in (0..tokens.len()).filter(|&at| matches!(text(at + 1), "(" | ")" | "!") && names.contains(&text(at))) {
-        let user = spans.iter().position(|span| span.contains(&at)).unwrap_or(spans.len());
-        definitions[user].uses.push(text(at).to_owned());
+    let user = |at: &usize| spans.iter().position(|span| span.contains(at)).unwrap_or(spans.len());
+    let mentions = (0..tokens.len()).filter(|&at| names.contains(&text(at))).map(|at| ((user(&at), text(at)), at));
+    for ((user, name), places) in mentions.into_group_map() {
+        // A variable may have a function's name, but it is declared or computed with, and not only handed on.
+        let is_called = places.iter().any(|at| matches!(text(at + 1), "(" | ")" | "!"));
+        if is_called || places.iter().all(|at| matches!(text(at + 1), "," | ";" | "]" | "as" | "::")) {
+            definitions[user].uses.push(name.to_owned());
+        }
     }
     let mut answers = without_helpers(&names, &definitions);
     if answers.is_empty() {
@@ -134,6 +141,8 @@ mod tests {
             ("fn f(s:&str)->u8{g(1)|1}fn g(n:u8)->u8{g(n)}", named(&["f"])),
             ("fn f(){g()}fn g(){f()}", named(&["f", "g"])),
             ("macro_rules!m{()=>{g()}}fn g(){m!()}", named(&["g"])),
+            ("fn f(g:u8)->u8{g}fn g()->u8{Some(1).map_or_else(f,f,)}", named(&["g"])),
+            ("fn f(){}fn g(){let h=f;h()}", named(&["g"])),
             ("fn f(){}macro_rules!m{()=>{f()}}", program()),
             ("use std::*;<[u8]>::reverse;", closure()),
             ("fn f(){}use std::cmp::max;", named(&["f"])),

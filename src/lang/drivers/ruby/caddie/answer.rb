@@ -9,7 +9,7 @@ module CaddieDriver
     MOST_FUNCTIONS = 256
     # What these leave behind is not undone by loading the source again.
     LASTING = /\$(?![>&`'~\d])|@|\b(?:class|module|alias|undef)\b|\b[A-Z]\w*\s*(?:\|\|)?=(?![=~])/
-    READS_INPUT = /\b(?:gets|readlines?|ARGV|ARGF|STDIN)\b|\$[<*]|\$stdin/
+    READS_INPUT = /\b(?:gets|readlines?|ARGV|ARGF|STDIN)\b|\$[<*]|\$(?:stdin|_|F)\b|`.+`|%x\W/
     RECEIVERS = [Integer, Numeric, String, Array, Enumerable, Hash].freeze
 
     def initialize(source)

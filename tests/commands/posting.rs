@@ -125,6 +125,7 @@ fn each_languages_harness_runs_without_caddie() {
         ("pl", "sub{($a,$n)=@_;[map$_*$n,@$a]}", "perl h.pl"),
         ("php", "fn($a,$n)=>array_map(fn($x)=>$x*$n,$a)", "php h.php"),
         ("lua", "function f(t,n)for i=1,#t do t[i]=t[i]*n end end", "lua5.4 h.lua"),
+        ("lua", "function(t,n)r={}for i=1,#t do r[i]=t[i]*n end return r end", "lua5.4 h.lua"),
         ("hs", "map.(*)", "ghc -v0 h.hs && ./h"),
         ("r", "\\(a,n)a*n", "Rscript h.r"),
         ("jl", "(a,n)->a.*n", "julia h.jl"),

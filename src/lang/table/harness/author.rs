@@ -57,7 +57,8 @@ impl<'a> Author<'a> {
         // An unnamed function that does not fill its source is named in a copy.
         let copy = match &self.binding {
             Some(binding) => binding.closure.as_deref().map(|closure| ["", closure, ""]),
-            None => unnamed_in(&text, &self.formats["unnamed"]).filter(|_| is_function && self.name.is_empty()),
+            None => unnamed_in(&text, &self.formats["unnamed"], self.row.template.as_ref())
+                .filter(|_| is_function && self.name.is_empty()),
         };
         let in_place = copy.is_none_or(|[before, ..]| before.is_empty()).then_some(None);
         let tries: Vec<Formats> = match is_function {

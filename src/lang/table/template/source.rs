@@ -130,8 +130,13 @@ fn chief(code: &[u8], statements: &[Statement]) -> Option<String> {
 }
 
 /// What stands before the last match of a pattern's group at the top level, that match, and what follows it.
-pub(in crate::lang::table) fn unnamed_in<'a>(code: &'a str, pattern: &str) -> Option<[&'a str; 3]> {
-    let it = matches(pattern, &outline(code.as_bytes(), "", "")).into_iter().rev().find_map(|it| it.part)?;
+pub(in crate::lang::table) fn unnamed_in<'a>(
+    code: &'a str,
+    pattern: &str,
+    template: Option<&Template>,
+) -> Option<[&'a str; 3]> {
+    let outline = outline(code.as_bytes(), "", template.map_or("", |template| &template.blocks));
+    let it = matches(pattern, &outline).into_iter().rev().find_map(|it| it.part)?;
     Some([code.get(..it.start)?, code.get(it.clone())?, code.get(it.end..)?])
 }
 

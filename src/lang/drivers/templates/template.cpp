@@ -28,6 +28,7 @@ template <class Type> constexpr bool is_char = sizeof(Type) == 1 && std::is_inte
 
 // How lists and texts are passed, in the order of the row's `ways`.
 enum Way { plain, then_length, length_first, range, pointer_alone, linked, one_length_last, one_length_first };
+constexpr Way DECLARED_WAYS[] = {plain, then_length, length_first, range, one_length_last, one_length_first};
 enum class Kind { number, text, list, length, end };
 struct Value { Kind kind; string token{}; vector<Value> items{}; };
 struct Unfit {};
@@ -157,14 +158,14 @@ template <class Call, class... Held> void offer(Way way, Types<Held...>, size_t 
 
 // Its own parameters, less any number of the last ones, which may have defaults.
 template <class... Taken> void offer_declared(Types<Taken...> taken, Types<>) {
-    for (Way way : {plain, then_length, length_first, range, one_length_last, one_length_first}) offer<AtOnce>(way, taken);
+    for (Way way : DECLARED_WAYS) offer<AtOnce>(way, taken);
 }
 
 template <class... Taken, class Next, class... Rest> void offer_declared(Types<Taken...> taken, Types<Next, Rest...>) {
     offer_declared(Types<Taken..., Next>{}, Types<Rest...>{});
     offer_declared(taken, Types<>{});
     if constexpr (sizeof...(Rest) == 0 && (std::is_reference_v<Next> || std::is_pointer_v<Next>))
-        for (Way way : {plain, then_length, length_first, range, one_length_last, one_length_first}) offer<AtOnce>(way, Types<Taken..., Next>{}, sizeof...(Taken));
+        for (Way way : DECLARED_WAYS) offer<AtOnce>(way, Types<Taken..., Next>{}, sizeof...(Taken));
 }
 
 template <class All> using Start = typename All::value_type *;

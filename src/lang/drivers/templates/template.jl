@@ -21,7 +21,9 @@ end
 reply(text::String) = (print("\0\x1e", ENV["CADDIE_MARK"], text, "\n"); flush(stdout))
 
 # `deepcopy` takes a while to compile, and most answers hold nothing that needs it.
-copied(@nospecialize(value)) = isbits(value) ? value : deepcopy(value)
+function copied(@nospecialize(value))
+    value isa Union{Function,AbstractArray,AbstractDict,AbstractSet,Ref} && !isbits(value) ? deepcopy(value) : value
+end
 
 # Loading it again would compile it again, so its variables are put back in place of that.
 function restore()::Nothing

@@ -6,9 +6,12 @@ sub caddie-load() { EVAL slurp 'main.raku' }
 my $caddie-first := caddie-load;
 my $caddie-answer = $caddie-first;
 
-# A clone of a block has new anonymous variables. Only EVAL, which is slow, renews what stands outside it.
-my $needs-eval = do given slurp 'main.raku' { !.starts-with('my $caddie-last') || .contains('$!') };
-sub afresh() { $needs-eval ?? caddie-load() !! $caddie-first.clone }
+# A clone of a block has new anonymous variables. Only EVAL renews those outside it, but that takes long for an
+# operator, and cannot declare a class twice.
+my $caddie-source = slurp 'main.raku';
+my $has-outer-state = $caddie-source.split('my $caddie-last')[0].contains('my' | 'state') || $caddie-source.contains('$!');
+my $needs-eval = so $has-outer-state && !$caddie-source.contains('fix:');
+sub afresh() { $needs-eval && (try caddie-load) || $caddie-first.clone }
 
 sub escaped(Int $code --> Str) { $code < 32 || $code == 34 | 92 ?? $code.fmt('\u%04x') !! $code.chr }
 

@@ -7,7 +7,7 @@ caddie_reply() { builtin printf '\0\036%s\n' "$caddie_mark$1"; }
 
 # Its result is what it prints, or in way 1 its status.
 caddie_report() {
-    if (($1)); then caddie_reply "[$2,$((!$2))]"; else caddie_reply "[null,$((!$2))]"; fi
+    if [[ $1 == 1 ]]; then caddie_reply "[$2,$((!$2))]"; else caddie_reply "[null,$((!$2))]"; fi
 }
 
 caddie_call() {
@@ -17,6 +17,7 @@ caddie_call() {
 }
 
 caddie_serve() {
+    if [[ $caddie_options == *e* ]]; then set -e; fi
     while IFS= builtin read -r -u 3 caddie_line; do builtin eval "$caddie_line"; done
     builtin echo end >&4
 }
@@ -25,7 +26,12 @@ caddie_serve() {
 source ./main.sh
 caddie_reply '{"entries":[{}],"restart":true}'
 exec 5>&1
+caddie_options=$-
+set +e
 # Calls share a subshell, and so its variables. If one ends it, as `exit` does, its reply is made here.
-until caddie_ways=$(caddie_serve 4>&1 >&5); caddie_status=$?; [[ $caddie_ways == *end ]]; do
+while :; do
+    caddie_ways=$(caddie_serve 4>&1 >&5)
+    caddie_status=$?
+    if [[ $caddie_ways == *end ]]; then break; fi
     caddie_report "${caddie_ways: -1}" "$caddie_status"
 done

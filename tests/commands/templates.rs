@@ -225,6 +225,7 @@ fn a_function_that_keeps_a_total_passes_only_where_it_need_not_be_reusable() {
         ("a.cpp", "int s;int f(int n){return s+=n*2;}"),
         ("a.php", "function($n){static$s;return$s+=$n*2;}"),
         ("a.pl", "sub{$s+=2*pop}"),
+        ("a.pl", "sub{$-+=2*pop}"),
         ("a.lua", "s=0 function f(n)s=s+n*2 return s end"),
         ("a.r", "s=0;function(n)s<<-s+n*2"),
         ("a.tcl", "proc f n {incr ::s [expr $n*2]}"),

@@ -1,7 +1,7 @@
 # Loads a Perl function, and runs each line of calls that caddie writes for it.
 
 # It comes first, so that the answer sees none of the variables below.
-sub Caddie::loaded { reset 'a-z'; eval "#line 1 main.pl\n$_[0]" or die $@ }
+sub Caddie::loaded { reset 'a-z'; undef $_; eval "#line 1 main.pl\n$_[0]" or die $@ }
 
 package Caddie;
 use IO::Handle;
@@ -37,7 +37,9 @@ sub call {
     } // json({ error => "$@" =~ s/\n\z//r });
 }
 
-reply ref $answer eq 'CODE' ? '{"entries":[{}]}' : '{}';
+# `reset` leaves variables such as $S and $-, so only a new process can undo those.
+my $restart = $source =~ /[\$@%][A-Z]|\$[-%.;:=~\\]/ ? 'true' : 'false';
+reply ref $answer eq 'CODE' ? qq({"entries":[{}],"restart":$restart}) : '{}';
 # Under -Mbigint a bare 3 would be an object.
 open my $calls, '<&=', '3' or die $!;
 while (my $line = do { local $.; local $/ = "\n"; <$calls> }) { eval $line }

@@ -129,6 +129,7 @@ fn each_languages_harness_runs_without_caddie() {
         ("hs", "map.(*)", "ghc -v0 h.hs && ./h"),
         ("r", "\\(a,n)a*n", "Rscript h.r"),
         ("jl", "(a,n)->a.*n", "julia h.jl"),
+        ("r", "\\(a,n)g(a,n);g=`*`", "Rscript h.r"),
         ("tcl", "proc f a\\ n {lmap x $a {expr $x*$n}}", "tclsh h.tcl"),
         ("tcl", "{{a n} {lmap x $a {expr $x*$n}}}", "tclsh h.tcl"),
         ("raku", "{@^a X*$^n}", "raku h.raku"),

@@ -7,7 +7,6 @@ use super::{DEFAULTS, Formats, Harness, RUST, Subject, calls, fill, script};
 use crate::lang::rust::{self, Binding};
 use crate::lang::settings::Words;
 use crate::lang::table::commands::runnable_source;
-use crate::lang::table::template::unnamed_in;
 use crate::lang::table::{Language, regex, with_own_commands};
 
 pub(super) struct Author<'a> {
@@ -57,8 +56,10 @@ impl<'a> Author<'a> {
         // An unnamed function that does not fill its source is named in a copy.
         let copy = match &self.binding {
             Some(binding) => binding.closure.as_deref().map(|closure| ["", closure, ""]),
-            None => unnamed_in(&text, &self.formats["unnamed"], self.row.template.as_ref())
-                .filter(|_| is_function && self.name.is_empty()),
+            None if is_function && self.name.is_empty() => {
+                self.row.template.clone().unwrap_or_default().unnamed_in(&text, &self.formats["unnamed"])
+            }
+            None => None,
         };
         let in_place = copy.is_none_or(|[before, ..]| before.is_empty()).then_some(None);
         let tries: Vec<Formats> = match is_function {

@@ -16,7 +16,6 @@ use crate::lang::Kinds;
 use crate::lang::drivers::protocol::Call;
 pub(super) use literals::{LiteralFormats, check as check_literal};
 pub(super) use load::load;
-pub(super) use source::unnamed_in;
 
 /// The file of `guess` lines. A compiler that names a line of it has refused those types.
 pub(super) const GUESSES: &str = "guesses.txt";

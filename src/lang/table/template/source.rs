@@ -58,22 +58,27 @@ impl Template {
 
     fn function_by(&self, code: &[u8], outline: &str) -> Option<Function> {
         let statements = self.statements(outline);
-        let unnamed = |outline: &str| {
-            let found = matches(&self.unnamed, outline).into_iter().filter_map(|it| it.part);
-            found.rev().find(|it| !is_defined(&statements, it.start))
-        };
-        if let Some(it) = unnamed(outline) {
+        if let Some(it) = unnamed(&self.unnamed, outline, &statements) {
             return Some(self.bind_unnamed(&code[..it.start], &code[it.clone()], &code[it.end..]));
         }
         if let Some(name) = chief(code, &statements) {
             return Some(Function { bound: [code, self.named.replace("{}", &name).as_bytes()].concat(), name });
         }
         // An unnamed function may stand before its helpers. They are moved in front of it.
-        let end = statements.iter().rfind(|it| it.purpose == Purpose::Other)?.extent.end;
-        let (it, lines) = (unnamed(&outline[..end])?, matches(LINE, &outline[end..]));
+        let end = helpers_start(&statements)?;
+        let (it, lines) = (unnamed(&self.unnamed, &outline[..end], &statements)?, matches(LINE, &outline[end..]));
         let helpers = end + lines.first()?.whole.start..end + lines.last()?.whole.end;
         let before = [&code[..it.start], &code[helpers.clone()], &code[it.end..helpers.start]].concat();
         Some(self.bind_unnamed(&before, &code[it], &code[helpers.end..]))
+    }
+
+    /// What stands before the unnamed function that this pattern finds, that function, and what follows it.
+    pub(in crate::lang::table) fn unnamed_in<'a>(&self, code: &'a str, pattern: &str) -> Option<[&'a str; 3]> {
+        let outline = outline(code.as_bytes(), "", &self.blocks);
+        let statements = self.statements(&outline);
+        let mut ends = [outline.len()].into_iter().chain(helpers_start(&statements));
+        let it = ends.find_map(|end| unnamed(pattern, &outline[..end], &statements))?;
+        Some([code.get(..it.start)?, code.get(it.clone())?, code.get(it.end..)?])
     }
 
     fn bind_unnamed(&self, before: &[u8], function: &[u8], after: &[u8]) -> Function {
@@ -105,9 +110,18 @@ impl Template {
     }
 }
 
-fn is_defined(statements: &[Statement], at: usize) -> bool {
-    let statement = statements.get(statements.partition_point(|it| it.extent.end <= at));
-    statement.is_some_and(|it| it.purpose == Purpose::Definition && it.extent.contains(&at))
+/// The last match of a pattern's group that is in no definition.
+fn unnamed(pattern: &str, outline: &str, statements: &[Statement]) -> Option<Range<usize>> {
+    let is_defined = |at: usize| {
+        let statement = statements.get(statements.partition_point(|it| it.extent.end <= at));
+        statement.is_some_and(|it| it.purpose == Purpose::Definition && it.extent.contains(&at))
+    };
+    matches(pattern, outline).into_iter().filter_map(|it| it.part).rfind(|it| !is_defined(it.start))
+}
+
+/// From here on there are only definitions and setups.
+fn helpers_start(statements: &[Statement]) -> Option<usize> {
+    statements.iter().rfind(|it| it.purpose == Purpose::Other).map(|it| it.extent.end)
 }
 
 /// The likeliest named function that is no helper. A source that goes on after its definitions is a program.
@@ -127,17 +141,6 @@ fn chief(code: &[u8], statements: &[Statement]) -> Option<String> {
     };
     let users = statements.iter().filter(|it| it.purpose != Purpose::Setup || it.name.is_some());
     without_helpers(&functions, &users.map(define).collect_vec()).first().map(|&name| name.to_owned())
-}
-
-/// What stands before the last match of a pattern's group at the top level, that match, and what follows it.
-pub(in crate::lang::table) fn unnamed_in<'a>(
-    code: &'a str,
-    pattern: &str,
-    template: Option<&Template>,
-) -> Option<[&'a str; 3]> {
-    let outline = outline(code.as_bytes(), "", template.map_or("", |template| &template.blocks));
-    let it = matches(pattern, &outline).into_iter().rev().find_map(|it| it.part)?;
-    Some([code.get(..it.start)?, code.get(it.clone())?, code.get(it.end..)?])
 }
 
 /// A match, and the first of its groups that took part.

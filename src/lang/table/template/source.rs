@@ -47,8 +47,7 @@ impl Template {
         // What looks like a comment after code may be in a literal, so that is the last thing to try.
         let line = if self.comment.is_empty() { String::new() } else { format!("(?m:^)(?:{})", self.comment) };
         let mut comments = [&line, "", &self.comment].into_iter().dedup();
-        let mut function =
-            comments.find_map(|comment| self.function_by(code, &outline(code, comment, &self.blocks)))?;
+        let mut function = comments.find_map(|comment| self.function_by(code, comment))?;
         let text = code.to_str_lossy();
         for name in matches(&self.macros, &text).into_iter().filter_map(|it| it.part) {
             function.bound.extend(self.undefine.replace("{}", &text[name]).bytes());
@@ -56,17 +55,19 @@ impl Template {
         Some(function)
     }
 
-    fn function_by(&self, code: &[u8], outline: &str) -> Option<Function> {
-        let statements = self.statements(outline);
-        if let Some(it) = unnamed(&self.unnamed, outline, &statements) {
+    fn function_by(&self, code: &[u8], comment: &str) -> Option<Function> {
+        let top = outline(code, comment, &self.blocks);
+        let statements = self.statements(&top);
+        if let Some(it) = unnamed(&self.unnamed, &top, &statements) {
             return Some(self.bind_unnamed(&code[..it.start], &code[it.clone()], &code[it.end..]));
         }
         if let Some(name) = chief(code, &statements) {
             return Some(Function { bound: [code, self.named.replace("{}", &name).as_bytes()].concat(), name });
         }
-        // An unnamed function may stand before its helpers. They are moved in front of it.
+        // An unnamed function may stand before its helpers. They are moved in front of it, without a last comment.
         let end = helpers_start(&statements)?;
-        let (it, lines) = (unnamed(&self.unnamed, &outline[..end], &statements)?, matches(LINE, &outline[end..]));
+        let it = unnamed(&self.unnamed, &top[..end], &statements)?;
+        let lines = matches(LINE, outline(code, &self.comment, &self.blocks).get(end..)?);
         let helpers = end + lines.first()?.whole.start..end + lines.last()?.whole.end;
         let before = [&code[..it.start], &code[helpers.clone()], &code[it.end..helpers.start]].concat();
         Some(self.bind_unnamed(&before, &code[it], &code[helpers.end..]))

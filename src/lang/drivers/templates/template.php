@@ -38,10 +38,11 @@ function call(callable $result, int $flags, int $most, array $groups): void
     }
 }
 
-\caddie_quote_bare_words(file_get_contents('main.php'));
-$caddie_answer = eval(preg_replace('/^\s*<\?(php)?|\?>(?=\s*;[^;]*;?$)/', '', file_get_contents('main.php')));
+$caddie_source = file_get_contents('main.php');
+\caddie_quote_bare_words($caddie_source);
+$caddie_answer = eval(preg_replace('/^\s*<\?(php)?|\?>(?=\s*;[^;]*;?$)/', '', $caddie_source));
 // A function keeps nothing between calls unless it asks to, and then only a new process can undo it.
-$caddie_keeps = preg_match('/static|global|use\s*\([^)]*&|\$_[A-Z]|define/i', file_get_contents('main.php'));
+$caddie_keeps = preg_match('/static|global|use\s*\([^)]*&|\$_[A-Z]|define/i', $caddie_source);
 reply(is_callable($caddie_answer) ? '{"entries":[{}],"restart":' . json_encode($caddie_keeps > 0) . '}' : '{}');
 for ($caddie_calls = fopen('php://fd/3', 'r'); $caddie_line = fgets($caddie_calls);) {
     eval("namespace Caddie; $caddie_line;");

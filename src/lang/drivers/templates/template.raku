@@ -2,13 +2,13 @@
 
 use MONKEY-SEE-NO-EVAL;
 
-sub caddie-load() { EVAL slurp 'main.raku' }
+my $caddie-source = slurp 'main.raku';
+sub caddie-load() { EVAL $caddie-source }
 my $caddie-first := caddie-load;
 my $caddie-answer = $caddie-first;
 
 # A clone of a block has new anonymous variables. Only EVAL renews those outside it, but that takes long for an
 # operator, and cannot declare a class twice.
-my $caddie-source = slurp 'main.raku';
 my $has-outer-state = $caddie-source.split('my $caddie-last')[0].contains('my' | 'state') || $caddie-source.contains('$!');
 my $needs-eval = so $has-outer-state && !$caddie-source.contains('fix:');
 sub afresh() { $needs-eval && (try caddie-load) || $caddie-first.clone }

@@ -7,6 +7,7 @@ const { resolve } = require('node:path');
 const { format, types } = require('node:util');
 const vm = require('node:vm');
 const { MARK, isolated, requestReader, send, syntaxError, writeOut } = require('./channel.js');
+const { chooseEntries } = require('./entries.js');
 const { outlineOf } = require('./outline.js');
 const { shellGlobals } = require('./shell.js');
 const { codec } = require('./values.js');
@@ -48,9 +49,9 @@ class Answer {
   /** @param {string} file */
   constructor(file) {
     this.file = file;
-    this.source = readFileSync(file, 'utf8');
     this.hasDates = JSON.parse(readFileSync('kinds.json', 'utf8')).dates;
-    this.outline = isolated(outlineOf)(this.source);
+    this.outline = isolated(outlineOf)(readFileSync(file, 'utf8'));
+    this.source = this.outline.source;
     this.evaluate = eval;
     this.codeOf = Function.prototype.call.bind(Function.prototype.toString);
     this.globalsBefore = Object.getOwnPropertyDescriptors(host);
@@ -80,53 +81,6 @@ class Answer {
 }
 
 /**
- * The functions that may be the answer, in each way to call them, and what they use. Runs isolated.
- * @typedef {ReturnType<Answer['load']>} Loaded
- * @param {Answer} answer
- * @param {Loaded} loaded
- * @param {Record<string, any>} host
- */
-function chooseEntries(answer, loaded, host) {
-  const { outline, codeOf, globalsBefore } = answer;
-  /** @type {(name: string, find: (loaded: Loaded) => any) => {name: string, find: typeof find, value: any}[]} */
-  const candidate = (name, find) => {
-    try {
-      return typeof find(loaded) === 'function' ? [{ name, find, value: find(loaded) }] : [];
-    } catch {
-      return [];
-    }
-  };
-  /** @type {(found: {name: string, value: any}) => boolean} */
-  const isNew = ({ name, value }) => !Object.hasOwn(globalsBefore, name) || answer.source.includes(codeOf(value));
-  const packed = Object.keys(host).filter((name) => !Object.hasOwn(globalsBefore, name));
-  const names = [...new Set([...outline.variables, ...packed])].filter((name) => !/^(?:function|async)$/.test(name));
-  const named = names.flatMap((name) => candidate(name, (now) => now.lookup(name))).filter(isNew);
-  // The last value may be a builtin or a bound function, but also a helper that is stored in some object.
-  named.push(...candidate('', (now) => now.last).filter((last) => named.every(({ value }) => value !== last.value)));
-  const unnamed = [
-    ...candidate('', (now) => now.exported),
-    ...Object.keys(loaded.unnamed)
-      .filter((key) => key !== 'lookup')
-      .flatMap((key) => candidate('', (now) => now.unnamed[key]))
-      .reverse(),
-  ];
-  const functions = unnamed.length ? unnamed : named;
-  const written = named.map(({ name, value }) => ({ name, code: codeOf(value) }));
-
-  /** @type {{note: string, isBig?: (place: number) => boolean, takesDates?: boolean}[]} */
-  const ways = [{ note: '' }, { note: 'BigInt arguments', isBig: () => true }];
-  if (outline.hasBigInt) {
-    ways.push({ note: 'a BigInt first', isBig: (place) => place === 0 });
-    ways.push({ note: 'BigInts after the first', isBig: (place) => place > 0 });
-  }
-  if (answer.hasDates) ways.push({ note: 'dates', takesDates: true });
-  const entries = ways.flatMap((way) =>
-    functions.map((found) => ({ ...found, ...way, most: outline.mostArguments(codeOf(found.value)) })),
-  );
-  return { entries, definitions: unnamed.length ? [] : outline.definitions(written) };
-}
-
-/**
  * Runs `work` with little more stack than Node has by default. Arguments fill the rest, as its size cannot change.
  * @template T
  * @param {() => T} work
@@ -152,7 +106,7 @@ function serveFunctions(file) {
 
   if (answer.flaw) {
     // A module may import, await and return at its top level.
-    const isModule = has('import', 'export', 'await') || !syntaxError(() => vm.compileFunction(answer.source));
+    const isModule = has('import', 'await') || !syntaxError(() => vm.compileFunction(answer.source));
     return send(JSON.stringify({ entries: [], ...(isModule ? {} : { ...answer.flaw, syntax: true }) }));
   }
   if (has('stdin', 'argv')) return send('{"entries":[]}');
@@ -257,4 +211,4 @@ function serveFunctions(file) {
   serve();
 }
 
-module.exports = { serveFunctions };
+module.exports = { Answer, serveFunctions };

@@ -2,7 +2,7 @@
 'use strict';
 
 /** Runs isolated. Where it takes a division for a pattern, or the reverse, only the choice of entries can suffer. */
-function outlineOf(/** @type {string} */ source) {
+function outlineOf(/** @type {string} */ posted) {
   /** @typedef {{text: string, at: number, depth: number, startsLine: boolean}} Token */
   const GAP = /(?:\s+|\/\/.*|\/\*[^]*?\*\/|^#!.*)*/y;
   const PLAIN = /[\p{ID_Continue}$]+|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'|=>|\.\.\.|\+\+|--|[=!]==?|[^]/uy;
@@ -68,13 +68,14 @@ function outlineOf(/** @type {string} */ source) {
   /**
    * The variables that code reads: those that it never sets, nor has as parameters.
    * @param {string} code
+   * @param {string[]} methods
    */
-  function mentions(code) {
+  function mentions(code, methods) {
     const tokens = withoutFunctionNames(tokenize(code));
     const [all, own] = [new Set(), new Set()];
     const evaluates = tokens.some(({ text }) => text === 'eval');
     tokens.forEach(({ text }, at) => {
-      if (isVariable(tokens, at)) (tokens[at + 1]?.text === '=' ? own : all).add(text);
+      if (isVariable(tokens, at) || methods.includes(text)) (tokens[at + 1]?.text === '=' ? own : all).add(text);
       else if (evaluates && /^["'`}]/.test(text)) text.match(/[\p{ID_Continue}$]+/gu)?.forEach((word) => all.add(word));
       const parameters = parametersAt(tokens, at) ?? [];
       parameters.forEach(({ text, depth }, place) => {
@@ -85,15 +86,41 @@ function outlineOf(/** @type {string} */ source) {
     return [...all].filter((name) => !own.has(name));
   }
 
+  /** @type {(token: Token, at: number, all: Token[]) => boolean} */
+  const startsStatement = ({ depth, startsLine }, at, all) =>
+    depth === 0 && (at === 0 || /^[;,}]$/.test(all[at - 1].text) || (startsLine && endsValue(all[at - 1])));
+
+  /**
+   * For each class at the top level, and each statement that sets a variable or a part of one, the variables in it.
+   * @param {string} code
+   */
+  function assignments(code) {
+    const all = tokenize(code);
+    const starts = [...all.keys()].filter((at) => startsStatement(all[at], at, all));
+    return starts.flatMap((start, place) => {
+      const statement = all.slice(start, starts[place + 1]);
+      const isVariableRead = (/** @type {Token} */ _, /** @type {number} */ at) =>
+        isVariable(statement, at) && statement[at + 1]?.text !== '=';
+      const name = statement.find(({ text }) => !/^(?:var|let|const|class)$/.test(text))?.text ?? '';
+      const sets = NAME.test(name) && statement.some(({ text, depth }) => depth === 0 && /^(?:=|class)$/.test(text));
+      return sets ? [{ name, uses: statement.filter(isVariableRead).map(({ text }) => text) }] : [];
+    });
+  }
+
+  /** @type {(token: Token, at: number, all: Token[]) => boolean} */
+  const isExport = (token, at, all) =>
+    (token.text === 'export' && startsStatement(token, at, all)) ||
+    (token.text === 'default' && all[at - 1]?.text === 'export');
+  /** @type {(code: string, token: Token) => string} */
+  const blanked = (code, { text, at }) => code.slice(0, at) + ' '.repeat(text.length) + code.slice(at + text.length);
+  const source = tokenize(posted).filter(isExport).reduce(blanked, posted);
   const tokens = tokenize(source);
-  /** @type {(token: Token, at: number) => boolean} */
-  const startsUnnamed = ({ depth, startsLine }, at) => {
-    const before = tokens[at - 1];
-    const startsStatement = !before || /^[;,}]$/.test(before.text) || (startsLine && endsValue(before));
-    return depth === 0 && startsStatement && parametersAt(tokens, at) !== undefined;
-  };
-  const starts = tokens.filter(startsUnnamed).map(({ at }) => at);
+  const unnamed = tokens.filter((token, at) => startsStatement(token, at, tokens) && parametersAt(tokens, at));
+  const starts = unnamed.map(({ at }) => at);
   return {
+    /** With spaces for `export`, as a script may not have it. */
+    source,
+    words: [...new Set(tokens.map(({ text }) => text))].filter((text) => NAME.test(text)),
     /** @param {string[]} words */
     has: (...words) => tokens.some(({ text }) => words.includes(text)),
     variables: new Set(tokens.filter((_, at) => isVariable(tokens, at)).map(({ text }) => text)),
@@ -114,14 +141,17 @@ function outlineOf(/** @type {string} */ source) {
     },
 
     /**
-     * What each function uses, in the order of the source, and then what the rest of the source does.
-     * @type {(functions: {name: string, code: string}[]) => {name: string, uses: string[]}[]}
+     * What the source's assignments use, then each function in its order, and then the rest of the source.
+     * @type {(functions: {name: string, code: string, isMethod?: boolean}[]) => {name: string, uses: string[]}[]}
      */
     definitions(functions) {
-      const longestFirst = functions.map(({ code }) => code).sort((a, b) => b.length - a.length);
-      const rest = { name: '', code: longestFirst.reduce((left, code) => left.replace(code, '0'), source) };
+      const methods = functions.filter(({ isMethod }) => isMethod).map(({ name }) => name);
+      const longestFirst = [...functions].sort((a, b) => b.code.length - a.code.length);
+      let rest = source;
+      for (const it of longestFirst) rest = rest.replace(it.code, () => (it.isMethod ? ` ${it.name}` : '0'));
       const inOrder = [...functions].sort((a, b) => source.lastIndexOf(a.code) - source.lastIndexOf(b.code));
-      return [...inOrder, rest].map(({ name, code }) => ({ name, uses: mentions(code) }));
+      const users = [...inOrder, { name: '', code: rest }];
+      return [...assignments(rest), ...users.map(({ name, code }) => ({ name, uses: mentions(code, methods) }))];
     },
   };
 }

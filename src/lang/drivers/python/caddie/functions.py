@@ -99,6 +99,8 @@ def serve():
             if kind is int or (kind is list and ONLY_INTEGERS(map(type, result))):
                 reply = ("[%r,1]" if result else "[%r,0]") % (result,)
             else:
+                if kind.__name__ == "coroutine":
+                    result = __import__("asyncio").run(result)
                 if len(request) > 3 and hasattr(result, "next" if IS_PYTHON_2 else "__next__"):
                     result = list(islice(result, request[3]))
                 is_truthy = truth(result)

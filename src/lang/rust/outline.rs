@@ -75,11 +75,11 @@ pub(super) fn is_path(tokens: &[Token]) -> bool {
 /// The last token of what is named after `at`: a `fn`, a macro, or a closure that is given a name.
 fn definition_end(tokens: &[Token], at: usize) -> Option<usize> {
     let next = |wanted: &[&str]| {
-        (at..tokens.len()).find(|&end| tokens[end].depth == 0 && wanted.contains(&tokens[end].text.as_str()))
+        (at..tokens.len()).find(|&end| tokens[end].depth <= tokens[at].depth && wanted.contains(&&*tokens[end].text))
     };
     tokens.get(at + 1).filter(|name| name.kind == TokenKind::Ident && !matches!(name.text.as_str(), "mut" | "fn"))?;
     match tokens[at].text.as_str() {
-        "fn" => Some(next(&["}"]).unwrap_or(at)),
+        "fn" => Some(next(&["}", ";"]).unwrap_or(at)),
         "!" if at > 0 && tokens[at - 1].text == "macro_rules" => next(&["}", ")", "]"]),
         "let" | "mut" | "const" | "static" => {
             let value = tokens.get(next(&["=", ">=", ">>=", ";"])? + 1)?;
@@ -98,9 +98,13 @@ fn functions(tokens: &[Token]) -> Vec<Option<String>> {
     if closure_start(tokens).is_some() {
         return vec![None];
     }
-    let starts =
-        top.iter().filter(|&&at| matches!(text(at), "fn" | "!" | "let" | "mut" | "const" | "static")).take(MOST_ITEMS);
-    let spans = Vec::from_iter(starts.filter_map(|&at| Some(at + 1..definition_end(tokens, at)?)));
+    // A method counts too, as it may use a function.
+    let starts = (0..tokens.len()).filter(|&at| {
+        matches!((text(at), tokens[at].depth), ("fn", ..=1) | ("!" | "let" | "mut" | "const" | "static", 0))
+    });
+    let spans = starts.take(MOST_ITEMS).filter_map(|at| Some(at + 1..definition_end(tokens, at)?));
+    let spans = spans.coalesce(|outer, next| if next.start < outer.end { Ok(outer) } else { Err((outer, next)) });
+    let spans = spans.collect_vec();
     if spans.is_empty() || (0..tokens.len()).any(|at| text(at) == "fn" && text(at + 1) == "main") {
         return Vec::new();
     }
@@ -121,7 +125,8 @@ fn functions(tokens: &[Token]) -> Vec<Option<String>> {
     if answers.is_empty() {
         answers = without_helpers(&names, &needed_by(&names, &definitions));
     }
-    let is_function = |name: &&str| spans.iter().any(|span| text(span.start) == *name && text(span.start - 1) != "!");
+    let free = spans.iter().map(|span| span.start).filter(|&at| tokens[at].depth == 0 && text(at - 1) != "!");
+    let is_function = |name: &&str| free.clone().any(|at| text(at) == *name);
     answers.into_iter().filter(is_function).take(MOST_FUNCTIONS).map(|name| Some(name.to_owned())).collect()
 }
 
@@ -144,6 +149,9 @@ mod tests {
             ("fn f(g:u8)->u8{g}fn g()->u8{Some(1).map_or_else(f,f,)}", named(&["g"])),
             ("fn f(){}fn g(){let h=f;h()}", named(&["g"])),
             ("fn f(){}macro_rules!m{()=>{f()}}", program()),
+            ("fn f(){}trait T{fn g(self);}impl T for u8{fn g(self){f()}}", program()),
+            ("trait T{fn g(self);}impl T for u8{fn g(self){f(0)}}fn f(n:u8){n.g()}", named(&["f"])),
+            ("fn h(){}fn f(){fn g(){h()}}", named(&["f"])),
             ("use std::*;<[u8]>::reverse;", closure()),
             ("fn f(){}use std::cmp::max;", named(&["f"])),
             ("f=|s|0;", closure()),

@@ -80,7 +80,7 @@ impl Builds for RustBuilds {
     }
 
     fn cannot_be_called(&self) -> bool {
-        self.is_program && self.outline.mentions(&["macro_rules"]) && !self.outline.mentions(&["main"])
+        self.is_program && self.outline.mentions(&["macro_rules", "impl"]) && !self.outline.mentions(&["main"])
     }
 
     fn advice(&self) -> Option<&'static str> {

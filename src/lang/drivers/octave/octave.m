@@ -34,7 +34,7 @@ end
 function greeting = caddie_greeting(entries, problem, source)
   bare = caddie_bare(source);
   reads = caddie_mentions(bare, '\<(input|stdin|argv|f?scanf|fgetl|fgets|fread)\>');
-  greeting = struct("entries", {{entries.described}}, "definitions", {caddie_definitions(bare)}, "inputless", true);
+  greeting = struct("entries", {{entries.described}}, "definitions", {caddie_definitions(source)}, "inputless", true);
   greeting.only_function = !reads && !isempty(caddie_kinds().arguments);
   if !isempty(problem)
     greeting.error = strtrim(regexprep(caddie_ascii(problem), '\n\s*\n', "\n"));

@@ -5,6 +5,7 @@ typedef struct {
     Token type, name, parameters[MAX_PARAMETERS];
     int count;
     enum caddie_style style;
+    bool is_stored;
     /* From the `(` of its parameters to its `{`, and on to its `}`. */
     const char *head, *body, *end;
 } Definition;
@@ -74,6 +75,17 @@ static bool uses(const Definition *user, Token name) {
     return occurrences(name, user->body, user->end) > 0;
 }
 
+/* Whether the first value of a global names the function. Any other function may call it through that. */
+static bool is_stored(Token name, const char *code) {
+    bool is_in_value = false;
+    for (Token token = token_at(code); token.length; token = after(is_in_value ? token : closing(token))) {
+        is_in_value = is(token, "=") || (is_in_value && !is(token, ";"));
+        if (is_in_value && same(token, name) && !is(after(token), "("))
+            return true;
+    }
+    return false;
+}
+
 /* A twin has the head of a function, and a body that reports the types in it. */
 static void write_twin(Text *glue, const Definition *definition, int number) {
     Token name = definition->name;
@@ -113,8 +125,10 @@ static Text with_glue(const Text *preprocessed) {
     int count = find_definitions(code.bytes, definitions);
     Text glue = keep_last_floats(preprocessed, &code, definitions, count);
     put(&glue, "\n#include \"caddie/glue.h\"\n");
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        definitions[i].is_stored = is_stored(definitions[i].name, code.bytes);
         write_twin(&glue, &definitions[i], i);
+    }
     put(&glue, "void caddie_describe(void) {\n");
     for (int i = 0; i < count; i++) {
         Token name = definitions[i].name;
@@ -122,7 +136,7 @@ static Text with_glue(const Text *preprocessed) {
         format(&glue, "caddie_function(\"%.*s\", ", name.length - prefix, name.start + prefix);
         format(&glue, "(void *)caddie_answer_%d, %d, (void *)caddie_twin_%d, \"", i, definitions[i].style, i);
         for (const Definition *other = definitions; other < definitions + count; other++)
-            if (uses(&definitions[i], other->name))
+            if (other->is_stored || uses(&definitions[i], other->name))
                 format(&glue, "%s\\\"%.*s\\\"", used++ ? "," : "", other->name.length, other->name.start);
         put(&glue, "\");\n");
     }

@@ -37,10 +37,10 @@ public final class Builder {
         return listings;
     }
 
-    /** The methods and functions of a class, or if it has none, those of the classes in it. */
+    /** The methods and functions of a class, and those of each class in it that they do not name. */
     private static List<Listing> entriesOf(ClassTree type, String owner) {
         List<Listing> own = new ArrayList<>();
-        List<Listing> inner = new ArrayList<>();
+        List<ClassTree> inner = new ArrayList<>();
         for (Tree member : type.getMembers()) {
             if (member instanceof MethodTree method && method.getReturnType() != null && method.getBody() != null) {
                 String name = method.getName().toString();
@@ -51,10 +51,13 @@ public final class Builder {
                 String name = field.getName().toString();
                 own.add(new Listing(owner, name, Listing.FIELD, "", name, namesIn(field.getInitializer())));
             } else if (member instanceof ClassTree nested) {
-                inner.addAll(entriesOf(nested, owner + "$" + nested.getSimpleName()));
+                inner.add(nested);
             }
         }
-        return own.isEmpty() ? inner : own;
+        List<String> named = own.stream().flatMap(listing -> Arrays.stream(listing.uses().split(" "))).toList();
+        inner.removeIf(nested -> named.contains(nested.getSimpleName().toString()));
+        inner.forEach(nested -> own.addAll(entriesOf(nested, owner + "$" + nested.getSimpleName())));
+        return own;
     }
 
     /** Every name, and for a call also its name with the number of its arguments, as in {@code g/2}. */

@@ -149,9 +149,13 @@ function text = caddie_ascii(text)
   text(text > 127) = "_";
 end
 
-% The words from each definition up to the next.
-function definitions = caddie_definitions(bare)
-  [names, bodies] = regexp(bare, [caddie_before_name() '\K\w+|\w+(?=\s*=\s*@)|(?<=[;,\n])\s*@'], "match", "split");
+% The words from each definition up to the next. Those in strings count if it has a way to run one.
+function definitions = caddie_definitions(source)
+  bare = caddie_bare(source);
+  head = [caddie_before_name() '\K\w+|\w+(?=\s*=\s*@)|(?<=[;,\n])\s*@'];
+  [names, starts, ends] = regexp(bare, head, "match", "start", "end");
+  code = ifelse(caddie_mentions(bare, 'eval|fun\>|str2func'), caddie_ascii(source), bare);
+  bodies = cellslices(code, ends + 1, [starts(2:end) - 1, numel(code)](1:numel(ends)), 2);
   describe = @(name, body) struct("name", regexprep(name, '\W', ""), "uses", {regexp(body, '[A-Za-z]\w*', "match")});
-  definitions = cellfun(describe, names, bodies(2:end), "UniformOutput", false);
+  definitions = cellfun(describe, names(:), bodies(:), "UniformOutput", false);
 end

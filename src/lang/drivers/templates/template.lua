@@ -30,8 +30,8 @@ local function unbound()
 end
 
 -- A chunk may take its arguments as `...`, and return its result.
-local is_other = source:find("function") or source:find("load") or source:find("print") or source:find("io%.")
-local is_chunk_the_answer = source:find("...", 1, true) and not is_other
+local may_be_the_answer = source:find("...", 1, true) and not source:find("print") and not source:find("io%.")
+local is_chunk_the_answer = may_be_the_answer and not source:find("function") and not source:find("load")
 
 local function loaded()
   for name in pairs(globals) do globals[name] = own[name] end
@@ -39,9 +39,10 @@ local function loaded()
   -- A program stops as soon as it looks for its input.
   local read, lines = io.read, io.lines
   globals.arg, io.read, io.lines = nil, nil, nil
-  local answer = (loadfile("main.lua") or unbound())()
+  local _, answer = pcall(loadfile("main.lua") or unbound())
   io.read, io.lines = read, lines
-  return answer
+  is_chunk_the_answer = may_be_the_answer and type(answer) ~= "function"
+  return is_chunk_the_answer and unbound() or answer
 end
 
 local answer = loaded()

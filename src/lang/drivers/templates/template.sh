@@ -29,7 +29,7 @@ exec 5>&1
 caddie_options=$-
 set +e
 # Calls share a subshell, and so its variables. If one ends it, as `exit` does, its reply is made here.
-while :; do
+for (( ; ; )); do
     caddie_ways=$(caddie_serve 4>&1 >&5)
     caddie_status=$?
     if [[ $caddie_ways == *end ]]; then break; fi

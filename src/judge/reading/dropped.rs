@@ -45,14 +45,14 @@ impl Attempt {
 }
 
 /// A screened reading's results on all the cases. A timeout that it has had is not waited for again, and a wrong
-/// result that a function has given is not forgotten.
+/// result that a function has given is not forgotten. If it need not be reusable, an earlier call may explain that.
 pub(super) fn on_all_cases(screened: &CaseResults, cases: &Cases, jobs: usize) -> Result<CaseResults> {
     let place = |at: usize| cases.iter().position(|case| Arc::ptr_eq(case, &screened.cases[at]));
     let stuck = screened.failed().next().filter(|&at| screened.marks[at].verdict == Verdict::Timeout).and_then(place);
     let mut results = run_cases(&screened.runnable, &cases[..stuck.unwrap_or(cases.len())].into(), jobs)?;
     results.marks.extend(stuck.filter(|_| !results.has_timed_out()).map(|_| Mark::TIMEOUT));
-    if let Some((at, failure)) =
-        screened.first.as_ref().filter(|_| results.is_clean() && results.runnable.is_function())
+    let is_reused = results.runnable.is_function() && results.runnable.terms.is_reusable;
+    if let Some((at, failure)) = screened.first.as_ref().filter(|_| results.is_clean() && is_reused)
         && let Some(at) = place(*at).filter(|&at| at < results.marks.len())
     {
         (results.marks[at], results.first) =

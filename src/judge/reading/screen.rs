@@ -172,7 +172,8 @@ impl Screening {
         }))
     }
 
-    /// A function that never prints, or never changes an argument, has no result there.
+    /// A function that never prints, or never changes an argument, has no result there. Nor has a shell function in
+    /// its status, if it prints and always ends alike.
     fn is_in_use(&self, runnable: &Runnable) -> bool {
         let channel = runnable.id.convention.channel;
         let shows_use = |(case, actual): (&Case, Actual<'_>)| match (actual, channel) {
@@ -181,9 +182,13 @@ impl Screening {
             }
             (actual, _) => matches!(actual, Actual::Printed([_, ..])),
         };
-        !matches!(channel, Channel::Printed | Channel::Argument(_))
-            || !runnable.is_function()
-            || self.actuals(runnable).any(shows_use)
+        match channel {
+            Channel::Printed | Channel::Argument(_) if runnable.is_function() => self.actuals(runnable).any(shows_use),
+            Channel::Returned if runnable.build.habits.ends_with_a_test && self.has_printed() => {
+                !self.actuals(runnable).map(|(_, actual)| actual.identity(runnable.coercion())).all_equal()
+            }
+            _ => true,
+        }
     }
 
     pub(super) fn results_of(&self, runnable: Runnable) -> Result<CaseResults> {

@@ -150,12 +150,14 @@ fn an_anonymous_function_of_octave_gets_a_harness() {
 }
 
 #[test]
-#[ignore = "needs ghc, Tcl, R and a C++ compiler"]
+#[ignore = "needs ghc, Tcl, R, Octave and a C++ compiler"]
 fn an_unusual_function_gets_a_harness() {
     let course = Course::none();
     course.write("t.txt", "5, 2 -> 3\n7, 1 -> 6\n");
     let answers = [
         ("a.hs", r"\a b->a-b"),
+        ("a.hs", "import Data.List\n\\a b->foldl' (-) a [b]"),
+        ("a.m", "minus"),
         ("a.tcl", "tcl::mathop::-"),
         ("a.r", r#""-""#),
         ("a.sh", "f(){ return $[$1-$2];}"),
@@ -163,6 +165,24 @@ fn an_unusual_function_gets_a_harness() {
     ];
     for (file, source) in answers {
         course.write(file, source).caddie(&format!("post {file} --cases t.txt --harness")).exits(0).says("7, 1 -> 6");
+    }
+}
+
+#[test]
+#[ignore = "needs R, Java and a C++ compiler"]
+fn unusual_types_get_a_harness() {
+    let dot = "[1,2], [3,4] -> 11\n[5], [2] -> 10\n";
+    for (cases, file, source) in [
+        (dot, "a.cpp", "int f(int*a,int*b,int n){return n--?a[n]*b[n]+f(a,b,n):0;}"),
+        ("[1.5,2] -> 3.5\n[0.25] -> 0.25\n", "a.cpp", "float f(float*a,int n){return n--?a[n]+f(a,n):0;}"),
+        ("[1,2] -> true\n[3] -> false\n", "a.java", "boolean f(java.util.List a){return a.contains(2);}"),
+        ("\"abc\" -> \"cba\"\n\"xy\" -> \"yx\"\n", "a.r", "function(s)s[length(s):1]"),
+        ("1 -> [1,[2]]\n4 -> [4,[8]]\n", "a.r", "function(n)list(n,list(2*n))"),
+        ("\"10\" -> \"01\"\n\"110\" -> \"001\"\n", "a.rs", "|v:Vec<bool>|Vec::from_iter(v.iter().map(|b|!b))"),
+    ] {
+        let course = Course::none();
+        course.write("t.txt", cases).write(file, source);
+        course.caddie(&format!("post {file} --cases t.txt --harness")).exits(0).says(", got ");
     }
 }
 

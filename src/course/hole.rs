@@ -159,7 +159,8 @@ impl Hole {
     /// The legal values of each argument: as given, or else as the cases suggest.
     pub(crate) fn shapes(&self) -> Result<Vec<Shape>> {
         let cases = || Vec::from_iter(self.cases.iter().filter_map(|case| case.input.arguments()));
-        let refuse = |cause| anyhow!("{}: cannot guess the legal inputs, as {cause}; give `inputs`", self.place());
+        let advice = "give `inputs`, or a `generator`";
+        let refuse = |cause| anyhow!("{}: cannot guess the legal inputs, as {cause}; {advice}", self.place());
         self.settings.inputs.clone().map_or_else(|| guess(&cases()).map_err(refuse), Ok)
     }
 

@@ -1,6 +1,7 @@
 //! When a solution gets no verdict, as what stops it is not its fault.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::reading::convention::notation::MOST_UNARY;
 use super::run::CaseResults;
@@ -48,7 +49,8 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     let missing = missing_library(solution, judgement).or_else(|| missing_program(solution, judgement));
     let way =
         || [reads_stdin, has_own_type, other_version, never_ran].into_iter().find_map(|why| why(solution, judgement));
-    let why = missing.or_else(doubt).or_else(trouble).or_else(way);
+    let advised = |why: String| [Some(why), judgement.advice.clone()].into_iter().flatten().join("; ");
+    let why = missing.or_else(doubt).or_else(trouble).or_else(way).map(advised);
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
 }
 
@@ -103,9 +105,12 @@ fn never_ran(solution: &Solution, judgement: &Judgement) -> Option<String> {
     let names_an_error = |line: &&[u8]| pattern!(r"(?i)error\b[^@]*:").is_match(&line.to_str_lossy());
     let line = stderr.lines().rfind(names_an_error).or(stderr.trim_ascii().lines().next());
     let said = line.map_or_else(|| format!("it {end}"), brief);
-    Some(format!(
-        "caddie finds no way to run it that gives a result ({said}); save the code by itself to have it judged"
-    ))
+    Some(match judgement.advice {
+        Some(_) => format!("as it was run, it gives no result ({said})"),
+        None => format!(
+            "caddie finds no way to run it that gives a result ({said}); save the code by itself to have it judged"
+        ),
+    })
 }
 
 fn brief(line: &[u8]) -> String {

@@ -134,3 +134,13 @@ fn a_flag_that_only_says_that_code_follows_is_left_out() {
     check("# Ruby `-rprime`, 8 bytes\n\n    ->n{n*2}\n").exits(0).says("flags -rprime");
     check("# sed `-E`, 8 bytes\n\n    s/(x)/y/\n").exits(1).says("flags -E");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_post_that_gets_no_verdict_is_still_told_the_flag_that_passes() {
+    let course = Course::none();
+    course.write("question.txt", "1 -> 1\n2 -> 4\n3 -> 9\n4 -> 16\n5 -> 25\n6 -> 36\n");
+    course.write("post.md", "# Python 3, 40 bytes\n\n    def f():\n     n=0\n     while 1:n+=1;yield n*n\n");
+    course.caddie("check post.md --cases question.txt").exits(2).says("it passes the cases with --sequence");
+    course.caddie("check post.md --cases question.txt --sequence").exits(0);
+}

@@ -54,3 +54,12 @@ fn an_answer_cannot_use_what_its_driver_has() {
         course.write(file, source).caddie(&format!("check {file} --cases tests.cases")).exits(1).says(error);
     }
 }
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_function_that_need_not_be_reusable_may_keep_its_total_in_a_builtin() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n3 -> 6\n12 -> 24\n").write("a.js", "n=>Math.s=~~Math.s+n*2");
+    course.caddie("check a.js --cases t.cases --reusable false").exits(0);
+    course.caddie("check a.js --cases t.cases").exits(1);
+}

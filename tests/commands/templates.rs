@@ -256,3 +256,22 @@ fn a_checker_may_print_its_yes_or_no() {
         course.caddie(&format!("check wrong.py --cases t.cases --checker {file}")).exits(1).says("checker rejects it");
     }
 }
+
+#[test]
+fn a_program_gets_the_same_reading_on_any_number_of_cores() {
+    let course = Course::none();
+    course.write("t.txt", "[1,2,3], 2 -> 4\n[5], 1 -> 4\n[4,4,10], 7 -> 11\n");
+    for (source, status) in [("k=$1;shift;for x;{((s+=x));};echo $[s-k]", 0), ("k=$1;shift;echo $[$1+$#*2-k-2]", 1)] {
+        let check = |jobs| course.caddie(&format!("check a.sh --cases t.txt --jobs {jobs}")).exits(status).stdout;
+        course.write("a.sh", source);
+        assert_eq!(check(1), check(5));
+    }
+}
+
+#[test]
+fn a_wrong_shell_function_is_shown_by_what_it_prints() {
+    let course = Course::none();
+    course.write("t.txt", "0 -> 0\n3 -> 6\n5 -> 10\n").write("a.sh", "f()(echo $[$1*2+1])");
+    let found = course.caddie("check a.sh --cases t.txt --format json").exits(1).solution();
+    assert_eq!(found["signature"], "f(a)->printed");
+}

@@ -121,7 +121,7 @@ impl Chooser {
                 let only = self.waiting.drain(..).next();
                 only.map_or(Ok(None), |only| self.try_all_cases(only.candidate.caller(), jobs))?
             } else {
-                let screening = self.screen_next()?;
+                let screening = self.screen_next(jobs)?;
                 self.consider(screening, self.budget.pace(), jobs)?
             };
             if passing.is_some() {
@@ -134,7 +134,7 @@ impl Chooser {
                 break;
             }
             let mut screening = Screening::new(candidate, &self.sample.cases);
-            screening.run(self.sample.opening, Pace::Whole)?;
+            screening.run(self.sample.opening, Pace::Whole, jobs)?;
             if let Some(passing) = self.consider(screening, Pace::Whole, jobs)? {
                 return Ok(Some(passing));
             }
@@ -162,15 +162,20 @@ impl Chooser {
         Ok(true)
     }
 
-    /// The next candidate, run on the sample's opening. Calls that share a process go in ever larger batches.
-    fn screen_next(&mut self) -> Result<Screening> {
+    /// The next candidate, run on the sample's opening. Calls that share a process go in ever larger batches, and
+    /// plain runs on all the cores.
+    fn screen_next(&mut self, jobs: usize) -> Result<Screening> {
         let (pace, opening, waiting) = (self.budget.pace(), self.sample.opening, self.waiting.make_contiguous());
-        let batch =
-            if waiting[0].candidate.caller().needs_new_processes() { 1 } else { self.screened.clamp(1, LARGEST_BATCH) };
+        let largest = match &waiting[0].candidate {
+            candidate if !candidate.pool.is_fast() => jobs,
+            candidate if candidate.caller().needs_new_processes() => 1,
+            _ => LARGEST_BATCH,
+        };
+        let batch = self.screened.min(largest).max(1);
         if !waiting[0].has_run(opening) {
             let is_alike = |other: &&Screening| Arc::ptr_eq(&other.candidate.pool, &waiting[0].candidate.pool);
             let batch = waiting.iter().take(batch).take_while(is_alike).count();
-            Screening::run_all(&mut waiting[..batch], opening, pace)?;
+            Screening::run_all(&mut waiting[..batch], opening, pace, jobs)?;
         }
         self.screened += 1;
         Ok(self.waiting.pop_front().expect("a build is open"))
@@ -180,7 +185,7 @@ impl Chooser {
     fn consider(&mut self, mut screening: Screening, pace: Pace, jobs: usize) -> Result<Option<CaseResults>> {
         let mut all = screening.results()?;
         if all.iter().any(CaseResults::is_clean) && !screening.runs_plainly(pace) {
-            screening.run(self.sample.cases.len(), pace)?;
+            screening.run(self.sample.cases.len(), pace, jobs)?;
             all = screening.results()?;
         }
         let (candidate, caller) = (&screening.candidate, screening.candidate.caller());
@@ -338,9 +343,10 @@ impl Chooser {
     /// The nearest of those dropped, on all the cases. A plain one that is near comes before any other.
     fn nearest(&mut self, jobs: usize) -> Result<Option<CaseResults>> {
         let pace = self.budget.pace();
-        let is_plain_near = self.dropped.nearest(Runnable::is_plain, pace)?.is_some_and(|it| it.results.is_near_miss());
+        let is_plain_near =
+            self.dropped.nearest(Runnable::is_plain, pace, jobs)?.is_some_and(|it| it.results.is_near_miss());
         let is_wanted = |runnable: &Runnable| !is_plain_near || runnable.is_plain();
-        let Some(Attempt { results, screened }) = self.dropped.nearest(is_wanted, pace)? else { return Ok(None) };
+        let Some(Attempt { results, screened }) = self.dropped.nearest(is_wanted, pace, jobs)? else { return Ok(None) };
         let Some(candidate) = screened else { return Ok(Some(results.clone())) };
         if !results.is_clean() {
             candidate.pool.hand_over();

@@ -26,13 +26,13 @@ pub(super) struct Attempt {
 
 impl Attempt {
     /// Runs the rest of the sample, if it failed the opening. Returns what that cost.
-    fn finish_screening(&mut self, pace: Pace) -> Result<Duration> {
+    fn finish_screening(&mut self, pace: Pace, jobs: usize) -> Result<Duration> {
         let Attempt { results, screened: Some(candidate) } = self else { return Ok(Duration::ZERO) };
         if results.marks.len() >= results.cases.len() || results.has_timed_out() {
             return Ok(Duration::ZERO);
         }
         let mut screening = Screening::new(candidate.clone(), &results.cases);
-        screening.run(results.cases.len(), pace)?;
+        screening.run(results.cases.len(), pace, jobs)?;
         let mut again = screening.results_of(results.runnable.clone())?;
         // A brief run that is cut short says more of the machine than of the reading.
         again.marks.pop_if(|mark| mark.verdict == Verdict::Timeout);
@@ -104,7 +104,7 @@ impl Dropped {
         if let Some(known) = self.whole().find(|results| is_plainer(&results.runnable) && is_meant(results)) {
             return Ok(Some(known.runnable.clone()));
         }
-        let Some(attempt) = self.nearest(is_plainer, pace)? else { return Ok(None) };
+        let Some(attempt) = self.nearest(is_plainer, pace, jobs)? else { return Ok(None) };
         let results = &attempt.results;
         let is_in_doubt = results.cases.len() < cases.len() && results.nearness().share() >= results.enough() / 2.0;
         if is_in_doubt && attempt.screened.is_some() && !results.has_timed_out() {
@@ -118,6 +118,7 @@ impl Dropped {
         &mut self,
         is_wanted: impl Fn(&Runnable) -> bool,
         pace: Pace,
+        jobs: usize,
     ) -> Result<Option<&mut Attempt>> {
         let wanted = self.0.iter().positions(|attempt| is_wanted(&attempt.results.runnable)).collect_vec();
         let runnable = |at: usize| &self.0[at].results.runnable;
@@ -134,7 +135,7 @@ impl Dropped {
             let attempt = &mut self.0[at];
             let convention = attempt.results.runnable.id.convention.clone();
             if spent < MOST_SEARCHING && meant.as_ref().is_none_or(|meant| *meant == convention) {
-                spent += attempt.finish_screening(pace)?;
+                spent += attempt.finish_screening(pace, jobs)?;
                 meant = meant.or(attempt.results.is_near_miss().then_some(convention));
             }
         }

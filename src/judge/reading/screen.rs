@@ -108,12 +108,12 @@ impl Screening {
         matches!(pace, Pace::Whole) || self.candidate.caller().id.convention.style == Style::Text
     }
 
-    pub(super) fn run(&mut self, count: usize, pace: Pace) -> Result<()> {
-        Screening::run_all(std::slice::from_mut(self), count, pace)
+    pub(super) fn run(&mut self, count: usize, pace: Pace, jobs: usize) -> Result<()> {
+        Screening::run_all(std::slice::from_mut(self), count, pace, jobs)
     }
 
     /// Runs each, all of one build, on the first cases in one batch. It ends early at a run that is out of time.
-    pub(super) fn run_all(screenings: &mut [Screening], count: usize, pace: Pace) -> Result<()> {
+    pub(super) fn run_all(screenings: &mut [Screening], count: usize, pace: Pace, jobs: usize) -> Result<()> {
         let (first, sample) = (&screenings[0], screenings[0].sample.clone());
         let caller = first.candidate.caller();
         let (pool, state) = match first.runs_plainly(pace) {
@@ -134,7 +134,8 @@ impl Screening {
         let limit = caller.terms.limits.time;
         let time = if let Pace::Brief(time) = pace { time.min(limit) } else { limit };
         let allowance = Allowance::new(time, sample[..count].iter().map(room).max().unwrap_or(0));
-        for (at, ran) in owners.into_iter().zip(ask_some(requests, |requests| pool.run(requests, allowance))?) {
+        let runs = ask_some(requests, |requests| pool.run_on(jobs, requests, allowance))?;
+        for (at, ran) in owners.into_iter().zip(runs) {
             if screenings[at].lack == Some(Lack::Time) {
                 break;
             }

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use crate::lang::run::program::{Program, Request, Runner, Stop};
+use crate::parallel;
 use crate::sandbox::{Allowance, End, Ran};
 
 pub(crate) struct Pool {
@@ -44,5 +46,20 @@ impl Pool {
         }
         self.idle.lock().push(runner);
         Ok(runs)
+    }
+
+    /// Whether a warm process answers them, and not a new one each.
+    pub(crate) fn is_fast(&self) -> bool {
+        self.program.clone().runner().is_fast()
+    }
+
+    /// As `run`, but where each takes a new process, so many are made at a time.
+    pub(crate) fn run_on(&self, jobs: usize, requests: &[Request<'_>], allowance: Allowance) -> Result<Vec<Ran>> {
+        if self.is_fast() {
+            return self.run(requests, allowance);
+        }
+        let run_all = |some: &[Request<'_>]| parallel::map(jobs, some.len(), |at| self.run(&some[at..=at], allowance));
+        let runs = requests.chunks(jobs.max(1)).flat_map(run_all).flatten_ok();
+        runs.take_while_inclusive(|ran| ran.as_ref().is_ok_and(|ran| ran.end != End::OutOfTime)).collect()
     }
 }

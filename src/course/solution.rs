@@ -40,6 +40,11 @@ impl Solution {
         Code { path, extension, language, source, settings: settings.of_code(), base }
     }
 
+    /// Whether it has worked for its author, in a way and a version that may not be those here.
+    pub(crate) fn is_posted(&self) -> bool {
+        self.settings.posted == Some(true)
+    }
+
     /// The same source in each language that it may have been meant for, and that is tried without a build.
     pub(crate) fn relatives(&self) -> impl Iterator<Item = Solution> {
         let Settings { language, command, build, .. } = &self.settings;

@@ -42,6 +42,8 @@ keys! {
         "A stranger's answer" {
             /// Whether it may run only where the sandbox has every guard [default: true for a post]
             needs_sandbox: bool = "BOOL", truth;
+            /// Whether it has worked for its author, so that some failures get no verdict [default: true for a post]
+            posted: bool = "BOOL", truth;
             /// Why a failure would prove nothing, such as a version that is not installed
             doubt: String = "TEXT", prose;
         }

@@ -20,7 +20,7 @@ pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, job
         Some(format!("it passes the cases with {flags}; give that if the challenge allows it"))
     };
     let relative = || {
-        let language = chosen.solution.post.is_none().then(|| passing_relative(judge, chosen, jobs))??.language?;
+        let language = (!chosen.solution.is_posted()).then(|| passing_relative(judge, chosen, jobs))??.language?;
         Some(format!("it passes the cases as {}; if that is meant, give --language {}", language.name, language.key))
     };
     let of_the_language = || chosen.chooser.lock().candidates.builds.advice().map(str::to_owned);

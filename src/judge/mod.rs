@@ -86,7 +86,8 @@ impl Judge {
     /// The last two steps.
     fn rule_on(&self, chosen: Chosen, plan: Option<&Plan<'_>>, jobs: usize) -> Result<Ruling> {
         // A post that is headed only "Python" may be in either version.
-        let chosen = match chosen.solution.post.as_ref().and_then(|_| advice::passing_relative(self, &chosen, jobs)) {
+        let chosen = match chosen.solution.is_posted().then(|| advice::passing_relative(self, &chosen, jobs)).flatten()
+        {
             Some(relative) => self.choose(&relative, self.time_limit(plan), jobs)?.unwrap_or(chosen),
             None => chosen,
         };

@@ -14,6 +14,7 @@ use crate::text::pattern;
 
 /// Of a line of an error, so many characters are quoted.
 const MOST_SAID: usize = 120;
+const OVERRULE: &str = "give --posted false to have it judged";
 
 #[derive(Clone, Debug)]
 pub(crate) enum NoVerdict {
@@ -43,7 +44,8 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
         Ruling::Judged(judgement) if !matches!(judgement.verdict(), Verdict::Pass | Verdict::Suspect) => judgement,
         _ => return ruling,
     };
-    let doubt = || solution.settings.doubt.as_ref().map(|doubt| format!("it fails here, but {doubt}"));
+    let doubt = solution.settings.doubt.as_ref().filter(|_| solution.settings.posted != Some(false));
+    let doubt = || doubt.map(|doubt| format!("it fails here, but {doubt}"));
     // An installation that is at fault fails every case, and a trivial source too.
     let trouble = || judgement.passes_no_case().then(|| languages.trouble(&solution.code()).ok())??;
     let missing = missing_library(solution, judgement).or_else(|| missing_program(solution, judgement));
@@ -88,11 +90,11 @@ fn has_own_type(solution: &Solution, judgement: &Judgement) -> Option<String> {
 
 /// Few posts name a version, and many are older than the one that is installed.
 fn other_version(solution: &Solution, judgement: &Judgement) -> Option<String> {
-    let language = solution.language.as_ref().filter(|_| solution.post.is_some())?;
+    let language = solution.language.as_ref().filter(|_| solution.is_posted())?;
     let quote = |said: &[u8]| language.version_error(&said.to_str_lossy()).map(|line| brief(line.as_bytes()));
     let said = complaints(judgement).into_iter().find_map(quote)?;
     Some(format!(
-        "it fails here with an error that another version of {} would not give ({said}); save the code by itself to have it judged",
+        "it fails here with an error that another version of {} would not give ({said}); {OVERRULE}",
         language.name
     ))
 }
@@ -100,16 +102,14 @@ fn other_version(solution: &Solution, judgement: &Judgement) -> Option<String> {
 /// A post has worked for its author. If it stops with an error on every case, in every reading, then more likely than
 /// not caddie has not found the way to run it.
 fn never_ran(solution: &Solution, judgement: &Judgement) -> Option<String> {
-    let finding = judgement.finding.as_ref().filter(|_| solution.post.is_some() && judgement.never_gives_a_result)?;
+    let finding = judgement.finding.as_ref().filter(|_| solution.is_posted() && judgement.never_gives_a_result)?;
     let Ran { stderr, end, .. } = &finding.failure.ran;
     let names_an_error = |line: &&[u8]| pattern!(r"(?i)error\b[^@]*:").is_match(&line.to_str_lossy());
     let line = stderr.lines().rfind(names_an_error).or(stderr.trim_ascii().lines().next());
     let said = line.map_or_else(|| format!("it {end}"), brief);
     Some(match judgement.advice {
         Some(_) => format!("as it was run, it gives no result ({said})"),
-        None => format!(
-            "caddie finds no way to run it that gives a result ({said}); save the code by itself to have it judged"
-        ),
+        None => format!("caddie finds no way to run it that gives a result ({said}); {OVERRULE}"),
     })
 }
 

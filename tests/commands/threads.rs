@@ -132,7 +132,19 @@ fn a_saved_answer_keeps_what_its_post_left_in_doubt() {
     let answers = "Rust, 10 bytes\n|n:i32|n*2\n\nRust + itertools, 10 bytes\n|n:i32|n+1\n";
     course.write("thread.txt", format!("1 -> 2\n5 -> 10\n\n{answers}")).caddie("import double thread.txt").exits(0);
     course.caddie("check double").exits(2).says("it fails here, but it is written for Rust + itertools");
+    course.caddie("check double --posted false").exits(1);
     assert!(course.read("golf/double/rust-1.rs.toml").contains("needs-sandbox = true"));
+}
+
+#[test]
+fn a_saved_answer_is_judged_as_its_post_is() {
+    let course = Course::empty();
+    course.write("thread.txt", "1 -> 2\n5 -> 10\n\nRust, 10 bytes\n|n:i32|n*2\n\nRust, 14 bytes\n|n:i32|n/(n-n)\n");
+    course.caddie("import double thread.txt").exits(0);
+    for answer in ["thread.txt#2 --hole double", "golf/double/rust-2.rs"] {
+        course.caddie(&format!("check {answer}")).exits(2).says("no way to run it").says("--posted false");
+        course.caddie(&format!("check {answer} --posted false")).exits(1).says("crash");
+    }
 }
 
 #[test]

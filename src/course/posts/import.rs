@@ -76,7 +76,7 @@ fn settings(Solution { settings, .. }: &Solution) -> Result<Vec<u8>> {
         ("source", settings.source.clone()),
         ("doubt", settings.doubt.clone()),
     ];
-    Ok((toml::to_string(&BTreeMap::from(keys))? + "needs-sandbox = true\n").into_bytes())
+    Ok((toml::to_string(&BTreeMap::from(keys))? + "needs-sandbox = true\nposted = true\n").into_bytes())
 }
 
 /// An answer with no score at all has no place on a leaderboard.

@@ -89,6 +89,6 @@ fn runnable(
     }
     let source = Source::exact(code, settings.encoding.unwrap_or_default()).map_err(|flaw| flaw.cause)?;
     let doubt = settings.doubt.clone().or(answer.doubt).or(doubt);
-    let settings = Settings { doubt, needs_sandbox: Some(true), ..settings };
+    let settings = Settings { doubt, needs_sandbox: Some(true), posted: settings.posted.or(Some(true)), ..settings };
     Ok(Solution { extension, language, source, settings, ..Solution::default() })
 }

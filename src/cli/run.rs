@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use super::options::SettingFlags;
 use super::session::{self, Session, Status};
@@ -39,12 +39,7 @@ impl Run {
         }
         let (name, text) = self.input(&session, selection.groups.first().map(|group| &group.hole))?;
         let round = session.round_of(selection)?;
-        let (judge, listed) = match &round.groups[..] {
-            _ if !round.bad_holes.is_empty() => bail!("{}", round.bad_holes.concat()),
-            [(judge, listed)] if listed.len() == 1 => (judge, &listed[0]),
-            _ => bail!("{}: run takes one solution", self.path.display()),
-        };
-        let solution = listed.solution.as_ref().map_err(|why| anyhow!("{why}"))?;
+        let (judge, solution) = session::only(&round, &self.path)?;
         match judge.run_once(solution, &|hole| session::input_of(hole, name, &text), session.jobs)? {
             Ok(shown) => {
                 report::aside(&printed::whole(&shown));

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use parking_lot::Mutex;
 
 use super::flags::Flags;
@@ -12,9 +12,9 @@ use super::options::{Format, Options};
 use crate::course::open::{HoleFlags, open};
 use crate::course::select::{Selection, Selector, select};
 use crate::course::settings::HoleSettings;
-use crate::course::{Course, Hole, name_of};
+use crate::course::{Course, Hole, Solution, name_of};
 use crate::input::Input;
-use crate::judge::{Event, NoVerdict, Plan, Round, Verdict, rank};
+use crate::judge::{Event, Judge, NoVerdict, Plan, Round, Verdict, rank};
 use crate::lang::Languages;
 use crate::report::progress::AnswersBar;
 use crate::report::{self, explain, failure, json, thread, verdict};
@@ -186,4 +186,15 @@ pub(super) fn status(events: &[Event<'_>]) -> Result<Status> {
     ensure!(worst.is_some() || !events.iter().any(is_passed_over), "no answer could be judged");
     let advice = "name a solution, as in `caddie check my.rs --hole min-bombs`, or put one in golf/<hole>/";
     worst.with_context(|| format!("nothing to run: {advice}"))
+}
+
+/// For a command that takes one solution. `path` is how it was named.
+pub(super) fn only<'a>(round: &'a Round, path: &Path) -> Result<(&'a Judge, &'a Solution)> {
+    ensure!(round.bad_holes.is_empty(), "{}", round.bad_holes.concat());
+    let all = round.groups.iter().flat_map(|(judge, solutions)| solutions.iter().map(move |listed| (judge, listed)));
+    match Vec::from_iter(all)[..] {
+        [] => bail!("{}: it holds no answer that can be run", path.display()),
+        [(judge, listed)] => Ok((judge, listed.solution.as_ref().map_err(|why| anyhow!("{why}"))?)),
+        ref all => bail!("{}: it holds {} solutions; name one", path.display(), all.len()),
+    }
 }

@@ -4,10 +4,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::options::{SettingFlags, seconds};
-use super::session::{Session, Status};
+use super::session::{self, Session, Status};
 use crate::course::write;
 use crate::judge::Outcome;
 use crate::report::{self, escape, progress, verdict};
@@ -29,22 +29,13 @@ pub(super) struct TrimCommand {
 
 impl TrimCommand {
     pub(super) fn run(&self, session: &Session) -> Result<Status> {
-        ensure!(self.path.is_file(), "{}: no such file; trim takes one solution", self.path.display());
         let round = session.round(&self.settings.selector(vec![self.path.clone()]))?;
-        ensure!(round.bad_holes.is_empty(), "{}", round.bad_holes.concat());
-        let Some((judge, [listed, others @ ..])) = round.groups.first().map(|(judge, all)| (judge, &all[..])) else {
-            bail!("{}: it holds no answer that can be run", self.path.display());
-        };
-        ensure!(
-            others.is_empty(),
-            "{}: it holds {} solutions; save one by itself",
-            self.path.display(),
-            others.len() + 1
-        );
+        let (judge, solution) = session::only(&round, &self.path)?;
         if let Some((_, why)) = judge.hole.bad_cases.first() {
             bail!("{why}");
         }
-        let solution = listed.solution.as_ref().map_err(|why| anyhow!("{why}"))?;
+        let can_be_written = solution.post.is_none() && solution.path.is_file();
+        ensure!(can_be_written || !self.write, "{}: --write needs a source file of its own", self.path.display());
         let fresh_seed = RandomState::new().hash_one(()) >> 32;
         let progress = &|step: &_| report::aside(&progress::step(step));
         let effort = Effort { time: self.seconds, jobs: session.jobs, fresh_seed, progress };
@@ -65,7 +56,11 @@ impl TrimCommand {
         report::aside(&report::trim::account(&account, solution.source.bytes.saturating_sub(source.bytes)));
         if self.write && after < before {
             let backup = write::replace(solution, &source.code)?;
-            report::aside(&format!("wrote {}; the original is {}\n", escape::path(&self.path), escape::path(&backup)));
+            report::aside(&format!(
+                "wrote {}; the original is {}\n",
+                escape::path(&solution.path),
+                escape::path(&backup)
+            ));
         }
         Ok(Status::Pass)
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::pages::CodePage;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Note {
     /// A function's type, as code.
@@ -25,6 +27,7 @@ impl fmt::Display for Note {
             Note::Language(name) => write!(out, "as {name}"),
             Note::AddedFlag(flag) => write!(out, "with {flag}"),
             Note::GivenFlags(flags) => write!(out, "flags {flags}"),
+            Note::CodePage(page) if CodePage::of(page).is_some() => write!(out, "in {page}'s code page"),
             Note::CodePage(page) => write!(out, "in {page}"),
         }
     }

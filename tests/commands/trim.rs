@@ -171,4 +171,7 @@ fn a_thread_is_refused_unless_it_has_one_answer_to_run() {
     course.caddie("trim t.md --hole hashes").exits(2).says("no answer that can be run");
     course.write("t.md", "# Rust, 4 bytes\n\n    |_|2\n\n# Rust, 4 bytes\n\n    |_|3\n");
     course.caddie("trim t.md --hole hashes").exits(2).says("it holds 2 solutions");
+    course.write("t.md", "# Rust, 4 bytes\n\n    |_|2\n\n# Rust, 19 bytes\n\n    |s|s.len()/ 2 + 0*1\n");
+    assert!(course.caddie("trim t.md#2 --hole hashes").exits(0).stdout.len() < 19);
+    course.caddie("trim t.md#2 --hole hashes --write").exits(2).says("--write needs a source file");
 }

@@ -158,7 +158,7 @@ pub(super) struct HoleChoice {
     /// The hole (a saved challenge), for a solution that is not under golf/<hole>/
     #[arg(long)]
     pub(super) hole: Option<String>,
-    /// Judge against these cases, as a challenge posts them or as a .cases file; no course is needed
+    /// Judge against these cases, as a challenge posts them, by its link, or as a .cases file; no course is needed
     #[arg(long, help_heading = "The hole", value_name = "FILE")]
     cases: Option<PathBuf>,
     /// If pasted tests can be understood in several ways: which one, counted from 1 [default: the first that an answer passes]

@@ -16,8 +16,7 @@ use crate::text::decode_lines;
 
 /// The hole under the first reading of the file that suits it, with the later ones unless `--reading` has chosen.
 pub(super) fn cases(course: &Course, hole: Hole, path: &Path, flags: &HoleFlags) -> Result<Hole> {
-    let read = || course.sizes.case.read_file(path).map(posts::question_text);
-    let text = flags.question.clone().map_or_else(read, Ok)?;
+    let text = flags.question.clone().map_or_else(|| posts::question_text(course, path), Ok)?;
     let readings = import::readings(&text, name_of(path), &hole)?;
     if let Some(number) = flags.reading {
         let mut reading = import::pick(readings, number)?;

@@ -34,11 +34,12 @@ enum LinkTarget {
     Answer(u64),
 }
 
-/// Whether the question's text is needed, which costs a request.
+/// What is needed of a thread, as each part costs requests.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum ThreadParts {
     Answers,
     WithQuestion,
+    Question,
 }
 
 impl Address {
@@ -61,17 +62,18 @@ impl Address {
             LinkTarget::Question(id) => (format!("questions/{id}/answers"), Some(id)),
             LinkTarget::Answer(id) => (format!("answers/{id}"), None),
         };
-        while replies.last().is_none_or(|reply: &ApiReply| reply.has_more) {
+        let needs_answers = parts != ThreadParts::Question || question.is_none();
+        while replies.last().map_or(needs_answers, |reply: &ApiReply| reply.has_more) {
             let has_room = replies.len() < MOST_PAGES;
             ensure!(has_room, "it has more than the {MOST_PAGES} pages of answers that the API gives");
             // In this order a new answer or an edit does not move others from page to page.
             let page = format!("&pagesize=100&page={}&sort=creation&order=asc", replies.len() + 1);
             replies.push(client.get(&route, &page)?);
         }
-        let first = replies[0].items.first();
+        let first = replies.first().and_then(|reply| reply.items.first());
         ensure!(first.is_some() || question.is_some(), "there is no such answer; it may have been deleted");
         question = question.or(first.and_then(|answer| answer.question_id));
-        if let Some(id) = question.filter(|_| parts == ThreadParts::WithQuestion || first.is_none()) {
+        if let Some(id) = question.filter(|_| parts != ThreadParts::Answers || first.is_none()) {
             let reply = client.get(&format!("questions/{id}"), "")?;
             ensure!(!reply.items.is_empty(), "there is no such question; it may have been deleted");
             replies.push(reply);

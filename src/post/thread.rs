@@ -49,10 +49,13 @@ impl Thread {
         Ok(Thread::parted(if is_markdown { blocks } else { lines }, question))
     }
 
-    /// A quick look, so that a long list of cases is not searched for headings.
-    pub(crate) fn may_be_in(saved: &[u8]) -> bool {
+    /// None unless it surely holds an answer.
+    pub(crate) fn with_answers(saved: &[u8]) -> Option<Thread> {
+        // A quick look first, so that a long list of cases is not searched for headings.
         let text = decode_lines(saved).unwrap_or_default().to_str_lossy().to_lowercase();
-        BYTES.iter().chain(&["answer_id", "chars"]).any(|word| text.contains(word))
+        BYTES.iter().chain(&["answer_id", "chars"]).find(|word| text.contains(*word))?;
+        let is_an_answer = |post: &Post| post.id.is_some() || post.heading.is_plain() && post.bears_out_its_claim();
+        Thread::read(saved).ok().filter(|thread| thread.posts.iter().any(is_an_answer))
     }
 
     /// The question of a file that is given for its cases, where that is HTML or a reply of the API.

@@ -127,6 +127,25 @@ fn a_copied_thread_gives_its_own_cases_and_is_imported_once() {
 }
 
 #[test]
+fn of_a_thread_only_the_question_gives_cases_and_one_answer_can_be_saved() {
+    let course = Course::empty();
+    let answers = "Rust, 10 bytes\n|n:i32|n+n\n\nMine gives\n1 -> 2\n2 -> 5\n3 -> 7\n\nRust, 10 bytes\n|n:i32|n*2\n";
+    course.write("thread.txt", format!("1 -> 2\n5 -> 10\n\n{answers}")).write("a.rs", "|n:i32|2*n");
+    course.caddie("check a.rs --cases thread.txt").exits(0).says("2 cases");
+    course.caddie("import double thread.txt#2").exits(0).says("1 of 1 answer");
+    assert_eq!(course.caddie("check double --format json").exits(0).solution()["cases"], 2);
+}
+
+#[test]
+fn a_question_may_show_an_answer_before_its_tests() {
+    let course = Course::empty();
+    let question = "Double a number, and beat this:\n\nRust, 10 bytes\n|n:i32|n+n\n\nTest cases\n\n1 -> 2\n5 -> 10\n";
+    course.write("q.txt", question).write("a.rs", "|n:i32|2*n");
+    course.caddie("check a.rs --cases q.txt").exits(0).says("2 cases");
+    course.caddie("import double q.txt").exits(0).says("read 2 cases");
+}
+
+#[test]
 fn a_saved_answer_keeps_what_its_post_left_in_doubt() {
     let course = Course::empty();
     let answers = "Rust, 10 bytes\n|n:i32|n*2\n\nRust + itertools, 10 bytes\n|n:i32|n+1\n";
@@ -286,6 +305,20 @@ fn a_link_is_fetched_page_by_page_with_its_backoff_and_kept_for_an_hour() {
             .exits(0)
             .says("10 bytes");
     }
+}
+
+#[test]
+fn a_link_gives_the_cases_in_one_request() {
+    let mock = Mock::start(|target| match target.split('?').next().unwrap() {
+        "/2.3/questions/7" => (200, question()),
+        _ => (200, json!({"items": items()[..1]})),
+    });
+    let course = Course::none();
+    course.write("a.rs", "|n:i32|n*n");
+    let said = through(&mock.address, &course, &format!("check a.rs --cases {LINK}")).exits(1);
+    said.says("3 cases").says(&format!("repeat: caddie check a.rs --cases {LINK}"));
+    assert_eq!(mock.requests.lock().unwrap().len(), 1);
+    through(&mock.address, &course, "check a.rs --cases https://codegolf.stackexchange.com/a/11").exits(1);
 }
 
 #[test]

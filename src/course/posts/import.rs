@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::{Posts, Unrun};
 use crate::course::settings::Unverified;
 use crate::course::{Course, Settings, Solution, write};
-use crate::post::fetch::{Address, ThreadParts};
-use crate::post::{self, Post, PostFacts};
+use crate::post::PostFacts;
+use crate::post::fetch::ThreadParts;
 
 /// The answers of a thread, ready to save.
 #[derive(Default)]
@@ -34,14 +34,12 @@ impl Answers {
 
 /// The text that holds the cases, which a thread may lack, and the answers. A file that is no thread is all text.
 pub(crate) fn import(course: &Course, hole: &str, target: &Path) -> Result<(Option<Vec<u8>>, Answers)> {
-    let posts = if Address::read(&target.to_string_lossy()).is_some() && !target.exists() {
+    let posts = if super::is_elsewhere(course, target) {
         Posts::read(course, &[target.to_owned()], ThreadParts::WithQuestion)?
     } else {
         let saved = course.sizes.case.read_file(target)?;
-        let is_an_answer = |post: &Post| post.id.is_some() || post.heading.is_plain() && post.bears_out_its_claim();
-        let thread = post::Thread::may_be_in(&saved).then(|| post::Thread::read(&saved).ok()).flatten();
-        let Some(thread) = thread.filter(|thread| thread.posts.iter().any(is_an_answer)) else {
-            return Ok((Some(super::question_text(saved)), Answers::default()));
+        let Some(thread) = super::thread_in(&saved) else {
+            return Ok((Some(super::without_markup(saved)), Answers::default()));
         };
         let mut posts = Posts::default();
         posts.add_file(target, thread, None).map(|()| posts)?

@@ -14,8 +14,9 @@ pub(crate) use import::{Answers, import};
 use join::join;
 
 use super::file::{extension, name_of};
+use super::import::readings;
 use super::solution::{UNKNOWN_LANGUAGE, settings_files};
-use super::{Course, Settings, Solution};
+use super::{Course, Hole, Settings, Solution};
 use crate::lang::build::cache;
 use crate::post::fetch::{Address, ThreadParts};
 use crate::post::{self, Company, Link, Post};
@@ -36,9 +37,33 @@ pub(super) struct Posts {
     pages: Vec<bool>,
 }
 
-/// The text of a file that is given for its cases: that of its question, if it is a page or a reply of the API.
-pub(super) fn question_text(saved: Vec<u8>) -> Vec<u8> {
+/// The text of what is given for its cases: that of its question, if it is a thread, a page or a link to one.
+pub(super) fn question_text(course: &Course, target: &Path) -> Result<Vec<u8>> {
+    if is_elsewhere(course, target) {
+        let question = Posts::read(course, &[target.to_owned()], ThreadParts::Question)?.question;
+        return Ok(question.with_context(|| format!("{}: it has no question", target.display()))?.1);
+    }
+    let saved = course.sizes.case.read_file(target)?;
+    let thread = (extension(target) != "cases").then(|| thread_in(&saved)).flatten();
+    Ok(thread.and_then(|thread| thread.question).map_or_else(|| without_markup(saved), String::into_bytes))
+}
+
+/// None for a question alone, though it may show an answer of its own before its tests.
+fn thread_in(saved: &[u8]) -> Option<post::Thread> {
+    let has_cases = |text: &[u8]| readings(text, Path::new(""), &Hole::default()).is_ok();
+    post::Thread::with_answers(saved).filter(|thread| match (&thread.question, &thread.posts[..]) {
+        (Some(question), [post]) if post.id.is_none() => has_cases(question.as_bytes()) || !has_cases(saved),
+        _ => true,
+    })
+}
+
+fn without_markup(saved: Vec<u8>) -> Vec<u8> {
     post::Thread::marked_up_question(&saved).map_or(saved, String::into_bytes)
+}
+
+/// Whether it is a link, or one answer of a file, and so is not read as a file is.
+fn is_elsewhere(course: &Course, target: &Path) -> bool {
+    target != Path::new("-") && !target.exists() && is_named(course, target, &Settings::default())
 }
 
 /// `thread.md#3` is one answer of a file.

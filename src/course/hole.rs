@@ -172,6 +172,7 @@ impl Hole {
     /// Why the hole cannot be hunted, even on a guess, if it cannot.
     pub(crate) fn no_hunt(&self) -> Option<&'static str> {
         match (&self.reference, self.has_legal_inputs()) {
+            (_, false) if !self.cases.is_empty() && self.takes_nothing() => Some("there is no input"),
             (None, _) if self.folder.is_none() => Some("no --reference is given"),
             (None, _) => Some("its hole.toml names no `reference`"),
             (_, false) if self.folder.is_none() => Some("neither --marks nor a --generator is given"),

@@ -435,6 +435,27 @@ fn a_function_that_prints_nearly_the_right_text_is_shown_by_what_it_prints() {
 }
 
 #[test]
+fn an_endless_list_is_hunted_past_the_cases() {
+    let course = Course::none();
+    course.write("t.txt", "3, 6, 9, 12, 15, 18\n").write("nth.sh", "echo $[$1*3]").write("late.sh", "echo $[$1*3%60]");
+    let hunt = |answer: &str, reference: &str| {
+        let flags = "--cases t.txt --sequence --inputs 'int 1..120' --format json";
+        course.caddie(&format!("hunt {answer} --reference {reference} {flags}")).solution()
+    };
+    let listing =
+        |step: &str| course.write("all.rs", format!(r#"fn main(){{for n in 1..{{println!("{{}}",{step})}}}}"#));
+    for (step, verdict) in [("3*n%60", "wrong"), ("3*n+0/(n-20)", "crash")] {
+        listing(step);
+        let found = hunt("all.rs", "nth.sh");
+        assert_eq!([&found["verdict"], &found["failure"]["input"]], [verdict, "20"], "{found}");
+    }
+    listing("3*n");
+    assert_eq!(hunt("late.sh", "all.rs")["failure"]["input"], "20");
+    let line = "hunt all.rs --reference nth.sh --cases t.txt --sequence --inputs 'int 1..120'";
+    course.caddie(line).exits(0).says("100 inputs from 1 to 100").never_says("all 100");
+}
+
+#[test]
 fn an_endless_list_may_open_with_a_bracket() {
     let course = Course::none();
     course.write("t.txt", "3, 6, 9, 12, 15, 18\n");

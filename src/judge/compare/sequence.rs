@@ -12,6 +12,9 @@ use crate::text::count;
 /// No more are asked of an answer that gives them all.
 const MOST_LISTED: usize = 10_000;
 const FIRST_TERMS: usize = 4;
+/// A hunt asks it for so many times the terms that the cases do, and at least for so many.
+const FURTHER: usize = 4;
+const LEAST_HUNTED: usize = 100;
 
 pub(in crate::judge) struct Sequence {
     /// The index of its first term in the cases: 0 or 1.
@@ -53,7 +56,17 @@ impl Sequence {
         self.terms.keys().next_back().map_or(0, |last| MOST_LISTED.min(last + 1))
     }
 
-    /// About what so many take to print.
+    /// Whether this input's term comes after all that the cases have.
+    pub(in crate::judge) fn is_past_the_cases(&self, input: &Input) -> bool {
+        self.place(input).is_some_and(|place| self.terms.range(place..).next().is_none())
+    }
+
+    /// How many terms an endless list is asked for, where the cases' are not enough.
+    pub(in crate::judge) fn hunted_length(&self) -> usize {
+        (FURTHER * self.length()).clamp(LEAST_HUNTED, MOST_LISTED)
+    }
+
+    /// About what the cases' terms take to print.
     pub(in crate::judge) fn bytes(&self) -> usize {
         self.length() * (4 + self.terms.values().map(|term| term.to_string().len()).max().unwrap_or(0))
     }

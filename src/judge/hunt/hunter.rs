@@ -84,12 +84,13 @@ impl<'a> Hunter<'a> {
             self.supply.input(number)?.inspect(|input| self.back_off(input));
         }
         tally.stats.distinct = tally.distinct();
-        let stats = &mut tally.stats;
+        let Tally { stats, has_excused, .. } = &mut *tally;
         let passed_over = self.patience.has_passed_over().then_some(stats.largest.0);
         stats.backed_off_to = self.patience.ceiling().or(passed_over);
         stats.left_large_boards = agenda.large.keys().any(|&number| number < EARLY);
         let has_drawn_all = self.matchup.domain.count().is_some_and(|count| count <= self.reached.load(Relaxed));
-        stats.is_complete = has_drawn_all && stats.backed_off_to.is_none() && !stats.was_interrupted;
+        let has_tried_all = has_drawn_all && !*has_excused;
+        stats.is_complete = has_tried_all && stats.backed_off_to.is_none() && !stats.was_interrupted;
         stats.short_of =
             self.plan.boards.filter(|&wanted| !stats.is_complete && !self.patience.has_time() && stats.boards < wanted);
         Ok((stats.clone(), None))
@@ -187,6 +188,7 @@ impl<'a> Hunter<'a> {
             checkers.1.review(&mut scan, (&numbers[at..], tried, &solved), patience)?;
             let passed = (0..scan.done).filter(|at| !scan.skipped.contains(at)).map(|at| &tried[at]);
             self.count(numbers[at], passed);
+            self.tally.lock().has_excused |= scan.has_excused;
             self.tally.lock().stats.is_fast &= checkers.0.runner.is_fast();
             at += scan.done;
             self.reached.fetch_add(scan.done as u64, Relaxed);

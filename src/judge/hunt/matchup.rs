@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use crate::input::{Domain, Expected, Input};
 use crate::judge::oracle::{Predicate, Reference, Solved};
-use crate::judge::reading::convention::Listing;
 use crate::judge::run::{BatchChecker, Cases, Halt, Runnable, Scan, ask_some};
 use crate::judge::{Difference, Failure, Mishap, Suspicion, Verdict};
 use crate::lang::build::cache::Cache;
@@ -87,9 +86,11 @@ impl Matchup<'_> {
 
     /// Whether a failure only shows that the input is out of bounds.
     pub(super) fn skips(&self, failure: &Failure) -> bool {
+        let endless = self.runnable.endless();
         match (&failure.mishap, &failure.difference) {
             _ if self.runnable.is_beyond_unary(&failure.input, &failure.right) => true,
-            (Some(Mishap::Unfit(_)), _) => self.is_guess || self.runnable.id.convention.listing == Listing::Endless,
+            _ if failure.was_stopped() && endless.is_some_and(|list| list.is_past_the_cases(&failure.input)) => true,
+            (Some(Mishap::Unfit(_)), _) => self.is_guess || endless.is_some(),
             (_, Some(Difference::Values(taken, _))) => self
                 .largest_for_reference
                 .is_some_and(|largest| Expected::Values(vec![taken.clone()]).magnitude() > largest),
@@ -144,7 +145,7 @@ impl Matchup<'_> {
             },
             slow => slow,
         };
-        Ok(Scan { done, skipped, halt })
+        Ok(Scan { done, skipped, has_excused: !scan.skipped.is_empty(), halt })
     }
 
     /// Whether some case is as large in every way, so that it may not be slow on this.

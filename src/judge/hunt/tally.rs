@@ -15,6 +15,8 @@ const MOST_DISTINCT: usize = 20_000;
 
 pub(super) struct Tally {
     pub(super) stats: HuntStats,
+    /// Whether the solution was let off an input that the reference answers.
+    pub(super) has_excused: bool,
     /// The first number of each recent run of passes, and their count.
     recent: VecDeque<(u64, u64)>,
     /// The hashes of the values that have passed, while they are few.
@@ -23,7 +25,7 @@ pub(super) struct Tally {
 
 impl Tally {
     pub(super) fn new(stats: HuntStats) -> Tally {
-        Tally { stats, recent: VecDeque::new(), seen: HashSet::new() }
+        Tally { stats, has_excused: false, recent: VecDeque::new(), seen: HashSet::new() }
     }
 
     pub(super) fn count<'i>(&mut self, first: u64, passed: impl Iterator<Item = &'i Input> + Clone) {

@@ -50,6 +50,8 @@ pub(in crate::judge) struct Scan {
     /// How many inputs were dealt with, and the places among them of those that were passed over.
     pub(in crate::judge) done: usize,
     pub(in crate::judge) skipped: Vec<usize>,
+    /// Whether the solution was let off any of those.
+    pub(in crate::judge) has_excused: bool,
     /// What stops the next.
     pub(in crate::judge) halt: Option<Halt>,
 }

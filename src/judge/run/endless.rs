@@ -1,4 +1,4 @@
-//! A solution that lists a sequence without end. It runs briefly, and once more if that gave too few terms.
+//! A solution that lists a sequence without end. Each of its few runs answers for all the terms that it has reached.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,24 +7,33 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use crate::judge::compare::{Actual, Coercion, Comparison, GAPS};
+use crate::judge::compare::{Actual, Coercion, Comparison, GAPS, Sequence};
 use crate::lang::drivers::protocol::Reply;
 use crate::lang::{Program, Request};
 use crate::sandbox::{Allowance, End, Ran};
 
-/// The first try is this brief, as a slow list must otherwise be waited out, though it has long had enough terms.
+/// A slow list must otherwise be waited out, though it has long had enough terms.
 const BRIEF: Duration = Duration::from_secs(1);
-/// The second has room for so much more between its terms.
+/// A longer run has room for so much more between its terms.
 const ROOM: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Try {
+    Brief,
+    /// With the whole time limit, if the brief one gave too few terms for a case.
+    Whole,
+    /// For a hunt, past the terms of the cases.
+    Further,
+}
 
 pub(in crate::judge) struct Endless {
     program: Arc<dyn Program>,
     comparison: Arc<Comparison>,
     limit: Duration,
-    tries: [Mutex<Option<TermsSoFar>>; 2],
+    tries: [Mutex<Option<TermsSoFar>>; 3],
 }
 
-/// A run, and the whole terms that it printed before a limit ended it, with their count.
+/// A run, and the whole terms that it printed. Their count is 0 if the run is to be taken as it is.
 struct TermsSoFar {
     ran: Ran,
     terms: Vec<u8>,
@@ -36,40 +45,55 @@ impl Endless {
         Endless { program, comparison, limit, tries: Default::default() }
     }
 
+    fn sequence(&self) -> &Sequence {
+        self.comparison.sequence.as_ref().expect("only a sequence is listed")
+    }
+
     /// The run of one try, which is made only once. It counts as whole if it has the terms that are asked for.
-    fn after_try(&self, request: &Request<'_>, turn: usize) -> Result<Ran> {
-        let mut tried = self.tries[turn].lock();
+    fn after_try(&self, request: &Request<'_>, turn: Try) -> Result<Ran> {
+        let mut tried = self.tries[turn as usize].lock();
         let TermsSoFar { ran, terms, count } = match &mut *tried {
             Some(listed) => listed,
             untried => untried.insert(self.list(request, turn)?),
         };
-        if !was_cut(ran) || *count < request.least_items {
+        if *count < request.least_items {
             return Ok(ran.clone());
         }
         let (stdout, stderr) = (terms.clone(), ran.stderr.clone());
         Ok(Ran { stdout, stderr, end: End::Exit(0), time: ran.time, hint: ran.hint.clone() })
     }
 
-    fn list(&self, request: &Request<'_>, turn: usize) -> Result<TermsSoFar> {
-        let sequence = self.comparison.sequence.as_ref().expect("only a sequence is listed");
-        let output = 256 + 2 * sequence.bytes();
-        let (time, output) = [(BRIEF.min(self.limit), output), (self.limit, ROOM * output + (4 << 10))][turn];
-        let ran = self.program.run(request, Allowance { may_flush: true, ..Allowance::new(time, output) })?;
+    fn list(&self, request: &Request<'_>, turn: Try) -> Result<TermsSoFar> {
+        let time = if turn == Try::Whole { self.limit } else { BRIEF.min(self.limit) };
+        let output = 256 + 2 * self.sequence().bytes();
+        let output = if turn == Try::Brief { output } else { ROOM * output + (4 << 10) };
+        let mut ran = self.program.run(request, Allowance { may_flush: true, ..Allowance::new(time, output) })?;
+        let (printed, reply) = Reply::read(&ran.stdout);
         // Its last term may be cut short.
-        let printed = Reply::read(&ran.stdout).0;
         let printed = &printed[..printed.rfind_byteset(GAPS.concat()).unwrap_or(0)];
         // An endless list never gets its closing bracket.
         let terms = printed.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(printed).to_vec();
-        let count = sequence.lists(&Actual::Printed(&terms), Coercion::default()).iter().map(Vec::len).max();
-        Ok(TermsSoFar { ran, terms, count: count.unwrap_or(0) })
+        let count = self.sequence().lists(&Actual::Printed(&terms), Coercion::default()).iter().map(Vec::len).max();
+        let has_failed = ran.end != End::Exit(0) || matches!(reply, Reply::Failed(_));
+        let is_partial = was_cut(&ran) || turn == Try::Further && has_failed;
+        // Past the cases a limit shows nothing, nor does an error that does not show which term it is in.
+        if turn == Try::Further && (was_cut(&ran) || has_failed && terms.is_empty()) {
+            ran = Ran::nothing(End::OutOfTime);
+        }
+        Ok(TermsSoFar { ran, terms, count: count.filter(|_| is_partial).unwrap_or(0) })
     }
 }
 
 impl Program for Endless {
     /// It is late only for a term that it has not reached.
     fn run(&self, request: &Request<'_>, _: Allowance) -> Result<Ran> {
-        let brief = self.after_try(request, 0)?;
-        if was_cut(&brief) { self.after_try(request, 1) } else { Ok(brief) }
+        if request.least_items > self.sequence().hunted_length() {
+            return Ok(Ran::nothing(End::OutOfTime));
+        } else if request.least_items > self.sequence().length() {
+            return self.after_try(request, Try::Further);
+        }
+        let brief = self.after_try(request, Try::Brief)?;
+        if was_cut(&brief) { self.after_try(request, Try::Whole) } else { Ok(brief) }
     }
 }
 

@@ -11,7 +11,9 @@ use super::Cases;
 use crate::course::{Case, Hole};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
-use crate::judge::compare::{Actual, Coercion, Comparison, Difference, Rounding, Sides, Spelling, Withdrawn, shifted};
+use crate::judge::compare::{
+    Actual, Coercion, Comparison, Difference, Rounding, Sequence, Sides, Spelling, Withdrawn, shifted,
+};
 use crate::judge::oracle::Predicate;
 use crate::judge::reading::convention::notation::{MOST_UNARY, with_minus};
 use crate::judge::reading::convention::{Channel, Convention, Ending, Listing, Style};
@@ -175,6 +177,11 @@ impl Runnable {
         })
     }
 
+    /// The sequence, if it lists that without end.
+    pub(in crate::judge) fn endless(&self) -> Option<&Sequence> {
+        self.terms.comparison.sequence.as_ref().filter(|_| self.id.convention.listing == Listing::Endless)
+    }
+
     /// None if the input has no form that it takes.
     pub(in crate::judge) fn request<'a>(&self, input: &'a Input, state: State) -> Option<Request<'a>> {
         let convention = &self.id.convention;
@@ -183,9 +190,11 @@ impl Runnable {
                 if self.terms.ending == Some(Ending::Bare) { without_final_newline(&input.text) } else { &input.text };
             return Some(Request { input: self.spell(text), ..Request::default() });
         }
-        let sequence = self.terms.comparison.sequence.as_ref().filter(|_| convention.listing == Listing::Endless);
-        let most_items = sequence.map(|sequence| sequence.length());
-        let least_items = sequence.map_or(Some(0), |it| Some(it.place(input)? + 1).filter(|&n| n <= it.length()))?;
+        let (least_items, most_items) = match self.endless() {
+            None => (0, None),
+            Some(list) if list.is_past_the_cases(input) => (list.place(input)? + 1, Some(list.hunted_length())),
+            Some(list) => (list.place(input).filter(|&place| place < list.length())? + 1, Some(list.length())),
+        };
         let values = self.values(input)?;
         let request = match &self.build.function {
             None => convention.request(&values)?,

@@ -183,6 +183,32 @@ fn with_no_reference_the_answers_outvote_one_that_differs() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn quick_answers_that_share_a_mistake_are_outvoted_by_all() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n3 -> 6\n");
+    for number in 0..12 {
+        let source = if number < 3 { "echo $[$1*2%20]" } else { "sleep .02;echo $[$1*2]" };
+        course.write(&format!("all/{number:02}.sh"), source);
+    }
+    let report =
+        course.caddie("hunt all --cases t.cases --inputs 'int 1..12' --seconds 600 --format json").exits(3).json();
+    let inputs = Vec::from_iter(report["solutions"].as_array().unwrap().iter().map(|one| &one["failure"]["input"]));
+    assert!(inputs[..3].iter().all(|input| *input == "10") && inputs[3..].iter().all(|it| it.is_null()), "{report}");
+}
+
+#[test]
+fn a_result_that_the_checker_rejects_wins_no_vote() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 2\n3 -> 6\n").write("even.sh", "f(){ echo $[$3%2<1&&$3>$1];}");
+    for (number, step) in ["*2%20", "*2", "*4", "*6", "*8"].into_iter().enumerate() {
+        course.write(&format!("all/{number}.sh"), format!("{}echo $[$1{step}]", "sleep .02;".repeat(number.min(1))));
+    }
+    let said = course.caddie("hunt all --cases t.cases --checker even.sh --inputs 'int 1..12' --seconds 600");
+    said.exits(3).says("suspect  all/0.sh");
+}
+
+#[test]
 fn a_reference_that_is_outvoted_proves_nothing() {
     let course = four_right_and("|n:u32|2*n");
     course.write("ref.rs", "|n:u32|n*2+(n>60)as u32");

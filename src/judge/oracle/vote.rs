@@ -17,6 +17,8 @@ pub(in crate::judge) const LEAST_VOTERS: usize = 4;
 const PATIENCE: Duration = Duration::from_millis(200);
 /// Every answer meets the same inputs, so their results are kept, up to so many bytes.
 const MOST_KEPT: usize = 32 << 20;
+/// Of the inputs that split a panel, so many are put to all the answers.
+const MOST_SPLIT: usize = 32;
 
 pub(in crate::judge) struct Voter {
     reference: OwnReference,
@@ -66,6 +68,8 @@ struct Kept {
     /// By input. It is skipped where the vote was split.
     results: HashMap<Vec<u8>, Solved>,
     bytes: usize,
+    /// Those that several voters dissent on, so that more voters might decide them.
+    split: Vec<Input>,
 }
 
 impl Panel {
@@ -77,19 +81,50 @@ impl Panel {
         self.voters.len() >= LEAST_VOTERS
     }
 
+    /// Each must pass for the other, as a checker may accept a result whatever was expected.
     pub(in crate::judge) fn is_same(&self, input: &Input, one: &Expected, other: &Expected) -> bool {
-        self.voters.first().is_some_and(|voter| voter.reference.is_same(input, one, other))
+        let passes = |one, other| self.voters.first().is_some_and(|voter| voter.reference.is_same(input, one, other));
+        one == other || passes(one, other) && passes(other, one)
+    }
+
+    pub(in crate::judge) fn size(&self) -> usize {
+        self.voters.len()
+    }
+
+    /// A sample of the inputs on which most of it agrees, but too few.
+    pub(in crate::judge) fn split_inputs(&self) -> Vec<Input> {
+        let split = &self.kept.lock().split;
+        let in_order =
+            split.iter().sorted_by_key(|input| (input.text.len(), &input.text)).dedup_by(|a, b| a.text == b.text);
+        in_order.step_by(split.len().div_ceil(MOST_SPLIT).max(1)).cloned().collect()
+    }
+
+    /// Takes the result of a wider vote for its own.
+    pub(in crate::judge) fn accept(&self, input: &Input, result: Expected) {
+        self.kept.lock().results.insert(input.text.clone(), Solved::Expected(result));
     }
 
     /// On the input at this turn, given each voter's ballots.
     pub(in crate::judge) fn majority(&self, input: &Input, all: &[Vec<Solved>], turn: usize) -> Option<Majority> {
+        self.agreement(input, all, turn, |cast| (3 * cast).div_ceil(4))
+    }
+
+    /// The result that has as many ballots as are `needed` of those cast.
+    fn agreement(
+        &self,
+        input: &Input,
+        all: &[Vec<Solved>],
+        turn: usize,
+        needed: fn(usize) -> usize,
+    ) -> Option<Majority> {
         let ballots = || all.iter().map(|ballots| &ballots[turn]);
         let cast = ballots().filter(|ballot| !matches!(ballot, Solved::Slow)).count();
-        // Such a majority must hold one of the first quarter.
-        ballots().filter_map(Solved::expected).take(cast / 4 + 1).find_map(|one| {
-            let agrees = |other: &Expected| other == one || self.is_same(input, one, other);
-            let agreeing = ballots().positions(|ballot| ballot.expected().is_some_and(agrees)).collect_vec();
-            (agreeing.len() >= LEAST_VOTERS - 1 && agreeing.len() * 4 >= cast * 3).then(|| (one.clone(), agreeing))
+        let needed = needed(cast).max(LEAST_VOTERS - 1);
+        // So many must hold one of the first few.
+        ballots().filter_map(Solved::expected).take((cast + 1).saturating_sub(needed)).find_map(|one| {
+            let agreeing = |ballot: &Solved| ballot.expected().is_some_and(|other| self.is_same(input, one, other));
+            let agreeing = ballots().positions(agreeing).collect_vec();
+            (agreeing.len() >= needed).then(|| (one.clone(), agreeing))
         })
     }
 }
@@ -110,10 +145,13 @@ impl Reference for Panel {
         let new = results.iter().positions(Option::is_none).collect_vec();
         let asked = Vec::from_iter(new.iter().map(|&at| inputs[at]));
         let all: Vec<Vec<Solved>> = self.voters.iter().map(|voter| voter.ballots(&asked, PATIENCE)).try_collect()?;
-        let Kept { results: kept, bytes } = &mut *self.kept.lock();
+        let Kept { results: kept, bytes, split } = &mut *self.kept.lock();
         for (turn, (at, input)) in new.into_iter().zip(asked).enumerate() {
             let result = self.majority(input, &all, turn).map_or(Solved::Skipped, |(it, _)| Solved::Expected(it));
             *bytes += 128 + input.text.len() + 8 * result.expected().map_or(0, |result| result.text().len());
+            if result.expected().is_none() && *bytes < MOST_KEPT {
+                split.extend(self.agreement(input, &all, turn, |cast| cast / 2 + 1).map(|_| input.clone()));
+            }
             kept.extend((*bytes < MOST_KEPT).then(|| (input.text.clone(), result.clone())));
             results[at] = Some(result);
         }

@@ -75,6 +75,49 @@ fn ballots(outcomes: &[&mut Outcome<'_>], agreeing: &[usize]) -> Ballots {
     Ballots { agreeing, voters: outcomes.len() }
 }
 
+/// Hunts the answers at these places against the panel.
+fn hunt_each(
+    judge: &Judge,
+    outcomes: &mut [&mut Outcome<'_>],
+    places: &[usize],
+    (panel, plan): (&Panel, &Plan<'_>),
+    (jobs, progress): (usize, Progress<'_>),
+) -> Result<()> {
+    let sources = outcomes.iter().flat_map(|outcome| &outcome.solution.source.code).copied().collect_vec();
+    let hunted = Mutex::new(Vec::new());
+    parallel::for_each(jobs, places.len(), &|turn| {
+        let Outcome { judgement, .. } = &outcomes[places[turn]];
+        let hunt = || -> Result<Judgement> {
+            let time = judgement.time_on_cases.max(LEAST_TIME).min(judge.languages.limits().time);
+            hunt_against(judge, &judge.resume(judgement, Some(time))?, (panel, &sources), plan, 1)
+        };
+        // One answer's trouble never stops the rest.
+        let judgement = hunt().inspect_err(|error| tracing::info!("no vote on it: {error:#}"));
+        let hunted = &mut *hunted.lock();
+        hunted.extend(judgement.map(|judgement| (places[turn], judgement)));
+        progress("voting", hunted.len(), places.len());
+        Ok(crate::sandbox::interrupt::check()?)
+    })?;
+    for (at, Judgement { hunt, finding, .. }) in hunted.into_inner() {
+        (outcomes[at].judgement.hunt, outcomes[at].judgement.finding) = (hunt, finding);
+    }
+    Ok(())
+}
+
+/// Two answers that share a mistake may split the panel, so all the answers decide some of those inputs for it.
+/// Returns the places of those that are outvoted there, and have no finding yet.
+fn settle_splits(outcomes: &[&mut Outcome<'_>], panel: &Panel, jobs: usize) -> Result<Vec<usize>> {
+    let split = if outcomes.len() > panel.size() { panel.split_inputs() } else { Vec::new() };
+    let (all, mut outvoted) = (poll(outcomes, &Vec::from_iter(&split), jobs)?, Vec::new());
+    for (turn, input) in split.iter().enumerate() {
+        let Some((result, agreeing)) = panel.majority(input, &all, turn) else { continue };
+        let dissents = |at: &usize| !agreeing.contains(at) && !matches!(all[*at][turn], Solved::Slow);
+        outvoted.extend((0..outcomes.len()).filter(dissents));
+        panel.accept(input, result);
+    }
+    Ok(outvoted.into_iter().filter(|&at| outcomes[at].judgement.finding.is_none()).sorted().dedup().collect())
+}
+
 /// Hunts each answer against the others. False if too few pass the cases.
 pub(super) fn hold(
     judge: &Judge,
@@ -88,24 +131,13 @@ pub(super) fn hold(
         return Ok(false);
     }
     let panel = panel(&outcomes);
-    let sources = outcomes.iter().flat_map(|outcome| &outcome.solution.source.code).copied().collect_vec();
-    let hunted = Mutex::new(Vec::new());
-    parallel::for_each(jobs, if panel.is_quorate() { outcomes.len() } else { 0 }, &|at| {
-        let hunt = || -> Result<Judgement> {
-            let time = outcomes[at].judgement.time_on_cases.max(LEAST_TIME).min(judge.languages.limits().time);
-            let chosen = judge.resume(&outcomes[at].judgement, Some(time))?;
-            hunt_against(judge, &chosen, (&panel, &sources), plan, 1)
-        };
-        // One answer's trouble never stops the rest.
-        let judgement = hunt().inspect_err(|error| tracing::info!("no vote on it: {error:#}"));
-        let hunted = &mut *hunted.lock();
-        hunted.extend(judgement.map(|judgement| (at, judgement)));
-        progress("voting", hunted.len(), outcomes.len());
-        Ok(crate::sandbox::interrupt::check()?)
-    })?;
-    for (at, Judgement { hunt, finding, .. }) in hunted.into_inner() {
-        (outcomes[at].judgement.hunt, outcomes[at].judgement.finding) = (hunt, finding);
+    if !panel.is_quorate() {
+        return Ok(false);
     }
+    let all = Vec::from_iter(0..outcomes.len());
+    hunt_each(judge, &mut outcomes, &all, (&panel, plan), (jobs, progress))?;
+    let outvoted = settle_splits(&outcomes, &panel, jobs)?;
+    hunt_each(judge, &mut outcomes, &outvoted, (&panel, plan), (jobs, progress))?;
     // The panel only stands for the others, so each dissent is put to them all. A split vote blames no one.
     for (at, majority) in count_ballots(&outcomes, &panel, jobs)? {
         let Some(mut finding) = outcomes[at].judgement.finding.take() else { continue };
@@ -118,7 +150,7 @@ pub(super) fn hold(
             outcomes[at].judgement.finding = Some(finding);
         }
     }
-    Ok(panel.is_quorate())
+    Ok(true)
 }
 
 /// Says so if most answers agree against a hole's own reference. One that was only named on the command line is then

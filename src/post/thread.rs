@@ -53,7 +53,9 @@ impl Thread {
     pub(crate) fn with_answers(saved: &[u8]) -> Option<Thread> {
         // A quick look first, so that a long list of cases is not searched for headings.
         let text = decode_lines(saved).unwrap_or_default().to_str_lossy().to_lowercase();
-        BYTES.iter().chain(&["answer_id", "chars"]).find(|word| text.contains(*word))?;
+        let has_word = |text: &&str| BYTES.iter().chain(&["answer_id", "chars"]).any(|word| text.contains(word));
+        let lines = Some(&*text).filter(has_word)?.lines();
+        lines.filter(has_word).find(|line| line.contains(|mark: char| mark.is_ascii_digit()))?;
         let is_an_answer = |post: &Post| post.id.is_some() || post.heading.is_plain() && post.bears_out_its_claim();
         Thread::read(saved).ok().filter(|thread| thread.posts.iter().any(is_an_answer))
     }

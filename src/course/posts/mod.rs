@@ -44,7 +44,8 @@ pub(super) fn question_text(course: &Course, target: &Path) -> Result<Vec<u8>> {
         return Ok(question.with_context(|| format!("{}: it has no question", target.display()))?.1);
     }
     let saved = course.sizes.case.read_file(target)?;
-    let thread = (extension(target) != "cases").then(|| thread_in(&saved)).flatten();
+    let thread =
+        (!matches!(&*extension(target), "case" | "cases" | "csv" | "tsv")).then(|| thread_in(&saved)).flatten();
     Ok(thread.and_then(|thread| thread.question).map_or_else(|| without_markup(saved), String::into_bytes))
 }
 

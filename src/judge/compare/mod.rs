@@ -96,7 +96,7 @@ impl Sides {
 #[derive(Default)]
 pub(super) struct Comparison {
     slack: Slack,
-    checker: Option<Predicate>,
+    pub(super) checker: Option<Predicate>,
     /// The cases' two answers, if they have no more, with the truthy one first.
     sides: Option<[Expected; 2]>,
     cases_by_side: [usize; 2],

@@ -92,8 +92,13 @@ impl OwnReference {
         Ok(reference)
     }
 
-    /// Whether two results are the same by the hole's rules.
+    /// Whether two results are the same by the hole's rules. A checker may ignore what was expected, so it sees both.
     pub(super) fn is_same(&self, input: &Input, one: &Expected, other: &Expected) -> bool {
+        let has_checker = self.runnable.terms.comparison.checker.is_some();
+        self.passes_for(input, one, other) && (!has_checker || self.passes_for(input, other, one))
+    }
+
+    fn passes_for(&self, input: &Input, one: &Expected, other: &Expected) -> bool {
         let printed = other.text();
         let other = if let Some(value) = other.value() { Actual::usual(value) } else { Actual::Printed(&printed) };
         let (comparison, coercion) =

@@ -81,10 +81,8 @@ impl Panel {
         self.voters.len() >= LEAST_VOTERS
     }
 
-    /// Each must pass for the other, as a checker may accept a result whatever was expected.
     pub(in crate::judge) fn is_same(&self, input: &Input, one: &Expected, other: &Expected) -> bool {
-        let passes = |one, other| self.voters.first().is_some_and(|voter| voter.reference.is_same(input, one, other));
-        one == other || passes(one, other) && passes(other, one)
+        one == other || self.voters.first().is_some_and(|voter| voter.reference.is_same(input, one, other))
     }
 
     pub(in crate::judge) fn size(&self) -> usize {

@@ -188,7 +188,9 @@ impl<'a> Hunter<'a> {
             checkers.1.review(&mut scan, (&numbers[at..], tried, &solved), patience)?;
             let passed = (0..scan.done).filter(|at| !scan.skipped.contains(at)).map(|at| &tried[at]);
             self.count(numbers[at], passed);
-            self.tally.lock().has_excused |= scan.has_excused;
+            if scan.has_excused {
+                self.tally.lock().has_excused = true;
+            }
             self.tally.lock().stats.is_fast &= checkers.0.runner.is_fast();
             at += scan.done;
             self.reached.fetch_add(scan.done as u64, Relaxed);

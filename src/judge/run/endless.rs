@@ -33,11 +33,10 @@ pub(in crate::judge) struct Endless {
     tries: [Mutex<Option<TermsSoFar>>; 3],
 }
 
-/// A run, and the whole terms that it printed. Their count is 0 if the run is to be taken as it is.
 struct TermsSoFar {
     ran: Ran,
-    terms: Vec<u8>,
-    count: usize,
+    /// If the run stopped part of the way: the whole terms that it had printed, and their count.
+    partial: Option<(Vec<u8>, usize)>,
 }
 
 impl Endless {
@@ -52,13 +51,13 @@ impl Endless {
     /// The run of one try, which is made only once. It counts as whole if it has the terms that are asked for.
     fn after_try(&self, request: &Request<'_>, turn: Try) -> Result<Ran> {
         let mut tried = self.tries[turn as usize].lock();
-        let TermsSoFar { ran, terms, count } = match &mut *tried {
+        let TermsSoFar { ran, partial } = match &mut *tried {
             Some(listed) => listed,
             untried => untried.insert(self.list(request, turn)?),
         };
-        if *count < request.least_items {
+        let Some((terms, _)) = partial.as_ref().filter(|(_, count)| *count >= request.least_items) else {
             return Ok(ran.clone());
-        }
+        };
         let (stdout, stderr) = (terms.clone(), ran.stderr.clone());
         Ok(Ran { stdout, stderr, end: End::Exit(0), time: ran.time, hint: ran.hint.clone() })
     }
@@ -69,18 +68,21 @@ impl Endless {
         let output = if turn == Try::Brief { output } else { ROOM * output + (4 << 10) };
         let mut ran = self.program.run(request, Allowance { may_flush: true, ..Allowance::new(time, output) })?;
         let (printed, reply) = Reply::read(&ran.stdout);
+        let has_failed = ran.end != End::Exit(0) || matches!(reply, Reply::Failed(_));
+        let is_partial = was_cut(&ran) || turn == Try::Further && has_failed;
+        if !is_partial {
+            return Ok(TermsSoFar { ran, partial: None });
+        }
         // Its last term may be cut short.
         let printed = &printed[..printed.rfind_byteset(GAPS.concat()).unwrap_or(0)];
         // An endless list never gets its closing bracket.
         let terms = printed.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(printed).to_vec();
         let count = self.sequence().lists(&Actual::Printed(&terms), Coercion::default()).iter().map(Vec::len).max();
-        let has_failed = ran.end != End::Exit(0) || matches!(reply, Reply::Failed(_));
-        let is_partial = was_cut(&ran) || turn == Try::Further && has_failed;
         // Past the cases a limit shows nothing, nor does an error that does not show which term it is in.
-        if turn == Try::Further && (was_cut(&ran) || has_failed && terms.is_empty()) {
+        if turn == Try::Further && (was_cut(&ran) || terms.is_empty()) {
             ran = Ran::nothing(End::OutOfTime);
         }
-        Ok(TermsSoFar { ran, terms, count: count.filter(|_| is_partial).unwrap_or(0) })
+        Ok(TermsSoFar { ran, partial: Some((terms, count.unwrap_or(0))) })
     }
 }
 

@@ -34,7 +34,8 @@ end
 function greeting = caddie_greeting(entries, problem, source)
   bare = caddie_bare(source);
   reads = caddie_mentions(bare, '\<(input|stdin|argv|f?scanf|fgetl|fgets|fread)\>');
-  greeting = struct("entries", {{entries.described}}, "definitions", {caddie_definitions(source)}, "inputless", true);
+  definitions = caddie_definitions(source, bare);
+  greeting = struct("entries", {{entries.described}}, "definitions", {definitions}, "inputless", true);
   greeting.only_function = !reads && !isempty(caddie_kinds().arguments);
   if !isempty(problem)
     greeting.error = strtrim(regexprep(caddie_ascii(problem), '\n\s*\n', "\n"));

@@ -113,8 +113,9 @@ function outlineOf(/** @type {string} */ posted) {
     (token.text === 'default' && all[at - 1]?.text === 'export');
   /** @type {(code: string, token: Token) => string} */
   const blanked = (code, { text, at }) => code.slice(0, at) + ' '.repeat(text.length) + code.slice(at + text.length);
-  const source = tokenize(posted).filter(isExport).reduce(blanked, posted);
-  const tokens = tokenize(source);
+  const postedTokens = tokenize(posted);
+  const source = postedTokens.filter(isExport).reduce(blanked, posted);
+  const tokens = source === posted ? postedTokens : tokenize(source);
   const unnamed = tokens.filter((token, at) => startsStatement(token, at, tokens) && parametersAt(tokens, at));
   const starts = unnamed.map(({ at }) => at);
   return {

@@ -150,8 +150,7 @@ function text = caddie_ascii(text)
 end
 
 % The words from each definition up to the next. Those in strings count if it has a way to run one.
-function definitions = caddie_definitions(source)
-  bare = caddie_bare(source);
+function definitions = caddie_definitions(source, bare)
   head = [caddie_before_name() '\K\w+|\w+(?=\s*=\s*@)|(?<=[;,\n])\s*@'];
   [names, starts, ends] = regexp(bare, head, "match", "start", "end");
   code = ifelse(caddie_mentions(bare, 'eval|fun\>|str2func'), caddie_ascii(source), bare);

@@ -52,7 +52,7 @@ fn trials(root: &Path, arguments: &Arguments) -> Result<Vec<Trial>> {
     let root = root.strip_prefix(here).unwrap_or(root);
     options.course = Some(root.to_owned());
     let is_here = ["", "."].map(Path::new).contains(&root);
-    let flags = if is_here { String::new() } else { format!(" --course {}", escape::word(root)) };
+    let flags = if is_here { Vec::new() } else { vec![format!("--course {}", escape::word(root))] };
     let session = Session::new(&options, flags)?;
     // cargo-nextest runs each trial as a process, and gives them all one id.
     let shared = std::env::var("NEXTEST_RUN_ID").ok().map(|name| SharedRun { name });
@@ -120,7 +120,7 @@ fn trials_of(session: &Session, judge: &Arc<Judge>, listed: Listed, arguments: &
     cases.chain(hole.no_quick_hunt().is_none().then_some(("hunt", None))).map(each).collect()
 }
 
-fn completed(Trials { judge, solution, .. }: &Trials, tried: TrialResult, flags: &str) -> Completed {
+fn completed(Trials { judge, solution, .. }: &Trials, tried: TrialResult, flags: &[String]) -> Completed {
     match tried {
         TrialResult::Passed => Ok(Completion::Completed),
         TrialResult::Disputed if is_under_nextest() => Err("not run, as the case disagrees with the reference".into()),

@@ -55,21 +55,21 @@ impl<S: Keys> FromArgMatches for Flags<S> {
     }
 }
 
-/// The flags given that bear on a verdict, quoted, each after a space.
-pub(super) fn to_repeat(command: &Command, matches: &ArgMatches) -> String {
+/// The flags given that bear on a verdict, each with its value in quotes.
+pub(super) fn to_repeat(command: &Command, matches: &ArgMatches) -> Vec<String> {
     let bears = |flag: &&Arg| {
         matches!(flag.get_help_heading(), Some("Limits" | "Settings" | "A stranger's answer" | "The hole"))
             || matches!(flag.get_long(), Some("course" | "no-sandbox"))
     };
     let is_given = |flag: &&Arg| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
     let words = |flag: &Arg| {
-        let name = format!(" --{}", flag.get_long().unwrap_or_default());
+        let name = format!("--{}", flag.get_long().unwrap_or_default());
         let each = |value| format!("{name} {}", escape::word(value));
         if flag.get_num_args().is_none_or(|count| count.takes_values()) && flag.get_action().takes_values() {
             matches.get_raw(flag.get_id().as_str()).into_iter().flatten().map(each).collect()
         } else {
-            name
+            vec![name]
         }
     };
-    command.get_arguments().filter(bears).filter(is_given).map(words).collect()
+    command.get_arguments().filter(bears).filter(is_given).flat_map(words).collect()
 }

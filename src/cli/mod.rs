@@ -83,7 +83,7 @@ pub(crate) fn main() -> ExitCode {
     run(line, flags).unwrap_or_else(session::trouble).into()
 }
 
-fn run(line: Arguments, flags: String) -> Result<Status> {
+fn run(line: Arguments, flags: Vec<String>) -> Result<Status> {
     let session = || Session::new(&line.options, flags);
     match line.command {
         Command::Check(check) => check.run(&session()?),

@@ -45,7 +45,7 @@ pub(super) struct Session {
     pub(super) course: Course,
     pub(super) jobs: usize,
     /// The flags that a command must repeat to get the same verdict.
-    pub(super) flags: String,
+    pub(super) flags: Vec<String>,
     pub(super) limits: Limits,
     policy: Policy,
     answers: AnswersBar,
@@ -53,7 +53,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn new(options: &Options, flags: String) -> Result<Session> {
+    pub(super) fn new(options: &Options, flags: Vec<String>) -> Result<Session> {
         if options.explain {
             explain::start();
         }

@@ -41,12 +41,14 @@ pub(super) fn left_out(page: &Page<'_>, as_it_stands: &Readings, wanted: Wanted)
                 let lacks_a_side = is_blank(&input.text) || is_blank(&expected.text());
                 input.text.contains(&b'#') || lacks_a_side && !page.lines[line - 1].contains(['"', '\''])
             };
-            let are_whole = !out.is_empty() && !out.iter().any(needs_sign);
-            let lines = kept.iter().map(|case| case.line);
-            without.find(|found| are_whole && found[0].cases.iter().map(|case| case.line).eq(lines.clone()))
+            if out.is_empty() || out.iter().any(needs_sign) {
+                return None;
+            }
+            without.find(|found| found[0].cases.iter().map(|case| case.line).eq(kept.iter().map(|case| case.line)))
         }
         // They were put out for being unlike the others.
-        None => without.find(|_| used.is_err() && all.clone().filter_map(rest).filter(|it| is_label(it)).count() > 1),
+        None if used.is_err() && all.filter_map(rest).filter(|it| is_label(it)).count() > 1 => without.next(),
+        None => None,
     };
     found.map(|readings| page.with_the_rest_named(readings, &[]))
 }

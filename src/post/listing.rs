@@ -39,15 +39,13 @@ impl Listings {
         for code in post.blocks.iter().filter_map(code_of) {
             let inside = command::read(code, &post.heading.language);
             all.add(if inside.is_some() { Certainty::Fragment } else { Certainty::Marked }, [code]);
-            all.add(Certainty::Marked, inside.iter().map(|command| &command.code));
-            all.commands.extend(inside);
+            all.add_command(Certainty::Marked, inside);
         }
         if !lengths.is_empty() || !post.heading.language.is_empty() {
             let lines = Lines::new(of_kind(BlockKind::Line).collect());
             all.add(Certainty::Fragment, lengths.iter().filter_map(|&length| lines.of_length(length)));
             let inside = command::read(&of_kind(BlockKind::Line).join("\n"), &post.heading.language);
-            all.add(Certainty::Guessed, inside.iter().map(|command| &command.code));
-            all.commands.extend(inside);
+            all.add_command(Certainty::Guessed, inside);
             all.add(Certainty::Guessed, lines.first_paragraph(lengths.first().copied()));
         }
         all.add(Certainty::Marked, linked());
@@ -71,6 +69,11 @@ impl Listings {
 
     fn add(&mut self, certainty: Certainty, texts: impl IntoIterator<Item: AsRef<[u8]>>) {
         self.texts.extend(texts.into_iter().map(|text| (certainty, text.as_ref().to_vec())));
+    }
+
+    fn add_command(&mut self, certainty: Certainty, command: Option<Link>) {
+        self.add(certainty, command.iter().map(|command| &command.code));
+        self.commands.extend(command);
     }
 
     /// The first that has this length, in bytes or else in characters.

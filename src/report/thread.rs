@@ -130,7 +130,7 @@ pub(super) fn leaderboard(hole: &Hole, events: &[Event<'_>], lines: &[RankedOutc
 }
 
 /// How each answer of a thread failed, in full.
-pub(crate) fn failures(lines: &[RankedOutcome<'_>], flags: &str) -> String {
+pub(crate) fn failures(lines: &[RankedOutcome<'_>], flags: &[String]) -> String {
     let outcomes = lines.iter().map(|line| line.outcome).filter(|outcome| outcome.judge.hole.thread.is_some());
     let failed = outcomes.filter(|outcome| outcome.judgement.verdict() != Verdict::Pass);
     failed.map(|outcome| format!("\n{}", verdict::outcome(outcome, flags))).collect()

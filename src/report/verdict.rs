@@ -65,7 +65,7 @@ pub(super) fn label(verdict: Verdict) -> String {
 }
 
 /// All that there is to say of one solution. `flags` are those that a repeat needs, quoted.
-pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &str) -> String {
+pub(crate) fn outcome(outcome: &Outcome<'_>, flags: &[String]) -> String {
     let Outcome { judge, solution, judgement } = outcome;
     let unit = judge.hole.rank_by();
     let other = if unit == RankBy::Bytes { RankBy::Chars } else { RankBy::Bytes };
@@ -184,14 +184,13 @@ fn excerpt(solution: &Solution, error: &Diagnostic) -> Option<String> {
 }
 
 /// The command that shows the same failure again.
-fn repeat(Outcome { judge, solution, judgement }: &Outcome<'_>, flags: &str) -> String {
+fn repeat(Outcome { judge, solution, judgement }: &Outcome<'_>, flags: &[String]) -> String {
     let is_like_a_flag = solution.path.to_string_lossy().starts_with('-') && solution.path != Path::new("-");
     let path = escape::word(Path::new(if is_like_a_flag { "." } else { "" }).join(&solution.path));
     let hole = judge.hole.folder.as_ref().map(|_| format!(" --hole {}", escape::word(&judge.hole.name)));
     let question = judge.hole.thread.as_ref().and_then(|thread| thread.question_file.as_ref());
     let hole = hole.or(question.map(|file| format!(" --cases {}", escape::word(file))));
-    let flags = judge.hole.settled.iter().fold(flags.to_owned(), |flags, settled| overruled(&flags, settled));
-    let target = format!("{path}{}{flags}", hole.unwrap_or_default());
+    let target = format!("{path}{}{}", hole.unwrap_or_default(), with_settled(flags, &judge.hole.settled));
     let seed = judgement.hunt.as_ref().map_or(Plan::SEED, |stats| stats.seed);
     let command = match judgement.finding.as_ref().map(|finding| (&finding.origin, &finding.shrunk_from)) {
         Some((Origin::Hunt(number), _)) => format!("hunt {target} --seed {seed} --boards {number}"),
@@ -201,8 +200,12 @@ fn repeat(Outcome { judge, solution, judgement }: &Outcome<'_>, flags: &str) -> 
     format!("  repeat: {}\n", paint(STRONG, format_args!("caddie {command}")))
 }
 
-/// The flags with one more, in place of any of its name.
-fn overruled(flags: &str, by: &str) -> String {
-    let name = by.trim_start_matches('-').split(' ').next();
-    format!("{} {by}", flags.split(" --").filter(|flag| flag.split(' ').next() != name).join(" --"))
+/// The flags that were given and those that a thread settled, each after a space. A later one overrules its namesakes.
+fn with_settled(given: &[String], settled: &[String]) -> String {
+    let mut flags = Vec::from_iter(given);
+    for later in settled {
+        flags.retain(|flag| flag.split(' ').next() != later.split(' ').next());
+        flags.push(later);
+    }
+    flags.iter().map(|flag| format!(" {flag}")).collect()
 }

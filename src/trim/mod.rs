@@ -32,7 +32,7 @@ const PLAIN_BOARDS: u64 = 100;
 const FULL_TRIAL: Plan = Plan { boards: Some(TRIAL_BOARDS), time: Some(Duration::from_millis(1500)), ..TRIAL };
 const SHORT_TRIAL: Plan = Plan { boards: Some(300), time: Some(Duration::from_millis(200)), ..TRIAL };
 const NO_TRIAL: Plan = Plan { boards: Some(0), ..SHORT_TRIAL };
-const TRIAL: Plan = Plan { least_boards: 0, shrink_time: Duration::ZERO, ..Plan::QUICK };
+const TRIAL: Plan = Plan { least_boards: 0, shrink_time: Duration::ZERO, only_sifts: true, ..Plan::QUICK };
 const TRIAL_BOARDS: u64 = 2000;
 
 pub(crate) enum Trimmed {

@@ -74,6 +74,10 @@ fn cases_that_contradict_each_other_accuse_no_solution() {
     check("1 -> [1,0]\n1 -> [0,1]\n", "").exits(2).says("t.cases:3: it contradicts t.cases:2");
     check("1 -> [1,0]\n1 -> [0,1]\n", "--compare unordered").exits(0);
     check("1 -> [7] | [1,0]\n1 -> [8] | [1,0]\n", "").exits(0);
+    check("1 -> [7] | [1,0]\n1 -> [1,0]\n1 -> [7]\n", "").exits(2).says("t.cases:4: it contradicts t.cases:3,");
+    check("1 -> [7] | [8]\n1 -> [8] | [1,0]\n1 -> [7] | [1,0]\n", "")
+        .exits(2)
+        .says("t.cases:4: it contradicts t.cases:2 and the cases between");
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 
-use super::{Actual, Coercion, Comparison, Sides};
-use crate::course::{Case, Hole};
+use super::{Actual, Coercion, Comparison};
+use crate::course::Hole;
 use crate::input::Expected;
 use crate::input::value::Value;
 use crate::lang::drivers::protocol::Truth;
@@ -22,10 +22,8 @@ impl Comparison {
         let between = hole.cases.iter().filter_map(|case| least(&case.expected)).reduce(f64::max);
         let between =
             between.filter(|number| number.is_finite()).map(|number| Actual::Value(Value::Float(number), truth));
-        let (coercion, sides) = (Coercion::default(), Sides::Truthy);
         let passes = |comparison: &Comparison, constant: &Actual<'_>| {
-            let differs = |case: &Case| comparison.difference(&case.input, &case.expected, constant, coercion, &sides);
-            hole.cases.iter().all(|case| matches!(differs(case), Ok(None)))
+            hole.cases.iter().all(|case| comparison.accepts(&case.input, &case.expected, constant, Coercion::default()))
         };
         let strict = Comparison::default();
         if passes(&strict, &given) || ![given].iter().chain(&between).any(|constant| passes(self, constant)) {

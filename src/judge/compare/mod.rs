@@ -121,6 +121,14 @@ impl Actual<'_> {
         Actual::Value(value.clone(), printed::is_truthy(value.to_string().as_bytes(), Habits::default()).into())
     }
 
+    /// Each result that a case lists, as if a solution had given it.
+    pub(super) fn all_of(expected: &Expected) -> Vec<Actual<'_>> {
+        match expected {
+            Expected::Text(text) => vec![Actual::Printed(text)],
+            Expected::Values(values) => values.iter().map(Actual::usual).collect(),
+        }
+    }
+
     /// As a value, knowing nothing of what is expected.
     pub(super) fn plain(&self) -> Value {
         match self {
@@ -256,6 +264,11 @@ impl Comparison {
             Some([yes, _]) if self.lets_sides_be_chosen() => answer.text().trim_ascii() == yes.text().trim_ascii(),
             _ => is_truthy(answer),
         }
+    }
+
+    /// Whether a result is surely right, with yes and no said the usual way.
+    pub(super) fn accepts(&self, input: &Input, expected: &Expected, actual: &Actual<'_>, coercion: Coercion) -> bool {
+        matches!(self.difference(input, expected, actual, coercion, &Sides::Truthy), Ok(None))
     }
 
     /// None if it is right.

@@ -49,7 +49,7 @@ pub(super) fn hunt(judge: &Judge, chosen: &Chosen, plan: Option<&Plan<'_>>, jobs
     let Some(plan) = plan.filter(is_wanted).filter(|_| judge.hole.no_hunt().is_none()) else { return Ok(None) };
     let reference = judge.prepare(jobs)?.reference(&judge.hole)?;
     let judgement = hunt_against(judge, chosen, (reference, &chosen.solution.source.code), plan, jobs)?;
-    if plan.is_reported() {
+    if !plan.only_sifts {
         blame::ensure_fair(&judge.hole, reference, &judgement)?;
     }
     Ok(Some(judgement))

@@ -12,6 +12,8 @@ pub(crate) struct Plan<'a> {
     /// So many boards are tried even past the time, lest a slow starter pass on two or three.
     pub(crate) least_boards: u64,
     pub(crate) shrink_time: Duration,
+    /// Whether it only sifts candidates, and so blames nobody for a failure.
+    pub(crate) only_sifts: bool,
     /// Whether a failing case is shrunk as a hunted board would be.
     pub(crate) shrinks_cases: bool,
     /// Whether to hunt even where the legal inputs must be guessed.
@@ -32,6 +34,7 @@ impl Plan<'_> {
         time: Some(Duration::from_secs(2)),
         least_boards: 12,
         shrink_time: Duration::from_secs(3),
+        only_sifts: false,
         shrinks_cases: false,
         guesses: false,
         earlier: &[],
@@ -50,9 +53,4 @@ impl Plan<'_> {
         guesses: true,
         ..Plan::QUICK
     };
-
-    /// One that only sifts candidates shows nobody its failure, and so does not shrink it.
-    pub(super) fn is_reported(&self) -> bool {
-        !self.shrink_time.is_zero()
-    }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::fault::{MOST_OUTPUT, fault, fault_on, two_results};
 use crate::course::{Case, Solution};
 use crate::input::{Expected, Input};
-use crate::judge::compare::{Actual, Coercion, Rounding, Sides, Spelling};
+use crate::judge::compare::{Actual, Coercion, Rounding, Spelling};
 use crate::judge::reading::sample::{rounding, spread};
 use crate::judge::run::{CaseResults, Runnable, State, ask_some};
 use crate::judge::{Mishap, Verdict};
@@ -107,13 +107,11 @@ impl OwnReference {
     }
 
     fn passes_for(&self, input: &Input, one: &Expected, other: &Expected) -> bool {
-        let printed = other.text();
-        let other = if let Some(value) = other.value() { Actual::usual(value) } else { Actual::Printed(&printed) };
         let (comparison, coercion) =
             (&self.runnable.terms.comparison, Coercion { rounding: self.rounding, ..Coercion::default() });
-        !comparison.is_by_truth()
-            && matches!(comparison.difference(input, one, &other, coercion, &Sides::Truthy), Ok(None))
-            || *one.text() == *printed
+        let is_accepted = |result: &Actual<'_>| comparison.accepts(input, one, result, coercion);
+        !comparison.is_by_truth() && Actual::all_of(other).first().is_some_and(is_accepted)
+            || one.text() == other.text()
     }
 
     /// How far its answers are from those that the cases have.

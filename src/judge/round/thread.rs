@@ -1,5 +1,6 @@
 //! A thread settles what one answer may not: the reading of the tests, the rules, and which cases are mistaken.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -95,7 +96,7 @@ fn dispute<'a>(judge: &'a Judge, events: &[Event<'a>]) -> Option<Settlement<'a>>
     // A reference has borne its cases out, and one that was added to a saved hole may be there to catch them all.
     let is_open = |case: &&Arc<Case>| judge.hole.thread.is_some() || case.is_imported();
     let open = judge.hole.cases.iter().filter(is_open).filter(|_| judge.hole.reference.is_none());
-    let open = HashSet::<String>::from_iter(open.map(|case| case.place()));
+    let open = LazyCell::new(|| HashSet::<String>::from_iter(open.map(|case| case.place())));
     let near = posts(events).map(|outcome| &outcome.judgement).filter(|it| it.cases_run > 2 * it.cases_failed.len());
     let failures = near.clone().filter(|it| it.verdict() == Verdict::Wrong).filter_map(|judgement| {
         let finding = judgement.finding.as_ref().filter(|finding| finding.failure.is_repeatable())?;

@@ -229,6 +229,8 @@ pub(crate) enum Suspicion {
     Changed,
     /// It does not end on values whose neighbours are quick, but it might in time.
     Endless,
+    /// The reference's result is the solution's with bits lost, which a challenge seldom asks for.
+    Overflow,
     /// There is no reference, and the other answers agree on another result.
     Outvoted(Ballots),
     /// Most answers agree with this one, against the reference.

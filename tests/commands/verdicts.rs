@@ -65,6 +65,17 @@ fn a_hunt_that_does_not_play_fair_accuses_no_solution() {
 }
 
 #[test]
+fn a_reference_that_overflows_in_silence_proves_nothing() {
+    let course = Course::none();
+    course.write("t.cases", "1 -> 1\n3 -> 6\n").write("r.rs", "|n:i32|(1..=n).fold(1,i32::wrapping_mul)");
+    let check = |answer: &str| {
+        course.write("a.sh", answer).caddie("check a.sh --cases t.cases --reference r.rs --inputs 'int 1..20'")
+    };
+    check("echo $[`seq -s* $1`]").exits(3).says("6227020800").says("the reference seems to overflow");
+    check("echo $[`seq -s* $1`+($1>12)]").exits(1);
+}
+
+#[test]
 fn cases_that_contradict_each_other_accuse_no_solution() {
     let course = Course::none();
     course.write("a.rs", "|n:u8|[n,0]");

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use bstr::ByteSlice;
 
+use super::overflow;
 use crate::input::{Domain, Expected, Input};
 use crate::judge::oracle::{Predicate, Reference, Solved};
 use crate::judge::run::{BatchChecker, Cases, Halt, Runnable, Scan, ask_some};
@@ -99,14 +101,21 @@ impl Matchup<'_> {
     }
 
     /// Why a failure proves nothing, if it does not.
-    pub(super) fn suspicion(&self, Failure { input, earlier, verdict, .. }: &Failure) -> Option<Suspicion> {
+    pub(super) fn suspicion(&self, failure: &Failure) -> Option<Suspicion> {
+        let Failure { input, earlier, verdict, .. } = failure;
         let is_a_case = |input: &Input| self.cases.iter().any(|case| case.input.text == input.text);
         match verdict {
             _ if earlier.iter().chain([input]).all(is_a_case) => None,
             _ if self.is_guess => Some(Suspicion::Guessed),
             Verdict::Timeout if input.arguments().is_some() && !self.is_small(input) => Some(Suspicion::Endless),
+            Verdict::Wrong if self.has_reference_overflowed(failure) => Some(Suspicion::Overflow),
             _ => None,
         }
+    }
+
+    fn has_reference_overflowed(&self, failure: &Failure) -> bool {
+        let [expected, actual] = [&failure.expected, &failure.actual].map(|text| text.to_str_lossy());
+        overflow::explains((&expected, self.reference.habits()), (&actual, self.runnable.build.habits))
     }
 
     pub(super) fn checker(&self) -> BatchChecker<'_> {

@@ -10,6 +10,7 @@ mod blame;
 mod extremes;
 mod hunter;
 mod matchup;
+mod overflow;
 mod patience;
 mod plan;
 mod records;

@@ -146,6 +146,19 @@ static Text with_glue(const Text *preprocessed) {
 
 typedef enum { SILENT, ALOUD } Voice;
 
+static bool run(const char **words, Voice voice) {
+    int status = 1;
+    pid_t child = fork();
+    if (child == 0) {
+        if (voice == SILENT)
+            dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+        execvp(words[0], (char **)words);
+        give_up("the compiler or objcopy cannot be started");
+    }
+    waitpid(child, &status, 0);
+    return status == 0;
+}
+
 /* Runs the compiler with its flags, and then `more`. Both lists end with a null. */
 static bool compile(char **compiler, Voice voice, const char **more) {
     const char *words[256] = {0};
@@ -154,16 +167,7 @@ static bool compile(char **compiler, Voice voice, const char **more) {
         words[count++] = *compiler++;
     while (*more)
         words[count++] = *more++;
-    int status = 1;
-    pid_t child = fork();
-    if (child == 0) {
-        if (voice == SILENT)
-            dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-        execvp(words[0], (char **)words);
-        give_up("the compiler cannot be started");
-    }
-    waitpid(child, &status, 0);
-    return status == 0;
+    return run(words, voice);
 }
 
 static void write_file(const char *name, const Text *text) {
@@ -179,8 +183,12 @@ static bool link_unit(char **compiler, const Text *unit, Voice voice) {
     if (is_linked) {
         Text preprocessed = read_file("glue.c"), glue = with_glue(&preprocessed);
         write_file("glue.c", &glue);
-        is_linked = compile(compiler, voice, (const char *[]){"glue.c", "driver.o", "-o", "main", "-lm", NULL});
+        /* The answer's names are made local, lest its own `write` or `read` stand in for the driver's. */
+        is_linked = compile(compiler, voice, (const char *[]){"-c", "glue.c", "-o", "glue.o", NULL}) &&
+                    run((const char *[]){"objcopy", "-G", "caddie_describe", "glue.o", NULL}, voice) &&
+                    compile(compiler, voice, (const char *[]){"glue.o", "driver.o", "-o", "main", "-lm", NULL});
     }
+    unlink("glue.o");
     unlink("unit.c");
     unlink("glue.c");
     return is_linked;
@@ -188,7 +196,12 @@ static bool link_unit(char **compiler, const Text *unit, Voice voice) {
 
 static int build(const char *name, char **compiler) {
     Text source = read_file(name), unit = {0};
-    format(&unit, "#include \"%s\"\n", name);
+    if (is_one_name(&source)) {
+        source = macro_that_calls(token_at(source.bytes));
+        put(&unit, source.bytes);
+    } else {
+        format(&unit, "#include \"%s\"\n", name);
+    }
     size_t bare = unit.length;
     for (MacroUse use = TYPED_VALUE; use <= LEFT_OUT; use++) {
         unit.length = bare;

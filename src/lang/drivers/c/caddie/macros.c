@@ -76,3 +76,18 @@ static void wrap_macros(Text *unit, const Text *source, MacroUse use) {
             wrap_macro(unit, name, use);
     }
 }
+
+/* A function of the library, such as `strlen`, may be the whole answer. */
+static bool is_one_name(const Text *source) {
+    Token first = token_at(source->bytes);
+    return is_name(first) && (size_t)first.length == source->length;
+}
+
+static Text macro_that_calls(Token name) {
+    Text parameters = {0}, macro = {0};
+    put(&parameters, "");
+    for (int i = 0; i < cases.count; i++)
+        format(&parameters, "%scaddie_%d", i ? "," : "", i);
+    format(&macro, "#define f(%s) %.*s(%s)\n", parameters.bytes, name.length, name.start, parameters.bytes);
+    return macro;
+}

@@ -39,6 +39,8 @@ pub(crate) struct Kinds {
     pub(crate) lengths: Vec<usize>,
     /// Whether an argument is a date, or a list of them.
     pub(crate) has_dates: bool,
+    /// Whether each result is a map.
+    pub(crate) gives_maps: bool,
 }
 
 impl Kinds {

@@ -2,10 +2,23 @@
 
 invisible(.First.sys())
 
-# A vector that is shown counts as the result, so it is shown without `[1]` and quotes.
+# What is shown counts as the result, so it is shown without labels such as `[1]`, and a vector without quotes.
 attach(name = "caddie", warn.conflicts = FALSE, local({
+  is_plain <- function(x) (is.atomic(x) || is.list(x)) && length(dim(x)) < 3 && (!is.object(x) || is.table(x))
+  rows <- function(x) lapply(seq_len(nrow(x)), function(row) x[row, ])
+  written <- function(x) {
+    if (is.matrix(x)) x <- rows(x)
+    if (is.list(x) || length(x) != 1) return(paste0("[", paste(vapply(x, written, ""), collapse = ","), "]"))
+    if (is.character(x)) encodeString(x, quote = '"') else paste(x)
+  }
   shown <- function(x, ...) {
-    if (is.atomic(x) && is.null(attributes(x))) cat(paste(x, collapse = " "), "\n", sep = "") else base::print(x, ...)
+    if (!all(is_plain(x), if (is.list(x)) rapply(x, is_plain))) {
+      base::print(x, ...)
+    } else if (is.list(x)) {
+      writeLines(written(x))
+    } else {
+      writeLines(vapply(if (is.matrix(x)) rows(x) else list(x), paste, "", collapse = " "))
+    }
     invisible(x)
   }
   # R's own reads only in a console.

@@ -76,7 +76,8 @@ impl Offer {
             .iter()
             .flatten()
             .any(|it| it.is_date() || it.items().is_some_and(|it| it.iter().any(Value::is_date)));
-        Kinds { arguments: arguments.map(kinds).collect(), result: Kind::of(results), lengths, has_dates }
+        let gives_maps = !results.is_empty() && results.iter().all(|result| matches!(result, Value::Map(_)));
+        Kinds { arguments: arguments.map(kinds).collect(), result: Kind::of(results), lengths, has_dates, gives_maps }
     }
 
     /// A form for each argument. Where there would be too many, only one form but the given is mixed in.

@@ -7,7 +7,7 @@ local _ENV = own
 
 local function escaped(character) return ("\\u%04x"):format(character:byte()) end
 
-local function json(value)
+local function json(value, is_map)
   local kind = type(value)
   if kind == "nil" then return "null" end
   if kind == "string" then return '"' .. value:gsub('[%c"\\]', escaped) .. '"' end
@@ -15,8 +15,10 @@ local function json(value)
   if kind == "number" and value - value == 0 then return ("%.17g"):format(value) end
   if kind ~= "table" then return '{"$":' .. json(tostring(value)) .. "}" end
   local parts = {}
-  for at = 1, #value do parts[at] = json(value[at]) end
-  if #parts > 0 or not next(value) then return "[" .. table.concat(parts, ",") .. "]" end
+  if not is_map and (#value > 0 or not next(value)) then
+    for at = 1, #value do parts[at] = json(value[at]) end
+    return "[" .. table.concat(parts, ",") .. "]"
+  end
   for key, item in pairs(value) do parts[#parts + 1] = json(tostring(key)) .. ":" .. json(item) end
   return "{" .. table.concat(parts, ",") .. "}"
 end
@@ -47,20 +49,21 @@ end
 
 local answer = loaded()
 
-local function applied(groups, flags, all_results)
+local function applied(groups, flags, all_results, is_map)
   local results, given = { flags & 2 > 0 and loaded() or answer }, {}
   for _, group in ipairs(groups) do
     results = { results[1](table.unpack(group)) }
     table.move(group, 1, flags & 1 > 0 and #group or 0, #given + 1, given)
   end
-  return ("[%s,%d,%s]"):format(json(all_results and results or results[1]), results[1] and 1 or 0, json(given))
+  local result = all_results and json(results) or json(results[1], is_map)
+  return ("[%s,%d,%s]"):format(result, results[1] and 1 or 0, json(given))
 end
 
 local mark = "\0\30" .. os.getenv("CADDIE_MARK")
 local function reply(text) io.stdout:write(mark, text, "\n"):flush() end
 
-local function call(way, flags, groups)
-  local has_returned, said = pcall(applied, groups, flags, way == 1)
+local function call(way, flags, map, groups)
+  local has_returned, said = pcall(applied, groups, flags, way == 1, map == 1)
   reply(has_returned and said or json({ error = tostring(said) }))
 end
 

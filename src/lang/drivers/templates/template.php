@@ -4,7 +4,7 @@
 
 namespace Caddie;
 
-function plain(mixed $value, int $most = PHP_INT_MAX): mixed
+function plain(mixed $value, int $most = PHP_INT_MAX, bool $is_map = false): mixed
 {
     if (!is_iterable($value)) {
         return is_object($value) || is_float($value) && !is_finite($value) ? ['$' => print_r($value, true)] : $value;
@@ -12,12 +12,12 @@ function plain(mixed $value, int $most = PHP_INT_MAX): mixed
     $items = [];
     foreach ($value as $key => $item) {
         // Filtering and sorting leave gaps in the keys of what is still a list.
-        is_string($key) ? $items[$key] = plain($item) : $items[] = plain($item);
+        $is_map || is_string($key) ? $items[$key] = plain($item) : $items[] = plain($item);
         if (count($items) == $most) {
             break;
         }
     }
-    return $items;
+    return $is_map ? (object) $items : $items;
 }
 
 function reply(string $text): void
@@ -25,13 +25,13 @@ function reply(string $text): void
     echo "\0\x1e", getenv('CADDIE_MARK'), "$text\n";
 }
 
-function call(callable $result, int $flags, int $most, array $groups): void
+function call(callable $result, int $flags, int $most, bool $is_map, array $groups): void
 {
     try {
         foreach ($groups as &$group) {
             $result = $result(...$group);
         }
-        $reply = [plain($result, $most), (bool) $result, $flags & 1 ? plain(array_merge(...$groups)) : []];
+        $reply = [plain($result, $most, $is_map), (bool) $result, $flags & 1 ? plain(array_merge(...$groups)) : []];
         reply(json_encode($reply, JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION));
     } catch (\Throwable $error) {
         reply(json_encode(['error' => \caddie_error_text($error)], JSON_INVALID_UTF8_SUBSTITUTE));

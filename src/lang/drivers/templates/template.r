@@ -22,6 +22,13 @@ local(envir = new.env(parent = baseenv()), {
     if (is.numeric(value) || is.na(value)) paste0('{"$":"', value, '"}') else quoted(as.character(value))
   }
 
+  # Only where a map is wanted do the names of a result count.
+  result_json <- function(value, map) {
+    if (!map || length(names(value)) < length(value)) return(json(value))
+    fields <- sprintf("%s:%s", vapply(names(value), quoted, ""), vapply(as.list(value), json, ""))
+    paste0("{", paste(fields, collapse = ","), "}")
+  }
+
   loaded <- function() {
     rm(list = ls(globalenv()), envir = globalenv())
     last <- eval(parse("main.r", encoding = "UTF-8"), globalenv())
@@ -35,11 +42,11 @@ local(envir = new.env(parent = baseenv()), {
     flush(replies)
   }
 
-  call <- function(way, flags, groups) {
+  call <- function(flags, map, groups) {
     reply(tryCatch(error = function(error) paste0('{"error":', quoted(conditionMessage(error)), "}"), {
       result <- Reduce(do.call, groups, if (flags >= 2) loaded() else answer)
       has_truth <- length(result) == 1 && (is.logical(result) || is.numeric(result)) && !is.na(result)
-      json(list(result, if (has_truth) result != 0))
+      paste0("[", result_json(result, map), ",", json(if (has_truth) result != 0), "]")
     }))
   }
 

@@ -45,6 +45,8 @@ pub(in crate::lang) struct Template {
     ways: Vec<BTreeMap<String, String>>,
     guess: String,
     types: BTreeMap<String, String>,
+    #[serde(skip)]
+    gives_maps: bool,
 }
 
 impl Template {
@@ -57,7 +59,7 @@ impl Template {
     pub(super) fn for_kinds(&self, kinds: &Kinds) -> Template {
         let named = kinds.arguments.iter().flatten().join(" ") + if kinds.has_dates { " date" } else { "" };
         let ways = self.ways.iter().filter(|way| way.get("when").is_none_or(|when| named.contains(when)));
-        Template { ways: ways.cloned().collect(), ..self.clone() }
+        Template { ways: ways.cloned().collect(), gives_maps: kinds.gives_maps, ..self.clone() }
     }
 
     /// For each way to call it, the usual one first.
@@ -69,8 +71,12 @@ impl Template {
     pub(in crate::lang) fn line(&self, call: &Call<'_>, flags: u8) -> String {
         let way = call.entry.checked_sub(1).and_then(|way| self.ways.get(way));
         let formats = LiteralFormats { usual: &self.literals, way };
-        let numbers =
-            [("{way}", call.entry), ("{flags}", flags.into()), ("{most}", call.most_items.unwrap_or(MOST_ITEMS))];
+        let numbers = [
+            ("{way}", call.entry),
+            ("{flags}", flags.into()),
+            ("{most}", call.most_items.unwrap_or(MOST_ITEMS)),
+            ("{map}", self.gives_maps.into()),
+        ];
         let line = formats.call(&numbers, call.groups).unwrap_or_else(|kind| {
             let why = format!("the language cannot write one of the arguments ({kind})");
             formats.reply(&serde_json::json!({ "unfit": why }).to_string())

@@ -39,8 +39,8 @@ pub(super) fn without_free_work(runnable: &Runnable, cases: &[Arc<Case>]) -> Res
     Ok(Some(under(convention, withdrawn)))
 }
 
-/// What a solution that does nothing may give back: one of its arguments, or all that it was given. A program may also
-/// give back what an argument's quotes or brackets hold.
+/// What a solution that does nothing may give back: one of its arguments, in its form or the case's, or all that it was
+/// given. A program may also give back what an argument's quotes or brackets hold.
 fn echoes(runnable: &Runnable, case: &Case) -> Vec<Value> {
     let given = runnable.values(&case.input).map(|values| values.into_owned()).unwrap_or_default();
     let mut others = Vec::from_iter((runnable.is_function() && given.len() > 1).then(|| Value::List(given.clone())));
@@ -50,7 +50,7 @@ fn echoes(runnable: &Runnable, case: &Case) -> Vec<Value> {
         others.push(Value::text(String::from_utf8_lossy(&input) + &*arguments.join(" ")));
         others.extend(given.iter().map(unwrapped));
     }
-    [others, given].concat()
+    [&others, &given, case.input.arguments().unwrap_or_default()].concat()
 }
 
 fn unwrapped(value: &Value) -> Value {

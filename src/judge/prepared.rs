@@ -106,5 +106,7 @@ fn own(solution: &Solution, judge: &Judge, terms: &Terms, jobs: usize) -> Result
     let mut chooser = Chooser::new(candidates, hole.cases[..].into());
     let results = chosen_or_fault("reference", solution, judge.first_choice(solution, &mut chooser, jobs))?;
     let disputes = results.failed().map(|at| Ok((at, results.finding(at)?))).collect::<Result<_>>()?;
-    Ok((Some(Box::new(OwnReference::new(solution, &results)?)), disputes))
+    let reference = OwnReference::new(solution, &results)?;
+    reference.ensure_plain()?;
+    Ok((Some(Box::new(reference)), disputes))
 }

@@ -62,9 +62,7 @@ fn grounds(suspicion: &Suspicion) -> Option<String> {
         Suspicion::Endless => {
             "it is quick on similar inputs, so it seems to loop forever; raise --time-limit to be sure".to_owned()
         }
-        Suspicion::Overflow => {
-            "the reference seems to overflow here; if so, mend it, or narrow `inputs`".to_owned()
-        }
+        Suspicion::Overflow => "the reference seems to overflow here; if so, mend it, or narrow `inputs`".to_owned(),
         Suspicion::Outvoted(votes) => format!("there is no reference; the expected result is that of {}", named(votes)),
         Suspicion::ReferenceOutvoted(votes) => {
             format!("the reference is outvoted, as {} give this result", named(votes))

@@ -492,10 +492,47 @@ fn the_rows_that_a_reference_prints_are_read_as_the_cases_have_them() {
 }
 
 #[test]
+fn a_reference_prints_every_list_in_the_layout_of_its_cases() {
+    let cases = "\"a,b\" -> [\"a\",\"b\"]\n\"x,yy,z\" -> [\"x\",\"yy\",\"z\"]\n";
+    let course = with(cases, "|s:&'static str|s.split(',')");
+    for (gap, items) in [("\\n", "[a()]( a)?[a()]?"), (" ", "[a()]{1,2}")] {
+        course.write("r.rs", format!(r#"|s:&str|print!("{{}}",s.replace(',',"{gap}"))"#));
+        let inputs = format!("--inputs 'text like /{items}(,{items})?/'");
+        course.caddie(&format!("check a.rs --cases t.cases --reference r.rs {inputs}")).exits(0).says("legal inputs");
+    }
+    course.write("a.rs", r#"|s:&str|print!("{s}")"#).caddie("check a.rs --cases t.cases").exits(1);
+}
+
+#[test]
 #[ignore = "needs R"]
 fn a_lone_number_from_a_reference_in_r_may_be_a_list() {
     let course = with("2 -> [1,2]\n3 -> [1,2,3]\n", "|n:u8|1..=n");
     course.write("r.r", "\\(n)1:n").caddie("check a.rs --cases t.cases --reference r.r --inputs 'int 1..4'").exits(0);
+}
+
+#[test]
+#[ignore = "needs R and Python"]
+fn a_reference_in_r_keeps_the_shape_of_a_ragged_list() {
+    let course = with("[2,1] -> [2,[1,1]]\n[1,2] -> [[1,1],2]\n[4,4,3] -> [4,4,[3,3]]\n", "");
+    course.write("a.py", "lambda a:[[x,x]if x%2 else x for x in a]").write("r.r", "\\(a)Map(rep,a,1+a%%2)");
+    course.caddie("check a.py --cases t.cases --reference r.r --inputs 'list 1..4 of int 0..9'").exits(0);
+}
+
+#[test]
+fn a_reference_may_print_its_text_as_a_literal() {
+    let course = with("\"ab\" -> \"AB\"\n\"x y\" -> \"X Y\"\n", "str::to_uppercase");
+    for format in ["{}", "{:?}"] {
+        course.write("r.rs", format!(r#"|s:&str|print!("{format}",s.to_uppercase())"#));
+        course.caddie("check a.rs --cases t.cases --reference r.rs --inputs 'text like /[a1 \"]{1,4}/'").exits(0);
+    }
+}
+
+#[test]
+fn a_reference_whose_results_have_no_one_layout_is_the_holes_fault() {
+    let course = with("\"a,b\" -> [\"a\",\"b\"]\n\"x y,z\" -> [\"x y\",\"z\"]\n", "|s:&'static str|s.split(',')");
+    course.write("r.rs", r#"|s:&str|print!("{}",s.replace(',',if s.contains(' '){"\n"}else{","}))"#);
+    course.caddie("check r.rs --cases t.cases").exits(0);
+    course.caddie("check a.rs --cases t.cases --reference r.rs").exits(2).says("has two meanings");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::looser::{Looser, Withdrawn};
 use super::numbers::{Rounding, is_same, whole};
+use super::printed::ListLayout;
 use crate::input::value::Value;
 use crate::judge::reading::convention::bare;
 use crate::lang::Habits;
@@ -20,6 +21,8 @@ pub(in crate::judge) struct Coercion {
     pub(in crate::judge) uses_literals: bool,
     pub(in crate::judge) rounding: Rounding,
     pub(in crate::judge) withdrawn: Withdrawn,
+    /// The only way in which it prints a list, where that is known.
+    pub(in crate::judge) layout: Option<ListLayout>,
 }
 
 /// Which text a reference means by a value that may stand for two, as `["a","b"]` or `97` may.
@@ -109,9 +112,11 @@ impl Coercion {
                 };
                 Some(Value::List(items.iter().enumerate().map(each).collect()))
             }
-            (Value::List(pairs), Value::Map(_)) if self.withdrawn.allows(Looser::Pairs) => {
-                let entry =
-                    |pair: &Value| pair.items()?.iter().collect_tuple().map(|(key, it)| (bare(key), it.clone()));
+            (Value::List(items), Value::Map(_)) if self.withdrawn.allows(Looser::Pairs) => {
+                // Perl and Tcl list the keys and the values in turn.
+                let pairs = items.iter().map(Value::items).collect::<Option<Vec<_>>>();
+                let pairs = pairs.unwrap_or_else(|| items.chunks(2).collect());
+                let entry = |pair: &&[Value]| pair.iter().collect_tuple().map(|(key, it)| (bare(key), it.clone()));
                 let entries: BTreeMap<String, Value> = pairs.iter().map(entry).collect::<Option<_>>()?;
                 (entries.len() == pairs.len()).then(|| self.conform(&Value::Map(entries), like))
             }

@@ -16,13 +16,15 @@ pub(in crate::judge) enum Looser {
     Joined,
     /// A text for the list of its characters.
     Characters,
-    /// A text for the list of what stands between its spaces or commas.
+    /// A text for the list of what stands between its spaces.
     Words,
+    /// The same for its commas, and other such marks.
+    Commas,
 }
 
 impl Looser {
     /// Those that do least work come first.
-    pub(in crate::judge) const ALL: [Looser; 7] = [
+    pub(in crate::judge) const ALL: [Looser; 8] = [
         Looser::Scalar,
         Looser::Literal,
         Looser::Pairs,
@@ -30,6 +32,7 @@ impl Looser {
         Looser::Joined,
         Looser::Characters,
         Looser::Words,
+        Looser::Commas,
     ];
 }
 

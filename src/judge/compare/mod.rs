@@ -13,7 +13,6 @@ mod tests;
 mod text;
 mod values;
 
-use std::collections::HashSet;
 use std::mem::discriminant;
 
 use anyhow::Result;
@@ -25,7 +24,7 @@ pub(super) use indices::{may_be_indices, shifted};
 pub(super) use looser::{Looser, Withdrawn};
 pub(super) use numbers::Rounding;
 use numbers::Tolerance;
-pub(super) use printed::GAPS;
+pub(super) use printed::{GAPS, ListLayout};
 pub(super) use sequence::Sequence;
 use text::Slack;
 pub(crate) use values::Spot;
@@ -103,8 +102,8 @@ pub(super) struct Comparison {
     cases_by_side: [usize; 2],
     /// The fullest result of the cases, if they are all of one sort.
     example: Option<Value>,
-    /// If each is a list of lists, the lengths of those. They show how to read what a reference prints.
-    widths: Option<HashSet<usize>>,
+    /// Whether some result has a list where the example has none, or the reverse.
+    is_ragged: bool,
     /// Whether the hole's inputs are values.
     pub(super) is_typed: bool,
     pub(super) sequence: Option<Sequence>,
@@ -158,10 +157,10 @@ impl Actual<'_> {
 
     fn values(&self, like: &Value, coercion: Coercion) -> Vec<Value> {
         match self {
-            Actual::Printed(output) => printed::values(output, like, coercion.withdrawn),
+            Actual::Printed(output) => printed::values(output, like, coercion),
             // A list may be returned as it would be printed.
             Actual::Value(Value::Text(text), _) if like.items().is_some() => {
-                let mut values = printed::values(text.as_bytes(), like, coercion.withdrawn);
+                let mut values = printed::values(text.as_bytes(), like, coercion);
                 values.retain(|_| coercion.withdrawn.allows(Looser::Literal) || !text.starts_with(['[', '(', '{']));
                 [values, vec![self.plain()]].concat()
             }
@@ -202,13 +201,16 @@ impl Comparison {
         let sort = |value: &Value| (!matches!(value, Value::Int(_) | Value::Float(_))).then(|| discriminant(value));
         let example =
             results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
+        let nesting =
+            Coercion { habits: Habits { scalars_are_lists: true, ..Habits::default() }, ..Coercion::default() };
+        let is_reshaped = |result, like| nesting.conform(result, like) != Coercion::default().conform(result, like);
         Comparison {
             slack: Slack { how: hole.settings.compare.unwrap_or_default(), tolerance },
             checker,
             sides,
             cases_by_side,
             example: example.cloned(),
-            widths: results().map(widths).collect::<Option<Vec<_>>>().map(|all| all.into_iter().flatten().collect()),
+            is_ragged: example.is_some_and(|like| results().take(200).any(|result| is_reshaped(result, like))),
             is_typed: matches!(hole.inputs, Inputs::Values),
             sequence: hole.settings.sequence.filter(|&is_set| is_set).and_then(|_| Sequence::of(hole)),
         }
@@ -226,6 +228,15 @@ impl Comparison {
 
     pub(super) fn expects_lists(&self) -> bool {
         matches!(self.example, Some(Value::List(_)))
+    }
+
+    /// The ways in which its results may be printed, if there are several.
+    pub(super) fn layouts(&self) -> &'static [ListLayout] {
+        match &self.example {
+            Some(Value::List(likes)) => ListLayout::all_for(likes),
+            Some(Value::Text(_)) => &[ListLayout::Characters, ListLayout::Whole],
+            _ => &[],
+        }
     }
 
     pub(super) fn has_two_results(&self) -> bool {
@@ -346,22 +357,14 @@ impl Comparison {
             return spelling.pick(actual.texts(coercion)).map(|text| Expected::Text(with_final_newline(&text)));
         }
         let like = self.example.as_ref().unwrap_or(&Value::Null);
-        let unlikeness = |value: &Value| {
-            let (known, own) = (self.widths.as_ref()?, widths(value));
-            Some((own.is_none(), known.len() == 1 && own.is_some_and(|own| !own.is_subset(known))))
-        };
-        let given = actual.values(like, coercion).into_iter().min_by_key(unlikeness)?;
+        let given = actual.values(like, coercion).into_iter().next().filter(|it| *it != Value::Null || it == like)?;
         let text = like.as_text().and_then(|_| spelling.pick(coercion.texts(&given)));
-        let value = text.map_or_else(|| coercion.conform(&given, like), Value::Text);
-        let is_nothing = value == Value::Null || value.as_text() == Some("") && like.as_text().is_none();
-        let is_lost = is_nothing && *like != Value::Null || has_no_json(&value);
+        let any_list = (self.is_ragged && coercion.habits.scalars_are_lists).then(|| Value::List(vec![Value::Null]));
+        let value = text.map_or_else(|| coercion.conform(&given, any_list.as_ref().unwrap_or(like)), Value::Text);
+        let is_lost =
+            value.as_text() == Some("") && !matches!(like, Value::Text(_) | Value::Null) || has_no_json(&value);
         (!is_lost).then(|| Expected::Values(vec![value]))
     }
-}
-
-/// The lengths of its rows, if it is a list of lists.
-fn widths(value: &Value) -> Option<HashSet<usize>> {
-    value.items()?.iter().map(|row| row.items().map(<[Value]>::len)).collect()
 }
 
 /// A driver sends such a value, NaN for one, as an object with the key `$`.

@@ -3,9 +3,10 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::Coercion;
 use super::looser::{Looser, Withdrawn};
 use crate::input::value::Value;
-use crate::input::value::loose::read as literal;
+use crate::input::value::loose::{read as literal, read_shown, read_shown_map, without_caption, without_type};
 use crate::lang::Habits;
 use crate::text::without_final_newline;
 
@@ -13,57 +14,147 @@ const SPARE: usize = 64 << 10;
 /// What parts the items of a list, and what else does if none is a text.
 pub(in crate::judge) const GAPS: [&str; 2] = [" \t\n,", "_;|"];
 
+/// How a list is printed, or a text, which is one of characters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::judge) enum ListLayout {
+    /// As a literal, or as its language shows one.
+    Whole,
+    /// Each inner list whole, on a line.
+    Lists,
+    /// Each inner list on a line, with `GAPS` within it.
+    Rows,
+    Lines,
+    /// Its items as literals, one after another.
+    Literals,
+    /// With white space between its items.
+    Spaces,
+    /// With any of the `GAPS`.
+    Gaps,
+    /// With white space between its inner lists, and other gaps within them.
+    Groups,
+    Characters,
+}
+
+impl ListLayout {
+    /// Those that a list like this may have. Those that leave an item the most room come first.
+    pub(super) fn all_for(likes: &[Value]) -> &'static [ListLayout] {
+        use ListLayout::*;
+        if likes.iter().any(|like| like.items().is_some()) {
+            &[Whole, Lists, Rows, Lines, Literals, Groups]
+        } else if likes.iter().any(has_texts) {
+            &[Whole, Lists, Lines, Literals, Spaces, Gaps, Characters]
+        } else {
+            &[Whole, Gaps, Lines]
+        }
+    }
+}
+
 /// The values that an output may stand for, the likeliest first.
-pub(super) fn values(output: &[u8], like: &Value, withdrawn: Withdrawn) -> Vec<Value> {
+pub(super) fn values(output: &[u8], like: &Value, coercion: Coercion) -> Vec<Value> {
     let text = without_final_newline(output).to_str_lossy();
     // So much cannot be that value, and reading it would take long.
     if output.len() > SPARE && output.len() > SPARE + 64 * like.to_string().len() {
         return vec![Value::text(text)];
     }
-    let (whole, written) = (Value::text(&*text), literal(text.trim()));
-    let likes = match like {
-        Value::List(likes) => likes,
+    let written = || literal(without_type(text.trim()));
+    match like {
+        Value::List(likes) => lists(&output.to_str_lossy(), likes, coercion),
+        Value::Map(entries) => {
+            let pair = |(key, item): (&String, &Value)| Value::List(vec![Value::text(key), item.clone()]);
+            let shown = written().or_else(|| read_shown_map(text.trim()));
+            let pairs = lists(&output.to_str_lossy(), &entries.iter().map(pair).collect_vec(), coercion);
+            shown.into_iter().chain(pairs).collect()
+        }
         Value::Text(like) => {
             // The comparison of texts forgives a final newline too, and only one is free.
             let whole =
-                if like.ends_with('\n') || !text.ends_with('\n') { whole } else { Value::text(output.to_str_lossy()) };
-            let written = written.filter(|read| read.as_text().is_some() || read.items().is_some());
-            return [whole].into_iter().chain(written.filter(|_| withdrawn.allows(Looser::Literal))).collect();
+                if like.ends_with('\n') || !text.ends_with('\n') { text.clone() } else { output.to_str_lossy() };
+            let written = written().filter(|read| read.as_text().is_some() || read.items().is_some());
+            let written = written.filter(|_| coercion.withdrawn.allows(Looser::Literal));
+            let whole = (coercion.layout != Some(ListLayout::Whole)).then(|| Value::text(whole));
+            whole.into_iter().chain(written).pad_using(1, |_| Value::Null).collect()
         }
-        _ => return written.into_iter().chain([Value::text(text.trim())]).collect(),
+        _ => written().into_iter().chain([Value::text(text.trim())]).collect(),
+    }
+}
+
+fn lists(output: &str, likes: &[Value], Coercion { withdrawn, layout, .. }: Coercion) -> Vec<Value> {
+    use ListLayout::*;
+    let output = without_caption(output);
+    let text = output.strip_suffix('\n').unwrap_or(output);
+    let list = PrintedList { output, text, has_texts: likes.iter().any(has_texts), withdrawn };
+    let layouts: &[ListLayout] = match layout {
+        Some(known) if !text.is_empty() => return vec![list.read(known).unwrap_or(Value::Null)],
+        _ if !list.has_texts || likes.iter().any(|like| like.items().is_some()) => ListLayout::all_for(likes),
+        _ if text.contains('\n') => &[Whole, Lines, Spaces, Gaps, Lists, Literals, Characters],
+        _ => &[Whole, Spaces, Lines, Gaps, Lists, Literals, Characters],
     };
-    let has_texts = |likes: &[Value]| likes.iter().any(|like| like.as_text().is_some());
-    let is_of_texts = has_texts(likes) || likes.iter().filter_map(Value::items).any(has_texts);
-    let item = |word: &str| {
-        literal(word.trim()).filter(|read| !is_of_texts || read.items().is_some()).unwrap_or_else(|| Value::text(word))
-    };
-    let is_gap = |mark: char| GAPS[0].contains(mark) || !is_of_texts && GAPS[1].contains(mark);
-    let words = |text: &str| Value::List(text.split(is_gap).filter(|word| !word.is_empty()).map(item).collect());
-    let spaced = Value::List(text.split_whitespace().map(item).collect());
-    let by_line = |read: &dyn Fn(&str) -> Value| Value::List(output.to_str_lossy().lines().map(read).collect());
-    let row = |line: &str| literal(line.trim()).filter(|read| read.items().is_some()).unwrap_or_else(|| words(line));
-    let (lines, spaced, words) =
-        ((Looser::Lines, by_line(&item)), (Looser::Words, spaced), (Looser::Words, words(&text)));
-    let loose = match likes.iter().any(|like| like.items().is_some()) {
-        true => {
-            let in_a_row = text.contains([')', ']']).then(|| literal(&format!("[{text}]"))).flatten();
-            let in_a_row = in_a_row.unwrap_or_else(|| Value::List(text.split_whitespace().map(row).collect()));
-            vec![(Looser::Words, by_line(&row)), lines, (Looser::Words, in_a_row)]
+    layouts.iter().filter_map(|&layout| list.read(layout)).dedup().pad_using(1, |_| Value::text(text)).collect()
+}
+
+fn has_texts(value: &Value) -> bool {
+    value.as_text().is_some() || value.items().is_some_and(|items| items.iter().any(has_texts))
+}
+
+struct PrintedList<'a> {
+    output: &'a str,
+    /// Without its final newline.
+    text: &'a str,
+    has_texts: bool,
+    withdrawn: Withdrawn,
+}
+
+impl PrintedList<'_> {
+    fn read(&self, layout: ListLayout) -> Option<Value> {
+        let PrintedList { output, text, withdrawn, .. } = *self;
+        let has_gaps = withdrawn.allows(Looser::Words) || withdrawn.allows(Looser::Commas);
+        let row = |line: &str| self.words(line);
+        let items = |parts: &mut dyn Iterator<Item = &str>| Value::List(parts.map(|part| self.item(part)).collect());
+        match layout {
+            ListLayout::Whole => self.list(text),
+            ListLayout::Lists => {
+                let lists = withdrawn.allows(Looser::Lines).then(|| output.lines().map(|line| self.list(line)))?;
+                lists.collect::<Option<_>>().map(Value::List)
+            }
+            ListLayout::Rows => has_gaps.then(|| Value::List(output.lines().map(row).collect())),
+            ListLayout::Lines => withdrawn.allows(Looser::Lines).then(|| items(&mut output.lines())),
+            ListLayout::Literals => {
+                let is_marked = text.contains([')', ']', '}', '"', '\'']);
+                (is_marked && withdrawn.allows(Looser::Words)).then(|| self.list(&format!("[{text}]")))?
+            }
+            ListLayout::Spaces => withdrawn.allows(Looser::Words).then(|| items(&mut text.split_whitespace())),
+            ListLayout::Gaps => has_gaps.then(|| self.words(text)),
+            ListLayout::Groups => {
+                withdrawn.allows(Looser::Words).then(|| Value::List(text.split_whitespace().map(row).collect()))
+            }
+            ListLayout::Characters => withdrawn.allows(Looser::Characters).then(|| Value::text(text)),
         }
-        false if is_of_texts && text.contains('\n') => vec![lines, spaced, words, (Looser::Characters, whole.clone())],
-        false if is_of_texts => vec![spaced, lines, words, (Looser::Characters, whole.clone())],
-        false => vec![words, lines],
-    };
-    let loose = loose.into_iter().filter(|(form, _)| withdrawn.allows(*form)).map(|(_, value)| value);
-    let written = written.filter(|read| read.items().is_some());
-    written.into_iter().chain(loose).dedup().pad_using(1, |_| whole.clone()).collect()
+    }
+
+    fn list(&self, text: &str) -> Option<Value> {
+        let is_a_list = |read: &Value| read.items().is_some();
+        let has_bare_texts = self.has_texts && self.withdrawn.allows(Looser::Literal);
+        literal(text.trim()).filter(is_a_list).or_else(|| read_shown(text.trim(), has_bare_texts).filter(is_a_list))
+    }
+
+    fn item(&self, word: &str) -> Value {
+        (!self.has_texts).then(|| literal(word.trim())).flatten().unwrap_or_else(|| Value::text(word))
+    }
+
+    fn words(&self, text: &str) -> Value {
+        let is_gap = |mark: char| {
+            let form = if mark.is_whitespace() { Looser::Words } else { Looser::Commas };
+            self.withdrawn.allows(form) && (GAPS[0].contains(mark) || !self.has_texts && GAPS[1].contains(mark))
+        };
+        Value::List(text.split(is_gap).filter(|word| !word.is_empty()).map(|word| self.item(word)).collect())
+    }
 }
 
 /// Whether a program's output, or an expected one, stands for something true.
 pub(super) fn is_truthy(output: &[u8], habits: Habits) -> bool {
     const FALSE: &[&str] =
         &["", "false", "falsy", "falsey", "none", "nil", "null", "undefined", "nan", "\"\"", "''", "#f"];
-    let text = output.trim_ascii().to_str_lossy().to_lowercase();
+    let text = without_type(&output.trim_ascii().to_str_lossy()).to_lowercase();
     let is_empty_list = ["[]", "()", "{}", "set()"].contains(&text.as_str()) && !habits.empty_lists_are_true;
     !(FALSE.contains(&text.as_str()) || is_empty_list || text.trim_end_matches('n').parse() == Ok(0.0))
 }

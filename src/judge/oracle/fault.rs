@@ -4,7 +4,7 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use bstr::{BStr, ByteSlice};
 use itertools::Itertools;
 
-use crate::course::Solution;
+use crate::course::{Case, Solution};
 use crate::input::{Expected, Input};
 use crate::judge::Ruling;
 use crate::lang::Refusal;
@@ -30,6 +30,14 @@ pub(super) fn two_results(reference: &Solution, input: &Input, results: [&Expect
     let advice = "mend it, or if both are right give a `compare` or a `checker`";
     let evidence = format!("the input:\n{}\nthe results:\n{}\n{}", shown(&input.text), shown(&one), shown(&other));
     anyhow!("{path}: the reference gave two results on this input; {advice}\n{evidence}")
+}
+
+pub(super) fn unclear(reference: &Solution, case: &Case, given: &Expected) -> Error {
+    let (path, place) = (reference.path.display(), case.place());
+    let evidence = format!("the case has:\n{}\nit reads as:\n{}", shown(&case.expected.text()), shown(&given.text()));
+    anyhow!(
+        "{path}: the reference's result on {place} has two meanings; make it give that as the case does\n{evidence}"
+    )
 }
 
 fn shown(text: &[u8]) -> &BStr {

@@ -1,12 +1,15 @@
 //! The reference's answers.
 
+use std::iter::zip;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::iproduct;
 
-use super::fault::{MOST_OUTPUT, fault, fault_on, two_results};
+use super::fault::{MOST_OUTPUT, fault, fault_on, two_results, unclear};
 use crate::course::{Case, Solution};
+use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::{Actual, Coercion, Rounding, Spelling};
 use crate::judge::reading::sample::{rounding, spread};
@@ -56,7 +59,7 @@ impl Reference for &Puzzle {
     }
 }
 
-/// So many cases tell how a reference spells its texts.
+/// So many cases tell how a reference writes its texts and lists.
 const SAMPLE: usize = 16;
 /// An input that a solution fails is put to the reference so many times more, or for so long.
 const MOST_RETRIES: usize = 8;
@@ -68,6 +71,8 @@ pub(in crate::judge) struct OwnReference {
     pool: Pool,
     spelling: Spelling,
     rounding: Rounding,
+    /// A case that it passes, and another result that it is taken to give there.
+    misread: Option<(Arc<Case>, Expected)>,
 }
 
 impl OwnReference {
@@ -84,19 +89,11 @@ impl OwnReference {
             pool: Pool::new(results.runnable.build.program.clone()),
             spelling: Spelling::Usual,
             rounding: rounding(&results.cases),
+            misread: None,
         };
         let passed = results.cases.iter().zip(&results.marks).filter(|(_, mark)| mark.verdict == Verdict::Pass);
-        let has_text = |case: &&Arc<Case>| case.expected.value().is_none_or(|value| value.as_text().is_some());
-        let texts =
-            Vec::from_iter(passed.map(|(case, _)| case).filter(has_text).filter(|case| !case.is_extreme()).cloned());
-        if reference.runnable.is_function() || reference.runnable.coercion().uses_literals {
-            let sample = spread(&texts, SAMPLE);
-            let usual = reference.distance(&sample)?;
-            reference.spelling = Spelling::Other;
-            if usual == 0 || usual <= reference.distance(&sample)? {
-                reference.spelling = Spelling::Usual;
-            }
-        }
+        let passed = Vec::from_iter(passed.map(|(case, _)| case.clone()).filter(|case| !case.is_extreme()));
+        reference.learn(&passed)?;
         Ok(reference)
     }
 
@@ -114,17 +111,59 @@ impl OwnReference {
             || one.text() == other.text()
     }
 
-    /// How far its answers are from those that the cases have.
-    fn distance(&self, cases: &[Arc<Case>]) -> Result<usize> {
-        let solved =
-            self.answers(&Vec::from_iter(cases.iter().map(|case| &case.input)), self.runnable.terms.limits.time)?;
-        let each = |(solved, case): (&Solved, &Arc<Case>)| match solved {
-            Solved::Expected(answer) if *answer != case.expected => {
-                1 + answer.text().len().abs_diff(case.expected.text().len())
+    /// Takes the layout and the spelling that give most nearly what these cases have, or the first of several.
+    fn learn(&mut self, cases: &[Arc<Case>]) -> Result<()> {
+        let comparison = self.runnable.terms.comparison.clone();
+        let length = |case: &Arc<Case>| case.expected.value().and_then(Value::items).map(<[Value]>::len);
+        let has_text = |case: &Arc<Case>| case.expected.value().is_none_or(|value| value.as_text().is_some());
+        let tells = |case: &&Arc<Case>| !comparison.is_by_truth() && (has_text(case) || length(case).is_some());
+        let cases = Vec::from_iter(cases.iter().filter(tells).cloned());
+        let longest = cases.iter().filter(|case| length(case) > Some(1)).max_by_key(|case| length(case));
+        let sample = Vec::from_iter(spread(&cases, SAMPLE).into_iter().chain(longest.cloned()));
+        let runs =
+            self.runs(&Vec::from_iter(sample.iter().map(|case| &case.input)), self.runnable.terms.limits.time)?;
+        // Short lists look alike in several layouts.
+        let layouts = comparison.layouts().iter().filter(|_| longest.is_some() || !comparison.expects_lists());
+        let mut tried = Vec::new();
+        for way in iproduct!(layouts.copied().map(Some).chain([None]), [Spelling::Usual, Spelling::Other]) {
+            (self.runnable.terms.layout, self.spelling) = way;
+            let given = Vec::from_iter(zip(&sample, &runs).map(|(case, ran)| self.answer(&case.input, ran.as_ref()?)));
+            let distance = self.distance(&sample, &given);
+            tried.push((distance, way, given));
+            if distance == (0, 0) {
+                break;
             }
-            _ => 0,
+        }
+        let (_, way, given) = tried.into_iter().min_by_key(|tried| tried.0).context("no way was tried")?;
+        (self.runnable.terms.layout, self.spelling) = way;
+        self.misread = zip(sample, given).filter_map(|(case, given)| Some((case, given?))).find(|(case, given)| {
+            !self.passes_for(&case.input, given, &case.expected) && !self.passes_for(&case.input, &case.expected, given)
+        });
+        Ok(())
+    }
+
+    /// How many of these results are not those of their cases, and how far all are from being written the same.
+    fn distance(&self, cases: &[Arc<Case>], given: &[Option<Expected>]) -> (usize, usize) {
+        let each = |(case, given): (&Arc<Case>, &Option<Expected>)| match given {
+            Some(given) if *given == case.expected => (0, 0),
+            Some(given) => (
+                usize::from(!self.passes_for(&case.input, &case.expected, given)),
+                1 + given.text().len().abs_diff(case.expected.text().len()),
+            ),
+            None => (1, 0),
         };
-        Ok(solved.iter().zip(cases).map(each).sum())
+        zip(cases, given).map(each).fold((0, 0), |sum, each| (sum.0 + each.0, sum.1 + each.1))
+    }
+
+    /// A solution passes a case if its result may mean the expected one. A reference's must mean nothing else.
+    pub(in crate::judge) fn ensure_plain(&self) -> Result<()> {
+        self.misread.as_ref().map_or(Ok(()), |(case, given)| Err(unclear(&self.solution, case, given)))
+    }
+
+    /// None for an input that has no form that it takes.
+    fn runs(&self, inputs: &[&Input], time: Duration) -> Result<Vec<Option<Ran>>> {
+        let requests = inputs.iter().map(|input| self.runnable.request(input, self.runnable.state())).collect();
+        ask_some(requests, |requests| self.pool.run(requests, Allowance::new(time, MOST_OUTPUT)))
     }
 
     pub(super) fn answer_or_fault(&self, input: &Input, mut ran: Ran) -> Result<Expected> {
@@ -171,13 +210,11 @@ impl Reference for OwnReference {
     }
 
     fn answers(&self, inputs: &[&Input], time: Duration) -> Result<Vec<Solved>> {
-        let requests = inputs.iter().map(|input| self.runnable.request(input, self.runnable.state())).collect();
-        let runs = ask_some(requests, |requests| self.pool.run(requests, Allowance::new(time, MOST_OUTPUT)))?;
         let solved = |(ran, input): (&Option<Ran>, &&Input)| match ran {
             Some(Ran { end: End::OutOfTime, .. }) => Solved::Slow,
             Some(ran) => self.answer(input, ran).map_or(Solved::Skipped, Solved::Expected),
             None => Solved::Skipped,
         };
-        Ok(runs.iter().zip(inputs).map(solved).collect())
+        Ok(self.runs(inputs, time)?.iter().zip(inputs).map(solved).collect())
     }
 }

@@ -12,7 +12,7 @@ use crate::course::{Case, Hole};
 use crate::input::value::Value;
 use crate::input::{Expected, Input};
 use crate::judge::compare::{
-    Actual, Coercion, Comparison, Difference, Rounding, Sequence, Sides, Spelling, Withdrawn, shifted,
+    Actual, Coercion, Comparison, Difference, ListLayout, Rounding, Sequence, Sides, Spelling, Withdrawn, shifted,
 };
 use crate::judge::oracle::Predicate;
 use crate::judge::reading::convention::notation::{MOST_UNARY, with_minus};
@@ -59,6 +59,8 @@ pub(in crate::judge) struct Terms {
     pub(in crate::judge) ending: Option<Ending>,
     pub(in crate::judge) is_reusable: bool,
     pub(in crate::judge) rounding: Rounding,
+    /// How a reference prints a list. A solution is right in whatever layout gives the expected one.
+    pub(in crate::judge) layout: Option<ListLayout>,
     /// A few cases on which it must print.
     pub(in crate::judge) witnesses: Cases,
     /// Whether a hunt will run it many times more.
@@ -77,6 +79,7 @@ impl Terms {
             ending: None,
             is_reusable: hole.settings.reusable.unwrap_or(true),
             rounding: Rounding::Nothing,
+            layout: None,
             is_hunted: hole.no_quick_hunt().is_none(),
             tendencies: Tendencies::default(),
         }
@@ -129,6 +132,7 @@ impl Runnable {
                 && convention.conversions() > 0,
             rounding: self.terms.rounding,
             withdrawn: self.id.withdrawn,
+            layout: self.terms.layout,
         }
     }
 

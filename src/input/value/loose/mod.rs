@@ -1,10 +1,12 @@
 //! One literal, as Python, JavaScript, Ruby or Rust writes it.
 
 mod quoted;
+mod shown;
 
 use std::collections::BTreeMap;
 
 pub(crate) use quoted::{Backslash, closers, escape};
+pub(crate) use shown::{read_shown, read_shown_map, without_caption, without_type};
 
 use super::{MOST_DEPTH, MOST_DIGITS, Value};
 
@@ -22,9 +24,7 @@ pub(crate) fn read(text: &str) -> Option<Value> {
 }
 
 pub(crate) fn read_as(text: &str, dialect: LiteralSyntax) -> Option<Value> {
-    let mut reader = LiteralReader { rest: text, dialect };
-    let value = reader.value(0)?;
-    reader.rest.trim_start().is_empty().then_some(value)
+    LiteralReader { rest: text, dialect, is_shown: false }.whole()
 }
 
 /// A number, a truth or a null.
@@ -53,9 +53,16 @@ fn number(word: &str) -> Option<Value> {
 struct LiteralReader<'a> {
     rest: &'a str,
     dialect: LiteralSyntax,
+    /// Whether a type's name may stand before a bracket, `=` after a key, and `{}` for a list.
+    is_shown: bool,
 }
 
 impl<'a> LiteralReader<'a> {
+    fn whole(mut self) -> Option<Value> {
+        let value = self.value(0)?;
+        self.rest.trim_start().is_empty().then_some(value)
+    }
+
     /// Moves past `token`, if it comes next.
     fn take(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
@@ -66,17 +73,23 @@ impl<'a> LiteralReader<'a> {
         if let Some(text) = self.quoted() {
             return Some(Value::Text(text));
         }
+        self.rest = self.rest.trim_start();
+        let name = if self.is_shown && !self.rest.starts_with("Some(") { shown::type_name(self.rest) } else { 0 };
+        self.rest = &self.rest[name..];
         let Some(opener) = ["[", "(", "{", "Some("].into_iter().find(|opener| self.take(opener)) else {
             return (self.dialect.word)(self.bare(&[])?);
         };
         if depth == MOST_DEPTH {
             return None;
         }
+        let has_key = || (LiteralReader { ..*self }).key().is_some();
         match opener {
             "[" => self.list("]", depth + 1),
+            "(" if name > 0 && self.rest.starts_with(['[', '{']) => self.value(depth + 1).filter(|_| self.take(")")),
+            "(" if name > 0 && has_key() => self.map(")", depth + 1),
             "(" => self.list(")", depth + 1),
-            "{" if self.take("}") => Some(Value::Map(BTreeMap::new())),
-            "{" if (LiteralReader { ..*self }).key().is_some() => self.map(depth + 1),
+            "{" if has_key() => self.map("}", depth + 1),
+            "{" if !self.is_shown && self.take("}") => Some(Value::Map(BTreeMap::new())),
             "{" => self.list("}", depth + 1),
             _ => self.value(depth + 1).filter(|_| self.take(")")),
         }
@@ -101,6 +114,10 @@ impl<'a> LiteralReader<'a> {
     fn list(&mut self, closer: &str, depth: usize) -> Option<Value> {
         let (mut rows, mut items, mut commas) = (Vec::new(), Vec::new(), 0);
         loop {
+            // Julia ends a matrix of one column so.
+            if items.len() == 1 && depth < MOST_DEPTH && self.take(";;]") {
+                return Some(Value::List(rows.into_iter().chain([items]).map(Value::List).collect()));
+            }
             let is_closed = self.take(closer);
             if is_closed || self.take(";") {
                 if commas > 0 && commas + 1 < items.len() {
@@ -133,12 +150,12 @@ impl<'a> LiteralReader<'a> {
             self.take(":");
             self.bare(&[':', '=']).map(str::to_owned)
         })?;
-        (self.take(":") || self.take("=>")).then_some(key)
+        (self.take(":") || self.take("=>") || self.is_shown && self.take("=")).then_some(key)
     }
 
-    fn map(&mut self, depth: usize) -> Option<Value> {
+    fn map(&mut self, closer: &str, depth: usize) -> Option<Value> {
         let mut entries = BTreeMap::new();
-        while !self.take("}") {
+        while !self.take(closer) {
             if entries.insert(self.key()?, self.value(depth)?).is_some() {
                 return None;
             }
@@ -172,6 +189,7 @@ mod tests {
             (r#""\ud83d\ude00""#, r#""😀""#),
             ("[[1 2]\n [3. .5]]", "[[1,2],[3.0,0.5]]"),
             ("[1 2; 3 4]", "[[1,2],[3,4]]"),
+            ("[1; 2;;]", "[[1],[2]]"),
             ("{1, 2}", "[1,2]"),
             ("[“a”, ‘b’]", r#"["a","b"]"#),
             ("123456789012345678901234567890", "123456789012345678901234567890"),

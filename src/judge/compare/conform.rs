@@ -48,6 +48,17 @@ fn depth(value: &Value) -> usize {
     value.items().map_or(0, |items| 1 + items.first().map_or(0, depth))
 }
 
+/// Whether it has lists in just the places where `like` has them, whose last item stands for any further ones.
+pub(super) fn is_nested_like(value: &Value, like: &Value) -> bool {
+    match (value.items(), like.items()) {
+        (Some(items), Some(likes)) => items
+            .iter()
+            .zip(likes.iter().chain(likes.last().into_iter().cycle()))
+            .all(|(it, like)| is_nested_like(it, like)),
+        (items, likes) => items.is_none() && likes.is_none(),
+    }
+}
+
 fn number(text: &str) -> Option<Value> {
     let is_plain = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_));
     // Some languages write a float as `.5` or `5.`.

@@ -19,6 +19,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use conform::is_nested_like;
 pub(super) use conform::{Coercion, Spelling};
 pub(super) use indices::{may_be_indices, shifted};
 pub(super) use looser::{Looser, Withdrawn};
@@ -201,16 +202,13 @@ impl Comparison {
         let sort = |value: &Value| (!matches!(value, Value::Int(_) | Value::Float(_))).then(|| discriminant(value));
         let example =
             results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
-        let nesting =
-            Coercion { habits: Habits { scalars_are_lists: true, ..Habits::default() }, ..Coercion::default() };
-        let is_reshaped = |result, like| nesting.conform(result, like) != Coercion::default().conform(result, like);
         Comparison {
             slack: Slack { how: hole.settings.compare.unwrap_or_default(), tolerance },
             checker,
             sides,
             cases_by_side,
             example: example.cloned(),
-            is_ragged: example.is_some_and(|like| results().take(200).any(|result| is_reshaped(result, like))),
+            is_ragged: example.is_some_and(|like| !results().take(200).all(|result| is_nested_like(result, like))),
             is_typed: matches!(hole.inputs, Inputs::Values),
             sequence: hole.settings.sequence.filter(|&is_set| is_set).and_then(|_| Sequence::of(hole)),
         }

@@ -176,6 +176,7 @@ fn a_nearly_full_tmpdir_is_named_and_not_cached() {
 #[test]
 #[ignore = "slow"]
 fn a_suspended_caddie_holds_no_other_up_and_a_killed_one_is_cleared_away() {
+    use std::os::unix::process::CommandExt;
     let course = expecting("ok\n");
     course.write("a.txt", format!("until [ -e '{}' ];do sleep 0.05;done", course.path("gate").display()));
     let check = || {
@@ -183,7 +184,8 @@ fn a_suspended_caddie_holds_no_other_up_and_a_killed_one_is_cleared_away() {
         command.env("CADDIE_CACHE", course.path("cache"));
         command
     };
-    let mut first = check().stdout(Stdio::null()).spawn().unwrap();
+    // In the tests' own group, the kernel would wake it if the shell that started them ended.
+    let mut first = check().process_group(0).stdout(Stdio::null()).spawn().unwrap();
     eventually("the build starts", || course.processes() > 0);
     kill_process(Pid::from_child(&first), Signal::STOP).unwrap();
     course.write("gate", "");

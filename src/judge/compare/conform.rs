@@ -48,15 +48,23 @@ fn depth(value: &Value) -> usize {
     value.items().map_or(0, |items| 1 + items.first().map_or(0, depth))
 }
 
-/// Whether it has lists in just the places where `like` has them, whose last item stands for any further ones.
+/// Each item with the like at its place. The last like stands for any further ones.
+fn with_likes<'a>(items: &'a [Value], likes: &'a [Value]) -> impl Iterator<Item = (&'a Value, Option<&'a Value>)> {
+    items.iter().enumerate().map(|(at, item)| (item, likes.get(at).or(likes.last())))
+}
+
+/// Whether it has lists in just the places where `like` has them.
 pub(super) fn is_nested_like(value: &Value, like: &Value) -> bool {
     match (value.items(), like.items()) {
-        (Some(items), Some(likes)) => items
-            .iter()
-            .zip(likes.iter().chain(likes.last().into_iter().cycle()))
-            .all(|(it, like)| is_nested_like(it, like)),
+        (Some(items), Some(likes)) => {
+            with_likes(items, likes).all(|(item, like)| like.is_none_or(|like| is_nested_like(item, like)))
+        }
         (items, likes) => items.is_none() && likes.is_none(),
     }
+}
+
+pub(super) fn pairs_of(entries: &BTreeMap<String, Value>) -> Vec<Value> {
+    entries.iter().map(|(key, item)| Value::List(vec![Value::text(key), item.clone()])).collect()
 }
 
 fn number(text: &str) -> Option<Value> {
@@ -118,10 +126,10 @@ impl Coercion {
                 items.iter().exactly_one().ok().map(|only| self.conform(only, like))
             }
             (Value::List(items), Value::List(likes)) => {
-                let each = |(at, item): (usize, &Value)| {
-                    likes.get(at).or(likes.last()).map_or_else(|| item.clone(), |like| self.conform(item, like))
+                let each = |(item, like): (&Value, Option<&Value>)| {
+                    like.map_or_else(|| item.clone(), |like| self.conform(item, like))
                 };
-                Some(Value::List(items.iter().enumerate().map(each).collect()))
+                Some(Value::List(with_likes(items, likes).map(each).collect()))
             }
             (Value::List(items), Value::Map(_)) if self.withdrawn.allows(Looser::Pairs) => {
                 // Perl and Tcl list the keys and the values in turn.
@@ -144,8 +152,7 @@ impl Coercion {
     /// A map as the list of its pairs. It has no order, so that serves only where any will do.
     pub(super) fn pairs(self, actual: &Value) -> Option<Value> {
         let Value::Map(entries) = actual else { return None };
-        let pairs = entries.iter().map(|(key, item)| Value::List(vec![Value::text(key), item.clone()]));
-        (self.withdrawn.allows(Looser::Pairs) && !super::has_no_json(actual)).then(|| Value::List(pairs.collect()))
+        (self.withdrawn.allows(Looser::Pairs) && !super::has_no_json(actual)).then(|| Value::List(pairs_of(entries)))
     }
 
     /// The texts that a value may stand for, in the order of `Spelling`.

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::Coercion;
+use super::conform::{Coercion, pairs_of};
 use super::looser::{Looser, Withdrawn};
 use crate::input::value::Value;
 use crate::input::value::loose::{read as literal, read_shown, read_shown_map, without_caption, without_type};
@@ -60,9 +60,8 @@ pub(super) fn values(output: &[u8], like: &Value, coercion: Coercion) -> Vec<Val
     match like {
         Value::List(likes) => lists(&output.to_str_lossy(), likes, coercion),
         Value::Map(entries) => {
-            let pair = |(key, item): (&String, &Value)| Value::List(vec![Value::text(key), item.clone()]);
             let shown = written().or_else(|| read_shown_map(text.trim()));
-            let pairs = lists(&output.to_str_lossy(), &entries.iter().map(pair).collect_vec(), coercion);
+            let pairs = lists(&output.to_str_lossy(), &pairs_of(entries), coercion);
             shown.into_iter().chain(pairs).collect()
         }
         Value::Text(like) => {

@@ -124,8 +124,10 @@ impl OwnReference {
             self.runs(&Vec::from_iter(sample.iter().map(|case| &case.input)), self.runnable.terms.limits.time)?;
         // Short lists look alike in several layouts.
         let layouts = comparison.layouts().iter().filter(|_| longest.is_some() || !comparison.expects_lists());
+        let spellings: &[Spelling] =
+            if comparison.expects_lists() { &[Spelling::Usual] } else { &[Spelling::Usual, Spelling::Other] };
         let mut tried = Vec::new();
-        for way in iproduct!(layouts.copied().map(Some).chain([None]), [Spelling::Usual, Spelling::Other]) {
+        for way in iproduct!(layouts.copied().map(Some).chain([None]), spellings.iter().copied()) {
             (self.runnable.terms.layout, self.spelling) = way;
             let given = Vec::from_iter(zip(&sample, &runs).map(|(case, ran)| self.answer(&case.input, ran.as_ref()?)));
             let distance = self.distance(&sample, &given);
@@ -134,8 +136,11 @@ impl OwnReference {
                 break;
             }
         }
-        let (_, way, given) = tried.into_iter().min_by_key(|tried| tried.0).context("no way was tried")?;
+        let ((unlike, _), way, given) = tried.into_iter().min_by_key(|tried| tried.0).context("no way was tried")?;
         (self.runnable.terms.layout, self.spelling) = way;
+        if unlike == 0 {
+            return Ok(());
+        }
         self.misread = zip(sample, given).filter_map(|(case, given)| Some((case, given?))).find(|(case, given)| {
             !self.passes_for(&case.input, given, &case.expected) && !self.passes_for(&case.input, &case.expected, given)
         });

@@ -47,9 +47,7 @@ pub(super) fn type_name(text: &str) -> usize {
 
 /// A number only if that would be written the same.
 fn number_or_text(written: &str) -> Value {
-    word(written)
-        .filter(|value| value.as_text().is_none() && value.to_string() == written)
-        .unwrap_or(Value::text(written))
+    word(written).filter(|value| value.to_string() == written).unwrap_or(Value::text(written))
 }
 
 fn whole_php_array(text: &str) -> Option<Entries> {

@@ -57,6 +57,11 @@ impl Input {
         self.grid().map_or(self.text.len(), |grid| grid.cells().len())
     }
 
+    /// That of the largest number among its arguments.
+    pub(crate) fn magnitude(&self) -> u64 {
+        self.arguments().into_iter().flatten().map(|value| value.extents()[1]).max().unwrap_or(0)
+    }
+
     /// What the time to answer it may grow with: its size, or each argument's length and largest number.
     pub(crate) fn extents(&self) -> Vec<u64> {
         match self.arguments() {

@@ -11,6 +11,7 @@ use crate::course::{Settings, Solution};
 use crate::input::{Expected, Input};
 use crate::lang::{Note, Refusal};
 use crate::sandbox::{End, Lack, Ran};
+use crate::text::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Verdict {
@@ -81,6 +82,8 @@ pub(crate) struct Judgement {
     pub(crate) cases_failed: Vec<String>,
     /// Whether every case ended in an error, or in silence.
     pub(super) never_gives_a_result: bool,
+    /// Whether no case could be handed to it, or no result of its be read. Then it has not been put to the test.
+    pub(super) is_untried: bool,
     /// Whether it fails so many that it was hardly written for this reading.
     pub(super) is_far_off: bool,
     /// Whether its reading converts an argument, finds the result in another place, or calls another function.
@@ -192,6 +195,14 @@ impl Failure {
     /// Whether one plain run of its input shows it again.
     pub(super) fn is_repeatable(&self) -> bool {
         self.earlier.is_empty() && !self.is_erratic
+    }
+
+    /// How its result shows, if that is of a type that caddie does not know. NaN and a function are just wrong.
+    pub(super) fn opaque_result(&self) -> Option<&str> {
+        let Some(Difference::Values(taken, _)) = &self.difference else { return None };
+        let is_known =
+            |shown: &str| pattern!(r"(?i)^(?:-? ?(?:nan?|inf|infinity)$|(?:a )?function|closure)").is_match(shown);
+        taken.part_without_json().filter(|shown| self.printed[0].is_empty() && !is_known(shown))
     }
 
     /// What it used up, unless it went on to give a wrong result.

@@ -5,10 +5,9 @@ use itertools::Itertools;
 
 use super::reading::convention::notation::MOST_UNARY;
 use super::run::CaseResults;
-use super::{Judgement, Mishap, Ruling, Verdict};
+use super::{Failure, Judgement, Mishap, Ruling, Verdict};
 use crate::course::{Solution, TestsReading};
-use crate::lang::drivers::protocol::UNREADABLE;
-use crate::lang::{Languages, Missing};
+use crate::lang::{Diagnostic, Languages, Missing};
 use crate::sandbox::Ran;
 use crate::text::pattern;
 
@@ -49,8 +48,7 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     // An installation that is at fault fails every case, and a trivial source too.
     let trouble = || judgement.passes_no_case().then(|| languages.trouble(&solution.code()).ok())??;
     let missing = missing_library(solution, judgement).or_else(|| missing_program(solution, judgement));
-    let way =
-        || [reads_stdin, has_own_type, other_version, never_ran].into_iter().find_map(|why| why(solution, judgement));
+    let way = || [reads_stdin, untried, other_version, never_ran].into_iter().find_map(|why| why(solution, judgement));
     let advised = |why: String| [Some(why), judgement.advice.clone()].into_iter().flatten().join("; ");
     let why = missing.or_else(doubt).or_else(trouble).or_else(way).map(advised);
     why.map_or(ruling, |why| Ruling::Withheld(NoVerdict::Because(why)))
@@ -68,24 +66,28 @@ pub(super) fn beyond_unary(results: &CaseResults) -> Option<NoVerdict> {
 
 /// A function may read its input, but caddie gives it only arguments.
 fn reads_stdin(solution: &Solution, judgement: &Judgement) -> Option<String> {
-    let (_, reading) = judgement.chosen.as_ref().filter(|_| judgement.never_gives_a_result)?;
+    let (_, reading) = judgement.chosen.as_ref().filter(|_| judgement.never_gives_a_result || judgement.is_untried)?;
     let reads = pattern!(r"input\(|\b(?:gets|prompt|readline)\b|\$<|(?i:stdin)|io\.read|System\.in\b|\bcin\b");
     (reading.convention.style.is_call() && reads.is_match(&solution.source.code.to_str_lossy())).then(|| {
         "it is a function that reads stdin, and is given only arguments; add the code that calls it".to_owned()
     })
 }
 
-/// A typed language must declare a type for a ragged list or a tree, and caddie can neither make nor read its values.
-fn has_own_type(solution: &Solution, judgement: &Judgement) -> Option<String> {
-    let source = solution.source.code.to_str_lossy();
-    let name = &pattern!(r"\b(?:enum|struct|data|newtype)\s+([A-Z]\w*)").captures(&source)?[1];
-    let mut diagnostics = judgement.refusal.iter().flat_map(|refusal| &refusal.diagnostics);
-    let is_the_cause = match judgement.finding.as_ref().and_then(|finding| finding.failure.mishap.as_ref()) {
-        Some(Mishap::Unfit(_)) => judgement.passes_no_case(),
-        Some(Mishap::Error(why)) => judgement.passes_no_case() && why.starts_with(UNREADABLE),
-        None => diagnostics.any(|diagnostic| diagnostic.message.starts_with("caddie cannot")),
+/// A function that caddie could not call, or whose results it could not read, has not been shown to be wrong.
+fn untried(_: &Solution, judgement: &Judgement) -> Option<String> {
+    let diagnostics = judgement.refusal.iter().flat_map(|refusal| &refusal.diagnostics);
+    let own_limit = |said: &Diagnostic| {
+        Some(said.message.lines().next()?.split(": ").next()?.strip_prefix("caddie cannot ")?.into())
     };
-    is_the_cause.then(|| format!("caddie cannot pass or read its own type `{name}`; add the code that converts it"))
+    let limits: Option<Vec<String>> = diagnostics.map(own_limit).collect();
+    let what = match judgement.finding.as_ref().filter(|_| judgement.is_untried).map(|finding| &finding.failure) {
+        Some(Failure { mishap: Some(Mishap::Unfit(why)), .. }) => {
+            format!("give it any case ({})", brief(why.as_bytes()))
+        }
+        Some(failure) => format!("read its results, such as `{}`", brief(failure.opaque_result()?.as_bytes())),
+        None => limits?.into_iter().next()?,
+    };
+    Some(format!("caddie cannot {what}; if the function is as you meant it, add the code that calls it"))
 }
 
 /// Few posts name a version, and many are older than the one that is installed.
@@ -138,7 +140,12 @@ fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String>
     let mut patterns = language.missing_library.iter().filter_map(|pattern| pattern.split_once('*'));
     let name = patterns.find_map(|(before, after)| {
         complaints.iter().filter_map(|complaint| between(complaint, before, after)).find(is_named)
-    })?;
+    });
+    let Some(name) = name else {
+        let mut said = complaints.iter().filter(|_| judgement.never_gives_a_result).map(|said| said.to_str_lossy());
+        let name = said.find_map(|said| language.wanted_library(&said))?;
+        return Some(format!("it seems to take values of the library `{name}`; if that is not installed, install it"));
+    };
     Some(format!(
         "it needs the library `{name}`, which {} does not find here; install it, or mend the name",
         language.name

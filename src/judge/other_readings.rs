@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::advice::{passes_at_a_glance, passes_the_cases_of};
-use super::reading::Chosen;
+use super::reading::{Chosen, identity_passes};
 use super::{Judge, NoVerdict, Plan, Ruling};
 use crate::course::Solution;
 
@@ -62,7 +62,10 @@ pub(super) fn under_other_readings(
             false => other.choose(solution, limit, jobs).map(Result::ok),
         };
         let Ok(Some(chosen)) = chosen else { continue };
-        if chosen.results.is_clean() {
+        // Cutting the inputs up may be all that the challenge asks for.
+        if !has_same_inputs(other) && identity_passes(&chosen.results.runnable, &chosen.results.cases)? {
+            continue;
+        } else if chosen.results.is_clean() {
             meant = Some((at, chosen));
             break;
         } else if chosen.results.is_near_miss() {

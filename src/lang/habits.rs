@@ -24,6 +24,9 @@ pub(crate) struct Habits {
     /// A board or a text is given with its final newline, in whatever form the signature says.
     #[serde(skip)]
     pub(crate) ends_text: bool,
+    /// All its parameters have types that caddie knows, so a case that does not fit them is its own fault.
+    #[serde(skip)]
+    pub(crate) has_known_types: bool,
     /// What its usual integers hold exactly, without the sign. None if they have no limit.
     pub(crate) integer_bits: Option<u32>,
     /// How else a program may read and print integers, if it has no decimal ones.

@@ -70,12 +70,46 @@ fn what_python_3_cannot_parse_is_tried_as_python_2() {
 #[ignore = "needs ghc"]
 fn a_type_of_the_answers_own_gets_no_verdict() {
     let course = typed("[1,[2]] -> [[1],2]\n[[3],4] -> [3,[4]]\n");
-    let sources =
-        [("a.rs", "enum T{L(Vec<T>),N(u8)}fn f(t:T)->T{t}"), ("a.hs", "data T=L[T]|N Int deriving Show\nf(L l)=L l")];
-    for (name, source) in sources {
-        course.write(name, source).caddie(&format!("check {name} --hole h")).exits(2).says("its own type `T`");
+    for (name, source, why) in [
+        ("a.rs", "enum T{L(Vec<T>),N(u8)}fn f(t:T)->T{t}", "cannot supply an argument of type `T`"),
+        ("a.hs", "data T=L[T]|N Int deriving Show\nf(L l)=L l", "cannot give it any case"),
+    ] {
+        course.write(name, source).caddie(&format!("check {name} --hole h")).exits(2).says(why);
     }
     course.write("a.rs", "struct T;fn f(s:&str)->u8{T}").caddie("check a.rs --hole h").exits(1);
+}
+
+#[test]
+#[ignore = "needs ghc, Java, Python and a C++ compiler"]
+fn a_function_that_was_never_put_to_the_test_gets_no_verdict() {
+    let course = typed("7, 2 -> [3,1]\n9, 4 -> [2,1]\n");
+    let check = |name: &str, source: &str| course.write(name, source).caddie(&format!("check {name} --hole h"));
+    for (name, source, why) in [
+        ("a.java", "(a,b)->new java.awt.Point(a/b,a%b)", "cannot read its results, such as `java.awt.Point[x=3,y=1]`"),
+        ("a.hs", "a#b=Right(divMod a b)", "cannot read its results"),
+        ("a.cpp", "#include<istream>\nint f(std::istream&i,int b){return i.get()/b;}", "cannot give it any case"),
+        ("a.c", "#include<stdlib.h>\ndiv_t f(a,b){return div(a,b);}", "cannot fit the cases to the types of `f`"),
+        ("a.rs", "let d=|a:u8,b|a/b;|a,b|(d(a,b),a%b)", "uses a variable from outside it"),
+    ] {
+        check(name, source).exits(2).says(why);
+    }
+    // One result that can be read is enough, and so is what it prints.
+    check("a.py", "lambda a,b:[1,1]if a>7else...").exits(1);
+    check("a.py", "lambda a,b:print('no')or...").exits(1);
+    check("a.py", "lambda a,b:[1e999,1]").exits(1);
+    check("a.rs", "let d=|a:u8,b|a/b;|a,b|(d(a,b),a%c)").exits(1);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_function_for_arrays_is_not_accused_where_numpy_is_missing() {
+    let course = typed("[[1,2]] -> [[1],[2]]\n");
+    let said = course.write("a.py", "lambda m:m.T").caddie("check a.py --hole h");
+    match std::process::Command::new("python3").args(["-c", "import numpy"]).output().unwrap().status.success() {
+        true => said.exits(0).says("NumPy arrays"),
+        false => said.exits(2).says("`numpy`"),
+    };
+    course.write("a.py", "lambda m:m.t").caddie("check a.py --hole h").exits(1);
 }
 
 #[test]

@@ -271,6 +271,7 @@ fn a_spreadsheet_that_may_be_misread_accuses_nobody() {
         ("Width,Height,Area\nn/a,3,6\n4,5,20\n7,1,7\n", 2, gap),
         ("Width,Height,Area\n,3,6\n4,5,20\n7,1,7\n", 2, gap),
         ("Width,Height,Area\n-,-,-\n2,3,6\n4,5,20\n7,1,7\n", 2, gap),
+        ("Width,Height,Area\n2,3,6\n4,5,20\nTotal,8,26\n", 2, "tests.csv:4: input 1 is no number"),
         ("Width,Height,Area\n2,3,\n4,5,\n", 2, "no case has a result"),
         ("Area,Width,Height\n6,2,3\n20,4,5\n", 2, "taking the left side as the result"),
         ("Width,Height,Area\n", 3, "may be no tests"),

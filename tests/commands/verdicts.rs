@@ -76,6 +76,17 @@ fn a_reference_that_overflows_in_silence_proves_nothing() {
 }
 
 #[test]
+fn a_reference_whose_product_may_overflow_proves_nothing_on_large_numbers() {
+    let course = Course::none();
+    course.write("t.cases", "3 -> 9\n20 -> 400\n").write("r.rs", "|n:i32|n.wrapping_mul(n*1)%1009");
+    let check = |answer: &str| {
+        course.write("a.sh", answer).caddie("check a.sh --cases t.cases --reference r.rs --inputs 'int 1..999999'")
+    };
+    check("echo $[$1*$1%1009]").exits(3).says("the reference seems to overflow");
+    check("echo $[$1*$1%1008]").exits(1);
+}
+
+#[test]
 fn cases_that_contradict_each_other_accuse_no_solution() {
     let course = Course::none();
     course.write("a.rs", "|n:u8|[n,0]");
@@ -259,6 +270,19 @@ fn a_result_that_the_checker_rejects_wins_no_vote() {
     }
     let said = course.caddie("hunt all --cases t.cases --checker even.sh --inputs 'int 1..12' --seconds 600");
     said.exits(3).says("suspect  all/0.sh");
+}
+
+#[test]
+fn an_answer_whose_output_has_two_meanings_has_no_vote() {
+    let course = Course::none();
+    course.write("t.cases", "\"a,b\" -> [\"a\",\"b\"]\n\"x y,z\" -> [\"x y\",\"z\"]\n");
+    for name in ["a", "b", "c"] {
+        course.write(&format!("all/{name}.rs"), format!("|{name}:&'static str|{name}.split(',')"));
+    }
+    course.write("all/d.rs", r#"|s:&str|print!("{}",s.replace(',',if s.contains(' '){"\n"}else{","}))"#);
+    course.write("all/e.rs", "|s:&'static str|s.split(',').take(2)");
+    let said = course.caddie("hunt all --cases t.cases --inputs 'text like /[ab],[ab],[ab]/' --seconds 600");
+    said.exits(3).says("suspect  all/e.rs");
 }
 
 #[test]

@@ -106,6 +106,16 @@ impl Value {
         self.as_text().is_some_and(|text| text.len() == 10 && pattern!(r"^\d{4}-\d\d-\d\d$").is_match(text))
     }
 
+    /// How a value shows that JSON cannot hold, NaN for one. A driver sends it as an object with the key `$`.
+    pub(crate) fn without_json(&self) -> Option<&str> {
+        if let Value::Map(entries) = self { entries.get("$")?.as_text() } else { None }
+    }
+
+    /// The first such value in it.
+    pub(crate) fn part_without_json(&self) -> Option<&str> {
+        self.without_json().or_else(|| self.items()?.iter().find_map(Value::part_without_json))
+    }
+
     pub(crate) fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }

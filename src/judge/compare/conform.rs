@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::fractions::Fraction;
 use super::looser::{Looser, Withdrawn};
 use super::numbers::{Rounding, is_same, whole};
 use super::printed::ListLayout;
@@ -19,6 +20,8 @@ pub(in crate::judge) struct Coercion {
     pub(in crate::judge) uses_codes: bool,
     /// It is a program that is given a text as a literal, so it may print one so.
     pub(in crate::judge) uses_literals: bool,
+    /// The cases write fractions as texts, for which it may give pairs, or what its language shows.
+    pub(in crate::judge) uses_fractions: bool,
     pub(in crate::judge) rounding: Rounding,
     pub(in crate::judge) withdrawn: Withdrawn,
     /// The only way in which it prints a list, where that is known.
@@ -71,7 +74,8 @@ fn number(text: &str) -> Option<Value> {
     let is_plain = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_));
     // Some languages write a float as `.5` or `5.`.
     let float = || text.parse().ok().filter(|float: &f64| float.is_finite() && text.contains('.')).map(Value::Float);
-    Value::parse(text).ok().filter(is_plain).or_else(float).filter(|_| text.trim() == text)
+    let fraction = || Fraction::shown(text)?.number();
+    Value::parse(text).ok().filter(is_plain).or_else(float).or_else(fraction).filter(|_| text.trim() == text)
 }
 
 impl Coercion {
@@ -152,12 +156,15 @@ impl Coercion {
     /// A map as the list of its pairs. It has no order, so that serves only where any will do.
     pub(super) fn pairs(self, actual: &Value) -> Option<Value> {
         let Value::Map(entries) = actual else { return None };
-        (self.withdrawn.allows(Looser::Pairs) && !super::has_no_json(actual)).then(|| Value::List(pairs_of(entries)))
+        (self.withdrawn.allows(Looser::Pairs) && actual.without_json().is_none())
+            .then(|| Value::List(pairs_of(entries)))
     }
 
     /// The texts that a value may stand for, in the order of `Spelling`.
     pub(super) fn texts(self, value: &Value) -> Vec<String> {
+        let may_be_a_fraction = self.uses_fractions && !self.uses_codes && self.withdrawn.allows(Looser::Joined);
         let both = match value {
+            _ if may_be_a_fraction && let Some(fraction) = Fraction::meant_by(value) => fraction.texts(),
             Value::Text(text) => [Some(text.clone()), None],
             _ if !self.withdrawn.allows(if value.items().is_some() { Looser::Joined } else { Looser::Scalar }) => {
                 [None, None]

@@ -3,6 +3,7 @@
 mod conform;
 mod constant;
 mod contradiction;
+mod fractions;
 mod indices;
 mod looser;
 mod numbers;
@@ -21,6 +22,7 @@ use itertools::Itertools;
 
 use conform::is_nested_like;
 pub(super) use conform::{Coercion, Spelling};
+use fractions::Fraction;
 pub(super) use indices::{may_be_indices, shifted};
 pub(super) use looser::{Looser, Withdrawn};
 pub(super) use numbers::Rounding;
@@ -105,6 +107,8 @@ pub(super) struct Comparison {
     example: Option<Value>,
     /// Whether some result has a list where the example has none, or the reverse.
     is_ragged: bool,
+    /// Whether some result has a text such as `1/2`.
+    pub(super) has_fractions: bool,
     /// Whether the hole's inputs are values.
     pub(super) is_typed: bool,
     pub(super) sequence: Option<Sequence>,
@@ -209,6 +213,7 @@ impl Comparison {
             cases_by_side,
             example: example.cloned(),
             is_ragged: example.is_some_and(|like| !results().take(200).all(|result| is_nested_like(result, like))),
+            has_fractions: results().take(200).any(Fraction::is_written_in),
             is_typed: matches!(hole.inputs, Inputs::Values),
             sequence: hole.settings.sequence.filter(|&is_set| is_set).and_then(|_| Sequence::of(hole)),
         }
@@ -359,17 +364,7 @@ impl Comparison {
         let text = like.as_text().and_then(|_| spelling.pick(coercion.texts(&given)));
         let any_list = (self.is_ragged && coercion.habits.scalars_are_lists).then(|| Value::List(vec![Value::Null]));
         let value = text.map_or_else(|| coercion.conform(&given, any_list.as_ref().unwrap_or(like)), Value::Text);
-        let is_lost =
-            value.as_text() == Some("") && !matches!(like, Value::Text(_) | Value::Null) || has_no_json(&value);
-        (!is_lost).then(|| Expected::Values(vec![value]))
-    }
-}
-
-/// A driver sends such a value, NaN for one, as an object with the key `$`.
-fn has_no_json(value: &Value) -> bool {
-    match value {
-        Value::List(items) => items.iter().any(has_no_json),
-        Value::Map(entries) => entries.contains_key("$"),
-        _ => false,
+        let is_lost = value.as_text() == Some("") && !matches!(like, Value::Text(_) | Value::Null);
+        (!is_lost && value.part_without_json().is_none()).then(|| Expected::Values(vec![value]))
     }
 }

@@ -115,7 +115,9 @@ impl Matchup<'_> {
 
     fn has_reference_overflowed(&self, failure: &Failure) -> bool {
         let [expected, actual] = [&failure.expected, &failure.actual].map(|text| text.to_str_lossy());
-        overflow::explains((&expected, self.reference.habits()), (&actual, self.runnable.build.habits))
+        let (of_reference, of_solution) = (self.reference.habits(), self.runnable.build.habits);
+        overflow::explains((&expected, of_reference), (&actual, of_solution))
+            || self.reference.divides_products() && overflow::may_hide(&failure.input, of_reference, of_solution)
     }
 
     pub(super) fn checker(&self) -> BatchChecker<'_> {

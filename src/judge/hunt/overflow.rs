@@ -1,8 +1,9 @@
-//! Telling that a reference has run out of bits, by the marks that this leaves on its result.
+//! Telling that a reference has run out of bits, by the marks that this leaves on its result, or by the input.
 
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, Signed, ToPrimitive};
 
+use crate::input::Input;
 use crate::lang::Habits;
 use crate::text::pattern;
 
@@ -15,12 +16,23 @@ const DRIFT: f64 = 1e-12;
 pub(super) fn explains((expected, of_reference): (&str, Habits), (actual, of_solution): (&str, Habits)) -> bool {
     let number = pattern!(r"-?(?:\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?)");
     let [given, exact] = [expected, actual].map(|text| Vec::from_iter(number.find_iter(text).map(|it| it.as_str())));
-    let bits = |habits: Habits| habits.integer_bits.unwrap_or(u32::MAX);
     let may_wrap = bits(of_reference) < bits(of_solution);
     let is_explained = |(given, exact): (&&str, &&str)| {
         given == exact || exact.parse().is_ok_and(|exact| is_rounded(given, &exact) || may_wrap && wraps(given, &exact))
     };
     given.len() == exact.len() && given != exact && given.iter().zip(&exact).all(is_explained)
+}
+
+/// A product that overflows leaves no mark once it is divided. So a failure proves nothing if the smallest input
+/// that shows it has a number whose square only the solution can hold.
+pub(super) fn may_hide(input: &Input, of_reference: Habits, of_solution: Habits) -> bool {
+    let largest = input.magnitude();
+    let square_bits = u128::from(largest).pow(2).checked_ilog2().map_or(0, |highest| highest + 1);
+    bits(of_reference) < bits(of_solution).min(square_bits)
+}
+
+fn bits(habits: Habits) -> u32 {
+    habits.integer_bits.unwrap_or(u32::MAX)
 }
 
 fn wraps(given: &str, exact: &BigInt) -> bool {

@@ -42,6 +42,10 @@ pub(in crate::judge) trait Reference: Send + Sync {
         Habits::default()
     }
 
+    fn divides_products(&self) -> bool {
+        false
+    }
+
     /// It is an error if it does not give this result again.
     fn ensure_steady(&self, _input: &Input, _right: &Expected) -> Result<()> {
         Ok(())
@@ -195,6 +199,11 @@ impl OwnReference {
 impl Reference for OwnReference {
     fn habits(&self) -> Habits {
         self.runnable.build.habits
+    }
+
+    fn divides_products(&self) -> bool {
+        let code = &self.solution.source.code;
+        code.contains(&b'*') && code.iter().any(|byte| b"/%".contains(byte))
     }
 
     /// In fresh processes, as the order of a set may be the same throughout one.

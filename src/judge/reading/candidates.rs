@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::{Itertools, chain, iproduct};
 
-use super::convention::{Channel, Convention, Ending, Listing, Offer, for_a_sequence, runs_on_text};
+use super::convention::{Channel, Convention, Ending, Listing, Offer, Style, for_a_sequence, runs_on_text};
 use super::sample;
 use crate::course::{Hole, Settings, Solution};
 use crate::input::Input;
@@ -216,6 +216,7 @@ impl Candidates {
             None if self.terms.comparison.is_typed => return self.offer.runs(build.habits, self.terms.tendencies),
             None => return self.text_runs(build),
         };
+        calls.retain(|way| way.style != Style::WithRoom || self.terms.comparison.expects_lists());
         if build.habits.calls_once && self.pin.is_none() {
             calls.retain(|way| !way.style.is_curried());
         }
@@ -224,7 +225,7 @@ impl Candidates {
             calls.sort_by_key(Convention::ending);
         }
         // If it can take the arguments in no way, the plain call at least shows why.
-        if calls.iter().all(Convention::adds_a_size) {
+        if calls.iter().all(|way| way.adds_a_size() || way.style == Style::WithRoom) {
             calls.insert(0, Convention::plain_call());
         }
         calls
@@ -253,6 +254,9 @@ impl Candidates {
         }
         if caller.id.convention.channel.is_for_silent_programs() {
             channels = vec![caller.id.convention.channel];
+        } else if caller.id.convention.style == Style::WithRoom {
+            // If it could return its result, that list would be a variable that it gets for free.
+            channels = Vec::from_iter(channels.pop().filter(|last| matches!(last, Channel::Argument(_))));
         } else if comparison.is_yes_or_no() {
             channels.extend([Channel::Success, Channel::Error]);
         }

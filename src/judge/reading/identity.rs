@@ -59,7 +59,7 @@ fn unwrapped(value: &Value) -> Value {
     inside.or_else(|| Value::parse(&text).ok()).unwrap_or_else(|| value.clone())
 }
 
-fn identity_passes(runnable: &Runnable, cases: &[Arc<Case>]) -> Result<bool> {
+pub(in crate::judge) fn identity_passes(runnable: &Runnable, cases: &[Arc<Case>]) -> Result<bool> {
     let mut passing = (0..cases.first().map_or(0, |case| echoes(runnable, case).len())).collect_vec();
     for case in cases {
         let (echoes, mut still) = (echoes(runnable, case), Vec::new());

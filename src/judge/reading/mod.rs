@@ -16,6 +16,7 @@ use parking_lot::Mutex;
 
 pub(super) use candidates::Candidates;
 pub(super) use chooser::Chooser;
+pub(super) use identity::identity_passes;
 pub(super) use unguided::first_with_results;
 
 use super::Ruling;

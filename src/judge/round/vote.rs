@@ -28,9 +28,12 @@ fn electorate<'e, 'a>(judge: &Judge, events: &'e mut [Event<'a>]) -> Vec<&'e mut
     outcomes.filter(|outcome| std::ptr::eq(outcome.judge, judge) && outcome.judgement.passes_the_cases()).collect()
 }
 
+/// An answer whose output may mean several results has no vote.
 fn voter(Outcome { judge, judgement, .. }: &Outcome<'_>) -> Result<Voter> {
     let chosen = judge.resume(judgement, None)?;
-    Ok(Voter::new(OwnReference::new(&chosen.solution, &chosen.results)?))
+    let reference = OwnReference::new(&chosen.solution, &chosen.results)?;
+    reference.ensure_plain()?;
+    Ok(Voter::new(reference))
 }
 
 /// The quickest, with a handicap for each that shares its language with a quicker one, as those share mistakes too.

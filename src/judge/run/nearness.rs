@@ -54,13 +54,21 @@ pub(in crate::judge) struct Mark {
     pub(in crate::judge) miss: Option<Miss>,
     /// It returned null, which is no attempt at a result.
     pub(in crate::judge) is_null: bool,
+    /// It returned a value that caddie cannot look into, and printed nothing.
+    pub(in crate::judge) is_opaque: bool,
     /// The share of a text.
     wrong_bytes: usize,
 }
 
 impl Mark {
-    pub(in crate::judge) const PASS: Mark =
-        Mark { verdict: Verdict::Pass, overflowed: false, miss: None, is_null: false, wrong_bytes: 0 };
+    pub(in crate::judge) const PASS: Mark = Mark {
+        verdict: Verdict::Pass,
+        overflowed: false,
+        miss: None,
+        is_null: false,
+        is_opaque: false,
+        wrong_bytes: 0,
+    };
     pub(in crate::judge) const SILENT: Mark = Mark { verdict: Verdict::Wrong, miss: Some(Miss::Silence), ..Mark::PASS };
     pub(in crate::judge) const TIMEOUT: Mark = Mark { verdict: Verdict::Timeout, miss: Some(Miss::Slow), ..Mark::PASS };
 
@@ -72,6 +80,7 @@ impl Mark {
             overflowed: *verdict != Verdict::Timeout && runnable.build.program.overflowed(ran),
             miss: Some(miss),
             is_null: matches!(failure.difference, Some(Difference::Values(Value::Null, _))),
+            is_opaque: failure.opaque_result().is_some(),
             wrong_bytes: if is_text && miss == Miss::OtherValue { wrong_bytes(expected, actual) } else { WHOLE },
         }
     }

@@ -51,6 +51,7 @@ impl Runnable {
         let (printed, reply) = self.reply(output);
         let is_success = end == End::Exit(0) && !matches!(reply, Reply::Failed(_));
         let is_status = printed.is_empty() && matches!(end, End::Exit(_) | End::Signal(_));
+        let returned = |value, truth| Actual::Value(self.terms.comparison.with_plain_fractions(value), truth);
         let value = match (reply, self.id.convention.channel) {
             (Reply::Unfit(why), _) => return (None, Some(Mishap::Unfit(why))),
             // One that returns a yes or a no was written to, and its errors are faults.
@@ -70,9 +71,9 @@ impl Runnable {
             (Reply::Failed(why), _) => {
                 return (self.is_printed().then_some(Actual::Printed(printed)), Some(Mishap::Error(why)));
             }
-            (Reply::Returned { result, truth, .. }, Channel::Returned) => Some(Actual::Value(result, truth)),
+            (Reply::Returned { result, truth, .. }, Channel::Returned) => Some(returned(result, truth)),
             (Reply::Returned { arguments, .. }, Channel::Argument(at)) => {
-                arguments.into_iter().nth(at).map(|left| Actual::Value(left, Truth::Unknown))
+                arguments.into_iter().nth(at).map(|left| returned(left, Truth::Unknown))
             }
             _ => None,
         };

@@ -132,6 +132,8 @@ impl CaseResults {
 
     pub(in crate::judge) fn judgement(&self) -> Result<Judgement> {
         let has_no_result = |mark: &Mark| mark.verdict == Verdict::Crash || mark.miss == Some(Miss::Silence);
+        let may_lack_a_type = !self.runnable.build.habits.has_known_types;
+        let is_untried = |mark: &Mark| mark.is_opaque || may_lack_a_type && mark.miss == Some(Miss::Unfit);
         Ok(Judgement {
             pinned: self.runnable.pinned(),
             notes: self.runnable.notes(),
@@ -139,6 +141,7 @@ impl CaseResults {
             cases_not_run: self.cases.len() - self.marks.len(),
             cases_failed: self.failed().map(|at| self.cases[at].name.clone()).collect(),
             never_gives_a_result: self.marks.iter().all(has_no_result),
+            is_untried: self.marks.iter().all(is_untried),
             is_far_off: !self.is_clean() && !self.is_near_miss(),
             takes_liberties: self.runnable.liberties() > 0,
             fails_only_the_largest: self.marks.iter().is_sorted_by_key(|mark| mark.verdict != Verdict::Pass),

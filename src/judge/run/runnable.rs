@@ -130,6 +130,7 @@ impl Runnable {
             uses_literals: !self.terms.comparison.is_typed
                 && convention.style == Style::Lines
                 && convention.conversions() > 0,
+            uses_fractions: self.terms.comparison.has_fractions,
             rounding: self.terms.rounding,
             withdrawn: self.id.withdrawn,
             layout: self.terms.layout,

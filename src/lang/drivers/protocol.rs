@@ -194,9 +194,6 @@ impl From<bool> for Truth {
     }
 }
 
-/// How the error starts of a reply that is no JSON.
-pub(crate) const UNREADABLE: &str = "its result cannot be read";
-
 pub(crate) enum Reply {
     Returned {
         result: Value,
@@ -219,7 +216,7 @@ impl Reply {
             return (printed, reply);
         }
         let read = serde_json::from_slice(json).map_err(|error| error.to_string()).and_then(Reply::of);
-        (printed, read.unwrap_or_else(|cause| Reply::Failed(format!("{UNREADABLE}: {cause}"))))
+        (printed, read.unwrap_or_else(|cause| Reply::Failed(format!("its result cannot be read: {cause}"))))
     }
 
     fn usual(json: &[u8]) -> Option<Reply> {

@@ -9,6 +9,8 @@ use crate::lang::build::Built;
 use crate::lang::build::diagnostic::Unbuilt;
 use crate::lang::{Diagnostic, Refusal};
 
+const CAPTURES: &str = "caddie cannot call a closure that uses a variable from outside it";
+
 /// The errors in rustc's output, at their places in the file that it compiled.
 pub(super) fn errors(messages: &[u8]) -> Vec<Diagnostic> {
     let parsed = messages.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Message>(line).ok());
@@ -25,6 +27,10 @@ fn diagnostic(found: Message) -> Diagnostic {
     let at = callers.find(|span| span.file_name == "main.rs").map(|span| (span.line_start, span.column_start));
     let mut message = found.message.clone();
     message.extend(primary.and_then(|span| span.label.as_ref()).map(|label| format!(": {label}")));
+    let captures = |note: &Message| note.message.contains("if they do not capture any variables");
+    if found.children.iter().any(captures) {
+        message = CAPTURES.to_owned();
+    }
     // With no place to point at, as from the linker, the notes are all there is.
     let notes = found.children.iter().filter(|note| primary.is_none() && !note.message.starts_with(['"', ' ']));
     message.extend(notes.map(|note| format!("\n{}", note.message.trim())));

@@ -68,7 +68,13 @@ fn build_of(mut driven: Driven, outline: &Outline, recipe: &Recipe) -> Build {
     driven.overflow_signs = OVERFLOW_SIGNS;
     driven.retell = (wrapped.lines.start > 1).then(|| Box::new(move |said: &[u8]| wrapped.retell(said)) as _);
     let ends_text = recipe.callee.as_ref().is_some_and(|callee| callee.demands.input != InputForm::Values);
-    let habits = Habits { integer_bits: Some(i32::BITS - 1), calls_once: true, ends_text, ..Habits::default() };
+    let habits = Habits {
+        integer_bits: Some(i32::BITS - 1),
+        calls_once: true,
+        ends_text,
+        has_known_types: true,
+        ..Habits::default()
+    };
     Build { habits, ..Build::program(driven, recipe.reading(outline)) }
 }
 

@@ -59,6 +59,12 @@ impl Language {
         said[said[..found.start()].rfind('\n').map_or(0, |end| end + 1)..].lines().next()
     }
 
+    /// The library whose values a function seems to want, by its error.
+    pub(crate) fn wanted_library(&self, said: &str) -> Option<&str> {
+        let is_said = |pattern: &str| regex(pattern).is_ok_and(|error| error.is_match(said));
+        self.library_errors.iter().find(|(_, pattern)| is_said(pattern)).map(|(name, _)| name.as_str())
+    }
+
     /// Whether it lies between the row's `since`, or else the start of the installed major version, and the installed one.
     fn runs_version(&self, named: &str) -> bool {
         let since = self.since.as_deref().map(numbers);

@@ -68,6 +68,8 @@ pub(crate) struct Language {
     pub(in crate::lang) function_forms: Vec<String>,
     /// How it says that a library is not installed, with `*` for the name.
     pub(crate) missing_library: Vec<String>,
+    /// For a library whose values a function may take, the pattern of an error that it gives without them.
+    pub(super) library_errors: BTreeMap<String, String>,
     /// How its interpreter says that a source does not parse.
     pub(super) parse_errors: Vec<String>,
     /// The rows to try, in turn, for a source that does not compile or parse.
@@ -128,7 +130,7 @@ impl Language {
         let template = self.template.iter().try_for_each(|template| self.file(&template.file).map(drop));
         template.and_then(|()| self.companions()).map_err(|error| format!("{error:#}"))?;
         check_patterns([&self.flag_patterns, &self.varies, &self.version_errors].into_iter().flatten())?;
-        check_patterns(self.buffers.iter().chain(&self.arguments))?;
+        check_patterns(self.buffers.iter().chain(&self.arguments).chain(self.library_errors.values()))?;
         self.harness.check()?;
         self.template.iter().try_for_each(|template| template.check())
     }

@@ -6,7 +6,7 @@ use super::{
     Block, Choices, Doubt, Flaw, Sheet, Skip, TableRow, TextKind, Wanted, aside, cells, scan, signs, table, words,
 };
 use crate::input::value::Value;
-use crate::text::is_fence;
+use crate::text::{is_fence, pattern};
 
 const MOST_TITLES: usize = 3;
 const THOUSANDS: [char; 4] = ['.', ' ', '\u{a0}', '\u{202f}'];
@@ -88,10 +88,11 @@ fn has_decimal_commas(separator: u8, records: &[TableRow], choices: &Choices) ->
     is_possible && (is_marked && has_semicolons) != choices.takes(Doubt::DecimalCommas)
 }
 
-/// One `n/a` would make a text of every number in its column. An only input may be the empty text.
+/// One `n/a` or `Total` would make a text of every number in its column. An only input may be the empty text.
 pub(in crate::pasted) fn refuse_gaps(Sheet { rows, .. }: &Sheet) -> Result<(), Flaw> {
     let width = rows[0].inputs.len();
-    let is_gap = |cell: &str| if cell.is_empty() { width > 1 } else { words::is_no_result(cell) };
+    let is_summary = |cell: &str| pattern!(r"(?i)^(?:(?:grand |sub)?totals?|sum|average|mean):?$").is_match(cell);
+    let is_gap = |cell: &str| if cell.is_empty() { width > 1 } else { words::is_no_result(cell) || is_summary(cell) };
     for column in 0..width {
         let numbers = rows.iter().filter(|row| cells::is_number(&row.inputs[column])).count();
         if let Some(row) = rows.iter().find(|row| 2 * numbers > rows.len() && is_gap(&row.inputs[column])) {

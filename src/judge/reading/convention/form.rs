@@ -5,6 +5,8 @@ use num_bigint::Sign;
 
 use super::notation::in_unary;
 use crate::input::value::Value;
+use crate::input::value::kind::Kind;
+use crate::text::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(in crate::judge) enum Form {
@@ -23,6 +25,7 @@ pub(in crate::judge) enum Form {
     DigitCharacters,
     Bits,
     Json,
+    Numbers,
     Spaced,
     Quoted,
     Lines,
@@ -30,6 +33,8 @@ pub(in crate::judge) enum Form {
     Counted,
     CountedLines,
     MarkLines,
+    NumberLines,
+    SpacedNumbers,
     Bracketed,
     Ones,
     Zeros,
@@ -40,6 +45,9 @@ pub(in crate::judge) enum Form {
     Firsts,
     Seconds,
     Thirds,
+    First,
+    Second,
+    Third,
 }
 
 /// Each form's name in a signature, and in words. The likeliest come first.
@@ -48,6 +56,7 @@ const FOR_FUNCTIONS: &[(Form, &str, &str)] = &[
     (Form::Ended, "ended", "with a final newline"),
     (Form::Rows, "rows", "as rows"),
     (Form::Matrix, "matrix", "as a matrix"),
+    (Form::Numbers, "numbers", "as its numbers"),
     (Form::Decimal, "decimal", "as decimal text"),
     (Form::Characters, "chars", "as characters"),
     (Form::Joined, "text", "as one text"),
@@ -64,6 +73,8 @@ const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::Given, "", ""),
     (Form::Spaced, "spaced", "with spaces"),
     (Form::Lines, "items", "an item at a time"),
+    (Form::SpacedNumbers, "spaced-numbers", "as its numbers, with spaces"),
+    (Form::NumberLines, "number-items", "a number at a time"),
     (Form::Quoted, "quoted", "in quotes"),
     (Form::Commas, "commas", "with commas"),
     (Form::Bits, "bits", "as 0 or 1"),
@@ -86,13 +97,24 @@ const PARTS: &[(Form, &str, &str)] = &[
     (Form::Firsts, "firsts", "its first column"),
     (Form::Seconds, "seconds", "its second column"),
     (Form::Thirds, "thirds", "its third column"),
+    (Form::First, "first", "its first number"),
+    (Form::Second, "second", "its second number"),
+    (Form::Third, "third", "its third number"),
 ];
 /// Programs seldom take these, and each try is a process, so they are offered only for a lone argument.
 pub(super) const SELDOM: [Form; 7] =
     [Form::MarkLines, Form::Digits, Form::Joined, Form::Characters, Form::Codes, Form::Rows, Form::Matrix];
 /// A list has these if each of its items does.
-const BY_ITEM: [Form; 7] =
-    [Form::Decimal, Form::Digits, Form::DigitCharacters, Form::Characters, Form::Code, Form::Codes, Form::Bits];
+const BY_ITEM: [Form; 8] = [
+    Form::Numbers,
+    Form::Decimal,
+    Form::Digits,
+    Form::DigitCharacters,
+    Form::Characters,
+    Form::Code,
+    Form::Codes,
+    Form::Bits,
+];
 
 impl Form {
     pub(super) fn for_functions() -> impl Iterator<Item = Form> {
@@ -105,7 +127,7 @@ impl Form {
 
     /// Whether it is an item a line, which on a command line is an item a word.
     pub(super) fn is_items(self) -> bool {
-        matches!(self, Form::Lines | Form::CountedLines | Form::MarkLines)
+        matches!(self, Form::Lines | Form::CountedLines | Form::MarkLines | Form::NumberLines)
     }
 
     /// Its name in a signature, and in words.
@@ -146,6 +168,9 @@ impl Form {
             (Form::Characters, Value::Text(text)) => by_character(text, |character| Some(Value::text(character))),
             (Form::Codes, Value::Text(text)) => by_character(text, |character| Some(Value::int(u32::from(character)))),
             (Form::Code, Value::Text(text)) => Some(Value::int(u32::from(text.chars().exactly_one().ok()?))),
+            (Form::Numbers, Value::Text(text)) => numbers(text).map(Value::List),
+            (Form::SpacedNumbers, _) => Form::Spaced.apply(&Form::Numbers.apply(value)?),
+            (Form::NumberLines, _) => Form::Lines.apply(&Form::Numbers.apply(value)?),
             (Form::Bits, Value::Bool(truth)) => Some(Value::int(u8::from(*truth))),
             (_, Value::List(items)) if BY_ITEM.contains(&self) => {
                 items.iter().map(|item| self.apply(item)).collect::<Option<_>>().map(Value::List)
@@ -180,9 +205,35 @@ impl Form {
             (Form::Firsts, Value::List(rows)) => column(rows, 0),
             (Form::Seconds, Value::List(rows)) => column(rows, 1),
             (Form::Thirds, Value::List(rows)) => column(rows, 2),
+            (Form::First, Value::Text(text)) => numbers(text)?.into_iter().next(),
+            (Form::Second, Value::Text(text)) => numbers(text)?.into_iter().nth(1),
+            (Form::Third, Value::Text(text)) => numbers(text)?.into_iter().nth(2),
             _ => None,
         }
     }
+
+    /// Whether arguments like these may be meant in it, given that they have it.
+    pub(super) fn suits(self, column: &[&Value]) -> bool {
+        match self {
+            Form::Ended | Form::Rows | Form::Matrix | Form::CodeMatrix | Form::DigitMatrix => {
+                column.iter().any(|value| value.as_text().is_none_or(|text| text.contains('\n')))
+            }
+            // Many languages have no type for a ragged list, and take its text.
+            Form::Json => *Kind::of(column).innermost() == Kind::Any,
+            Form::Numbers | Form::SpacedNumbers | Form::NumberLines => {
+                column.iter().any(|value| pattern!(r"\d[-/:]\d").is_match(&bare(value)))
+            }
+            _ => true,
+        }
+    }
+}
+
+/// Those of a fraction, a time or a date. A whole number among fractions is over 1.
+fn numbers(text: &str) -> Option<Vec<Value>> {
+    let parts =
+        pattern!(r"^(?:(-?\d+)(?:/(-?\d+))?|(\d+):(\d\d)(?::(\d\d))?|(\d+)[-/](\d\d?)[-/](\d+))$").captures(text)?;
+    let numbers = parts.iter().skip(1).flatten().map(|part| part.as_str().parse().ok().map(Value::Int));
+    numbers.pad_using(2, |_| Some(Value::int(1))).collect()
 }
 
 /// The height and width of a matrix, a board or a list of texts, if its rows are of one length.

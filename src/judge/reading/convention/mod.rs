@@ -64,6 +64,8 @@ pub(in crate::judge) enum Style {
     InOneList,
     ListSpread,
     ThenEmptyCall,
+    /// An empty list follows its arguments, for it to leave its result in.
+    WithRoom,
     /// It takes no input, but has a parameter.
     Unused,
     /// The input is an empty text, and it has no parameter.
@@ -107,7 +109,7 @@ pub(in crate::judge) enum Ending {
 impl Style {
     pub(in crate::judge) fn is_call(self) -> bool {
         use Style::*;
-        matches!(self, Spread | Curried | Split(_) | InOneList | ListSpread | ThenEmptyCall | Unused | Bare)
+        matches!(self, Spread | Curried | Split(_) | InOneList | ListSpread | ThenEmptyCall | WithRoom | Unused | Bare)
     }
 
     pub(in crate::judge) fn is_curried(self) -> bool {
@@ -221,6 +223,7 @@ impl Convention {
             Style::ListSpread => {
                 values.iter().flat_map(|value| value.items().unwrap_or(std::slice::from_ref(value))).cloned().collect()
             }
+            Style::WithRoom => values.iter().cloned().chain([Value::List(Vec::new())]).collect(),
             Style::Unused => vec![Value::Null].into(),
             Style::Bare => Vec::new().into(),
             _ => values,

@@ -50,13 +50,8 @@ impl Offer {
     /// The forms that every sample of an argument has, less those that repeat an earlier one.
     fn forms(&self, argument: usize, listed: impl Iterator<Item = Form>) -> Vec<(Form, Vec<Value>)> {
         let column = self.column(argument);
-        let has_rows = column.iter().any(|value| value.as_text().is_none_or(|text| text.contains('\n')));
         let mut found: Vec<(Form, Vec<Value>)> = Vec::new();
-        let for_rows = [Form::Ended, Form::Rows, Form::Matrix, Form::CodeMatrix, Form::DigitMatrix];
-        // Many languages have no type for a ragged list, and take its text.
-        let is_ragged = || *Kind::of(&column).innermost() == Kind::Any;
-        let suits = |form: &Form| (has_rows || !for_rows.contains(form)) && (*form != Form::Json || is_ragged());
-        for form in listed.filter(suits) {
+        for form in listed.filter(|form| form.suits(&column)) {
             let formed: Option<Vec<Value>> = column.iter().map(|value| form.apply(value)).collect();
             let new = formed.filter(|formed| found.iter().all(|(_, other)| other != formed));
             found.extend(new.map(|formed| (form, formed)));
@@ -138,13 +133,24 @@ impl Offer {
             .then(|| first.iter().map(|value| length(value).unwrap_or(1)).sum())
     }
 
+    /// The same where its fractions, times and dates are lists of their numbers, if it has any.
+    fn count_of_numbers(&self) -> Option<usize> {
+        let mut samples = self.samples.clone();
+        for argument in 0..self.count? {
+            let formed = self.forms(argument, [Form::Numbers].into_iter()).into_iter().flat_map(|(_, values)| values);
+            samples.iter_mut().zip(formed).for_each(|(sample, numbers)| sample[argument] = numbers);
+        }
+        Offer::new(samples).spread_count().filter(|&count| Some(count) != self.spread_count())
+    }
+
     pub(in crate::judge) fn calls(&self, entries: &[Entry]) -> Vec<Convention> {
         let Some(count) = self.count else {
             let ways = (0..entries.len()).flat_map(|at| [(0, (at, Style::Spread)), (1, (at, Style::InOneList))]);
             return self.combine(&ways.collect_vec(), &self.mixes(Form::for_functions), CALLS);
         };
         // Each style's cost, and the arguments of its first call.
-        let mut styles = vec![(0, Style::Spread, count), (5, Style::ThenEmptyCall, count)];
+        let mut styles =
+            vec![(0, Style::Spread, count), (5, Style::ThenEmptyCall, count), (5, Style::WithRoom, count + 1)];
         match count {
             0 => styles.push((1, Style::Unused, 1)),
             1 if self.samples.iter().all(|sample| sample[0].as_text() == Some("")) => styles.push((0, Style::Bare, 0)),
@@ -157,6 +163,7 @@ impl Offer {
             None if count == 1 => styles.push((4, Style::ListSpread, usize::MAX)),
             None => {}
         }
+        styles.extend(self.count_of_numbers().map(|first| (3, Style::ListSpread, first)));
         styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
         let whole = self.combine(&fitting(entries, &styles), &self.mixes(Form::for_functions), CALLS);
         [whole, self.calls_in_parts(entries)].concat()

@@ -1,4 +1,5 @@
-//! Calls that give one argument as several: with its sizes, flat with its sides, or a list of pairs as two lists.
+//! Calls that give one argument as several: with its sizes, flat with its sides, a list of pairs as two lists, or a
+//! time as its numbers.
 
 use itertools::{Itertools, iproduct};
 
@@ -19,6 +20,8 @@ const PARTS: &[&[Form]] = &[
     &[Form::Flat, Form::Width, Form::Height],
     &[Form::Firsts, Form::Seconds],
     &[Form::Firsts, Form::Seconds, Form::Thirds],
+    &[Form::First, Form::Second],
+    &[Form::First, Form::Second, Form::Third],
 ];
 const MOST_PARAMETERS: usize = 4;
 /// They come after all the other calls, and add to the wait for a wrong answer's verdict.
@@ -45,6 +48,12 @@ impl Offer {
             [Form::Firsts, ..] => {
                 let mut rows = column.iter().filter_map(|value| value.items()).flatten();
                 all_have(Form::Firsts) && rows.all(|row| row.items().map(<[Value]>::len) == Some(parts.len()))
+            }
+            [Form::First, ..] => {
+                let count = |value: &&Value| Some(Form::Numbers.apply(value)?.items()?.len());
+                Form::Numbers.suits(&column)
+                    && all_have(Form::First)
+                    && column.iter().all(|it| count(it) == Some(parts.len()))
             }
             _ => has_rows && parts.iter().all(|&form| all_have(form)),
         }

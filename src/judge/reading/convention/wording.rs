@@ -53,6 +53,9 @@ impl Convention {
             Style::ListSpread if self.parameters.len() > 1 => (format!("f(*({listed}))"), "its lists spread out"),
             Style::ListSpread => (format!("f(*{listed})"), "its list spread out"),
             Style::ThenEmptyCall => (call("f"), "called again with no arguments"),
+            Style::WithRoom => {
+                (self.written("f", &[parameters, &["[]".to_owned()]].concat()), "result left in a further list")
+            }
             Style::Unused => ("f(null)".to_owned(), "an unused argument"),
             Style::Bare => ("f()".to_owned(), ""),
         }
@@ -62,7 +65,7 @@ impl Convention {
     fn channel_names(&self) -> [String; 2] {
         match self.channel {
             Channel::Printed if self.style.is_call() => ["->printed", "prints its result"].map(String::from),
-            Channel::Argument(at) => {
+            Channel::Argument(at) if self.style != Style::WithRoom => {
                 let argument = self.parameters.get(at).map_or(at, |&(argument, _)| argument);
                 [format!("->{}", letter(argument)), format!("result left in its {}", self.name_of(argument))]
             }

@@ -25,7 +25,9 @@ module CaddieDriver
   MARK = ENV.delete('CADDIE_MARK').to_s.freeze
 
   # Unlike `require`, this leaves no trace among the loaded features.
-  %w[results points days channel outline answer functions programs].each { |part| load "#{__dir__}/caddie/#{part}.rb" }
+  %w[results points days matrices channel outline answer functions programs].each do |part|
+    load "#{__dir__}/caddie/#{part}.rb"
+  end
 
   def self.main
     server = ARGV[1] == 'program' ? Programs : Functions

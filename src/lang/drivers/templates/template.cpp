@@ -12,6 +12,7 @@ auto caddie_declared = [](auto probe) -> decltype(declared(probe, caddie_answer)
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
+#include <iostream>
 #include <list>
 #include <string>
 #include <tuple>
@@ -27,11 +28,12 @@ template <class Function> auto declared(Types<>, Function function) -> decltype(
 template <class Type> constexpr bool is_char = sizeof(Type) == 1 && std::is_integral_v<Type> && !is_same_v<Type, bool>;
 
 // How lists and texts are passed, in the order of the row's `ways`.
-enum Way { plain, then_length, length_first, range, pointer_alone, linked, one_length_last, one_length_first };
+enum Way { plain, then_length, length_first, range, pointer_alone, linked, stream, one_length_last, one_length_first };
 constexpr Way DECLARED_WAYS[] = {plain, then_length, length_first, range, one_length_last, one_length_first};
 enum class Kind { number, text, list, length, end };
 struct Value { Kind kind; string token{}; vector<Value> items{}; };
 struct Unfit {};
+struct Screen : std::ostream { Screen() : std::ostream(std::cout.rdbuf()) {} Screen(Screen &&) : Screen() {} };
 constexpr size_t ROOM = 4096;
 
 // What the call in hand was given pointers to, and how many items are there.
@@ -83,6 +85,9 @@ template <class Type> Type as(const Value &value) {
         Type all;
         for (auto &item : items_of<typename Type::value_type>(value)) all.insert(all.end(), as<typename Type::value_type>(item));
         return all;
+    } else if constexpr (requires(Type all) { all.cshift(0); }) {
+        const auto items = as<vector<typename Type::value_type>>(value);
+        return Type(items.data(), items.size());
     }
     throw Unfit{};
 }
@@ -109,7 +114,8 @@ template <class Type> string json(const Type &value) {
         return value - value == 0 ? shown : "{\"$\":\"" + shown + "\"}";
     } else if constexpr (std::is_convertible_v<Type, const char *>) return value ? json(string(value)) : "null";
     else if constexpr (requires { value.begin() != value.end(); }) return listed(value.begin(), value.end());
-    else if constexpr (requires { value.second; }) return '[' + json(value.first) + ',' + json(value.second) + ']';
+    else if constexpr (requires { std::tuple_size<Type>::value; })
+        return std::apply([](auto &first, auto &...rest) { return (('[' + json(first)) + ... + (',' + json(rest))) + ']'; }, value);
     else if constexpr (std::is_pointer_v<Type> && requires { value + 1; }) {
         for (auto [start, length] : blocks) if (start == value) return listed(value, value + length);
     }
@@ -121,8 +127,8 @@ template <class Type> string returned(const Type &result) {
     else return json(result) + ",null";
 }
 
-// A last parameter that is given no value is where the result is left. A pointer there is taken to get as many
-// items as the first argument has, or says.
+// The last parameters that are given no value are where the result is left, or a stream to print it on. A pointer
+// there is taken to get as many items as the first argument has, or says.
 template <class Call, class... Held> string attempt(const vector<Value> &given) {
     size_t at = 0;
     auto next = [&]<class Type>(Types<Type>) -> Type {
@@ -135,11 +141,13 @@ template <class Call, class... Held> string attempt(const vector<Value> &given) 
         } else return {};
     };
     std::tuple<Held...> held{next(Types<Held>{})...};
-    string result = "null,null", left;
+    string result = "null,null", left, parts;
     if constexpr (std::is_void_v<decltype(std::apply(Call{}, held))>) std::apply(Call{}, held);
     else result = returned(std::apply(Call{}, held));
     auto note = [&](auto &value) {
-        if (at == given.size()) result = returned(value);
+        if constexpr (is_same_v<decltype(value), Screen &>) result = "null,null";
+        else if (at + 1 == sizeof...(Held) && at == given.size()) result = returned(value);
+        else if (at >= given.size()) result = '[' + (parts += (parts.empty() ? "" : ",") + json(value)) + "],null";
         else if (given[at].kind < Kind::length) left += (left.empty() ? "" : ",") + json(value);
         at++;
     };
@@ -151,10 +159,14 @@ struct Offer { Way way; size_t groups, values; string (*attempt)(const vector<Va
 vector<Offer> offers;
 using AtOnce = decltype(caddie_at_once);
 
+template <class Type> using Stored = std::conditional_t<is_same_v<Type, std::ostream &>, Screen, std::decay_t<Type>>;
+
 template <class Call, class... Held> void offer(Way way, Types<Held...>, size_t values = sizeof...(Held)) {
-    if constexpr (std::is_invocable_v<Call, std::decay_t<Held> &...>)
-        offers.push_back({way, is_same_v<Call, AtOnce> ? 1u : 2u, values, attempt<Call, std::decay_t<Held>...>});
+    if constexpr (std::is_invocable_v<Call, Stored<Held> &...> && (std::is_move_constructible_v<Stored<Held>> && ...))
+        offers.push_back({way, is_same_v<Call, AtOnce> ? 1u : 2u, values, attempt<Call, Stored<Held>...>});
 }
+
+template <class Type> constexpr bool is_place = std::is_reference_v<Type> || std::is_pointer_v<Type>;
 
 // Its own parameters, less any number of the last ones, which may have defaults.
 template <class... Taken> void offer_declared(Types<Taken...> taken, Types<>) {
@@ -164,8 +176,8 @@ template <class... Taken> void offer_declared(Types<Taken...> taken, Types<>) {
 template <class... Taken, class Next, class... Rest> void offer_declared(Types<Taken...> taken, Types<Next, Rest...>) {
     offer_declared(Types<Taken..., Next>{}, Types<Rest...>{});
     offer_declared(taken, Types<>{});
-    if constexpr (sizeof...(Rest) == 0 && (std::is_reference_v<Next> || std::is_pointer_v<Next>))
-        for (Way way : DECLARED_WAYS) offer<AtOnce>(way, Types<Taken..., Next>{}, sizeof...(Taken));
+    if constexpr (sizeof...(Rest) == 0 ? is_place<Next> : (std::is_reference_v<Next> && ... && std::is_reference_v<Rest>))
+        for (Way way : DECLARED_WAYS) offer<AtOnce>(way, Types<Taken..., Next, Rest...>{}, sizeof...(Taken));
 }
 
 template <class All> using Start = typename All::value_type *;
@@ -192,7 +204,8 @@ template <class Result, class... Held> void offer_guessed(Way way, Types<Held...
 template <int way, class Result, class... Given> void guess() {
     using Passed = decltype((Types<>{} + ... + passed<Way(way), Given>()));
     constexpr int lists = (0 + ... + !std::is_scalar_v<Given>);
-    if constexpr (way != plain && lists < (way < one_length_last ? 1 : 2)) return;
+    if constexpr (way == stream) offer<AtOnce>(stream, Types<Given..., std::ostream &>{}, sizeof...(Given));
+    else if constexpr (way != plain && lists < (way < one_length_last ? 1 : 2)) return;
     else if constexpr (way == one_length_last) offer_guessed<Result>(Way(way), decltype(Passed{} + Types<int>{}){});
     else if constexpr (way == one_length_first) offer_guessed<Result>(Way(way), decltype(Types<int>{} + Passed{}){});
     else offer_guessed<Result>(Way(way), Passed{});
@@ -232,7 +245,7 @@ int main() {
         if constexpr (is_declared) offer_declared(probe, caddie_declared(probe));
     }(Types<>{});
 #include "guesses.txt"
-    reply(offers.empty() ? "{}" : R"({"entries":[{}],"restart":true})");
+    reply(offers.empty() && !is_declared ? "{}" : R"({"entries":[{}],"restart":true})");
     for (FILE *calls = fdopen(3, "r"); getc(calls) == ' '; getc(calls)) {
         const Value line = caddie::read(calls);
         reply(line.kind == Kind::text ? line.token : caddie::answer(line));

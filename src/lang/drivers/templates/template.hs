@@ -5,9 +5,8 @@
 module Caddie (call, greet, perform, reply) where
 
 import Control.Exception
-import Data.Char (isDigit)
+import Data.Char (isDigit, isUpper)
 import Data.Maybe (fromMaybe)
-import Data.Ratio ((%))
 import System.Environment (getEnv)
 import System.IO
 import Text.Printf (printf)
@@ -15,10 +14,12 @@ import Text.Printf (printf)
 -- A call that does not type-check fails only as it runs, and so does not stop the others. Without the `forall`, GHC
 -- would raise that error before the handler is in place.
 perform :: Show result => Int -> (forall unit. Eq unit => unit -> IO result) -> IO ()
-perform most action = (action () >>= evaluate . forced . returned . fractions . tokens . show) `catch` (pure . failed) >>= reply
+perform most action = (action () >>= evaluate . forced . returned . cut most 0 . fractions . tokens . show) `catch` (pure . failed) >>= reply
   where
     forced text = length text `seq` text
-    returned shown = "[" ++ concatMap json (cut most 0 shown) ++ "," ++ truth shown ++ "]"
+    returned shown = "[" ++ whole shown ++ "," ++ truth shown ++ "]"
+    whole shown = if any isUnknown shown then opaque (take 300 (unwords shown)) else concatMap json shown
+    isUnknown token = isUpper (head token) && token `notElem` map fst spellings
     truth shown = if take 1 shown `elem` [["True"], ["False"]] then json (head shown) else "null"
     cause = unwords . takeWhile (`notElem` ["•", "*", "arising"]) . drop 1
     failed problem = case fromException problem of
@@ -42,10 +43,9 @@ tokens text = case lex text of
   _ -> []
 
 fractions :: [String] -> [String]
-fractions (token : rest)
-  | all isDigit token, "%" : bottom : more <- rest = divided bottom : fractions more
-  | otherwise = token : fractions rest
-  where divided bottom = if bottom == "1" then token else show (fromRational (read token % read bottom) :: Double)
+fractions ("-" : token@(first : _) : rest) | isDigit first = fractions (('-' : token) : rest)
+fractions (top : "%" : bottom : rest) = opaque (top ++ "/" ++ bottom) : fractions rest
+fractions (token : rest) = token : fractions rest
 fractions [] = []
 
 -- An endless list is closed after so many items.
@@ -60,9 +60,13 @@ json :: String -> String
 json token@('"' : _) = quoted (read token)
 json token@('\'' : _) = quoted [read token]
 json token = fromMaybe token (lookup token spellings)
-  where
-    spellings = [("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("Nothing", "null")] ++ wrappers
-    wrappers = [("Just", ""), ("fromList", "")]
+
+spellings :: [(String, String)]
+spellings = [("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("Nothing", "null")] ++ wrappers
+  where wrappers = [("Just", ""), ("fromList", "")]
+
+opaque :: String -> String
+opaque shown = "{\"$\":" ++ quoted shown ++ "}"
 
 quoted :: String -> String
 quoted text = "\"" ++ concatMap escaped text ++ "\""

@@ -8,6 +8,7 @@ escaped(letter::Char)::String = letter < ' ' || letter in "\"\\" ? "\\u" * strin
 function json(@nospecialize(value), most::Int=1_000_000)::String
     value === nothing && return "null"
     value isa Integer && return string(value)
+    value isa Rational && isfinite(value) && return "{\"\$\":\"$value\"}"
     value isa Real && isfinite(value) && return string(Float64(value))
     value isa Union{AbstractString,AbstractChar,Symbol} && return "\"" * join(String[escaped(c) for c in "$value"]) * "\""
     value isa AbstractDict && return "{" * join(String[json("$key") * ":" * json(item) for (key, item) in value], ",") * "}"

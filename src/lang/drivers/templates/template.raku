@@ -19,6 +19,7 @@ sub json(Mu $_, Int $most = 1_000_000 --> Str) {
     when !.defined.Bool { 'null' }
     when Bool { .Str.lc }
     when Int { .Int.Str }
+    when Rational && .denominator { qq[\{"\$":"{.nude.join('/')}"\}] }
     when Real { .isNaN || .abs == Inf ?? qq[\{"\$":"$_"\}] !! .Num.Str }
     when Setty { json(.keys) }
     when Map | Baggy { '{' ~ .map({ json(~.key) ~ ':' ~ json(.value) }).join(',') ~ '}' }
@@ -36,6 +37,7 @@ sub call(Int $way, Int $flags, Int $most, @given) {
     $caddie-answer = afresh if $flags +& 2 && $caddie-first ~~ Callable;
     my Mu $result := $caddie-answer<>;
     # A sequence stands for a function that takes nothing.
+    $result := -> $text { $text ~~ $caddie-answer } if $result ~~ Regex;
     $result := $result(|.map({ $_ ~~ Iterable ?? $_<> !! $_ })) for @groups.grep({ .elems || $result ~~ Callable });
     $result := $result.WHAT =:= Junction ?? ?$result !! $result.WHAT =:= Seq ?? $result.cache !! $result;
     reply "[{json($result, $most)},{+?$result},{json($flags +& 1 ?? @groups.map(*.list.Slip) !! ())}]";

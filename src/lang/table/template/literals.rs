@@ -10,6 +10,7 @@ use crate::input::value::Value;
 const DEFAULTS: &[(&str, &str)] = &[
     ("note", ""),
     ("when", ""),
+    ("source", ""),
     ("call", "call({way},{flags},{})"),
     ("reply", "reply({})"),
     ("groups", "=group"),

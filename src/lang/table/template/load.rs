@@ -17,7 +17,7 @@ const MOST_LINES: usize = 20;
 
 pub(in crate::lang::table) fn load(commands: &Commands<'_>, kinds: &Kinds) -> Result<Build, Unbuilt> {
     let language = commands.language;
-    let template = language.template.as_ref().context("it has no template")?.for_kinds(kinds);
+    let template = language.template.as_ref().context("it has no template")?.for_answer(kinds, commands.source());
     let function = template.function_in(commands.source()).context("it has no function")?;
     let source = (format!("main.{}", template.file.rsplit('.').next().unwrap_or_default()), function.bound);
     let (runner, code) = language.file(&template.file)?;

@@ -7,7 +7,8 @@ mod source;
 
 use std::collections::BTreeMap;
 
-use itertools::{Itertools, iproduct};
+use bstr::ByteSlice;
+use itertools::{Itertools, chain, iproduct};
 use serde::Deserialize;
 
 use crate::input::value::Value;
@@ -23,6 +24,9 @@ pub(super) const GUESSES: &str = "guesses.txt";
 const MOST_TYPE_LISTS: usize = 8;
 /// Where an endless result is cut, unless the call says.
 const MOST_ITEMS: usize = 1_000_000;
+
+/// A further way to call: a `note`, and the literals that differ.
+type Way = BTreeMap<String, String>;
 
 /// `caddie help languages` says what each key means.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -41,8 +45,10 @@ pub(in crate::lang) struct Template {
     macros: String,
     undefine: String,
     literals: BTreeMap<String, String>,
-    /// Further ways to call, each a `note` and the literals that differ.
-    ways: Vec<BTreeMap<String, String>>,
+    ways: Vec<Way>,
+    /// The place of each in the row, from 1, by which the template knows it.
+    #[serde(skip)]
+    way_numbers: Vec<usize>,
     guess: String,
     types: BTreeMap<String, String>,
     #[serde(skip)]
@@ -55,11 +61,20 @@ impl Template {
         super::check_patterns([&self.comment, &self.blocks, &self.unnamed, &self.definition, &self.setup, &self.macros])
     }
 
-    /// Without the ways whose `when` is part of no argument's kind, which would only repeat the usual calls.
-    pub(super) fn for_kinds(&self, kinds: &Kinds) -> Template {
+    /// Without the ways whose `when` is part of no argument's kind or whose `source` is not in the code, as they would
+    /// be of no use. Nor are there those that name the result's type, if it has none.
+    pub(super) fn for_answer(&self, kinds: &Kinds, code: &[u8]) -> Template {
         let named = kinds.arguments.iter().flatten().join(" ") + if kinds.has_dates { " date" } else { "" };
-        let ways = self.ways.iter().filter(|way| way.get("when").is_none_or(|when| named.contains(when)));
-        Template { ways: ways.cloned().collect(), gives_maps: kinds.gives_maps, ..self.clone() }
+        let result = self.type_of(&kinds.result);
+        let fitted = |(key, format): (&String, &String)| match key.as_str() {
+            "when" if !named.contains(format) => None,
+            "source" if !code.contains_str(format) => None,
+            _ if format.contains("{result}") => Some((key.clone(), format.replace("{result}", result.as_ref()?))),
+            _ => Some((key.clone(), format.clone())),
+        };
+        let kept = |(number, way): (usize, &Way)| Some((number, way.iter().map(fitted).collect::<Option<Way>>()?));
+        let (way_numbers, ways) = (1..).zip(&self.ways).filter_map(kept).unzip();
+        Template { ways, way_numbers, gives_maps: kinds.gives_maps, ..self.clone() }
     }
 
     /// For each way to call it, the usual one first.
@@ -69,10 +84,10 @@ impl Template {
 
     /// One line of code, which makes the call and replies, or only replies that it cannot be made.
     pub(in crate::lang) fn line(&self, call: &Call<'_>, flags: u8) -> String {
-        let way = call.entry.checked_sub(1).and_then(|way| self.ways.get(way));
-        let formats = LiteralFormats { usual: &self.literals, way };
+        let way = call.entry.checked_sub(1);
+        let formats = LiteralFormats { usual: &self.literals, way: way.map(|way| &self.ways[way]) };
         let numbers = [
-            ("{way}", call.entry),
+            ("{way}", way.map_or(0, |way| self.way_numbers[way])),
             ("{flags}", flags.into()),
             ("{most}", call.most_items.unwrap_or(MOST_ITEMS)),
             ("{map}", self.gives_maps.into()),
@@ -96,7 +111,7 @@ impl Template {
         let result = self.type_of(&kinds.result).or_else(|| self.type_of(&Kind::Int));
         let lists = lists.map(|types| result.iter().chain(&types).join(", ")).collect_vec();
         let line = |(types, way): (&String, usize)| self.guess.replace("{way}", &way.to_string()).replace("{}", types);
-        iproduct!(&lists, 0..=self.ways.len()).map(line).filter(|line| !line.is_empty()).collect()
+        iproduct!(&lists, chain!([0], self.way_numbers.clone())).map(line).filter(|line| !line.is_empty()).collect()
     }
 
     /// What a harness takes over: how to find the function, and its literals in the way with this note.

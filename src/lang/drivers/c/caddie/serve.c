@@ -87,7 +87,7 @@ static void greet(void) {
     caddie_describe();
     put(&reply, "],\"definitions\":[");
     append(&reply, definitions.bytes, definitions.length);
-    format(&reply, *misfit ? "],\"error\":\"the types of `%.200s` do not fit the cases\"}" : "]}", misfit);
+    format(&reply, *misfit ? "],\"error\":\"caddie cannot fit the cases to the types of `%.200s`\"}" : "]}", misfit);
     send_record();
 }
 

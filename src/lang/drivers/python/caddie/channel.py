@@ -142,6 +142,8 @@ def encoded(value, depth=0):
     if isinstance(value, dict):
         fields = {key_text(key): encoded(item, depth + 1) for key, item in value.items()}
         return "{" + ",".join([key + ":" + fields[key] for key in fields]) + "}"
+    if getattr(value, "is_Rational", kind.__name__ == "Fraction") is True:  # SymPy's, or the library's.
+        return opaque("%s/%s" % (value.numerator, value.denominator))
     simpler = simplified(value)
     if simpler is value:
         return opaque("a function" if callable(value) else shown(repr, value))

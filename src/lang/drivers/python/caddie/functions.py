@@ -7,7 +7,7 @@ from itertools import islice
 from . import IS_PYTHON_2, TYPE_CHECKING, UnfitError
 from .answer import Answer, arity, mentions
 from .channel import ONLY_INTEGERS, Channel, encoded, failure, scan, shown, truth
-from .ways import SETS, as_complex, as_pairs, ways
+from .ways import SETS, as_complex, as_pairs, kinds, ways
 
 if TYPE_CHECKING:
     from typing import Any  # noqa: F401
@@ -81,7 +81,7 @@ def serve():
     if not loaded:
         return
     (answer, entries), usual_limit = loaded, sys.getrecursionlimit()
-    fresh_limit = usual_limit
+    fresh_limit, wants_lists = usual_limit, '"result":"[' in kinds()
     # This loop is most of a hunt's time, so it spells out the usual cases of what the functions above do.
     for line in channel.requests:
         request = scan(line, 0)[0]
@@ -103,6 +103,8 @@ def serve():
                     result = __import__("asyncio").run(result)
                 if len(request) > 3 and hasattr(result, "next" if IS_PYTHON_2 else "__next__"):
                     result = list(islice(result, request[3]))
+                if kind is dict and wants_lists and set(map(id, result.values())) <= {id(None)}:
+                    result = list(result)  # As `dict.fromkeys` gives it, a dict is a set in order.
                 is_truthy = truth(result)
                 reply = "[%s,%s]" % (encoded(as_pairs(result) if convert is as_complex else result), is_truthy)
             if flags & REPORT_ARGUMENTS:

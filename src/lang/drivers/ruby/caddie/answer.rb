@@ -40,7 +40,7 @@ module CaddieDriver
 
     def keeps_state? = @source.b.match?(LASTING)
 
-    def yields? = @source.b.match?(/\byield\b/)
+    def yields? = @source.b.match?(/\byield\b|[,>(] *&\w+ *[{)]/)
 
     private
 

@@ -46,7 +46,7 @@ module CaddieDriver
       @answer = Answer.new(@source)
       @functions = without_input { @answer.load }
       keys, facts = @answer.candidates
-      @entries = ['', *(YIELDED if @answer.yields?), COMPLEX, *Days.notes].product(keys)
+      @entries = ['', *(YIELDED if @answer.yields?), COMPLEX, *Days.notes, *Matrices.notes].product(keys)
       { entries: @entries.map { |note, key| entry(note, key) }, **facts }
     rescue SystemExit, Errno::EISDIR
       { entries: [] }
@@ -103,6 +103,7 @@ module CaddieDriver
       return Points.pairs(apply(@functions[key], groups.map { Points.each_of(_1) })) if note == COMPLEX
 
       groups = Days.of(groups, note) if Days::NOTES.include?(note)
+      groups = groups.map { |group| group.map { Matrices.of(_1) } } if note == Matrices::NOTE
       result = note == YIELDED ? yielded(@functions[key], groups) : apply(@functions[key], groups)
       wanted && (result.is_a?(Enumerator) || result.is_a?(Range)) ? result.first(wanted) : result
     end

@@ -64,6 +64,8 @@ module CaddieDriver
         case value
         when Proc, Method then opaque('a function')
         when IO, ARGF.class then opaque('a stream')
+        when MatchData then quote(value.to_s)
+        when Rational then opaque(value.to_s)
         when Numeric then number(value)
         when Enumerable then encode(items(value), depth)
         else value.respond_to?(:strftime) ? date(value) : opaque(value.inspect[0, MOST_SHOWN])

@@ -200,8 +200,9 @@ impl Failure {
     /// How its result shows, if that is of a type that caddie does not know. NaN and a function are just wrong.
     pub(super) fn opaque_result(&self) -> Option<&str> {
         let Some(Difference::Values(taken, _)) = &self.difference else { return None };
-        let is_known =
-            |shown: &str| pattern!(r"(?i)^(?:-? ?(?:nan?|inf|infinity)$|(?:a )?function|closure)").is_match(shown);
+        let is_known = |shown: &str| {
+            pattern!(r"(?i)^(?:-? ?(?:nan?|inf|infinity|\d+/+0)$|(?:a )?function|closure)").is_match(shown)
+        };
         taken.part_without_json().filter(|shown| self.printed[0].is_empty() && !is_known(shown))
     }
 

@@ -53,6 +53,10 @@ impl Value {
         Value::Text(text.into())
     }
 
+    pub(crate) fn pairs_of(entries: &BTreeMap<String, Value>) -> Vec<Value> {
+        entries.iter().map(|(key, item)| Value::List(vec![Value::text(key), item.clone()])).collect()
+    }
+
     pub(crate) fn items(&self) -> Option<&[Value]> {
         if let Value::List(items) = self { Some(items) } else { None }
     }

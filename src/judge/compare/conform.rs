@@ -66,10 +66,6 @@ pub(super) fn is_nested_like(value: &Value, like: &Value) -> bool {
     }
 }
 
-pub(super) fn pairs_of(entries: &BTreeMap<String, Value>) -> Vec<Value> {
-    entries.iter().map(|(key, item)| Value::List(vec![Value::text(key), item.clone()])).collect()
-}
-
 fn number(text: &str) -> Option<Value> {
     let is_plain = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_));
     // Some languages write a float as `.5` or `5.`.
@@ -157,7 +153,7 @@ impl Coercion {
     pub(super) fn pairs(self, actual: &Value) -> Option<Value> {
         let Value::Map(entries) = actual else { return None };
         (self.withdrawn.allows(Looser::Pairs) && actual.without_json().is_none())
-            .then(|| Value::List(pairs_of(entries)))
+            .then(|| Value::List(Value::pairs_of(entries)))
     }
 
     /// The texts that a value may stand for, in the order of `Spelling`.

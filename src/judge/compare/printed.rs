@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::conform::{Coercion, pairs_of};
+use super::conform::Coercion;
 use super::looser::{Looser, Withdrawn};
 use crate::input::value::Value;
 use crate::input::value::loose::{read as literal, read_shown, read_shown_map, without_caption, without_type};
@@ -11,6 +11,8 @@ use crate::lang::Habits;
 use crate::text::without_final_newline;
 
 const SPARE: usize = 64 << 10;
+/// How languages show that there is no value, beside the words of a literal.
+const NULLS: [&str; 6] = ["undefined", "NULL", "Nothing", "nothing", "Nil", "(Any)"];
 /// What parts the items of a list, and what else does if none is a text.
 pub(in crate::judge) const GAPS: [&str; 2] = [" \t\n,", "_;|"];
 
@@ -61,7 +63,7 @@ pub(super) fn values(output: &[u8], like: &Value, coercion: Coercion) -> Vec<Val
         Value::List(likes) => lists(&output.to_str_lossy(), likes, coercion),
         Value::Map(entries) => {
             let shown = written().or_else(|| read_shown_map(text.trim()));
-            let pairs = lists(&output.to_str_lossy(), &pairs_of(entries), coercion);
+            let pairs = lists(&output.to_str_lossy(), &Value::pairs_of(entries), coercion);
             shown.into_iter().chain(pairs).collect()
         }
         Value::Text(like) => {
@@ -73,6 +75,7 @@ pub(super) fn values(output: &[u8], like: &Value, coercion: Coercion) -> Vec<Val
             let whole = (coercion.layout != Some(ListLayout::Whole)).then(|| Value::text(whole));
             whole.into_iter().chain(written).pad_using(1, |_| Value::Null).collect()
         }
+        Value::Null if NULLS.contains(&text.trim()) => vec![Value::Null],
         _ => written().into_iter().chain([Value::text(text.trim())]).collect(),
     }
 }

@@ -26,6 +26,7 @@ pub(in crate::judge) enum Form {
     Bits,
     Json,
     Numbers,
+    Pairs,
     Spaced,
     Quoted,
     Lines,
@@ -57,6 +58,7 @@ const FOR_FUNCTIONS: &[(Form, &str, &str)] = &[
     (Form::Rows, "rows", "as rows"),
     (Form::Matrix, "matrix", "as a matrix"),
     (Form::Numbers, "numbers", "as its numbers"),
+    (Form::Pairs, "pairs", "as pairs"),
     (Form::Decimal, "decimal", "as decimal text"),
     (Form::Characters, "chars", "as characters"),
     (Form::Joined, "text", "as one text"),
@@ -171,6 +173,7 @@ impl Form {
             (Form::Numbers, Value::Text(text)) => numbers(text).map(Value::List),
             (Form::SpacedNumbers, _) => Form::Spaced.apply(&Form::Numbers.apply(value)?),
             (Form::NumberLines, _) => Form::Lines.apply(&Form::Numbers.apply(value)?),
+            (Form::Pairs, Value::Map(entries)) => Some(Value::List(Value::pairs_of(entries))),
             (Form::Bits, Value::Bool(truth)) => Some(Value::int(u8::from(*truth))),
             (_, Value::List(items)) if BY_ITEM.contains(&self) => {
                 items.iter().map(|item| self.apply(item)).collect::<Option<_>>().map(Value::List)

@@ -21,6 +21,7 @@ sub json(Mu $_, Int $most = 1_000_000 --> Str) {
     when Int { .Int.Str }
     when Rational && .denominator { qq[\{"\$":"{.nude.join('/')}"\}] }
     when Real { .isNaN || .abs == Inf ?? qq[\{"\$":"$_"\}] !! .Num.Str }
+    when Pair { json((.key, .value)) }
     when Setty { json(.keys) }
     when Map | Baggy { '{' ~ .map({ json(~.key) ~ ':' ~ json(.value) }).join(',') ~ '}' }
     when Iterable | Blob { '[' ~ .list.head($most).map(-> Mu $item { json($item) }).eager.join(',') ~ ']' }

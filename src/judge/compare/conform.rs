@@ -93,6 +93,7 @@ impl Coercion {
             (Value::Text(text), Value::Int(_) | Value::Float(_)) if self.withdrawn.allows(Looser::Scalar) => {
                 number(text).map(|read| self.conform(&read, like))
             }
+            (Value::List(_), Value::Int(_)) if let Some(fraction) = self.fraction(actual) => fraction.number(),
             (Value::Bool(truth), Value::Int(_) | Value::Float(_)) if booleans_are_numbers => {
                 Some(Value::int(u8::from(*truth)))
             }
@@ -158,9 +159,8 @@ impl Coercion {
 
     /// The texts that a value may stand for, in the order of `Spelling`.
     pub(super) fn texts(self, value: &Value) -> Vec<String> {
-        let may_be_a_fraction = self.uses_fractions && !self.uses_codes && self.withdrawn.allows(Looser::Joined);
         let both = match value {
-            _ if may_be_a_fraction && let Some(fraction) = Fraction::meant_by(value) => fraction.texts(),
+            _ if let Some(fraction) = self.fraction(value) => fraction.texts(),
             Value::Text(text) => [Some(text.clone()), None],
             _ if !self.withdrawn.allows(if value.items().is_some() { Looser::Joined } else { Looser::Scalar }) => {
                 [None, None]
@@ -182,6 +182,11 @@ impl Coercion {
             Value::Null | Value::Map(_) => [None, None],
         };
         both.into_iter().flatten().dedup().collect()
+    }
+
+    fn fraction(self, value: &Value) -> Option<Fraction> {
+        let may_be_one = self.uses_fractions && !self.uses_codes && self.withdrawn.allows(Looser::Joined);
+        may_be_one.then(|| Fraction::meant_by(value))?
     }
 
     fn marks(self, items: &[Value]) -> Option<String> {

@@ -36,7 +36,6 @@ impl Fraction {
     /// Where the cases write fractions as texts. One that is written as theirs are has no other spelling.
     pub(super) fn meant_by(value: &Value) -> Option<Fraction> {
         match value {
-            Value::Int(whole) => Some(Fraction(whole.clone(), BigInt::one())),
             Value::Text(text) if text.contains(['(', '%']) || text.contains("//") => Fraction::shown(text),
             _ => Fraction::of_pair(value),
         }
@@ -47,9 +46,17 @@ impl Fraction {
         Some(Fraction(top.clone(), bottom.clone()))
     }
 
-    pub(super) fn is_written_in(value: &Value) -> bool {
-        let items = value.items().unwrap_or_default();
-        value.as_text().and_then(Fraction::shown).is_some() || items.iter().any(Fraction::is_written_in)
+    /// Whether these results have a text such as `1/2`, and no texts but those and whole numbers.
+    pub(super) fn is_written_in<'a>(results: impl Iterator<Item = &'a Value>) -> bool {
+        let (mut pending, mut has_one) = (Vec::from_iter(results), false);
+        while let Some(value) = pending.pop() {
+            pending.extend(value.items().unwrap_or_default());
+            match value.as_text() {
+                Some(text) if !pattern!(r"^-?\d+(?:/\d+)?$").is_match(text) => return false,
+                text => has_one |= text.is_some_and(|text| text.contains('/')),
+            }
+        }
+        has_one
     }
 
     /// None if no float holds it.
@@ -81,7 +88,7 @@ impl Comparison {
     fn replace_fractions(&self, value: &mut Value, like: Option<&Value>) {
         let wants_a_pair = || !self.is_ragged && like.and_then(Fraction::of_pair).is_some();
         match (Fraction::sent(value), value) {
-            (Some(Fraction(top, bottom)), value) if wants_a_pair() || self.has_fractions && !bottom.is_one() => {
+            (Some(Fraction(top, bottom)), value) if self.has_fractions || wants_a_pair() => {
                 *value = Value::List([top, bottom].map(Value::Int).into());
             }
             (Some(fraction), value) => *value = fraction.number().unwrap_or_else(|| value.clone()),

@@ -107,7 +107,7 @@ pub(super) struct Comparison {
     example: Option<Value>,
     /// Whether some result has a list where the example has none, or the reverse.
     is_ragged: bool,
-    /// Whether some result has a text such as `1/2`.
+    /// Whether the results write fractions as texts, such as `1/2`.
     pub(super) has_fractions: bool,
     /// Whether the hole's inputs are values.
     pub(super) is_typed: bool,
@@ -213,7 +213,7 @@ impl Comparison {
             cases_by_side,
             example: example.cloned(),
             is_ragged: example.is_some_and(|like| !results().take(200).all(|result| is_nested_like(result, like))),
-            has_fractions: results().take(200).any(Fraction::is_written_in),
+            has_fractions: Fraction::is_written_in(results().take(200)),
             is_typed: matches!(hole.inputs, Inputs::Values),
             sequence: hole.settings.sequence.filter(|&is_set| is_set).and_then(|_| Sequence::of(hole)),
         }

@@ -33,7 +33,8 @@ proc load_answer {} {
     interp recursionlimit answer 100000
     interp alias answer caddie_answer {} set ::command
     answer eval {source -encoding utf-8 main.tcl}
-    if {[llength $::command] == 2 && [answer eval [list namespace which [lindex $::command 0]]] eq {}} {
+    set known [answer eval [list namespace which [lindex $::command 0]]]
+    if {[llength $::command] == 2 && $known eq {}} {
         set ::command [list apply $::command]
     } elseif {[llength [lindex $::command 0]] > 1} {
         set ::command [list apply {*}$::command]

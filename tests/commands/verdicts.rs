@@ -496,11 +496,14 @@ fn an_answer_may_read_the_tests_otherwise_than_its_reference() {
     course.write("list.rs", "|v:Vec<i32>|v[0]+2*v[1]").write("curried.rs", "|b:i32|move|a:i32|a+2*b");
     let said = course.caddie("hunt curried.rs --cases t.txt --reference list.rs --boards 200");
     said.exits(0).says("--reading 2").says("4 cases and 200");
-    course.write("t.txt", "1/2 -> 3\n7/3 -> 10\n").write("pair.rs", "|a:u32,b:u32|a+b");
-    course.write("text.rs", "|s:&str|s.split('/').map(|n|n.parse::<u32>().unwrap()).sum::<u32>()");
+    course.write("pair.rs", "|a:u32,b:u32|a+b");
+    course.write("text.rs", "|s:&str|s.split(['/','x']).map(|n|n.parse::<u32>().unwrap()).sum::<u32>()");
     for (answer, reference) in [("pair.rs", "text.rs"), ("text.rs", "pair.rs")] {
-        let said = course.caddie(&format!("check {answer} --cases t.txt --reference {reference}"));
-        said.exits(2).says("and the reference does not");
+        let check = format!("check {answer} --cases t.txt --reference {reference}");
+        // A fraction's numbers are a form of the same text, so one can be hunted against the other.
+        let hunt = format!("{check} --inputs 'text like /[1-9]\\/[1-9]/'");
+        course.write("t.txt", "1/2 -> 3\n7/3 -> 10\n").caddie(&hunt).exits(0).never_says("no hunt");
+        course.write("t.txt", "1x2 -> 3\n7x3 -> 10\n").caddie(&check).exits(2).says("and the reference does not");
     }
     course.write("wrong.rs", "|a:u32,b:u32|a*b").caddie("check wrong.rs --cases t.txt --reference pair.rs").exits(1);
 }

@@ -47,7 +47,8 @@ pub(super) fn review(languages: &Languages, solution: &Solution, ruling: Ruling)
     let doubt = || doubt.map(|doubt| format!("it fails here, but {doubt}"));
     // An installation that is at fault fails every case, and a trivial source too.
     let trouble = || judgement.passes_no_case().then(|| languages.trouble(&solution.code()).ok())??;
-    let missing = missing_library(solution, judgement).or_else(|| missing_program(solution, judgement));
+    let missing =
+        [missing_library, wanted_library, missing_program].into_iter().find_map(|why| why(solution, judgement));
     let way = || [reads_stdin, untried, other_version, never_ran].into_iter().find_map(|why| why(solution, judgement));
     let advised = |why: String| [Some(why), judgement.advice.clone()].into_iter().flatten().join("; ");
     let why = missing.or_else(doubt).or_else(trouble).or_else(way).map(advised);
@@ -140,16 +141,18 @@ fn missing_library(solution: &Solution, judgement: &Judgement) -> Option<String>
     let mut patterns = language.missing_library.iter().filter_map(|pattern| pattern.split_once('*'));
     let name = patterns.find_map(|(before, after)| {
         complaints.iter().filter_map(|complaint| between(complaint, before, after)).find(is_named)
-    });
-    let Some(name) = name else {
-        let mut said = complaints.iter().filter(|_| judgement.never_gives_a_result).map(|said| said.to_str_lossy());
-        let name = said.find_map(|said| language.wanted_library(&said))?;
-        return Some(format!("it seems to take values of the library `{name}`; if that is not installed, install it"));
-    };
+    })?;
     Some(format!(
         "it needs the library `{name}`, which {} does not find here; install it, or mend the name",
         language.name
     ))
+}
+
+/// A function may take a library's values without naming it.
+fn wanted_library(solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let language = solution.language.as_ref().filter(|_| judgement.never_gives_a_result)?;
+    let name = complaints(judgement).into_iter().find_map(|said| language.wanted_library(&said.to_str_lossy()))?;
+    Some(format!("it seems to take values of the library `{name}`; if that is not installed, install it"))
 }
 
 /// A pipeline ends well though a program in it is missing. Golf may also fail on purpose by a word that is no program,

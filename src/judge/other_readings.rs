@@ -63,9 +63,10 @@ pub(super) fn under_other_readings(
         };
         let Ok(Some(chosen)) = chosen else { continue };
         // Cutting the inputs up may be all that the challenge asks for.
-        if !has_same_inputs(other) && identity_passes(&chosen.results.runnable, &chosen.results.cases)? {
+        if identity_passes(&chosen.results.runnable, &chosen.results.cases)? && !has_same_inputs(other) {
             continue;
-        } else if chosen.results.is_clean() {
+        }
+        if chosen.results.is_clean() {
             meant = Some((at, chosen));
             break;
         } else if chosen.results.is_near_miss() {

@@ -52,8 +52,11 @@ fn depth(value: &Value) -> usize {
 }
 
 /// Each item with the like at its place. The last like stands for any further ones.
-fn with_likes<'a>(items: &'a [Value], likes: &'a [Value]) -> impl Iterator<Item = (&'a Value, Option<&'a Value>)> {
-    items.iter().enumerate().map(|(at, item)| (item, likes.get(at).or(likes.last())))
+pub(super) fn with_likes<T>(
+    items: impl IntoIterator<Item = T>,
+    likes: &[Value],
+) -> impl Iterator<Item = (T, Option<&Value>)> {
+    items.into_iter().enumerate().map(|(at, item)| (item, likes.get(at).or(likes.last())))
 }
 
 /// Whether it has lists in just the places where `like` has them.

@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive};
 
 use super::Comparison;
+use super::conform::with_likes;
 use crate::input::value::{MOST_DIGITS, Value};
 use crate::text::pattern;
 
@@ -94,9 +95,7 @@ impl Comparison {
             (Some(fraction), value) => *value = fraction.number().unwrap_or_else(|| value.clone()),
             (_, Value::List(items)) => {
                 let likes = like.and_then(Value::items).unwrap_or_default();
-                for (at, item) in items.iter_mut().enumerate() {
-                    self.replace_fractions(item, likes.get(at).or(likes.last()));
-                }
+                with_likes(items, likes).for_each(|(item, like)| self.replace_fractions(item, like));
             }
             (_, Value::Map(entries)) => entries.values_mut().for_each(|item| self.replace_fractions(item, None)),
             _ => {}

@@ -37,8 +37,8 @@ sub call(Int $way, Int $flags, Int $most, @given) {
     my @groups := $way ?? listed(@given) !! @given;
     $caddie-answer = afresh if $flags +& 2 && $caddie-first ~~ Callable;
     my Mu $result := $caddie-answer<>;
-    # A sequence stands for a function that takes nothing.
     $result := -> $text { $text ~~ $caddie-answer } if $result ~~ Regex;
+    # A sequence stands for a function that takes nothing.
     $result := $result(|.map({ $_ ~~ Iterable ?? $_<> !! $_ })) for @groups.grep({ .elems || $result ~~ Callable });
     $result := $result.WHAT =:= Junction ?? ?$result !! $result.WHAT =:= Seq ?? $result.cache !! $result;
     reply "[{json($result, $most)},{+?$result},{json($flags +& 1 ?? @groups.map(*.list.Slip) !! ())}]";

@@ -179,7 +179,7 @@ impl Judge {
         if let Some(why) = no_verdict::beyond_unary(&chosen.results) {
             return Ok(Ruling::Withheld(why));
         }
-        let mut judgement = hunted.map_or_else(|| chosen.results.judgement(), Ok)?;
+        let mut judgement = advice::with_a_rule(hunted, self, chosen, jobs)?;
         judgement.pinned.language = judgement.pinned.language.or_else(|| chosen.solution.settings.language.clone());
         judgement.time_on_cases = chosen.took;
         judgement.chosen = Some((chosen.solution.clone(), chosen.results.runnable.id.clone()));

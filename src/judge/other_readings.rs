@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::advice::{passes_at_a_glance, passes_the_cases_of};
+use super::advice::{passing_at_a_glance, passing_the_cases_of};
 use super::reading::{Chosen, identity_passes};
 use super::{Judge, NoVerdict, Plan, Ruling};
 use crate::course::Solution;
@@ -42,8 +42,8 @@ pub(super) fn under_other_readings(
         let Some(tests) = &other.hole.pasted else { continue };
         tracing::info!("reading {} of the tests: {}", tests.number, tests.summary);
         let passes_the_cases = || match has_reference {
-            true => passes_the_cases_of(other.hole.clone(), judge, solution, jobs),
-            false => passes_at_a_glance(other, solution, jobs),
+            true => passing_the_cases_of(other.hole.clone(), judge, solution, jobs).is_some(),
+            false => passing_at_a_glance(other, solution, jobs).is_some(),
         };
         if tests.is_looser && passes_the_cases() {
             return Ok(Some(Ruling::Withheld(NoVerdict::LooserReading(tests.clone()))));

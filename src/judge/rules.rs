@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::advice::{GLANCE, passes_the_cases_of};
+use super::advice::{GLANCE, passing_the_cases_of};
 use super::compare::{Comparison, Sequence, may_be_indices};
 use super::reading::Chosen;
-use super::run::{Miss, Runnable, Terms};
+use super::run::{CaseResults, Miss, Runnable, Terms};
 use super::{Failure, Judge};
-use crate::course::Hole;
 use crate::course::settings::Compare;
+use crate::course::{Hole, Solution};
+use crate::input::value::kind::Kind;
 
 /// Any two results may be a yes and a no, but an answer that passes so many is not one with other words for them.
 const MOST_FOR_A_DECISION: f64 = 0.75;
@@ -72,8 +73,7 @@ impl Rule {
                 if how.is_by_truth() { is_looser && has_sides } else { before.is_none() && fits }
             }
             Rule::Tolerance(most) => {
-                settings.tolerance.replace(most).is_none()
-                    && hole.cases.iter().any(|case| case.expected.text().contains(&b'.'))
+                settings.tolerance.replace(most).is_none() && (has_a_point(hole) || has_only_integers(hole))
             }
             Rule::Sequence => settings.sequence.replace(true).is_none() && Sequence::of(hole).is_some(),
         };
@@ -88,21 +88,27 @@ impl Rule {
         });
         let comparisons = [Compare::Trim, Compare::Unordered].map(Rule::Compare).into_iter();
         let comparisons = comparisons.filter_map(|rule| Some((rule.to_string(), rule.applied_to(&judge.hole)?)));
-        readings.chain(comparisons).find_map(|(flag, hole)| {
+        readings.chain(comparisons).filter(|(_, hole)| has_a_point(hole)).find_map(|(flag, hole)| {
             let passes = |rule: &Rule| {
-                rule.applied_to(&hole).is_some_and(|ruled| passes_the_cases_of(ruled, judge, &chosen.solution, jobs))
+                let passing = |ruled| passing_the_cases_of(ruled, judge, &chosen.solution, jobs);
+                rule.applied_to(&hole).and_then(passing).is_some()
             };
             let loosest_first = RULES.into_iter().rev().filter(|rule| matches!(rule, Rule::Tolerance(_)));
             loosest_first.take_while(passes).last().map(|rule| format!("{flag} {rule}"))
         })
     }
 
-    /// The strictest under which a solution would pass the cases. `failure` is on the first that it fails.
-    pub(super) fn that_would_pass(judge: &Judge, chosen: &Chosen, failure: &Failure, jobs: usize) -> Option<Rule> {
-        let results = &chosen.results;
+    /// The strictest under which a solution would pass the cases, and in what reading. `failure` is on the first case
+    /// that it fails.
+    pub(super) fn that_would_pass(
+        judge: &Judge,
+        solution: &Solution,
+        (results, failure): (&CaseResults, &Failure),
+        jobs: usize,
+    ) -> Option<(Rule, Runnable)> {
         let (miss, share) = (results.marks[results.failed().next()?].miss, results.nearness().share());
-        RULES.into_iter().find(|rule| {
-            let Some(hole) = rule.applied_to(&judge.hole) else { return false };
+        RULES.into_iter().find_map(|rule| {
+            let hole = rule.applied_to(&judge.hole)?;
             // A try costs as much as the verdict did, so there must be a sign that it may help.
             let may_help = match rule {
                 Rule::Sequence if results.is_near_miss() => false,
@@ -116,10 +122,20 @@ impl Rule {
                 Rule::Compare(Compare::Decision | Compare::OneSided) if share < MOST_FOR_A_DECISION => true,
                 _ => is_taken_under(&hole, &results.runnable, failure),
             };
-            may_help
-                && passes_the_cases_of(Hole { cases: results.cases.to_vec(), ..hole }, judge, &chosen.solution, jobs)
+            let hole = may_help.then(|| Hole { cases: results.cases.to_vec(), ..hole })?;
+            Some((rule, passing_the_cases_of(hole, judge, solution, jobs)?))
         })
     }
+}
+
+fn has_a_point(hole: &Hole) -> bool {
+    hole.cases.iter().any(|case| case.expected.text().contains(&b'.'))
+}
+
+/// Then a float may be nearly right. In a text, a tolerance would also excuse how an integer is written.
+fn has_only_integers(hole: &Hole) -> bool {
+    let values: Option<Vec<_>> = hole.cases.iter().map(|case| case.expected.value()).collect();
+    values.is_some_and(|values| matches!(Kind::of(&values).innermost(), Kind::Int | Kind::Long | Kind::Big))
 }
 
 /// Whether the run that failed is right under another comparison.

@@ -86,6 +86,7 @@ struct SolutionJson<'a> {
     flags: Option<String>,
     best_in_language: bool,
     notes: Vec<String>,
+    advice: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -223,5 +224,6 @@ fn solution<'a>(line: &RankedOutcome<'a>) -> SolutionJson<'a> {
         flags: settings.flags.as_ref().map(ToString::to_string),
         best_in_language: line.is_best_in_language,
         notes: verdict::notes(solution, judgement),
+        advice: judgement.advice.as_deref(),
     }
 }

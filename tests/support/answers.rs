@@ -35,7 +35,7 @@ struct Answer {
     called: Option<String>,
     #[serde(default)]
     flags: String,
-    /// Part of the report's notes, or of its message.
+    /// Part of the report's notes, of its message or of its advice.
     #[serde(default)]
     says: String,
     /// Why it does not pass.
@@ -62,7 +62,8 @@ impl Challenge {
         let line = format!("check {file} {hole} --no-hunt --jobs 1 --format json {} {flags}", self.flags);
         let said = course.write(&file, source).caddie(&line);
         let found = serde_json::from_str::<Value>(&said.stdout).unwrap_or_default()["solutions"][0].clone();
-        let texts = found["notes"].as_array().into_iter().flatten().chain([&found["failure"]["message"]]);
+        let texts =
+            found["notes"].as_array().into_iter().flatten().chain([&found["failure"]["message"], &found["advice"]]);
         let text = texts.filter_map(Value::as_str).join(", ");
         let is_deserved = found["verdict"] == *verdict
             && said.status == Some(i32::from(fault.is_some()))

@@ -9,6 +9,7 @@ use super::run::ReadingId;
 use super::{HuntStats, NoVerdict};
 use crate::course::{Settings, Solution};
 use crate::input::{Expected, Input};
+use crate::lang::drivers::protocol::shows_a_function;
 use crate::lang::{Note, Refusal};
 use crate::sandbox::{End, Lack, Ran};
 use crate::text::pattern;
@@ -200,10 +201,9 @@ impl Failure {
     /// How its result shows, if that is of a type that caddie does not know. NaN and a function are just wrong.
     pub(super) fn opaque_result(&self) -> Option<&str> {
         let Some(Difference::Values(taken, _)) = &self.difference else { return None };
-        let is_known = |shown: &str| {
-            pattern!(r"(?i)^(?:-? ?(?:nan?|inf|infinity|\d+/+0)$|(?:a )?function|closure)").is_match(shown)
-        };
-        taken.part_without_json().filter(|shown| self.printed[0].is_empty() && !is_known(shown))
+        let is_no_number = |shown: &str| pattern!(r"(?i)^-? ?(?:nan?|inf|infinity|\d+/+0)$").is_match(shown);
+        let is_opaque = |shown: &&str| !is_no_number(shown) && !shows_a_function(shown);
+        taken.part_without_json().filter(is_opaque).filter(|_| self.printed[0].is_empty())
     }
 
     /// What it used up, unless it went on to give a wrong result.

@@ -77,16 +77,13 @@ fn reads_stdin(solution: &Solution, judgement: &Judgement) -> Option<String> {
 /// A function that caddie could not call, or whose results it could not read, has not been shown to be wrong.
 fn untried(_: &Solution, judgement: &Judgement) -> Option<String> {
     let diagnostics = judgement.refusal.iter().flat_map(|refusal| &refusal.diagnostics);
-    let own_limit = |said: &Diagnostic| {
-        Some(said.message.lines().next()?.split(": ").next()?.strip_prefix("caddie cannot ")?.into())
-    };
-    let limits: Option<Vec<String>> = diagnostics.map(own_limit).collect();
+    let limits: Option<Vec<&str>> = diagnostics.map(Diagnostic::own_limit).collect();
     let what = match judgement.finding.as_ref().filter(|_| judgement.is_untried).map(|finding| &finding.failure) {
         Some(Failure { mishap: Some(Mishap::Unfit(why)), .. }) => {
             format!("give it any case ({})", brief(why.as_bytes()))
         }
         Some(failure) => format!("read its results, such as `{}`", brief(failure.opaque_result()?.as_bytes())),
-        None => limits?.into_iter().next()?,
+        None => limits?.into_iter().next()?.to_owned(),
     };
     Some(format!("caddie cannot {what}; if the function is as you meant it, add the code that calls it"))
 }

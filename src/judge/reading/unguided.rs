@@ -9,10 +9,8 @@ use crate::input::value::Value;
 use crate::judge::compare::Actual;
 use crate::judge::run::{Runnable, Terms};
 use crate::judge::{Judge, NoVerdict, Ruling, no_verdict};
+use crate::lang::drivers::protocol::shows_a_function;
 use crate::sandbox::Ran;
-
-/// How the result starts of a call that has had only some of its arguments.
-const CURRIED: [&str; 4] = [r#"{"$":"a function"#, r#"{"$":"function"#, r#"{"$":"Closure"#, r#""CODE(0x"#];
 
 /// A reading, and its run on each input, up to the first that fails.
 pub(in crate::judge) type ReadingRuns = (Runnable, Vec<Ran>);
@@ -47,8 +45,8 @@ pub(in crate::judge) fn first_with_results(
             let tells = |it: &&Runnable| hole.cases.iter().zip(&runs).any(|(case, ran)| has_result(it, case, ran));
             let last = &runs[runs.len() - 1];
             let reading = readings.iter().filter(|it| it.ends_well(last)).find(tells);
-            let result = caller.take(&last.stdout, last.end).0.map(|it| it.plain().to_string()).unwrap_or_default();
-            let wants_more = CURRIED.iter().any(|start| result.starts_with(start));
+            let result = caller.take(&last.stdout, last.end).0.map(|it| it.plain());
+            let wants_more = result.as_ref().and_then(Value::without_json).is_some_and(shows_a_function);
             let is_final = reading.is_some() && !wants_more || last.was_stopped();
             let tried = (reading.unwrap_or(caller).clone(), runs);
             if is_final {

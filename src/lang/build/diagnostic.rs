@@ -16,6 +16,11 @@ impl Diagnostic {
         let code = self.code.as_ref().map(|code| format!("[{code}]")).unwrap_or_default();
         format!("{}{at}: error{code}: {}", file.display(), self.message)
     }
+
+    /// What caddie cannot do, if that is the error and the source may be right. `caddie help drivers` has the wording.
+    pub(crate) fn own_limit(&self) -> Option<&str> {
+        self.message.lines().next()?.split(": ").next()?.strip_prefix("caddie cannot ")
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -13,6 +13,7 @@ use crate::input::value::{Value, json, quick};
 use crate::lang::run::program::Request;
 use crate::lang::table::Template;
 use crate::sandbox::Launch;
+use crate::text::pattern;
 
 const MOST_ENTRIES: usize = 64;
 const BARE: &str = "\0\x1e";
@@ -192,6 +193,11 @@ impl From<bool> for Truth {
     fn from(holds: bool) -> Truth {
         if holds { Truth::True } else { Truth::False }
     }
+}
+
+/// Whether a value that JSON cannot hold is a function, as a call gives that has had only some of its arguments.
+pub(crate) fn shows_a_function(shown: &str) -> bool {
+    pattern!(r"(?i)^(?:a )?function|^closure").is_match(shown)
 }
 
 pub(crate) enum Reply {

@@ -14,6 +14,7 @@ sub json {
     return 'null' if !defined $value;
     return '[' . join(',', map { json($_) } @$value) . ']' if ref $value eq 'ARRAY';
     return '{' . join(',', map { json("$_") . ':' . json($value->{$_}) } keys %$value) . '}' if ref $value eq 'HASH';
+    return '{"$":"a function"}' if ref $value eq 'CODE';
     my $text = "$value";
     # Only between numbers is ^ arithmetic. False is the number 0, though it shows as nothing.
     my $is_number = ref($value) =~ /^Math::Big/ || !ref $value && !utf8::is_utf8($value) && ($value ^ $value) eq '0';

@@ -7,7 +7,7 @@ from itertools import islice
 from . import IS_PYTHON_2, TYPE_CHECKING, UnfitError
 from .answer import Answer, arity, mentions
 from .channel import ONLY_INTEGERS, Channel, encoded, failure, scan, shown, truth
-from .ways import SETS, as_complex, as_pairs, kinds, ways
+from .ways import SETS, as_complex, as_pairs, ways
 
 if TYPE_CHECKING:
     from typing import Any  # noqa: F401
@@ -34,13 +34,13 @@ def load_without_input(answer):
         os.close(unreadable)
 
 
-def greet(channel):
-    # type: (Channel) -> tuple[Answer, list[tuple[str, Any]]] | None
+def greet(channel, kinds):
+    # type: (Channel, dict[str, Any]) -> tuple[Answer, list[tuple[str, Any]]] | None
     """Loads the answer, and returns it with each entry's name and converter."""
     greeting = {"entries": []}  # type: dict[str, Any]
     answer, entries = None, []  # type: Any, list[tuple[str, Any]]
     try:
-        answer, known_ways = Answer(), ways()
+        answer, known_ways = Answer(), ways(kinds["dates"])
         load_without_input(answer)
         names, definitions = answer.functions()
         is_inputless = not mentions(answer.code) & READS_INPUT
@@ -77,11 +77,13 @@ def serve():
     channel = Channel()
     sys.setrecursionlimit(MOST_RECURSION)
     getattr(sys, "set_int_max_str_digits", id)(0)
-    loaded = greet(channel)
+    with open("kinds.json") as file:
+        kinds = scan(file.read(), 0)[0]
+    loaded = greet(channel, kinds)
     if not loaded:
         return
     (answer, entries), usual_limit = loaded, sys.getrecursionlimit()
-    fresh_limit, wants_lists = usual_limit, '"result":"[' in kinds()
+    fresh_limit, wants_lists = usual_limit, kinds["result"].startswith("[")
     # This loop is most of a hunt's time, so it spells out the usual cases of what the functions above do.
     for line in channel.requests:
         request = scan(line, 0)[0]

@@ -83,14 +83,8 @@ def as_date(text):
     raise UnfitError("there is no such day")
 
 
-def kinds():
-    # type: () -> str
-    with open("kinds.json") as file:
-        return file.read()
-
-
-def ways():
-    # type: () -> list[tuple[str, Callable[[Any], Any] | None]]
+def ways(has_dates):
+    # type: (bool) -> list[tuple[str, Callable[[Any], Any] | None]]
     """The types in which arguments can be given: a note, and how to convert one from JSON's."""
     native = as_bytes if IS_PYTHON_2 else Text  # type: Any
     with_bytes = converter(as_bytes, lambda items, _: items)
@@ -99,6 +93,6 @@ def ways():
     found.append(("a list of tuples", converter(native, lambda items, depth: tuple(items) if depth else items)))
     if any(os.path.isdir(os.path.join(folder, "numpy")) for folder in sys.path):
         found.append(("NumPy arrays", as_array))
-    if '"dates":true' in kinds():
+    if has_dates:
         found.append(("dates", converter(as_date, lambda items, _: items)))
     return found + [("pairs as complex numbers", as_complex), (SETS, converter(native, as_set))]

@@ -11,6 +11,8 @@ pub(crate) struct Habits {
     pub(crate) scalars_are_lists: bool,
     /// A printed `[]` is truthy.
     pub(crate) empty_lists_are_true: bool,
+    /// A function may take exact fractions.
+    pub(crate) has_fractions: bool,
     /// A program reads its input as literals, so that a text such as `120` needs its quotes.
     pub(crate) evaluates_input: bool,
     /// A program reads a value up to a blank line, so that such a line may part its arguments.

@@ -172,7 +172,7 @@ fn an_unusual_function_gets_a_harness() {
 }
 
 #[test]
-#[ignore = "needs R, Java and a C++ compiler"]
+#[ignore = "needs Python, Ruby, R, Java and a C++ compiler"]
 fn unusual_types_get_a_harness() {
     let dot = "[1,2], [3,4] -> 11\n[5], [2] -> 10\n";
     for (cases, file, source) in [
@@ -180,6 +180,8 @@ fn unusual_types_get_a_harness() {
         ("[1.5,2] -> 3.5\n[0.25] -> 0.25\n", "a.cpp", "float f(float*a,int n){return n--?a[n]+f(a,n):0;}"),
         ("[1,2] -> true\n[3] -> false\n", "a.java", "boolean f(java.util.List a){return a.contains(2);}"),
         ("\"abc\" -> \"cba\"\n\"xy\" -> \"yx\"\n", "a.r", "function(s)s[length(s):1]"),
+        ("1/3 -> 3\n7/2 -> 2\n", "a.py", "lambda x:x.denominator"),
+        ("0.3 -> 10\n1.25 -> 4\n", "a.rb", "->x{x.denominator if Rational===x}"),
         ("1 -> [1,[2]]\n4 -> [4,[8]]\n", "a.r", "function(n)list(n,list(2*n))"),
         ("\"10\" -> \"01\"\n\"110\" -> \"001\"\n", "a.rs", "|v:Vec<bool>|Vec::from_iter(v.iter().map(|b|!b))"),
     ] {

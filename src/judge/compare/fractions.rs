@@ -1,4 +1,4 @@
-//! A fraction as a result. It is a number, unless the cases want its two parts.
+//! A fraction of a language's own type. As a result it is a number, unless the cases want its two parts.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -7,6 +7,7 @@ use num_traits::{One, Signed, ToPrimitive};
 use super::Comparison;
 use super::conform::with_likes;
 use crate::input::value::{MOST_DIGITS, Value};
+use crate::judge::reading::convention::bare;
 use crate::text::pattern;
 
 /// A quotient with so many bits rounds to the float that the exact one does.
@@ -14,13 +15,33 @@ const QUOTIENT_BITS: u64 = 66;
 /// Finding out whether longer parts have a common factor would be slow.
 const MOST_SHOWN: usize = 2_000;
 
-pub(super) struct Fraction(BigInt, BigInt);
+pub(in crate::judge) struct Fraction(BigInt, BigInt);
+
+/// As caddie and a driver send one to each other.
+impl From<Fraction> for Value {
+    fn from(Fraction(top, bottom): Fraction) -> Value {
+        Value::Map([("$".to_owned(), Value::Text(format!("{top}/{bottom}")))].into())
+    }
+}
 
 impl Fraction {
     /// As Python, Ruby, Julia or Haskell shows one.
     fn read(text: &str) -> Option<Fraction> {
         let parts = pattern!(r"^\(?(-?\d+)(?://?|\)? % )([1-9]\d*)\)?$").captures(text)?;
         Some(Fraction(parts[1].parse().ok()?, parts[2].parse().ok()?))
+    }
+
+    /// A text such as `3/4`, or a number as it is written, so that 0.3 is 3/10. It is in lowest terms.
+    pub(in crate::judge) fn equal_to(value: &Value) -> Option<Fraction> {
+        let written = if let Value::Float(float) = value { float.to_string() } else { bare(value) };
+        let parts = pattern!(r"^(-?\d+)(?:\.(\d+)|/([1-9]\d*))?$")
+            .captures(&written)
+            .filter(|_| written.len() <= MOST_SHOWN)?;
+        let decimals = parts.get(2).map_or("", |decimals| decimals.as_str());
+        let bottom = parts.get(3).map_or_else(|| format!("1{}", "0".repeat(decimals.len())), |it| it.as_str().into());
+        let (top, bottom): (BigInt, BigInt) = ([&parts[1], decimals].concat().parse().ok()?, bottom.parse().ok()?);
+        let common = top.gcd(&bottom);
+        Some(Fraction(top / &common, bottom / common))
     }
 
     /// Only in lowest terms, or it may be just a division that was not done.
@@ -106,6 +127,21 @@ impl Comparison {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_argument_is_the_fraction_that_it_is_written_as() {
+        for (value, shown) in [
+            (Value::Float(0.3), Some("3/10")),
+            (Value::Float(-0.05), Some("-1/20")),
+            (Value::Float(1e-20), Some("1/100000000000000000000")),
+            (Value::int(0), Some("0/1")),
+            (Value::text("-6/4"), Some("-3/2")),
+            (Value::text("1/0"), None),
+            (Value::text("1/2/3"), None),
+        ] {
+            assert_eq!(Fraction::equal_to(&value).map(Value::from).as_ref().and_then(Value::without_json), shown);
+        }
+    }
 
     #[test]
     fn a_shown_fraction_is_the_nearest_float() {

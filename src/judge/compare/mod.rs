@@ -22,7 +22,7 @@ use itertools::Itertools;
 
 use conform::is_nested_like;
 pub(super) use conform::{Coercion, Spelling};
-use fractions::Fraction;
+pub(super) use fractions::Fraction;
 pub(super) use indices::{may_be_indices, shifted};
 pub(super) use looser::{Looser, Withdrawn};
 pub(super) use numbers::Rounding;

@@ -212,11 +212,10 @@ impl Candidates {
 
     fn conventions(&self, build: &Build) -> Vec<Convention> {
         let mut calls = match &build.function {
-            Some(function) => self.offer.calls(&function.entries),
+            Some(function) => self.offer.calls(&function.entries, build.habits, self.terms.comparison.expects_lists()),
             None if self.terms.comparison.is_typed => return self.offer.runs(build.habits, self.terms.tendencies),
             None => return self.text_runs(build),
         };
-        calls.retain(|way| way.style != Style::WithRoom || self.terms.comparison.expects_lists());
         if build.habits.calls_once && self.pin.is_none() {
             calls.retain(|way| !way.style.is_curried());
         }

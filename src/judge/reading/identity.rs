@@ -27,7 +27,8 @@ pub(super) fn without_free_work(runnable: &Runnable, cases: &[Arc<Case>]) -> Res
     {
         return Ok(Some(runnable.clone()));
     }
-    if identity_passes(&under(convention, Withdrawn::ALL), cases)? {
+    // A fraction knows how to show itself, so withdrawing a form of the result would not be enough.
+    if convention.uses_fractions() || identity_passes(&under(convention, Withdrawn::ALL), cases)? {
         return Ok(None);
     }
     let mut withdrawn = Withdrawn::ALL;
@@ -69,7 +70,8 @@ pub(in crate::judge) fn identity_passes(runnable: &Runnable, cases: &[Arc<Case>]
                 Channel::Printed | Channel::Stderr | Channel::Numbers(_) => runnable.take(&printed, End::Exit(0)).0,
                 _ => None,
             };
-            let actual = actual.unwrap_or_else(|| Actual::usual(echo));
+            let actual =
+                actual.unwrap_or_else(|| Actual::usual(&runnable.terms.comparison.with_plain_fractions(echo.clone())));
             still.extend(runnable.difference(&case.input, &case.expected, &actual)?.is_none().then_some(at));
         }
         if still.is_empty() {

@@ -10,6 +10,7 @@ use crate::input::value::Value;
 use crate::judge::compare::Sides;
 use crate::judge::reading::convention::{Ending, Style};
 use crate::lang::{Note, Request};
+use crate::text::pattern;
 
 /// By its `signature`, for `--explain`.
 impl std::fmt::Display for Runnable {
@@ -87,6 +88,7 @@ impl Runnable {
             });
         };
         let name = if entry.name.is_empty() { "f" } else { &entry.name };
-        Some(convention.written(name, &Vec::from_iter(values.iter().map(Value::to_string))))
+        let shown = |value: &Value| pattern!(r#"\{"\$":"([-\d/]+)"\}"#).replace_all(&value.to_string(), "$1").into();
+        Some(convention.written(name, &Vec::from_iter(values.iter().map(shown))))
     }
 }

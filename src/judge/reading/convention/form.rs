@@ -6,6 +6,8 @@ use num_bigint::Sign;
 use super::notation::in_unary;
 use crate::input::value::Value;
 use crate::input::value::kind::Kind;
+use crate::judge::compare::Fraction;
+use crate::lang::Habits;
 use crate::text::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -27,8 +29,10 @@ pub(in crate::judge) enum Form {
     Json,
     Numbers,
     Pairs,
+    Fraction,
     Spaced,
     Quoted,
+    Capitalised,
     Lines,
     Commas,
     Counted,
@@ -80,12 +84,14 @@ const FOR_PROGRAMS: &[(Form, &str, &str)] = &[
     (Form::Quoted, "quoted", "in quotes"),
     (Form::Commas, "commas", "with commas"),
     (Form::Bits, "bits", "as 0 or 1"),
+    (Form::Capitalised, "capitalised", "as True or False"),
     (Form::Counted, "counted", "after its length"),
     (Form::CountedLines, "counted-items", "an item at a time, after its length"),
     (Form::MarkLines, "marks", "a character at a time"),
 ];
 /// These are only for a language whose habits say so.
 const BY_HABIT: &[(Form, &str, &str)] = &[
+    (Form::Fraction, "fraction", "as a fraction"),
     (Form::Bracketed, "bracketed", "in brackets"),
     (Form::Ones, "unary", "in unary"),
     (Form::Zeros, "unary-zeros", "in unary, as zeros"),
@@ -107,8 +113,9 @@ const PARTS: &[(Form, &str, &str)] = &[
 pub(super) const SELDOM: [Form; 7] =
     [Form::MarkLines, Form::Digits, Form::Joined, Form::Characters, Form::Codes, Form::Rows, Form::Matrix];
 /// A list has these if each of its items does.
-const BY_ITEM: [Form; 8] = [
+const BY_ITEM: [Form; 9] = [
     Form::Numbers,
+    Form::Fraction,
     Form::Decimal,
     Form::Digits,
     Form::DigitCharacters,
@@ -119,12 +126,12 @@ const BY_ITEM: [Form; 8] = [
 ];
 
 impl Form {
-    pub(super) fn for_functions() -> impl Iterator<Item = Form> {
-        FOR_FUNCTIONS.iter().map(|&(form, ..)| form)
+    pub(super) fn for_functions(habits: Habits) -> Vec<Form> {
+        FOR_FUNCTIONS.iter().map(|&(form, ..)| form).chain(habits.has_fractions.then_some(Form::Fraction)).collect()
     }
 
-    pub(super) fn for_programs() -> impl Iterator<Item = Form> {
-        FOR_PROGRAMS.iter().map(|&(form, ..)| form).filter(|form| !SELDOM.contains(form))
+    pub(super) fn for_programs() -> Vec<Form> {
+        FOR_PROGRAMS.iter().map(|&(form, ..)| form).filter(|form| !SELDOM.contains(form)).collect()
     }
 
     /// Whether it is an item a line, which on a command line is an item a word.
@@ -173,12 +180,16 @@ impl Form {
             (Form::Numbers, Value::Text(text)) => numbers(text).map(Value::List),
             (Form::SpacedNumbers, _) => Form::Spaced.apply(&Form::Numbers.apply(value)?),
             (Form::NumberLines, _) => Form::Lines.apply(&Form::Numbers.apply(value)?),
+            (Form::Fraction, Value::Int(_) | Value::Float(_) | Value::Text(_)) => {
+                Fraction::equal_to(value).map(Value::from)
+            }
             (Form::Pairs, Value::Map(entries)) => Some(Value::List(Value::pairs_of(entries))),
             (Form::Bits, Value::Bool(truth)) => Some(Value::int(u8::from(*truth))),
             (_, Value::List(items)) if BY_ITEM.contains(&self) => {
                 items.iter().map(|item| self.apply(item)).collect::<Option<_>>().map(Value::List)
             }
             (Form::Quoted, Value::Text(_)) => Some(Value::Text(value.to_string())),
+            (Form::Capitalised, _) => Some(Value::Text(bare(value).replace("true", "True").replace("false", "False"))),
             (Form::Spaced, Value::List(items)) => spread(items, " ").map(Value::Text),
             (Form::Commas, Value::List(items)) => spread(items, ",").map(Value::Text),
             (Form::Lines, Value::List(items)) => spread(items, "\n").map(Value::Text),
@@ -217,18 +228,28 @@ impl Form {
 
     /// Whether arguments like these may be meant in it, given that they have it.
     pub(super) fn suits(self, column: &[&Value]) -> bool {
+        let has = |is_wanted: fn(&Value) -> bool| column.iter().any(|value| holds(value, is_wanted));
         match self {
             Form::Ended | Form::Rows | Form::Matrix | Form::CodeMatrix | Form::DigitMatrix => {
                 column.iter().any(|value| value.as_text().is_none_or(|text| text.contains('\n')))
             }
             // Many languages have no type for a ragged list, and take its text.
             Form::Json => *Kind::of(column).innermost() == Kind::Any,
+            Form::Capitalised => *Kind::of(column).innermost() == Kind::Bool,
             Form::Numbers | Form::SpacedNumbers | Form::NumberLines => {
-                column.iter().any(|value| pattern!(r"\d[-/:]\d").is_match(&bare(value)))
+                has(|value| value.as_text().is_some_and(|text| pattern!(r"\d[-/:]\d").is_match(text)))
+            }
+            Form::Fraction => {
+                has(|value| matches!(value, Value::Float(_)) || value.as_text().is_some_and(|text| text.contains('/')))
             }
             _ => true,
         }
     }
+}
+
+/// Whether it is such a value, or has one among its items at any depth.
+fn holds(value: &Value, is_wanted: fn(&Value) -> bool) -> bool {
+    is_wanted(value) || value.items().is_some_and(|items| items.iter().any(|item| holds(item, is_wanted)))
 }
 
 /// Those of a fraction, a time or a date. A whole number among fractions is over 1.

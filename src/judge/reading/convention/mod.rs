@@ -184,6 +184,10 @@ impl Convention {
         converted.unique_by(|(argument, _)| argument).unique_by(|(_, form)| form).count()
     }
 
+    pub(in crate::judge) fn uses_fractions(&self) -> bool {
+        self.parameters.iter().any(|(_, form)| *form == Form::Fraction)
+    }
+
     pub(in crate::judge) fn has_quotes(&self) -> bool {
         self.parameters.iter().any(|(_, form)| *form == Form::Quoted)
     }

@@ -31,7 +31,7 @@ pub(in crate::judge) struct Offer {
 }
 
 /// A choice, and how unlikely it is.
-type Costed<T> = (usize, T);
+pub(super) type Costed<T> = (usize, T);
 
 impl Offer {
     pub(in crate::judge) fn new(samples: Vec<Vec<Value>>) -> Offer {
@@ -48,10 +48,10 @@ impl Offer {
     }
 
     /// The forms that every sample of an argument has, less those that repeat an earlier one.
-    fn forms(&self, argument: usize, listed: impl Iterator<Item = Form>) -> Vec<(Form, Vec<Value>)> {
+    fn forms(&self, argument: usize, listed: &[Form]) -> Vec<(Form, Vec<Value>)> {
         let column = self.column(argument);
         let mut found: Vec<(Form, Vec<Value>)> = Vec::new();
-        for form in listed.filter(|form| form.suits(&column)) {
+        for &form in listed.iter().filter(|form| form.suits(&column)) {
             let formed: Option<Vec<Value>> = column.iter().map(|value| form.apply(value)).collect();
             let new = formed.filter(|formed| found.iter().all(|(_, other)| other != formed));
             found.extend(new.map(|formed| (form, formed)));
@@ -61,7 +61,7 @@ impl Offer {
 
     pub(in crate::judge) fn kinds(&self, results: &[&Value]) -> Kinds {
         let kinds = |argument: usize| {
-            let forms = self.forms(argument, Form::for_functions());
+            let forms = self.forms(argument, &Form::for_functions(Habits::default()));
             forms.iter().map(|(_, values)| Kind::of(&Vec::from_iter(values))).unique().collect()
         };
         let arguments = 0..self.count.unwrap_or(0);
@@ -76,8 +76,8 @@ impl Offer {
     }
 
     /// A form for each argument. Where there would be too many, only one form but the given is mixed in.
-    pub(super) fn mixes<Listed: Iterator<Item = Form>>(&self, listed: fn() -> Listed) -> Vec<Costed<Vec<Form>>> {
-        let named = |argument: usize| Vec::from_iter(self.forms(argument, listed()).into_iter().map(|(form, _)| form));
+    fn mixes(&self, listed: &[Form]) -> Vec<Costed<Vec<Form>>> {
+        let named = |argument: usize| Vec::from_iter(self.forms(argument, listed).into_iter().map(|(form, _)| form));
         let forms: Vec<Vec<Form>> = (0..self.count.unwrap_or(0)).map(named).collect();
         let mixes: Vec<Vec<Form>> =
             if forms.iter().fold(1_usize, |mixes, forms| mixes.saturating_mul(forms.len())) <= MOST_MIXES {
@@ -88,7 +88,7 @@ impl Offer {
                     let has = |at: usize| forms[at].contains(&form) && only.is_none_or(|only| only == at);
                     (0..forms.len()).map(|at| if has(at) { form } else { Form::Given }).collect()
                 };
-                places.flat_map(|place| listed().map(move |form| (place, form))).map(mix).unique().collect()
+                iproduct!(places, listed.iter().copied()).map(mix).unique().collect()
             };
         let cost = |mix: &[Form]| {
             let changed = mix.iter().filter(|&&form| form != Form::Given);
@@ -135,22 +135,24 @@ impl Offer {
 
     /// The same where its fractions, times and dates are lists of their numbers, if it has any.
     fn count_of_numbers(&self) -> Option<usize> {
-        let mut samples = self.samples.clone();
-        for argument in 0..self.count? {
-            let formed = self.forms(argument, [Form::Numbers].into_iter()).into_iter().flat_map(|(_, values)| values);
-            samples.iter_mut().zip(formed).for_each(|(sample, numbers)| sample[argument] = numbers);
+        let formed = (0..self.count?).filter_map(|at| Some((at, self.forms(at, &[Form::Numbers]).pop()?.1)));
+        let formed = formed.collect_vec();
+        let mut samples = (!formed.is_empty()).then(|| self.samples.clone())?;
+        for (argument, values) in formed {
+            samples.iter_mut().zip(values).for_each(|(sample, numbers)| sample[argument] = numbers);
         }
         Offer::new(samples).spread_count().filter(|&count| Some(count) != self.spread_count())
     }
 
-    pub(in crate::judge) fn calls(&self, entries: &[Entry]) -> Vec<Convention> {
+    pub(in crate::judge) fn calls(&self, entries: &[Entry], habits: Habits, gives_lists: bool) -> Vec<Convention> {
+        let mixes = self.mixes(&Form::for_functions(habits));
         let Some(count) = self.count else {
             let ways = (0..entries.len()).flat_map(|at| [(0, (at, Style::Spread)), (1, (at, Style::InOneList))]);
-            return self.combine(&ways.collect_vec(), &self.mixes(Form::for_functions), CALLS);
+            return self.combine(&ways.collect_vec(), &mixes, CALLS);
         };
         // Each style's cost, and the arguments of its first call.
-        let mut styles =
-            vec![(0, Style::Spread, count), (5, Style::ThenEmptyCall, count), (5, Style::WithRoom, count + 1)];
+        let mut styles = vec![(0, Style::Spread, count), (5, Style::ThenEmptyCall, count)];
+        styles.extend(gives_lists.then_some((5, Style::WithRoom, count + 1)));
         match count {
             0 => styles.push((1, Style::Unused, 1)),
             1 if self.samples.iter().all(|sample| sample[0].as_text() == Some("")) => styles.push((0, Style::Bare, 0)),
@@ -165,8 +167,7 @@ impl Offer {
         }
         styles.extend(self.count_of_numbers().map(|first| (3, Style::ListSpread, first)));
         styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
-        let whole = self.combine(&fitting(entries, &styles), &self.mixes(Form::for_functions), CALLS);
-        [whole, self.calls_in_parts(entries)].concat()
+        [self.combine(&fitting(entries, &styles), &mixes, CALLS), self.calls_in_parts(entries, &mixes)].concat()
     }
 
     pub(in crate::judge) fn runs(&self, habits: Habits, tendencies: Tendencies) -> Vec<Convention> {
@@ -182,9 +183,10 @@ impl Offer {
             styles.extend(tendencies.reads_arguments.then_some((2, Style::StdinAndCommandLine)));
             styles.extend(habits.reads_to_a_blank_line.then_some((0, Style::Paragraphs)));
         }
-        let mut mixes = Vec::from_iter(self.mixes(Form::for_programs).into_iter().map(|(cost, mix)| (cost / 3, mix)));
+        let mut mixes =
+            Vec::from_iter(self.mixes(&Form::for_programs()).into_iter().map(|(cost, mix)| (cost / 3, mix)));
         if self.count == Some(1) {
-            mixes.extend(self.forms(0, SELDOM.into_iter()).into_iter().map(|(form, _)| (3, vec![form])));
+            mixes.extend(self.forms(0, &SELDOM).into_iter().map(|(form, _)| (3, vec![form])));
         }
         let ways = styles.into_iter().map(|(cost, style)| (cost, (0, style))).collect_vec();
         [self.combine(&ways, &mixes, RUNS), self.runs_by_habit(habits)].concat()

@@ -4,7 +4,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::form::Form;
-use super::offer::{Offer, fitting};
+use super::offer::{Costed, Offer, fitting};
 use super::{Convention, Style};
 use crate::input::value::Value;
 use crate::lang::drivers::protocol::Entry;
@@ -59,8 +59,8 @@ impl Offer {
         }
     }
 
-    pub(super) fn calls_in_parts(&self, entries: &[Entry]) -> Vec<Convention> {
-        let (count, mixes) = (self.count.unwrap_or(0), self.mixes(Form::for_functions));
+    pub(super) fn calls_in_parts(&self, entries: &[Entry], mixes: &[Costed<Vec<Form>>]) -> Vec<Convention> {
+        let count = self.count.unwrap_or(0);
         let fit = |&(argument, parts): &(usize, &&[Form])| {
             count + parts.len() - 1 <= MOST_PARAMETERS && self.has_parts(argument, parts)
         };

@@ -33,6 +33,9 @@ sub reply(Str $text) { $*OUT.write(("\0\x1e" ~ %*ENV<CADDIE_MARK> ~ "$text\n").e
 # An array keeps each of its rows in a container, which `flat` and the like do not open.
 sub listed($_) { $_ ~~ Iterable && $_ !~~ Map ?? .map(&listed).eager.List !! $_<> }
 
+sub exact($_) { $_ ~~ Map && .<$> ~~ List ?? Rat.new(|.<$>) !! $_ ~~ List ?? [.map(&exact)] !! $_ }
+sub request(Str $line) { my $read := Rakudo::Internals::JSON.from-json($line); $line.contains('{"$"') ?? exact($read) !! $read }
+
 sub call(Int $way, Int $flags, Int $most, @given) {
     my @groups := $way ?? listed(@given) !! @given;
     $caddie-answer = afresh if $flags +& 2 && $caddie-first ~~ Callable;
@@ -46,4 +49,4 @@ sub call(Int $way, Int $flags, Int $most, @given) {
 }
 
 reply $caddie-first ~~ Callable || $caddie-first.is-lazy ?? '{"entries":[{}]}' !! '{}';
-for '/dev/fd/3'.IO.lines.map({ Rakudo::Internals::JSON.from-json($_) }) { $_ ~~ Str ?? reply($_) !! call(|$_) }
+for '/dev/fd/3'.IO.lines.map(&request) { $_ ~~ Str ?? reply($_) !! call(|$_) }

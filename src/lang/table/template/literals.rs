@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::input::value::Value;
+use crate::text::pattern;
 
 /// What a row that leaves a key out gets: the format of another key, after `=`, or this one. An empty one means none.
 const DEFAULTS: &[(&str, &str)] = &[
@@ -25,6 +26,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("long", "=int"),
     ("big", "=long"),
     ("float", "{}"),
+    ("fraction", ""),
     ("text", "\"{}\""),
     ("char", "=text"),
     ("date", "=text"),
@@ -79,6 +81,9 @@ impl LiteralFormats<'_> {
             Value::Text(text) if value.is_date() => self.text("date", text),
             Value::Text(text) => self.text(if text.chars().count() == 1 { "char" } else { "text" }, text),
             Value::List(items) => self.join(shape(items), "separator", items.iter().map(|item| self.value(item))),
+            Value::Map(_) if let Some(parts) = value.without_json().and_then(two_parts) => {
+                self.fill("fraction", &parts)
+            }
             Value::Map(fields) => {
                 let field = |(key, item): (&String, &Value)| {
                     let format = self.format("field")?.replace("{key}", &self.text("text", key)?);
@@ -130,6 +135,11 @@ impl LiteralFormats<'_> {
             (given, _) => Some(given.map_or(default, String::as_str)).filter(|format| !format.is_empty()).ok_or(key),
         }
     }
+}
+
+/// Those of a fraction, with a comma between them.
+fn two_parts(shown: &str) -> Option<String> {
+    pattern!(r"^-?\d+/\d+$").is_match(shown).then(|| shown.replace('/', ","))
 }
 
 /// The most particular key that fits a list.

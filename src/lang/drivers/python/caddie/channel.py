@@ -25,10 +25,18 @@ write = os.write
 STDOUT = sys.stdout  # type: Any
 
 
+def map_or_fraction(entries):
+    # type: (dict[str, Any]) -> Any
+    top, _, bottom = ("%s" % (entries.get("$"),)).partition("/")
+    is_fraction = len(entries) == 1 and top.lstrip("-").isdigit() and bottom.isdigit()
+    return __import__("fractions").Fraction(int(top), int(bottom)) if is_fraction else entries
+
+
 class JsonSettings:
     strict = True
     encoding = "utf-8"
-    object_hook = object_pairs_hook = None
+    object_hook = staticmethod(map_or_fraction)
+    object_pairs_hook = None
     parse_int = int
     parse_float = parse_constant = float
     memo = {}  # type: dict[str, str]

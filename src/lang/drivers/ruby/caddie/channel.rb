@@ -6,9 +6,10 @@ module CaddieDriver
   # The protocol's two pipes, on descriptors that the answer has no reason to touch.
   class Channel
     BATCH = 1 << 16
-    # caddie's JSON reads as Ruby but for these: symbols as keys, and interpolation.
+    # caddie's JSON reads as Ruby but for these: symbols as keys, interpolation, and fractions.
     DIFFERS = /[{#]/
     TOKEN = /"(?:[^"\\]++|\\.)*+"|:/
+    FRACTION = %r{\{"\$"=>"(-?\d+)/(\d+)"\}}
 
     def initialize
       inherited = IO.new(3)
@@ -49,8 +50,12 @@ module CaddieDriver
 
     def null = nil
 
+    def as_ruby(json)
+      json.gsub(TOKEN) { _1 == ':' ? '=>' : _1.gsub('#', '#' => '\#') }.gsub(FRACTION, 'Rational(\1,\2)')
+    end
+
     def parse(lines)
-      lines = lines.gsub(TOKEN) { |token| token == ':' ? '=>' : token.gsub('#', '#' => '\#') } if lines.match?(DIFFERS)
+      lines = as_ruby(lines) if lines.match?(DIFFERS)
       instance_eval("[#{lines.gsub("\n", ',')}]", __FILE__, __LINE__) # [[0,0,[[1]]],[0,0,[[2]]],]
     end
   end

@@ -1,5 +1,6 @@
 """Python loads this as it starts. Its own limits would leave most of the stack unused, and refuse long numbers."""
 
+import _warnings
 import sys
 
 TYPE_CHECKING = False
@@ -32,6 +33,8 @@ def let_c_recurse():
         protect(word(state), word(bottom), word(size))
 
 
+# Golf such as `1if` draws a warning, which would stand in every report, and in a result on stderr.
+_warnings.filters.insert(0, ("ignore", None, SyntaxWarning, None, 0))
 sys.setrecursionlimit(LEVELS)
 getattr(sys, "set_int_max_str_digits", id)(0)
 if sys.version_info >= (3, 12):

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::compare::Sides;
 use super::reading::Chosen;
@@ -30,7 +31,7 @@ pub(super) fn with_a_rule(hunted: Option<Judgement>, judge: &Judge, chosen: &Cho
         && !is_hunted
         && rule != Rule::Sequence
         && passing.id.convention != nearest.id.convention
-        && passing.liberties() <= nearest.liberties();
+        && passing.liberties() == 0;
     if is_meant {
         let id = ReadingId { sides: Sides::Truthy, offset: 0, ..passing.id };
         let results =
@@ -54,7 +55,11 @@ pub(super) fn add(judgement: &mut Judgement, judge: &Judge, chosen: &Chosen, job
         let language = (!chosen.solution.is_posted()).then(|| passing_relative(judge, chosen, jobs))??.language?;
         Some(format!("it passes the cases as {}; if that is meant, give --language {}", language.name, language.key))
     };
-    let of_the_language = || chosen.chooser.lock().candidates.builds.advice().map(str::to_owned);
+    let of_the_language = || {
+        let errors = &chosen.results.runnable.build.parse_errors;
+        let is_said = judgement.finding.as_ref().is_some_and(|it| it.failure.ran.complains_of(errors));
+        chosen.chooser.lock().candidates.builds.advice().filter(|_| !is_said).map(|it| it.split_whitespace().join(" "))
+    };
     judgement.advice = rule().or_else(excuse).or_else(relative).or_else(of_the_language);
 }
 

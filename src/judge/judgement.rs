@@ -85,6 +85,8 @@ pub(crate) struct Judgement {
     pub(super) never_gives_a_result: bool,
     /// Whether no case could be handed to it, or no result of its be read. Then it has not been put to the test.
     pub(super) is_untried: bool,
+    /// Whether it is a function whose stdin stays empty.
+    pub(super) has_only_arguments: bool,
     /// Whether it fails so many that it was hardly written for this reading.
     pub(super) is_far_off: bool,
     /// Whether its reading converts an argument, finds the result in another place, or calls another function.

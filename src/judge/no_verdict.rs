@@ -67,9 +67,9 @@ pub(super) fn beyond_unary(results: &CaseResults) -> Option<NoVerdict> {
 
 /// A function may read its input, but caddie gives it only arguments.
 fn reads_stdin(solution: &Solution, judgement: &Judgement) -> Option<String> {
-    let (_, reading) = judgement.chosen.as_ref().filter(|_| judgement.never_gives_a_result || judgement.is_untried)?;
+    let is_starved = judgement.has_only_arguments && (judgement.never_gives_a_result || judgement.is_untried);
     let reads = pattern!(r"input\(|\b(?:gets|prompt|readline)\b|\$<|(?i:stdin)|io\.read|System\.in\b|\bcin\b");
-    (reading.convention.style.is_call() && reads.is_match(&solution.source.code.to_str_lossy())).then(|| {
+    (is_starved && reads.is_match(&solution.source.code.to_str_lossy())).then(|| {
         "it is a function that reads stdin, and is given only arguments; add the code that calls it".to_owned()
     })
 }

@@ -34,6 +34,8 @@ pub(crate) enum InputForm {
 pub(crate) struct Kinds {
     /// For each argument, the kinds in which it may be offered, the one as given first.
     pub(crate) arguments: Vec<Vec<Kind>>,
+    /// The kind of each parameter, for each way to join the arguments or to cut one into parts.
+    pub(crate) regrouped: Vec<Vec<Kind>>,
     pub(crate) result: Kind,
     /// Each length that all the lists or texts at some one place in the arguments share.
     pub(crate) lengths: Vec<usize>,
@@ -46,8 +48,10 @@ pub(crate) struct Kinds {
 impl Kinds {
     pub(super) fn json(&self) -> String {
         let names = |kinds: &Vec<Kind>| Vec::from_iter(kinds.iter().map(Kind::to_string));
-        let (arguments, result) = (Vec::from_iter(self.arguments.iter().map(names)), self.result.to_string());
-        serde_json::json!({"arguments": arguments, "result": result, "dates": self.has_dates}).to_string()
+        let [arguments, regrouped] = [&self.arguments, &self.regrouped].map(|it| Vec::from_iter(it.iter().map(names)));
+        let (result, dates) = (self.result.to_string(), self.has_dates);
+        serde_json::json!({"arguments": arguments, "regrouped": regrouped, "result": result, "dates": dates})
+            .to_string()
     }
 }
 
@@ -103,7 +107,7 @@ pub(crate) trait Builds: Send {
     }
 
     /// What to tell the golfer if it fails.
-    fn advice(&self) -> Option<&'static str> {
+    fn advice(&self) -> Option<&str> {
         None
     }
 }

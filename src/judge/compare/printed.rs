@@ -34,6 +34,8 @@ pub(in crate::judge) enum ListLayout {
     Gaps,
     /// With white space between its inner lists, and other gaps within them.
     Groups,
+    /// With a blank line between its items, which are lists or have several lines.
+    Paragraphs,
     Characters,
 }
 
@@ -42,7 +44,9 @@ impl ListLayout {
     pub(super) fn all_for(likes: &[Value]) -> &'static [ListLayout] {
         use ListLayout::*;
         if likes.iter().any(|like| like.items().is_some()) {
-            &[Whole, Lists, Rows, Lines, Literals, Groups]
+            &[Whole, Lists, Rows, Lines, Literals, Groups, Paragraphs]
+        } else if likes.iter().any(has_lines) {
+            &[Whole, Lists, Paragraphs, Lines, Literals]
         } else if likes.iter().any(has_texts) {
             &[Whole, Lists, Lines, Literals, Spaces, Gaps, Characters]
         } else {
@@ -84,10 +88,12 @@ fn lists(output: &str, likes: &[Value], Coercion { withdrawn, layout, .. }: Coer
     use ListLayout::*;
     let output = without_caption(output);
     let text = output.strip_suffix('\n').unwrap_or(output);
-    let list = PrintedList { output, text, has_texts: likes.iter().any(has_texts), withdrawn };
+    let list = PrintedList { output, text, likes, has_texts: likes.iter().any(has_texts), withdrawn };
     let layouts: &[ListLayout] = match layout {
         Some(known) if !text.is_empty() => return vec![list.read(known).unwrap_or(Value::Null)],
-        _ if !list.has_texts || likes.iter().any(|like| like.items().is_some()) => ListLayout::all_for(likes),
+        _ if !list.has_texts || likes.iter().any(|like| like.items().is_some() || has_lines(like)) => {
+            ListLayout::all_for(likes)
+        }
         _ if text.contains('\n') => &[Whole, Lines, Spaces, Gaps, Lists, Literals, Characters],
         _ => &[Whole, Spaces, Lines, Gaps, Lists, Literals, Characters],
     };
@@ -98,10 +104,15 @@ fn has_texts(value: &Value) -> bool {
     value.as_text().is_some() || value.items().is_some_and(|items| items.iter().any(has_texts))
 }
 
+fn has_lines(value: &Value) -> bool {
+    value.as_text().is_some_and(|text| text.contains('\n'))
+}
+
 struct PrintedList<'a> {
     output: &'a str,
     /// Without its final newline.
     text: &'a str,
+    likes: &'a [Value],
     has_texts: bool,
     withdrawn: Withdrawn,
 }
@@ -129,7 +140,22 @@ impl PrintedList<'_> {
             ListLayout::Groups => {
                 withdrawn.allows(Looser::Words).then(|| Value::List(text.split_whitespace().map(row).collect()))
             }
+            ListLayout::Paragraphs => {
+                let paragraphs = text.split("\n\n").map(|it| it.trim_matches('\n')).filter(|it| !it.is_empty());
+                (has_gaps && withdrawn.allows(Looser::Lines))
+                    .then(|| Value::List(paragraphs.map(|it| self.paragraph(it)).collect()))
+            }
             ListLayout::Characters => withdrawn.allows(Looser::Characters).then(|| Value::text(text)),
+        }
+    }
+
+    /// A text, its lines, its words, or the words of each line, as the items are.
+    fn paragraph(&self, text: &str) -> Value {
+        match self.likes.iter().filter_map(Value::items).flatten().next() {
+            None => Value::text(text),
+            Some(Value::List(_)) => Value::List(text.lines().map(|line| self.words(line)).collect()),
+            Some(_) if self.has_texts => Value::List(text.lines().map(Value::text).collect()),
+            Some(_) => self.words(text),
         }
     }
 

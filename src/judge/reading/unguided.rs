@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::candidates::{Candidate, Candidates};
-use super::convention::{Channel, Convention, Style};
+use super::convention::{Channel, Convention};
 use crate::course::{Case, Solution};
 use crate::input::value::Value;
 use crate::judge::compare::Actual;
@@ -27,7 +27,7 @@ pub(in crate::judge) fn first_with_results(
     let terms = Terms::new(hole, None, languages.limits());
     let mut candidates = Candidates::of(solution, hole, &terms, languages).only(allows);
     let is_plain = |way: &Convention| {
-        way.is_in_order() && way.conversions() == 0 && way.style != Style::ListSpread && !way.has_other_place()
+        way.is_in_order() && way.conversions() == 0 && !way.style.spreads() && !way.has_other_place()
     };
     let (mut first, mut last_resort): (Option<ReadingRuns>, _) = (None, None);
     while first.as_ref().is_none_or(|(reading, runs)| runs.iter().all(|ran| reading.ends_well(ran)))

@@ -142,6 +142,7 @@ impl CaseResults {
             cases_failed: self.failed().map(|at| self.cases[at].name.clone()).collect(),
             never_gives_a_result: self.marks.iter().all(has_no_result),
             is_untried: self.marks.iter().all(is_untried),
+            has_only_arguments: self.runnable.build.function.as_ref().is_some_and(|function| !function.feeds_stdin),
             is_far_off: !self.is_clean() && !self.is_near_miss(),
             takes_liberties: self.runnable.liberties() > 0,
             fails_only_the_largest: self.marks.iter().is_sorted_by_key(|mark| mark.verdict != Verdict::Pass),

@@ -64,6 +64,8 @@ pub(crate) struct Greeting {
     inputless: bool,
     /// Whether the source does nothing but define, so that it would give no result as a program.
     pub(crate) only_function: bool,
+    /// Whether what reads stdin finds the arguments there.
+    pub(crate) feeds_stdin: bool,
     /// Whether its state is undone by starting it again, and not by a flag.
     pub(crate) restart: bool,
     /// Whether no call can leave anything to the next, so that none need be made afresh.

@@ -83,7 +83,7 @@ impl Builds for RustBuilds {
         self.is_program && self.outline.mentions(&["macro_rules", "impl"]) && !self.outline.mentions(&["main"])
     }
 
-    fn advice(&self) -> Option<&'static str> {
+    fn advice(&self) -> Option<&str> {
         let advice = "a solution gets no arguments and a fixed file name, so that no bytes can hide in them";
         let asks = self.outline.mentions(&["args", "args_os", "current_exe"]) && self.outline.mentions(&["env"]);
         (asks && self.input != InputForm::Values).then_some(advice)

@@ -78,6 +78,11 @@ impl Builds for Attempts {
         self.refusal.clone()
     }
 
+    /// An interpreter may say no more than that it cannot run the file, where its driver has said why.
+    fn advice(&self) -> Option<&str> {
+        self.refusal.as_ref().filter(|_| self.is_unparsed).map(Refusal::cause)
+    }
+
     fn cannot_be_called(&self) -> bool {
         let (Language { entry_point, function_forms, .. }, code) = (&*self.language, &self.solution.source.code);
         let text = code.trim_ascii().to_str_lossy();

@@ -101,7 +101,7 @@ const PARTS: &[(Form, &str, &str)] = &[
     (Form::Length, "length", "its length"),
     (Form::Width, "width", "its width"),
     (Form::Height, "height", "its height"),
-    (Form::Flat, "flat", "its cells"),
+    (Form::Flat, "flat", "as its cells"),
     (Form::Firsts, "firsts", "its first column"),
     (Form::Seconds, "seconds", "its second column"),
     (Form::Thirds, "thirds", "its third column"),

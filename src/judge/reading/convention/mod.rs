@@ -62,7 +62,13 @@ pub(in crate::judge) enum Style {
     /// So many arguments in one call, and the rest in the next.
     Split(usize),
     InOneList,
+    /// Numbers two by two, as points are. An odd one stands alone.
+    InPairs,
+    CurriedPairs,
+    /// The items of its lists stand among the other arguments: all at once, one at a time, or in one list.
     ListSpread,
+    CurriedItems,
+    ItemsInOneList,
     ThenEmptyCall,
     /// An empty list follows its arguments, for it to leave its result in.
     WithRoom,
@@ -109,22 +115,33 @@ pub(in crate::judge) enum Ending {
 impl Style {
     pub(in crate::judge) fn is_call(self) -> bool {
         use Style::*;
-        matches!(self, Spread | Curried | Split(_) | InOneList | ListSpread | ThenEmptyCall | WithRoom | Unused | Bare)
+        self.is_curried() || self.spreads() || matches!(self, Spread | InOneList | InPairs | WithRoom | Unused | Bare)
+    }
+
+    pub(in crate::judge) fn spreads(self) -> bool {
+        matches!(self, Style::ListSpread | Style::CurriedItems | Style::ItemsInOneList)
     }
 
     pub(in crate::judge) fn is_curried(self) -> bool {
-        matches!(self, Style::Curried | Style::Split(_) | Style::ThenEmptyCall)
+        matches!(
+            self,
+            Style::Curried | Style::CurriedPairs | Style::CurriedItems | Style::Split(_) | Style::ThenEmptyCall
+        )
     }
 
     /// The arguments of each call in turn.
     pub(in crate::judge) fn groups<T>(self, parameters: &[T]) -> Vec<&[T]> {
         match self {
-            Style::Curried => parameters.chunks(1).collect(),
+            Style::Curried | Style::CurriedPairs | Style::CurriedItems => parameters.chunks(1).collect(),
             Style::Split(first) => <[_; 2]>::from(parameters.split_at(first.min(parameters.len()))).to_vec(),
             Style::ThenEmptyCall => vec![parameters, &[]],
             _ => vec![parameters],
         }
     }
+}
+
+fn in_pairs<T: Clone>(items: &[T], joined: fn(&[T]) -> T) -> Vec<T> {
+    items.chunks(2).map(|pair| if let [odd] = pair { odd.clone() } else { joined(pair) }).collect()
 }
 
 impl Convention {
@@ -199,7 +216,11 @@ impl Convention {
 
     pub(in crate::judge) fn as_given(&self) -> Convention {
         let parameters = self.parameters.iter().map(|&(argument, _)| (argument, Form::Given)).unique().collect();
-        let style = if self.style == Style::Bytes { Style::Lines } else { self.style };
+        let style = match self.style {
+            Style::Bytes => Style::Lines,
+            Style::InPairs | Style::CurriedPairs | Style::ItemsInOneList => Style::Spread,
+            style => style,
+        };
         let channel = if let Channel::Numbers(_) = self.channel { Channel::Printed } else { self.channel };
         Convention { parameters, style, channel, ..self.clone() }
     }
@@ -221,12 +242,14 @@ impl Convention {
             false if self.arguments() != arguments.len() => return None,
             false => self.parameters.iter().map(formed).collect::<Option<_>>()?,
         };
+        let values = match self.style.spreads() {
+            true if values.iter().all(|value| value.items().is_none()) => return None,
+            true => values.iter().flat_map(|it| it.items().unwrap_or(std::slice::from_ref(it))).cloned().collect(),
+            false => values,
+        };
         Some(match self.style {
-            Style::InOneList => vec![Value::List(values.into_owned())].into(),
-            Style::ListSpread if values.iter().all(|value| value.items().is_none()) => return None,
-            Style::ListSpread => {
-                values.iter().flat_map(|value| value.items().unwrap_or(std::slice::from_ref(value))).cloned().collect()
-            }
+            Style::InOneList | Style::ItemsInOneList => vec![Value::List(values.into_owned())].into(),
+            Style::InPairs | Style::CurriedPairs => in_pairs(&values, |pair| Value::List(pair.to_vec())).into(),
             Style::WithRoom => values.iter().cloned().chain([Value::List(Vec::new())]).collect(),
             Style::Unused => vec![Value::Null].into(),
             Style::Bare => Vec::new().into(),

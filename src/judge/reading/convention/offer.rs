@@ -11,6 +11,7 @@ use crate::lang::drivers::protocol::Entry;
 use crate::lang::{Habits, Kinds, Numerals, Tendencies};
 
 const MOST_MIXES: usize = 64;
+const MOST_IN_TUPLES: usize = 8;
 const CALLS: Reach = Reach { most: 1500, dearest_order: 1 };
 /// A program has few tries, which its orders must not use up. So most of them cost more than any style.
 const RUNS: Reach = Reach { most: 48, dearest_order: 4 };
@@ -72,7 +73,15 @@ impl Offer {
             .flatten()
             .any(|it| it.is_date() || it.items().is_some_and(|it| it.iter().any(Value::is_date)));
         let gives_maps = !results.is_empty() && results.iter().all(|result| matches!(result, Value::Map(_)));
-        Kinds { arguments: arguments.map(kinds).collect(), result: Kind::of(results), lengths, has_dates, gives_maps }
+        let (arguments, result) = (arguments.map(kinds).collect(), Kind::of(results));
+        let regrouped = self.regroupings().iter().map(|call| self.kinds_under(call)).unique().collect();
+        Kinds { arguments, regrouped, result, lengths, has_dates, gives_maps }
+    }
+
+    fn kinds_under(&self, call: &Convention) -> Vec<Kind> {
+        let rows = self.samples.iter().filter_map(|sample| call.values(sample.into())).collect_vec();
+        let kind = |at: usize| Kind::of(&rows.iter().filter_map(|row| row.get(at)).collect_vec());
+        (0..rows.first().map_or(0, |row| row.len())).map(kind).collect()
     }
 
     /// A form for each argument. Where there would be too many, only one form but the given is mixed in.
@@ -115,12 +124,25 @@ impl Offer {
         let orders = self.orders(reach.dearest_order);
         let all = iproduct!(ways, mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0);
         let parameters = |mix: &[Form], order: &[usize]| order.iter().map(|&at| (at, mix[at])).collect();
-        let likeliest = all.take(self.most(reach.most));
-        likeliest.map(|(way, mix, order)| Convention::of(way.1, parameters(&mix.1, &order.1))).collect()
+        // The orders of many arguments must not crowd out a way that takes them as they come.
+        let kept = all.enumerate().filter(|(at, (_, mix, order))| *at < self.most(reach.most) || mix.0 + order.0 == 0);
+        kept.map(|(_, (way, mix, order))| Convention::of(way.1, parameters(&mix.1, &order.1))).collect()
     }
 
     pub(super) fn most(&self, usually: usize) -> usize {
         if self.pinned_order.is_some() { usize::MAX } else { usually }
+    }
+
+    /// Whether the arguments are numbers that may go together two by two.
+    pub(super) fn has_points(&self) -> bool {
+        let is_number = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_));
+        matches!(self.count, Some(3..=6)) && self.samples.iter().flatten().all(is_number)
+    }
+
+    /// Whether some arguments are lists, each of a few items that is the same number in every case.
+    pub(super) fn has_tuples(&self) -> bool {
+        let lengths = |sample: &Vec<Value>| sample.iter().map(|it| it.items().map(<[Value]>::len)).collect_vec();
+        self.spread_count().is_some_and(|count| count <= MOST_IN_TUPLES) && self.samples.iter().map(lengths).all_equal()
     }
 
     /// How many arguments the first sample has with its lists spread out. None if it has none, or if that would
@@ -166,6 +188,13 @@ impl Offer {
             None => {}
         }
         styles.extend(self.count_of_numbers().map(|first| (3, Style::ListSpread, first)));
+        if self.has_tuples() {
+            styles.push((3, Style::CurriedItems, 1));
+            styles.extend((count > 1).then_some((3, Style::ItemsInOneList, 1)));
+        }
+        if self.has_points() {
+            styles.extend([(3, Style::InPairs, count.div_ceil(2)), (3, Style::CurriedPairs, 1)]);
+        }
         styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
         [self.combine(&fitting(entries, &styles), &mixes, CALLS), self.calls_in_parts(entries, &mixes)].concat()
     }
@@ -183,8 +212,11 @@ impl Offer {
             styles.extend(tendencies.reads_arguments.then_some((2, Style::StdinAndCommandLine)));
             styles.extend(habits.reads_to_a_blank_line.then_some((0, Style::Paragraphs)));
         }
-        let mut mixes =
-            Vec::from_iter(self.mixes(&Form::for_programs()).into_iter().map(|(cost, mix)| (cost / 3, mix)));
+        // A program reads like arguments alike.
+        let kinds = Vec::from_iter((0..self.count.unwrap_or(0)).map(|argument| Kind::of(&self.column(argument))));
+        let is_uneven = |mix: &[Form]| kinds.iter().zip(mix).unique().count() > kinds.iter().unique().count();
+        let for_a_program = |(cost, mix): Costed<Vec<Form>>| (cost / 3 + 2 * usize::from(is_uneven(&mix)), mix);
+        let mut mixes = Vec::from_iter(self.mixes(&Form::for_programs()).into_iter().map(for_a_program));
         if self.count == Some(1) {
             mixes.extend(self.forms(0, &SELDOM).into_iter().map(|(form, _)| (3, vec![form])));
         }

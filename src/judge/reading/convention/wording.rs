@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::{Channel, Convention, Form, Listing, Style};
+use super::{Channel, Convention, Form, Listing, Style, in_pairs};
 use crate::lang::Numerals;
 use crate::lang::drivers::protocol::Entry;
 
@@ -34,6 +34,7 @@ impl Convention {
     /// The style with these parameters as a signature has it, and in words.
     fn style_names(&self, parameters: &[String]) -> (String, &'static str) {
         let (call, listed) = (|name: &str| self.written(name, parameters), parameters.join(","));
+        let paired = || self.written("f", &in_pairs(parameters, |pair| format!("[{}]", pair.join(","))));
         match self.style {
             Style::Text => (call("stdin"), ""),
             Style::Lines => (call("stdin"), if self.parameters.is_empty() { "" } else { "reads stdin" }),
@@ -50,8 +51,12 @@ impl Convention {
             Style::Curried => (call("f"), "curried"),
             Style::Split(_) => (call("f"), "partly curried"),
             Style::InOneList => (format!("f([{listed}])"), "arguments in one list"),
+            Style::InPairs => (paired(), "arguments in pairs"),
+            Style::CurriedPairs => (paired(), "curried, in pairs"),
             Style::ListSpread if self.parameters.len() > 1 => (format!("f(*({listed}))"), "its lists spread out"),
             Style::ListSpread => (format!("f(*{listed})"), "its list spread out"),
+            Style::CurriedItems => (format!("f-curried(*({listed}))"), "curried, an item at a time"),
+            Style::ItemsInOneList => (format!("f([*({listed})])"), "all items in one list"),
             Style::ThenEmptyCall => (call("f"), "called again with no arguments"),
             Style::WithRoom => {
                 (self.written("f", &[parameters, &["[]".to_owned()]].concat()), "result left in a further list")

@@ -12,6 +12,7 @@ end
 function entries = caddie_entries(found)
   entries = struct("callee", {}, "layout", {}, "outputs", {}, "described", {});
   offered = strjoin(cellfun(@(kinds) [";" strjoin(kinds)], caddie_kinds().arguments, "UniformOutput", false));
+  offered = strjoin([{offered}, caddie_kinds().regrouped{:}], ";");
   for layout = caddie_layouts()
     if !isempty(layout.kinds) && !caddie_mentions(offered, layout.kinds)
       continue;
@@ -37,6 +38,7 @@ function greeting = caddie_greeting(entries, problem, source)
   definitions = caddie_definitions(source, bare);
   greeting = struct("entries", {{entries.described}}, "definitions", {definitions}, "inputless", true);
   greeting.only_function = !reads && !isempty(caddie_kinds().arguments);
+  greeting.feeds_stdin = caddie_is_script(bare);
   if !isempty(problem)
     greeting.error = strtrim(regexprep(caddie_ascii(problem), '\n\s*\n', "\n"));
   end

@@ -21,6 +21,7 @@ sub json(Mu $_, Int $most = 1_000_000 --> Str) {
     when Int { .Int.Str }
     when Rational && .denominator { qq[\{"\$":"{.nude.join('/')}"\}] }
     when Real { .isNaN || .abs == Inf ?? qq[\{"\$":"$_"\}] !! .Num.Str }
+    when Complex { json(.reals) }
     when Pair { json((.key, .value)) }
     when Setty { json(.keys) }
     when Map | Baggy { '{' ~ .map({ json(~.key) ~ ':' ~ json(.value) }).join(',') ~ '}' }
@@ -33,11 +34,13 @@ sub reply(Str $text) { $*OUT.write(("\0\x1e" ~ %*ENV<CADDIE_MARK> ~ "$text\n").e
 # An array keeps each of its rows in a container, which `flat` and the like do not open.
 sub listed($_) { $_ ~~ Iterable && $_ !~~ Map ?? .map(&listed).eager.List !! $_<> }
 
-sub exact($_) { $_ ~~ Map && .<$> ~~ List ?? Rat.new(|.<$>) !! $_ ~~ List ?? [.map(&exact)] !! $_ }
+# JSON has no fractions and no complex numbers. Each comes as its two parts, and the latter with a third.
+sub number($one, $other, $is-complex?) { ($is-complex ?? Complex !! Rat).new($one, $other) }
+sub exact($_) { $_ ~~ Map && .<$> ~~ List ?? number(|.<$>) !! $_ ~~ List ?? [.map(&exact)] !! $_ }
 sub request(Str $line) { my $read := Rakudo::Internals::JSON.from-json($line); $line.contains('{"$"') ?? exact($read) !! $read }
 
 sub call(Int $way, Int $flags, Int $most, @given) {
-    my @groups := $way ?? listed(@given) !! @given;
+    my @groups := $way == 1 ?? listed(@given) !! @given;
     $caddie-answer = afresh if $flags +& 2 && $caddie-first ~~ Callable;
     my Mu $result := $caddie-answer<>;
     $result := -> $text { $text ~~ $caddie-answer } if $result ~~ Regex;

@@ -148,6 +148,10 @@ impl Guesser {
                 }
             }
         }
+        if count > arguments.len() && arguments.len() > 1 {
+            let regrouped = self.kinds.regrouped.iter().filter(|kinds| kinds.len() == count);
+            sources.extend(regrouped.map(|kinds| (0, None, kinds[at].clone())));
+        }
         if arguments.is_empty() {
             // The cases differ in their count of arguments, or have none.
             let lists = [Kind::Int, Kind::Any].map(|item| Kind::List(Box::new(item)));

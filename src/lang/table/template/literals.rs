@@ -38,7 +38,9 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("empty", "=list"),
     ("pair", "=vector"),
     ("point", "=pair"),
+    ("triple", "=vector"),
     ("matrix", "=list"),
+    ("mixed", "=list"),
     ("map", ""),
     ("field", "{key}=>{}"),
 ];
@@ -156,8 +158,10 @@ fn shape(items: &[Value]) -> &'static str {
         0 => "empty",
         2 if items.iter().all(|item| sort(item) == Some("number")) => "point",
         2 if is_vector(items) => "pair",
+        3 if is_vector(items) => "triple",
         _ if is_vector(items) => "vector",
         _ if matches!(items.iter().map(width).all_equal_value(), Ok(Some(_))) => "matrix",
+        _ if !items.iter().map(sort).all_equal() => "mixed",
         _ => "list",
     }
 }

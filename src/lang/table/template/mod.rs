@@ -64,7 +64,8 @@ impl Template {
     /// Without the ways whose `when` is part of no argument's kind or whose `source` is not in the code, as they would
     /// be of no use. Nor are there those that name the result's type, if it has none.
     pub(super) fn for_answer(&self, kinds: &Kinds, code: &[u8]) -> Template {
-        let named = kinds.arguments.iter().flatten().join(" ") + if kinds.has_dates { " date" } else { "" };
+        let mut offered = chain!(&kinds.arguments, &kinds.regrouped).flatten();
+        let named = offered.join(" ") + if kinds.has_dates { " date" } else { "" };
         let result = self.type_of(&kinds.result);
         let fitted = |(key, format): (&String, &String)| match key.as_str() {
             "when" if !named.contains(format) => None,
@@ -108,8 +109,13 @@ impl Template {
             given.iter().cloned().permutations(given.len()).take(MOST_TYPE_LISTS).unique().take(MOST_TYPE_LISTS / 2);
         let lists =
             orders.chain(choices.multi_cartesian_product().take(MOST_TYPE_LISTS)).unique().take(MOST_TYPE_LISTS);
+        let regrouped = kinds.regrouped.iter().filter_map(|kinds| kinds.iter().map(|it| self.type_of(it)).collect());
+        let with_pairs: Option<Vec<String>> = kinds.arguments.iter().map(|it| self.with_pairs(it.first()?)).collect();
         let result = self.type_of(&kinds.result).or_else(|| self.type_of(&Kind::Int));
-        let lists = lists.map(|types| result.iter().chain(&types).join(", ")).collect_vec();
+        let lists = chain!(lists, regrouped, with_pairs.filter(|_| kinds.lengths.contains(&2)))
+            .unique()
+            .map(|types| result.iter().chain(&types).join(", "))
+            .collect_vec();
         let line = |(types, way): (&String, usize)| self.guess.replace("{way}", &way.to_string()).replace("{}", types);
         iproduct!(&lists, chain!([0], self.way_numbers.clone())).map(line).filter(|line| !line.is_empty()).collect()
     }
@@ -125,6 +131,13 @@ impl Template {
     pub(super) fn types_of(&self, rows: &[Vec<Value>]) -> Vec<String> {
         let kind = |at: usize| Kind::of(&rows.iter().filter_map(|row| row.get(at)).collect_vec());
         (0..rows.first().map_or(0, Vec::len)).filter_map(|at| self.type_of(&kind(at))).collect()
+    }
+
+    /// The type in which the innermost lists are pairs.
+    fn with_pairs(&self, kind: &Kind) -> Option<String> {
+        let Kind::List(item) = kind else { return self.type_of(kind) };
+        let holder = if matches!(**item, Kind::List(_)) { "list" } else { "pair" };
+        Some(self.types.get(holder)?.replace("{}", &self.with_pairs(item)?))
     }
 
     fn type_of(&self, kind: &Kind) -> Option<String> {

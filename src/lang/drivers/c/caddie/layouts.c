@@ -200,7 +200,8 @@ static void offer_roles(Entry entry) {
     for (int i = 0; i < entry.count; i++)
         pointers += entry.roles[i] == INPUT && entry.function->parameters[i].stars;
     bool is_gathered = inputs == 1 && cases.count > 1 && pointers == 1;
-    if ((inputs != cases.count && !is_gathered) || (sizes && !pointers))
+    bool is_in_columns = inputs > cases.count && pointers == inputs && !held && count_role(&entry, SIZE) == 1;
+    if ((inputs != cases.count && !is_gathered && !is_in_columns) || (sizes && !pointers))
         return;
     /* An address where a count belongs means billions of steps, so it is not tried without a reason. */
     if (held && pointers > cases.sequences && !source_handles_text)
@@ -214,13 +215,18 @@ static void offer_roles(Entry entry) {
         offer_habits(entry);
 }
 
+/* A lone list of pairs or triples may come as a list for each place. */
+static int most_inputs(void) {
+    return cases.count == 1 && cases.lists && cases.given[0].rank == 2 ? 3 : cases.count;
+}
+
 static bool role_fits(const Entry *entry, Role role) {
     Type type = entry->function->parameters[entry->count];
     int inputs = count_role(entry, INPUT) + count_role(entry, HELD_INPUT), buffers = count_role(entry, BUFFER);
     switch (role) {
     case INPUT:
-        return inputs < cases.count && type.class != CADDIE_OTHER && (type.stars || type.size <= sizeof(long) ||
-                                                                      type.class != CADDIE_REAL);
+        return inputs < most_inputs() && type.class != CADDIE_OTHER &&
+               (type.stars || type.size <= sizeof(long) || type.class != CADDIE_REAL);
     case HELD_INPUT:
         return inputs < cases.count && can_hold_pointer(type) && count_role(entry, role) < 3;
     case SIZE:

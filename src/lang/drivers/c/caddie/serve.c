@@ -83,7 +83,7 @@ __attribute__((weak)) void caddie_describe(void) {}
 
 static void greet(void) {
     start_record();
-    put(&reply, "{\"restart\":true,\"entries\":[");
+    put(&reply, "{\"restart\":true,\"feeds_stdin\":true,\"entries\":[");
     caddie_describe();
     put(&reply, "],\"definitions\":[");
     append(&reply, definitions.bytes, definitions.length);

@@ -6,7 +6,7 @@ import java.util.*;
 import java.util.stream.Stream;
 
 /** What kinds.json says, and the Java types that can hold each kind. */
-record Kinds(List<List<String>> arguments, String result) {
+record Kinds(List<List<String>> arguments, List<List<String>> regrouped, String result) {
     /** The likeliest first. A box comes late: {@code ==} compares its address. */
     private static final Map<String, String> PLAIN = Map.of(
             "int", "int long double Integer java.math.BigInteger Long float Double java.math.BigDecimal",
@@ -31,7 +31,7 @@ record Kinds(List<List<String>> arguments, String result) {
         if (Boolean.TRUE.equals(file.get("dates"))) {
             arguments = arguments.stream().map(kinds -> with(kinds, kinds.get(0).replace("text", "date"))).toList();
         }
-        return new Kinds(arguments, (String) file.get("result"));
+        return new Kinds(arguments, (List<List<String>>) file.get("regrouped"), (String) file.get("result"));
     }
 
     /** Each type with its cost: the lower, the likelier. */
@@ -81,6 +81,11 @@ record Kinds(List<List<String>> arguments, String result) {
             List<String> items = arguments.get(0).stream().filter(kind -> kind.startsWith("["))
                     .map(kind -> kind.substring(1, kind.length() - 1)).toList();
             ways.add(Collections.nCopies(count, typesOfAny(items)));
+        }
+        for (List<String> kinds : regrouped) {
+            if (count > 1 && count == kinds.size()) {
+                addOrders(kinds.stream().map(Kinds::typesOf).toList(), List.of(), ways);
+            }
         }
         return ways;
     }

@@ -49,7 +49,9 @@ class Answer {
   /** @param {string} file */
   constructor(file) {
     this.file = file;
-    this.hasDates = JSON.parse(readFileSync('kinds.json', 'utf8')).dates;
+    const kinds = JSON.parse(readFileSync('kinds.json', 'utf8'));
+    this.hasDates = kinds.dates;
+    this.givesNumbers = kinds.result.includes('[int]');
     this.outline = isolated(outlineOf)(readFileSync(file, 'utf8'));
     this.source = this.outline.source;
     this.evaluate = eval;
@@ -96,12 +98,12 @@ function serveFunctions(file) {
   writeOut(MARK);
   prepareGlobals(resolve(file));
   const { parse } = JSON;
-  const values = isolated(codec)(parse, Date, types, Buffer.isBuffer);
   const nextRequest = requestReader();
   const answer = new Answer(file);
+  const never = () => false;
+  const values = isolated(codec)(parse, Date, types, answer.givesNumbers ? never : Buffer.isBuffer);
   const { has } = answer.outline;
   const waitsForTimers = has('setTimeout', 'setInterval', 'setImmediate', 'then', 'await', 'nextTick');
-  const never = () => false;
   let hasOverflowed = false;
 
   if (answer.flaw) {

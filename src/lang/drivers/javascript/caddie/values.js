@@ -6,7 +6,7 @@
  * @param {typeof JSON.parse} parse The answer's realm's, so that arguments are its own arrays.
  * @param {DateConstructor} Day That realm's too.
  * @param {typeof import('node:util').types} types
- * @param {typeof Buffer.isBuffer} isBuffer
+ * @param {(value: any) => boolean} isBuffer Whether it is one that stands for a text.
  */
 function codec(parse, Day, types, isBuffer) {
   const [MOST_ITEMS, MOST_DEPTH, MOST_SHOWN] = [1e6, 100, 300];

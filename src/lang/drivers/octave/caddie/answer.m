@@ -1,9 +1,11 @@
 % Loading the source, and finding its functions.
 1;
 
-% With spaces for its comments and for the insides of its strings. A quote after an operand transposes it.
+% With spaces for its comments and for the insides of its strings. A quote after an operand transposes it, but the
+% head of an anonymous function is none.
 function bare = caddie_bare(code)
-  pattern = ['"(?:[^"\\\n]++|\\.)*+"|(?<![\w.)\]}''"])''(?:[^''\n]++|'''')*+''|[%#][^\n]*+'];
+  no_operand = '(?:(?<![\w.)\]}''"])|@\s*\([^()]*\)\K)';
+  pattern = ['"(?:[^"\\\n]++|\\.)*+"|' no_operand '''(?:[^''\n]++|'''')*+''|[%#][^\n]*+'];
   bare = caddie_ascii(code);
   [starts, ends] = regexp(bare, pattern);
   for at = 1:numel(starts)
@@ -106,7 +108,7 @@ function [found, problem] = caddie_load(source)
   named = regexp(bare, [caddie_before_name() '(\w+)'], "tokens");
   named = [{}, named{:}];
   script = struct("name", "", "handle", @(varargin) caddie_script(code, varargin{:}), "outputs", 0);
-  if caddie_mentions(bare, '\<input\>') && !caddie_mentions(bare, '^\s*(function\>|(\w+\s*=\s*)?@)')
+  if caddie_is_script(bare)
     found = script;
     return;
   end
@@ -137,6 +139,10 @@ function [found, problem] = caddie_load(source)
                              "outputs", num2cell(outputs))];
     end
   end
+end
+
+function is_script = caddie_is_script(bare)
+  is_script = caddie_mentions(bare, '\<input\>') && !caddie_mentions(bare, '^\s*(function\>|(\w+\s*=\s*)?@)');
 end
 
 % What stands before the name in the head of a function.

@@ -18,6 +18,8 @@ MOST_RECURSION = 100000
 MOST_RECURSION_AFRESH = 4000
 REPORT_ARGUMENTS, RELOAD = 1, 2
 BAD_DESCRIPTOR = 9
+# In Python 2, `bytes` are texts.
+NUMBER_LISTS = {bytearray, bytes} - {str}
 READS_INPUT = frozenset(["input", "raw_input", "stdin", "argv", "open", "fileinput"])
 
 
@@ -107,6 +109,8 @@ def serve():
                     result = list(islice(result, request[3]))
                 if kind is dict and wants_lists and set(map(id, result.values())) <= {id(None)}:
                     result = list(result)  # As `dict.fromkeys` gives it, a dict is a set in order.
+                if kind in NUMBER_LISTS and kinds["result"] == "[int]":
+                    result = list(result)
                 is_truthy = truth(result)
                 reply = "[%s,%s]" % (encoded(as_pairs(result) if convert is as_complex else result), is_truthy)
             if flags & REPORT_ARGUMENTS:

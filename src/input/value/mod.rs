@@ -120,6 +120,10 @@ impl Value {
         self.without_json().or_else(|| self.items()?.iter().find_map(Value::part_without_json))
     }
 
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self, Value::Int(_) | Value::Float(_))
+    }
+
     pub(crate) fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }

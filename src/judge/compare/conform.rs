@@ -18,6 +18,8 @@ pub(in crate::judge) struct Coercion {
     pub(in crate::judge) habits: Habits,
     /// It is given texts as character codes, so it may give them back so.
     pub(in crate::judge) uses_codes: bool,
+    /// The same for the digits of a number.
+    pub(in crate::judge) uses_digits: bool,
     /// It is a program that is given a text as a literal, so it may print one so.
     pub(in crate::judge) uses_literals: bool,
     /// The cases write fractions as texts, for which it may give pairs, or what its language shows.
@@ -70,11 +72,10 @@ pub(super) fn is_nested_like(value: &Value, like: &Value) -> bool {
 }
 
 fn number(text: &str) -> Option<Value> {
-    let is_plain = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_));
     // Some languages write a float as `.5` or `5.`.
     let float = || text.parse().ok().filter(|float: &f64| float.is_finite() && text.contains('.')).map(Value::Float);
     let fraction = || Fraction::shown(text)?.number();
-    Value::parse(text).ok().filter(is_plain).or_else(float).or_else(fraction).filter(|_| text.trim() == text)
+    Value::parse(text).ok().filter(Value::is_number).or_else(float).or_else(fraction).filter(|_| text.trim() == text)
 }
 
 impl Coercion {
@@ -97,6 +98,7 @@ impl Coercion {
                 number(text).map(|read| self.conform(&read, like))
             }
             (Value::List(_), Value::Int(_)) if let Some(fraction) = self.fraction(actual) => fraction.number(),
+            (Value::List(items), Value::Int(_)) if let Some(whole) = self.of_digits(items) => Some(whole),
             (Value::Bool(truth), Value::Int(_) | Value::Float(_)) if booleans_are_numbers => {
                 Some(Value::int(u8::from(*truth)))
             }
@@ -190,6 +192,10 @@ impl Coercion {
     fn fraction(self, value: &Value) -> Option<Fraction> {
         let may_be_one = self.uses_fractions && !self.uses_codes && self.withdrawn.allows(Looser::Joined);
         may_be_one.then(|| Fraction::meant_by(value))?
+    }
+
+    fn of_digits(self, items: &[Value]) -> Option<Value> {
+        number(&(self.uses_digits && self.withdrawn.allows(Looser::Joined)).then(|| self.marks(items))??)
     }
 
     fn marks(self, items: &[Value]) -> Option<String> {

@@ -10,6 +10,7 @@ use super::candidates::Candidate;
 use super::convention::{Channel, Style};
 use super::sample::spread;
 use crate::course::Case;
+use crate::input::value::Value;
 use crate::judge::Mishap;
 use crate::judge::compare::{Actual, Comparison, Sides};
 use crate::judge::run::{CaseResults, Cases, Mark, Miss, Runnable, State, Unhurried, ask_some};
@@ -179,7 +180,8 @@ impl Screening {
         let channel = runnable.id.convention.channel;
         let shows_use = |(case, actual): (&Case, Actual<'_>)| match (actual, channel) {
             (Actual::Value(left, _), Channel::Argument(at)) => {
-                runnable.values(&case.input).is_some_and(|given| given.get(at) != Some(&left))
+                let as_reported = |given: &Value| runnable.terms.comparison.with_plain_fractions(given.clone());
+                runnable.values(&case.input).is_some_and(|given| given.get(at).map(as_reported) != Some(left))
             }
             (actual, _) => matches!(actual, Actual::Printed([_, ..])),
         };

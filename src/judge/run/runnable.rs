@@ -127,6 +127,7 @@ impl Runnable {
         Coercion {
             habits: self.build.habits,
             uses_codes: convention.uses_codes(),
+            uses_digits: convention.uses_digits(),
             uses_literals: !self.terms.comparison.is_typed
                 && convention.style == Style::Lines
                 && convention.conversions() > 0,

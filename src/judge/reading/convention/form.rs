@@ -219,9 +219,10 @@ impl Form {
             (Form::Firsts, Value::List(rows)) => column(rows, 0),
             (Form::Seconds, Value::List(rows)) => column(rows, 1),
             (Form::Thirds, Value::List(rows)) => column(rows, 2),
-            (Form::First, Value::Text(text)) => numbers(text)?.into_iter().next(),
-            (Form::Second, Value::Text(text)) => numbers(text)?.into_iter().nth(1),
-            (Form::Third, Value::Text(text)) => numbers(text)?.into_iter().nth(2),
+            (Form::First | Form::Second | Form::Third, Value::Text(_)) => self.apply(&Form::Numbers.apply(value)?),
+            (Form::First, Value::List(items)) => items.first().cloned(),
+            (Form::Second, Value::List(items)) => items.get(1).cloned(),
+            (Form::Third, Value::List(items)) => items.get(2).cloned(),
             _ => None,
         }
     }

@@ -52,6 +52,7 @@ pub(in crate::judge) enum Style {
     Paragraphs,
     OneLine,
     CommaLine,
+    ListLine,
     /// Each number is one byte of stdin.
     Bytes,
     CommandLine,
@@ -62,9 +63,9 @@ pub(in crate::judge) enum Style {
     /// So many arguments in one call, and the rest in the next.
     Split(usize),
     InOneList,
-    /// Numbers two by two, as points are. An odd one stands alone.
-    InPairs,
-    CurriedPairs,
+    /// After so many arguments, numbers two by two, as points are. An odd one stands alone.
+    InPairs(usize),
+    CurriedPairs(usize),
     /// The items of its lists stand among the other arguments: all at once, one at a time, or in one list.
     ListSpread,
     CurriedItems,
@@ -115,7 +116,9 @@ pub(in crate::judge) enum Ending {
 impl Style {
     pub(in crate::judge) fn is_call(self) -> bool {
         use Style::*;
-        self.is_curried() || self.spreads() || matches!(self, Spread | InOneList | InPairs | WithRoom | Unused | Bare)
+        self.is_curried()
+            || self.spreads()
+            || matches!(self, Spread | InOneList | InPairs(_) | WithRoom | Unused | Bare)
     }
 
     pub(in crate::judge) fn spreads(self) -> bool {
@@ -125,23 +128,26 @@ impl Style {
     pub(in crate::judge) fn is_curried(self) -> bool {
         matches!(
             self,
-            Style::Curried | Style::CurriedPairs | Style::CurriedItems | Style::Split(_) | Style::ThenEmptyCall
+            Style::Curried | Style::CurriedPairs(_) | Style::CurriedItems | Style::Split(_) | Style::ThenEmptyCall
         )
+    }
+
+    /// The parameters that go together: two that it pairs, or one.
+    fn paired<T>(self, parameters: &[T]) -> impl Iterator<Item = &[T]> {
+        let alone = if let Style::InPairs(alone) | Style::CurriedPairs(alone) = self { alone } else { usize::MAX };
+        let (alone, rest) = parameters.split_at(alone.min(parameters.len()));
+        alone.chunks(1).chain(rest.chunks(2))
     }
 
     /// The arguments of each call in turn.
     pub(in crate::judge) fn groups<T>(self, parameters: &[T]) -> Vec<&[T]> {
         match self {
-            Style::Curried | Style::CurriedPairs | Style::CurriedItems => parameters.chunks(1).collect(),
+            Style::Curried | Style::CurriedPairs(_) | Style::CurriedItems => parameters.chunks(1).collect(),
             Style::Split(first) => <[_; 2]>::from(parameters.split_at(first.min(parameters.len()))).to_vec(),
             Style::ThenEmptyCall => vec![parameters, &[]],
             _ => vec![parameters],
         }
     }
-}
-
-fn in_pairs<T: Clone>(items: &[T], joined: fn(&[T]) -> T) -> Vec<T> {
-    items.chunks(2).map(|pair| if let [odd] = pair { odd.clone() } else { joined(pair) }).collect()
 }
 
 impl Convention {
@@ -201,6 +207,10 @@ impl Convention {
         converted.unique_by(|(argument, _)| argument).unique_by(|(_, form)| form).count()
     }
 
+    pub(in crate::judge) fn uses_digits(&self) -> bool {
+        self.parameters.iter().any(|(_, form)| matches!(form, Form::Digits | Form::DigitCharacters))
+    }
+
     pub(in crate::judge) fn uses_fractions(&self) -> bool {
         self.parameters.iter().any(|(_, form)| *form == Form::Fraction)
     }
@@ -218,7 +228,7 @@ impl Convention {
         let parameters = self.parameters.iter().map(|&(argument, _)| (argument, Form::Given)).unique().collect();
         let style = match self.style {
             Style::Bytes => Style::Lines,
-            Style::InPairs | Style::CurriedPairs | Style::ItemsInOneList => Style::Spread,
+            Style::InPairs(_) | Style::CurriedPairs(_) | Style::ItemsInOneList => Style::Spread,
             style => style,
         };
         let channel = if let Channel::Numbers(_) = self.channel { Channel::Printed } else { self.channel };
@@ -249,7 +259,11 @@ impl Convention {
         };
         Some(match self.style {
             Style::InOneList | Style::ItemsInOneList => vec![Value::List(values.into_owned())].into(),
-            Style::InPairs | Style::CurriedPairs => in_pairs(&values, |pair| Value::List(pair.to_vec())).into(),
+            Style::InPairs(_) | Style::CurriedPairs(_) => self
+                .style
+                .paired(&values)
+                .map(|it| if let [alone] = it { alone.clone() } else { Value::List(it.to_vec()) })
+                .collect(),
             Style::WithRoom => values.iter().cloned().chain([Value::List(Vec::new())]).collect(),
             Style::Unused => vec![Value::Null].into(),
             Style::Bare => Vec::new().into(),
@@ -279,6 +293,7 @@ impl Convention {
             Style::Paragraphs => words().map(|word| word + "\n\n").collect(),
             Style::OneLine => words().join(" ") + "\n",
             Style::CommaLine => words().join(",") + "\n",
+            Style::ListLine => format!("{}\n", Value::List(values.to_vec())),
             _ => words().map(|word| word + "\n").collect(),
         };
         fits.then(|| Request { input: input.into_bytes().into(), arguments, ..Request::default() })

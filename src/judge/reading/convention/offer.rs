@@ -122,7 +122,9 @@ impl Offer {
 
     fn combine(&self, ways: &[Costed<(usize, Style)>], mixes: &[Costed<Vec<Form>>], reach: Reach) -> Vec<Convention> {
         let orders = self.orders(reach.dearest_order);
-        let all = iproduct!(ways, mixes, &orders).sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0);
+        let all = iproduct!(ways, mixes, &orders)
+            .filter(|((_, (_, style)), _, order)| self.pairs_only_numbers(*style, &order.1));
+        let all = all.sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0);
         let parameters = |mix: &[Form], order: &[usize]| order.iter().map(|&at| (at, mix[at])).collect();
         // The orders of many arguments must not crowd out a way that takes them as they come.
         let kept = all.enumerate().filter(|(at, (_, mix, order))| *at < self.most(reach.most) || mix.0 + order.0 == 0);
@@ -133,10 +135,10 @@ impl Offer {
         if self.pinned_order.is_some() { usize::MAX } else { usually }
     }
 
-    /// Whether the arguments are numbers that may go together two by two.
-    pub(super) fn has_points(&self) -> bool {
-        let is_number = |value: &Value| matches!(value, Value::Int(_) | Value::Float(_));
-        matches!(self.count, Some(3..=6)) && self.samples.iter().flatten().all(is_number)
+    /// Whether all that a style pairs among these arguments are numbers.
+    pub(super) fn pairs_only_numbers(&self, style: Style, order: &[usize]) -> bool {
+        let is_number = |&at: &usize| self.samples.iter().all(|it| it[at].is_number());
+        style.paired(order).filter(|together| together.len() > 1).flatten().all(is_number)
     }
 
     /// Whether some arguments are lists, each of a few items that is the same number in every case.
@@ -192,8 +194,9 @@ impl Offer {
             styles.push((3, Style::CurriedItems, 1));
             styles.extend((count > 1).then_some((3, Style::ItemsInOneList, 1)));
         }
-        if self.has_points() {
-            styles.extend([(3, Style::InPairs, count.div_ceil(2)), (3, Style::CurriedPairs, 1)]);
+        for alone in (0..2).filter(|_| (3..=6).contains(&count)) {
+            let parameters = alone + (count - alone).div_ceil(2);
+            styles.extend([(3, Style::InPairs(alone), parameters), (3, Style::CurriedPairs(alone), 1)]);
         }
         styles.extend((1..count).filter(|_| (3..=6).contains(&count)).map(|first| (2, Style::Split(first), first)));
         [self.combine(&fitting(entries, &styles), &mixes, CALLS), self.calls_in_parts(entries, &mixes)].concat()
@@ -209,7 +212,8 @@ impl Offer {
         };
         if self.count.is_none_or(|count| count > 1) {
             styles.extend([(2, Style::OneLine), (3, Style::CommaLine)]);
-            styles.extend(tendencies.reads_arguments.then_some((2, Style::StdinAndCommandLine)));
+            styles.extend(tendencies.reads_arguments.then_some((1, Style::StdinAndCommandLine)));
+            styles.extend((habits.evaluates_input || tendencies.reads_literals).then_some((3, Style::ListLine)));
             styles.extend(habits.reads_to_a_blank_line.then_some((0, Style::Paragraphs)));
         }
         // A program reads like arguments alike.

@@ -1,5 +1,5 @@
 //! Calls that give one argument as several: with its sizes, flat with its sides, a list of pairs as two lists, or a
-//! time as its numbers.
+//! time or a point as its numbers.
 
 use itertools::{Itertools, chain, iproduct};
 
@@ -55,6 +55,11 @@ impl Offer {
             [_, Form::Length] => all_have(Form::Length) && !has_rows,
             [Form::Flat] => self.is_no_matrix(argument) && (has_rows_of(2) || has_rows_of(3)),
             [Form::Firsts, ..] => has_rows_of(parts.len()),
+            // The items of a lone list are had by spreading it.
+            [Form::First, ..] if column.iter().all(|value| value.items().is_some()) => {
+                let is_a_point = |items: &[Value]| items.len() == parts.len() && items.iter().all(Value::is_number);
+                self.count > Some(1) && column.iter().filter_map(|value| value.items()).all(is_a_point)
+            }
             [Form::First, ..] => {
                 let count = |value: &&Value| Some(Form::Numbers.apply(value)?.items()?.len());
                 Form::Numbers.suits(&column)
@@ -80,7 +85,8 @@ impl Offer {
 
     /// The plainest call of each that has more or fewer parameters than there are arguments.
     pub(super) fn regroupings(&self) -> Vec<Convention> {
-        let given = Vec::from_iter((0..self.count.unwrap_or(0)).map(|argument| (argument, Form::Given)));
+        let order = Vec::from_iter(0..self.count.unwrap_or(0));
+        let given = Vec::from_iter(order.iter().map(|&argument| (argument, Form::Given)));
         let cut = |(argument, parts): (usize, &[Form])| {
             let mut parameters = given.clone();
             parameters.splice(argument..=argument, parts.iter().map(|&form| (argument, form)));
@@ -88,7 +94,9 @@ impl Offer {
         };
         let styles = chain!(
             (given.len() > 1).then_some(Style::InOneList),
-            self.has_points().then_some(Style::InPairs),
+            (0..2)
+                .map(Style::InPairs)
+                .filter(|&it| (3..=6).contains(&order.len()) && self.pairs_only_numbers(it, &order)),
             self.has_tuples().then_some(Style::ListSpread)
         );
         let joined = styles.map(|style| Convention::of((0, style), given.clone()));

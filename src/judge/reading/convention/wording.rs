@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::{Channel, Convention, Form, Listing, Style, in_pairs};
+use super::{Channel, Convention, Form, Listing, Style};
 use crate::lang::Numerals;
 use crate::lang::drivers::protocol::Entry;
 
@@ -34,7 +34,8 @@ impl Convention {
     /// The style with these parameters as a signature has it, and in words.
     fn style_names(&self, parameters: &[String]) -> (String, &'static str) {
         let (call, listed) = (|name: &str| self.written(name, parameters), parameters.join(","));
-        let paired = || self.written("f", &in_pairs(parameters, |pair| format!("[{}]", pair.join(","))));
+        let joined = |it: &[String]| if let [alone] = it { alone.clone() } else { format!("[{}]", it.join(",")) };
+        let paired = || self.written("f", &self.style.paired(parameters).map(joined).collect_vec());
         match self.style {
             Style::Text => (call("stdin"), ""),
             Style::Lines => (call("stdin"), if self.parameters.is_empty() { "" } else { "reads stdin" }),
@@ -42,6 +43,7 @@ impl Convention {
             Style::Paragraphs => (call("stdin-apart"), "reads stdin with a blank line after each argument"),
             Style::OneLine => (call("stdin-line"), "reads one line"),
             Style::CommaLine => (call("stdin-commas"), "reads one line with commas"),
+            Style::ListLine => (format!("stdin([{listed}])"), "reads them in one list"),
             Style::Bytes => (call("stdin-bytes"), "reads each number as a byte"),
             Style::CommandLine => (call("argv"), "takes command-line arguments"),
             Style::StdinAndCommandLine => {
@@ -51,8 +53,8 @@ impl Convention {
             Style::Curried => (call("f"), "curried"),
             Style::Split(_) => (call("f"), "partly curried"),
             Style::InOneList => (format!("f([{listed}])"), "arguments in one list"),
-            Style::InPairs => (paired(), "arguments in pairs"),
-            Style::CurriedPairs => (paired(), "curried, in pairs"),
+            Style::InPairs(_) => (paired(), "arguments in pairs"),
+            Style::CurriedPairs(_) => (paired(), "curried, in pairs"),
             Style::ListSpread if self.parameters.len() > 1 => (format!("f(*({listed}))"), "its lists spread out"),
             Style::ListSpread => (format!("f(*{listed})"), "its list spread out"),
             Style::CurriedItems => (format!("f-curried(*({listed}))"), "curried, an item at a time"),

@@ -134,7 +134,7 @@ impl Writer<'_> {
     fn literal(&self, kind: &str, value: &Value) -> Option<String> {
         let mut rules = self.typed.iter().filter(|(_, format)| value.as_text().is_some() || !format.contains("{text}"));
         let Some((found, format)) = rules.find_map(|(pattern, format)| Some((pattern.captures(kind)?, format))) else {
-            return self.literals.value(value).ok();
+            return self.literals.whole(value).ok();
         };
         let inner = found.get(1).map_or("", |inner| inner.as_str());
         let items = |kinds: Vec<&str>| {

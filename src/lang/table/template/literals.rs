@@ -38,6 +38,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("empty", "=list"),
     ("pair", "=vector"),
     ("point", "=pair"),
+    ("lone-point", "=point"),
     ("triple", "=vector"),
     ("matrix", "=list"),
     ("mixed", "=list"),
@@ -62,7 +63,7 @@ type Written = Result<String, &'static str>;
 
 impl LiteralFormats<'_> {
     pub(super) fn call(&self, numbers: &[(&str, usize)], groups: &[&[Value]]) -> Written {
-        let argument = |value| self.fill("argument", &self.value(value)?);
+        let argument = |value| self.fill("argument", &self.whole(value)?);
         let groups = groups.iter().map(|group| self.join("group", "between", group.iter().map(argument)));
         let fill_in = |call: String, (name, number): &(&str, usize)| call.replace(name, &number.to_string());
         let call = numbers.iter().fold(self.format("call")?.to_owned(), fill_in);
@@ -73,7 +74,15 @@ impl LiteralFormats<'_> {
         self.text("text", json).and_then(|text| self.fill("reply", &text)).unwrap_or_default()
     }
 
-    pub(in crate::lang::table) fn value(&self, value: &Value) -> Written {
+    /// A value that is a whole argument.
+    pub(in crate::lang::table) fn whole(&self, value: &Value) -> Written {
+        match value.items().filter(|items| shape(items) == "point") {
+            Some(items) => self.join("lone-point", "separator", items.iter().map(|item| self.value(item))),
+            None => self.value(value),
+        }
+    }
+
+    fn value(&self, value: &Value) -> Written {
         match value {
             Value::Null => self.fill("null", ""),
             Value::Bool(truth) => self.fill(if *truth { "true" } else { "false" }, ""),

@@ -22,6 +22,7 @@ pub(super) use load::load;
 pub(super) const GUESSES: &str = "guesses.txt";
 /// Each list of types takes time to compile.
 const MOST_TYPE_LISTS: usize = 8;
+const MOST_RANKED: usize = 512;
 /// Where an endless result is cut, unless the call says.
 const MOST_ITEMS: usize = 1_000_000;
 
@@ -107,8 +108,10 @@ impl Template {
         let given = choices.clone().filter_map(|types| types.into_iter().next()).collect_vec();
         let orders =
             given.iter().cloned().permutations(given.len()).take(MOST_TYPE_LISTS).unique().take(MOST_TYPE_LISTS / 2);
-        let lists =
-            orders.chain(choices.multi_cartesian_product().take(MOST_TYPE_LISTS)).unique().take(MOST_TYPE_LISTS);
+        let ranked = choices.map(|types| types.into_iter().enumerate()).multi_cartesian_product().take(MOST_RANKED);
+        let ranked = ranked.sorted_by_key(|list| list.iter().map(|(rank, _)| rank).sum::<usize>());
+        let others = ranked.map(|list| list.into_iter().map(|(_, name)| name).collect());
+        let lists = orders.chain(others).unique().take(MOST_TYPE_LISTS);
         let regrouped = kinds.regrouped.iter().filter_map(|kinds| kinds.iter().map(|it| self.type_of(it)).collect());
         let with_pairs: Option<Vec<String>> = kinds.arguments.iter().map(|it| self.with_pairs(it.first()?)).collect();
         let result = self.type_of(&kinds.result).or_else(|| self.type_of(&Kind::Int));

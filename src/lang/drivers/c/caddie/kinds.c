@@ -15,6 +15,8 @@ static struct {
     int sequences, lists, texts, usual_sizes;
     /* Among all the kinds in which they may be offered. */
     int most_sizes, text_tables, tables;
+    /* How many there may be, where one is cut into parts. */
+    int most_inputs;
 } cases;
 
 /* Of a name in quotes, such as "[int]". */
@@ -57,4 +59,11 @@ static void read_kinds(void) {
     Token list = after(field(json, "arguments"));
     for (; is(list, "[") && cases.count < MAX_PASSED; list = after(after(closing(list))))
         note_argument(list);
+    cases.most_inputs = cases.count;
+    for (list = after(field(json, "regrouped")); is(list, "["); list = after(after(closing(list)))) {
+        int count = 0;
+        for (Token mark = list; !is(mark, "]"); mark = after(after(mark)))
+            count++;
+        cases.most_inputs = count > cases.most_inputs ? count : cases.most_inputs;
+    }
 }

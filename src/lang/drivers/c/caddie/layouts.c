@@ -200,24 +200,19 @@ static void offer_roles(Entry entry) {
     for (int i = 0; i < entry.count; i++)
         pointers += entry.roles[i] == INPUT && entry.function->parameters[i].stars;
     bool is_gathered = inputs == 1 && cases.count > 1 && pointers == 1;
-    bool is_in_columns = inputs > cases.count && pointers == inputs && !held && count_role(&entry, SIZE) == 1;
-    if ((inputs != cases.count && !is_gathered && !is_in_columns) || (sizes && !pointers))
+    bool is_in_parts = inputs > cases.count && pointers && !held;
+    if ((inputs != cases.count && !is_gathered && !is_in_parts) || (sizes && !pointers))
         return;
     /* An address where a count belongs means billions of steps, so it is not tried without a reason. */
     if (held && pointers > cases.sequences && !source_handles_text)
         return;
     entry.least = entry.most = inputs;
-    entry.cost += (is_gathered ? 6 : 0) + 3 * abs(pointers - cases.sequences) + held;
+    entry.cost += (is_gathered ? 6 : is_in_parts ? 3 : 0) + 3 * abs(pointers - cases.sequences) + held;
     entry.cost += sizes > cases.usual_sizes ? 2 * (sizes - cases.usual_sizes) : cases.usual_sizes - sizes;
     entry.cost += 2 * count_role(&entry, END) + count_role(&entry, STORED_SIZE);
     entry.cost += count_role(&entry, BUFFER) * (cases.result.rank ? 1 : 3);
-    if (pointers >= cases.sequences || cases.texts)
+    if (pointers >= cases.sequences || cases.texts || is_in_parts)
         offer_habits(entry);
-}
-
-/* A lone list of pairs or triples may come as a list for each place. */
-static int most_inputs(void) {
-    return cases.count == 1 && cases.lists && cases.given[0].rank == 2 ? 3 : cases.count;
 }
 
 static bool role_fits(const Entry *entry, Role role) {
@@ -225,7 +220,7 @@ static bool role_fits(const Entry *entry, Role role) {
     int inputs = count_role(entry, INPUT) + count_role(entry, HELD_INPUT), buffers = count_role(entry, BUFFER);
     switch (role) {
     case INPUT:
-        return inputs < most_inputs() && type.class != CADDIE_OTHER &&
+        return inputs < cases.most_inputs && type.class != CADDIE_OTHER &&
                (type.stars || type.size <= sizeof(long) || type.class != CADDIE_REAL);
     case HELD_INPUT:
         return inputs < cases.count && can_hold_pointer(type) && count_role(entry, role) < 3;

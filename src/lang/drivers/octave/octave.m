@@ -12,7 +12,7 @@ end
 function entries = caddie_entries(found)
   entries = struct("callee", {}, "layout", {}, "outputs", {}, "described", {});
   offered = strjoin(cellfun(@(kinds) [";" strjoin(kinds)], caddie_kinds().arguments, "UniformOutput", false));
-  offered = strjoin([{offered}, caddie_kinds().regrouped{:}], ";");
+  offered = strjoin([{offered}, caddie_kinds().regrouped{:}], "|");
   for layout = caddie_layouts()
     if !isempty(layout.kinds) && !caddie_mentions(offered, layout.kinds)
       continue;

@@ -4,25 +4,20 @@ mod literals;
 mod load;
 mod outline;
 mod source;
+mod types;
 
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
-use itertools::{Itertools, chain, iproduct};
+use itertools::{Itertools, chain};
 use serde::Deserialize;
 
-use crate::input::value::Value;
-use crate::input::value::kind::Kind;
 use crate::lang::Kinds;
 use crate::lang::drivers::protocol::Call;
 pub(super) use literals::{LiteralFormats, check as check_literal};
 pub(super) use load::load;
+pub(super) use types::GUESSES;
 
-/// The file of `guess` lines. A compiler that names a line of it has refused those types.
-pub(super) const GUESSES: &str = "guesses.txt";
-/// Each list of types takes time to compile.
-const MOST_TYPE_LISTS: usize = 8;
-const MOST_RANKED: usize = 512;
 /// Where an endless result is cut, unless the call says.
 const MOST_ITEMS: usize = 1_000_000;
 
@@ -101,52 +96,10 @@ impl Template {
         line + "\n"
     }
 
-    /// For a language that must know types to compile: a line for each way and each likely list of types.
-    pub(super) fn guesses(&self, kinds: &Kinds) -> Vec<String> {
-        let choices =
-            kinds.arguments.iter().map(|kinds| kinds.iter().filter_map(|kind| self.type_of(kind)).collect_vec());
-        let given = choices.clone().filter_map(|types| types.into_iter().next()).collect_vec();
-        let orders =
-            given.iter().cloned().permutations(given.len()).take(MOST_TYPE_LISTS).unique().take(MOST_TYPE_LISTS / 2);
-        let ranked = choices.map(|types| types.into_iter().enumerate()).multi_cartesian_product().take(MOST_RANKED);
-        let ranked = ranked.sorted_by_key(|list| list.iter().map(|(rank, _)| rank).sum::<usize>());
-        let others = ranked.map(|list| list.into_iter().map(|(_, name)| name).collect());
-        let lists = orders.chain(others).unique().take(MOST_TYPE_LISTS);
-        let regrouped = kinds.regrouped.iter().filter_map(|kinds| kinds.iter().map(|it| self.type_of(it)).collect());
-        let with_pairs: Option<Vec<String>> = kinds.arguments.iter().map(|it| self.with_pairs(it.first()?)).collect();
-        let result = self.type_of(&kinds.result).or_else(|| self.type_of(&Kind::Int));
-        let lists = chain!(lists, regrouped, with_pairs.filter(|_| kinds.lengths.contains(&2)))
-            .unique()
-            .map(|types| result.iter().chain(&types).join(", "))
-            .collect_vec();
-        let line = |(types, way): (&String, usize)| self.guess.replace("{way}", &way.to_string()).replace("{}", types);
-        iproduct!(&lists, chain!([0], self.way_numbers.clone())).map(line).filter(|line| !line.is_empty()).collect()
-    }
-
     /// What a harness takes over: how to find the function, and its literals in the way with this note.
     pub(super) fn for_harness(&self, note: &str) -> BTreeMap<String, String> {
         let way = self.ways.iter().filter(|way| way.get("note").is_some_and(|own| own == note)).flatten();
         let literals = self.literals.iter().chain(way).map(|(key, format)| (key.clone(), format.clone()));
         literals.chain([("unnamed".to_owned(), self.unnamed.clone())]).collect()
-    }
-
-    /// For each place in these rows of arguments, the type that holds them all, if the language names types.
-    pub(super) fn types_of(&self, rows: &[Vec<Value>]) -> Vec<String> {
-        let kind = |at: usize| Kind::of(&rows.iter().filter_map(|row| row.get(at)).collect_vec());
-        (0..rows.first().map_or(0, Vec::len)).filter_map(|at| self.type_of(&kind(at))).collect()
-    }
-
-    /// The type in which the innermost lists are pairs.
-    fn with_pairs(&self, kind: &Kind) -> Option<String> {
-        let Kind::List(item) = kind else { return self.type_of(kind) };
-        let holder = if matches!(**item, Kind::List(_)) { "list" } else { "pair" };
-        Some(self.types.get(holder)?.replace("{}", &self.with_pairs(item)?))
-    }
-
-    fn type_of(&self, kind: &Kind) -> Option<String> {
-        match kind {
-            Kind::List(item) => Some(self.types.get("list")?.replace("{}", &self.type_of(item)?)),
-            _ => self.types.get(&kind.to_string()).cloned(),
-        }
     }
 }

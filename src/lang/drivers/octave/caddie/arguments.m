@@ -2,12 +2,13 @@
 1;
 
 % The ways to hold lists, each with its note and the kinds of argument for which it differs from the first.
-% A semicolon there marks a kind in which an argument is given, and not only offered.
+% A semicolon there marks a kind in which an argument is given, and not only offered. A bar marks one that
+% comes of joining or cutting arguments.
 function layouts = caddie_layouts()
   layouts = struct("name", {"rows", "chars", "columns", "cells", "all cells", "complex"}, ...
                    "note", {"", "texts as a char matrix", "column vectors", ...
                             "lists of lists as cells", "lists as cells", "pairs as complex numbers"}, ...
-                   "kinds", {"", '\[text|;\[+char', ';\[', ';\[\[', ';\[', ';\[+(int|float)'});
+                   "kinds", {"", '\[text|;\[+char', ';\[', ';\[\[', ';\[', '[;|]\[+(int|float)'});
 end
 
 function value = caddie_hold(value, layout)

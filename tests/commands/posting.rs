@@ -180,6 +180,7 @@ fn unusual_types_get_a_harness() {
         ("[1.5,2] -> 3.5\n[0.25] -> 0.25\n", "a.cpp", "float f(float*a,int n){return n--?a[n]+f(a,n):0;}"),
         ("[1,2] -> true\n[3] -> false\n", "a.java", "boolean f(java.util.List a){return a.contains(2);}"),
         ("\"abc\" -> \"cba\"\n\"xy\" -> \"yx\"\n", "a.r", "function(s)s[length(s):1]"),
+        ("[[1,2],[3,4]] -> 14\n[[2,5]] -> 10\n", "a.cpp", "[](auto v){int s=0;for(auto[a,b]:v)s+=a*b;return s;}"),
         ("1/3 -> 3\n7/2 -> 2\n", "a.py", "lambda x:x.denominator"),
         ("0.3 -> 10\n1.25 -> 4\n", "a.rb", "->x{x.denominator if Rational===x}"),
         ("1 -> [1,[2]]\n4 -> [4,[8]]\n", "a.r", "function(n)list(n,list(2*n))"),

@@ -128,8 +128,12 @@ impl Coercion {
             {
                 Some(Value::List(vec![self.conform(actual, &likes[0])]))
             }
-            (Value::List(items), Value::Int(_) | Value::Float(_) | Value::Bool(_)) if scalars_are_lists => {
-                items.iter().exactly_one().ok().map(|only| self.conform(only, like))
+            (Value::List(items), _)
+                if scalars_are_lists
+                    && depth(actual) > depth(like)
+                    && let [only] = &items[..] =>
+            {
+                Some(self.conform(only, like))
             }
             (Value::List(items), Value::List(likes)) => {
                 let each = |(item, like): (&Value, Option<&Value>)| {

@@ -34,6 +34,8 @@ pub(in crate::judge) enum ListLayout {
     Gaps,
     /// With white space between its inner lists, and other gaps within them.
     Groups,
+    /// With a mark between its inner lists of numbers, and lesser gaps within them.
+    Sections,
     /// With a blank line between its items, which are lists or have several lines.
     Paragraphs,
     Characters,
@@ -44,7 +46,7 @@ impl ListLayout {
     pub(super) fn all_for(likes: &[Value]) -> &'static [ListLayout] {
         use ListLayout::*;
         if likes.iter().any(|like| like.items().is_some()) {
-            &[Whole, Lists, Rows, Lines, Literals, Groups, Paragraphs]
+            &[Whole, Lists, Rows, Lines, Literals, Groups, Sections, Paragraphs]
         } else if likes.iter().any(has_lines) {
             &[Whole, Lists, Paragraphs, Lines, Literals]
         } else if likes.iter().any(has_texts) {
@@ -139,6 +141,11 @@ impl PrintedList<'_> {
             ListLayout::Gaps => has_gaps.then(|| self.words(text)),
             ListLayout::Groups => {
                 withdrawn.allows(Looser::Words).then(|| Value::List(text.split_whitespace().map(row).collect()))
+            }
+            ListLayout::Sections => {
+                let marks: &[char] = if text.contains([';', '|']) { &[';', '|'] } else { &[','] };
+                let may_be = !self.has_texts && withdrawn.allows(Looser::Commas);
+                may_be.then(|| Value::List(text.trim_end().split_terminator(marks).map(row).collect()))
             }
             ListLayout::Paragraphs => {
                 let paragraphs = text.split("\n\n").map(|it| it.trim_matches('\n')).filter(|it| !it.is_empty());

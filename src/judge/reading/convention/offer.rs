@@ -190,10 +190,8 @@ impl Offer {
             None => {}
         }
         styles.extend(self.count_of_numbers().map(|first| (3, Style::ListSpread, first)));
-        if self.has_tuples() {
-            styles.push((3, Style::CurriedItems, 1));
-            styles.extend((count > 1).then_some((3, Style::ItemsInOneList, 1)));
-        }
+        styles.extend(self.has_tuples().then_some((3, Style::CurriedItems, 1)));
+        styles.extend(self.spread_count().filter(|_| count > 1).map(|_| (3, Style::ItemsInOneList, 1)));
         for alone in (0..2).filter(|_| (3..=6).contains(&count)) {
             let parameters = alone + (count - alone).div_ceil(2);
             styles.extend([(3, Style::InPairs(alone), parameters), (3, Style::CurriedPairs(alone), 1)]);

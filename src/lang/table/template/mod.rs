@@ -36,6 +36,7 @@ pub(in crate::lang) struct Template {
     unnamed: String,
     bind: Option<String>,
     definition: String,
+    name: String,
     setup: String,
     named: String,
     macros: String,
@@ -54,7 +55,15 @@ pub(in crate::lang) struct Template {
 impl Template {
     pub(super) fn check(&self) -> Result<(), String> {
         self.ways.iter().chain([&self.literals]).flat_map(BTreeMap::keys).try_for_each(|key| literals::check(key))?;
-        super::check_patterns([&self.comment, &self.blocks, &self.unnamed, &self.definition, &self.setup, &self.macros])
+        super::check_patterns([
+            &self.comment,
+            &self.blocks,
+            &self.unnamed,
+            &self.definition,
+            &self.name,
+            &self.setup,
+            &self.macros,
+        ])
     }
 
     /// Without the ways whose `when` is part of no argument's kind or whose `source` is not in the code, as they would

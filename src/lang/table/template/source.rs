@@ -61,7 +61,7 @@ impl Template {
         if let Some(it) = unnamed(&self.unnamed, &top, &statements) {
             return Some(self.bind_unnamed(&code[..it.start], &code[it.clone()], &code[it.end..]));
         }
-        if let Some(name) = chief(code, &statements) {
+        if let Some(name) = chief(code, &statements, &self.name) {
             return Some(Function { bound: [code, self.named.replace("{}", &name).as_bytes()].concat(), name });
         }
         // An unnamed function may stand before its helpers. They are moved in front of it, without a last comment.
@@ -126,10 +126,15 @@ fn helpers_start(statements: &[Statement]) -> Option<usize> {
 }
 
 /// The likeliest named function that is no helper. A source that goes on after its definitions is a program.
-fn chief(code: &[u8], statements: &[Statement]) -> Option<String> {
+fn chief(code: &[u8], statements: &[Statement], name_within: &str) -> Option<String> {
     statements.iter().rfind(|it| it.purpose != Purpose::Setup).filter(|it| it.purpose == Purpose::Definition)?;
     let text = |range: &Range<usize>| code[range.clone()].to_str_lossy().into_owned();
-    let name = |statement: &Statement| statement.name.as_ref().map(text).unwrap_or_default();
+    let within = regex(name_within).ok();
+    let name = |statement: &Statement| {
+        let head = statement.name.as_ref().map(text).unwrap_or_default();
+        let inner = within.as_ref().and_then(|pattern| Some(pattern.captures(&head)?.get(1)?.as_str().to_owned()));
+        inner.unwrap_or(head)
+    };
     let functions = statements.iter().filter(|it| it.purpose == Purpose::Definition).map(name).collect_vec();
     let functions = functions.iter().map(String::as_str).filter(|name| !name.is_empty()).unique().collect_vec();
     let is_word = |name: &str| pattern!(WORD).find(name).is_some_and(|word| word.len() == name.len());

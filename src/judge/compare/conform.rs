@@ -131,6 +131,7 @@ impl Coercion {
             (Value::List(items), _)
                 if scalars_are_lists
                     && depth(actual) > depth(like)
+                    && like.items().is_none_or(|likes| !likes.is_empty())
                     && let [only] = &items[..] =>
             {
                 Some(self.conform(only, like))

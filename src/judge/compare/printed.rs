@@ -48,7 +48,7 @@ impl ListLayout {
         if likes.iter().any(|like| like.items().is_some()) {
             &[Whole, Lists, Rows, Lines, Literals, Groups, Sections, Paragraphs]
         } else if likes.iter().any(has_lines) {
-            &[Whole, Lists, Paragraphs, Lines, Literals]
+            &[Whole, Lists, Lines, Literals, Paragraphs, Spaces, Gaps, Characters]
         } else if likes.iter().any(has_texts) {
             &[Whole, Lists, Lines, Literals, Spaces, Gaps, Characters]
         } else {

@@ -120,14 +120,24 @@ impl Offer {
         orders.into_iter().enumerate().map(|(at, order)| (at.min(dearest), order)).collect()
     }
 
+    /// Whether all are as given, but for the lists, which may all have spaces or all come an item at a time.
+    fn is_usual(&self, mix: &[Form]) -> bool {
+        let is_list = |at: usize| self.samples[0][at].items().is_some();
+        [Form::Given, Form::Spaced, Form::Lines].into_iter().any(|for_lists| {
+            mix.iter().enumerate().all(|(at, &form)| form == if is_list(at) { for_lists } else { Form::Given })
+        })
+    }
+
     fn combine(&self, ways: &[Costed<(usize, Style)>], mixes: &[Costed<Vec<Form>>], reach: Reach) -> Vec<Convention> {
         let orders = self.orders(reach.dearest_order);
         let all = iproduct!(ways, mixes, &orders)
             .filter(|((_, (_, style)), _, order)| self.pairs_only_numbers(*style, &order.1));
         let all = all.sorted_by_key(|(way, mix, order)| way.0 + mix.0 + order.0);
         let parameters = |mix: &[Form], order: &[usize]| order.iter().map(|&at| (at, mix[at])).collect();
-        // The orders of many arguments must not crowd out a way that takes them as they come.
-        let kept = all.enumerate().filter(|(at, (_, mix, order))| *at < self.most(reach.most) || mix.0 + order.0 == 0);
+        // The many orders and mixes of the first ways must not crowd out the usual ones of a later way.
+        let is_usual = |mix: &[Form], order: &[usize]| self.is_usual(mix) && (order.len() == 2 || order.is_sorted());
+        let kept =
+            all.enumerate().filter(|(at, (_, mix, order))| *at < self.most(reach.most) || is_usual(&mix.1, &order.1));
         kept.map(|(_, (way, mix, order))| Convention::of(way.1, parameters(&mix.1, &order.1))).collect()
     }
 
@@ -210,15 +220,12 @@ impl Offer {
         };
         if self.count.is_none_or(|count| count > 1) {
             styles.extend([(2, Style::OneLine), (3, Style::CommaLine)]);
-            styles.extend(tendencies.reads_arguments.then_some((1, Style::StdinAndCommandLine)));
+            styles.extend(tendencies.reads_arguments.then_some((2, Style::StdinAndCommandLine)));
             styles.extend((habits.evaluates_input || tendencies.reads_literals).then_some((3, Style::ListLine)));
             styles.extend(habits.reads_to_a_blank_line.then_some((0, Style::Paragraphs)));
         }
-        // A program reads like arguments alike.
-        let kinds = Vec::from_iter((0..self.count.unwrap_or(0)).map(|argument| Kind::of(&self.column(argument))));
-        let is_uneven = |mix: &[Form]| kinds.iter().zip(mix).unique().count() > kinds.iter().unique().count();
-        let for_a_program = |(cost, mix): Costed<Vec<Form>>| (cost / 3 + 2 * usize::from(is_uneven(&mix)), mix);
-        let mut mixes = Vec::from_iter(self.mixes(&Form::for_programs()).into_iter().map(for_a_program));
+        let mut mixes = self.mixes(&Form::for_programs());
+        mixes.iter_mut().for_each(|(cost, _)| *cost /= 3);
         if self.count == Some(1) {
             mixes.extend(self.forms(0, &SELDOM).into_iter().map(|(form, _)| (3, vec![form])));
         }

@@ -131,7 +131,7 @@ impl Coercion {
             (Value::List(items), _)
                 if scalars_are_lists
                     && depth(actual) > depth(like)
-                    && like.items().is_none_or(|likes| !likes.is_empty())
+                    && like.items().is_none_or(|likes| likes.first().is_some_and(Value::is_number))
                     && let [only] = &items[..] =>
             {
                 Some(self.conform(only, like))

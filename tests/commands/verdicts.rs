@@ -546,6 +546,14 @@ fn a_reference_in_r_keeps_the_shape_of_a_ragged_list() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn an_endless_list_whose_reply_is_cut_short_is_not_accused() {
+    let course = with("1 -> [1]\n2 -> [1,2]\n3 -> [1,2,3]\n4 -> [1,2,3,4]\n", "");
+    course.write("a.py", "def f():\n l=[]\n while 1:l=l+[len(l)+1];yield l").write("r.py", "lambda n:[*range(1,n+1)]");
+    course.caddie("check a.py --cases t.cases --sequence --reference r.py --inputs 'int 1..90'").exits(0);
+}
+
+#[test]
 fn a_reference_may_print_its_text_as_a_literal() {
     let course = with("\"ab\" -> \"AB\"\n\"x y\" -> \"X Y\"\n", "str::to_uppercase");
     for format in ["{}", "{:?}"] {

@@ -144,7 +144,7 @@ impl PrintedList<'_> {
             }
             ListLayout::Sections => {
                 let marks: &[char] = if text.contains([';', '|']) { &[';', '|'] } else { &[','] };
-                let may_be = !self.has_texts && withdrawn.allows(Looser::Commas);
+                let may_be = !self.has_texts && withdrawn.allows(Looser::Commas) && !text.contains(['\n', '[', '(']);
                 may_be.then(|| Value::List(text.trim_end().split_terminator(marks).map(row).collect()))
             }
             ListLayout::Paragraphs => {

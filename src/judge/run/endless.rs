@@ -67,7 +67,7 @@ impl Endless {
         let output = 256 + 2 * self.sequence().bytes();
         let output = if turn == Try::Brief { output } else { ROOM * output + (4 << 10) };
         let mut ran = self.program.run(request, Allowance { may_flush: true, ..Allowance::new(time, output) })?;
-        let (printed, reply) = Reply::read(&ran.stdout);
+        let (printed, reply) = (Reply::printed_before(&ran.stdout), Reply::read(&ran.stdout).1);
         let has_failed = ran.end != End::Exit(0) || matches!(reply, Reply::Failed(_));
         let is_partial = was_cut(&ran) || turn == Try::Further && has_failed;
         if !is_partial {

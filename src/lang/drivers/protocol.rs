@@ -227,6 +227,11 @@ impl Reply {
         (printed, read.unwrap_or_else(|cause| Reply::Failed(format!("its result cannot be read: {cause}"))))
     }
 
+    /// What a call printed before its reply, which may have been cut short.
+    pub(crate) fn printed_before(output: &[u8]) -> &[u8] {
+        &output[..output.find(RecordMark::in_use(output).0).unwrap_or(output.len())]
+    }
+
     fn usual(json: &[u8]) -> Option<Reply> {
         let (result, truth) = match quick::read(json.strip_prefix(b"[")?)? {
             (result, b",1]") => (result, Truth::True),

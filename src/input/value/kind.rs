@@ -26,6 +26,12 @@ impl Kind {
         if let Kind::List(item) = self { item.innermost() } else { self }
     }
 
+    /// For each place of the first row, the kind of what the rows have there.
+    pub(crate) fn of_each_place(rows: &[impl AsRef<[Value]>]) -> Vec<Kind> {
+        let kind = |at: usize| Kind::of(&Vec::from_iter(rows.iter().filter_map(|row| row.as_ref().get(at))));
+        (0..rows.first().map_or(0, |row| row.as_ref().len())).map(kind).collect()
+    }
+
     /// The narrowest that holds all of these.
     pub(crate) fn of(values: &[&Value]) -> Kind {
         let all = |holds: fn(&Value) -> bool| values.iter().all(|value| holds(value));
@@ -35,7 +41,7 @@ impl Kind {
             Kind::Long
         } else if all(|value| matches!(value, Value::Int(_))) {
             Kind::Big
-        } else if all(|value| matches!(value, Value::Int(_) | Value::Float(_))) {
+        } else if all(Value::is_number) {
             Kind::Float
         } else if all(|value| matches!(value, Value::Bool(_))) {
             Kind::Bool

@@ -203,7 +203,7 @@ impl Comparison {
             |side: &Expected| answers().filter(|it| it.text().trim_ascii() == side.text().trim_ascii()).count();
         let cases_by_side = sides.as_ref().map_or([0; 2], |sides| sides.each_ref().map(cases_with));
         let results = || answers().filter_map(Expected::value);
-        let sort = |value: &Value| (!matches!(value, Value::Int(_) | Value::Float(_))).then(|| discriminant(value));
+        let sort = |value: &Value| (!value.is_number()).then(|| discriminant(value));
         let example =
             results().take(200).max_by_key(|value| value.to_string().len()).filter(|_| results().map(sort).all_equal());
         Comparison {

@@ -72,7 +72,7 @@ pub(in crate::pasted) fn is_truth(text: &str) -> bool {
 }
 
 pub(in crate::pasted) fn number(text: &str) -> Option<Value> {
-    word(text.trim()).filter(|value| matches!(value, Value::Int(_) | Value::Float(_)))
+    word(text.trim()).filter(Value::is_number)
 }
 
 pub(in crate::pasted) fn is_number(text: &str) -> bool {

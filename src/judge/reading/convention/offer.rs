@@ -1,5 +1,7 @@
 //! The conventions that a hole's inputs allow, likeliest first.
 
+use std::ops::Range;
+
 use itertools::{Itertools, chain, iproduct};
 
 use super::form::{Form, SELDOM};
@@ -79,9 +81,7 @@ impl Offer {
     }
 
     fn kinds_under(&self, call: &Convention) -> Vec<Kind> {
-        let rows = self.samples.iter().filter_map(|sample| call.values(sample.into())).collect_vec();
-        let kind = |at: usize| Kind::of(&rows.iter().filter_map(|row| row.get(at)).collect_vec());
-        (0..rows.first().map_or(0, |row| row.len())).map(kind).collect()
+        Kind::of_each_place(&self.samples.iter().filter_map(|sample| call.values(sample.into())).collect_vec())
     }
 
     /// A form for each argument. Where there would be too many, only one form but the given is mixed in.
@@ -145,6 +145,11 @@ impl Offer {
         if self.pinned_order.is_some() { usize::MAX } else { usually }
     }
 
+    /// How many arguments may stand alone before the rest go in pairs. Empty if there are too few or too many.
+    pub(super) fn before_pairs(&self) -> Range<usize> {
+        if matches!(self.count, Some(3..=6)) { 0..2 } else { 0..0 }
+    }
+
     /// Whether all that a style pairs among these arguments are numbers.
     pub(super) fn pairs_only_numbers(&self, style: Style, order: &[usize]) -> bool {
         let is_number = |&at: &usize| self.samples.iter().all(|it| it[at].is_number());
@@ -202,7 +207,7 @@ impl Offer {
         styles.extend(self.count_of_numbers().map(|first| (3, Style::ListSpread, first)));
         styles.extend(self.has_tuples().then_some((3, Style::CurriedItems, 1)));
         styles.extend(self.spread_count().filter(|_| count > 1).map(|_| (3, Style::ItemsInOneList, 1)));
-        for alone in (0..2).filter(|_| (3..=6).contains(&count)) {
+        for alone in self.before_pairs() {
             let parameters = alone + (count - alone).div_ceil(2);
             styles.extend([(3, Style::InPairs(alone), parameters), (3, Style::CurriedPairs(alone), 1)]);
         }

@@ -94,9 +94,7 @@ impl Offer {
         };
         let styles = chain!(
             (given.len() > 1).then_some(Style::InOneList),
-            (0..2)
-                .map(Style::InPairs)
-                .filter(|&it| (3..=6).contains(&order.len()) && self.pairs_only_numbers(it, &order)),
+            self.before_pairs().map(Style::InPairs).filter(|&it| self.pairs_only_numbers(it, &order)),
             self.has_tuples().then_some(Style::ListSpread)
         );
         let joined = styles.map(|style| Convention::of((0, style), given.clone()));

@@ -47,8 +47,7 @@ impl Template {
 
     /// For each place in these rows of arguments, the type that holds them all, if the language names types.
     pub(in crate::lang::table) fn types_of(&self, rows: &[Vec<Value>]) -> Vec<String> {
-        let kind = |at: usize| Kind::of(&rows.iter().filter_map(|row| row.get(at)).collect_vec());
-        (0..rows.first().map_or(0, Vec::len)).filter_map(|at| self.type_of(&kind(at))).collect()
+        Kind::of_each_place(rows).iter().filter_map(|kind| self.type_of(kind)).collect()
     }
 
     /// The type in which the innermost lists are pairs.
